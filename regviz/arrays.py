@@ -1,0 +1,66 @@
+"""Array types, and the one place where outside values become checked arrays."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from regviz.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+
+# Squares and their sums stay finite below this.
+LARGEST_VALUE = 1e100
+
+
+def frozen(array: AnyArray) -> AnyArray:
+    """Make an array of our own read-only, so that it can be shared."""
+    array.flags.writeable = False
+    return array
+
+
+def as_inputs(x: ArrayLike, name: str = "x") -> Floats:
+    """(n,) or (n, d) values as a read-only (n, d) array."""
+    values = _finite(x, name)
+    if values.ndim > 2 or (values.ndim == 2 and values.shape[1] == 0):
+        raise InputError(f"{name} must have the shape (n,) or (n, d), not {values.shape}.")
+    return values if values.ndim == 2 else values.reshape(-1, 1)
+
+
+def as_sample(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Read-only inputs (n, d) and outputs (n,)."""
+    inputs, outputs = as_inputs(x), _finite(y, "y")
+    if outputs.ndim == 2 and outputs.shape[1] == 1:
+        outputs = outputs[:, 0]
+    if outputs.ndim != 1:
+        raise InputError(f"y must be one column of numbers, but its shape is {outputs.shape}.")
+    if len(inputs) != len(outputs):
+        raise InputError(f"x has {len(inputs):,} rows but y has {len(outputs):,}.")
+    return inputs, outputs
+
+
+def _finite(values: ArrayLike, name: str) -> Floats:
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind in "cm":
+            raise TypeError(f"it holds {given.dtype} values")
+        if given.dtype.kind == "M":
+            given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+        if np.ma.is_masked(values):
+            given = np.where(np.ma.getmaskarray(values), np.nan, given)
+        # A fit outlives the call, so it copies whatever the caller could still change.
+        shared = not given.flags.writeable and given.flags.owndata
+        array = np.array(given, dtype=np.float64, order="C", copy=None if shared else True)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers: {error}.") from None
+    if array.size and not (array.min() >= -LARGEST_VALUE and array.max() <= LARGEST_VALUE):
+        bad = np.argwhere(~(np.abs(np.atleast_1d(array)) <= LARGEST_VALUE))[0]
+        value = np.atleast_1d(array)[tuple(bad)]
+        raise InputError(
+            f"{name} holds {'NaN' if np.isnan(value) else value} in row {bad[0] + 1}: "
+            f"every value must be finite and at most {LARGEST_VALUE:g} in size."
+        )
+    return frozen(array)

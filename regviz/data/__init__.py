@@ -1,0 +1,1 @@
+"""Points: typed, generated or read from tables."""

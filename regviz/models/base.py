@@ -1,0 +1,228 @@
+"""What every model and every fit is.
+
+Public methods check their arguments. The others take clean arrays: x is (n, d) and y is (n,).
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.arrays import Floats, as_inputs, as_sample, frozen
+from regviz.errors import InputError
+from regviz.models.capabilities import Bands, Equation, Expansion, Formula, Handles, PenaltyPath, Script
+from regviz.models.partition import Partition
+from regviz.params import Declared, Scale
+from regviz.text import counted
+from regviz.work import steps
+
+MOST_INPUTS = 50
+
+
+@dataclass(frozen=True)
+class Model(Declared, ABC):
+    """A frozen recipe. `fit` returns a separate, immutable Fit."""
+
+    one_input_only: ClassVar[bool] = False
+
+    def fit(self, x: ArrayLike, y: ArrayLike) -> "Fit":
+        """Fit to x, of shape (n,) or (n, d), and y. With no points every prediction is NaN."""
+        inputs, outputs = as_sample(x, y)
+        return self.resolved(inputs).solve(inputs, outputs)
+
+    def resolve(self, x: ArrayLike) -> Self:
+        """The model with its centres, knots, widths and scaling fixed from x, as every fold uses them."""
+        return self.resolved(as_inputs(x))
+
+    def resolved(self, x: Floats) -> Self:
+        """`resolve` for a clean array. A model that is already resolved stays as it is."""
+        inputs = x.shape[1]
+        if self.one_input_only and inputs > 1:
+            raise InputError(f"{self.describe()} takes one input only, and the data has {inputs}.")
+        if inputs > MOST_INPUTS:
+            raise InputError(f"The data has {inputs:,} inputs; the most that regviz fits is {MOST_INPUTS}.")
+        return self._fixed_from(x)
+
+    def _fixed_from(self, x: Floats) -> Self:
+        return self
+
+    @abstractmethod
+    def solve(self, x: Floats, y: Floats) -> "Fit":
+        """Fit a resolved model."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """A short title with the settings that matter: "Polynomial, degree 3, ridge λ = 0.1"."""
+
+    @abstractmethod
+    def formulas(self, inputs: int) -> tuple[Formula, ...]:
+        """The definition first, then whatever objective, solution and conventions apply."""
+
+    @abstractmethod
+    def script(self, inputs: int) -> Script:
+        """Short code that does what this resolved model does, without regviz."""
+
+    @property
+    def complexity(self) -> str | None:
+        """The parameter that a complexity curve varies unless told otherwise."""
+        return None
+
+    def scale(self, x: Floats) -> Scale:
+        """What the slider ranges need to know of x."""
+        return Scale(len(x), x.shape[1])
+
+    def handles(self, inputs: int) -> Handles | None:
+        """The centres or knots of a resolved model."""
+        return None
+
+    def with_handles(self, handles: Handles, x: Floats) -> Self:
+        """This model, still unresolved, with its centres or knots (and their widths, if given) replaced."""
+        raise InputError(f"{self.describe()} has no centres or knots.")
+
+    # Validation of a resolved model. Plain refitting is the definition; overrides are shortcuts to it.
+
+    def refit_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+        """Each point's prediction by the fit that left its fold out; NaN where it is never held out."""
+        predictions = np.full(len(y), np.nan)
+        for fold in steps(range(partition.count)):
+            train, test = partition.training(fold), partition.held_out(fold)
+            predictions[test] = self.solve(x[train], y[train]).evaluate(x[test])
+        return predictions
+
+    def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+        return self.refit_held_out(x, y, partition)
+
+    def fold_mse(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+        with np.errstate(over="ignore"):
+            return partition.fold_means((y - self.held_out(x, y, partition)) ** 2)
+
+    def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
+        """What to say of the folds' fits, such as k exceeding a training set. Must be cheap."""
+        return ()
+
+    @property
+    def why_undefined(self) -> str:
+        """Completes "Some held-out points have no prediction: …"."""
+        return "the prediction there is too large to hold"
+
+    def sweep_errors(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
+    ) -> tuple[Floats, Floats]:
+        """Training MSE (v,) and fold MSEs (v, folds) of this unresolved model at each checked value."""
+        train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
+        for index in steps(range(len(values))):
+            model = self.with_value(name, values[index]).resolved(x)
+            train[index], folds[index] = model.solve(x, y).train_mse, model.fold_mse(x, y, partition)
+        return train, folds
+
+
+class Fit(ABC):
+    """A model fitted to points. What is undefined is NaN; a capability that a fit lacks is None."""
+
+    def __init__(self, model: Model, x: Floats, y: Floats) -> None:
+        self.model, self.x, self.y = model, x, y
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """Predictions at x, of shape (m,) or (m, d). With several inputs, (d,) is one point."""
+        at, inputs = as_inputs(x), self.x.shape[1]
+        if inputs > 1 and np.shape(x) in ((inputs,), (0,)):
+            at = at.reshape(-1, inputs)
+        if at.shape[1] != inputs:
+            raise InputError(f"The fit has {counted(inputs, 'input')}, but x has {at.shape[1]}.")
+        return self.evaluate(at)
+
+    @abstractmethod
+    def evaluate(self, at: Floats) -> Floats:
+        """`predict` for a clean (m, d) array."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Plain sentences on what is unusual, such as a solution that is not unique."""
+        return ()
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return frozen(self.evaluate(self.x))
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return frozen(self.y - self.fitted)
+
+    @cached_property
+    def sse(self) -> float:
+        return float(self.residuals @ self.residuals) if len(self.y) else np.nan
+
+    @property
+    def train_mse(self) -> float:
+        return self.sse / len(self.y) if len(self.y) else np.nan
+
+    @cached_property
+    def total_squares(self) -> float:
+        """The SSE of the baseline that R² compares with."""
+        if not len(self.y):
+            return 0.0
+        deviations = self.y - self.y[0]  # exactly zero for constant y, where y − mean is not
+        deviations -= deviations.mean()
+        return float(deviations @ deviations)
+
+    @property
+    def r2(self) -> float:
+        return 1 - self.sse / self.total_squares if self.total_squares > 0 else np.nan
+
+    @property
+    def degrees_of_freedom(self) -> float:
+        """Effective degrees of freedom: the sum of the leverages."""
+        return np.nan if self.leverage is None or not len(self.y) else float(self.leverage.sum())
+
+    @property
+    def leverage(self) -> Floats | None:
+        """Each point's weight in its own prediction."""
+        return None
+
+    def point_weights(self, at: Floats) -> Floats | None:
+        """The weights w (n,) with f(at) = w @ y, for one point `at` (d,). NaN where f is undefined."""
+        return None
+
+    def local_fit(self, at: Floats, along: Floats) -> Floats | None:
+        """The polynomial fitted around the point `at` (d,), evaluated at `along` (m, d)."""
+        return None
+
+    def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:
+        """The curve of a one-input fit as a polyline from low to high, with NaN for gaps.
+
+        Overrides add exact corners, and draw a jump as two vertices at the same x.
+        """
+        x = np.linspace(low, high, samples)
+        return x, self.evaluate(x[:, None])
+
+    @property
+    def expansion(self) -> Expansion | None:
+        return None
+
+    @property
+    def coefficients(self) -> Floats | None:
+        """The intercept, if there is one, then the weights; in the user's units for lines and polynomials."""
+        return None
+
+    def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def standard_errors(self) -> Floats | None:
+        """One per coefficient, where they are valid."""
+        return None
+
+    def bands(self, at: Floats) -> Bands | None:
+        return None
+
+    def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:
+        """At least `digits` significant digits, and more where fewer would not reproduce the curve."""
+        return None
+
+    def penalty_path(self) -> PenaltyPath | None:
+        """The weights against λ, at this model's mix of penalties."""
+        return None

@@ -1,0 +1,64 @@
+"""What models and fits can offer beyond predictions. Callers ask for these, never for a model's class."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from regviz.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Formula:
+    title: str  # "Definition", "Objective", "Solution"
+    latex: str  # one short line that ziamath can typeset; holds no live number, so that it can be cached
+    caption: str = ""  # plain text
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """The fit as f(x) = intercept + design(x) @ weights, in the basis that the formula shows."""
+
+    names: tuple[str, ...]  # "z²", "φ₃", "sin 2": short, plain, one per function
+    design: Callable[[Floats], Floats]  # (m, d) -> (m, p), without the column of ones
+    weights: Floats
+    intercept: float | None  # None for a model without one
+
+
+@dataclass(frozen=True, eq=False)
+class Handles:
+    """The parts of a basis that can be dragged, in the data's own units."""
+
+    noun: str  # "centre" or "knot"
+    positions: Floats  # (m, d)
+    widths: Floats | None = None  # (m, d): the reach of each function's own width along each input
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """Half-widths of the 95% bands round the prediction."""
+
+    confidence: Floats
+    prediction: Floats
+    assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
+
+
+@dataclass(frozen=True)
+class Equation:
+    """The fitted function with its numbers, as plain text that gives the curve when typed in elsewhere."""
+
+    text: str
+    note: str = ""  # "Written in z because coefficients in years cannot reproduce the curve."
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyPath:
+    penalties: Floats  # increasing and positive
+    weights: Floats  # (len(penalties), p), as in Expansion
+    intercepts: Floats
+
+
+@dataclass(frozen=True)
+class Script:
+    """Source that defines `fit(X, y)`, which returns a function `predict(X)`. NumPy is imported as np."""
+
+    body: str
+    imports: tuple[str, ...] = ()

@@ -1,0 +1,49 @@
+"""Which fold holds each point out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints
+
+ALWAYS_TRAIN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Labels from 0 to count − 1, each of them used, or ALWAYS_TRAIN (the training set of a hold-out)."""
+
+    labels: Ints
+    count: int
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels + 1, minlength=self.count + 1)[1:]
+
+    @cached_property
+    def order(self) -> Ints:
+        """Row numbers grouped by label, ALWAYS_TRAIN first: fold f is order[bounds[f]:bounds[f + 1]]."""
+        narrow = np.int8 if self.count < 2**7 else np.int16 if self.count < 2**15 else np.intp
+        return np.argsort(self.labels.astype(narrow), kind="stable")  # a radix sort, for narrow types
+
+    @cached_property
+    def bounds(self) -> Ints:
+        ends = np.concatenate(([0], np.cumsum(self.sizes)))
+        bounds: Ints = ends + (len(self.labels) - ends[-1])
+        return bounds
+
+    @property
+    def leaves_one_out(self) -> bool:
+        return self.count == len(self.labels)
+
+    def held_out(self, fold: int) -> Ints:
+        return self.order[self.bounds[fold] : self.bounds[fold + 1]]
+
+    def training(self, fold: int) -> Ints:
+        return np.flatnonzero(self.labels != fold)
+
+    def fold_means(self, values: Floats) -> Floats:
+        """The mean of each fold's values. What stands at ALWAYS_TRAIN rows is ignored."""
+        means: Floats = np.bincount(self.labels + 1, values, self.count + 1)[1:] / self.sizes
+        return means

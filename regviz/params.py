@@ -1,0 +1,226 @@
+"""Parameter declarations.
+
+Each parameter is declared once, on its dataclass field. Sliders, `--set`, validation, sweeps and the file
+format all follow from the declaration.
+"""
+
+import dataclasses
+import math
+import numbers
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from typing import Any, NoReturn, Self, TypeVar
+
+import numpy as np
+
+from regviz.arrays import LARGEST_VALUE
+from regviz.errors import InputError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What slider ranges may know of the data."""
+
+    n: int = 0
+    inputs: int = 1
+    extent: float = 1.0  # the range of x in the units that widths use; always positive
+
+
+@dataclass(frozen=True)
+class Param:
+    label: str
+    help: str
+    _: KW_ONLY
+    when: Callable[[Any, int], bool] | None = None  # given the owner and the number of inputs: does it apply?
+    resets: tuple[str, ...] = ()  # parameters that return to None when this one is set by `with_value`
+
+    def clean(self, name: str, value: Any) -> Any:
+        """The value in its plain, hashable form, or an InputError that names the legal range."""
+        raise NotImplementedError
+
+    def parse(self, name: str, text: str) -> Any:
+        """The value that `text` spells, not yet cleaned."""
+        return text
+
+
+@dataclass(frozen=True)
+class Flag(Param):
+    def clean(self, name: str, value: Any) -> bool:
+        if not isinstance(value, bool | np.bool_):
+            _refuse(name, "true or false", value)
+        return bool(value)
+
+    def parse(self, name: str, text: str) -> Any:
+        return {"true": True, "false": False}.get(text.lower(), text)
+
+
+@dataclass(frozen=True)
+class Choice(Param):
+    options: Mapping[str, str]  # value -> label
+
+    def clean(self, name: str, value: Any) -> str:
+        key = value.lower().replace(" ", "-").replace("_", "-") if isinstance(value, str) else None
+        if key not in self.options:
+            _refuse(name, "one of " + ", ".join(self.options), value)
+        return key
+
+
+@dataclass(frozen=True)
+class Number(Param):
+    """A real number from `low` to `high`."""
+
+    low: float = -LARGEST_VALUE
+    high: float = LARGEST_VALUE
+    _: KW_ONLY
+    above_low: bool = False  # `low` itself is not legal
+    below_high: bool = False
+    slider: Callable[[Any, Scale], tuple[float, float]] | tuple[float, float] | None = None
+    log: bool = False  # a log slider for a parameter that may be 0 has 0 as its first stop
+    flexibility: int = 0  # +1 if a larger value makes a model more flexible, −1 if less
+    stops: Mapping[float, str] | None = None  # values that have names
+    several: bool = False  # a list, with one value per basis function, is legal too
+
+    def slider_range(self, owner: Any, scale: Scale) -> tuple[float, float]:
+        if self.slider is None:
+            return self.low, self.high
+        return self.slider(owner, scale) if callable(self.slider) else self.slider
+
+    def clean(self, name: str, value: Any) -> Any:
+        if self.several and _is_list(value):
+            return tuple(self._clean_one(name, item) for item in value)
+        return self._clean_one(name, value)
+
+    def parse(self, name: str, text: str) -> Any:
+        if self.several and "," in text:
+            return [_read_number(item) for item in text.split(",")]
+        return _read_number(text)
+
+    def _clean_one(self, name: str, value: Any) -> float:
+        if (
+            not _is_real(value)
+            or not self.low <= value <= self.high
+            or (self.above_low and value == self.low)
+            or (self.below_high and value == self.high)
+        ):
+            _refuse(name, self._legal(), value)
+        return float(value)
+
+    def _legal(self, noun: str = "a finite number") -> str:
+        limits = []
+        if self.low > -LARGEST_VALUE:
+            limits.append(f"{'above' if self.above_low else 'at least'} {self.low:,.10g}")
+        if self.high < LARGEST_VALUE:
+            limits.append(f"{'below' if self.below_high else 'at most'} {self.high:,.10g}")
+        return f"{noun}, {' and '.join(limits)}" if limits else noun
+
+
+@dataclass(frozen=True)
+class Integer(Number):
+    def _clean_one(self, name: str, value: Any) -> int:
+        if not (_is_real(value) and self.low <= value <= self.high and value == math.floor(value)):
+            _refuse(name, self._legal("a whole number"), value)
+        return int(value)
+
+
+@dataclass(frozen=True)
+class Positions(Param):
+    """Places along x: numbers for one input, rows of numbers for several. Typed as 1,2,3 or 1,2;3,4."""
+
+    def clean(self, name: str, value: Any) -> tuple[Any, ...]:
+        try:
+            array = np.atleast_1d(np.array(value, dtype=float))
+        except (TypeError, ValueError, OverflowError):
+            _refuse(name, "a list of numbers, or of equally long rows of numbers", value)
+        if array.ndim > 2 or not (np.abs(array) <= LARGEST_VALUE).all():
+            _refuse(name, "a list of finite numbers, or of rows of finite numbers", value)
+        if array.ndim == 1 or array.shape[1] <= 1:
+            return tuple(array.ravel().tolist())
+        return tuple(map(tuple, array.tolist()))
+
+    def parse(self, name: str, text: str) -> Any:
+        rows = [[_read_number(item) for item in row.split(",")] for row in text.split(";") if row.strip()]
+        return rows if ";" in text or not rows else rows[0]
+
+
+def declare(default: T, param: Param, *, kw_only: bool = False) -> T:
+    """A dataclass field with its declaration. A default of None means "follow the data"."""
+    return dataclasses.field(default=default, kw_only=kw_only, metadata={"param": param})
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A frozen value whose fields are declared parameters, checked when it is made."""
+
+    def __post_init__(self) -> None:
+        for name, param in self.params().items():
+            value = getattr(self, name)
+            if value is not getattr(type(self), name):  # the default needs no check
+                object.__setattr__(self, name, param.clean(name, value))
+
+    @classmethod
+    def params(cls) -> Mapping[str, Param]:
+        """The declarations, in the order of their controls."""
+        return _declarations(cls)
+
+    @classmethod
+    def param(cls, name: str) -> Param:
+        if name not in (params := cls.params()):
+            has = f"It has {', '.join(params)}" if params else "It has none"
+            raise InputError(f"{cls.__name__} has no parameter '{name}'. {has}.")
+        return params[name]
+
+    @classmethod
+    def follows_data(cls, name: str) -> bool:
+        return getattr(cls, name) is None
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.params()}
+
+    def applies(self, name: str, inputs: int = 1) -> bool:
+        """Whether the parameter can change the result, given the other parameters."""
+        when = self.param(name).when
+        return when is None or when(self, inputs)
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """A copy with some parameters set, and with those that they override back at None."""
+        cleared = {other: None for name in values for other in self.param(name).resets}
+        return dataclasses.replace(self, **{**cleared, **values})
+
+    def with_value(self, name: str, value: Any) -> Self:
+        return self.with_values({name: value})
+
+    def parse(self, name: str, text: str) -> Any:
+        """The checked value that `text` spells for a parameter. "auto" follows the data."""
+        param, text = self.param(name), text.strip()
+        if text.lower() == "auto" and self.follows_data(name):
+            return None
+        return param.clean(name, param.parse(name, text))
+
+
+@cache
+def _declarations(cls: type[Declared]) -> dict[str, Param]:
+    fields = sorted(dataclasses.fields(cls), key=lambda field: field.kw_only is True)
+    return {field.name: field.metadata["param"] for field in fields if "param" in field.metadata}
+
+
+def _is_real(value: Any) -> bool:
+    return type(value) in (float, int) or (isinstance(value, numbers.Real) and not isinstance(value, bool))
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or np.ndim(value) == 1
+
+
+def _read_number(text: str) -> float | str:
+    try:
+        return float(text.replace("−", "-"))
+    except ValueError:
+        return text
+
+
+def _refuse(name: str, legal: str, value: Any) -> NoReturn:
+    shown = f"{value:.10g}" if isinstance(value, float) else repr(value)[:60]
+    raise InputError(f"{name} must be {legal}, not {shown}.")

@@ -1,0 +1,1 @@
+"""Choosing between models: splits, cross-validation, sweeps and simulations."""

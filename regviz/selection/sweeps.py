@@ -1,0 +1,111 @@
+"""Training and held-out error against one parameter."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.arrays import Floats, as_sample
+from regviz.errors import InputError
+from regviz.models.base import Model
+from regviz.models.partition import Partition
+from regviz.params import Integer, Number, Scale
+from regviz.selection.splits import Scheme
+from regviz.selection.validation import defined, mean_and_error, split, why_unscorable
+from regviz.work import steps
+
+MOST_VALUES = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    name: str
+    values: list[Any]
+    train_mse: Floats
+    cv_mse: Floats
+    cv_se: Floats
+    flexibility: int  # +1 if larger values are more flexible, −1 if less, 0 if neither
+
+    @property
+    def best_index(self) -> int | None:
+        return None if np.isnan(self.cv_mse).all() else int(np.nanargmin(self.cv_mse))
+
+    @property
+    def best(self) -> Any:
+        """The first value with the lowest defined score; NaN if none is defined."""
+        return np.nan if self.best_index is None else self.values[self.best_index]
+
+    @property
+    def one_se_index(self) -> int | None:
+        best = self.best_index
+        if best is None or not self.flexibility or np.isnan(self.cv_se[best]):
+            return None
+        close = np.flatnonzero(self.cv_mse <= self.cv_mse[best] + self.cv_se[best])
+        return int(min(close, key=lambda index: self.flexibility * np.mean(self.values[index])))
+
+    @property
+    def one_se(self) -> Any:
+        """The simplest value whose score is within one standard error of the best."""
+        return np.nan if self.one_se_index is None else self.values[self.one_se_index]
+
+
+def sweep(
+    model: Model, name: str, values: Iterable[Any], x: ArrayLike, y: ArrayLike, cv: Scheme | None = None
+) -> Sweep:
+    """Fit and validate at each value of one parameter, always on the same folds."""
+    inputs, outputs = as_sample(x, y)
+    return sweep_folds(model, name, values, inputs, outputs, split(cv, len(outputs)))
+
+
+def sweep_folds(
+    model: Model, name: str, values: Iterable[Any], x: Floats, y: Floats, partition: Partition
+) -> Sweep:
+    param = model.param(name)
+    checked = []
+    for value in values:
+        checked.append(param.clean(name, value))
+        if len(checked) > MOST_VALUES:
+            raise InputError(f"A sweep takes at most {MOST_VALUES:,} values.")
+    if not checked:
+        raise InputError(f"There are no values of {name} to sweep.")
+    if why_unscorable(partition):
+        train = np.array([model.with_value(name, v).resolved(x).solve(x, y).train_mse for v in checked])
+        folds = np.full((len(checked), partition.count), np.nan)
+    else:
+        train, folds = model.sweep_errors(name, checked, x, y, partition)
+    flexibility = param.flexibility if isinstance(param, Number) else 0
+    return Sweep(name, checked, defined(train), *mean_and_error(defined(folds)), flexibility)
+
+
+def sweep_pair(
+    model: Model,
+    across: tuple[str, list[Any]],
+    up: tuple[str, list[Any]],
+    x: Floats,
+    y: Floats,
+    folds: Partition,
+) -> Floats:
+    """Scores over two parameters, with a row for each value of `up`."""
+    if across[0] != "penalty" and up[0] == "penalty":  # one factorisation serves every penalty
+        return sweep_pair(model, up, across, x, y, folds).T
+    rows = [sweep_folds(model.with_value(up[0], v), *across, x, y, folds).cv_mse for v in steps(up[1])]
+    return np.array(rows)
+
+
+def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[Any]:
+    """Values that cover the parameter's slider: every whole number if there are few, else round steps."""
+    param = model.param(name)
+    if not isinstance(param, Number):
+        raise InputError(f"{name} is not a number, so it has no range to sweep.")
+    low, high = param.slider_range(model, scale)
+    whole = isinstance(param, Integer)
+    if whole and high - low < most:
+        return list(range(int(low), int(high) + 1))
+    if low > 0 and (param.log or whole):
+        spaced = np.geomspace(low, high, most)
+    else:
+        spaced = np.linspace(low, high, most if whole else min(most, 21))
+    rounded = (round(value) if whole else float(f"{value:.3g}") for value in spaced.tolist())
+    return sorted(set(rounded))
