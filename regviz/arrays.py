@@ -50,7 +50,7 @@ def _finite(values: ArrayLike, name: str) -> Floats:
         if given.dtype.kind == "M":
             given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
         if np.ma.is_masked(values):
-            given = np.where(np.ma.getmaskarray(values), np.nan, given)
+            given = np.where(np.ma.asarray(values).mask, np.nan, given)
         # A fit outlives the call, so it copies whatever the caller could still change.
         shared = not given.flags.writeable and given.flags.owndata
         array = np.array(given, dtype=np.float64, order="C", copy=None if shared else True)

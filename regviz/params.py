@@ -62,7 +62,7 @@ class Choice(Param):
     options: Mapping[str, str]  # value -> label
 
     def clean(self, name: str, value: Any) -> str:
-        key = value.lower().replace(" ", "-").replace("_", "-") if isinstance(value, str) else None
+        key = value.lower().replace(" ", "-").replace("_", "-") if isinstance(value, str) else ""
         if key not in self.options:
             _refuse(name, "one of " + ", ".join(self.options), value)
         return key
@@ -163,7 +163,7 @@ class Declared:
     @classmethod
     def params(cls) -> Mapping[str, Param]:
         """The declarations, in the order of their controls."""
-        return _declarations(cls)
+        return _declarations(cls)  # type: ignore[arg-type]  # a class is hashable
 
     @classmethod
     def param(cls, name: str) -> Param:

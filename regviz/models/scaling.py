@@ -35,10 +35,14 @@ class Scaling:
         return cls(tuple(centres), tuple(spreads))
 
     def apply(self, x: Floats) -> Floats:
-        return (x - np.array(self.centre)) / np.array(self.spread)
+        z = np.subtract(x, self.centre)
+        z /= self.spread
+        return z
 
     def undo(self, z: Floats) -> Floats:
-        return z * np.array(self.spread) + np.array(self.centre)
+        x = np.multiply(z, self.spread)
+        x += self.centre
+        return x
 
 
 @dataclass(frozen=True)
