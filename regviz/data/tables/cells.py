@@ -1,0 +1,97 @@
+"""Rows of cells as they come from a file, and what one cell is."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from regviz.arrays import Ints
+from regviz.data.tables.dates import read_date
+from regviz.data.tables.numbers import read_number
+
+Row = list[str]
+
+_MISSING = re.compile(
+    r"[-–—.?*:_…/ ]*|[<(]?(?:n[./]?[ad]\.?|-?nan|nat|null|none|nil|missing|unknown|no data|k\.a\.|\\n)[>)]?"
+    r"|#(?:[a-zü/0]+[!?]|n/a|nv|#+)|: [a-z]{1,3}",
+    re.IGNORECASE,
+)
+_SIMPLE_NUMBER = re.compile(r"\s*-?\d+(?:\.\d+)?")
+
+
+class Content(Enum):
+    EMPTY = 0
+    MISSING = 1  # a marker such as NA
+    VALUE = 2  # a number or a date
+    TEXT = 3
+
+
+def content(cell: str) -> Content:
+    if len(cell) > 400 and len(cell := cell.strip()) > 400:
+        return Content.TEXT
+    return Content.VALUE if _SIMPLE_NUMBER.fullmatch(cell) else _content(cell.strip())
+
+
+@lru_cache(4096)
+def _content(cell: str) -> Content:
+    if _MISSING.fullmatch(cell):
+        return Content.MISSING if cell else Content.EMPTY
+    return Content.VALUE if is_number(cell) or read_date(cell)[0] else Content.TEXT
+
+
+def is_number(cell: str) -> bool:
+    return not all(map(math.isnan, read_number(cell)))
+
+
+def escaped(text: str) -> str:
+    """Text for a CSV file, with an apostrophe first if it would pass for a formula, a value or a comment."""
+    risky = text.lstrip().startswith(tuple("=+-@'#")) or content(text) in (Content.VALUE, Content.MISSING)
+    return "'" + text if risky else text
+
+
+def unescaped(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:] if cell.startswith("'") and escaped(cell[1:]) == cell else cell
+
+
+def quoted(cell: str) -> str:
+    """A cell or a name, short enough for a message."""
+    cell = cell.strip()
+    return f"'{cell if len(cell) <= 60 else cell[:59] + '…'}'"
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows in one flat list, which is several times quicker to build and to cut into columns."""
+
+    lines: Ints  # where each row starts in the file, from 1
+    counts: Ints  # its number of cells
+    cells: list[str]  # none holds a line break
+
+    @classmethod
+    def of(cls, lines: Sequence[int], rows: Sequence[Row]) -> Self:
+        counts = np.fromiter(map(len, rows), np.intp, len(rows))
+        return cls(np.array(lines, np.intp), counts, list(chain.from_iterable(rows)))
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.counts) - self.counts
+
+    def row(self, index: int) -> Row:
+        start = self.starts[index]
+        return self.cells[start : start + self.counts[index]]
+
+    def columns(self, width: int) -> Iterator[list[str]]:
+        """The first `width` columns, with short rows padded."""
+        if (count := self.counts.max()) == self.counts.min() >= width:
+            return (self.cells[index::count] for index in range(width))
+        padded = np.array([*self.cells, ""], dtype=object)
+        return (
+            padded[np.where(index < self.counts, self.starts + index, -1)].tolist() for index in range(width)
+        )

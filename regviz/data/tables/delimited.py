@@ -1,0 +1,159 @@
+"""From text to rows of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import repeat
+
+import numpy as np
+
+from regviz.data.tables.aligned import Ruler, words
+from regviz.data.tables.cells import Block, Content, Row, content, is_number
+from regviz.data.tables.limits import SPARE_LINES, check_shape
+from regviz.data.tables.numbers import STORED
+from regviz.data.tables.options import ReadOptions
+from regviz.errors import InputError
+from regviz.work import checkpoint, steps
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_CHUNK = 1 << 17  # characters split at a time
+_LONGEST_LINE = 5_000_000
+_LINES_IN_CELL = 200
+# Commas and spaces also turn up inside cells, so they need more evidence than the others.
+_HEAD_STARTS = {"\t": 0.25, ";": 0.25, "|": 0.25, ",": 0.0, " ": -0.1}
+
+
+def detect_encoding(data: bytes) -> str:
+    import chardet
+
+    if (encoding := chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]) is None:
+        raise InputError("The file is neither text nor a workbook: it holds binary data.")
+    return encoding.lower()
+
+
+class Text:
+    """The rows of a text file."""
+
+    def __init__(self, data: bytes, encoding: str, options: ReadOptions) -> None:
+        self._size = len(data)
+        self._stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+        self.line_count = data.count(b"\n") or data.count(b"\r")
+        check_shape(self.line_count - SPARE_LINES)
+        self._head = self._read().removeprefix("\ufeff")
+        if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', self._head, re.IGNORECASE):
+            self._head = "\n" + self._head[declared.end() :]
+        lines = self._head.split("\n")[max((options.header_row or 1) - 1, 0) :]
+        lines = [line for line in lines if line.strip()]
+        self.separator = options.delimiter or (declared[1] if declared else _separator(lines))
+        self._ruler = Ruler(_sample(lines)) if self.separator == " " else None
+
+    def blocks(self) -> Iterator[Block]:
+        line, chunk = 1, self._head
+        for _ in steps(range(self._size // _CHUNK + 1)):  # no character is shorter than a byte
+            if not chunk:
+                break
+            yield self._split(chunk.removesuffix("\n"), line)
+            line += chunk.count("\n")
+            chunk = self._read()
+
+    def _read(self) -> str:
+        """Whole lines, ending outside quotes."""
+        parts = [self._stream.read(_CHUNK), self._stream.readline(_LONGEST_LINE)]
+        if len(parts[1]) == _LONGEST_LINE:
+            raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
+        quotes = sum(part.count('"') for part in parts)
+        while quotes % 2 and len(parts) < _LINES_IN_CELL and parts[-1].endswith("\n"):
+            parts.append(self._stream.readline())
+            quotes += parts[-1].count('"')
+        return "".join(parts).replace(STORED, "").replace("\0", "").replace("\x1a", "")
+
+    def _split(self, chunk: str, first_line: int) -> Block:
+        lines = chunk.split("\n")
+        numbers = range(first_line, first_line + len(lines))
+        if self._ruler:
+            return Block.of(numbers, list(map(self._ruler.split, lines)))
+        if self.separator == "|":  # a Markdown table has bars at both ends too
+            chunk = re.sub(r"(?m)^ *\|(.*)\| *$", r"\1", chunk)
+            lines = chunk.split("\n")
+        if '"' in chunk:
+            records = _records(lines, self.separator)
+            return Block.of([first_line + index for index in records], list(records.values()))
+        counts = np.fromiter(map(str.count, lines, repeat(self.separator)), np.intp, len(lines)) + 1
+        cells = chunk.replace("\n", self.separator).split(self.separator)
+        return Block(np.arange(numbers.start, numbers.stop), counts, cells)
+
+
+def _records(lines: list[str], separator: str) -> dict[int, Row]:
+    """The rows, by the index of their first line. A stray quote spoils its own line and no other."""
+    records: dict[int, Row] = {}
+    index = 0
+    while index < len(lines):
+        start = index
+        rest = (lines[line] for line in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for row in reader:
+                if start + reader.line_num > index + 1:  # again, with a space for each line break
+                    row = _cells(" ".join(lines[index : start + reader.line_num]), separator)
+                records[index] = row
+                index = start + reader.line_num
+        except csv.Error:
+            checkpoint()
+            records[index] = _cells(lines[index], separator)
+            index += 1
+    return records
+
+
+def _cells(line: str, separator: str) -> Row:
+    """One line on its own."""
+    if separator == " ":
+        return words(line)
+    if '"' not in line or line.count('"') % 2 or len(line) > csv.field_size_limit():
+        return line.split(separator)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _sample(lines: list[str], size: int = 200) -> list[str]:
+    """Lines with digits, spread over the text."""
+    lines = [line for line in lines if re.search(r"\d", line)] or lines
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    size = min(size, 20_000 * len(lines) // (sum(map(len, lines)) + 1) + 2)
+    return [line[:50_000] for line in lines[:: len(lines) // size + 1]]
+
+
+def _separator(lines: list[str]) -> str:
+    """The mark that best cuts the lines into values under a header. CleverCSV settles what values cannot."""
+    sample = _sample(lines, 60)
+    if all(content(line) is Content.VALUE for line in sample[1:]) and lines and not is_number(lines[0]):
+        titles = lines[: lines.index(sample[-1])][:20]
+        if len(sample) > 1 and not any(re.search(r"[,; \t]", line) for line in titles if not is_number(line)):
+            return ";"  # one column, whose commas are decimal marks
+    scores = {
+        mark: _score(lines, sample, mark) for mark in _HEAD_STARTS if any(mark in line for line in sample)
+    }
+    if any("\t" in line for line in sample):
+        scores[" "] = _score(lines, sample, " ")
+    best = [mark for mark, score in scores.items() if score == max(scores.values())]
+    if len(best) > 1:
+        import clevercsv
+
+        dialect = clevercsv.Detector().detect("\n".join(line[:200] for line in sample[:20]), delimiters=best)
+        if dialect and dialect.delimiter in best:
+            return str(dialect.delimiter)
+    return best[0] if best else ","
+
+
+def _score(lines: list[str], sample: list[str], mark: str) -> float:
+    """The share of cells that are values, with credit for even rows and for a header as wide as they are."""
+    rows = [[kind for kind in map(content, _cells(line, mark))] for line in sample]
+    rows = [row for row in rows if len(row) > 1 and Content.VALUE in row]
+    if not rows:
+        return -1.0
+    width, even = Counter(map(len, rows)).most_common(1)[0]
+    shares = sum(1 - row.count(Content.TEXT) / (len(row) - row.count(Content.EMPTY)) for row in rows)
+    first = next(index for index, line in enumerate(lines) if len(_cells(line[:50_000], mark)) == width)
+    above = (_cells(line[:50_000], mark) for line in lines[first : first + 30])
+    header = any(len(row) == width and Content.VALUE not in map(content, row) for row in above)
+    return (shares + len(rows) * _HEAD_STARTS[mark] + 0.2 * even + 0.3 * header * len(rows)) / len(sample)

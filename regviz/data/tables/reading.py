@@ -1,0 +1,110 @@
+"""From a file or the clipboard to a table."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from regviz.data.tables.body import Body
+from regviz.data.tables.cells import Block, Row
+from regviz.data.tables.delimited import Text, detect_encoding
+from regviz.data.tables.layout import find_layout
+from regviz.data.tables.limits import SPARE_LINES, check_bytes, check_shape
+from regviz.data.tables.options import SEPARATORS, ReadOptions
+from regviz.data.tables.table import Table
+from regviz.data.tables.workbook import SIGNATURES, Workbook
+from regviz.errors import InputError
+from regviz.work import checkpoint
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".md", ".xlsx", ".xlsm", ".xls", ".ods")
+
+_NO_OVERRIDES = ReadOptions()
+_HEAD_CELLS = 6_000  # enough to see past titles and comments
+
+
+def read_table(path: Path, options: ReadOptions = _NO_OVERRIDES) -> Table:
+    """Read text or a workbook. The content decides which it is, not the suffix."""
+    try:
+        data = _contents(path)
+        if data.startswith(SIGNATURES):
+            return _from_workbook(path.name, Workbook(data), options)
+        return _from_text(path.name, data, options.encoding or detect_encoding(data), options)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from None
+    except UnicodeError as error:
+        raise InputError(f"Cannot read {path} as {options.encoding or 'text'}: {error}.") from None
+    except MemoryError:
+        raise InputError(f"There is not enough memory to read {path}.") from None
+
+
+def read_pasted(text: str, options: ReadOptions = _NO_OVERRIDES) -> Table:
+    check_bytes(len(text), "The pasted text")
+    return _from_text("Pasted data", text.encode(errors="replace"), "utf-8", options)
+
+
+def _contents(path: Path) -> bytes:
+    check_bytes(path.stat().st_size)
+    with path.open("rb") as file, io.BytesIO() as data:
+        while part := file.read(1 << 22):  # a pipe has no size to check beforehand
+            checkpoint()
+            data.write(part)
+            check_bytes(data.tell())
+        if not data.tell():
+            raise InputError(f"{path} is empty.")
+        return data.getvalue()
+
+
+def _from_text(name: str, data: bytes, encoding: str, options: ReadOptions) -> Table:
+    text = Text(data, encoding, options)
+    separator = {mark: word for word, mark in SEPARATORS.items()}.get(text.separator, text.separator)
+    return _table(name, (), text.blocks(), options, ReadOptions(separator=separator, encoding=encoding))
+
+
+def _from_workbook(name: str, book: Workbook, options: ReadOptions) -> Table:
+    """The sheet asked for, or else the first with two columns of values, passing over any cover sheet."""
+    wanted = [book.find(options.sheet)] if options.sheet is not None else book.visible
+    tables, refusals = [], []
+    for sheet in wanted:
+        try:
+            table = _table(name, book.sheets, book.blocks(sheet), options, ReadOptions(sheet=sheet))
+        except InputError as error:
+            refusals.append(error)
+            continue
+        if len(table.kinds) - table.kinds.count("text") >= 2 and table.rows >= 2:
+            return table
+        tables.append(table)
+    if tables:
+        return max(tables, key=lambda table: table.rows)
+    raise refusals[0] if refusals else InputError("The workbook has no sheet of cells.")
+
+
+def _table(
+    name: str, sheets: tuple[str, ...], blocks: Iterator[Block], given: ReadOptions, found: ReadOptions
+) -> Table:
+    head: list[Block] = []
+    lines: list[int] = []
+    rows: list[Row] = []
+    cells = 0
+    for block in blocks:
+        check_shape(columns=int(block.counts.max()) - 1)  # a last separator adds an empty cell
+        head.append(block)
+        for index, line in enumerate(block.lines.tolist()):
+            if (cells > _HEAD_CELLS and len(rows) > 12) or len(rows) > SPARE_LINES:
+                break
+            if line >= (given.header_row or 0):
+                lines.append(line)
+                rows.append(block.row(index))
+                cells += sum(map(bool, rows[-1]))
+        else:
+            continue
+        break
+    if not any(cell.strip() for row in rows for cell in row):
+        where = f" from row {given.header_row:,} on" if given.header_row else ""
+        raise InputError(f"{name} is empty{where}.")
+    layout = find_layout(lines, rows, given.header_row, ragged=not sheets)
+    check_shape(columns=layout.width)
+    body = Body(chain(head, blocks), layout, ragged=not sheets)
+    if not len(body.lines):
+        raise InputError(f"{name} has no rows of data.")
+    return Table(name, sheets, layout.names, body, given, replace(found, header_row=layout.header_line))

@@ -1,0 +1,181 @@
+"""A table as it was understood, and the points that are chosen from it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regviz import text
+from regviz.arrays import LARGEST_VALUE, Bools
+from regviz.data.dataset import Dataset, Variable
+from regviz.data.tables.body import Body
+from regviz.data.tables.cells import Content, content, quoted, unescaped
+from regviz.data.tables.columns import Column, Conventions, Kind, Values
+from regviz.data.tables.options import AmbiguousError, ReadOptions
+from regviz.errors import InputError
+from regviz.work import steps
+
+_ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    data: Dataset
+    skipped: int
+    notes: tuple[str, ...]
+
+
+class Table:
+    """Read-only, and compared by identity. Cells stay text until their columns are chosen."""
+
+    def __init__(
+        self,
+        name: str,
+        sheets: tuple[str, ...],
+        header: Sequence[str],
+        body: Body,
+        given: ReadOptions,
+        found: ReadOptions,
+    ) -> None:
+        # Margins, and the nothing after a last separator, are no columns.
+        used = [
+            index for index, title in enumerate(header) if title or any(map(str.strip, body.chunks[index]))
+        ]
+        self.name = name
+        self.sheets = sheets
+        self.names = _unique([header[index] for index in used])
+        self.rows = len(body.lines)
+        self._columns = [
+            Column(title, body.chunks[index], body.lines)
+            for title, index in zip(self.names, used, strict=True)
+        ]
+        self.kinds: tuple[Kind, ...] = tuple(column.kind for column in steps(self._columns))
+        self.nbytes = body.lines.nbytes + sum(len(chunk) for chunks in body.chunks for chunk in chunks)
+        marks = {mark for column in self._columns[:200] for mark in column.decimal_marks()}
+        orders = {orders[0] for column in self._columns[:200] if len(orders := column.date_orders()) == 1}
+        self.understood = replace(
+            found,
+            decimal=given.decimal or (marks.pop() if len(marks) == 1 else None),
+            date_order=given.date_order or (orders.pop() if len(orders) == 1 else None),
+        )
+        self._conventions = Conventions(given, self.understood)
+        self._shifted = body.shifted
+        self._notes = tuple(body.notes)
+        self._has_row_names = any(header) and bool(used and _ROW_NAMES.fullmatch(header[used[0]]))
+
+    def preview(self, rows: int = 50) -> list[list[str]]:
+        """The first rows as understood. A cell that is no value, or is ambiguous, shows as written."""
+        columns = [self._shown(column, rows) for column in self._columns] if rows > 0 else []
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def _shown(self, column: Column, rows: int) -> list[str]:
+        cells = column.head(rows)
+        written = list(map(unescaped, cells))
+        if column.kind == "text":
+            return written
+        # The sample comes along as evidence of the decimal mark and the date order.
+        head = ["\n".join(cells + column.sample)]
+        try:
+            values = Column(column.name, head, np.arange(len(cells) + len(column.sample))).values(
+                self._conventions
+            )
+        except AmbiguousError:
+            return written
+        show = text.date if column.kind == "date" else text.exact
+        return [
+            cell if np.isnan(value) else show(value)
+            for cell, value in zip(written, values.numbers, strict=False)
+        ]
+
+    def find(self, spec: str) -> int:
+        """The index of the column with this name, or else at this position from 1."""
+        if spec in self.names:
+            return self.names.index(spec)
+        if len(close := self._named(spec)) == 1:
+            return close[0]
+        if re.fullmatch(r"\d{1,9}", spec.strip()) and 1 <= int(spec) <= len(self.names):
+            return int(spec) - 1
+        listed = ", ".join(map(quoted, self.names[:40])) + (", …" if len(self.names) > 40 else "")
+        raise InputError(f"There is no column {quoted(spec)}. The columns are {listed}.")
+
+    def _named(self, spec: str) -> list[int]:
+        def plain(name: str) -> str:
+            return re.sub(r"[\s_]", "", name).casefold()
+
+        return [index for index, name in enumerate(self.names) if plain(name) == plain(spec)]
+
+    def default_columns(self) -> tuple[tuple[int, ...], int] | None:
+        """The columns named x and y, else the only two numeric ones, with a date as x."""
+        x, y = ([self.names.index(name)] if name in self.names else self._named(name) for name in "xy")
+        if len(x) == len(y) == 1:
+            return (x[0],), y[0]
+        numeric = [index for index, kind in enumerate(self.kinds) if kind != "text"]
+        if self._has_row_names and len(numeric) > 2 and self.kinds[0] == "number":
+            numeric = numeric[1:]
+        if len(numeric) != 2:
+            return None
+        first, second = sorted(
+            numeric, key=lambda index: (self.kinds[index] != "date", index in y, index not in x)
+        )
+        return (first,), second
+
+    def select(self, inputs: Sequence[int], output: int) -> Selection:
+        """The rows that have a value in each of these columns."""
+        if not inputs:
+            raise InputError("Choose at least one column for x.")
+        columns = [self._columns[index] for index in (*inputs, output)]
+        values = [self._checked(column) for column in steps(columns)]
+        notes = [*self._notes, *(note for column in values for note in column.notes)]
+        keep = ~self._shifted
+        if self._shifted.any():
+            line = columns[0].lines[self._shifted.argmax()]
+            notes.append(
+                f"{_skipped(self._shifted)} with more values than there are columns, first on line {line:,}."
+            )
+        for column, read in zip(columns, values, strict=True):
+            if (lost := keep & np.isnan(read.numbers)).any():
+                row = int(lost.argmax())
+                cell = column.cell(row)
+                notes.append(
+                    f"{_skipped(lost)} with no {'date' if column.kind == 'date' else 'number'} in column "
+                    f"{quoted(column.name)}, first on line {column.lines[row]:,}: "
+                    f"{'an empty cell' if content(cell) is Content.EMPTY else quoted(cell)}."
+                )
+                keep &= ~lost
+        if not keep.any():
+            raise InputError(f"No row has a value in each of {', '.join(quoted(c.name) for c in columns)}.")
+        *x, y = (read.numbers[keep] for read in values)
+        *variables, target = (Variable(column.name, column.kind == "date") for column in columns)
+        data = Dataset(np.column_stack(x), y, tuple(variables), target)
+        return Selection(data, self.rows - data.n, tuple(dict.fromkeys(notes)))
+
+    def _checked(self, column: Column) -> Values:
+        values = column.values(self._conventions)
+        absent = np.isnan(values.numbers)
+        if absent.all():
+            example = f", but text such as {quoted(column.sample[0])}" if column.sample else ""
+            raise InputError(f"Column {quoted(column.name)} holds no numbers or dates{example}.")
+        if (huge := np.abs(values.numbers) > LARGEST_VALUE).any():
+            raise InputError(
+                f"{column.where(int(huge.argmax()))} is too large: "
+                f"every value must be finite and at most {LARGEST_VALUE:g} in size."
+            )
+        return values
+
+
+def _skipped(rows: Bools) -> str:
+    return f"Skipped {text.counted(int(rows.sum()), 'row')}"
+
+
+def _unique(header: Sequence[str]) -> tuple[str, ...]:
+    """A second `Year` becomes `Year (2)`, and a column with no name is called by its position."""
+    names: dict[str, None] = {}
+    taken, copies = set(header), dict[str, int]()
+    for position, title in enumerate(header, 1):
+        name = base = title or f"Column {position}"
+        while name in names or (name != title and name in taken):
+            copies[base] = copies.get(base, 1) + 1
+            name = f"{base} ({copies[base]})"
+        names[name] = None
+    return tuple(names)
