@@ -1,0 +1,142 @@
+"""Points with one input, sorted once for every fold."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints
+from regviz.models.local.rounding import layers, prefix_sums, run_starts
+from regviz.models.partition import Partition
+
+LARGEST_TABLE = 2**21
+
+
+class Line:
+    """A *position* counts along all the sorted points; a *rank* counts along one fold's training set."""
+
+    def __init__(self, x: Floats, y: Floats, partition: Partition | None) -> None:
+        self.n = len(x)
+        self.order = np.argsort(x)
+        self.padded = np.append(x[self.order], np.inf)  # positions −1 and n are infinitely far away
+        self.x, self.y = self.padded[:-1], y[self.order]
+        self.partition = partition and Partition(partition.labels[self.order], partition.count)
+
+    @cached_property
+    def groups(self) -> Ints:
+        """The position at which each distinct x begins, and then n."""
+        return np.append(run_starts(self.x), self.n)
+
+    @cached_property
+    def layers(self) -> list[Floats]:
+        return layers(self.y)
+
+    @cached_property
+    def sums(self) -> list[Floats]:
+        return [prefix_sums(layer) for layer in self.layers]
+
+    @cached_property
+    def folded(self) -> "Folded":
+        assert self.partition is not None
+        return Folded(self, self.partition)
+
+    def training(self, folds: Ints | None) -> "Training":
+        return Training(self) if folds is None else FoldTraining(self, folds)
+
+
+class Folded:
+    """The points of a line again, fold by fold. Keys are fold · stride + position, so they stay sorted."""
+
+    def __init__(self, line: Line, partition: Partition) -> None:
+        self.line, self.partition, self.members = line, partition, partition.order
+        self.labels, self.stride = partition.labels[self.members], line.n + 2
+        self.keys = self.labels * self.stride + self.members
+
+    @cached_property
+    def sums(self) -> list[Floats]:
+        return [prefix_sums(layer[self.members]) for layer in self.line.layers]
+
+    @cached_property
+    def rank_keys(self) -> Ints:
+        """Keys with the number of training points before each member in place of its position."""
+        earlier = np.arange(self.line.n) - np.append(self.partition.bounds, 0)[self.labels]
+        keys: Ints = self.keys - earlier
+        return keys
+
+    @cached_property
+    def table(self) -> Ints | None:
+        """If there is room: for each fold in turn −1, its training positions, and n."""
+        if self.partition.count * self.line.n > LARGEST_TABLE:
+            return None
+        positions = np.arange(-1, self.line.n + 1, dtype=np.int32)
+        trains = np.ones((self.partition.count, self.stride), bool)
+        tested = self.partition.bounds[0]
+        trains.ravel()[self.keys[tested:] + 1] = False
+        return np.broadcast_to(positions, trains.shape)[trains].astype(np.intp)
+
+
+class Training:
+    """The training set of each of some places. Here it is all the points, and ranks are positions."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.size: Any = line.n
+
+    def position(self, rank: Ints) -> Ints:
+        return rank
+
+    def rank(self, position: Ints) -> Ints:
+        return position
+
+    def total(self, low: Ints, high: Ints) -> Floats:
+        """The sum of y from rank `low` up to `high`."""
+        return _added([sums[high] - sums[low] for sums in self.line.sums])
+
+    def x(self, rank: Ints) -> Floats:
+        return self.line.padded[self.position(rank)]
+
+    def locate(self, at: Floats, side: Literal["left", "right"] = "left") -> Ints:
+        return self.rank(self.line.x.searchsorted(at, side))
+
+    def nearest(self, at: Floats, rank: Ints, k: Ints) -> tuple[Ints, Floats]:
+        """The first rank of the k nearest points, and the distance to the farthest. `rank` is locate(at)."""
+        first, last = np.maximum(rank - k, 0), np.minimum(rank, self.size - k)
+        step = 1 << int(k.max()).bit_length()
+        while step := step >> 1:  # the last window that beats the one before it, bit by bit
+            trial = np.minimum(first + step, last)
+            before = trial - 1
+            first += (at - self.x(before) > self.x(before + k) - at) * (trial - first)
+        return first, np.maximum(at - self.x(first), self.x(first + k - 1) - at)
+
+
+class FoldTraining(Training):
+    """For each place, the points outside one fold."""
+
+    def __init__(self, line: Line, folds: Ints) -> None:
+        super().__init__(line)
+        self.folded = folded = line.folded
+        self.size = line.n - folded.partition.sizes[folds]
+        self.key, self.start = folds * folded.stride, folded.partition.bounds[folds]
+        self.row = self.key - self.start + (folded.partition.bounds[0] + 1)
+
+    def position(self, rank: Ints) -> Ints:
+        if self.folded.table is not None:
+            return self.folded.table[self.row + rank]
+        return rank + self.folded.rank_keys.searchsorted(self.key + rank, "right") - self.start
+
+    def member(self, position: Ints) -> Ints:
+        """The index in `Folded.members` of the fold's first point from this position on."""
+        return self.folded.keys.searchsorted(self.key + position)
+
+    def rank(self, position: Ints) -> Ints:
+        return position - self.member(position) + self.start
+
+    def total(self, low: Ints, high: Ints) -> Floats:
+        first, last = self.position(low), self.position(high)
+        own_first, own_last = self.start + first - low, self.start + last - high
+        pairs = zip(self.line.sums, self.folded.sums, strict=True)
+        return _added([(sums[last] - sums[first]) - (own[own_last] - own[own_first]) for sums, own in pairs])
+
+
+def _added(parts: list[Floats]) -> Floats:
+    return sum(parts[1:], parts[0])

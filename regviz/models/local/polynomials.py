@@ -1,0 +1,115 @@
+"""Weighted least squares for a polynomial of degree 1 or 2, at many places at once."""
+
+import numpy as np
+
+from regviz.arrays import Bools, Floats
+from regviz.models.local.rounding import slack
+
+# A fit is singular if the earlier terms leave less than this share of a term's weighted sum of squares.
+SINGULAR = 1e-11
+
+
+def term_count(inputs: int, degree: int) -> int:
+    return (1, 1 + inputs, (inputs + 1) * (inputs + 2) // 2)[degree]
+
+
+def terms(offsets: Floats, degree: int) -> Floats:
+    """1, the inputs, then their products: (…, d, w) becomes (…, p, w)."""
+    parts = [np.ones_like(offsets[..., :1, :]), offsets][: degree + 1]
+    if degree == 2:
+        first, second = np.triu_indices(offsets.shape[-2])
+        parts.append(offsets[..., first, :] * offsets[..., second, :])
+    return np.concatenate(parts, axis=-2)
+
+
+def factor(gram: Floats) -> tuple[Floats, Floats]:
+    """G = L D Lᵀ for matrices (p, p, m), as L and the pivots D. Both are rubbish after a zero pivot."""
+    lower, pivots = np.zeros_like(gram), np.empty_like(gram[0])
+    for j in range(len(gram)):
+        column = gram[j:, j]
+        if j:
+            column = column - np.einsum("ikm,km->im", lower[j:, :j], lower[j, :j] * pivots[:j])
+        pivots[j], lower[j:, j] = column[0], column / column[0]
+    return lower, pivots
+
+
+def substitute(lower: Floats, pivots: Floats, right: Floats) -> Floats:
+    """Solve L D Lᵀ v = right, for vectors (p, m)."""
+    v = right.copy()
+    for j in range(len(v) - 1):
+        v[j + 1 :] -= lower[j + 1 :, j] * v[j]
+    v /= pivots
+    for j in range(len(v) - 1, 0, -1):
+        v[:j] -= lower[j, :j] * v[j]
+    return v
+
+
+def equivalent_weights(
+    weights: Floats, x: Floats, at: Floats, magnitude: Floats, degree: int
+) -> tuple[Floats, Bools]:
+    """The weights that give the local polynomial's value at `at`, and where a lower degree had to serve.
+
+    `weights` (m, w) are the kernel's and sum to 1; x is (m, w, d) or (1, w, d).
+    """
+    fits = _Fits(weights, x, at[:, :, None], magnitude, degree)
+    target = fits.target[:, :, 0].T
+    for size in np.unique(fits.sizes[fits.sizes > 1]).tolist():
+        found = fits.weighing(fits.solve(target[:size]))
+        found += fits.weighing(fits.solve(target[:size] - fits.moments(found, size)))  # one refinement
+        weights = np.where((fits.sizes == size)[:, None], found, weights)
+    return weights, (fits.sizes > 0) & (fits.sizes < term_count(x.shape[2], degree))
+
+
+def polynomial_values(
+    weights: Floats, x: Floats, y: Floats, along: Floats, magnitude: Floats, degree: int
+) -> Floats:
+    """The polynomial that one row of weights fits, at the places `along`."""
+    fits = _Fits(weights, x, along.T[None], magnitude, degree)
+    size = max(int(fits.sizes[0]), 1)
+    coefficients = fits.solve(fits.moments(weights * y, size))
+    residuals = y - coefficients.T @ fits.design[0, :size]
+    coefficients += fits.solve(fits.moments(weights * residuals, size))
+    return coefficients[:, 0] @ fits.target[0, :size]
+
+
+class _Fits:
+    """Normal equations in a basis that suits steep weights.
+
+    Every term but the first is zero at the heaviest point, and with one input the square is zero at the
+    next as well. Points with tiny weights then still decide what the heavy ones leave open.
+    """
+
+    def __init__(self, weights: Floats, x: Floats, at: Floats, magnitude: Floats, degree: int) -> None:
+        _, count, inputs = x.shape
+        while term_count(inputs, degree) > count:
+            degree -= 1
+        rows = np.arange(len(weights))
+        origin = x[rows if len(x) > 1 else 0, weights.argmax(axis=1)][:, :, None]
+        zero = slack(magnitude[:, :, None] if inputs == 1 else np.abs(origin), 0.0)
+        offsets = np.subtract(x.mT, origin, order="C")
+        offsets *= (np.abs(offsets) > zero) & (weights > 0)[:, None]
+        unit = np.abs(offsets).max(axis=2, keepdims=True)
+        unit[unit == 0] = 1
+        offsets /= unit
+        self.design, self.target = terms(offsets, degree), terms((at - origin) / unit, degree)
+        if degree == 2 and inputs == 1:
+            second = offsets[rows, :, (weights * self.design[:, 2]).argmax(axis=1)][:, :, None]
+            self.design[:, 2:] = offsets * (offsets - second) * (np.abs(offsets - second) > zero / unit)
+            self.target[:, 2:] = self.target[:, 1:2] * (self.target[:, 1:2] - second)
+        self.weighted = self.design * weights[:, None]
+        gram = np.ascontiguousarray((self.weighted @ self.design.mT).transpose(1, 2, 0))
+        self.lower, self.pivots = factor(gram)
+        sound = self.pivots > SINGULAR * np.einsum("jjm->jm", gram) + 1e-290
+        self.sizes = np.zeros(len(rows), np.intp)  # how many terms each fit can afford
+        for size in (term_count(inputs, lesser) for lesser in range(degree + 1)):
+            self.sizes[sound[:size].all(axis=0)] = size
+
+    def solve(self, right: Floats) -> Floats:
+        return substitute(self.lower[: len(right), : len(right)], self.pivots[: len(right)], right)
+
+    def weighing(self, coefficients: Floats) -> Floats:
+        return (coefficients.T[:, None] @ self.weighted[:, : len(coefficients)])[:, 0]
+
+    def moments(self, values: Floats, size: int) -> Floats:
+        moments: Floats = np.vecdot(self.design[:, :size], values[:, None]).T
+        return moments

@@ -1,0 +1,148 @@
+"""How a model turns distances into weights. This is the definition that every fast path must match."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regviz.arrays import Bools, Floats, Ints
+from regviz.models.local.kernels import LEAST_EXPONENT, Kernel
+from regviz.models.local.polynomials import equivalent_weights
+from regviz.models.local.rounding import slack
+
+UNDERFLOW = 38.0  # widths beyond which exp(−u²/2) is no longer a normal float
+
+
+class Estimates(NamedTuple):
+    values: Floats
+    own: Floats  # the weight of one point that lies at the place itself
+    lowered: Bools  # where the local fit was singular
+
+    @classmethod
+    def undefined(cls, count: int) -> "Estimates":
+        return cls(np.full(count, np.nan), np.full(count, np.nan), np.zeros(count, bool))
+
+    def put(self, rows: slice | Ints | Bools, part: "Estimates") -> None:
+        self.values[rows], self.own[rows], self.lowered[rows] = part
+
+    def take(self, rows: Ints | Bools) -> "Estimates":
+        return Estimates(self.values[rows], self.own[rows], self.lowered[rows])
+
+
+@dataclass
+class Neighbourhoods:
+    """For each of m places, w candidates that include every point with any weight there.
+
+    With one input, distances start at the nearest place within the data's range, and `beyond` holds the
+    rest of the way. They then stay distinct however far away the place is.
+    """
+
+    at: Floats  # (m, d)
+    x: Floats  # (m, w, d), or (1, w, d) if all places share them
+    y: Floats  # (m, w) or (1, w)
+    distances: Floats  # (m, w); infinite for a candidate that does not count
+    counts: Floats | None  # (m, w): the points that each candidate stands for, if not always one
+    beyond: Floats  # (m, 1), as are the rest
+    magnitude: Floats  # the size of the coordinates, which sets their rounding
+    k: Ints
+    radius: Floats  # the k-th smallest distance, if the rule has a k
+
+    def counted(self, weights: Floats | Bools) -> Floats:
+        return np.asarray(weights, float) if self.counts is None else weights * self.counts
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A kernel whose width is fixed, or else reaches the k-th or the ⌈span · n⌉-th nearest point."""
+
+    kernel: Kernel
+    width: float | None = None
+    k: int = 1
+    span: float | None = None
+    degree: int = 0
+    exactly_k: bool = False  # points tied at the k-th distance share what the nearer ones leave of k
+    by_distance: bool = False
+
+    @property
+    def averages(self) -> bool:
+        """Whether the prediction is a plain mean, and so a step function."""
+        return self.kernel.flat and not self.degree and not self.by_distance
+
+    def neighbours(self, sizes: Ints) -> Ints:
+        """k for training sets of these sizes."""
+        if self.span is None:
+            return np.minimum(sizes, min(self.k, 2**62))
+        return np.ceil(self.span * (1 - 1e-14) * sizes).astype(np.intp).clip(1)  # 0.07 · 100 is 7
+
+    def extent(self, radius: Floats, beyond: Floats, magnitude: Floats) -> tuple[Floats, Floats, Floats]:
+        """The width, the distance at which it ends, and the rounding of that distance."""
+        if self.width is None:
+            return radius + beyond, radius, slack(magnitude, radius)
+        width = np.full(beyond.shape, self.width)
+        return width, width - beyond, slack(magnitude, width)
+
+    def weights(self, near: Neighbourhoods) -> tuple[Floats, Bools]:
+        """Each candidate's weight in the prediction, NaN where there is none; and where the degree fell."""
+        weights = self._neighbour_weights(near) if self.exactly_k else self._kernel_weights(near)
+        weights /= weights.sum(axis=1, keepdims=True)
+        if not self.degree:
+            return weights, np.zeros(len(weights), bool)
+        return equivalent_weights(weights, near.x, near.at, near.magnitude, self.degree)
+
+    def estimates(self, near: Neighbourhoods) -> Estimates:
+        weights, lowered = self.weights(near)
+        nearest = np.arange(len(weights)), near.distances.argmin(axis=1)
+        own = weights[nearest] if near.counts is None else weights[nearest] / near.counts[nearest]
+        return Estimates(np.vecdot(weights, near.y), own, lowered)
+
+    def _neighbour_weights(self, near: Neighbourhoods) -> Floats:
+        margin = slack(near.magnitude, near.radius)
+        nearer = near.counted(near.distances < near.radius - margin)
+        weights = near.counted(near.distances <= near.radius + margin) - nearer
+        weights *= (near.k - nearer.sum(axis=1, keepdims=True)) / weights.sum(axis=1, keepdims=True)
+        weights += nearer
+        if self.by_distance:
+            distances = near.distances + near.beyond
+            nearest = distances.min(axis=1, keepdims=True)
+            zero = slack(near.magnitude, 0.0)
+            weights *= np.where(nearest <= zero, distances <= zero, nearest / distances)
+        return weights
+
+    def _kernel_weights(self, near: Neighbourhoods) -> Floats:
+        width, edge, margin = self.extent(near.radius, near.beyond, near.magnitude)
+        if self.kernel.flat:
+            return near.counted(near.distances <= edge + margin)
+        if self.kernel.compact:
+            inside = near.distances < edge - np.minimum(margin, width / 2 if self.width else np.inf)
+            weights = self.kernel.inside(np.minimum((near.distances + near.beyond) / width, 1)) * inside
+        else:
+            weights = _gaussian(near, width)
+        if self.width is None:
+            vanished = (width <= margin)[:, 0] | ~weights.any(axis=1)
+            if vanished.any():
+                weights[vanished] = _are_nearest(near, vanished)
+        return near.counted(weights)
+
+
+def _gaussian(near: Neighbourhoods, width: Floats) -> Floats:
+    """exp(−(u² − u₀²) / 2), with u₀ for the nearest point, so that the weights cannot all underflow."""
+    nearest = near.distances.min(axis=1, keepdims=True)
+    twice_nearest = np.minimum(2 * (nearest + near.beyond) / width, 1e300)
+    excess = near.distances - nearest
+    excess /= width
+    remote = twice_nearest[:, 0] > 2 * UNDERFLOW
+    if remote.any():  # rounding would decide between tied points
+        excess[remote] = np.where(_are_nearest(near, remote), 0, excess[remote])
+    exponent = excess + twice_nearest
+    exponent *= excess
+    exponent *= -0.5
+    counts = exponent > LEAST_EXPONENT
+    weights: Floats = np.exp(np.fmax(exponent, LEAST_EXPONENT, out=exponent), out=exponent)
+    weights *= counts
+    return weights
+
+
+def _are_nearest(near: Neighbourhoods, rows: Bools) -> Bools:
+    distances = near.distances[rows]
+    nearest = distances.min(axis=1, keepdims=True)
+    return distances <= nearest + slack(near.magnitude[rows], nearest)

@@ -1,0 +1,106 @@
+"""The models as short NumPy functions, for export."""
+
+from regviz.models.capabilities import Script
+from regviz.models.local.kernels import LEAST_EXPONENT
+from regviz.models.local.polynomials import SINGULAR
+from regviz.models.local.rounding import OF_COORDINATES, OF_DISTANCE
+from regviz.models.local.rule import UNDERFLOW, Rule
+from regviz.models.scaling import Scaling
+
+
+def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
+    setup = ["X, y = np.asarray(X, float), np.asarray(y, float)", "varies = (X != X[:1]).any(axis=0)"]
+    if scaling is None:
+        measure = ["d = np.linalg.norm(X - x, axis=1)", "size = np.abs(x) @ varies"]
+    else:
+        setup += [f"centre = np.array({list(scaling.centre)})", f"spread = np.array({list(scaling.spread)})"]
+        measure = [
+            "d = np.linalg.norm((X - x) / spread, axis=1)  # in z-scores",
+            "size = (np.abs(x) + np.abs(centre)) / spread @ varies",
+        ]
+    if rule.width is not None:
+        setup.append(f"width = {rule.width!r}")
+    else:
+        count = f"min({rule.k}, len(y))"
+        if rule.span is not None:
+            count = f"int(np.ceil({rule.span!r} * (1 - 1e-14) * len(y)))"
+        setup.append(f"k = {count}")
+        measure.append("width = np.sort(d)[k - 1]")
+    measure.append(f"tie = {OF_COORDINATES!r} * size + {OF_DISTANCE!r} * width  # rounding in a distance")
+    point = [*measure, *_weights(rule), *_prediction(rule)]
+    lines = [
+        "def fit(X, y):",
+        *(f"    {line}" for line in setup),
+        "",
+        "    def predict_one(x):",
+        *(f"        {line}" for line in point),
+        "",
+        "    return lambda X: np.array([predict_one(x) if len(y) else np.nan for x in np.asarray(X, float)])",
+    ]
+    return Script("\n".join(lines) + "\n")
+
+
+def _weights(rule: Rule) -> list[str]:
+    if rule.exactly_k:
+        lines = [
+            "nearer, tied = d < width - tie, np.abs(d - width) <= tie",
+            "w = nearer + tied * (k - nearer.sum()) / tied.sum()  # ties share what is left of k",
+        ]
+        if rule.by_distance:
+            lines += [f"here = d <= {OF_COORDINATES!r} * size", "w = w * here if here.any() else w / d"]
+        return lines
+    if rule.kernel.flat:
+        return ["w = 1.0 * (d <= width + tie)"]
+    if rule.kernel.compact:
+        shape = f"1 - (d / width) ** {rule.kernel.power}"
+        shape = f"({shape}) ** {rule.kernel.times}" if rule.kernel.times > 1 else shape
+        lines = [f"w = np.where(d < width - tie, {shape}, 0)"]
+    else:
+        lines = [
+            "excess = (d - d.min()) * (d + d.min()) / (2 * width**2)  # so that not all weights underflow",
+            f"if d.min() > {UNDERFLOW:g} * width:",
+            f"    excess[d <= d.min() * (1 + {OF_DISTANCE!r}) + tie] = 0",
+            f"w = np.exp(-excess) * (excess < {-LEAST_EXPONENT:g})",
+        ]
+    if rule.width is not None:
+        return lines
+    nearest = ["if d.min() >= width - tie or width <= tie:", "    return y[d <= d.min() + tie].mean()"]
+    return [*(nearest if rule.kernel.compact else ["if width <= tie:", nearest[1]]), *lines]
+
+
+def _prediction(rule: Rule) -> list[str]:
+    mean = "return w @ y / w.sum() if w.any() else np.nan"
+    if not rule.degree:
+        return [mean]
+    lines = [
+        "t = np.vstack([X, x]) - X[w.argmax()]  # the last row is x itself",
+        f"t[:-1] *= np.abs(t[:-1]) > {OF_COORDINATES!r} * np.abs(X)",
+        "designs = [np.column_stack([np.ones(len(t)), t])]",
+    ]
+    if rule.degree == 2:
+        lines += [
+            "i, j = np.triu_indices(len(x))",
+            "s = t - t[(w * t[:-1, 0] ** 2).argmax()] if len(x) == 1 else t  # keeps tiny weights exact",
+            "designs.insert(0, np.column_stack([designs[0], t[:, i] * s[:, j]]))",
+        ]
+    return [
+        *lines,
+        "for design in designs:  # a singular fit falls to the next lower degree",
+        "    weighted = design[:-1].T * w",
+        "    gram = weighted @ design[:-1]",
+        "    unit = np.sqrt(gram.diagonal()) + 1e-150",
+        "    gram = gram / unit / unit[:, None]",
+        "    minors = np.array([1] + [np.linalg.det(gram[:p, :p]) for p in range(1, len(gram) + 1)])",
+        f"    if (minors[1:] > {SINGULAR!r} * np.abs(minors[:-1])).all():",
+        "        return design[-1] / unit @ np.linalg.solve(gram, weighted @ y / unit)",
+        mean,
+    ]
+
+
+JOIN_THE_DOTS = Script(
+    """def fit(X, y):
+    x, group = np.unique(np.asarray(X, float)[:, 0], return_inverse=True)
+    means = np.bincount(group, y) / np.bincount(group)
+    return lambda X: np.interp(np.asarray(X, float)[:, 0], x, means) if len(x) else np.full(len(X), np.nan)
+"""
+)
