@@ -1,0 +1,218 @@
+"""A fitted basis model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from regviz.arrays import Floats, frozen
+from regviz.models.base import Fit, Model
+from regviz.models.basis.equations import Term, Writing, plain_names, written
+from regviz.models.basis.factors import factor
+from regviz.models.basis.functions import EPSILON, Basis
+from regviz.models.basis.problem import Problem
+from regviz.models.basis.solution import Penalty, Solution, intercept_and_weights, path, solve, sparse_freedom
+from regviz.models.capabilities import Bands, Equation, Expansion, PenaltyPath
+from regviz.text import counted
+
+# Overflow ends as NaN, which is how a fit says "undefined".
+quietly = np.errstate(all="ignore")
+
+_ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
+_ASSUMES_PENALISED = (
+    "Assumes independent Gaussian noise of one size, and ignores the bias that the penalty adds."
+)
+
+
+def offset_of(basis: Basis, y: Floats) -> float:
+    """Fitting y less one of its values loses no digits to a large mean, and fits a constant y exactly."""
+    return float(y[0]) if basis.intercept and len(y) else 0.0
+
+
+def finite(values: Floats) -> Floats:
+    """NaN in place of an overflow."""
+    return values + values * 0.0
+
+
+class BasisFit(Fit):
+    @quietly
+    def __init__(
+        self,
+        model: Model,
+        basis: Basis,
+        penalty: Penalty,
+        x: Floats,
+        y: Floats,
+        remarks: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__(model, x, y)
+        self._basis, self._penalty, self._remarks = basis, penalty, remarks
+        offset = offset_of(basis, y)
+        self._problem = Problem(basis, factor(basis, x, y - offset), len(y), offset)
+        if len(y):
+            self._solution = solve(self._problem, penalty)
+        else:
+            self._solution = Solution(np.full(basis.columns, np.nan), np.full(basis.size, np.nan), True)
+
+    @quietly
+    def evaluate(self, at: Floats) -> Floats:
+        offset = self._problem.offset if len(self.y) else np.nan
+        return finite(self._basis.combine(self._solution.combination, at) + offset)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self._solution.unique:
+            return self._remarks
+        if (spectrum := self._solution.spectrum) is None:
+            if self._basis.redundant and len(self._problem.spectrum.targets) == self._basis.columns:
+                return self._remarks
+            cause = "the lasso has other weights that do just as well"
+        else:
+            cause = f"the points fix only {len(spectrum.targets):,} of {counted(self._basis.columns, 'coefficient')}"
+        return (
+            f"The solution is not unique: {cause}. This is the one with the smallest weights.",
+            *self._remarks,
+        )
+
+    @cached_property
+    @quietly
+    def sse(self) -> float:
+        return self._problem.sse(self._solution.combination) if len(self.y) else np.nan
+
+    @cached_property
+    def total_squares(self) -> float:
+        """Without an intercept the baseline is zero, not the mean, as in R."""
+        spread = self._problem.factor[self._basis.lead :, -1]
+        return float(spread @ spread)
+
+    @property
+    @quietly
+    def degrees_of_freedom(self) -> float:
+        if not len(self.y):
+            return np.nan
+        if (smoother := self._smoother) is None:
+            return sparse_freedom(self._problem, self._weights[1], self._penalty.ridge)
+        return float(smoother[1].sum())
+
+    @cached_property
+    @quietly
+    def _smoother(self) -> tuple[Floats, Floats] | None:
+        """The orthonormal curves u and their shares: the hat matrix is Σ share · u uᵀ."""
+        spectrum = self._solution.spectrum
+        return None if spectrum is None else (spectrum.directions, spectrum.shares(self._penalty.ridge))
+
+    @quietly
+    def _squared_lengths(self, directions: Floats, at: Floats) -> Floats:
+        lengths = np.empty(len(at))
+        for rows in self._basis.blocks(len(at)):
+            along = directions.T @ self._basis.at(at[rows])
+            lengths[rows] = np.einsum("ij,ij->j", along, along)
+        return finite(lengths)
+
+    @cached_property
+    def leverage(self) -> Floats | None:
+        if self._smoother is None:
+            return None
+        directions, shares = self._smoother
+        return frozen(np.minimum(self._squared_lengths(directions * np.sqrt(shares), self.x), 1.0))
+
+    @quietly
+    def point_weights(self, at: Floats) -> Floats | None:
+        if self._smoother is None:
+            return None
+        directions, shares = self._smoother
+        along = self._basis.at(at[None])[:, 0] @ directions
+        return finite(self._basis.combine(directions @ (shares * along), self.x))
+
+    def _noise(self) -> tuple[float, float] | None:
+        """The estimate of σ and its degrees of freedom, n − 2 tr H + tr H², where there is one."""
+        if self._smoother is None or not self._solution.unique:
+            return None
+        shares = self._smoother[1]
+        freedom = len(self.y) - float(shares @ (2 - shares))
+        return ((self.sse / freedom) ** 0.5, freedom) if freedom >= 0.5 else None
+
+    @quietly
+    def bands(self, at: Floats) -> Bands | None:
+        if self._smoother is None or (noise := self._noise()) is None:
+            return None
+        from scipy.special import stdtrit
+
+        variances = self._squared_lengths(self._smoother[0] * self._smoother[1], at)
+        reach = noise[0] * float(stdtrit(noise[1], 0.975))
+        assumes = _ASSUMES_PENALISED if self._penalty.strength else _ASSUMES
+        return Bands(reach * np.sqrt(variances), reach * np.sqrt(1 + variances), assumes)
+
+    @property
+    @quietly
+    def standard_errors(self) -> Floats | None:
+        if self._penalty.strength or self._basis.redundant or self._smoother is None:
+            return None
+        if (noise := self._noise()) is None:
+            return None
+        errors: Floats = np.hypot.reduce(self._reported(self._smoother[0]), axis=1, initial=0.0)
+        return finite(noise[0] * errors)
+
+    def _reported(self, combination: Floats) -> Floats:
+        """A combination of the columns, in terms of the coefficients."""
+        return self._basis.shown(combination)
+
+    @cached_property
+    @quietly
+    def _weights(self) -> tuple[float, Floats]:
+        if not len(self.y):
+            return np.nan, np.full(self._basis.size, np.nan)
+        intercept, weights = intercept_and_weights(self._problem, self._solution)
+        return intercept, frozen(finite(weights) + 0.0)
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        intercept, weights = self._weights
+        basis = self._basis
+        return Expansion(basis.names(), basis.design, weights, intercept if basis.intercept else None)
+
+    @property
+    def coefficients(self) -> Floats:
+        intercept, weights = self._weights
+        return np.concatenate(([intercept] * self._basis.lead, weights))
+
+    def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
+        return ("Intercept",) * self._basis.lead + self._basis.names()
+
+    @quietly
+    def penalty_path(self) -> PenaltyPath | None:
+        return path(self._problem, self._penalty) if len(self.y) and self._basis.size else None
+
+    @property
+    def _height(self) -> float:
+        """The scale against which an equation's rounding is judged."""
+        return float(np.ptp(self.y) or abs(self.y[0]) or 1.0)
+
+    @quietly
+    def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:
+        if not len(self.y):
+            return None
+        variables, output, note = plain_names(input_names, output_name)
+        intercept, weights = self._weights
+
+        def terms(digits: int) -> list[Term]:
+            return [Term(intercept, ""), *self._basis.terms(weights, Writing(variables, digits))]
+
+        return written(output, terms, self._height, digits, [note])
+
+    @quietly
+    def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:
+        marks = self._basis.landmarks(low, high, (high - low) / max(samples - 1, 1))
+        x = np.linspace(low, high, samples)
+        jumps = self._basis.jumps[(self._basis.jumps > low) & (self._basis.jumps < high)]
+        if not len(marks) and not len(jumps):
+            return x, self.evaluate(x[:, None])
+        x = at = np.unique(np.concatenate((x, marks[(marks > low) & (marks < high)], jumps)))
+        if len(jumps):
+            # A jump's first vertex takes its value from just beyond what counts as rounding of the jump.
+            before = jumps - 16 * EPSILON * self._basis.jump_scale
+            keep = np.searchsorted(before, x) <= np.searchsorted(jumps, x, side="right")
+            x = x[keep | np.isin(x, jumps) | (x == low) | (x == high)]
+            places = np.searchsorted(x, jumps)
+            x, at = np.insert(x, places, jumps), np.insert(x, places, before)
+        return x, self.evaluate(at[:, None])

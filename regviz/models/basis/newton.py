@@ -1,0 +1,63 @@
+"""Polynomials in Newton's form: ω₀ = 1 and ωⱼ₊₁(x) = ωⱼ(x) · (x − nodeⱼ) / scaleⱼ.
+
+Powers of x and of z are the case of one repeated node.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from regviz.arrays import Floats
+
+
+class Newton(NamedTuple):
+    nodes: Floats
+    scales: Floats
+
+    @classmethod
+    def powers(cls, degree: int, centre: float = 0.0, spread: float = 1.0) -> Self:
+        return cls(np.full(degree, centre), np.full(degree, spread))
+
+    @classmethod
+    def fitted_to(cls, x: Floats, degree: int, through_origin: bool) -> Self:
+        """Leja's nodes: each is the point at which the last polynomial is largest.
+
+        The polynomials then stay within ±1 on the points and are well conditioned there, however the points
+        cluster. Once every distinct x is a node, the remaining polynomials are exactly zero on the points.
+        """
+        nodes, scales = np.zeros(degree), np.ones(degree)
+        if not len(x) or not degree:
+            return cls(nodes, scales)
+        node = 0.0 if through_origin else x[np.abs(x - x.sum() / len(x)).argmin()]
+        sizes, gaps = np.empty(len(x)), np.empty(len(x))
+        for j in range(degree):
+            nodes[j] = node
+            np.abs(np.subtract(x, node, out=gaps), out=gaps)
+            if j:
+                gaps *= sizes
+            largest = gaps.argmax()
+            if not gaps[largest] > 1e-300:
+                nodes[j:], scales[j:] = node, scales[0]
+                break
+            node, scales[j] = x[largest], gaps[largest]
+            if j + 1 < degree:
+                np.multiply(gaps, 1 / scales[j], out=sizes)
+        return cls(nodes, scales)
+
+    def fill(self, x: Floats, out: Floats) -> None:
+        """Write ω₁, ω₂, … at x into the rows of out."""
+        np.subtract(x, self.nodes[:, None], out=out)
+        out *= 1 / self.scales[:, None]
+        for j in range(1, len(out)):
+            out[j] *= out[j - 1]
+
+    def in_terms_of(self, other: "Newton") -> Floats:
+        """Column j holds ωⱼ as a combination of the other's polynomials."""
+        matrix = np.zeros((len(self.nodes) + 1,) * 2)
+        matrix[0, 0] = 1.0
+        stays = (other.nodes - self.nodes[:, None]) / self.scales[:, None]
+        rises = other.scales / self.scales[:, None]
+        for j in range(len(self.nodes)):
+            matrix[j + 1, :-1] = matrix[j, :-1] * stays[j]
+            matrix[j + 1, 1:] += matrix[j, :-1] * rises[j]
+        return matrix.T

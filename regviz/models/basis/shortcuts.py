@@ -1,0 +1,136 @@
+"""Cross-validation from one factorisation. A fold for which that is not accurate is refitted."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from regviz.arrays import Bools, Floats, Ints
+from regviz.models.basis.downdating import downdate, least_remainder, squared_errors
+from regviz.models.basis.factors import factor
+from regviz.models.basis.fit import finite, offset_of
+from regviz.models.basis.folds import FoldRows
+from regviz.models.basis.functions import Basis
+from regviz.models.basis.problem import Problem, Spectrum
+from regviz.models.basis.solution import Penalty, Solution, solve
+from regviz.models.basis.sparse_folds import SparseDowndate
+from regviz.models.partition import Partition
+from regviz.work import checkpoint, steps
+
+BasisFor = Callable[[Floats], Basis]
+Group = tuple[slice, Floats, Floats, Bools]  # folds, their rows, their combinations, and which of those hold
+
+
+class Shortcuts:
+    def __init__(self, basis_for: BasisFor, x: Floats, y: Floats, partition: Partition) -> None:
+        self._basis_for, self.x, self.y, self.partition = basis_for, x, y, partition
+        self.basis = basis_for(x)
+        self._offset = offset_of(self.basis, y)
+        self._shifted = y - self._offset
+
+    @cached_property
+    def rows(self) -> FoldRows:
+        return FoldRows(self.basis, self.x, self._shifted, self.partition)
+
+    @cached_property
+    def problem(self) -> Problem:
+        by_folds = not self.partition.leaves_one_out
+        whole = self.rows.whole() if by_folds else factor(self.basis, self.x, self._shifted)
+        return Problem(self.basis, whole, len(self.y), self._offset)
+
+    def errors(self, penalties: Sequence[Penalty]) -> tuple[Floats, Floats]:
+        """The training MSE and the folds' MSEs at each penalty."""
+        train, folds = np.empty(len(penalties)), np.empty((len(penalties), self.partition.count))
+        start = None
+        for index in steps(sorted(range(len(penalties)), key=penalties.__getitem__, reverse=True)):
+            penalty = penalties[index]
+            solution = solve(self.problem, penalty, start)
+            train[index], start = self.problem.sse(solution.combination) / len(self.y), solution.weights
+            if not penalty.pull:
+                start = None
+            folds[index] = self._fold_mse(penalty, solution)
+        return train, folds
+
+    def _fold_mse(self, penalty: Penalty, solution: Solution) -> Floats:
+        errors = np.empty(self.partition.count)
+        if self.partition.leaves_one_out and solution.spectrum is not None:
+            errors[self.partition.labels] = self._one_out(penalty, solution.spectrum) ** 2
+            return errors
+        for folds, stack, combinations, trusted in self._groups(penalty, solution):
+            errors[folds] = squared_errors(stack, combinations) / self.partition.sizes[folds]
+            for fold in _doubtful(folds, trusted):
+                errors[fold] = self.refit_mse(fold, penalty)
+        return errors
+
+    def held_out(self, penalty: Penalty) -> Floats:
+        solution, partition = solve(self.problem, penalty), self.partition
+        if partition.leaves_one_out and solution.spectrum is not None:
+            return finite(self.y - self._one_out(penalty, solution.spectrum))
+        predictions = np.full(len(self.y), np.nan)
+        for folds, _, combinations, trusted in self._groups(penalty, solution):
+            held = partition.order[partition.bounds[folds.start] : partition.bounds[folds.stop]]
+            for rows in self.basis.blocks(len(held)):
+                points = held[rows]
+                own = combinations[partition.labels[points] - folds.start]
+                predictions[points] = np.einsum("ij,ji->i", own, self.basis.at(self.x[points])) + self._offset
+            for fold in _doubtful(folds, trusted):
+                predictions[partition.held_out(fold)] = self.refit(fold, penalty)
+        return finite(predictions)
+
+    def refit(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> Floats:
+        """The predictions for one fold, by the definition."""
+        checkpoint()
+        training = self.partition.training(fold)
+        x, y = self.x[training], self.y[training]
+        basis = (basis_for or self._basis_for)(x)
+        offset = offset_of(basis, y)
+        solution = solve(Problem(basis, factor(basis, x, y - offset), len(y), offset), penalty)
+        return basis.combine(solution.combination, self.x[self.partition.held_out(fold)]) + offset
+
+    def refit_mse(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> float:
+        residuals = self.y[self.partition.held_out(fold)] - self.refit(fold, penalty, basis_for)
+        return float(residuals @ residuals) / len(residuals)
+
+    def _one_out(self, penalty: Penalty, spectrum: Spectrum) -> Floats:
+        """Each point's residual when it is left out."""
+        shares = spectrum.shares(penalty.ridge)
+        least = least_remainder(self.problem.size, spectrum.directions * np.sqrt(shares))
+        residuals, remainders = np.empty(len(self.y)), np.empty(len(self.y))
+        for rows in self.basis.blocks(len(self.y)):
+            along = spectrum.directions.T @ self.basis.at(self.x[rows])
+            residuals[rows] = self._shifted[rows] - (shares * spectrum.targets) @ along
+            along *= along
+            remainders[rows] = 1 - shares @ along
+        residuals /= remainders
+        for point in np.flatnonzero(~(remainders > least)).tolist():
+            residuals[point] = self.y[point] - self.refit(int(self.partition.labels[point]), penalty)[0]
+        return residuals
+
+    def _groups(self, penalty: Penalty, solution: Solution) -> Iterator[Group]:
+        if solution.spectrum is None:
+            yield from self._sparse_groups(penalty, solution)
+            return
+        directions = solution.spectrum.directions * np.sqrt(solution.spectrum.shares(penalty.ridge))
+        least = least_remainder(self.problem.size, directions)
+        for folds, stack in self.rows.groups():
+            moves, trusted = downdate(stack, solution.combination, directions, least)
+            yield folds, stack, solution.combination + moves @ directions.T, trusted
+
+    def _sparse_groups(self, penalty: Penalty, solution: Solution) -> Iterator[Group]:
+        """A fold that keeps the whole fit's signs needs no search. The others start from those signs."""
+        same_signs = SparseDowndate(self.problem, penalty, solution)
+        for folds, stack in self.rows.groups():
+            combinations, trusted = same_signs.without(stack)
+            changed: Ints = np.flatnonzero(~trusted)
+            factors = self.rows.training_factors(changed + folds.start)
+            for index, training in zip(changed.tolist(), factors, strict=True):
+                count = len(self.y) - int(self.partition.sizes[folds.start + index])
+                problem = Problem(self.basis, training[:count], count, self._offset)
+                if not self.basis.graded or problem.as_sound_as(self.problem):
+                    combinations[index] = solve(problem, penalty, solution.weights).combination
+                    trusted[index] = True
+            yield folds, stack, combinations, trusted
+
+
+def _doubtful(folds: slice, trusted: Bools) -> list[int]:
+    return [] if trusted.all() else [folds.start + index for index in np.flatnonzero(~trusted).tolist()]
