@@ -70,7 +70,7 @@ class DotsFit(Fit):
         self._line = line = Line(x[:, 0], y - self._offset, None)
         self._dots, self._counts = line.x[line.groups[:-1]], np.diff(line.groups)
         self._means = line.y
-        if len(self._dots) < len(y):
+        if line.repeats:
             self._means = np.add.reduceat(line.y, line.groups[:-1]) / self._counts
 
     def evaluate(self, at: Floats) -> Floats:
@@ -119,7 +119,7 @@ def _dot(training: Training, rank: Ints) -> tuple[Floats, Floats]:
     """The x of a training point, and the mean y of all the training points there."""
     line, position = training.line, training.position(rank)
     x = line.x[position]
-    if len(line.groups) > line.n:
+    if not line.repeats:
         return x, line.y[position]
     low, high = training.locate(x), training.locate(x, "right")
     return x, training.total(low, high) / (high - low)
@@ -129,4 +129,5 @@ def _joined(at: Floats, left: Floats, left_y: Floats, right: Floats, right_y: Fl
     """The line between two dots, exact at both; the left one's y where they are the same dot."""
     at, same = at.clip(left, right), left == right
     length = right - left + same
-    return ((right - at) / length + same) * left_y + (at - left) / length * right_y
+    joined: Floats = ((right - at) / length + same) * left_y + (at - left) / length * right_y
+    return joined

@@ -32,12 +32,6 @@ class Kernel:
         """A compact kernel's weight, for u up to 1."""
         return _raised(1 - _raised(u, self.power), self.times)
 
-    def reach(self, nearest: Floats, width: Floats) -> Floats:
-        """How much farther than the nearest point a Gaussian weight is above zero."""
-        spread = width * (-2 * LEAST_EXPONENT) ** 0.5
-        reach: Floats = spread * np.nan_to_num(spread / (np.hypot(nearest, spread) + nearest))
-        return reach
-
 
 def _raised(base: Floats, power: int) -> Floats:
     result = np.ones_like(base) if power == 0 else base

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.rounding import layers, prefix_sums, run_starts
+from regviz.models.local.rounding import layers, outliers, prefix_sums, run_starts
 from regviz.models.partition import Partition
 
 LARGEST_TABLE = 2**21
@@ -26,6 +26,21 @@ class Line:
     def groups(self) -> Ints:
         """The position at which each distinct x begins, and then n."""
         return np.append(run_starts(self.x), self.n)
+
+    @property
+    def repeats(self) -> bool:
+        return len(self.groups) <= self.n
+
+    @cached_property
+    def outliers(self) -> Ints:
+        return outliers(self.y)
+
+    @cached_property
+    def ordinary_y(self) -> Floats:
+        """y with zero in place of the outliers."""
+        y = self.y.copy()
+        y[self.outliers] = 0
+        return y
 
     @cached_property
     def layers(self) -> list[Floats]:
@@ -51,6 +66,18 @@ class Folded:
         self.line, self.partition, self.members = line, partition, partition.order
         self.labels, self.stride = partition.labels[self.members], line.n + 2
         self.keys = self.labels * self.stride + self.members
+
+    def index(self, folds: Ints, positions: Ints) -> Ints:
+        """The index in `members` of each fold's first point from a position on."""
+        return self.keys.searchsorted(folds * self.stride + positions)
+
+    @cached_property
+    def x(self) -> Floats:
+        return self.line.x[self.members]
+
+    @cached_property
+    def ordinary_y(self) -> Floats:
+        return self.line.ordinary_y[self.members]
 
     @cached_property
     def sums(self) -> list[Floats]:
@@ -116,20 +143,16 @@ class FoldTraining(Training):
         super().__init__(line)
         self.folded = folded = line.folded
         self.size = line.n - folded.partition.sizes[folds]
-        self.key, self.start = folds * folded.stride, folded.partition.bounds[folds]
+        self.folds, self.key, self.start = folds, folds * folded.stride, folded.partition.bounds[folds]
         self.row = self.key - self.start + (folded.partition.bounds[0] + 1)
 
     def position(self, rank: Ints) -> Ints:
         if self.folded.table is not None:
-            return self.folded.table[self.row + rank]
+            return np.take(self.folded.table, self.row + rank)
         return rank + self.folded.rank_keys.searchsorted(self.key + rank, "right") - self.start
 
-    def member(self, position: Ints) -> Ints:
-        """The index in `Folded.members` of the fold's first point from this position on."""
-        return self.folded.keys.searchsorted(self.key + position)
-
     def rank(self, position: Ints) -> Ints:
-        return position - self.member(position) + self.start
+        return position - self.folded.index(self.folds, position) + self.start
 
     def total(self, low: Ints, high: Ints) -> Floats:
         first, last = self.position(low), self.position(high)

@@ -19,7 +19,7 @@ class NearestNeighbors(Smoother):
         "uniform",
         Choice(
             "Weights",
-            "Count the neighbours equally, or by 1 / distance, which makes the curve pass through the points.",
+            "Count the neighbours equally, or by 1 / distance so that the curve passes through the points.",
             {"uniform": "Uniform", "distance": "1 / distance"},
         ),
     )

@@ -38,6 +38,15 @@ def layers(y: Floats) -> list[Floats]:
     return [y, *reversed(found)]
 
 
+def outliers(y: Floats) -> Ints:
+    """Where |y| is far above its median, and set apart from the values below by a hundredfold jump."""
+    sizes = np.abs(y)
+    upper = np.sort(sizes[sizes > 0])
+    upper = upper[(len(upper) - 1) // 2 :]
+    apart = upper[1:][(upper[1:] > 100 * upper[:-1]) & (upper[1:] > 1e4 * upper[:1])]
+    return np.flatnonzero(sizes >= apart.min(initial=np.inf))
+
+
 def prefix_sums(values: Floats) -> Floats:
     sums = np.zeros(len(values) + 1)
     np.cumsum(values, out=sums[1:])

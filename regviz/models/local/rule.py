@@ -72,7 +72,8 @@ class Rule:
         """k for training sets of these sizes."""
         if self.span is None:
             return np.minimum(sizes, min(self.k, 2**62))
-        return np.ceil(self.span * (1 - 1e-14) * sizes).astype(np.intp).clip(1)  # 0.07 · 100 is 7
+        k: Ints = np.ceil(self.span * (1 - 1e-14) * sizes).astype(np.intp)  # 0.07 · 100 is 7
+        return k
 
     def extent(self, radius: Floats, beyond: Floats, magnitude: Floats) -> tuple[Floats, Floats, Floats]:
         """The width, the distance at which it ends, and the rounding of that distance."""
@@ -145,4 +146,5 @@ def _gaussian(near: Neighbourhoods, width: Floats) -> Floats:
 def _are_nearest(near: Neighbourhoods, rows: Bools) -> Bools:
     distances = near.distances[rows]
     nearest = distances.min(axis=1, keepdims=True)
-    return distances <= nearest + slack(near.magnitude[rows], nearest)
+    tied: Bools = distances <= nearest + slack(near.magnitude[rows], nearest)
+    return tied

@@ -1,8 +1,10 @@
 """What the neighbour and kernel models share: a rule, and a fit that applies it."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +24,7 @@ from regviz.text import counted
 from regviz.work import blocks
 
 MOST_POINTS_FOR_BANDS = 3000  # they weigh every pair of points
+MOST_PREDICTIONS = 2**21  # held at once in a sweep
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,21 @@ class Smoother(ScaledModel):
         if not partition.count or partition.sizes.max() == len(y):
             return self.refit_held_out(x, y, partition)
         return Engine(x, y, self.scaling, partition).at_points(self.rule(x.shape[1]), held_out=True).values
+
+    def sweep_errors(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
+    ) -> tuple[Floats, Floats]:
+        model = self.with_value(name, values[0]).resolved(x)
+        if name != "k" or not model._rule().averages:
+            return super().sweep_errors(name, values, x, y, partition)
+        rule, engine = model.rule(x.shape[1]), Engine(x, y, model.scaling, partition)
+        ks = np.array([min(k, len(y)) for k in values])
+        train, folds = np.empty(len(ks)), np.empty((len(ks), partition.count))
+        for block in blocks(len(ks), max(1, MOST_PREDICTIONS // len(y))):
+            train[block] = ((y - engine.each_k(rule, ks[block])) ** 2).mean(axis=1)
+            squares = (y - engine.each_k(rule, ks[block], held_out=True)) ** 2
+            folds[block] = [partition.fold_means(row) for row in squares]
+        return train, folds
 
     def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
         k, fewest = self._rule().k, len(x) - int(partition.sizes.max(initial=0))

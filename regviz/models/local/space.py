@@ -1,6 +1,7 @@
 """Points with any number of inputs, searched one by one or through a k-d tree."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from regviz.models.local.rounding import slack
 from regviz.models.local.rule import Estimates, Neighbourhoods, Rule
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
-from regviz.work import blocks
+from regviz.work import blocks, steps
 
 BLOCK = 2**15  # numbers in a temporary array that stays in the cache
 FEWEST_FOR_TREE = 200
@@ -109,15 +110,37 @@ class Space:
         factors = varies / np.array(self.scaling.spread)
         return factors[:, None], float(np.abs(self.scaling.centre) @ factors)
 
+    @property
+    def varies_clearly(self) -> bool:
+        """Whether every input's range is far above its rounding."""
+        low, high = self._range
+        return bool((high - low > 1e4 * slack(np.abs(high), 0.0)).all())
+
     @cached_property
     def _range(self) -> tuple[Floats, Floats]:
-        return self.raw.min(axis=0), self.raw.max(axis=0)
+        columns = np.ascontiguousarray(self.raw.T)
+        return columns.min(axis=1), columns.max(axis=1)
 
     @cached_property
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
         return KDTree(self.x, balanced_tree=False)
+
+
+def means_of_nearest(rule: Rule, near: Neighbourhoods, ks: Ints) -> Floats:
+    """Plain means (len(ks), m), from neighbourhoods that were found for the largest k."""
+    order = np.argsort(near.distances, axis=1)
+    distances, y = (np.take_along_axis(values, order, axis=1) for values in (near.distances, near.y))
+    k = np.minimum(ks, near.k)
+    radius = np.take_along_axis(distances, k - 1, axis=1)
+    following = np.take_along_axis(distances, np.minimum(k, distances.shape[1] - 1), axis=1)
+    means = np.take_along_axis(y.cumsum(axis=1), k - 1, axis=1) / k
+    tied = following <= radius + slack(near.magnitude, radius)
+    for column in steps(np.flatnonzero(tied.any(axis=0)).tolist()):
+        smaller = replace(near, k=k[:, column, None], radius=radius[:, column, None])
+        means[:, column] = rule.estimates(smaller).values
+    return np.transpose(means)
 
 
 def kth_smallest(distances: Floats, k: Ints) -> Floats:

@@ -1,67 +1,78 @@
 """Predictions along a line, where the points that count at a place are a window of the sorted ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models.local.kernels import LEAST_EXPONENT
 from regviz.models.local.line import Line
 from regviz.models.local.rounding import slack
 from regviz.models.local.rule import Estimates, Neighbourhoods, Rule
-from regviz.models.local.space import block_rows, select
-from regviz.work import steps
+from regviz.models.local.space import BLOCK, block_rows, select
+from regviz.work import blocks, steps
 
 
 @dataclass
 class Windows:
-    """For each place, the positions from `low` up to `high` hold every point with any weight."""
+    """For each place, `length` candidates from `first` on include every point with any weight.
+
+    Candidates are the distinct x if some x repeat, and otherwise the ranks of the training set.
+    """
 
     at: Floats
     folds: Ints | None
     start: Floats  # the nearest place within the data's range
+    beyond: Floats  # the rest of the way
     k: Ints
-    radius: Floats  # from `start` to the k-th nearest point, or to the nearest if the width is fixed
-    low: Ints
-    high: Ints
+    radius: Floats  # from `start` to the k-th nearest point
+    nearest: Floats
+    first: Ints
+    length: Ints
 
     @classmethod
     def find(cls, line: Line, rule: Rule, at: Floats, folds: Ints | None) -> "Windows":
-        training = line.training(folds)
-        start = at.clip(line.x[0], line.x[-1])
-        beyond, rank = np.abs(at - start), training.locate(start)
-        k = rule.neighbours(training.size + np.zeros(len(at), np.intp))
-        radius = training.nearest(start, rank, k)[1]
-        width, edge, margin = rule.extent(radius, beyond, np.abs(start))
-        if not rule.kernel.compact:
-            nearest = radius if rule.width else training.nearest(start, rank, np.ones_like(k))[1]
-            edge = nearest + rule.kernel.reach(nearest + beyond, width)
-        reach = edge + 2 * margin + slack(np.abs(start), np.abs(edge))
-        low, high = line.x.searchsorted(start - reach), line.x.searchsorted(start + reach, "right")
-        return cls(at, folds, start, k, radius, low, np.maximum(low, high))
+        start, (radius, nearest) = at.clip(line.x[0], line.x[-1]), np.empty((2, len(at)))
+        k, first, length = np.empty((3, len(at)), np.intp)
+        windows = cls(at, folds, start, np.abs(at - start), k, radius, nearest, first, length)
+        for block in blocks(len(at), BLOCK):
+            windows.take(block)._measure(line, rule)
+        return windows
 
     def take(self, rows: Any) -> "Windows":
-        columns: list[Any] = [select(getattr(self, field.name), rows) for field in fields(self)]
+        columns: list[Any] = [select(column, rows) for column in vars(self).values()]
         return Windows(*columns)
 
-    def candidates(self, line: Line) -> tuple[Ints, Ints]:
-        """The first candidate and their number: in distinct x if some x repeat, and otherwise in ranks."""
-        if len(line.groups) <= line.n:
-            first, last = line.groups.searchsorted(self.low), line.groups.searchsorted(self.high)
-        else:
-            training = line.training(self.folds)
-            first, last = training.rank(self.low), training.rank(self.high)
-        return first, last - first
+    def extent(self, rule: Rule) -> tuple[Floats, Floats, Floats]:
+        return rule.extent(self.radius, self.beyond, np.abs(self.start))
+
+    def gaussian_reach(self, spread: Floats) -> Floats:
+        """From `start` to where the squared distance exceeds the nearest point's by spread²."""
+        gap = self.nearest + self.beyond
+        return self.nearest + spread * np.fmin(spread / (np.hypot(gap, spread) + gap), 1)
+
+    def _measure(self, line: Line, rule: Rule) -> None:
+        training, start = line.training(self.folds), self.start
+        rank = training.locate(start)
+        self.k[:] = rule.neighbours(training.size + np.zeros_like(rank))
+        self.nearest[:] = np.minimum(np.abs(start - training.x(rank - 1)), training.x(rank) - start)
+        self.radius[:] = self.nearest if rule.width else training.nearest(start, rank, self.k)[1]
+        width, edge, margin = self.extent(rule)
+        if not rule.kernel.compact:
+            edge = self.gaussian_reach(width * (-2 * LEAST_EXPONENT) ** 0.5)
+        reach = edge + 2 * margin + slack(np.abs(start), np.abs(edge))
+        ends = np.array([line.x.searchsorted(start - reach), line.x.searchsorted(start + reach, "right")])
+        first, last = line.groups.searchsorted(ends) if line.repeats else training.rank(ends)
+        self.first[:], self.length[:] = first, np.maximum(last - first, 0)
 
 
 def weigh(line: Line, rule: Rule, windows: Windows) -> Estimates:
     """Apply the rule to each window, point by point."""
     found = Estimates.undefined(len(windows.at))
-    first, lengths = windows.candidates(line)
-    for rows in _similar_lengths(rule, lengths):
-        near = _gather(line, windows.take((rows, None)), first[rows, None], lengths[rows, None])
-        found.put(rows, rule.estimates(near))
+    for rows in _similar_lengths(rule, windows.length):
+        found.put(rows, rule.estimates(_gather(line, windows.take((rows, None)))))
     return found
 
 
@@ -112,12 +123,12 @@ def _similar_lengths(rule: Rule, lengths: Ints) -> Iterator[Ints]:
     return (order[piece] for piece in steps(pieces))
 
 
-def _gather(line: Line, windows: Windows, first: Ints, lengths: Ints) -> Neighbourhoods:
-    """`windows`, `first` and `lengths` are columns."""
-    training, counts = line.training(windows.folds), None
+def _gather(line: Line, windows: Windows) -> Neighbourhoods:
+    """The windows' arrays are columns here."""
+    training, first, lengths, counts = line.training(windows.folds), windows.first, windows.length, None
     along = np.arange(lengths.max() + 1)
     index = first + np.minimum(along[:-1], lengths - 1)
-    if len(line.groups) <= line.n:
+    if line.repeats:
         ranks = training.rank(line.groups[first + np.minimum(along, lengths)])
         counts = np.diff(ranks).astype(float)
         x, y = line.x[line.groups[index]], training.total(ranks[:, :-1], ranks[:, 1:]) / counts.clip(1)
@@ -127,7 +138,5 @@ def _gather(line: Line, windows: Windows, first: Ints, lengths: Ints) -> Neighbo
         x, y, absent = line.x[positions], line.y[positions], along[:-1] >= lengths
     distances = np.abs(x - windows.start)
     np.putmask(distances, absent, np.inf)
-    beyond, magnitude = np.abs(windows.at - windows.start), np.abs(windows.start)
-    return Neighbourhoods(
-        windows.at, x[:, :, None], y, distances, counts, beyond, magnitude, windows.k, windows.radius
-    )
+    measures = windows.beyond, np.abs(windows.start), windows.k, windows.radius
+    return Neighbourhoods(windows.at, x[:, :, None], y, distances, counts, *measures)

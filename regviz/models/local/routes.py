@@ -1,0 +1,69 @@
+"""Chooses, place by place, between a shortcut and weighing the points one by one."""
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints
+from regviz.models.local.line import Line
+from regviz.models.local.moments import MOST_TERMS, gaussian_products
+from regviz.models.local.polynomials import term_count
+from regviz.models.local.rule import Estimates, Rule
+from regviz.models.local.series import expand
+from regviz.models.local.space import BLOCK, Space, select
+from regviz.models.local.windows import Windows, average, weigh
+from regviz.work import blocks, steps
+
+FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
+SHORT_WINDOW = 24
+WORTH_A_SERIES = 30_000  # pairs
+FINENESSES = (1, 8, 64, 512)
+
+
+def through_space(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> Estimates:
+    n, inputs = space.x.shape
+    fixed_gaussian = rule.width is not None and not rule.kernel.compact
+    if not fixed_gaussian or len(at) * n <= FEW_PAIRS or term_count(inputs, rule.degree) > MOST_TERMS:
+        return space.estimate(rule, at, folds)
+    found, trusted = gaussian_products(space, rule, at, folds)
+    if not trusted.all():
+        found.put(~trusted, space.estimate(rule, at[~trusted], select(folds, ~trusted)))
+    return found
+
+
+def along_line(line: Line, rule: Rule, at: Floats, folds: Ints | None) -> Estimates:
+    found = Estimates.undefined(len(at))
+    if rule.averages:
+        for block in blocks(len(at), BLOCK // 2):
+            found.put(block, average(line, rule, at[block], select(folds, block)))
+        return found
+    windows = Windows.find(line, rule, at, folds)
+    pending = np.ones(len(at), bool)
+    long = (windows.length > SHORT_WINDOW // (1 + rule.degree)) & (not rule.by_distance)
+    for fineness in FINENESSES:
+        rows = np.flatnonzero(pending & long)
+        if windows.length[rows].sum() * (1 + rule.degree) < WORTH_A_SERIES:
+            break
+        if fineness > 1 and folds is not None:
+            rows = _refit_costly_folds(line, rule, windows, rows, found)
+            pending[long] = False
+            pending[rows] = True
+            if not len(rows):
+                break
+        estimates, trusted = expand(line, rule, windows.take(rows), fineness)
+        found.put(rows, estimates)
+        pending[rows[trusted]] = False
+    if pending.any():
+        found.put(pending, weigh(line, rule, windows.take(pending)))
+    return found
+
+
+def _refit_costly_folds(line: Line, rule: Rule, windows: Windows, rows: Ints, found: Estimates) -> Ints:
+    """Where a fold is most of the points nearby, all less the fold is rounding alone. Returns the rest."""
+    assert line.partition is not None and windows.folds is not None
+    folds = windows.folds[rows]
+    costly = np.bincount(folds, windows.length[rows]) > 10 * line.n + WORTH_A_SERIES
+    for fold in steps(np.flatnonzero(costly).tolist()):
+        training, own = line.partition.training(fold), rows[folds == fold]
+        found.put(
+            own, along_line(Line(line.x[training], line.y[training], None), rule, windows.at[own], None)
+        )
+    return rows[~costly[folds]]

@@ -1,0 +1,200 @@
+"""Kernel sums along a line in time linear in the number of points.
+
+Places that are close together and have similar widths form a cluster, with one variable t. At each place
+the kernel is a power series in t: a polynomial on either side for the kernels that stop, and for the
+Gaussian a Taylor series times a bell that the cluster shares. Sums of tʲ, taken once, then serve the whole
+cluster, and a fold's training set is all the points less that fold. Each result comes with a bound on its
+error, and is trusted only if that is small.
+"""
+
+from functools import cache
+from math import comb
+
+import numpy as np
+
+from regviz.arrays import Bools, Floats, Ints
+from regviz.models.local.kernels import Kernel
+from regviz.models.local.line import Line
+from regviz.models.local.moments import from_moments
+from regviz.models.local.power_sums import Frames, power_sums
+from regviz.models.local.rounding import EPSILON, run_numbers, run_starts
+from regviz.models.local.rule import Estimates, Rule
+from regviz.models.local.space import BLOCK
+from regviz.models.local.windows import Windows
+from regviz.work import blocks, steps
+
+GAUSSIAN_TERMS = 26
+GAUSSIAN_REACH = 9.0  # widths; the error bound covers the points beyond
+
+
+def expand(line: Line, rule: Rule, windows: Windows, fineness: float) -> tuple[Estimates, Bools]:
+    """Estimates, and which to trust. Clusters are narrower, and so more exact, at a higher `fineness`."""
+    at, count = windows.at, len(windows.at)
+    width = windows.extent(rule)[0]
+    band = np.floor(np.log(width) * (3 if rule.kernel.compact else 12) * fineness**0.5)
+    order = np.argsort(at, kind="stable") if rule.width else np.lexsort((at, band))
+    bands = run_starts(band[order])
+    cell = np.minimum.reduceat(width[order], bands) * (0.7 if rule.kernel.compact else 2) / fineness
+    numbers = run_numbers(bands, count)
+    cells = np.floor((at[order] - at[order[bands]][numbers]) / cell[numbers])
+    starts = run_starts(numbers, cells, np.arange(count) // max(BLOCK, count // 32))
+    if windows.folds is not None:
+        order = order[np.argsort(run_numbers(starts, count) * line.n + windows.folds[order], kind="stable")]
+    windows = windows.take(order)
+    cuts = _cuts(line, rule, windows)
+    first, stop = np.minimum.reduceat(cuts[0], starts), np.maximum.reduceat(cuts[-1], starts)
+    ends = np.append(starts, count)
+    batches = np.append(run_starts(np.cumsum(stop - first + 4 * np.diff(ends)) // BLOCK), len(starts))
+    found, trusted = Estimates.undefined(count), np.zeros(count, bool)
+    for batch in steps(range(len(batches) - 1)):
+        some = slice(batches[batch], batches[batch + 1])
+        rows = slice(ends[some.start], ends[some.stop])
+        part = windows.take(rows), cuts[:, rows], starts[some] - rows.start, first[some], stop[some]
+        estimates, trusted[order[rows]] = _Clusters(line, rule, *part).estimates()
+        found.put(order[rows], estimates)
+    return found, trusted
+
+
+def _cuts(line: Line, rule: Rule, windows: Windows) -> Ints:
+    """The positions at which each place's pieces of kernel begin and end."""
+    width, edge, margin = windows.extent(rule)
+    kernel = rule.kernel
+    if kernel.compact:
+        reach = edge + margin if kernel.flat else edge - margin
+    else:
+        reach = windows.gaussian_reach(width * (GAUSSIAN_REACH + rule.degree / 2)) + margin
+    low = line.x.searchsorted(windows.start - reach)
+    high = np.maximum(low, line.x.searchsorted(windows.start + reach, "right"))
+    if kernel.times and kernel.power % 2:
+        return np.array([low, line.x.searchsorted(windows.at).clip(low, high), high])
+    return np.array([low, high])
+
+
+class _Clusters:
+    """Places sorted by cluster, then fold. Cluster c begins at starts[c] and sums x[first[c]:stop[c]]."""
+
+    def __init__(
+        self, line: Line, rule: Rule, windows: Windows, cuts: Ints, starts: Ints, first: Ints, stop: Ints
+    ) -> None:
+        self.line, self.kernel, self.degree, self.folds = line, rule.kernel, rule.degree, windows.folds
+        self.cuts, self.starts, self.first, self.stop = cuts, starts, first, stop
+        self.cluster = run_numbers(starts, len(windows.at))
+        width, _, margin = windows.extent(rule)
+        middle, unit = self._middle(windows.at), self._middle(width)
+        after = line.x.searchsorted(middle)
+        origin = line.x[after - (np.abs(line.padded[after - 1] - middle) < line.padded[after] - middle)]
+        self.frames = Frames(origin, unit, None if self.kernel.compact else (middle - origin) / unit)
+        self.origin, self.unit = origin[self.cluster], unit[self.cluster]
+        # u = narrowing · |t − place|
+        self.place, self.narrowing = (windows.at - self.origin) / self.unit, self.unit / width
+        self.rounding = margin / self.unit
+
+    def estimates(self) -> tuple[Estimates, Bools]:
+        series, size = self._series(), self.degree + 1
+        count = len(series)
+        totals, sums = self._sums((count + 2 * self.degree) // 2 * 2 + 1)
+        moments = np.array(
+            [np.einsum("jpm,jpm->m", series, sums[j : j + count, 0]) for j in range(2 * size - 1)]
+        )
+        right = np.array([np.einsum("jpm,jpm->m", series, sums[j : j + count, 1]) for j in range(size)])
+        self._add_outliers(right)
+        gram = moments[np.add.outer(np.arange(size), np.arange(size))]
+        rounded = self._error_bound(series, totals[:, 0])
+        return from_moments(gram, right, _powers(self.place, size), rounded, self._weight(self.place))
+
+    def _middle(self, values: Floats) -> Floats:
+        return (np.minimum.reduceat(values, self.starts) + np.maximum.reduceat(values, self.starts)) / 2
+
+    def _weight(self, t: Floats) -> Floats:
+        """The kernel at t, scaled as its series is."""
+        if self.kernel.compact:
+            return self.kernel.inside(np.minimum(np.abs(t - self.place) * self.narrowing, 1))
+        return np.exp(self.narrowing**2 * t * (self.place - t / 2))
+
+    def _series(self) -> Floats:
+        """The coefficients (terms, pieces, m) of tʲ."""
+        if self.frames.peak is None:
+            shifts = _shift_matrices(self.kernel)[: len(self.cuts) - 1]
+            count = shifts.shape[1]
+            series = shifts @ _powers(-self.narrowing * self.place, count) * _powers(self.narrowing, count)
+            return series.transpose(1, 0, 2)
+        # exp(a t + b t²/2), whose coefficients obey j cⱼ = a cⱼ₋₁ + b cⱼ₋₂
+        a, b = self.narrowing**2 * self.place - self.frames.peak[self.cluster], 1 - self.narrowing**2
+        varies = b.any()
+        series = np.empty((GAUSSIAN_TERMS + 2 * self.degree + 6 * varies, len(a)))
+        series[0], series[1] = 1, a
+        for j in range(2, len(series)):
+            np.multiply(series[j - 1], a, out=series[j])
+            if varies:
+                series[j] += b * series[j - 2]
+            series[j] *= 1 / j
+        return series[:, None]
+
+    def _sums(self, count: int) -> tuple[Floats, Floats]:
+        """Each cluster's sums over all its points, and each place's (count, 2, pieces, m) over its own."""
+        line, y, cuts = self.line, self.line.ordinary_y, self.cuts if self.kernel.compact else None
+        totals, sums = power_sums(line.x, y, self.first, self.stop, self.frames, count, self.cluster, cuts)
+        shared, owner = totals, self.cluster
+        if self.folds is not None:
+            starts, folded = run_starts(self.cluster, self.folds), line.folded
+            cluster, owner = self.cluster[starts], run_numbers(starts, len(self.folds))
+            first, stop = folded.index(self.folds[starts], np.array([self.first, self.stop])[:, cluster])
+            cuts = None if cuts is None else folded.index(self.folds, cuts)
+            frames = self.frames.take(cluster)
+            held, pieces = power_sums(folded.x, folded.ordinary_y, first, stop, frames, count, owner, cuts)
+            shared = totals.take(cluster, axis=2) - held
+            sums -= pieces
+        return totals, sums if self.kernel.compact else shared.take(owner, axis=2)[:, :, None]
+
+    def _add_outliers(self, right: Floats) -> None:
+        """Values of y that would swamp the shared sums are weighed one by one."""
+        line = self.line
+        for block in blocks(len(line.outliers), max(1, BLOCK // len(self.place))):
+            positions = line.outliers[block, None]
+            t = (line.x[positions] - self.origin) / self.unit
+            counts = np.abs(t) < 1e10
+            if self.kernel.compact:
+                counts &= (self.cuts[0] <= positions) & (positions < self.cuts[-1])
+            if line.partition is not None and self.folds is not None:
+                counts &= line.partition.labels[positions] != self.folds
+            weighted = np.where(counts, self._weight(t), 0) * line.y[positions]
+            for row in right:
+                row += weighted.sum(axis=0)
+                weighted *= t
+
+    def _error_bound(self, series: Floats, totals: Floats) -> Floats:
+        """For Σ K t⁰, Σ K t², …: rounding, the terms left off and the points left out, over epsilon."""
+        sizes = np.abs(totals)  # of Σ |t|ʲ; Cauchy–Schwarz bounds the odd ones
+        sizes[1::2] = np.sqrt(sizes[:-1:2] * sizes[2::2])
+        largest = np.maximum.reduceat(np.abs(series), self.starts, axis=2).max(axis=1)
+        if not self.kernel.compact:
+            largest[-2:] /= 4 * EPSILON
+        evens = range(0, 2 * self.degree + 1, 2)
+        bound = np.array([(largest * sizes[j : j + len(largest)]).sum(axis=0) for j in evens])[
+            :, self.cluster
+        ]
+        if not self.kernel.compact:
+            for nearest, count in ((self.first - 1, self.first), (self.stop, self.line.n - self.stop)):
+                t = ((self.line.padded[nearest[self.cluster]] - self.origin) / self.unit).clip(-1e10, 1e10)
+                bound += count[self.cluster] / EPSILON * self._weight(t) * _powers(t * t, len(bound))
+        bound[1:] += 1e8 * self.rounding**2 * bound[:-1]  # points this close together are one point
+        return bound
+
+
+def _powers(base: Floats, count: int) -> Floats:
+    powers = np.ones((count, len(base)))
+    for j in range(1, count):
+        np.multiply(powers[j - 1], base, out=powers[j])
+    return powers
+
+
+@cache
+def _shift_matrices(kernel: Kernel) -> Floats:
+    """For u < 0 and u > 0: entry (j, i) is the coefficient of aʲ bⁱ in K(a + b)."""
+    size = kernel.power * kernel.times + 1
+    matrices = np.zeros((2, size, size))
+    for term in range(kernel.times + 1):
+        power, coefficient = term * kernel.power, comb(kernel.times, term) * (-1) ** term
+        for j in range(power + 1):
+            matrices[:, j, power - j] = coefficient * comb(power, j) * np.array([(-1) ** power, 1])
+    return matrices
