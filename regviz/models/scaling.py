@@ -31,7 +31,10 @@ class Scaling:
             shift = deviations.sum() / len(x)
             deviations -= shift
             centres.append(float(column[0] + shift) if centred else 0.0)
-            spreads.append(float(deviations @ deviations / len(x)) ** 0.5 or 1.0)
+            spread = float(deviations @ deviations / len(x)) ** 0.5
+            if spread < 1e-140:  # the squares may have underflowed
+                spread = float(np.hypot.reduce(deviations, initial=0.0)) / len(x) ** 0.5
+            spreads.append(spread if spread > 1e-300 else 1.0)
         return cls(tuple(centres), tuple(spreads))
 
     def apply(self, x: Floats) -> Floats:
