@@ -62,7 +62,8 @@ class Engine:
         else:
             for part, near in self.space.search(replace(rule, k=int(ks.max())), at, folds):
                 values[:, rows[part]] = means_of_nearest(rule, near, ks)
-        return values + self.offset
+        values += self.offset
+        return values
 
     def _points_in_order(self, held_out: bool, sorts: bool) -> tuple[Ints, Ints | None]:
         """Row numbers in the order that searches like best; if held out, with their folds."""

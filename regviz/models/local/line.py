@@ -152,7 +152,8 @@ class FoldTraining(Training):
         return rank + self.folded.rank_keys.searchsorted(self.key + rank, "right") - self.start
 
     def rank(self, position: Ints) -> Ints:
-        return position - self.folded.index(self.folds, position) + self.start
+        rank: Ints = position - self.folded.index(self.folds, position) + self.start
+        return rank
 
     def total(self, low: Ints, high: Ints) -> Floats:
         first, last = self.position(low), self.position(high)

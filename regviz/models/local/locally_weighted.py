@@ -16,6 +16,7 @@ from regviz.models.local.declarations import (
     with_fitting_kernel,
 )
 from regviz.models.local.kernels import KERNELS
+from regviz.models.local.polynomials import term_count
 from regviz.models.local.rule import Rule
 from regviz.models.local.smoother import LocalFit, Smoother
 from regviz.params import Integer, Number, declare
@@ -23,6 +24,7 @@ from regviz.text import number
 
 DEFAULT_SPAN = 0.3
 WIDTH_SHARES = (0.09, 0.12, 0.2)  # by degree: a local curve follows the shape over a wider stretch
+MOST_DESIGN_CELLS = 50_000_000  # terms × points, which one local fit holds at once
 SHAPES = ("constant", "linear", "quadratic")
 
 
@@ -78,6 +80,12 @@ class LocallyWeighted(Smoother):
         return super().with_values(values)
 
     def _fixed_from(self, x: Floats) -> Self:
+        terms = term_count(x.shape[1], self.degree)
+        if self.degree == 2 and terms * len(x) > MOST_DESIGN_CELLS:
+            raise InputError(
+                f"A local quadratic in {x.shape[1]} inputs has {terms:,} terms, so it takes at most "
+                f"{MOST_DESIGN_CELLS // terms:,} points, and the data has {len(x):,}."
+            )
         model = super()._fixed_from(x)
         if self.width is not None or self.span is not None:
             return model
@@ -109,7 +117,7 @@ class LocallyWeighted(Smoother):
                 r"\min_p \sum_i K(x, x_i)\,(y_i - p(x_i - x))^2",
                 "Weighted least squares, solved afresh around each x. The prediction is f(x) = p(0).",
             ),
-            Formula("Local polynomial", polynomial + r",\quad f(x) = a"),
+            Formula("Local polynomial", polynomial, "t is measured from x, so f(x) = a."),
             Formula(
                 "Solution",
                 r"\theta = (\Phi^\top W \Phi)^{-1} \Phi^\top W y",

@@ -5,7 +5,7 @@ import numpy as np
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.polynomials import factor, substitute, terms
 from regviz.models.local.rule import Estimates, Rule
-from regviz.models.local.space import BLOCK, Space
+from regviz.models.local.space import BLOCK, Space, select
 from regviz.work import blocks
 
 # Each pivot must be this share of the sums that were rounded to find it, which leaves about ten digits.
@@ -23,37 +23,56 @@ def from_moments(
     kernel's weight at distance zero.
     """
     lower, pivots = factor(gram)
-    solution = substitute(lower, pivots, target)
-    values = (solution * right).sum(axis=0)
+    weighing, coefficients = substitute(lower, pivots, target), substitute(lower, pivots, right)
+    values, leverage = (weighing * right).sum(axis=0), (weighing * target).sum(axis=0)
     trusted = (pivots > TRUSTED * rounded + 1e-100).all(axis=0) & np.isfinite(values)
-    return Estimates(values, own * (solution * target).sum(axis=0), np.zeros(len(values), bool)), trusted
+    # An error E in the matrix moves the value by weighingᵀ E coefficients, so neither may cancel much.
+    for vector, length in ((weighing, leverage), (coefficients, (coefficients * right).sum(axis=0))):
+        trusted &= TRUSTED * (vector * vector * rounded).sum(axis=0) <= length
+    return Estimates(values, own * leverage, np.zeros(len(values), bool)), trusted
 
 
-def gaussian_products(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> tuple[Estimates, Bools]:
-    """A fixed Gaussian over several inputs as two matrix products: one for −u²/2, one for the sums."""
-    assert rule.width is not None
+def by_products(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> tuple[Estimates, Bools]:
+    """Every place's normal equations from one matrix product: weights times the points' terms."""
     centre = space.x.mean(axis=0)
-    x, places = (space.x - centre) / rule.width, (space.scaled(at) - centre) / rule.width
-    halves, place_halves = np.vecdot(x, x) / 2, np.vecdot(places, places) / 2
-    if not halves.max() <= LARGEST_EXPONENT:
-        return Estimates.undefined(len(at)), np.zeros(len(at), bool)
-    left = np.column_stack((places, -place_halves, np.ones(len(at))))
-    right = np.vstack((x.T, np.ones(len(x)), -halves))
+    unit = rule.width or float(np.abs(space.x - centre).max())
+    x, places = (space.x - centre) / unit, (space.scaled(at) - centre) / unit
     design = terms(x.T, rule.degree)
     first, second = np.triu_indices(len(design))
     features = np.vstack((design[first] * design[second], design * space.y)).T.copy()
-    sums = np.empty((len(at), features.shape[1]))
+    sums, own = np.empty((len(at), features.shape[1])), np.ones(len(at))
+    bells = _Bells(x, places) if rule.width is not None and not rule.kernel.compact else None
     for block in blocks(len(at), max(4, 2 * BLOCK // len(x))):
-        weights = left[block] @ right
-        if not (halves.max() ** 0.5 + place_halves[block].max() ** 0.5) ** 2 < 600:
-            np.clip(weights, -600.0, 0.0, out=weights)  # exp is slow where it underflows
-        np.exp(weights, out=weights)
-        if space.partition is not None and folds is not None:
-            np.putmask(weights, space.partition.labels == folds[block, None], 0)
+        if bells is not None and bells.exact:
+            weights = bells.weights(block)
+            if space.partition is not None and folds is not None:
+                np.putmask(weights, space.partition.labels == folds[block, None], 0)
+        else:
+            weights, vanished = rule.shares(space.everything(rule, at[block], select(folds, block)))
+            weights[vanished] = np.nan
+            own[block] = weights.max(axis=1)
         np.matmul(weights, features, out=sums[block])
     gram = np.empty((len(design), len(design), len(at)))
     gram[first, second] = gram[second, first] = sums.T[: len(first)]
-    rounded = np.einsum("jjm->jm", gram)
-    found, trusted = from_moments(gram, sums.T[len(first) :], terms(places.T, rule.degree), rounded, 1.0)
+    right, rounded = sums.T[len(first) :], np.einsum("jjm->jm", gram)
+    found, trusted = from_moments(gram, right, terms(places.T, rule.degree), rounded, own)
     # An input that varies by rounding alone is constant, which only the plain route can tell.
     return found, trusted & (rule.degree == 0 or space.varies_clearly)
+
+
+class _Bells:
+    """exp(−u²/2) for inputs in units of the width, with −u²/2 = a·b − ‖a‖²/2 − ‖b‖²/2 as a matrix product."""
+
+    def __init__(self, x: Floats, places: Floats) -> None:
+        halves, self.place_halves = np.vecdot(x, x) / 2, np.vecdot(places, places) / 2
+        self.left = np.column_stack((places, -self.place_halves, np.ones(len(places))))
+        self.right = np.vstack((x.T, np.ones(len(x)), -halves))
+        self.largest = halves.max()
+        self.exact = self.largest <= LARGEST_EXPONENT
+
+    def weights(self, block: slice) -> Floats:
+        exponents = self.left[block] @ self.right
+        if not (self.largest**0.5 + self.place_halves[block].max() ** 0.5) ** 2 < 600:
+            np.clip(exponents, -600.0, 0.0, out=exponents)  # exp is slow where it underflows
+        weights: Floats = np.exp(exponents, out=exponents)
+        return weights

@@ -4,6 +4,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats
 from regviz.models.local.rounding import slack
+from regviz.work import checkpoint
 
 # A fit is singular if the earlier terms leave less than this share of a term's weighted sum of squares.
 SINGULAR = 1e-11
@@ -26,6 +27,7 @@ def factor(gram: Floats) -> tuple[Floats, Floats]:
     """G = L D Lᵀ for matrices (p, p, m), as L and the pivots D. Both are rubbish after a zero pivot."""
     lower, pivots = np.zeros_like(gram), np.empty_like(gram[0])
     for j in range(len(gram)):
+        checkpoint()
         column = gram[j:, j]
         if j:
             column = column - np.einsum("ikm,km->im", lower[j:, :j], lower[j, :j] * pivots[:j])

@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.local.line import Line
-from regviz.models.local.moments import MOST_TERMS, gaussian_products
+from regviz.models.local.moments import MOST_TERMS, by_products
 from regviz.models.local.polynomials import term_count
 from regviz.models.local.rule import Estimates, Rule
 from regviz.models.local.series import expand
@@ -20,10 +20,11 @@ FINENESSES = (1, 8, 64, 512)
 
 def through_space(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> Estimates:
     n, inputs = space.x.shape
-    fixed_gaussian = rule.width is not None and not rule.kernel.compact
-    if not fixed_gaussian or len(at) * n <= FEW_PAIRS or term_count(inputs, rule.degree) > MOST_TERMS:
+    # A kernel that stops is better served by a search, unless it has a polynomial to fit to most points.
+    dense = not rule.kernel.compact or (rule.degree and (n <= 1500 or (rule.span or 0) > 0.1))
+    if not dense or len(at) * n <= FEW_PAIRS or term_count(inputs, rule.degree) > MOST_TERMS:
         return space.estimate(rule, at, folds)
-    found, trusted = gaussian_products(space, rule, at, folds)
+    found, trusted = by_products(space, rule, at, folds)
     if not trusted.all():
         found.put(~trusted, space.estimate(rule, at[~trusted], select(folds, ~trusted)))
     return found

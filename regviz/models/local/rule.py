@@ -82,13 +82,26 @@ class Rule:
         width = np.full(beyond.shape, self.width)
         return width, width - beyond, slack(magnitude, width)
 
+    def shares(self, near: Neighbourhoods) -> tuple[Floats, Bools]:
+        """The kernel's weights scaled to sum to 1, or NaN; and where the nearest points' mean stands in."""
+        vanished = np.zeros(len(near.at), bool)
+        weights = self._neighbour_weights(near) if self.exactly_k else self._kernel_weights(near)
+        if self.width is None and not self.kernel.flat:
+            width, _, margin = self.extent(near.radius, near.beyond, near.magnitude)
+            vanished = (width <= margin)[:, 0] | ~weights.any(axis=1)
+            if vanished.any():
+                weights[vanished] = near.counted(_are_nearest(near, np.s_[:]))[vanished]
+        weights /= weights.sum(axis=1, keepdims=True)
+        return weights, vanished
+
     def weights(self, near: Neighbourhoods) -> tuple[Floats, Bools]:
         """Each candidate's weight in the prediction, NaN where there is none; and where the degree fell."""
-        weights = self._neighbour_weights(near) if self.exactly_k else self._kernel_weights(near)
-        weights /= weights.sum(axis=1, keepdims=True)
+        shares, vanished = self.shares(near)
         if not self.degree:
-            return weights, np.zeros(len(weights), bool)
-        return equivalent_weights(weights, near.x, near.at, near.magnitude, self.degree)
+            return shares, np.zeros(len(shares), bool)
+        weights, lowered = equivalent_weights(shares, near.x, near.at, near.magnitude, self.degree)
+        weights[vanished] = shares[vanished]
+        return weights, lowered | vanished
 
     def estimates(self, near: Neighbourhoods) -> Estimates:
         weights, lowered = self.weights(near)
@@ -113,16 +126,10 @@ class Rule:
         width, edge, margin = self.extent(near.radius, near.beyond, near.magnitude)
         if self.kernel.flat:
             return near.counted(near.distances <= edge + margin)
-        if self.kernel.compact:
-            inside = near.distances < edge - np.minimum(margin, width / 2 if self.width else np.inf)
-            weights = self.kernel.inside(np.minimum((near.distances + near.beyond) / width, 1)) * inside
-        else:
-            weights = _gaussian(near, width)
-        if self.width is None:
-            vanished = (width <= margin)[:, 0] | ~weights.any(axis=1)
-            if vanished.any():
-                weights[vanished] = _are_nearest(near, vanished)
-        return near.counted(weights)
+        if not self.kernel.compact:
+            return near.counted(_gaussian(near, width))
+        inside = near.distances < edge - np.minimum(margin, width / 2 if self.width else np.inf)
+        return near.counted(self.kernel.inside(np.fmin((near.distances + near.beyond) / width, 1)) * inside)
 
 
 def _gaussian(near: Neighbourhoods, width: Floats) -> Floats:
@@ -143,7 +150,7 @@ def _gaussian(near: Neighbourhoods, width: Floats) -> Floats:
     return weights
 
 
-def _are_nearest(near: Neighbourhoods, rows: Bools) -> Bools:
+def _are_nearest(near: Neighbourhoods, rows: Bools | slice) -> Bools:
     distances = near.distances[rows]
     nearest = distances.min(axis=1, keepdims=True)
     tied: Bools = distances <= nearest + slack(near.magnitude[rows], nearest)

@@ -11,11 +11,11 @@ from regviz.models.scaling import Scaling
 def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
     setup = ["X, y = np.asarray(X, float), np.asarray(y, float)", "varies = (X != X[:1]).any(axis=0)"]
     if scaling is None:
-        measure = ["d = np.linalg.norm(X - x, axis=1)", "size = np.abs(x) @ varies"]
+        measure = ["d = np.hypot.reduce(X - x, axis=1)  # distances", "size = np.abs(x) @ varies"]
     else:
         setup += [f"centre = np.array({list(scaling.centre)})", f"spread = np.array({list(scaling.spread)})"]
         measure = [
-            "d = np.linalg.norm((X - x) / spread, axis=1)  # in z-scores",
+            "d = np.hypot.reduce((X - x) / spread, axis=1)  # distances in z-scores",
             "size = (np.abs(x) + np.abs(centre)) / spread @ varies",
         ]
     if rule.width is not None:
@@ -57,7 +57,7 @@ def _weights(rule: Rule) -> list[str]:
         lines = [f"w = np.where(d < width - tie, {shape}, 0)"]
     else:
         lines = [
-            "excess = (d - d.min()) * (d + d.min()) / (2 * width**2)  # so that not all weights underflow",
+            "excess = (d - d.min()) / width * (d + d.min()) / width / 2  # keeps some weight from underflow",
             f"if d.min() > {UNDERFLOW:g} * width:",
             f"    excess[d <= d.min() * (1 + {OF_DISTANCE!r}) + tie] = 0",
             f"w = np.exp(-excess) * (excess < {-LEAST_EXPONENT:g})",

@@ -7,7 +7,6 @@ cluster, and a fold's training set is all the points less that fold. Each result
 error, and is trusted only if that is small.
 """
 
-from functools import cache
 from math import comb
 
 import numpy as np
@@ -109,15 +108,14 @@ class _Clusters:
         """The kernel at t, scaled as its series is."""
         if self.kernel.compact:
             return self.kernel.inside(np.minimum(np.abs(t - self.place) * self.narrowing, 1))
-        return np.exp(self.narrowing**2 * t * (self.place - t / 2))
+        weight: Floats = np.exp(self.narrowing**2 * t * (self.place - t / 2))
+        return weight
 
     def _series(self) -> Floats:
         """The coefficients (terms, pieces, m) of tʲ."""
         if self.frames.peak is None:
-            shifts = _shift_matrices(self.kernel)[: len(self.cuts) - 1]
-            count = shifts.shape[1]
-            series = shifts @ _powers(-self.narrowing * self.place, count) * _powers(self.narrowing, count)
-            return series.transpose(1, 0, 2)
+            filled = np.diff(self.cuts, axis=0) > 0
+            return np.where(filled, _polynomial(self.kernel, self.narrowing, self.place, len(filled)), 0)
         # exp(a t + b t²/2), whose coefficients obey j cⱼ = a cⱼ₋₁ + b cⱼ₋₂
         a, b = self.narrowing**2 * self.place - self.frames.peak[self.cluster], 1 - self.narrowing**2
         varies = b.any()
@@ -167,7 +165,9 @@ class _Clusters:
         sizes = np.abs(totals)  # of Σ |t|ʲ; Cauchy–Schwarz bounds the odd ones
         sizes[1::2] = np.sqrt(sizes[:-1:2] * sizes[2::2])
         largest = np.maximum.reduceat(np.abs(series), self.starts, axis=2).max(axis=1)
-        if not self.kernel.compact:
+        if self.kernel.compact:  # a running sum carries the rounding of the clusters before
+            sizes += 100 * EPSILON * sizes.cumsum(axis=1)
+        else:
             largest[-2:] /= 4 * EPSILON
         evens = range(0, 2 * self.degree + 1, 2)
         bound = np.array([(largest * sizes[j : j + len(largest)]).sum(axis=0) for j in evens])[
@@ -188,13 +188,18 @@ def _powers(base: Floats, count: int) -> Floats:
     return powers
 
 
-@cache
-def _shift_matrices(kernel: Kernel) -> Floats:
-    """For u < 0 and u > 0: entry (j, i) is the coefficient of aʲ bⁱ in K(a + b)."""
-    size = kernel.power * kernel.times + 1
-    matrices = np.zeros((2, size, size))
-    for term in range(kernel.times + 1):
-        power, coefficient = term * kernel.power, comb(kernel.times, term) * (-1) ** term
-        for j in range(power + 1):
-            matrices[:, j, power - j] = coefficient * comb(power, j) * np.array([(-1) ** power, 1])
-    return matrices
+def _polynomial(kernel: Kernel, narrowing: Floats, place: Floats, pieces: int) -> Floats:
+    """The coefficients of (1 − uᵖ)ᵗ, left and right of the place if there are two pieces.
+
+    Multiplying out the factors keeps the digits of the small weights near the kernel's edge.
+    """
+    power, signs = kernel.power, np.array([[1.0], [-1.0]])[-pieces:]
+    slopes, values = _powers(narrowing, power + 1), _powers(-narrowing * place, power + 1)
+    factor = [signs * (comb(power, j) * slopes[j] * values[power - j]) for j in range(power + 1)]
+    factor[0] += 1
+    product = np.ones((1, pieces, len(place)))
+    for _ in range(kernel.times):
+        product, lower = np.zeros((len(product) + power, pieces, len(place))), product
+        for j, coefficient in enumerate(factor):
+            product[j : j + len(lower)] += lower * coefficient
+    return product

@@ -124,6 +124,7 @@ class SmootherFit(Fit):
     def _weights(self, at: Floats) -> Floats:
         return self._rule.weights(self._engine.space.everything(self._rule, at))[0]
 
+    @np.errstate(all="ignore")
     def bands(self, at: Floats) -> Bands | None:
         if not 0 < len(self.y) <= MOST_POINTS_FOR_BANDS:
             return None
@@ -133,7 +134,6 @@ class SmootherFit(Fit):
     def _squares_at_points(self) -> Floats:
         return self._squared_weights(self.x)
 
-    @np.errstate(all="ignore")
     def _squared_weights(self, at: Floats) -> Floats:
         squares = np.empty(len(at))
         for block in blocks(len(at), block_rows(self._rule, *self.x.shape)):
@@ -180,6 +180,7 @@ class LocalFit(SmootherFit):
         if not len(self.y):
             return np.full(len(along), np.nan)
         near = self._engine.space.everything(self._rule, at[None])
-        weights = replace(self._rule, degree=0).weights(near)[0]
-        values: Floats = polynomial_values(weights, near.x, near.y, along, near.magnitude, self._rule.degree)
+        shares, vanished = self._rule.shares(near)
+        degree = 0 if vanished[0] else self._rule.degree
+        values = polynomial_values(shares, near.x, near.y, along, near.magnitude, degree)
         return np.where(np.isfinite(values), values + self._engine.offset, np.nan)

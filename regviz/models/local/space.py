@@ -28,7 +28,7 @@ class Space:
         self.x = self.scaled(x)
 
     def scaled(self, at: Floats) -> Floats:
-        return at if self.scaling is None else self.scaling.apply(at).clip(-1e150, 1e150)
+        return at if self.scaling is None else self.scaling.apply(at)
 
     def sizes(self, folds: Ints | None, count: int) -> Ints:
         """The size of each place's training set."""
@@ -68,14 +68,17 @@ class Space:
         else:
             from scipy.spatial.distance import cdist
 
-            start, distances, beyond = at, cdist(self.scaled(at), self.x), np.zeros((len(at), 1))
+            distances = cdist(self._enlarged(self.scaled(at)), self._enlarged_x)
+            distances *= self._unit
+            start, beyond = at, np.zeros((len(at), 1))
         return self._around(rule, at, folds, np.s_[None, :], distances, beyond, self._magnitude(start))
 
     def _from_tree(
         self, rule: Rule, at: Floats, folds: Ints | None, count: int
     ) -> tuple[Neighbourhoods, Any]:
         """Neighbourhoods of the `count` nearest points, and which of them miss no point."""
-        distances, index = self._tree.query(self.scaled(at), count)
+        distances, index = self._tree.query(self._enlarged(self.scaled(at)), count)
+        distances *= self._unit
         farthest = distances[:, -1:].copy()
         near = self._around(rule, at, folds, index, distances, np.zeros((len(at), 1)), self._magnitude(at))
         _, edge, margin = rule.extent(near.radius, near.beyond, near.magnitude)
@@ -121,11 +124,23 @@ class Space:
         columns = np.ascontiguousarray(self.raw.T)
         return columns.min(axis=1), columns.max(axis=1)
 
+    def _enlarged(self, scaled: Floats) -> Floats:
+        """In a unit in which squared distances do not underflow."""
+        return np.clip(scaled / self._unit, -1e150, 1e150)
+
+    @cached_property
+    def _unit(self) -> float:
+        return 1.0 if np.abs(self.x).max() > 1e-100 else 2.0**-600
+
+    @cached_property
+    def _enlarged_x(self) -> Floats:
+        return self._enlarged(self.x)
+
     @cached_property
     def _tree(self) -> Any:
         from scipy.spatial import KDTree
 
-        return KDTree(self.x, balanced_tree=False)
+        return KDTree(self._enlarged_x, balanced_tree=False)
 
 
 def means_of_nearest(rule: Rule, near: Neighbourhoods, ks: Ints) -> Floats:
