@@ -30,9 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:
-        cause = (
-            (error.strerror or str(error)) if os.path.isdir(target.parent) else "Its folder does not exist"
-        )  # noqa: PTH112
+        cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror or str(error)
         raise InputError(f"Cannot write {path}: {cause[:1].lower()}{cause[1:]}.") from None
     finally:
         with suppress(OSError):

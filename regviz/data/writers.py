@@ -16,15 +16,14 @@ from numpy.typing import NDArray
 from regviz.arrays import Floats
 from regviz.data.atomic import replacing
 from regviz.data.tables.cells import escaped
-from regviz.data.tables.dates import MICROSECONDS
+from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS
 from regviz.errors import InputError
 from regviz.work import blocks
 
 Cells = NDArray[Any] | Sequence[float | str]
 
 _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
-_EXCEL_EPOCH = 25_569  # Excel's number for 1970-01-01
-_EXCEL_FIRST_DAY = 61 - _EXCEL_EPOCH  # 1900-03-01: Excel's calendar is wrong before it
+_EXCEL_FIRST_DAY = 61 - EXCEL_EPOCH  # 1900-03-01: Excel's calendar is wrong before it
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # 0001-01-01 and 9999-12-31
 _CELLS_IN_BLOCK = 8_000
 _LIKE_THOUSANDS = re.compile(r"(?m)^-?[1-9]\d{0,2}\.\d{3}$")
@@ -54,8 +53,8 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
         raise InputError(f"Cannot write {path}: a table's name must end in .csv, .tsv or .xlsx.")
     if suffix == ".xlsx" and (sheet.rows >= _XLSX_ROWS or len(sheet.names) > _XLSX_COLUMNS):
         raise InputError(
-            f"An XLSX sheet holds at most {_XLSX_ROWS - 1:,} rows and {_XLSX_COLUMNS:,} columns, and this table "
-            f"has {sheet.rows:,} and {len(sheet.names):,}: save it as CSV."
+            f"An XLSX sheet holds at most {_XLSX_ROWS - 1:,} rows and {_XLSX_COLUMNS:,} columns, and this "
+            f"table has {sheet.rows:,} and {len(sheet.names):,}: save it as CSV."
         )
     with replacing(path) as temporary:
         if suffix == ".xlsx":
@@ -172,6 +171,6 @@ def _fill(book: Any, page: Any, sheet: Sheet) -> None:
                 elif index not in sheet.dates:
                     page.write_number(row, index, _Exact(cell))
                 elif _EXCEL_FIRST_DAY <= cell <= _LAST_DAY:
-                    page.write_number(row, index, _Exact(cell + _EXCEL_EPOCH), moment if cell % 1 else day)
+                    page.write_number(row, index, _Exact(cell + EXCEL_EPOCH), moment if cell % 1 else day)
                 else:
                     page.write_string(row, index, _iso_dates(np.array([cell]))[0])

@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from regviz.data.tables.cells import Content, Row, content
+from regviz.data.tables.cells import Content, Row, content, typicality
+
+Span = tuple[int, int]
 
 # A quoted cell, a date with its time, a word, or the stars that Fortran prints hard against a number.
-_WORD = re.compile(r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M\b)?|-?[\d.]+(?=\*\*)|\S+')
+_WORD = re.compile(r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M\b)?|-?[\d.]+(?=\*{3})|\S+')
 _COMMENT_MARK = re.compile(r"\s*(?:#+|%|//)(?=\s)")
 
 
@@ -22,38 +24,38 @@ class Ruler:
     """Splits lines into words. Where the words stand in columns, their places settle what counting cannot:
     blank cells, and cells with spaces in them."""
 
-    def __init__(self, sample: Sequence[str]) -> None:
-        kinds = [[content(word) for word in words(line)] for line in sample]
-        weights = Counter[int]()
-        for row in kinds:
-            weights[row.count(Content.VALUE)] += row.count(Content.VALUE) ** 2
-        usual = max(weights, key=weights.__getitem__, default=0)
-        typical = [index for index, row in enumerate(kinds) if row.count(Content.VALUE) == usual]
-        self.width = min((len(kinds[index]) for index in typical), default=0)
-        self.spans: list[tuple[int, int]] = []
-        lines = [sample[index] for index in typical]
-        for start, end in sorted(
-            {word.span() for line in lines for word in _WORD.finditer(line.expandtabs())}
-        ):
-            if self.spans and start < self.spans[-1][1]:
-                self.spans[-1] = (self.spans[-1][0], max(end, self.spans[-1][1]))
-            else:
-                self.spans.append((start, end))
-        if usual and all(
-            list(map(content, self._placed(line))).count(Content.VALUE) >= usual - 1 for line in lines
-        ):
-            aligned = len(self.spans) >= max(usual, 2) and any("  " in line.expandtabs() for line in lines)
-        else:
-            aligned = False
-        if aligned:
+    def __init__(self, sample: Sequence[str], heading: Sequence[str]) -> None:
+        values = [list(map(content, words(line))).count(Content.VALUE) for line in sample]
+        counts = Counter(values)
+        usual = max(counts, key=lambda count: typicality(counts[count], count), default=0)
+        lines = [line for line, count in zip(sample, values, strict=True) if count == usual]
+        self.width = min(map(len, map(words, lines)), default=0)
+        # Where blanks are the rule, the fuller lines below show where the columns are.
+        first = values.index(usual) if values else 0
+        lines += [line for line, count in zip(sample[first:], values[first:], strict=True) if count > usual]
+        self.spans = _spans(
+            lines, {len(words(line)) for line in heading if not re.search(r"(?<!\S)-?\d", line)}
+        )
+        padded = any("  " in line.expandtabs() for line in lines)
+        if padded and len(self.spans) >= max(usual, 2) and all(self._fits(line, usual) for line in lines):
             self.width = len(self.spans)
         else:
             self.spans = []
 
+    def _fits(self, line: str, values: int) -> bool:
+        """Whether no two values fall in one column. One may be part of a name, as in Route 66."""
+        return list(map(content, self._placed(line))).count(Content.VALUE) >= max(values - 1, 1)
+
     def split(self, line: str) -> Row:
-        if mark := _COMMENT_MARK.match(line):
-            first, *rest = self.split(" " * mark.end() + line[mark.end() :].lstrip("#%/")) or [""]
+        if mark := _COMMENT_MARK.match(line):  # perhaps a header, so the mark must not count as a word
+            first, *rest = self._split(" " * mark.end() + line[mark.end() :]) or [""]
             return [f"{mark[0].strip()} {first}", *rest]
+        data, remark, _ = line.partition(" # ")
+        return self._split(
+            data if remark and data.rstrip()[-1:].isdigit() else line
+        )  # a remark after a value
+
+    def _split(self, line: str) -> Row:
         cells = words(line)
         if len(cells) == self.width or not cells:
             return cells
@@ -77,18 +79,45 @@ class Ruler:
         return cells
 
 
+def _spans(lines: Sequence[str], header_widths: set[int]) -> list[Span]:
+    """The stretches of the page that words cover."""
+    places = defaultdict[Span, set[int]](set)
+    for index, line in enumerate(lines):
+        for word in _WORD.finditer(line.expandtabs()):
+            places[word.span()].add(index)
+    spans = _merged(places, wandering=False)
+    return list(spans if len(spans) in header_widths else _merged(spans, wandering=True))
+
+
+def _merged(places: dict[Span, set[int]], wandering: bool) -> dict[Span, set[int]]:
+    """Join places that overlap. If columns may wander, also join neighbours that no line fills together."""
+    spans: dict[Span, set[int]] = {}
+    for (start, end), lines in sorted(places.items()):
+        last = next(reversed(spans), None)
+        if last and (start < last[1] or (wandering and spans[last].isdisjoint(lines))):
+            start, end, lines = last[0], max(end, last[1]), lines | spans.pop(last)
+        spans[start, end] = lines
+    return spans
+
+
 def _joined(cells: Row, width: int) -> Row:
     """Rejoin a name such as New York, or Time (s), if that gives the row its width."""
-    for belongs in (
-        lambda before, word: word.startswith(("(", "[")) or before.count("(") > before.count(")"),
-        lambda before, word: content(before) is content(word) is Content.TEXT,
-    ):
+    for belongs in (_is_qualifier, _are_text):
         joined = cells[:1]
         for word in cells[1:]:
             if belongs(joined[-1], word):
-                joined[-1] += " " + word
+                joined[-1] = f"{joined[-1]} {word}"[:1000]
             else:
                 joined.append(word)
         if len(joined) == width:
             return joined
     return cells
+
+
+def _is_qualifier(before: str, word: str) -> bool:
+    bracketed = word.startswith(("(", "[")) or before.count("(") > before.count(")")
+    return bracketed or (before.lower(), word.lower()) == ("date", "time")
+
+
+def _are_text(before: str, word: str) -> bool:
+    return content(before) is content(word) is Content.TEXT

@@ -8,17 +8,23 @@ import numpy as np
 
 from regviz.arrays import Bools, Ints
 from regviz.data.tables.cells import Block, Content, Row, content, quoted
-from regviz.data.tables.layout import Layout, is_comment
+from regviz.data.tables.headers import is_comment, is_rule
+from regviz.data.tables.layout import Layout
 from regviz.data.tables.limits import check_shape
 from regviz.text import counted
 
 _NO_LEADING_DIGIT = re.compile(r"\n(?![-+ \f$]*\.?\d)")
 _SUMMARY = re.compile(
-    r"\W*(?:(?:grand |sub-?|column )?(?:totals?|totaal|totale|sum|summe|somme|suma)\b.{0,30}|.{1,30} total"
-    r"|(?:ins)?gesamt\w*|average|avg|mean|median|mittelwert|durchschnitt|moyenne|promedio|overall|all"
-    r"|s\.?d|std?\.? ?dev|std|standard deviation|variance|min(?:imum)?|max(?:imum)?|count)\W*",
-    re.IGNORECASE,
+    r"\W*(?i:(?:grand |column )?(?:totals?|totaal|totale|sum|summe|somme|suma)(?-i: [a-zé(].{0,30})?"
+    r"|.{1,30} total|(?:ins)?gesamt\w*|average|avg|mean|median|mittelwert|durchschnitt|moyenne|promedio"
+    r"|overall)\W*"
 )
+# These could also be a name, or a state. They count only under a surer label or a gap.
+_STATISTIC = re.compile(
+    r"\W*(?i:s\.?[de]|std?\.? ?dev|std|standard \w+|variance|min(?:imum)?|max(?:imum)?|count|n|all"
+    r"|total (?-i:[A-Z]).*)\W*"
+)
+_SUBTOTAL = re.compile(r"\n *(?i:sub-? ?total|zwischensumme|sous-total)")
 _FOOTER_ROWS = 200
 
 
@@ -31,15 +37,20 @@ class Body:
         self._layout = layout
         self._lines: list[Ints] = [np.empty(0, np.intp)]
         self._shifted: list[int] = []
-        self._gap = -1  # the last blank line
+        self._subtotals = 0
+        self._gap = -1  # the last blank line, or the title after it
         self._end: int | None = None  # the line on which another table starts
         rows = 0
         for block in blocks:
             rows += self._add(block, ragged)
             check_shape(rows - _FOOTER_ROWS, layout.width)
             if self._end is not None:
-                self.notes.append(f"Another table starts on line {self._end:,}, and is left out.")
+                self.notes.append(
+                    f"Left out the other table, or the text, that starts on line {self._end:,}."
+                )
                 break
+        if self._subtotals:
+            self.notes.append(f"Left out {counted(self._subtotals, 'row')} of subtotals.")
         self._drop_footer()
         self.lines = np.concatenate(self._lines)
         check_shape(len(self.lines))
@@ -49,12 +60,17 @@ class Body:
     def _add(self, block: Block, ragged: bool) -> int:
         layout = self._layout
         keep = block.lines >= layout.first_line
+        if not keep.any():
+            return 0
         chunks = ["\n".join(column) for column in block.columns(layout.width)]
         for index in self._suspects(chunks):
             if keep[index]:
                 keep[index] = self._is_data(block.row(index), int(block.lines[index]))
         if self._end is not None:
             keep &= block.lines < self._end
+        for index in _matching_lines(_SUBTOTAL, chunks[0]) if 0 not in layout.numeric else ():
+            self._subtotals += int(keep[index])
+            keep[index] = False
         if ragged and block.counts.max() > layout.width:
             *_, surplus = block.columns(layout.width + 1)
             self._shifted += [
@@ -73,25 +89,30 @@ class Body:
         """The few rows that need a closer look: most are cleared by a digit in the first numeric column."""
         key = self._layout.numeric[0] if self._layout.numeric else 0
         found = set(_matching_lines(_NO_LEADING_DIGIT, chunks[key]))
-        if self._layout.header:
-            start = re.escape(self._layout.header[0])
-            found.update(_matching_lines(re.compile(rf"\n(?:# |{start}(?=\n|$))"), chunks[0]))
+        starts = "|".join(re.escape(row[0]) for row in self._layout.header_rows[:1] if row)
+        found.update(
+            _matching_lines(re.compile(rf"\n(?:# |(?:{starts})(?=\n|$))" if starts else r"\n# "), chunks[0])
+        )
         return sorted(found)
 
     def _is_data(self, row: Row, line: int) -> bool:
         cells = [cell.strip() for cell in row]
-        if not any(cells) or re.fullmatch(r"[-=+_ ]{8,}", "".join(cells)):
+        if not any(cells) or is_rule(cells):
             self._gap = line
             return False
-        if cells == self._layout.header:
+        if cells in self._layout.header_rows:
             return False
         kinds = self._kinds(row)
         if is_comment(row) and (
             0 in self._layout.numeric or row[0].startswith("# ") or Content.VALUE not in kinds
         ):
             return False
-        if len(kinds) > 1 and set(kinds) == {Content.TEXT} and line - self._gap <= 2 and self._end is None:
-            self._end = line
+        if line == self._gap + 1 and self._end is None and Content.VALUE not in kinds:
+            names = [cell for cell in cells if cell]
+            if len(names) == 1:  # perhaps the next table's title
+                self._gap = line
+            elif set(kinds) == {Content.TEXT} and len(set(names)) == len(names):
+                self._end = line
         return True
 
     def _kinds(self, row: Row) -> list[Content]:
@@ -99,39 +120,48 @@ class Body:
 
     def _drop_footer(self) -> None:
         """Notes and totals under the data."""
-        notes, totals = [], []
-        while self._layout.numeric and len(self._lines) > 1 and len(notes) + len(totals) < _FOOTER_ROWS:
-            row = [chunks[-1][chunks[-1].rfind("\n") + 1 :] for chunks in self.chunks]
+        lines = np.concatenate(self._lines[-2:])[-_FOOTER_ROWS:].tolist()
+        tail = ["\n".join(chunks[-2:]).rsplit("\n", _FOOTER_ROWS)[-_FOOTER_ROWS:] for chunks in self.chunks]
+        footer: list[
+            tuple[int, str, bool]
+        ] = []  # from the end: the line, its label, and whether it has values
+        sure = 0
+        for index in reversed(range(len(lines) if self._layout.numeric else 0)):
+            row = [column[index] for column in tail]
             filled = [cell for cell in row if cell.strip()]
-            if not filled or content(filled[0]) is not Content.TEXT:
+            if not filled or content(label := filled[0]) is not Content.TEXT:
                 break
-            label, kinds, line = filled[0], self._kinds(row), self._lines[-1][-1]
-            values, texts = kinds.count(Content.VALUE), kinds.count(Content.TEXT)
-            if values and _SUMMARY.fullmatch(label) and self._is_only(label, row.index(label)):
-                totals.append(f"The summary row {quoted(label)} on line {line:,} is left out.")
-            elif texts > values or len(filled) == 1:
-                notes.append((line, label))
+            kinds = self._kinds(row)
+            values = kinds.count(Content.VALUE)
+            # A label that comes up again is a category, such as the Total beside Male and Female.
+            summary = values > 0 and tail[row.index(label)].count(label) == 1
+            if summary and _STATISTIC.fullmatch(label):
+                certain = index > 0 and lines[index] > lines[index - 1] + 1
+            elif summary and _SUMMARY.fullmatch(label):
+                certain = True
+            elif kinds.count(Content.TEXT) > values or (len(filled) == 1 and not values):
+                certain, summary = True, False
             else:
                 break
+            footer.append((lines[index], label, summary))
+            sure = len(footer) if certain or row.index(label) in self._layout.numeric else sure
+        for _ in range(sure):
             self._drop_last_row()
-        self.notes += reversed(totals)
-        if notes:
-            line, label = notes[-1]
-            self.notes.append(
-                f"Left out {counted(len(notes), 'line')} of text under the data, from line {line:,}: {quoted(label)}."
-            )
-
-    def _is_only(self, label: str, column: int) -> bool:
-        """A label that comes up again is a category, such as the Total beside Male and Female."""
-        return self.chunks[column][-1].split("\n").count(label) == 1
+        for summary, what in ((True, "summary row"), (False, "footer line")):
+            if found := [(line, label) for line, label, kind in footer[:sure] if kind == summary]:
+                line, label = found[-1]
+                self.notes.append(
+                    f"Left out {counted(len(found), what)}, from line {line:,}: {quoted(label)}."
+                )
 
     def _drop_last_row(self) -> None:
         self._lines[-1] = self._lines[-1][:-1]
         for chunks in self.chunks:
             chunks[-1] = chunks[-1].rpartition("\n")[0]
         if not len(self._lines[-1]):
-            for parts in (self._lines, *self.chunks):
-                parts.pop()
+            self._lines.pop()
+            for chunks in self.chunks:
+                chunks.pop()
 
 
 def _matching_lines(pattern: re.Pattern[str], chunk: str) -> Iterable[int]:

@@ -13,16 +13,17 @@ import numpy as np
 
 from regviz.arrays import Ints
 from regviz.data.tables.dates import read_date
-from regviz.data.tables.numbers import read_number
+from regviz.data.tables.numbers import LONGEST_NUMBER, read_number
 
 Row = list[str]
 
 _MISSING = re.compile(
-    r"[-–—.?*:_…/ ]*|[<(]?(?:n[./]?[ad]\.?|-?nan|nat|null|none|nil|missing|unknown|no data|k\.a\.|\\n)[>)]?"
-    r"|#(?:[a-zü/0]+[!?]|n/a|nv|#+)|: [a-z]{1,3}",
+    r"[-–—.?*:_…/ ]*|[<(]?(?:n[./]?[ad]\.?|-?nan|nat|null|none|nil|missing|unknown|no data|k\.a\.|\\n"
+    r"|not (?:available|applicable|measured|recorded)|absent|tb[acd]|dn[fs])[>)]?"
+    r"|#(?:[a-zü/0]+[!?]|n/a|nv|#+)|: [a-z]{1,3}",  # a spreadsheet's errors, and Eurostat's flagged colon
     re.IGNORECASE,
 )
-_SIMPLE_NUMBER = re.compile(r"\s*-?\d+(?:\.\d+)?")
+_SIMPLE_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 class Content(Enum):
@@ -33,9 +34,9 @@ class Content(Enum):
 
 
 def content(cell: str) -> Content:
-    if len(cell) > 400 and len(cell := cell.strip()) > 400:
+    if len(cell := cell.strip()) > LONGEST_NUMBER:
         return Content.TEXT
-    return Content.VALUE if _SIMPLE_NUMBER.fullmatch(cell) else _content(cell.strip())
+    return Content.VALUE if _SIMPLE_NUMBER.fullmatch(cell) else _content(cell)
 
 
 @lru_cache(4096)
@@ -49,8 +50,13 @@ def is_number(cell: str) -> bool:
     return not all(map(math.isnan, read_number(cell)))
 
 
+def typicality(rows: int, values: int) -> float:
+    """Of a shape of row. Wide rows outweigh a preamble's `key, value` lines, and one row is seldom typical."""
+    return (rows - 0.9) * values**2
+
+
 def escaped(text: str) -> str:
-    """Text for a CSV file, with an apostrophe first if it would pass for a formula, a value or a comment."""
+    """Text for a CSV file, after an apostrophe if it would pass for a formula, a value or a comment."""
     risky = text.lstrip().startswith(tuple("=+-@'#")) or content(text) in (Content.VALUE, Content.MISSING)
     return "'" + text if risky else text
 

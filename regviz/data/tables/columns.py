@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,16 +13,20 @@ import numpy as np
 from regviz import text
 from regviz.arrays import Floats, Ints
 from regviz.data.tables.cells import Content, content, is_number, quoted
-from regviz.data.tables.dates import MICROSECONDS, Day, first_year, possible_orders, read_date
-from regviz.data.tables.numbers import STORED, read_number
+from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS, Day, first_year, possible_orders, read_date
+from regviz.data.tables.numbers import FLAG, read_number, read_numbers
 from regviz.data.tables.options import DATE_ORDERS, DECIMALS, AmbiguousError, ReadOptions
 from regviz.work import steps
 
 Kind = Literal["number", "date", "text"]
 
 _SAMPLE = 60  # cells
-_GROUPED = re.compile(r"\n *[-+]?[1-9]\d{0,2}\.\d{3} *(?=\n)")  # 1.234
-_DECIMAL = re.compile(r"\.(?!\d{3} *(?:\n|$))|(?<!\d)0?\.|\d{4}\.")  # 1.23, 0.123 or 1234.567
+# A character that is quick to look for, the pattern that confirms it, and what to tell the user
+_REMARKS = (
+    ("%", r"\d ?%", "percentages, read as fractions: 10% is 0.1"),
+    (":", r"\d:\d\d", "times, read as seconds: 1:30 is 5400"),
+    ("bdepu*#†[", rf"(?m)\d(?:{FLAG}) *$", "numbers with flags or footnote marks, read without them"),
+)
 _ISO_DATES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?+\n)++")
 
 
@@ -62,7 +66,7 @@ class Column:
         return cells[:rows]
 
     def where(self, row: int) -> str:
-        return f"{quoted(self.cell(row))} in column {quoted(self.name)} on line {self.lines[row]:,}"
+        return f"The value {quoted(self.cell(row))} in column {quoted(self.name)} on line {self.lines[row]:,}"
 
     @cached_property
     def sample(self) -> list[str]:
@@ -71,13 +75,15 @@ class Column:
         filled = filled[:: len(filled) // 6 + 1]
         sample = []
         for chunk in filled:
-            cells = (
-                [cell for cell in dict.fromkeys(chunk.split("\n")) if content(cell[:0] or cell).value > 1]
-                if len(chunk) < 2000
-                else list(dict.fromkeys(chunk.split("\n")))
-            )
-            sample += cells[:: len(cells) * len(filled) // _SAMPLE + 1]
-        return [cell for cell in sample if content(cell) in (Content.VALUE, Content.TEXT)]
+            cells = chunk.split("\n")
+            # By place, to keep the share of text true. A sparse column needs each distinct cell instead.
+            for pool in (cells, list(dict.fromkeys(cells))):
+                spread = pool[:: len(pool) * len(filled) // _SAMPLE + 1]
+                found = [cell for cell in spread if content(cell) in (Content.VALUE, Content.TEXT)]
+                if 2 * len(found) > len(spread):
+                    break
+            sample += found
+        return sample
 
     @cached_property
     def kind(self) -> Kind:
@@ -89,7 +95,15 @@ class Column:
         compact = len(values) >= 10 or re.search("dat[eu]|day|time|ymd", self.name, re.IGNORECASE)
         if 2 * len(numbers) < len(values) or (compact and all(read_date(cell)[0] for cell in values)):
             return "date"
-        return "number"
+        return "date" if self._holds_serials else "number"
+
+    @cached_property
+    def _holds_serials(self) -> bool:
+        """Dates that lost their format in a spreadsheet, from 1970 to 2064, under a name that says so."""
+        named = re.fullmatch(r"date ?(?:time)?|datum|fecha|timestamp", self.name, re.IGNORECASE)
+        return bool(named) and all(
+            EXCEL_EPOCH <= np.fmin(*read_number(cell)) < 60_000 for cell in self.sample
+        )
 
     def decimal_marks(self) -> set[str]:
         """The marks that the sample could not be read without."""
@@ -101,30 +115,40 @@ class Column:
         return possible_orders(day for day in days if day)
 
     def values(self, conventions: Conventions) -> Values:
-        return self._dates(conventions) if self.kind == "date" else self._numbers(conventions)
+        if self.kind == "date" and self._holds_serials:
+            note = f"Column {quoted(self.name)} is read as a spreadsheet's date numbers: 45292 is 2024-01-01."
+            return Values(self._numbers(conventions).numbers - EXCEL_EPOCH, [note])
+        if self.kind == "date":
+            return self._dates(conventions)
+        values = self._numbers(conventions)
+        if (sentinel := _sentinel(values.numbers)) is not None:
+            values.numbers[values.numbers == sentinel] = np.nan
+            values.notes.append(
+                f"In column {quoted(self.name)}, {text.exact(sentinel)} marks a missing value."
+            )
+        return values
 
     def _numbers(self, conventions: Conventions) -> Values:
-        readings = np.concatenate([_read_numbers(chunk) for chunk in steps(self.chunks)])
+        readings = np.concatenate([read_numbers(chunk) for chunk in steps(self.chunks)])
         point, comma = readings.T
         notes = [
-            f"Column {quoted(self.name)} holds {what}."
-            for sign, what in (
-                ("%", "percentages, read as fractions: 10% is 0.1"),
-                (":", "times, read as seconds: 1:30 is 5400"),
+            f"Column {quoted(self.name)} holds {remark}."
+            for signs, pattern, remark in _REMARKS
+            if any(
+                any(sign in chunk for sign in signs) and re.search(pattern, chunk) for chunk in self.chunks
             )
-            if any(sign in cell and is_number(cell) for cell in self.sample)
         ]
         mark = conventions.given.decimal
         if mark is not None:
             return Values(point if mark == "." else comma, notes)
-        doubtful = np.abs(point - np.where(np.isinf(comma), np.nan, comma)) > 0
+        doubtful = (point < comma) | (point > comma)
         if doubtful.any():
             mark = self._decimal_mark(readings, int(doubtful.argmax()), conventions.found, notes)
         first, second = (comma, point) if mark == "," else (point, comma)
         return Values(np.where(np.isnan(first), second, first), notes)
 
     def _decimal_mark(self, readings: Floats, row: int, found: ReadOptions, notes: list[str]) -> str:
-        """For a column with a cell such as 1.234: ask the column, then the table, then custom, then the user."""
+        """For a cell such as 1.234: ask its column, then the table, then custom, then the user."""
         marks = _marks_needed(readings)
         if len(marks) == 1:
             return marks.pop()
@@ -156,15 +180,14 @@ class Column:
             orders = [conventions.found.date_order]
         orders = orders or ["ymd"]
         for day in written if len(orders) > 1 else ():
-            labels = {order: day.number(order) for order in orders}
-            if len(set(map(str, labels.values()))) > 1:
+            readings = {order: day.number(order) for order in orders}
+            shown = {order: "no date" if math.isnan(n) else text.date(n) for order, n in readings.items()}
+            if len(set(shown.values())) > 1:
+                row = int((codes == days[day]).argmax())
                 raise AmbiguousError(
-                    f"{self.where(int((codes == days[day]).argmax()))} can be read in more than one order.",
+                    f"{self.where(row)} could be {' or '.join(shown.values())}.",
                     "date_order",
-                    {
-                        order: f"{DATE_ORDERS[order]}: {text.date(number) if number == number else 'no date'}"
-                        for order, number in labels.items()
-                    },
+                    {order: f"{DATE_ORDERS[order]}: {date}" for order, date in shown.items()},
                 )
         years = [int(year) for day in written if len(year := day.arranged(orders[0])[0]) <= 2]
         start = first_year(years) if years else 0
@@ -177,37 +200,25 @@ class Column:
         return Values((numbers * MICROSECONDS + times) / MICROSECONDS, notes)
 
 
+def _sentinel(numbers: Floats) -> float | None:
+    """The -999 or -99.99 that stands for a missing value, if it lies well apart from the rest."""
+    lowest = float(np.fmin.reduce(numbers))
+    if (
+        not re.fullmatch(r"-99(?:9+|9*\.9+)", text.exact(lowest))
+        or len(rest := numbers[numbers > lowest]) < 3
+    ):
+        return None
+    low, high = float(rest.min()), float(rest.max())
+    return lowest if low >= 0 or low - lowest > high - low else None
+
+
 def _marks_needed(readings: Floats) -> set[str]:
     point, comma = ~np.isnan(readings.T)
     return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
 
 
-def _floats(cells: Iterable[str]) -> Floats:
-    return np.fromiter(map(float, cells), np.float64)
-
-
-def _read_numbers(chunk: str) -> Floats:
-    """The readings (n, 2) of a block of cells. Plain numbers with one decimal mark take a short cut."""
-    if "_" not in chunk and not ("," in chunk and "." in chunk):
-        plain = chunk.replace(",", ".")
-        cells = plain.split("\n")
-        try:
-            numbers = _floats(cells)
-        except ValueError:
-            numbers = None
-        if numbers is not None:
-            if "." not in plain or chunk.count(STORED) == len(cells):
-                return np.column_stack([numbers, numbers])
-            if STORED not in chunk and _DECIMAL.search(plain):
-                other = np.full(len(cells), np.nan)
-                return np.column_stack([other, numbers] if "," in chunk else [numbers, other])
-    cells = chunk.split("\n")
-    known = {cell: read_number(cell) for cell in set(cells)}
-    return np.array([known[cell] for cell in cells])
-
-
 def _read_dates(chunk: str, days: dict[Day | None, int]) -> tuple[Ints, Floats]:
-    """Each cell's place in `days`, and its microseconds after that day. ISO dates count from the first, 1970."""
+    """Each cell's place in `days`, and its microseconds after that day. ISO dates count from 1970-01-01."""
     cells = chunk.split("\n")
     if _ISO_DATES.fullmatch(chunk + "\n"):
         with suppress(ValueError):

@@ -11,6 +11,7 @@ from regviz.data.tables.numbers import clock_seconds
 from regviz.text import EPOCH
 
 MICROSECONDS = 86_400_000_000  # in a day
+EXCEL_EPOCH = 25_569  # a spreadsheet's number for 1970-01-01
 
 # English, German, French, Spanish, Italian, Portuguese and Dutch. Any start of three letters or more counts.
 _MONTH_NAMES = (

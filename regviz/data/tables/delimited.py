@@ -10,7 +10,7 @@ from itertools import repeat
 import numpy as np
 
 from regviz.data.tables.aligned import Ruler, words
-from regviz.data.tables.cells import Block, Content, Row, content, is_number
+from regviz.data.tables.cells import Block, Content, Row, content
 from regviz.data.tables.limits import SPARE_LINES, check_shape
 from regviz.data.tables.numbers import STORED
 from regviz.data.tables.options import ReadOptions
@@ -23,6 +23,17 @@ _LONGEST_LINE = 5_000_000
 _LINES_IN_CELL = 200
 # Commas and spaces also turn up inside cells, so they need more evidence than the others.
 _HEAD_STARTS = {"\t": 0.25, ";": 0.25, "|": 0.25, ",": 0.0, " ": -0.1}
+
+
+# Each line of a table may be wrapped: in Markdown's bars, in brackets, or in quotes by a careless export.
+_WRAPPINGS = tuple(
+    re.compile(wrapping, re.MULTILINE)
+    for wrapping in (
+        r"^ *\|(.*)\| *$",
+        r"^[ \[]{0,20}[(\[]([^()\[\]\n,]*+,[^()\[\]\n]*+)[)\]][\], ]*$",
+        r'^"((?:[^"\n]|"")*+)"$',
+    )
+)
 
 
 def detect_encoding(data: bytes) -> str:
@@ -42,12 +53,19 @@ class Text:
         self.line_count = data.count(b"\n") or data.count(b"\r")
         check_shape(self.line_count - SPARE_LINES)
         self._head = self._read().removeprefix("\ufeff")
+        if re.match(r"\s*(?:<(?i:[?!]|html|table|meta|head)|\[?\s*\{\s*[\"\\]|%PDF)", self._head):
+            raise InputError("This is HTML, XML, JSON or PDF, and not a table: save it as CSV or XLSX.")
         if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', self._head, re.IGNORECASE):
             self._head = "\n" + self._head[declared.end() :]
         lines = self._head.split("\n")[max((options.header_row or 1) - 1, 0) :]
         lines = [line for line in lines if line.strip()]
+        sample = _sample(lines)
+        self._wrapping = next(
+            (w for w in _WRAPPINGS if 2 * sum(map(bool, map(w.match, sample))) > len(sample)), None
+        )
+        lines = list(map(self._unwrapped, lines))
         self.separator = options.delimiter or (declared[1] if declared else _separator(lines))
-        self._ruler = Ruler(_sample(lines)) if self.separator == " " else None
+        self._ruler = Ruler(_sample(lines), lines[:100]) if self.separator == " " else None
 
     def blocks(self) -> Iterator[Block]:
         line, chunk = 1, self._head
@@ -69,14 +87,15 @@ class Text:
             quotes += parts[-1].count('"')
         return "".join(parts).replace(STORED, "").replace("\0", "").replace("\x1a", "")
 
+    def _unwrapped(self, text: str) -> str:
+        return self._wrapping.sub(r"\1", text).replace('""', '"') if self._wrapping else text
+
     def _split(self, chunk: str, first_line: int) -> Block:
+        chunk = self._unwrapped(chunk)
         lines = chunk.split("\n")
         numbers = range(first_line, first_line + len(lines))
         if self._ruler:
             return Block.of(numbers, list(map(self._ruler.split, lines)))
-        if self.separator == "|":  # a Markdown table has bars at both ends too
-            chunk = re.sub(r"(?m)^ *\|(.*)\| *$", r"\1", chunk)
-            lines = chunk.split("\n")
         if '"' in chunk:
             records = _records(lines, self.separator)
             return Block.of([first_line + index for index in records], list(records.values()))
@@ -125,11 +144,13 @@ def _sample(lines: list[str], size: int = 200) -> list[str]:
 
 def _separator(lines: list[str]) -> str:
     """The mark that best cuts the lines into values under a header. CleverCSV settles what values cannot."""
+    if (
+        len(lines) > 1
+        and re.fullmatch(r"[^\W\d][^,;|\s]*", lines[0])
+        and Content.TEXT not in map(content, lines[1:200])
+    ):
+        return ";"  # one name over one column, whose commas are decimal marks
     sample = _sample(lines, 60)
-    if all(content(line) is Content.VALUE for line in sample[1:]) and lines and not is_number(lines[0]):
-        titles = lines[: lines.index(sample[-1])][:20]
-        if len(sample) > 1 and not any(re.search(r"[,; \t]", line) for line in titles if not is_number(line)):
-            return ";"  # one column, whose commas are decimal marks
     scores = {
         mark: _score(lines, sample, mark) for mark in _HEAD_STARTS if any(mark in line for line in sample)
     }
@@ -147,8 +168,8 @@ def _separator(lines: list[str]) -> str:
 
 def _score(lines: list[str], sample: list[str], mark: str) -> float:
     """The share of cells that are values, with credit for even rows and for a header as wide as they are."""
-    rows = [[kind for kind in map(content, _cells(line, mark))] for line in sample]
-    rows = [row for row in rows if len(row) > 1 and Content.VALUE in row]
+    rows = [list(map(content, _cells(line, mark))) for line in sample]
+    rows = [row for row in rows if len(row) - row.count(Content.EMPTY) > 1]
     if not rows:
         return -1.0
     width, even = Counter(map(len, rows)).most_common(1)[0]
@@ -156,4 +177,4 @@ def _score(lines: list[str], sample: list[str], mark: str) -> float:
     first = next(index for index, line in enumerate(lines) if len(_cells(line[:50_000], mark)) == width)
     above = (_cells(line[:50_000], mark) for line in lines[first : first + 30])
     header = any(len(row) == width and Content.VALUE not in map(content, row) for row in above)
-    return (shares + len(rows) * _HEAD_STARTS[mark] + 0.2 * even + 0.3 * header * len(rows)) / len(sample)
+    return (shares + len(rows) * _HEAD_STARTS[mark] + 0.2 * even + 0.5 * header * len(rows)) / len(sample)

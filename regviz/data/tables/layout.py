@@ -6,94 +6,85 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from regviz.data.tables.cells import Content, Row, content, is_number, unescaped
+from regviz.data.tables import headers
+from regviz.data.tables.cells import Content, Row, content, typicality
+from regviz.data.tables.headers import filled, is_comment
+from regviz.data.tables.numbers import STORED
 from regviz.errors import InputError
+from regviz.text import counted
 
-_COMMENT = re.compile(r"\s*(?:#+|//|%(?= ))\s*")
-_UNIT = re.compile(
-    r"[(\[<{].*[)\]>}]|.*[°%‰µμ²³Ω^$€£].*|\w{1,5}(?:[/·*]\w{1,5})+|[-=:+ ]+|\d+[sdn]|units?|[ymdhs]{2,4}([-/:. ][ymdhs]+)+"
-    r"|[kcmnuGM]?(?:m|g|s|l|L|V|A|W|Wh|N|J|K|Pa|Hz|mol|M|bar|eV|ohms?|Ohms?)[23]?|[CFh]|deg ?[CF]?|dBm?|hPa"
-    r"|(?i:(?:milli|centi|kilo)?(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|y(?:ea)?r|met(?:er|re)|gram|volt|amp|degree"
-    r"|count|lb|mile|dollar|euro|unit)s?|ft|in|mph|mpg|rpm|psi|pp[mb]|pct|percent|usd|eur|gbp|a\.u\.|utc|celsius|kelvin"
-    r"|u?int\d*|integer|float\d*|double|real|num(?:eric|ber)?|decimal|str(?:ing)?|text|cha?r(?:acter)?|object|factor"
-    r"|bool(?:ean)?|date(?:time)?|continuous|discrete|class|meta|[if]\d\d|avg|smp|ts|rn)"
-)
+_HEADER_REACH = 40  # rows above the data
 
 
 @dataclass(frozen=True)
 class Layout:
     header_line: int  # 0 for none
-    header: Row  # as written
+    header_rows: list[Row]  # the names and units as written, which may be repeated further down
     first_line: int  # of the data
-    width: int
+    names: Row  # one for each column, and empty where it has none
     numeric: tuple[int, ...]  # the columns in which a typical row has values
-    names: Row  # empty where a column has none
     notes: tuple[str, ...]
 
-
-def is_comment(row: Row) -> bool:
-    return bool(row and _COMMENT.match(row[0])) and content(row[0]) is Content.TEXT
+    @property
+    def width(self) -> int:
+        return len(self.names)
 
 
 def find_layout(lines: Sequence[int], rows: Sequence[Row], header_row: int | None, ragged: bool) -> Layout:
     """From the first rows of a file. Rows are `ragged` if their lengths are as written, not padded."""
-    head = _Head(rows, [index for index, line in enumerate(lines) if line >= (header_row or 0) + 1])
+    head = _Head(rows, [index for index, line in enumerate(lines) if line > (header_row or 0)])
     if header_row is None:
         start, header = head.start_and_header()
     elif header_row == 0:
-        start, header = head.first_data_row(mixed=True), None
+        start, header = head.first_data_row(labelled=False), None
     elif header_row in lines:
         header = lines.index(header_row)
-        start = header + 1
-        while start < len(rows) and not head.count(start, Content.VALUE) and _is_units(rows[start]):
-            start += 1
+        start = head.first_data_row(labelled=True) if head.numeric else header + 1
     else:
-        raise InputError(f"Row {header_row:,} cannot be the header: the table has no such row at its start.")
-    names = [] if header is None else _names(rows, header, start, head.numeric)
-    body = [index for index in head.typical if index >= start]
-    width = Counter(_filled(rows[index]) for index in body).most_common(1)[0][0] if body else 1
-    notes = []
-    if ragged and len(names) == width - 1 and _are_row_names([rows[index][0] for index in body]):
+        raise InputError(f"Row {header_row:,} cannot be the header: it is the rest of the row above.")
+    names, notes = [], []
+    if header is not None:
+        names = headers.column_names(
+            rows[header], rows[header - 1] if header else [], rows[header + 1 : start]
+        )
+    above = [index for index in head.usable if index < (header or 0) and head.count(index, Content.VALUE) > 1]
+    if above := list(filter(head.is_data, above)):
+        notes.append(
+            f"Left out {counted(len(above), 'row')} above the header, from line {lines[above[0]]:,}."
+        )
+    if ragged:
+        names = headers.plain_names(names)
+    body = [rows[index] for index in head.typical if index >= start]
+    width = Counter(map(filled, body)).most_common(1)[0][0] if body else 1
+    if ragged and names and len(names) == width - 1 and headers.are_row_names([row[0] for row in body]):
         names = ["", *names]
         notes.append("The header is one name short, so the first column is taken as row names.")
-    if header is None or not ragged:
-        width = max([width, *map(_filled, rows[start:] if not ragged else (rows[index] for index in body))])
-    if header is None:
-        width = max(
-            [
-                width,
-                *(_filled(rows[index]) for index in head.usable if index >= start and head.is_data(index)),
-            ]
-        )
-    width = max(width, _filled(names))
+    # Under a header, a line of text that is wider than the rest is a fault and not another column.
+    wider = (index for index in range(start, len(rows)) if not ragged or (not names and head.is_data(index)))
+    width = max(width, filled(names), *(filled(rows[index]) for index in wider))
     return Layout(
         header_line=0 if header is None else lines[header],
-        header=[] if header is None else [cell.strip() for cell in rows[header]],
+        header_rows=[] if header is None else [[c.strip() for c in row] for row in rows[header:start][:5]],
         first_line=lines[start] if start < len(lines) else lines[-1] + 1,
-        width=width,
-        numeric=tuple(index for index in head.numeric if index < width),
         names=(names + [""] * width)[:width],
+        numeric=tuple(index for index in head.numeric if index < width),
         notes=tuple(notes),
     )
 
 
 class _Head:
-    """The first rows, compared with the most typical of them."""
+    """The first rows, compared with the most typical of them. A row's shape is where it has values."""
 
-    def __init__(self, rows: Sequence[Row], usable: list[int]) -> None:
+    def __init__(self, rows: Sequence[Row], considered: list[int]) -> None:
         self.rows = rows
         self.kinds = [list(map(content, row)) for row in rows]
-        self.usable = [index for index in usable if not is_comment(rows[index])] or usable
-        shapes = {index: self._values(index) for index in self.usable}
-        counts = Counter(shape for shape in shapes.values() if shape)
-        # Wide rows outweigh the `key, value` lines of a preamble, and a shape seen once is seldom typical.
-        self.numeric = max(counts, key=lambda shape: (counts[shape] - 0.9) * len(shape) ** 2, default=())
-        self.typical = [
-            index for index, shape in shapes.items() if shape == self.numeric and _filled(rows[index])
-        ]
-
-    def _values(self, index: int) -> tuple[int, ...]:
-        return tuple(column for column, kind in enumerate(self.kinds[index]) if kind is Content.VALUE)
+        self.shapes = [tuple(i for i, kind in enumerate(row) if kind is Content.VALUE) for row in self.kinds]
+        self.usable = [index for index in considered if not is_comment(rows[index])]
+        if not any(self.shapes[index] for index in self.usable):  # row names such as #1
+            self.usable = [index for index in considered if not "".join(rows[index][:1]).startswith("# ")]
+        counts = Counter(self.shapes[index] for index in self.usable if self.shapes[index])
+        self.numeric = max(counts, key=lambda shape: typicality(counts[shape], len(shape)), default=())
+        self.typical = [i for i in self.usable if self.shapes[i] == self.numeric and filled(rows[i])]
 
     def count(self, index: int, kind: Content) -> int:
         """How many cells of this kind the row has in the numeric columns."""
@@ -101,106 +92,91 @@ class _Head:
         return sum(kinds[column] is kind for column in self.numeric if column < len(kinds))
 
     def is_data(self, index: int) -> bool:
-        return self.count(index, Content.VALUE) > 0 and not self.count(index, Content.TEXT)
+        """It has values, and no text in their place at its start, where a title or a header would."""
+        kinds = self.kinds[index]
+        first = kinds[self.numeric[0]] if self.numeric and self.numeric[0] < len(kinds) else Content.EMPTY
+        values, texts = self.count(index, Content.VALUE), self.count(index, Content.TEXT)
+        return values > 0 and (not texts or (first is Content.VALUE and texts <= values))
 
-    def first_data_row(self, mixed: bool) -> int:
-        """Climb from the first typical row to the header. `mixed` rows have both text and values."""
+    def _has_digits(self, index: int) -> bool:
+        """Whether a numeric column has a value, or a spoilt one such as <0.5."""
+        cells = [self.rows[index][column] for column in self.numeric if column < len(self.rows[index])]
+        spoilt = any(re.fullmatch(r"\s*(?:[<>~≈≤≥] ?|ca?\. ?)?\d[\d.,]*\W{0,3}", cell) for cell in cells)
+        return spoilt or self.count(index, Content.VALUE) > 0
+
+    def first_data_row(self, labelled: bool) -> int:
+        """Climb from the first typical row to the header. If `labelled`, any row with a value is data."""
         start = self.typical[0] if self.typical else 0
         for index in reversed([index for index in self.usable if index < start]):
-            if self.is_data(index) or (mixed and self.count(index, Content.VALUE)):
+            if self.is_data(index) or (labelled and self._has_digits(index)):
                 start = index
             elif self.count(index, Content.TEXT):
-                break
-            elif self.count(index, Content.MISSING) and not re.fullmatch(
-                r"[-=:+_ ]*--[-=:+_ ]*", "".join(self.rows[index])
-            ):
+                row = self.rows[index]
+                if filled(row) > 1 and row not in self.rows[:index]:  # not a section's label, nor a repeat
+                    break
+            elif self.count(index, Content.MISSING) and not headers.is_rule(self.rows[index]):
                 start = index
         return start
 
     def start_and_header(self) -> tuple[int, int | None]:
         if not self.numeric:
-            header = max(self.usable[:20], key=lambda index: _filled(self.rows[index]), default=0)
-            return header + 1, header
-        start = self.first_data_row(mixed=True)
+            widest = max(self.usable[:20], key=lambda index: filled(self.rows[index]), default=0)
+            return widest + 1, widest
+        start = self.first_data_row(labelled=True)
         header = self._header_above(start)
-        # A header may hold numbers, such as years. It then looks like the first row of data, or a spoilt one.
-        for index in range(start, min(self.typical[0] + 1, start + 100)):
+        # A header may hold numbers. It then looks like the first row of data, or like a spoilt one.
+        for index in range(start, min(self.typical[0] + 1, start + _HEADER_REACH)):
             if self._is_numbered_header(index, header is not None):
                 return index + 1, index
         if header is None:
-            start = self.first_data_row(mixed=False)
+            start = self.first_data_row(labelled=False)
             header = self._header_above(start)
-            if header is None and not self.is_data(start):
-                start = self.typical[0]
+        if (
+            header is None
+            and start
+            and self.count(start - 1, Content.TEXT)
+            and self.count(start - 1, Content.MISSING)
+        ):
+            header = start - 1  # a name may look missing, as NA does
         return start, header
 
     def _header_above(self, start: int) -> int | None:
         """The nearest row that names the numeric columns, passing over units and, if it can, comments."""
-        width = _filled(self.rows[self.typical[0]])
-        found = []
-        for index in range(start - 1, max(start - 40, -1), -1):
-            row, texts = self.rows[index], self.count(index, Content.TEXT)
-            named = texts + self.count(index, Content.VALUE)
-            short = (
-                len(row) == width - 1
-                and Content.TEXT in self.kinds[index]
-                and Content.VALUE not in self.kinds[index]
-            )
-            enough = 2 * named > len(self.numeric) or (named and not row[0].strip()) or (short and width > 2)
-            if (texts or short) and enough and (not is_comment(row) or _filled(row) == width):
-                found.append(index)
+        width = filled(self.rows[self.typical[0]])
+        found = [
+            i for i in reversed(range(max(start - _HEADER_REACH, 0), start)) if self._has_names(i, width)
+        ]
         found = [index for index in found if not is_comment(self.rows[index])] or found
         for index, above in pairwise(found):
-            fits = abs(_filled(self.rows[above]) - width) <= 1 and Content.VALUE not in self.kinds[above]
-            if not (index - above <= 2 and fits and _is_units(self.rows[index])):
+            adjoins = index - above <= 2 and abs(filled(self.rows[above]) - width) <= 1
+            if not (adjoins and headers.is_second_row(self.rows[index], self.rows[above])):
                 return index
         return found[-1] if found else None
 
+    def _has_names(self, index: int, width: int) -> bool:
+        row, texts = self.rows[index], self.count(index, Content.TEXT)
+        if is_comment(row) and filled(row) != width:
+            return False
+        if len(row) == width - 1 > 1 and set(self.kinds[index]) == {Content.TEXT}:  # none over the row names
+            return True
+        most = 2 * (texts + self.count(index, Content.VALUE)) > len(self.numeric)
+        return texts > 0 and (most or not row[0].strip())
+
     def _is_numbered_header(self, index: int, has_header: bool) -> bool:
         """Years or dates over columns of other values, or the 0, 1, 2 that pandas calls unnamed columns."""
-        row, columns = self.rows[index], self._values(index)
+        row, columns = self.rows[index], self.shapes[index]
         cells = [row[column].strip() for column in columns]
-        below = [self.rows[other] for other in self.typical if other > index][:20]
-        if not below or not cells or len(set(cells)) < len(cells) or is_comment(row):
-            return False
+        below = [self.rows[other] for other in self.usable if other > index][:20]
         under = [other[column].strip() for other in below for column in columns if column < len(other)]
-        if all(map(_is_period, cells)) and 2 * sum(map(_is_period, under)) < len(under):
-            return (
-                len(cells) > 1 and 2 * len(cells) > len(self.numeric) and (not has_header or len(cells) > 2)
-            )
-        if has_header:
+        if not under or len(set(cells)) < len(cells) or is_comment(row):
             return False
-        if cells == [str(number) for number in range(len(cells))] and len(cells) > 1:
-            return not row[0].strip() or (len(cells) > 2 and not any(cell.isdigit() for cell in under))
-        return False
-
-
-def _is_period(cell: str) -> bool:
-    return bool(re.fullmatch(r"1[89]\d\d|2[01]\d\d", cell)) or (
-        content(cell) is Content.VALUE and not is_number(cell)
-    )
-
-
-def _is_units(row: Row) -> bool:
-    """A row of units or types, or a rule."""
-    cells = [cell.strip() for cell in row if cell.strip()]
-    return 2 * sum(bool(_UNIT.fullmatch(cell[:60])) for cell in cells) >= len(cells) + (len(cells) == 2)
-
-
-def _filled(row: Row) -> int:
-    """The length without empty cells at the end."""
-    length = len(row)
-    while length and not row[length - 1].strip():
-        length -= 1
-    return length
-
-
-def _are_row_names(cells: list[str]) -> bool:
-    return len(set(cells)) == len(cells) and all(cell.isdigit() or not is_number(cell) for cell in cells)
-
-
-def _names(rows: Sequence[Row], header: int, start: int, numeric: tuple[int, ...]) -> Row:
-    names = list(rows[header])
-    if is_comment(names) and re.match(r"\s*(?:[#%/]+ (?!of )|#[^\W\d])", names[0]):
-        names[0] = _COMMENT.sub("", names[0], count=1)
-    return [unescaped(name) for name in names]
+        if headers.are_periods(cells, under):
+            texts = self.count(index, Content.TEXT)
+            if texts:
+                return len(cells) + texts >= len(self.numeric) and self.is_data(index + 1)
+            return len(cells) > 1 + has_header and 2 * len(cells) > len(self.numeric)
+        if not has_header and STORED not in "".join(row) and all(STORED in "".join(other) for other in below):
+            return True  # a workbook's text over its numbers
+        if has_header or len(cells) < 2 or cells != [str(number) for number in range(len(cells))]:
+            return False
+        return not row[0].strip() or (len(cells) > 2 and not any(cell.isdigit() for cell in under))

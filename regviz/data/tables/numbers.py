@@ -4,27 +4,37 @@ import math
 import re
 from typing import NamedTuple
 
+import numpy as np
+
+from regviz.arrays import Floats
+
 # Starts a workbook's own numbers, whose point is a decimal point in any locale. float() skips it.
 STORED = "\f"
+LONGEST_NUMBER = 400  # characters
 
+FLAG = r" [bdepu]{1,3}| ?\([ep]\)|[*#†]{1,2}|\[\w{1,2}\]"  # provisional, estimated, or a footnote
 _CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?|Fr\.)"
 )
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+]?) ?(?:{_CURRENCY} ?(?P<opens>\()?(?P<signed>-?))?"
-    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*)(?:(?:[eE]|[dD](?=[-+])| ?[x×*] ?10\^)(?P<power>[-+]?\d{1,4}))?"
-    rf" ?(?:(?P<percent>%)|{_CURRENCY})?(?P<close>\))?",
+    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*)"
+    r"(?:(?:[eE]|[dD](?=[-+])| ?[x×*] ?10\^)(?P<power>[-+]?\d{1,4}))?(?P<minus>-?)"
+    rf"(?: ?(?P<percent>%)| ?{_CURRENCY}| ?°[CF]?)?(?P<close>\))?(?:{FLAG})?"
 )
 _CLOCK = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?([.,]\d{1,9})?(?: ?([ap])\.?m\.?)?", re.IGNORECASE)
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 # The whole part is plain, in groups of three, or in the Indian groups of two and three.
 _DIGITS = {
-    mark: re.compile(
-        rf"(\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,))(?:[{mark}](\d*))?"
-    )
-    for mark, group in (".,", ",.")
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d*))?"),
 }
-_PLAIN = str.maketrans("−–‐‑\xa0\u202f\u2009", "----   ")
+# Thousands separators that a later decimal mark gives away
+_BEFORE_POINT, _BEFORE_COMMA = (
+    re.compile(rf"{group}(?<=\d{group})(?=\d{{3}}(?:{group}\d{{3}}){{0,5}}{mark}\d+ *$)", re.MULTILINE)
+    for group, mark in ((",", r"\."), (r"\.", ","))
+)
+_PLAIN = str.maketrans("−–‐‑－．，％\xa0\u202f\u2009", "-----.,%   ", "\u200b\u200e\u200f\ufeff")
 _UNGROUPED = str.maketrans("", "", ".,'’ ")
 
 
@@ -43,19 +53,72 @@ def read_number(cell: str) -> Readings:
     if cell.startswith(STORED):
         return Readings(float(cell), float(cell))
     cell = (cell if cell.isascii() else cell.translate(_PLAIN)).strip()
+    if cell.endswith(("'", '"')) and (inner := re.fullmatch(r'=?"(.*)"|\'(.*)\'', cell)):
+        cell = inner[1] or inner[2] or ""
+    if len(cell) > LONGEST_NUMBER:
+        return NO_NUMBER
     if (match := _NUMBER.fullmatch(cell)) is None:
         value = math.inf if _INFINITY.fullmatch(cell) else clock_seconds(cell)
         return NO_NUMBER if math.isnan(value) else Readings(value, value)
-    opened, sign, opens, signed, digits, power, percent, closed = match.groups()
+    opened, sign, opens, signed, digits, power, minus, percent, closed = match.groups()
     if bool(opened or opens) != bool(closed):
         return NO_NUMBER
-    sign = "-" if closed or "-" in (sign, signed) else ""
+    sign = "-" if closed or "-" in (sign, signed, minus) else ""
     exponent = int(power or 0) - (2 if percent else 0)  # in the text, so that 0.7% rounds as 0.007 does
-    point, comma = (
-        float(f"{sign}{parts[1].translate(_UNGROUPED)}.{parts[2] or ''}e{exponent}") if parts else math.nan
-        for parts in (_DIGITS["."].fullmatch(digits), _DIGITS[","].fullmatch(digits))
-    )
+    point, comma = (_value(sign, _DIGITS[mark].fullmatch(digits), exponent, bool(power)) for mark in ".,")
     return Readings(point, comma)
+
+
+def _value(sign: str, parts: re.Match[str] | None, exponent: int, scientific: bool) -> float:
+    if parts is None:
+        return math.nan
+    whole = parts[1].translate(_UNGROUPED)
+    if scientific and whole != parts[1]:  # nobody groups the thousands of 1.234e5
+        return math.nan
+    return float(f"{sign}{whole}.{parts[2] or ''}e{exponent}")
+
+
+def read_numbers(chunk: str) -> Floats:
+    """The readings (n, 2) of cells that are one to a line: `read_number`, but quick on plain cells."""
+    plain = chunk.replace("_", "?").replace("\n$", "\n")  # float() would allow 1_000
+    if "," in plain and "." in plain:
+        plain = _BEFORE_COMMA.sub("", _BEFORE_POINT.sub("", plain))
+    if comma := "," in plain and "." not in plain:
+        plain = plain.replace(",", ".")
+    if " \n" in plain or plain.endswith(" "):
+        plain = "\n".join(map(str.rstrip, plain.split("\n")))
+    cells = plain.split("\n")
+    try:
+        numbers = np.fromiter(map(float, cells), np.float64, len(cells))
+    except ValueError:
+        numbers = np.fromiter(map(_float_or_nan, cells), np.float64, len(cells))
+    other = _as_thousands(plain, numbers)
+    readings = np.column_stack([other, numbers] if comma else [numbers, other])
+    if len(failed := np.flatnonzero(np.isnan(numbers))):
+        written = chunk.split("\n")
+        odd = [written[index] for index in failed.tolist()]
+        known = {cell: read_number(cell) for cell in set(odd)}
+        readings[failed] = [known[cell] for cell in odd]
+    return readings
+
+
+def _float_or_nan(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
+
+
+def _as_thousands(chunk: str, numbers: Floats) -> Floats:
+    """The same cells if a point marks thousands: 1.234 is 1234, 12 is 12, and 1.5 is no number."""
+    text = np.frombuffer(f"\n{chunk}\n\n".encode("ascii", "replace"), np.uint8)
+    breaks, points = np.flatnonzero(text == ord("\n")), np.flatnonzero(text == ord("."))
+    rows = np.searchsorted(breaks, points) - 1
+    size = np.abs(numbers[rows])
+    grouped = (breaks[rows + 1] - points == 4) & (text[points + 2] <= ord("9")) & (size >= 1) & (size < 1000)
+    other = numbers.copy()
+    other[rows] = np.round(np.where(grouped, numbers[rows], np.nan) * 1000)
+    return np.where(text[breaks[:-2] + 1] == ord(STORED), numbers, other)
 
 
 def clock_seconds(cell: str) -> float:

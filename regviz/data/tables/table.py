@@ -1,5 +1,6 @@
 """A table as it was understood, and the points that are chosen from it."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz import text
-from regviz.arrays import LARGEST_VALUE, Bools
+from regviz.arrays import LARGEST_VALUE, Bools, Floats
 from regviz.data.dataset import Dataset, Variable
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
@@ -145,6 +146,12 @@ class Table:
                 keep &= ~lost
         if not keep.any():
             raise InputError(f"No row has a value in each of {', '.join(quoted(c.name) for c in columns)}.")
+        if all(_ends_in_sum(read.numbers[keep]) for read in values):
+            last = np.flatnonzero(keep)[-1]
+            keep[last] = False
+            notes.append(
+                f"Skipped line {columns[0].lines[last]:,}, which holds the totals of the rows above it."
+            )
         *x, y = (read.numbers[keep] for read in values)
         *variables, target = (Variable(column.name, column.kind == "date") for column in columns)
         data = Dataset(np.column_stack(x), y, tuple(variables), target)
@@ -158,10 +165,20 @@ class Table:
             raise InputError(f"Column {quoted(column.name)} holds no numbers or dates{example}.")
         if (huge := np.abs(values.numbers) > LARGEST_VALUE).any():
             raise InputError(
-                f"{column.where(int(huge.argmax()))} is too large: "
-                f"every value must be finite and at most {LARGEST_VALUE:g} in size."
+                f"{column.where(int(huge.argmax()))} is infinite or too large: "
+                f"every value must be at most {LARGEST_VALUE:g} in size."
             )
         return values
+
+
+def _ends_in_sum(values: Floats) -> bool:
+    """A totals row with no label. A series that doubles has the same sum, but no such leap at its end."""
+    rest, last = values[:-1], values[-1]
+    return (
+        len(rest) >= 4
+        and abs(last) > 2 * np.abs(rest).max()
+        and math.isclose(rest.sum(), last, rel_tol=1e-12)
+    )
 
 
 def _skipped(rows: Bools) -> str:

@@ -1,13 +1,13 @@
 """From XLSX, XLS and ODS workbooks to rows of cells."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
 
 from regviz.data.tables.cells import Block, quoted
-from regviz.data.tables.extents import check_unpacked
+from regviz.data.tables.extents import check_workbook, check_xlsx_sheet
 from regviz.data.tables.numbers import STORED
 from regviz.errors import InputError
 from regviz.work import Cancelled, blocks
@@ -20,8 +20,9 @@ class Workbook:
     def __init__(self, data: bytes) -> None:
         import python_calamine as calamine
 
+        self._data = data
         with _refusing_damage():
-            check_unpacked(data)
+            check_workbook(data)
             self._book = calamine.load_workbook(io.BytesIO(data))
         sheets = [
             sheet for sheet in self._book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
@@ -41,9 +42,11 @@ class Workbook:
 
     def blocks(self, name: str) -> Iterator[Block]:
         with _refusing_damage():
+            check_xlsx_sheet(self._data, name)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.end is None:
                 return
+            rows: Iterator[Sequence[object]]
             rows = sheet.iter_rows(preserve_errors=True)  # from the sheet's first row, even if that is empty
             for part in blocks(sheet.end[0] + 1, _CELLS_IN_BLOCK // sheet.width + 1):
                 cells = [list(map(_written, row)) for row in islice(rows, part.stop - part.start)]

@@ -1,0 +1,96 @@
+"""What a row above the data looks like: a comment, a rule, units, or names."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from regviz.data.tables.cells import Content, Row, content, is_number, unescaped
+
+_COMMENT = re.compile(r"\s*(?:#+|//|%(?= ))\s*")
+_UNIT = re.compile(
+    # Brackets, symbols, ratios, rules, USGS widths and date patterns
+    r"[(\[<{].*[)\]>}]|.*[°%‰µμ²³Ω^$€£].*|\w{1,5}(?:[/·*]\w{1,5})+|[-=:+ ]+|\d+[sdn]"
+    r"|(?i:[ymdhs]{2,4}(?:[-/:. ][ymdhs]+)+)"
+    # Units
+    r"|[kcmnuhGM]?(?:[mgslLVAWNJKM]|Wh|Pa|Hz|mol|bar|eV|[oO]hms?)[23]?|[CFh]|[dD]eg ?[CF]?|dBm?"
+    r"|(?i:(?:milli|centi|kilo)?(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|y(?:ea)?r|met(?:er|re)|gram|volt|amp"
+    r"|degree|count|lb|mile|dollar|euro|unit)s?|ft|in|mph|mpg|rpm|psi|pp[mb]|pct|percent|usd|eur|gbp|a\.u\."
+    r"|utc|celsius|kelvin"
+    # Types
+    r"|u?int\d*|integer|float\d*|double|real|num(?:eric|ber)?|decimal|str(?:ing)?|text|cha?r(?:acter)?|object"
+    r"|factor|bool(?:ean)?|date(?:time)?|continuous|discrete|class|meta|[if]\d\d|avg|smp|ts|rn)"
+)
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row and _COMMENT.match(row[0])) and content(row[0]) is Content.TEXT
+
+
+def is_rule(row: Row) -> bool:
+    """A line drawn across the table."""
+    drawn = re.fullmatch(r"[-=:+_ ─━═┼]{6,}", " ".join(row).strip())
+    return bool(drawn) and max(len(cell.strip()) for cell in row) > 2
+
+
+def is_units(row: Row) -> bool:
+    """Units or types."""
+    cells = [cell.strip("# ") for cell in row if cell.strip("# ")]
+    return 2 * sum(bool(_UNIT.fullmatch(cell[:60])) for cell in cells) >= len(cells) + (len(cells) == 2)
+
+
+def is_second_row(row: Row, above: Row) -> bool:
+    """Whether the names are in the row above, and this one has units, one ticker, or a survey's questions."""
+    if Content.VALUE in map(content, above):
+        return False
+    if is_units(row):
+        return True
+    if len(row) < 3 or len(set(above)) != len(row) or not all(above) or any(" " in cell for cell in above):
+        return False
+    return len(set(row[1:])) == 1 or 2 * sum(cell.count(" ") > 2 or "?" in cell for cell in row) > len(row)
+
+
+def are_periods(cells: Sequence[str], under: Sequence[str]) -> bool:
+    """Whether these years or dates name the columns of a wide table, given the cells `under` them."""
+    if not all(_is_period(cell, r"1[89]\d\d|2[01]\d\d") for cell in cells):
+        return False
+    consecutive = len(cells) > 2 and all(a.isdigit() and b == str(int(a) + 1) for a, b in pairwise(cells))
+    return consecutive or 4 * sum(_is_period(cell, r"1[5-9]\d\d|2[0-4]\d\d") for cell in under) < len(under)
+
+
+def _is_period(cell: str, years: str) -> bool:
+    return bool(re.fullmatch(years, cell)) or (content(cell) is Content.VALUE and not is_number(cell))
+
+
+def are_row_names(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells) and all(cell.isdigit() or not is_number(cell) for cell in cells)
+
+
+def filled(row: Row) -> int:
+    """The length without empty cells at the end."""
+    length = len(row)
+    while length and not row[length - 1].strip():
+        length -= 1
+    return length
+
+
+def plain_names(names: Row) -> Row:
+    """Without what a text file adds: a comment mark, or the apostrophe before a formula."""
+    if is_comment(names) and re.match(r"[#%/]+ (?!of )|#[^\W\d]", names[0]):
+        names = [_COMMENT.sub("", names[0], count=1), *names[1:]]
+    return list(map(unescaped, names))
+
+
+def column_names(header: Row, above: Row, below: Sequence[Row]) -> Row:
+    """`below` holds the rows between the header and the data."""
+    names = list(header)
+    # A name that spans two rows is written in the upper one.
+    if (
+        len(above) == len(names)
+        and list(map(content, above)).count(Content.TEXT) > 1
+        and not is_comment(above)
+    ):
+        names = [name.strip() or upper for name, upper in zip(names, above, strict=True)]
+    # Under a header of several rows, pandas names the index on a row of its own.
+    if len(below) > 1 and filled(below[-2]) > 1 and filled(below[-1]) == 1 < len(below[-1]):
+        names[:1] = below[-1][:1]
+    return [name.strip() for name in names]
