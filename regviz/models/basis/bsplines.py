@@ -30,7 +30,7 @@ class BSplines(Basis):
         self.noise = rounding_noise(self.jump_scale, (high - low) / (len(inside) + 1))
 
     def _pieces(self, x: Floats) -> Ints:
-        """A point at a knot belongs to the piece on its right; at a jump, so does one within rounding of it."""
+        """A point at a knot belongs to the piece on its right, as does one within rounding of a jump."""
         return self._inside.searchsorted(x + 4 * EPSILON * self.jump_scale if len(self.jumps) else x, "right")
 
     def _plain(self, x: Floats, out: Floats) -> None:
@@ -56,7 +56,7 @@ class BSplines(Basis):
         B-spline from each end is shared out between its neighbours.
         """
         if self._count == 4:
-            return np.array([[3.0, 2, 1, 0], [0, 1, 2, 3]]) / 3
+            return np.array([[1, 2 / 3, 1 / 3, 0], [0, 1 / 3, 2 / 3, 1]])
         mixing = np.eye(self._count)
         for end, inner, third in ((0, 1, 2), (-1, -2, -3)):
             first, second = np.abs(self.knots[[4, 5] if end == 0 else [-5, -6]] - self.knots[end])
@@ -116,8 +116,12 @@ class BSplines(Basis):
 
         def beyond(knot: float, order: int, change: float) -> Term:
             if order:
-                return term(change, order, f"max({writing.shifted(0, knot, length / self._count)}, 0)")
-            return term(change, 0, writing.from_step(knot - 4 * EPSILON * self.jump_scale, knot))
+                return term(change, order, f"max({writing.less(0, knot, length / self._count)}, 0)")
+            return term(
+                change,
+                0,
+                writing.from_step(knot - 4 * EPSILON * self.jump_scale, knot, float(length) / self._count),
+            )
 
         start = writing.shifted(0, low, length / self._count)
         terms = [

@@ -78,7 +78,8 @@ class CentredModel(BasisModel):
     def _reaches(self, inputs: int) -> Floats:
         """(m, d): each function's width along each input, in the data's units."""
         widths = np.full(len(self.centers or ()), self.width, float)
-        return np.maximum(widths[:, None] * self._spreads(inputs), 1e-300)
+        reaches: Floats = np.maximum(widths[:, None] * self._spreads(inputs), 1e-300)
+        return reaches
 
     def handles(self, inputs: int) -> Handles:
         return Handles("centre", self._centres(inputs))

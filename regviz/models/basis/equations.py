@@ -35,16 +35,21 @@ class Writing:
         """A position, with the digits to fix it within a small part of `length`."""
         return self.number(value, 1 + decades(abs(value) / length))
 
-    def shifted(self, index: int, origin: float, length: float) -> str:
-        """x − origin, in brackets."""
+    def less(self, index: int, origin: float, length: float) -> str:
+        """x − origin."""
         if not origin:
             return self.variables[index]
-        return f"({self.variables[index]} {'-' if origin > 0 else '+'} {self.place(abs(origin), length)})"
+        return f"{self.variables[index]} {'-' if origin > 0 else '+'} {self.place(abs(origin), length)}"
 
-    def from_step(self, earliest: float, place: float) -> str:
-        """1 from a place on and 0 before it. The place is written as briefly as its rounding allows."""
-        short = float(f"{(earliest + place) / 2:.14g}")
-        return f"({self.variables[0]} >= {exact(short if earliest <= short <= place else earliest)})"
+    def shifted(self, index: int, origin: float, length: float) -> str:
+        return f"({self.less(index, origin, length)})" if origin else self.variables[index]
+
+    def from_step(self, earliest: float, place: float, length: float) -> str:
+        """1 from a place on and 0 before it. Rounding never goes up, so a point at the step stays on it."""
+        earliest -= length * 10.0**-self.digits
+        shortened = (float(f"{(earliest + place) / 2:.{digits}g}") for digits in range(1, 16))
+        start = next((value for value in shortened if earliest <= value <= place), earliest)
+        return f"({self.variables[0]} >= {exact(start)})"
 
 
 def decades(ratio: float) -> int:

@@ -1,5 +1,6 @@
 """QR factors: a few rows R with ‖R v‖ = ‖[Φ y] v‖ for every v, which stand in for any number of points."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,8 @@ def triangle(rows: Floats) -> Floats:
     """The R factor of a matrix, or of each in a stack."""
     height, width = min(rows.shape[-2:]), rows.shape[-1]
     packed = np.linalg.qr(rows, mode="raw")[0].swapaxes(-1, -2)
-    return packed[..., :height, :] * (_upper if width <= 64 else _upper.__wrapped__)(height, width)
+    upper: Floats = packed[..., :height, :]
+    return upper * _upper(height, width) if width <= 64 else np.triu(upper)
 
 
 @lru_cache(maxsize=256)
@@ -24,26 +26,42 @@ def merged(*factors: Floats) -> Floats:
     return triangle(np.concatenate(factors))
 
 
-def factor(basis: Basis, x: Floats, y: Floats) -> Floats:
-    """The R factor of the basis's columns and y, built block by block."""
+def factor(basis: Basis, x: Floats, y: Floats, offset: float) -> Floats:
+    """The R factor of the basis's columns and y − offset, built block by block."""
     if len(y) <= basis.block:
-        return triangle(basis.at(x, y).T)
+        return triangle(basis.at(x, y, offset).T)
     parts: list[Floats] = []
     for rows in basis.blocks(len(y)):
         if len(parts) * basis.columns >= basis.block:
             parts = [merged(*parts)]
-        parts.append(triangle(basis.at(x[rows], y[rows]).T))
+        parts.append(triangle(basis.at(x[rows], y[rows], offset).T))
     return merged(*parts)
+
+
+def quick_factor(basis: Basis, x: Floats, y: Floats, offset: float) -> Floats | None:
+    """`factor` by Cholesky, which is faster but squares the condition. None unless eleven digits remain."""
+    products = np.zeros((basis.columns + 1,) * 2)
+    for rows in basis.blocks(len(y)):
+        values = basis.at(x[rows], y[rows], offset)
+        products += values @ values.T
+    sizes = np.sqrt(products.diagonal())
+    if not sizes.min() > 1e-140:
+        return None
+    try:
+        upper = np.asarray(np.linalg.cholesky(products / sizes / sizes[:, None], upper=True), np.float64)
+    except np.linalg.LinAlgError:
+        return None
+    return None if inverse_if_sound(upper, 1 / 300) is None else upper * sizes
 
 
 def inverse_if_sound(square: Floats, least: float) -> Floats | None:
     """The inverse of a triangular factor whose singular values are all surely above `least`."""
     if square.shape[0] != square.shape[1] or not all(abs(d) > least for d in square.diagonal().tolist()):
         return None
-    inverse: Floats = np.linalg.inv(square)
+    inverse = np.asarray(np.linalg.inv(square), np.float64)
     return inverse if size_of(inverse) * least < 1 else None
 
 
 def size_of(matrix: Floats) -> float:
     """The Frobenius norm."""
-    return float(np.vdot(matrix, matrix)) ** 0.5
+    return math.sqrt(np.vdot(matrix, matrix))

@@ -48,7 +48,7 @@ class BasisFit(Fit):
         super().__init__(model, x, y)
         self._basis, self._penalty, self._remarks = basis, penalty, remarks
         offset = offset_of(basis, y)
-        self._problem = Problem(basis, factor(basis, x, y - offset), len(y), offset)
+        self._problem = Problem(basis, factor(basis, x, y, offset), len(y), offset)
         if len(y):
             self._solution = solve(self._problem, penalty)
         else:
@@ -68,7 +68,8 @@ class BasisFit(Fit):
                 return self._remarks
             cause = "the lasso has other weights that do just as well"
         else:
-            cause = f"the points fix only {len(spectrum.targets):,} of {counted(self._basis.columns, 'coefficient')}"
+            coefficients = counted(self._basis.columns, "coefficient")
+            cause = f"the points fix only {len(spectrum.targets):,} of {coefficients}"
         return (
             f"The solution is not unique: {cause}. This is the one with the smallest weights.",
             *self._remarks,

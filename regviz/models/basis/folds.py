@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.basis.factors import factor, merged, triangle
+from regviz.models.basis.factors import factor, merged, quick_factor, triangle
 from regviz.models.basis.functions import BLOCK_VALUES, Basis
 from regviz.models.partition import Partition
 from regviz.work import blocks, steps
@@ -16,8 +16,9 @@ _MOST_KEPT_VALUES = 2**22
 class FoldRows:
     """Stacks (folds, height, columns + 1), padded with zeros. They are kept if small, else made on demand."""
 
-    def __init__(self, basis: Basis, x: Floats, y: Floats, partition: Partition) -> None:
+    def __init__(self, basis: Basis, x: Floats, y: Floats, offset: float, partition: Partition) -> None:
         self._basis, self._x, self._y, self._partition = basis, x, y, partition
+        self._offset, self._quick = offset, True
         self._width = basis.columns + 1
         self._longest = int(partition.sizes.max())
         self.height = min(self._longest, self._width)
@@ -53,7 +54,7 @@ class FoldRows:
         bounds = self._partition.bounds
         places = bounds[start:stop, None] + np.arange(self._longest)
         points = self._partition.order.take(places.ravel(), mode="clip")
-        values = self._basis.at(self._x.take(points, axis=0), self._y.take(points))
+        values = self._basis.at(self._x.take(points, axis=0), self._y.take(points), self._offset)
         values *= (places < bounds[start + 1 : stop + 1, None]).ravel()
         rows = values.T.reshape(stop - start, self._longest, self._width)
         return triangle(rows) if self._longest > self._width else rows
@@ -61,7 +62,12 @@ class FoldRows:
     def _factor(self, points: Ints) -> Floats:
         if not len(points):
             return np.empty((0, self._width))
-        return factor(self._basis, self._x.take(points, axis=0), self._y.take(points))
+        sample = self._x.take(points, axis=0), self._y.take(points)
+        if self._quick and len(points) > self._basis.block // 2:
+            if (rows := quick_factor(self._basis, *sample, self._offset)) is not None:
+                return rows
+            self._quick = False  # the other folds are likely to be as ill conditioned
+        return factor(self._basis, *sample, self._offset)
 
     def _rows(self, start: int, stop: int) -> Floats:
         """Rows that stand for a run of folds."""
@@ -71,7 +77,7 @@ class FoldRows:
         return self._factor(self._partition.order[bounds[start] : bounds[stop]])
 
     def training_factors(self, folds: Ints) -> Iterator[Floats]:
-        """The factor of all points outside each of these folds, which are in order. Halving shares the work."""
+        """The factor of the points outside each of these folds, given in order. Halving shares the work."""
 
         def halve(outside: Floats, start: int, stop: int, wanted: Ints) -> Iterator[Floats]:
             if stop - start == 1:

@@ -51,5 +51,5 @@ _DESIGN = Formula("Design matrix", r"\Phi_{ij} = \phi_j(x_i)", "A row per point 
 _CENTRING = Formula(
     "Centring",
     r"b = \bar{y} - \bar{x}^\top \theta",
-    "The intercept is not penalised: y and the columns of Φ are centred first, and x̄ holds the columns' means.",
+    "The intercept is not penalised: y and Φ's columns are centred first. x̄ holds the columns' means.",
 )

@@ -64,7 +64,7 @@ class Fourier(BasisModel):
         3,
         Integer(
             "Harmonics",
-            "How many pairs of a sine and a cosine. Pair j repeats j times in a period, so more add finer ripples.",
+            "How many pairs of a sine and a cosine. Pair j repeats j times a period: more add finer ripples.",
             0,
             10**15,
             slider=(1, 20),
@@ -75,7 +75,7 @@ class Fourier(BasisModel):
         None,
         Number(
             "Period",
-            "The curve repeats after this distance. For data that does not repeat, keep it longer than the data.",
+            "The curve repeats after this distance. If the data does not, keep it longer than the data.",
             0,
             above_low=True,
             slider=lambda _, scale: (legal_length(scale.extent / 50), legal_length(4 * scale.extent)),

@@ -17,6 +17,7 @@ from regviz.work import blocks
 MOST_FUNCTIONS = 2000
 EPSILON = 2.0**-52
 BLOCK_VALUES = 2**16
+MOST_IN_BLOCK = 2**14
 NOWHERE: Floats = np.empty(0)
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -68,19 +69,19 @@ class Basis(ABC):
             self.fill(x, out)
         return out.T
 
-    def at(self, x: Floats, y: Floats | None = None) -> Floats:
-        """The columns at x, followed by y if it is given."""
+    def at(self, x: Floats, y: Floats | None = None, offset: float = 0.0) -> Floats:
+        """The columns at x, followed by y − offset if y is given."""
         out = np.empty((self.columns + (y is not None), len(x)))
         out[: self.lead] = 1.0
         self.fill_columns(x, out[: self.columns])
         if y is not None:
-            out[-1] = y
+            np.subtract(y, offset, out=out[-1])
         return out
 
     @property
     def block(self) -> int:
         """How many points to work on at once."""
-        return max(min(BLOCK_VALUES // (self.columns + 1), 4096), 2 * self.columns)
+        return max(min(BLOCK_VALUES // (self.columns + 1), MOST_IN_BLOCK), 2 * self.columns)
 
     def blocks(self, count: int) -> Iterator[slice]:
         return blocks(count, self.block)

@@ -99,7 +99,7 @@ class Lasso:
         return len(sound) if sound.all() else int(sound.argmin())
 
     def _smallest(self, found: Sparse, slopes: Floats) -> Sparse:
-        """Of equally good solutions the shortest, which is the elastic net's limit. Row order cannot matter."""
+        """Of equally good solutions the shortest: the elastic net's limit, whatever the order of the rows."""
         tied = np.flatnonzero((np.abs(slopes) >= self.pull * (1 - 1e-9)) | (found.weights != 0))
         if self.ridge or self.least == 0 or len(tied) == np.count_nonzero(found.weights):
             return found

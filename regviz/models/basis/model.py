@@ -19,7 +19,7 @@ from regviz.models.partition import Partition
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
 from regviz.params import Flag, Number, Scale, declare
 from regviz.text import number
-from regviz.work import steps
+from regviz.work import blocks
 
 STANDARDIZE = Flag(STANDARDIZE_LABEL, STANDARDIZE_HELP)
 
@@ -152,5 +152,8 @@ class BasisModel(ScaledModel):
             ]
             return self.resolved(x)._shortcuts(x, y, partition).errors(penalties)
         models = [self.with_value(name, value).resolved(x) for value in values]  # refuse before any work
-        errors = [model._shortcuts(x, y, partition).errors([model._penalty]) for model in steps(models)]
-        return np.concatenate([train for train, _ in errors]), np.concatenate([folds for _, folds in errors])
+        train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
+        for rows in blocks(len(values), 1):
+            model = models.pop(0)  # its basis can be large, and goes with it
+            train[rows], folds[rows] = model._shortcuts(x, y, partition).errors([model._penalty])
+        return train, folds

@@ -9,6 +9,8 @@ import numpy as np
 
 from regviz.arrays import Floats
 
+_BLOCK = 16_000
+
 
 class Newton(NamedTuple):
     nodes: Floats
@@ -28,20 +30,23 @@ class Newton(NamedTuple):
         nodes, scales = np.zeros(degree), np.ones(degree)
         if not len(x) or not degree:
             return cls(nodes, scales)
-        node = 0.0 if through_origin else x[np.abs(x - x.sum() / len(x)).argmin()]
-        sizes, gaps = np.empty(len(x)), np.empty(len(x))
+        some = x[:: len(x) // 256 + 1]
+        node = 0.0 if through_origin else float(some[np.abs(some - some.sum() / len(some)).argmin()])
+        values, peak = x - node, 1.0
         for j in range(degree):
-            nodes[j] = node
-            np.abs(np.subtract(x, node, out=gaps), out=gaps)
             if j:
-                gaps *= sizes
-            largest = gaps.argmax()
-            if not gaps[largest] > 1e-300:
+                for start in range(0, len(x), _BLOCK):
+                    values[start : start + _BLOCK] *= x[start : start + _BLOCK] - node
+            highest, lowest = values.argmax(), values.argmin()
+            largest = highest if values[highest] >= -values[lowest] else lowest
+            scale = abs(float(values[largest])) / peak
+            if not scale > 1e-300:
                 nodes[j:], scales[j:] = node, scales[0]
                 break
-            node, scales[j] = x[largest], gaps[largest]
-            if j + 1 < degree:
-                np.multiply(gaps, 1 / scales[j], out=sizes)
+            nodes[j], scales[j], node, peak = node, scale, float(x[largest]), peak * scale
+            if not 1e-6 < peak < 1e100:  # long before the next product could leave a float's range
+                values /= peak
+                peak = 1.0
         return cls(nodes, scales)
 
     def fill(self, x: Floats, out: Floats) -> None:

@@ -72,7 +72,7 @@ def as_rows(positions: tuple[Any, ...] | None, inputs: int) -> Floats:
     rows = np.array(positions).reshape(len(positions), -1)
     if rows.shape[1] != inputs:
         raise InputError(
-            f"The centres have {counted(rows.shape[1], 'coordinate')} each, "
+            f"The positions have {counted(rows.shape[1], 'coordinate')} each, "
             f"but the data has {counted(inputs, 'input')}."
         )
     return rows
@@ -112,7 +112,7 @@ def around(centres: Floats, widths: Floats, reach: float, step: float) -> Floats
 
 
 def bell(squares: Floats) -> None:
-    """Replace u² by exp(−u²/2). Values below 1e-150 become zero, since their squares would be slow denormals."""
+    """Replace u² by exp(−u²/2). Values below 1e-150 become zero: their squares are slow denormals."""
     near = squares < 690
     np.minimum(squares, 690, out=squares)
     squares *= -0.5

@@ -31,7 +31,8 @@ class PowerFit(BasisFit):
         # Weights that were solved for directly convert best, and keep the lasso's zeros exact.
         if self._solution.weights is not None and (scaling is None or scaling == basis.scaling):
             intercept, weights = self._weights
-            return basis.conversion(basis.powers_of(basis.scaling), target) @ np.append(intercept, weights)
+            shown: Floats = np.append(intercept, weights)
+            return basis.conversion(basis.powers_of(basis.scaling), target) @ shown
         combination = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
         powers = basis.conversion(basis.newton, target) @ combination
         powers[0] += self._problem.offset

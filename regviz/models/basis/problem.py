@@ -53,7 +53,7 @@ class Problem:
         self.rows, self.target = factor[: basis.columns, :-1], factor[: basis.columns, -1]
         self.size = size_of(self.rows)
         # A singular value below this is rounding.
-        self.least = self.size * (EPSILON * (8 + 2 * min(count, 4096) ** 0.5) + basis.noise)
+        self.least = self.size * (EPSILON * (8 + 2 * min(count, basis.block) ** 0.5) + basis.noise)
 
     def sse(self, combination: Floats) -> float:
         residuals = self.factor[:, -1] - self.factor[:, :-1] @ combination
@@ -89,7 +89,7 @@ class Problem:
         if not self.basis.graded:
             return Centred(rows @ functions, target)
         if not (np.abs(functions).max(initial=0) < 1e290 and (np.abs(functions.diagonal()) > 1e-290).all()):
-            raise InputError("These powers of x are too large or too small to hold: standardize the inputs.")
+            raise InputError("These powers are beyond a float's range: standardize x or lower the degree.")
         return _of_full_rank(rows, target, functions, self.least)
 
     def lift(self, fitted: Floats, weights: Floats) -> Floats:
@@ -118,7 +118,7 @@ class Problem:
 
 def _of_full_rank(rows: Floats, target: Floats, functions: Floats, least: float) -> Centred:
     """Decide the rank in the columns, where that is safe. Triangular rows keep small entries accurate."""
-    live = rows.any(axis=0)
+    live = np.count_nonzero(rows, axis=0) > 0
     seen, unseen = rows[:, live], functions * ~live[:, None]
     if not live.all():
         both = triangle(np.column_stack((seen, target)))[: seen.shape[1]]

@@ -26,16 +26,15 @@ class Shortcuts:
         self._basis_for, self.x, self.y, self.partition = basis_for, x, y, partition
         self.basis = basis_for(x)
         self._offset = offset_of(self.basis, y)
-        self._shifted = y - self._offset
 
     @cached_property
     def rows(self) -> FoldRows:
-        return FoldRows(self.basis, self.x, self._shifted, self.partition)
+        return FoldRows(self.basis, self.x, self.y, self._offset, self.partition)
 
     @cached_property
     def problem(self) -> Problem:
         by_folds = not self.partition.leaves_one_out
-        whole = self.rows.whole() if by_folds else factor(self.basis, self.x, self._shifted)
+        whole = self.rows.whole() if by_folds else factor(self.basis, self.x, self.y, self._offset)
         return Problem(self.basis, whole, len(self.y), self._offset)
 
     def errors(self, penalties: Sequence[Penalty]) -> tuple[Floats, Floats]:
@@ -45,9 +44,8 @@ class Shortcuts:
         for index in steps(sorted(range(len(penalties)), key=penalties.__getitem__, reverse=True)):
             penalty = penalties[index]
             solution = solve(self.problem, penalty, start)
-            train[index], start = self.problem.sse(solution.combination) / len(self.y), solution.weights
-            if not penalty.pull:
-                start = None
+            train[index] = self.problem.sse(solution.combination) / len(self.y)
+            start = solution.weights if penalty.pull else None
             folds[index] = self._fold_mse(penalty, solution)
         return train, folds
 
@@ -84,7 +82,7 @@ class Shortcuts:
         x, y = self.x[training], self.y[training]
         basis = (basis_for or self._basis_for)(x)
         offset = offset_of(basis, y)
-        solution = solve(Problem(basis, factor(basis, x, y - offset), len(y), offset), penalty)
+        solution = solve(Problem(basis, factor(basis, x, y, offset), len(y), offset), penalty)
         return basis.combine(solution.combination, self.x[self.partition.held_out(fold)]) + offset
 
     def refit_mse(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> float:
@@ -98,7 +96,7 @@ class Shortcuts:
         residuals, remainders = np.empty(len(self.y)), np.empty(len(self.y))
         for rows in self.basis.blocks(len(self.y)):
             along = spectrum.directions.T @ self.basis.at(self.x[rows])
-            residuals[rows] = self._shifted[rows] - (shares * spectrum.targets) @ along
+            residuals[rows] = self.y[rows] - self._offset - (shares * spectrum.targets) @ along
             along *= along
             remainders[rows] = 1 - shares @ along
         residuals /= remainders

@@ -19,12 +19,20 @@ class SparseDowndate:
         self._problem, self._pull, self._combination = problem, penalty.pull, solution.combination
         basis, lead = problem.basis, problem.basis.lead
         functions = np.eye(basis.columns) if basis.in_columns is None else basis.in_columns
-        used = np.concatenate((np.ones(lead, bool), solution.weights != 0))
-        self._weights, self._unused = solution.weights[used[lead:]], functions[:, ~used]
-        ridge_rows = penalty.ridge**0.5 * np.eye(np.count_nonzero(used))[lead:]
+        weights = solution.weights
+        # Functions that sum to the intercept can all shift together, so one weight can always be zero. If it
+        # is the only one, its condition follows from the others'.
+        shifts = basis.redundant and not penalty.ridge
+        if shifts:
+            weights = weights - weights[np.abs(weights).argmin()]
+        used = np.concatenate((np.ones(lead, bool), weights != 0))
+        self._weights, self._unused = weights[used[lead:]], functions[:, ~used]
+        if shifts and self._unused.shape[1] == 1:
+            self._unused = functions[:, :0]
+        ridge_rows = penalty.ridge**0.5 * np.eye(int(used.sum()))[lead:]
         upper = triangle(np.concatenate((problem.rows @ functions[:, used], ridge_rows)))
         sizes = np.abs(upper).max(axis=0, initial=0)
-        inverse = inverse_if_sound(upper / sizes, 1e-5)
+        inverse = inverse_if_sound(upper / sizes, 1e-7)
         self._axes = None if inverse is None else inverse / sizes[:, None]
         self._used = functions[:, used]
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -18,7 +19,8 @@ from regviz.text import counted
 
 _SHIFTS = "j, k = np.array([(j, k) for j in range({levels}) for k in range(2**j)]).T\n"
 _HAAR = """\
-u = np.clip((X - {low!r} + {nudge:.3g}) / {length!r}, 0, 1 - 1e-9)  # x within rounding of a jump is on its right
+# An x within rounding of a jump is on its right.
+u = np.clip((X - {low!r} + {nudge:.3g}) / {length!r}, 0, 1 - 1e-9)
 t = 2.0**j * u - k
 return 2 ** (j / 2) * ((t >= 0) & (t < 1)) * np.where(t < 0.5, 1, -1)"""
 _MEXICAN_HAT = """\
@@ -36,7 +38,9 @@ class Dyadic(Basis):
         self._heights = 2.0 ** (self._level / 2)
 
     def names(self) -> tuple[str, ...]:
-        return tuple(f"ψ{subscript(j)},{subscript(k)}" for j, k in zip(self._level, self._shift, strict=True))
+        return tuple(
+            f"ψ{subscript(int(j))},{subscript(int(k))}" for j, k in zip(self._level, self._shift, strict=True)
+        )
 
 
 class Haar(Dyadic):
@@ -61,7 +65,8 @@ class Haar(Dyadic):
         values = np.empty((self.size, self.size + 1))
         self._fill_cells(np.arange(self.size + 1), values)
         heights = weights @ values
-        steps = map(writing.from_step, self._earliest.tolist(), self._edges.tolist())
+        cell = (self._high - self._low) / len(heights)
+        steps = map(writing.from_step, self._earliest.tolist(), self._edges.tolist(), repeat(cell))
         return [Term(float(heights[0]), ""), *map(Term, np.diff(heights).tolist(), steps)]
 
 

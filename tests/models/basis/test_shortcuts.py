@@ -1,0 +1,126 @@
+"""Every shortcut against plain refitting."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+
+from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline, folds
+from regviz.models.basis.shortcuts import Shortcuts
+from regviz.selection.splits import Folds, HoldOut, KFold, LeaveOneOut
+from regviz.selection.validation import cross_validate
+from tests.models.basis.cases import every_model, every_setting, sine
+
+SCHEMES = [KFold(2), KFold(10), KFold(23), KFold(5, shuffle=False), HoldOut(), LeaveOneOut()]
+every_scheme = pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.describe(100))
+
+
+def refitted_mse(model, x, y, partition):
+    return partition.fold_means((y - model.resolved(x).refit_held_out(x, y, partition)) ** 2)
+
+
+def assert_agrees(model, x, y, scheme):
+    model, partition = model.resolved(x), scheme.split(len(y))
+    wanted = model.refit_held_out(x, y, partition)
+    np.testing.assert_allclose(model.held_out(x, y, partition), wanted, rtol=1e-8, atol=1e-9)
+    errors = partition.fold_means((y - wanted) ** 2)
+    np.testing.assert_allclose(model.fold_mse(x, y, partition), errors, rtol=2e-8, atol=1e-12)
+
+
+@every_model
+@every_setting
+def test_held_out_predictions(model, setting):
+    for n, schemes in ((2, [LeaveOneOut()]), (6, [KFold(3), LeaveOneOut()]), (31, SCHEMES)):
+        for scheme in schemes:
+            assert_agrees(model.with_values(setting), *sine(n, n), scheme)
+
+
+@every_model
+@pytest.mark.parametrize("setting", [{}, {"penalty": 0.01, "l1_ratio": 1}])
+def test_tied_and_sorted_x(model, setting):
+    x, y = sine(40)
+    x = np.sort(np.round(x * 5), axis=0)
+    for scheme in (KFold(4, shuffle=False), KFold(7), LeaveOneOut()):
+        assert_agrees(model.with_values(setting), x, y, scheme)
+
+
+@every_setting
+@pytest.mark.parametrize(
+    "model", [Linear(), Polynomial(2), RadialBasis(9)], ids=["line", "polynomial", "bumps"]
+)
+def test_several_inputs_with_a_copy_and_a_rare_flag(model, setting):
+    x, y = sine(30, inputs=2)
+    x = np.column_stack((x, 2 * x[:, 0], np.arange(30) == 4))
+    for scheme in (KFold(5), LeaveOneOut()):
+        assert_agrees(model.with_values(setting), x, y, scheme)
+
+
+@pytest.mark.parametrize("setting", [{}, {"penalty": 30, "l1_ratio": 1}])
+@pytest.mark.parametrize("most_kept", [0, 2**22])
+def test_samples_of_many_blocks(monkeypatch, setting, most_kept):
+    monkeypatch.setattr(folds, "_MOST_KEPT_VALUES", most_kept)
+    x, y = sine(20_000)
+    uneven = Folds(np.minimum(np.arange(20_000) - 1, 6))
+    for scheme in (KFold(3), KFold(11), HoldOut(), uneven):
+        assert_agrees(Polynomial(5, **setting), x, y, scheme)
+
+
+def test_very_many_folds():
+    x, y = sine(30_000)
+    model, partition = Spline().resolved(x), KFold(14_000).split(30_000)
+    errors = model.fold_mse(x, y, partition)
+    for fold in (0, 7000, 13_999):
+        train, test = partition.training(fold), partition.held_out(fold)
+        wanted = np.mean((y[test] - model.solve(x[train], y[train]).evaluate(x[test])) ** 2)
+        assert errors[fold] == pytest.approx(wanted, rel=1e-9)
+
+
+def test_only_the_affected_fold_is_refitted(monkeypatch):
+    refitted, refit = [], Shortcuts.refit
+    monkeypatch.setattr(Shortcuts, "refit", lambda *args: refitted.append(args[1]) or refit(*args))
+    x, y = sine(50)
+    x[17] = 1e6
+    assert_agrees(Polynomial(), x, y, LeaveOneOut())
+    assert set(refitted) == {17}
+
+
+@every_scheme
+@pytest.mark.parametrize(
+    ("model", "name", "values"),
+    [
+        (Polynomial(), "degree", [*range(16), 3]),
+        (Polynomial(intercept=False), "degree", [4, 0, 2]),
+        (Polynomial(penalty=0.01), "degree", [0, 3, 9]),
+        (Polynomial(9), "penalty", [1, 0, 1e-6, 1e9]),
+        (Polynomial(6, l1_ratio=1), "penalty", [0, 0.01, 1, 1e4]),
+        (Spline(penalty=0.5), "l1_ratio", [0, 0.5, 1]),
+        (RadialBasis(), "count", [0, 1, 5]),
+        (RadialBasis(), "width", [0.05, 0.3]),
+    ],
+)
+def test_sweeps(model, name, values, scheme):
+    x, y = sine(36)
+    partition = scheme.split(36)
+    train, errors = model.sweep_errors(name, values, x, y, partition)
+    models = [model.with_value(name, value) for value in values]
+    np.testing.assert_allclose(train, [np.mean(each.fit(x, y).residuals ** 2) for each in models], rtol=1e-9)
+    np.testing.assert_allclose(errors, [refitted_mse(each, x, y, partition) for each in models], rtol=2e-8)
+
+
+@pytest.mark.parametrize("scheme", [KFold(3), KFold(90), LeaveOneOut()], ids=repr)
+@pytest.mark.parametrize(("n", "inputs", "levels"), [(8, 1, 1000), (100, 1, 4), (100, 2, 3)])
+def test_degree_sweeps_past_what_the_points_can_fix(n, inputs, levels, scheme):
+    x, y = sine(n, inputs=inputs)
+    x, partition, degrees = np.round(x * levels), scheme.split(n), [1, 2, 3, 5, 9]
+    errors = Polynomial().sweep_errors("degree", degrees, x, y, partition)[1]
+    wanted = [refitted_mse(Polynomial(degree), x, y, partition) for degree in degrees]
+    np.testing.assert_allclose(errors, wanted, rtol=2e-8)
+
+
+def test_fold_errors_match_scikit_learn():
+    x, y = sine(60, inputs=3)
+    scored = cross_validate(Linear(penalty=2), x, y, KFold(7))
+    wanted = cross_val_score(
+        Ridge(2), x, y, cv=PredefinedSplit(scored.labels), scoring="neg_mean_squared_error"
+    )
+    np.testing.assert_allclose(scored.fold_mse, -wanted, rtol=1e-11)
