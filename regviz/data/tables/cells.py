@@ -51,7 +51,7 @@ def is_number(cell: str) -> bool:
 
 
 def typicality(rows: int, values: int) -> float:
-    """Of a shape of row. Wide rows outweigh a preamble's `key, value` lines, and one row is seldom typical."""
+    """Wide rows outweigh a preamble's `key, value` lines, and a shape of row seen once is seldom typical."""
     return (rows - 0.9) * values**2
 
 

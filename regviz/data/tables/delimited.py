@@ -50,7 +50,7 @@ class Text:
     def __init__(self, data: bytes, encoding: str, options: ReadOptions) -> None:
         self._size = len(data)
         self._stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
-        self.line_count = data.count(b"\n") or data.count(b"\r")
+        self.line_count = _occurrences(data, b"\n") or _occurrences(data, b"\r")
         check_shape(self.line_count - SPARE_LINES)
         self._head = self._read().removeprefix("\ufeff")
         if re.match(r"\s*(?:<(?i:[?!]|html|table|meta|head)|\[?\s*\{\s*[\"\\]|%PDF)", self._head):
@@ -102,6 +102,11 @@ class Text:
         counts = np.fromiter(map(str.count, lines, repeat(self.separator)), np.intp, len(lines)) + 1
         cells = chunk.replace("\n", self.separator).split(self.separator)
         return Block(np.arange(numbers.start, numbers.stop), counts, cells)
+
+
+def _occurrences(data: bytes, mark: bytes) -> int:
+    """A piece at a time, so that other threads get their turn."""
+    return sum(data.count(mark, start, start + _CHUNK) for start in range(0, len(data), _CHUNK))
 
 
 def _records(lines: list[str], separator: str) -> dict[int, Row]:

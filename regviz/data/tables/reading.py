@@ -1,6 +1,5 @@
 """From a file or the clipboard to a table."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -49,15 +48,16 @@ def read_pasted(text: str, options: ReadOptions = _NO_OVERRIDES) -> Table:
 
 
 def _contents(path: Path) -> bytes:
-    check_bytes(path.stat().st_size)
-    with path.open("rb") as file, io.BytesIO() as data:
-        while part := file.read(1 << 22):  # a pipe has no size to check beforehand
+    check_bytes(size := path.stat().st_size)
+    with path.open("rb") as file:
+        parts = [file.read(size)]
+        while part := file.read(1 << 20):  # a pipe has no size to check beforehand
             checkpoint()
-            data.write(part)
-            check_bytes(data.tell())
-        if not data.tell():
-            raise InputError(f"{path} is empty.")
-        return data.getvalue()
+            parts.append(part)
+            check_bytes(size := size + len(part))
+    if not (data := b"".join(parts)):
+        raise InputError(f"{path} is empty.")
+    return data
 
 
 def _from_text(name: str, data: bytes, encoding: str, options: ReadOptions) -> Table:

@@ -1,10 +1,11 @@
 """From XLSX, XLS and ODS workbooks to rows of cells."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
+from typing import Any
 
 from regviz.data.tables.cells import Block, quoted
 from regviz.data.tables.extents import check_workbook, check_xlsx_sheet
@@ -46,8 +47,8 @@ class Workbook:
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.end is None:
                 return
-            rows: Iterator[Sequence[object]]
-            rows = sheet.iter_rows(preserve_errors=True)  # from the sheet's first row, even if that is empty
+            # The rows start at the top of the sheet, even if that is empty.
+            rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
             for part in blocks(sheet.end[0] + 1, _CELLS_IN_BLOCK // sheet.width + 1):
                 cells = [list(map(_written, row)) for row in islice(rows, part.stop - part.start)]
                 yield Block.of(range(part.start + 1, part.start + 1 + len(cells)), cells)
