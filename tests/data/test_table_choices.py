@@ -80,7 +80,7 @@ def test_what_is_left_out_or_rescaled_is_said():
 
 def test_rows_above_the_header_are_not_lost_in_silence():
     notes = read_pasted("7,8\n\na,b,c\n1,2,3\n4,5,6\n").select([0], 1).notes
-    assert notes == ("Left out 1 row above the header, from line 1.",)
+    assert notes == ("Left out 1 row above the table, from line 1.",)
 
 
 def test_an_open_date_order_is_asked():
@@ -115,6 +115,7 @@ def test_evidence_far_down_a_long_column_counts():
 
 def test_date_numbers_are_dates_only_under_that_name():
     assert column("Date,b\n45292,1\n45293,2\n") == [19723, 19724]
+    assert column("Date,b\n19723,1\n19724,2\n") == [19723, 19724]
     assert column("Salary,b\n45292,1\n45293,2\n") == [45292, 45293]
 
 

@@ -99,11 +99,12 @@ class Column:
 
     @cached_property
     def _holds_serials(self) -> bool:
-        """Dates that lost their format in a spreadsheet, from 1970 to 2064, under a name that says so."""
-        named = re.fullmatch(r"date ?(?:time)?|datum|fecha|timestamp", self.name, re.IGNORECASE)
-        return bool(named) and all(
-            EXCEL_EPOCH <= np.fmin(*read_number(cell)) < 60_000 for cell in self.sample
-        )
+        """Dates that lost their format in a spreadsheet, under a name that says so."""
+        if not re.fullmatch(r"date ?(?:time)?|datum|fecha|timestamp", self.name, re.IGNORECASE):
+            return False
+        numbers = np.array([np.fmin(*read_number(cell)) for cell in self.sample])
+        # Ending between 1982 and 2064, which neither years nor days since 1970 do.
+        return bool(numbers.min() > 0 and 30_000 <= numbers.max() < 60_000)
 
     def decimal_marks(self) -> set[str]:
         """The marks that the sample could not be read without."""

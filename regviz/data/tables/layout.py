@@ -47,11 +47,9 @@ def find_layout(lines: Sequence[int], rows: Sequence[Row], header_row: int | Non
         names = headers.column_names(
             rows[header], rows[header - 1] if header else [], rows[header + 1 : start]
         )
-    above = [index for index in head.usable if index < (header or 0) and head.count(index, Content.VALUE) > 1]
-    if above := list(filter(head.is_data, above)):
-        notes.append(
-            f"Left out {counted(len(above), 'row')} above the header, from line {lines[above[0]]:,}."
-        )
+    passed = [i for i in head.usable if i < start and i != header and head.count(i, Content.VALUE) > 1]
+    if lost := list(filter(head.is_data, passed)):
+        notes.append(f"Left out {counted(len(lost), 'row')} above the table, from line {lines[lost[0]]:,}.")
     if ragged:
         names = headers.plain_names(names)
     body = [rows[index] for index in head.typical if index >= start]
