@@ -91,7 +91,7 @@ def kernel_formulas(kernel: str, width: str) -> tuple[Formula, ...]:
         return Formula("Kernel", shape.latex, "Zero for u above 1."), distance
     variance = Formula(
         "As a variance",
-        r"K = e^{-\|x - x_i\|^2 / 2\lambda},\ \lambda = \mathrm{width}^2",
+        r"K = e^{-\|x - x_i\|^2 / (2\lambda)},\ \lambda = \mathrm{width}^2",
         "The same kernel, as courses that call its variance λ write it.",
     )
     return Formula("Kernel", shape.latex), distance, variance

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,15 @@ from regviz.models.local.windows import average
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
 from regviz.work import blocks
+
+
+class _Places(NamedTuple):
+    at: Floats
+    folds: Ints | None = None  # the fold that each place leaves out
+    ranks: Ints | None = None  # where each lies in its training set, if that is known
+
+    def take(self, rows: Ints | slice) -> "_Places":
+        return _Places(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
 
 
 class Engine:
@@ -33,55 +43,61 @@ class Engine:
 
     def estimate(self, rule: Rule, at: Floats) -> Estimates:
         """Predictions from all the points."""
-        return self._estimate(rule, at, None)
+        return self._estimate(rule, _Places(at))
 
     def at_points(self, rule: Rule, *, held_out: bool = False) -> Estimates:
         """Predictions at the points themselves, from all of them or from those outside each one's fold."""
-        found = Estimates.undefined(len(self.y))
-        sorts = self._sorts(len(self.y))
-        rows, folds = self._points_in_order(held_out, sorts)
-        at = self.x[rows]
+        found, sorts = Estimates.undefined(len(self.y)), self._sorts(len(self.y))
+        rows, places = self._points(held_out, sorts)
         if sorts and self.line.repeats:
-            firsts = run_starts(at[:, 0]) if folds is None else run_starts(at[:, 0], folds)
-            distinct = self._estimate(rule, at[firsts], select(folds, firsts))
-            found.put(rows, distinct.take(run_numbers(firsts, len(rows))))
+            x, folds = places.at[:, 0], places.folds
+            firsts = run_starts(x) if folds is None else run_starts(x, folds)
+            found.put(rows, self._estimate(rule, places.take(firsts)).take(run_numbers(firsts, len(rows))))
         else:
-            found.put(rows, self._estimate(rule, at, folds))
+            found.put(rows, self._estimate(rule, places))
         return found
 
     @np.errstate(all="ignore")
     def each_k(self, rule: Rule, ks: Ints, *, held_out: bool = False) -> Floats:
-        """`at_points` for several k at once, as a row of predictions each."""
-        values = np.full((len(ks), len(self.y)), np.nan)
-        rows, folds = self._points_in_order(held_out, sorts=self.x.shape[1] == 1)
-        at = self.x[rows]
-        if self.x.shape[1] == 1:
+        """`at_points` for plain means and several k at once, as a row of predictions each."""
+        values, sorts = np.full((len(ks), len(self.y)), np.nan), self.x.shape[1] == 1
+        rows, places = self._points(held_out, sorts)
+        if sorts:
             for block in blocks(len(rows), max(1, BLOCK // 2 // len(ks))):
-                found = average(self.line, rule, at[block, 0], select(folds, block), ks[:, None])
-                values[:, rows[block]] = found.values
+                at, folds, ranks = places.take(block)
+                values[:, rows[block]] = average(self.line, rule, at[:, 0], folds, ranks, ks[:, None]).values
         else:
-            for part, near in self.space.search(replace(rule, k=int(ks.max())), at, folds):
+            for part, near in self.space.search(replace(rule, k=int(ks.max())), places.at, places.folds):
                 values[:, rows[part]] = means_of_nearest(rule, near, ks)
         values += self.offset
         return values
 
-    def _points_in_order(self, held_out: bool, sorts: bool) -> tuple[Ints, Ints | None]:
-        """Row numbers in the order that searches like best; if held out, with their folds."""
+    def _points(self, held_out: bool, sorts: bool) -> tuple[Ints, _Places]:
+        """The points to predict at, in the order that searches like best, and their row numbers."""
         if not held_out or self.partition is None:
-            return self.line.order if sorts else np.arange(len(self.y)), None
-        rows = self.line.order[self.line.folded.members] if sorts else self.partition.order
-        rows = rows[self.partition.bounds[0] :]
-        return rows, self.partition.labels[rows]
+            every = np.arange(len(self.y))
+            return (
+                (self.line.order, _Places(self.line.x[:, None], None, every))
+                if sorts
+                else (every, _Places(self.x))
+            )
+        tested = slice(self.partition.bounds[0], None)
+        if not sorts:
+            rows = self.partition.order[tested]
+            return rows, _Places(self.x[rows], self.partition.labels[rows])
+        folded = self.line.folded
+        places = _Places(folded.x[:, None], folded.labels, folded.ranks)
+        return self.line.order[folded.members[tested]], places.take(tested)
 
     def _sorts(self, places: int) -> bool:
         return self.x.shape[1] == 1 and places * len(self.y) > FEW_PAIRS
 
     @np.errstate(all="ignore")
-    def _estimate(self, rule: Rule, at: Floats, folds: Ints | None) -> Estimates:
-        if self._sorts(len(at)):
-            found = along_line(self.line, rule, at[:, 0], folds)
+    def _estimate(self, rule: Rule, places: _Places) -> Estimates:
+        if self._sorts(len(places.at)):
+            found = along_line(self.line, rule, places.at[:, 0], places.folds, places.ranks)
         else:
-            found = through_space(self.space, rule, at, folds)
+            found = through_space(self.space, rule, places.at, places.folds)
         values = found.values
         values += self.offset
         values[np.isinf(values)] = np.nan

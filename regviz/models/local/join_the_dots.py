@@ -54,9 +54,10 @@ class JoinTheDots(Model):
         line, predictions = Line(x[:, 0], y - common, partition), np.full(len(y), np.nan)
         tested = partition.bounds[0]
         positions, folds = line.folded.members[tested:], line.folded.labels[tested:]
+        ranks = line.folded.ranks[tested:]
         for block in blocks(len(positions), BLOCK):
             training, at = line.training(folds[block]), line.x[positions[block]]
-            after = training.rank(positions[block])
+            after = ranks[block]
             left = _dot(training, np.maximum(after - 1, 0))
             right = _dot(training, np.minimum(after, training.size - 1))
             predictions[line.order[positions[block]]] = _joined(at, *left, *right) + common

@@ -1,5 +1,6 @@
 """Points with one input, sorted once for every fold."""
 
+import weakref
 from functools import cached_property
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from regviz.models.local.rounding import layers, outliers, prefix_sums, run_star
 from regviz.models.partition import Partition
 
 LARGEST_TABLE = 2**21
+SHORT_RUN = 10
 
 
 class Line:
@@ -55,6 +57,15 @@ class Line:
         assert self.partition is not None
         return Folded(self, self.partition)
 
+    def within(self, at: Floats, reach: Floats, *, strictly: bool = False) -> Ints:
+        """The positions (2, m) at which the points with |x − at| ≤ reach, or < reach, begin and end."""
+        low, high = at - reach, at + reach
+        beyond = np.greater_equal if strictly else np.greater
+        np.nextafter(low, np.inf, out=low, where=beyond(at - low, reach))  # undo rounding outwards
+        np.nextafter(high, -np.inf, out=high, where=beyond(high - at, reach))
+        first = self.x.searchsorted(low)
+        return np.array([first, np.maximum(first, self.x.searchsorted(high, "right"))])
+
     def training(self, folds: Ints | None) -> "Training":
         return Training(self) if folds is None else FoldTraining(self, folds)
 
@@ -63,7 +74,8 @@ class Folded:
     """The points of a line again, fold by fold. Keys are fold · stride + position, so they stay sorted."""
 
     def __init__(self, line: Line, partition: Partition) -> None:
-        self.line, self.partition, self.members = line, partition, partition.order
+        self.line: Line = weakref.proxy(line)  # a cycle would hold on to large arrays
+        self.partition, self.members = partition, partition.order
         self.labels, self.stride = partition.labels[self.members], line.n + 2
         self.keys = self.labels * self.stride + self.members
 
@@ -84,22 +96,24 @@ class Folded:
         return [prefix_sums(layer[self.members]) for layer in self.line.layers]
 
     @cached_property
+    def ranks(self) -> Ints:
+        """The number of training points before each member."""
+        ranks: Ints = self.members - np.arange(self.line.n) + self.partition.bounds[self.labels]
+        ranks[: self.partition.bounds[0]] = 0
+        return ranks
+
+    @cached_property
     def rank_keys(self) -> Ints:
-        """Keys with the number of training points before each member in place of its position."""
-        earlier = np.arange(self.line.n) - np.append(self.partition.bounds, 0)[self.labels]
-        keys: Ints = self.keys - earlier
-        return keys
+        return self.labels * self.stride + self.ranks
 
     @cached_property
     def table(self) -> Ints | None:
-        """If there is room: for each fold in turn −1, its training positions, and n."""
+        """If there is room: for each fold in turn, 1 + the keys of −1, its training positions, and n."""
         if self.partition.count * self.line.n > LARGEST_TABLE:
             return None
-        positions = np.arange(-1, self.line.n + 1, dtype=np.int32)
-        trains = np.ones((self.partition.count, self.stride), bool)
-        tested = self.partition.bounds[0]
-        trains.ravel()[self.keys[tested:] + 1] = False
-        return np.broadcast_to(positions, trains.shape)[trains].astype(np.intp)
+        trains = np.ones(self.partition.count * self.stride, bool)
+        trains[self.keys[self.partition.bounds[0] :] + 1] = False
+        return np.flatnonzero(trains)
 
 
 class Training:
@@ -118,6 +132,12 @@ class Training:
     def total(self, low: Ints, high: Ints) -> Floats:
         """The sum of y from rank `low` up to `high`."""
         return _added([sums[high] - sums[low] for sums in self.line.sums])
+
+    def run_total(self, first: Ints, k: Ints) -> Floats:
+        """`total` for k ranks from `first`. A few are quicker to add than prefix sums are to prepare."""
+        if (count := k.max()) > SHORT_RUN or k.min() < count:
+            return self.total(first, first + k)
+        return _added([self.line.y[self.position(first + step)] for step in range(count)])
 
     def x(self, rank: Ints) -> Floats:
         return self.line.padded[self.position(rank)]
@@ -144,11 +164,13 @@ class FoldTraining(Training):
         self.folded = folded = line.folded
         self.size = line.n - folded.partition.sizes[folds]
         self.folds, self.key, self.start = folds, folds * folded.stride, folded.partition.bounds[folds]
-        self.row = self.key - self.start + (folded.partition.bounds[0] + 1)
+        self.shift = self.key + 1
+        self.row = self.shift - self.start + folded.partition.bounds[0]
 
     def position(self, rank: Ints) -> Ints:
         if self.folded.table is not None:
-            return np.take(self.folded.table, self.row + rank)
+            positions: Ints = self.folded.table[self.row + rank] - self.shift
+            return positions
         return rank + self.folded.rank_keys.searchsorted(self.key + rank, "right") - self.start
 
     def rank(self, position: Ints) -> Ints:

@@ -1,20 +1,24 @@
 """Weighted least squares for a polynomial of degree 1 or 2, at many places at once."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from regviz.arrays import Bools, Floats
 from regviz.models.local.rounding import slack
 from regviz.work import checkpoint
 
-# A fit is singular if the earlier terms leave less than this share of a term's weighted sum of squares.
+# A fit is singular if the other terms leave less than this share of a term's weighted sum of squares.
 SINGULAR = 1e-11
+MOST_REFINEMENTS = 8
 
 
 def term_count(inputs: int, degree: int) -> int:
     return (1, 1 + inputs, (inputs + 1) * (inputs + 2) // 2)[degree]
 
 
-def terms(offsets: Floats, degree: int) -> Floats:
+def terms(offsets: NDArray[Any], degree: int) -> NDArray[Any]:
     """1, the inputs, then their products: (…, d, w) becomes (…, p, w)."""
     parts = [np.ones_like(offsets[..., :1, :]), offsets][: degree + 1]
     if degree == 2:
@@ -46,32 +50,46 @@ def substitute(lower: Floats, pivots: Floats, right: Floats) -> Floats:
     return v
 
 
-def equivalent_weights(
-    weights: Floats, x: Floats, at: Floats, magnitude: Floats, degree: int
-) -> tuple[Floats, Bools]:
+def _inverse_diagonals(lower: Floats, pivots: Floats) -> Floats:
+    """Row s − 1 holds the diagonal of the inverse of the matrix's first s rows and columns."""
+    inverse = np.zeros_like(lower)
+    for j in range(len(lower)):
+        checkpoint()
+        inverse[j, j] = 1
+        inverse[j, :j] = -np.einsum("km,kim->im", lower[j, :j], inverse[:j, :j])
+    diagonals: Floats = np.cumsum(inverse * inverse / pivots[:, None], axis=0)
+    return diagonals
+
+
+def equivalent_weights(weights: Floats, x: Floats, at: Floats, degree: int) -> tuple[Floats, Bools]:
     """The weights that give the local polynomial's value at `at`, and where a lower degree had to serve.
 
     `weights` (m, w) are the kernel's and sum to 1; x is (m, w, d) or (1, w, d).
     """
-    fits = _Fits(weights, x, at[:, :, None], magnitude, degree)
+    fits = _Fits(weights, x, at[:, :, None], degree)
     target = fits.target[:, :, 0].T
     for size in np.unique(fits.sizes[fits.sizes > 1]).tolist():
         found = fits.weighing(fits.solve(target[:size]))
-        found += fits.weighing(fits.solve(target[:size] - fits.moments(found, size)))  # one refinement
-        weights = np.where((fits.sizes == size)[:, None], found, weights)
+        rows = (fits.sizes == size)[:, None]
+        for _ in range(MOST_REFINEMENTS):  # they win back the digits that normal equations lose
+            correction = fits.weighing(fits.solve(target[:size] - fits.moments(found, size)))
+            found += correction
+            if not (np.vecdot(correction, correction) > 1e-14 * np.vecdot(found, found))[rows[:, 0]].any():
+                break
+        weights = np.where(rows, found, weights)
     return weights, (fits.sizes > 0) & (fits.sizes < term_count(x.shape[2], degree))
 
 
-def polynomial_values(
-    weights: Floats, x: Floats, y: Floats, along: Floats, magnitude: Floats, degree: int
-) -> Floats:
+def polynomial_values(weights: Floats, x: Floats, y: Floats, along: Floats, degree: int) -> Floats:
     """The polynomial that one row of weights fits, at the places `along`."""
-    fits = _Fits(weights, x, along.T[None], magnitude, degree)
+    fits = _Fits(weights, x, along.T[None], degree)
     size = max(int(fits.sizes[0]), 1)
     coefficients = fits.solve(fits.moments(weights * y, size))
-    residuals = y - coefficients.T @ fits.design[0, :size]
-    coefficients += fits.solve(fits.moments(weights * residuals, size))
-    return coefficients[:, 0] @ fits.target[0, :size]
+    for _ in range(MOST_REFINEMENTS // 2):
+        residuals = y - coefficients.T @ fits.design[0, :size]
+        coefficients += fits.solve(fits.moments(weights * residuals, size))
+    values: Floats = coefficients[:, 0] @ fits.target[0, :size]
+    return values
 
 
 class _Fits:
@@ -81,36 +99,42 @@ class _Fits:
     next as well. Points with tiny weights then still decide what the heavy ones leave open.
     """
 
-    def __init__(self, weights: Floats, x: Floats, at: Floats, magnitude: Floats, degree: int) -> None:
+    def __init__(self, weights: Floats, x: Floats, at: Floats, degree: int) -> None:
         _, count, inputs = x.shape
         while term_count(inputs, degree) > count:
             degree -= 1
         rows = np.arange(len(weights))
         origin = x[rows if len(x) > 1 else 0, weights.argmax(axis=1)][:, :, None]
-        zero = slack(magnitude[:, :, None] if inputs == 1 else np.abs(origin), 0.0)
         offsets = np.subtract(x.mT, origin, order="C")
-        offsets *= (np.abs(offsets) > zero) & (weights > 0)[:, None]
+        offsets *= (weights > 0)[:, None]
         unit = np.abs(offsets).max(axis=2, keepdims=True)
         unit[unit == 0] = 1
         offsets /= unit
+        zero = slack(np.abs(origin), 0.0) / unit
         self.design, self.target = terms(offsets, degree), terms((at - origin) / unit, degree)
+        clear = terms(np.abs(offsets) > zero, degree)
         if degree == 2 and inputs == 1:
             second = offsets[rows, :, (weights * self.design[:, 2]).argmax(axis=1)][:, :, None]
-            self.design[:, 2:] = offsets * (offsets - second) * (np.abs(offsets - second) > zero / unit)
+            self.design[:, 2:] = offsets * (offsets - second)
             self.target[:, 2:] = self.target[:, 1:2] * (self.target[:, 1:2] - second)
+            clear[:, 2:] &= np.abs(offsets - second) > zero + slack(np.abs(second), 0.0)
         self.weighted = self.design * weights[:, None]
         gram = np.ascontiguousarray((self.weighted @ self.design.mT).transpose(1, 2, 0))
         self.lower, self.pivots = factor(gram)
-        sound = self.pivots > SINGULAR * np.einsum("jjm->jm", gram) + 1e-290
+        # A term must owe most of its pivot to points that differ by more than rounding.
+        rounding = np.vecdot(self.weighted * ~clear, self.design).T
+        sound = self.pivots > 2 * rounding + 1e-290
+        inflation = _inverse_diagonals(self.lower, self.pivots) * np.einsum("jjm->jm", gram)
         self.sizes = np.zeros(len(rows), np.intp)  # how many terms each fit can afford
         for size in (term_count(inputs, lesser) for lesser in range(degree + 1)):
-            self.sizes[sound[:size].all(axis=0)] = size
+            self.sizes[(sound[:size] & (inflation[size - 1, :size] < 1 / SINGULAR)).all(axis=0)] = size
 
     def solve(self, right: Floats) -> Floats:
         return substitute(self.lower[: len(right), : len(right)], self.pivots[: len(right)], right)
 
     def weighing(self, coefficients: Floats) -> Floats:
-        return (coefficients.T[:, None] @ self.weighted[:, : len(coefficients)])[:, 0]
+        weights: Floats = (coefficients.T[:, None] @ self.weighted[:, : len(coefficients)])[:, 0]
+        return weights
 
     def moments(self, values: Floats, size: int) -> Floats:
         moments: Floats = np.vecdot(self.design[:, :size], values[:, None]).T

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.arrays import Floats, Ints
+from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.line import Line
 from regviz.models.local.moments import MOST_TERMS, by_products
 from regviz.models.local.polynomials import term_count
@@ -30,31 +30,32 @@ def through_space(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> E
     return found
 
 
-def along_line(line: Line, rule: Rule, at: Floats, folds: Ints | None) -> Estimates:
+def along_line(
+    line: Line, rule: Rule, at: Floats, folds: Ints | None, ranks: Ints | None = None
+) -> Estimates:
     found = Estimates.undefined(len(at))
     if rule.averages:
         for block in blocks(len(at), BLOCK // 2):
-            found.put(block, average(line, rule, at[block], select(folds, block)))
+            found.put(block, average(line, rule, at[block], select(folds, block), select(ranks, block)))
         return found
     windows = Windows.find(line, rule, at, folds)
-    pending = np.ones(len(at), bool)
-    long = (windows.length > SHORT_WINDOW // (1 + rule.degree)) & (not rule.by_distance)
+    long = _suit_a_series(rule, windows)
+    rows = np.flatnonzero(long)
     for fineness in FINENESSES:
-        rows = np.flatnonzero(pending & long)
-        if windows.length[rows].sum() * (1 + rule.degree) < WORTH_A_SERIES:
-            break
         if fineness > 1 and folds is not None:
             rows = _refit_costly_folds(line, rule, windows, rows, found)
-            pending[long] = False
-            pending[rows] = True
-            if not len(rows):
-                break
-        estimates, trusted = expand(line, rule, windows.take(rows), fineness)
-        found.put(rows, estimates)
-        pending[rows[trusted]] = False
-    if pending.any():
-        found.put(pending, weigh(line, rule, windows.take(pending)))
+        if windows.length[rows].sum() * (1 + rule.degree) < WORTH_A_SERIES:
+            break
+        rows = expand(line, rule, windows, rows, fineness, found)
+    if len(rows := np.concatenate((rows, np.flatnonzero(~long)))):
+        found.put(rows, weigh(line, rule, windows.take(rows)))
     return found
+
+
+def _suit_a_series(rule: Rule, windows: Windows) -> Bools:
+    width, _, margin = windows.extent(rule)
+    long = windows.length > SHORT_WINDOW // (1 + rule.degree)
+    return long & (width > 2 * margin) & (not rule.by_distance)
 
 
 def _refit_costly_folds(line: Line, rule: Rule, windows: Windows, rows: Ints, found: Estimates) -> Ints:
@@ -64,7 +65,6 @@ def _refit_costly_folds(line: Line, rule: Rule, windows: Windows, rows: Ints, fo
     costly = np.bincount(folds, windows.length[rows]) > 10 * line.n + WORTH_A_SERIES
     for fold in steps(np.flatnonzero(costly).tolist()):
         training, own = line.partition.training(fold), rows[folds == fold]
-        found.put(
-            own, along_line(Line(line.x[training], line.y[training], None), rule, windows.at[own], None)
-        )
+        rest = Line(line.x[training], line.y[training], None)
+        found.put(own, along_line(rest, rule, windows.at[own], None))
     return rows[~costly[folds]]

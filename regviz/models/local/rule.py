@@ -99,7 +99,7 @@ class Rule:
         shares, vanished = self.shares(near)
         if not self.degree:
             return shares, np.zeros(len(shares), bool)
-        weights, lowered = equivalent_weights(shares, near.x, near.at, near.magnitude, self.degree)
+        weights, lowered = equivalent_weights(shares, near.x, near.at, self.degree)
         weights[vanished] = shares[vanished]
         return weights, lowered | vanished
 

@@ -3,13 +3,16 @@
 from regviz.models.capabilities import Script
 from regviz.models.local.kernels import LEAST_EXPONENT
 from regviz.models.local.polynomials import SINGULAR
-from regviz.models.local.rounding import OF_COORDINATES, OF_DISTANCE
+from regviz.models.local.rounding import EPSILON, OF_COORDINATES, OF_DISTANCE
 from regviz.models.local.rule import UNDERFLOW, Rule
 from regviz.models.scaling import Scaling
 
+_ROUNDING = f"{OF_COORDINATES / EPSILON:g} * eps"
+
 
 def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
-    setup = ["X, y = np.asarray(X, float), np.asarray(y, float)", "varies = (X != X[:1]).any(axis=0)"]
+    setup = ["X, y = np.asarray(X, float), np.asarray(y, float)", "eps = np.finfo(float).eps"]
+    setup.append("varies = (X != X[:1]).any(axis=0)  # a constant input adds no rounding")
     if scaling is None:
         measure = ["d = np.hypot.reduce(X - x, axis=1)  # distances", "size = np.abs(x) @ varies"]
     else:
@@ -26,7 +29,7 @@ def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
             count = f"int(np.ceil({rule.span!r} * (1 - 1e-14) * len(y)))"
         setup.append(f"k = {count}")
         measure.append("width = np.sort(d)[k - 1]")
-    measure.append(f"tie = {OF_COORDINATES!r} * size + {OF_DISTANCE!r} * width  # rounding in a distance")
+    measure.append(f"tie = {_ROUNDING} * size + {OF_DISTANCE!r} * width  # rounding in a distance")
     point = [*measure, *_weights(rule), *_prediction(rule)]
     lines = [
         "def fit(X, y):",
@@ -47,7 +50,7 @@ def _weights(rule: Rule) -> list[str]:
             "w = nearer + tied * (k - nearer.sum()) / tied.sum()  # ties share what is left of k",
         ]
         if rule.by_distance:
-            lines += [f"here = d <= {OF_COORDINATES!r} * size", "w = w * here if here.any() else w / d"]
+            lines += [f"here = d <= {_ROUNDING} * size", "w = w * here if here.any() else w / d"]
         return lines
     if rule.kernel.flat:
         return ["w = 1.0 * (d <= width + tie)"]
@@ -74,7 +77,8 @@ def _prediction(rule: Rule) -> list[str]:
         return [mean]
     lines = [
         "t = np.vstack([X, x]) - X[w.argmax()]  # the last row is x itself",
-        f"t[:-1] *= np.abs(t[:-1]) > {OF_COORDINATES!r} * np.abs(X)",
+        f"clear = np.abs(t[:-1]) > {_ROUNDING} * np.abs(X)",
+        "t *= 2 * w @ (t[:-1] ** 2 * clear) > w @ t[:-1] ** 2  # what varies by rounding is constant",
         "designs = [np.column_stack([np.ones(len(t)), t])]",
     ]
     if rule.degree == 2:
@@ -90,8 +94,8 @@ def _prediction(rule: Rule) -> list[str]:
         "    gram = weighted @ design[:-1]",
         "    unit = np.sqrt(gram.diagonal()) + 1e-150",
         "    gram = gram / unit / unit[:, None]",
-        "    minors = np.array([1] + [np.linalg.det(gram[:p, :p]) for p in range(1, len(gram) + 1)])",
-        f"    if (minors[1:] > {SINGULAR!r} * np.abs(minors[:-1])).all():",
+        "    sizes, axes = np.linalg.eigh(gram)",
+        f"    if sizes[0] > 0 and (axes**2 @ (1 / sizes)).max() < {1 / SINGULAR:g}:",
         "        return design[-1] / unit @ np.linalg.solve(gram, weighted @ y / unit)",
         mean,
     ]

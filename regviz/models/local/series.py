@@ -26,32 +26,38 @@ GAUSSIAN_TERMS = 26
 GAUSSIAN_REACH = 9.0  # widths; the error bound covers the points beyond
 
 
-def expand(line: Line, rule: Rule, windows: Windows, fineness: float) -> tuple[Estimates, Bools]:
-    """Estimates, and which to trust. Clusters are narrower, and so more exact, at a higher `fineness`."""
-    at, count = windows.at, len(windows.at)
-    width = windows.extent(rule)[0]
+def expand(line: Line, rule: Rule, windows: Windows, rows: Ints, fineness: float, found: Estimates) -> Ints:
+    """Put estimates for some rows into `found`, and return the rows where they cannot be trusted.
+
+    Clusters are narrower, and so more exact, at a higher `fineness`.
+    """
+    order, starts = _clusters(rule, windows.at[rows], windows.extent(rule)[0][rows], fineness)
+    rows = rows[order]
+    if windows.folds is not None:
+        rows = rows[np.argsort(run_numbers(starts, len(rows)) * line.n + windows.folds[rows], kind="stable")]
+    cuts = np.hstack([_cuts(line, rule, windows.take(rows[block])) for block in blocks(len(rows), BLOCK)])
+    first, stop = np.minimum.reduceat(cuts[0], starts), np.maximum.reduceat(cuts[-1], starts)
+    ends = np.append(starts, len(rows))
+    batches = np.append(run_starts(np.cumsum(stop - first + 4 * np.diff(ends)) // BLOCK), len(starts))
+    trusted = np.empty(len(rows), bool)
+    for batch in steps(range(len(batches) - 1)):
+        some = slice(batches[batch], batches[batch + 1])
+        own = slice(ends[some.start], ends[some.stop])
+        part = windows.take(rows[own]), cuts[:, own], starts[some] - own.start, first[some], stop[some]
+        estimates, trusted[own] = _Clusters(line, rule, *part).estimates()
+        found.put(rows[own], estimates)
+    return rows[~trusted]
+
+
+def _clusters(rule: Rule, at: Floats, width: Floats, fineness: float) -> tuple[Ints, Ints]:
+    """An order of the places, by band of widths and then along x, and where in it each cluster begins."""
     band = np.floor(np.log(width) * (3 if rule.kernel.compact else 12) * fineness**0.5)
     order = np.argsort(at, kind="stable") if rule.width else np.lexsort((at, band))
     bands = run_starts(band[order])
     cell = np.minimum.reduceat(width[order], bands) * (0.7 if rule.kernel.compact else 2) / fineness
-    numbers = run_numbers(bands, count)
+    numbers = run_numbers(bands, len(at))
     cells = np.floor((at[order] - at[order[bands]][numbers]) / cell[numbers])
-    starts = run_starts(numbers, cells, np.arange(count) // max(BLOCK, count // 32))
-    if windows.folds is not None:
-        order = order[np.argsort(run_numbers(starts, count) * line.n + windows.folds[order], kind="stable")]
-    windows = windows.take(order)
-    cuts = _cuts(line, rule, windows)
-    first, stop = np.minimum.reduceat(cuts[0], starts), np.maximum.reduceat(cuts[-1], starts)
-    ends = np.append(starts, count)
-    batches = np.append(run_starts(np.cumsum(stop - first + 4 * np.diff(ends)) // BLOCK), len(starts))
-    found, trusted = Estimates.undefined(count), np.zeros(count, bool)
-    for batch in steps(range(len(batches) - 1)):
-        some = slice(batches[batch], batches[batch + 1])
-        rows = slice(ends[some.start], ends[some.stop])
-        part = windows.take(rows), cuts[:, rows], starts[some] - rows.start, first[some], stop[some]
-        estimates, trusted[order[rows]] = _Clusters(line, rule, *part).estimates()
-        found.put(order[rows], estimates)
-    return found, trusted
+    return order, run_starts(numbers, cells, np.arange(len(at)) // max(BLOCK, len(at) // 32))
 
 
 def _cuts(line: Line, rule: Rule, windows: Windows) -> Ints:
@@ -62,8 +68,7 @@ def _cuts(line: Line, rule: Rule, windows: Windows) -> Ints:
         reach = edge + margin if kernel.flat else edge - margin
     else:
         reach = windows.gaussian_reach(width * (GAUSSIAN_REACH + rule.degree / 2)) + margin
-    low = line.x.searchsorted(windows.start - reach)
-    high = np.maximum(low, line.x.searchsorted(windows.start + reach, "right"))
+    low, high = line.within(windows.start, reach, strictly=kernel.times > 0)
     if kernel.times and kernel.power % 2:
         return np.array([low, line.x.searchsorted(windows.at).clip(low, high), high])
     return np.array([low, high])
@@ -102,7 +107,8 @@ class _Clusters:
         return from_moments(gram, right, _powers(self.place, size), rounded, self._weight(self.place))
 
     def _middle(self, values: Floats) -> Floats:
-        return (np.minimum.reduceat(values, self.starts) + np.maximum.reduceat(values, self.starts)) / 2
+        ends: Floats = np.minimum.reduceat(values, self.starts) + np.maximum.reduceat(values, self.starts)
+        return ends / 2
 
     def _weight(self, t: Floats) -> Floats:
         """The kernel at t, scaled as its series is."""

@@ -182,5 +182,5 @@ class LocalFit(SmootherFit):
         near = self._engine.space.everything(self._rule, at[None])
         shares, vanished = self._rule.shares(near)
         degree = 0 if vanished[0] else self._rule.degree
-        values = polynomial_values(shares, near.x, near.y, along, near.magnitude, degree)
+        values = polynomial_values(shares, near.x, near.y, along, degree)
         return np.where(np.isfinite(values), values + self._engine.offset, np.nan)

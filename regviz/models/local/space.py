@@ -162,8 +162,8 @@ def kth_smallest(distances: Floats, k: Ints) -> Floats:
     return np.take_along_axis(np.sort(distances, axis=1), k - 1, axis=1)
 
 
-def select(folds: Ints | None, rows: Any) -> Ints | None:
-    return None if folds is None else folds[rows]
+def select(values: Ints | None, rows: Any) -> Ints | None:
+    return None if values is None else values[rows]
 
 
 def block_rows(rule: Rule, candidates: int, inputs: int = 1) -> int:

@@ -62,5 +62,11 @@ def _distinct(jumps: Floats, low: float, high: float, reach: Floats) -> tuple[Fl
     """The jumps in view, once each, and how far aside of each the curve is clear of its ties."""
     inside = (jumps > low) & (jumps < high)
     jumps, aside = jumps[inside], 3 * slack(np.abs(jumps[inside]), reach[inside])
-    apart = (np.diff(jumps, prepend=low) > 2 * aside) & (high - jumps > 2 * aside)
+    # Jumps within rounding of each other are one, but a long chain of them must not shrink to nothing.
+    chains = np.flatnonzero((np.diff(jumps, prepend=low) > 2 * aside) | (np.arange(len(jumps)) == 0))
+    numbers = run_numbers(chains, len(jumps))
+    apart = run_starts(
+        numbers, np.floor((jumps - jumps[chains][numbers]) / (16 * aside[chains][numbers] + 5e-324))
+    )
+    apart = apart[np.minimum(jumps - low, high - jumps)[apart] > 2 * aside[apart]]
     return jumps[apart], aside[apart]

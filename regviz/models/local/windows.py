@@ -62,10 +62,9 @@ class Windows:
         width, edge, margin = self.extent(rule)
         if not rule.kernel.compact:
             edge = self.gaussian_reach(width * (-2 * LEAST_EXPONENT) ** 0.5)
-        reach = edge + 2 * margin + slack(np.abs(start), np.abs(edge))
-        ends = np.array([line.x.searchsorted(start - reach), line.x.searchsorted(start + reach, "right")])
+        ends = line.within(start, edge + 2 * margin + slack(np.abs(start), np.abs(edge)))
         first, last = line.groups.searchsorted(ends) if line.repeats else training.rank(ends)
-        self.first[:], self.length[:] = first, np.maximum(last - first, 0)
+        self.first[:], self.length[:] = first, last - first
 
 
 def weigh(line: Line, rule: Rule, windows: Windows) -> Estimates:
@@ -76,34 +75,34 @@ def weigh(line: Line, rule: Rule, windows: Windows) -> Estimates:
     return found
 
 
-def average(line: Line, rule: Rule, at: Floats, folds: Ints | None, k: Ints | None = None) -> Estimates:
+def average(
+    line: Line, rule: Rule, at: Floats, folds: Ints | None, ranks: Ints | None, k: Ints | None = None
+) -> Estimates:
     """Plain means from prefix sums, at a cost that does not depend on how many points they take.
 
-    A column of several `k` gives a row of results for each.
+    `ranks`, if known, saves locating the places. A column of several `k` gives a row of results for each.
     """
     training = line.training(folds)
     if rule.width is not None:
-        reach = rule.width + slack(np.abs(at), rule.width)
-        low, high = training.locate(at - reach), training.locate(at + reach, "right")
+        low, high = training.rank(line.within(at, rule.width + slack(np.abs(at), rule.width)))
         return Estimates(training.total(low, high) / (high - low), 1 / (high - low), np.zeros(len(at), bool))
     at = at.clip(line.x[0], line.x[-1])
     sizes = training.size + np.zeros(len(at), np.intp)
     k = rule.neighbours(sizes) if k is None else np.minimum(k, sizes)
-    first, radius = training.nearest(at, training.locate(at), k)
-    values, own = training.total(first, first + k) / k, 1 / k
+    first, radius = training.nearest(at, training.locate(at) if ranks is None else ranks, k)
+    values, own = training.run_total(first, k) / k, 1 / k
     margin = slack(np.abs(at), radius)
     next_nearest = np.minimum(np.abs(training.x(first - 1) - at), training.x(first + k) - at)
     tied = np.nonzero(next_nearest <= radius + margin)
     if len(tied[0]):
         training = line.training(select(folds, tied[-1]))
         at, k, radius, margin = at[tied[-1]], k[tied], radius[tied], margin[tied]
-        low = np.minimum(training.locate(at - (radius + margin)), first[tied])
-        high = np.maximum(training.locate(at + (radius + margin), "right"), first[tied] + k)
+        low, high = training.rank(line.within(at, radius + margin))
+        low, high = np.minimum(low, first[tied]), np.maximum(high, first[tied] + k)
         values[tied], own[tied] = training.total(low, high) / (high - low), 1 / (high - low)
         if rule.exactly_k:
-            inner_low = training.locate(at - (radius - margin), "right")
-            inner_high = np.maximum(training.locate(at + (radius - margin)), inner_low)
-            inner_low, inner_high = inner_low.clip(low, high), inner_high.clip(low, high)
+            inner = line.within(at, radius - margin, strictly=True)
+            inner_low, inner_high = training.rank(inner).clip(low, high)
             nearer = inner_high - inner_low
             share = (k - nearer) / np.maximum(high - low - nearer, 1)
             edges = training.total(low, inner_low) + training.total(inner_high, high)

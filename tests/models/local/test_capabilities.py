@@ -94,6 +94,12 @@ def test_a_crowded_trace_is_short_and_keeps_each_columns_extremes(model):
         assert curve[near].min() <= y[inside].min() < y[inside].max() <= curve[near].max()
 
 
+def test_steps_closer_together_than_rounding_still_show_the_shape():
+    x = 1.7e9 + np.arange(5000) * 1e-6
+    along, curve = NearestNeighbors(20).fit(x, np.arange(5000) / 5000).trace(x[0], x[-1], 50)
+    assert_close(curve, (along - x[0]) / 0.005, 0.03)
+
+
 def test_a_crowded_trace_keeps_a_wide_gap():
     x, y = sample(20_000)
     along, curve = KernelRegression("uniform", 1e-5).fit(x + (x > 0.5), y).trace(0, 2, 50)
