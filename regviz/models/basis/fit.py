@@ -10,8 +10,16 @@ from regviz.models.base import Fit, Model
 from regviz.models.basis.equations import Term, Writing, plain_names, written
 from regviz.models.basis.factors import factor
 from regviz.models.basis.functions import EPSILON, Basis
-from regviz.models.basis.problem import Problem
-from regviz.models.basis.solution import Penalty, Solution, intercept_and_weights, path, solve, sparse_freedom
+from regviz.models.basis.problem import Problem, Spectrum
+from regviz.models.basis.solution import (
+    Penalty,
+    Solution,
+    curve,
+    intercept_and_weights,
+    path,
+    solve,
+    sparse_freedom,
+)
 from regviz.models.capabilities import Bands, Equation, Expansion, PenaltyPath
 from regviz.text import counted
 
@@ -56,8 +64,7 @@ class BasisFit(Fit):
 
     @quietly
     def evaluate(self, at: Floats) -> Floats:
-        offset = self._problem.offset if len(self.y) else np.nan
-        return finite(self._basis.combine(self._solution.combination, at) + offset)
+        return finite(curve(self._problem, self._solution, at)) if len(self.y) else np.full(len(at), np.nan)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -91,55 +98,63 @@ class BasisFit(Fit):
     def degrees_of_freedom(self) -> float:
         if not len(self.y):
             return np.nan
-        if (smoother := self._smoother) is None:
+        if self._shares is None:
             return sparse_freedom(self._problem, self._weights[1], self._penalty.ridge)
-        return float(smoother[1].sum())
+        return float(self._shares.sum())
 
     @cached_property
     @quietly
-    def _smoother(self) -> tuple[Floats, Floats] | None:
-        """The orthonormal curves u and their shares: the hat matrix is Σ share · u uᵀ."""
+    def _shares(self) -> Floats | None:
+        """The hat matrix is Σ share · u uᵀ over the spectrum's curves u."""
         spectrum = self._solution.spectrum
-        return None if spectrum is None else (spectrum.directions, spectrum.shares(self._penalty.ridge))
+        return None if spectrum is None else spectrum.shares(self._penalty.ridge)
+
+    @property
+    def _spectrum(self) -> Spectrum:
+        assert self._solution.spectrum is not None
+        return self._solution.spectrum
+
+    def _curves(self, factors: Floats, at: Floats) -> Floats:
+        """A row for each of the spectrum's curves, times its factor."""
+        directions, _, strengths, axes = self._spectrum
+        weights = None if axes is None or strengths is None else axes * (factors / strengths)
+        return self._problem.curves(directions * factors, weights, factors, at)
 
     @quietly
-    def _squared_lengths(self, directions: Floats, at: Floats) -> Floats:
+    def _squared_lengths(self, factors: Floats, at: Floats) -> Floats:
         lengths = np.empty(len(at))
         for rows in self._basis.blocks(len(at)):
-            along = directions.T @ self._basis.at(at[rows])
+            along = self._curves(factors, at[rows])
             lengths[rows] = np.einsum("ij,ij->j", along, along)
         return finite(lengths)
 
     @cached_property
     def leverage(self) -> Floats | None:
-        if self._smoother is None:
+        if self._shares is None:
             return None
-        directions, shares = self._smoother
-        return frozen(np.minimum(self._squared_lengths(directions * np.sqrt(shares), self.x), 1.0))
+        return frozen(np.minimum(self._squared_lengths(np.sqrt(self._shares), self.x), 1.0))
 
     @quietly
     def point_weights(self, at: Floats) -> Floats | None:
-        if self._smoother is None:
+        if self._shares is None:
             return None
-        directions, shares = self._smoother
-        along = self._basis.at(at[None])[:, 0] @ directions
-        return finite(self._basis.combine(directions @ (shares * along), self.x))
+        combination = self._spectrum.directions @ self._curves(self._shares, at[None])[:, 0]
+        return finite(self._basis.combine(combination, self.x))
 
     def _noise(self) -> tuple[float, float] | None:
         """The estimate of σ and its degrees of freedom, n − 2 tr H + tr H², where there is one."""
-        if self._smoother is None or not self._solution.unique:
+        if self._shares is None or not self._solution.unique:
             return None
-        shares = self._smoother[1]
-        freedom = len(self.y) - float(shares @ (2 - shares))
+        freedom = len(self.y) - float(self._shares @ (2 - self._shares))
         return ((self.sse / freedom) ** 0.5, freedom) if freedom >= 0.5 else None
 
     @quietly
     def bands(self, at: Floats) -> Bands | None:
-        if self._smoother is None or (noise := self._noise()) is None:
+        if self._shares is None or (noise := self._noise()) is None:
             return None
         from scipy.special import stdtrit
 
-        variances = self._squared_lengths(self._smoother[0] * self._smoother[1], at)
+        variances = self._squared_lengths(self._shares, at)
         reach = noise[0] * float(stdtrit(noise[1], 0.975))
         assumes = _ASSUMES_PENALISED if self._penalty.strength else _ASSUMES
         return Bands(reach * np.sqrt(variances), reach * np.sqrt(1 + variances), assumes)
@@ -147,11 +162,11 @@ class BasisFit(Fit):
     @property
     @quietly
     def standard_errors(self) -> Floats | None:
-        if self._penalty.strength or self._basis.redundant or self._smoother is None:
+        if self._penalty.strength or self._basis.redundant or self._shares is None:
             return None
         if (noise := self._noise()) is None:
             return None
-        errors: Floats = np.hypot.reduce(self._reported(self._smoother[0]), axis=1, initial=0.0)
+        errors: Floats = np.hypot.reduce(self._reported(self._spectrum.directions), axis=1, initial=0.0)
         return finite(noise[0] * errors)
 
     def _reported(self, combination: Floats) -> Floats:

@@ -29,7 +29,7 @@ class FoldRows:
 
     def whole(self) -> Floats:
         """The factor of all points."""
-        return merged(self.always_training, self._rows(0, self._partition.count))[: len(self._y)]
+        return merged(self.always_training, self._rows(0, self._partition.count))
 
     def groups(self) -> Iterator[tuple[slice, Floats]]:
         size = max(1, 4 * BLOCK_VALUES // (self.height * self._width))
@@ -72,7 +72,8 @@ class FoldRows:
     def _rows(self, start: int, stop: int) -> Floats:
         """Rows that stand for a run of folds."""
         if self.kept is not None and (stop - start) * self.height <= 4 * self._basis.block:
-            return self.kept[start:stop].reshape(-1, self._width)
+            rows = self.kept[start:stop].reshape(-1, self._width)
+            return rows.compress(rows.any(axis=1), axis=0)  # padding would let rounding add to the rank
         bounds = self._partition.bounds
         return self._factor(self._partition.order[bounds[start] : bounds[stop]])
 

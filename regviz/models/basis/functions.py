@@ -59,6 +59,14 @@ class Basis(ABC):
         """The ones and the functions as combinations of the columns; None where they are the columns."""
         return None
 
+    @property
+    def anchors(self) -> tuple[Floats, Floats] | None:
+        """Where `in_columns` would lose digits: the columns and the functions at points that fix the curve.
+
+        There is a row per point, largest values first, each less the values at one more point.
+        """
+        return None
+
     def shown(self, combination: Floats) -> Floats:
         """The intercept and the smallest weights that equal a combination of the columns."""
         return combination

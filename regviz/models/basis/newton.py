@@ -15,24 +15,26 @@ _BLOCK = 16_000
 class Newton(NamedTuple):
     nodes: Floats
     scales: Floats
+    peaks: tuple[float, ...] = ()  # the point at which each is largest, unless it is zero on all points
 
     @classmethod
     def powers(cls, degree: int, centre: float = 0.0, spread: float = 1.0) -> Self:
         return cls(np.full(degree, centre), np.full(degree, spread))
 
     @classmethod
-    def fitted_to(cls, x: Floats, degree: int, through_origin: bool) -> Self:
+    def fitted_to(cls, x: Floats, degree: int, through_origin: bool, centre: float) -> Self:
         """Leja's nodes: each is the point at which the last polynomial is largest.
 
         The polynomials then stay within ±1 on the points and are well conditioned there, however the points
-        cluster. Once every distinct x is a node, the remaining polynomials are exactly zero on the points.
+        cluster. Once every distinct x is a node, the remaining polynomials are exactly zero on the points;
+        their further nodes are at `centre`.
         """
         nodes, scales = np.zeros(degree), np.ones(degree)
         if not len(x) or not degree:
             return cls(nodes, scales)
         some = x[:: len(x) // 256 + 1]
         node = 0.0 if through_origin else float(some[np.abs(some - some.sum() / len(some)).argmin()])
-        values, peak = x - node, 1.0
+        values, peak, peaks = x - node, 1.0, []
         for j in range(degree):
             if j:
                 for start in range(0, len(x), _BLOCK):
@@ -41,13 +43,14 @@ class Newton(NamedTuple):
             largest = highest if values[highest] >= -values[lowest] else lowest
             scale = abs(float(values[largest])) / peak
             if not scale > 1e-300:
-                nodes[j:], scales[j:] = node, scales[0]
+                nodes[j], nodes[j + 1 :], scales[j:] = node, centre, scales[0]
                 break
             nodes[j], scales[j], node, peak = node, scale, float(x[largest]), peak * scale
+            peaks.append(node)
             if not 1e-6 < peak < 1e100:  # long before the next product could leave a float's range
                 values /= peak
                 peak = 1.0
-        return cls(nodes, scales)
+        return cls(nodes, scales, tuple(peaks))
 
     def fill(self, x: Floats, out: Floats) -> None:
         """Write ω₁, ω₂, … at x into the rows of out."""

@@ -38,7 +38,10 @@ class Powers(Basis):
         self._x, self.degree, self.inputs, self.scaling = x, degree, x.shape[1], scaling
         self.exponents = exponents(self.inputs, degree)
         super().__init__(len(self.exponents) - 1, intercept)
-        self.newton = [Newton.fitted_to(column, degree, not intercept) for column in x.T]
+        self._centres = (0.0,) * self.inputs if scaling is None else scaling.centre
+        self.newton = [
+            Newton.fitted_to(x[:, i], degree, not intercept, c) for i, c in enumerate(self._centres)
+        ]
         if self.inputs > 1 and degree:  # one input may be another in different units, up to rounding
             self.noise = max(rounding_noise(abs(form.nodes[0]), form.scales[0]) for form in self.newton)
 
@@ -85,6 +88,20 @@ class Powers(Basis):
     @cached_property
     def in_columns(self) -> Floats:
         return self.converted(self.powers_of(self.scaling), self.newton)
+
+    @cached_property
+    def anchors(self) -> tuple[Floats, Floats] | None:
+        """In Newton's form a high power, huge at an outlying x, is left as rounding noise near the centre."""
+        if self.inputs > 1 or not (form := self.newton[0]).peaks:
+            return None
+        points = np.array([form.nodes[0], *form.peaks])
+        distances = np.abs(points - self._centres[0])
+        reach = distances.max() / (1.0 if self.scaling is None else self.scaling.spread[0])
+        if reach**self.degree < 1e8 or distances.min() > distances.max() / 2:
+            return None
+        points = points[np.argsort(-distances), None]
+        columns, functions = self.at(points)[self.lead :].T, self.design(points)
+        return columns[:-1] - columns[-1], functions[:-1] - functions[-1]
 
     def shown(self, combination: Floats) -> Floats:
         return self.converted(self.newton, self.powers_of(self.scaling)) @ combination

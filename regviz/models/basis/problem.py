@@ -1,7 +1,7 @@
 """Least squares on an R factor, and its spectrum, from which every ridge solution follows."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from regviz.models.basis.functions import EPSILON, Basis
 _MOST_FOR_JACOBI = 500
 
 
-@dataclass(frozen=True, eq=False)
-class Spectrum:
+class Spectrum(NamedTuple):
     """Curves that are orthonormal over the points. Ridge keeps the share s² / (s² + λ) of each."""
 
     directions: Floats  # (columns, rank)
@@ -33,8 +32,7 @@ class Spectrum:
         return self.axes @ (self.targets / (self.strengths + penalty / self.strengths))
 
 
-@dataclass(frozen=True, eq=False)
-class Centred:
+class Centred(NamedTuple):
     """The problem without its intercept: make `matrix` @ θ close to `target`."""
 
     matrix: Floats
@@ -73,7 +71,7 @@ class Problem:
             left, strengths, axes = _truncated_svd(centred.matrix, self.least)
         rank = lead + len(strengths)
         directions, padded = np.zeros((self.basis.columns, rank)), np.zeros((self.basis.size, rank))
-        directions[:, lead:], padded[:, lead:] = self.lift(left, axes / strengths), axes
+        directions[:, lead:], padded[:, lead:] = self.lift(left, axes / strengths, 1.0), axes
         if lead:
             directions[0, 0] = 1 / self.rows[0, 0]
         targets = np.concatenate((self.target[:lead], centred.target @ left))
@@ -90,16 +88,45 @@ class Problem:
             return Centred(rows @ functions, target)
         if not (np.abs(functions).max(initial=0) < 1e290 and (np.abs(functions.diagonal()) > 1e-290).all()):
             raise InputError("These powers are beyond a float's range: standardize x or lower the degree.")
-        return _of_full_rank(rows, target, functions, self.least)
+        if (anchors := self.basis.anchors) is None:
+            return _of_full_rank(rows, target, functions, self.least)
+        # Change from combinations of the columns to the curve's values at the anchors, and back.
+        count, back = len(anchors[0]), np.eye(len(functions))
+        back[:count, :count] = np.linalg.inv(anchors[0][:, :count])
+        both = triangle(np.column_stack((rows @ back, target)))[: len(rows)]
+        functions = np.concatenate((anchors[1], functions[count:]))
+        matrix, target, inverse, unseen = _of_full_rank(both[:, :-1], both[:, -1], functions, self.least)
+        assert inverse is not None and unseen is not None
+        return Centred(matrix, target, back @ inverse, back @ unseen)
 
-    def lift(self, fitted: Floats, weights: Floats) -> Floats:
-        """The combination of columns, of mean zero, with these weights and these centred fitted values."""
+    def lift(self, fitted: Floats, weights: Floats, size: float) -> Floats:
+        """Combinations of the columns, of mean zero, for columns of weights and of their fitted values.
+
+        The fitted values are known to the rounding of numbers of this `size`.
+        """
         centred, lead, functions = self.centred, self.basis.lead, self.basis.in_columns
+        rest = weights if functions is None else functions[lead:, lead:] @ weights
         if centred.inverse is not None and centred.unseen is not None:
-            rest = centred.inverse @ fitted + centred.unseen @ weights
-        else:
-            rest = weights if functions is None else functions[lead:, lead:] @ weights
+            from_fit = centred.inverse @ fitted + centred.unseen @ weights
+            # Where the two routes agree to the fit's rounding, the weights give a tiny entry more exactly.
+            rounding = np.abs(centred.inverse).sum(axis=1, keepdims=True) * (64 * EPSILON * size)
+            rest = np.where(np.abs(rest - from_fit) <= rounding, rest, from_fit)
         return np.concatenate((self.rows[:1, 1:] @ rest / -self.rows[0, 0], rest)) if lead else rest
+
+    def curves(self, combinations: Floats, weights: Floats | None, size: float | Floats, x: Floats) -> Floats:
+        """A row of values at x for each curve, given as in `lift` both by its combination and its weights."""
+        basis = self.basis
+        columns = basis.at(x)
+        values: Floats = combinations.T @ columns
+        if weights is None or basis.anchors is None or basis.in_columns is None:
+            return values
+        # Far from every anchor the columns can dwarf a penalised curve. Take the sum that rounds less there.
+        functions = basis.design(x).T
+        intercepts = basis.lead * (combinations[0] - basis.in_columns[0, basis.lead :] @ weights)
+        better = np.abs(weights.T) @ np.abs(functions) < 1e-3 * (np.abs(combinations) + size).T @ np.abs(
+            columns
+        )
+        return np.where(better, intercepts[:, None] + weights.T @ functions, values)
 
     def as_sound_as(self, whole: "Problem") -> bool:
         """Whether columns that were fitted to the whole suit this part of its points too."""

@@ -10,7 +10,8 @@ from regviz.models.capabilities import Script
 _CENTRED = """\
 def fit(X, y):
     Phi = features(X)
-    means, y_mean = Phi.mean(axis=0), y.mean()  # centring leaves the intercept unpenalised
+    # Centring leaves the intercept unpenalised. This form turns a constant column into exact zeros.
+    means, y_mean = Phi[0] + (Phi - Phi[0]).mean(axis=0), y.mean()
     Phi, y = Phi - means, y - y_mean
 {solve}
     return lambda X: y_mean + (features(X) - means) @ theta

@@ -12,7 +12,7 @@ from regviz.models.basis.fit import finite, offset_of
 from regviz.models.basis.folds import FoldRows
 from regviz.models.basis.functions import Basis
 from regviz.models.basis.problem import Problem, Spectrum
-from regviz.models.basis.solution import Penalty, Solution, solve
+from regviz.models.basis.solution import Penalty, Solution, curve, solve
 from regviz.models.basis.sparse_folds import SparseDowndate
 from regviz.models.partition import Partition
 from regviz.work import checkpoint, steps
@@ -82,8 +82,8 @@ class Shortcuts:
         x, y = self.x[training], self.y[training]
         basis = (basis_for or self._basis_for)(x)
         offset = offset_of(basis, y)
-        solution = solve(Problem(basis, factor(basis, x, y, offset), len(y), offset), penalty)
-        return basis.combine(solution.combination, self.x[self.partition.held_out(fold)]) + offset
+        problem = Problem(basis, factor(basis, x, y, offset), len(y), offset)
+        return curve(problem, solve(problem, penalty), self.x[self.partition.held_out(fold)])
 
     def refit_mse(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> float:
         residuals = self.y[self.partition.held_out(fold)] - self.refit(fold, penalty, basis_for)
@@ -123,7 +123,7 @@ class Shortcuts:
             factors = self.rows.training_factors(changed + folds.start)
             for index, training in zip(changed.tolist(), factors, strict=True):
                 count = len(self.y) - int(self.partition.sizes[folds.start + index])
-                problem = Problem(self.basis, training[:count], count, self._offset)
+                problem = Problem(self.basis, training, count, self._offset)
                 if not self.basis.graded or problem.as_sound_as(self.problem):
                     combinations[index] = solve(problem, penalty, solution.weights).combination
                     trusted[index] = True

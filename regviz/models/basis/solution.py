@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.basis.factors import size_of
 from regviz.models.basis.lasso import Lasso
 from regviz.models.basis.problem import Problem, Spectrum
 from regviz.models.capabilities import PenaltyPath
@@ -48,10 +49,21 @@ def solve(problem: Problem, penalty: Penalty, start: Floats | None = None) -> So
     # A graded basis has had its rank decided already: if that is full, no function depends on others.
     least = problem.least if not basis.graded else 0.0 if len(centred.target) == basis.size else None
     sparse = Lasso(centred.matrix, centred.target, penalty.pull, penalty.ridge, least).solve(start)
-    combination = problem.lift(centred.target - sparse.residuals, sparse.weights)
+    fitted = centred.target - sparse.residuals
+    combination = problem.lift(fitted[:, None], sparse.weights[:, None], size_of(centred.target))[:, 0]
     if basis.intercept:
         combination[0] += problem.target[0] / problem.rows[0, 0]
     return Solution(combination, sparse.weights, sparse.unique)
+
+
+def curve(problem: Problem, solution: Solution, x: Floats) -> Floats:
+    basis, combination, weights = problem.basis, solution.combination, solution.weights
+    if weights is None or basis.anchors is None:
+        return basis.combine(combination, x) + problem.offset
+    values, size = np.empty(len(x)), size_of(problem.target)
+    for rows in basis.blocks(len(x)):
+        values[rows] = problem.curves(combination[:, None], weights[:, None], size, x[rows])[0]
+    return values + problem.offset
 
 
 def intercept_and_weights(problem: Problem, solution: Solution) -> tuple[float, Floats]:

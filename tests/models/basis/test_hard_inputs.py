@@ -193,3 +193,19 @@ def test_a_huge_basis_is_refused_with_its_size(model, inputs, size):
 def test_powers_that_overflow_are_refused():
     with pytest.raises(InputError, match="standardize"):
         Polynomial(30, penalty=1, standardize=False).fit([1e50, 2e50], [1, 2])
+
+
+@pytest.mark.parametrize("kind", ["heavy tail", "three clusters", "small far cluster"])
+@pytest.mark.parametrize(("n", "degree"), [(14, 30), (40, 20)])
+def test_ridge_at_high_degree_is_exact_between_uneven_points(kind, n, degree):
+    rng = np.random.default_rng(0)
+    clusters = rng.choice([0, 0.3, 1], n) if kind == "three clusters" else np.arange(n) < n / 8
+    x = rng.lognormal(size=n) if kind == "heavy tail" else clusters + 0.01 * rng.normal(size=n)
+    y, at = rng.normal(size=n), np.append(np.linspace(x.min(), x.max(), 12), x)
+    fit = Polynomial(degree, penalty=1).fit(x, y)
+    curve = exact_polynomial(x, y, degree, 1, at, *fit.model.scaling.centre, *fit.model.scaling.spread)[1]
+    np.testing.assert_allclose(fit.predict(at), curve, rtol=1e-6, atol=1e-8)
+    weights = np.array([fit.point_weights(place) for place in at[:, None]])
+    np.testing.assert_allclose(weights @ y, curve, rtol=1e-6, atol=1e-8)
+    lengths = fit.bands(at[:, None]).confidence / np.linalg.norm(weights, axis=1)
+    np.testing.assert_allclose(lengths, lengths[0], rtol=1e-6)

@@ -30,7 +30,7 @@ def assert_agrees(model, x, y, scheme):
 @every_model
 @every_setting
 def test_held_out_predictions(model, setting):
-    for n, schemes in ((2, [LeaveOneOut()]), (6, [KFold(3), LeaveOneOut()]), (31, SCHEMES)):
+    for n, schemes in ((2, [LeaveOneOut()]), (4, [KFold(3)]), (6, [KFold(4), LeaveOneOut()]), (31, SCHEMES)):
         for scheme in schemes:
             assert_agrees(model.with_values(setting), *sine(n, n), scheme)
 
@@ -124,3 +124,9 @@ def test_fold_errors_match_scikit_learn():
         Ridge(2), x, y, cv=PredefinedSplit(scored.labels), scoring="neg_mean_squared_error"
     )
     np.testing.assert_allclose(scored.fold_mse, -wanted, rtol=1e-11)
+
+
+@every_setting
+def test_uneven_folds_of_fewer_points_than_functions(setting):
+    for seed in range(8):
+        assert_agrees(Spline(20, degree=2, **setting), *sine(8, seed), KFold(5))
