@@ -59,13 +59,15 @@ def standardize_param(has_width: Callable[[Any], bool]) -> Flag:
 def default_width(model: ScaledModel, kernel: str, x: Floats, share: float) -> float:
     """A share of the data's extent that shrinks as n^(−1/(d + 4)), the rate that balances bias and variance.
 
-    With one input, a kernel that stops is made wide enough to leave no gap between the points.
+    A kernel that stops is widened to span the gaps: the largest with one input, else a typical one.
     """
     scale, shape = model.scale(x), KERNELS[kernel]
     width = share * shape.stretch * scale.extent * max(scale.n, 1) ** (-1 / (scale.inputs + 4))
     width /= scale.inputs**0.25
     if shape.compact and scale.inputs == 1 and scale.n > 1:
         width = max(width, 1.1 * np.diff(np.sort(model.scaled(x)[:, 0])).max())
+    elif shape.compact and scale.n > 1:
+        width = max(width, scale.extent * min(0.5, 1.2 * scale.n ** (-1 / scale.inputs)))
     return min(max(float(width), 5e-324), LARGEST_VALUE)
 
 

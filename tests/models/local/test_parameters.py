@@ -71,6 +71,11 @@ def test_defaults_follow_a_sine_and_lie_on_their_slider(kind, kernel):
     assert np.isfinite(cross_validate(model, x, y, LeaveOneOut()).mse)
 
 
+@pytest.mark.parametrize("inputs", [2, 5, 50])
+def test_default_widths_reach_a_neighbour_in_many_inputs(inputs):
+    assert np.isfinite(cross_validate(KernelRegression("tricube"), *sample(300, inputs)).mse)
+
+
 def test_standardizing_one_input_puts_the_width_in_standard_deviations():
     x, y = sample(20)
     scaled = KernelRegression(width=0.3, standardize=True)
