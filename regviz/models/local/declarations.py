@@ -67,7 +67,7 @@ def default_width(model: ScaledModel, kernel: str, x: Floats, share: float) -> f
     if shape.compact and scale.inputs == 1 and scale.n > 1:
         width = max(width, 1.1 * np.diff(np.sort(model.scaled(x)[:, 0])).max())
     elif shape.compact and scale.n > 1:
-        width = max(width, scale.extent * min(0.5, 1.2 * scale.n ** (-1 / scale.inputs)))
+        width = max(width, scale.extent * min(0.5, 0.8 * (np.log(scale.n) / scale.n) ** (1 / scale.inputs)))
     return min(max(float(width), 5e-324), LARGEST_VALUE)
 
 
