@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models.basis.factors import size_of
 from regviz.models.basis.functions import EPSILON
 from regviz.work import checkpoint
 
@@ -37,24 +38,38 @@ class Lasso:
         if settled is None:  # the start's functions are dependent here
             return self.solve()
         magnitudes, barred, visited = np.abs(self.matrix), np.zeros(size, bool), set()
+        lowest, idle = (
+            self._objective(settled),
+            0,
+        )  # steps since the objective last fell by more than rounding
         while True:
             checkpoint()
             slopes = settled.residuals @ self.matrix
             rounding = 8 * EPSILON * (np.abs(settled.residuals) @ magnitudes)
+            rounding += (self.least or 0.0) * size_of(settled.residuals)
             excess = np.abs(slopes) - self.pull * (1 + 1e-12) - rounding
             excess[barred | (settled.weights != 0)] = 0
-            if not size or excess[entering := int(excess.argmax())] <= 0:
+            if not size or idle > 4 * size or excess[entering := int(excess.argmax())] <= 0:
                 return self._smallest(settled, slopes)
             signs = np.sign(settled.weights)
             visited.add(signs.astype(np.int8).tobytes())
             signs[entering] = np.sign(slopes[entering])
             active = np.append(np.flatnonzero(settled.weights), entering)
             better = self._descend(settled.weights.copy(), active, signs)
-            # Every true step lowers the objective, so only rounding can lead back to the same signs.
-            if better is None or np.sign(better.weights).astype(np.int8).tobytes() in visited:
+            # Every true step lowers the objective, so only rounding can raise it or lead back to old signs.
+            if (
+                better is None
+                or np.sign(better.weights).astype(np.int8).tobytes() in visited
+                or not (reached := self._objective(better)) <= lowest * (1 + 1e-9)
+            ):
                 barred[entering] = True
             else:
                 settled, barred[:] = better, False
+                lowest, idle = (reached, 0) if reached < lowest * (1 - 1e-14) else (lowest, idle + 1)
+
+    def _objective(self, found: Sparse) -> float:
+        sizes = np.abs(found.weights)
+        return float(found.residuals @ found.residuals + sizes @ (2 * self.pull + self.ridge * sizes))
 
     def _descend(self, weights: Floats, active: Ints, signs: Floats) -> Sparse | None:
         """Move to the best weights with these signs, dropping each that reaches zero on the way."""
@@ -95,7 +110,7 @@ class Lasso:
             if self.least is None
             else self.least
         )
-        sound = pivots > (0 if self.ridge else least)
+        sound = pivots > (0 if self.ridge and self.least is None else least)
         return len(sound) if sound.all() else int(sound.argmin())
 
     def _smallest(self, found: Sparse, slopes: Floats) -> Sparse:

@@ -51,7 +51,7 @@ class Problem:
         self.rows, self.target = factor[: basis.columns, :-1], factor[: basis.columns, -1]
         self.size = size_of(self.rows)
         # A singular value below this is rounding.
-        self.least = self.size * (EPSILON * (8 + 2 * min(count, basis.block) ** 0.5) + basis.noise)
+        self.least = self.size * (EPSILON * (8 + 2 * min(count, basis.block) ** 0.5) + basis.noise) + 1e-150
 
     def sse(self, combination: Floats) -> float:
         residuals = self.factor[:, -1] - self.factor[:, :-1] @ combination
