@@ -1,1 +1,72 @@
-"""See regression happen."""
+"""See regression happen. Importing regviz imports no Qt; `show` does."""
+
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
+
+from regviz.errors import InputError
+from regviz.models.base import Fit, Model
+from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.selection.splits import Folds, HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.selection.sweeps import Sweep, sweep
+from regviz.selection.validation import Validation, cross_validate
+from regviz.version import __version__
+
+if TYPE_CHECKING:
+    from regviz.ui.window import Window
+
+__all__ = [
+    "Fit",
+    "Folds",
+    "Fourier",
+    "HoldOut",
+    "InputError",
+    "JoinTheDots",
+    "KFold",
+    "KernelRegression",
+    "LeaveOneOut",
+    "Linear",
+    "LocallyWeighted",
+    "Model",
+    "NearestNeighbors",
+    "Polynomial",
+    "RadialBasis",
+    "Sigmoid",
+    "Spline",
+    "Sweep",
+    "Validation",
+    "Wavelet",
+    "__version__",
+    "cross_validate",
+    "show",
+    "sweep",
+]
+
+
+def show(
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    *,
+    model: Model | None = None,
+    cv: Scheme | None = None,
+    block: bool = True,
+) -> "Window":
+    """Open the window on these points, or on an empty canvas, and return it.
+
+    With `block` it returns once the window is closed. Without, the caller runs Qt's event loop.
+    """
+    from regviz.data.dataset import Dataset
+    from regviz.scene.scenes import of_points
+
+    if x is not None and y is not None:
+        data = Dataset.of(x, y)
+    elif x is None and y is None:
+        data = Dataset.empty()
+    else:
+        raise InputError("show needs both x and y, or neither.")
+    scene = of_points(data, model, cv)
+
+    from regviz.ui.app import show_scene
+
+    return show_scene(scene, block=block)

@@ -37,6 +37,11 @@ class Param:
     when: Callable[[Any, int], bool] | None = None  # given the owner and the number of inputs: does it apply?
     resets: tuple[str, ...] = ()  # parameters that return to None when this one is set by `with_value`
 
+    @property
+    def in_data_units(self) -> bool:
+        """Whether a value that suits one data set means nothing for another."""
+        return False
+
     def clean(self, name: str, value: Any) -> Any:
         """The value in its plain, hashable form, or an InputError that names the legal range."""
         raise NotImplementedError
@@ -83,6 +88,10 @@ class Number(Param):
     stops: Mapping[float, str] | None = None  # values that have names
     several: bool = False  # a list, with one value per basis function, is legal too
 
+    @property
+    def in_data_units(self) -> bool:
+        return callable(self.slider) and not isinstance(self, Integer)
+
     def slider_range(self, owner: Any, scale: Scale) -> tuple[float, float]:
         if self.slider is None:
             return self.low, self.high
@@ -128,6 +137,10 @@ class Integer(Number):
 @dataclass(frozen=True)
 class Positions(Param):
     """Places along x: numbers for one input, rows of numbers for several. Typed as 1,2,3 or 1,2;3,4."""
+
+    @property
+    def in_data_units(self) -> bool:
+        return True
 
     def clean(self, name: str, value: Any) -> tuple[Any, ...]:
         try:

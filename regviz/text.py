@@ -1,7 +1,10 @@
 """Numbers and counts as people read them."""
 
 import math
+import re
 from datetime import datetime, timedelta
+
+from regviz.errors import InputError
 
 UNDEFINED = "undefined"
 EPOCH = datetime(1970, 1, 1)
@@ -35,6 +38,29 @@ def date(days: float) -> str:
     except (OverflowError, ValueError):
         return number(days)
     return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
+def value(amount: float, is_date: bool, digits: int = 4) -> str:
+    return date(amount) if is_date else number(amount, digits)
+
+
+def read_value(typed: str, is_date: bool = False) -> float:
+    """A typed number, with either decimal mark, or for a date column an ISO date."""
+    cleaned = typed.strip().replace("−", "-")
+    try:
+        if is_date and re.match(r"\d{4}-\d", cleaned):
+            moment = datetime.fromisoformat(cleaned)
+            return (moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - EPOCH) / timedelta(days=1)
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cleaned):
+            raise InputError(f"'{typed}' could be {cleaned.replace(',', '')} or {cleaned.replace(',', '.')}.")
+        amount = float(cleaned.replace(",", "."))
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"'{typed}' is not {'a date such as 2024-01-31' if is_date else 'a number'}.") from None
+    if not math.isfinite(amount):
+        raise InputError(f"'{typed}' is not a finite number.")
+    return amount
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -63,9 +63,7 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
             # Excel needs the byte-order mark to read UTF-8, and other programs are happier without it.
             texts = (cell for column in sheet.columns if not _is_numeric(column) for cell in column)
             plain = all(str(cell).isascii() for cell in (*sheet.names, *texts))
-            with temporary.open(
-                "w", encoding="utf-8" if plain else "utf-8-sig", errors="replace", newline=""
-            ) as file:
+            with temporary.open("w", encoding="utf-8" if plain else "utf-8-sig", errors="replace", newline="") as file:
                 _write_text(sheet, file, "," if suffix == ".csv" else "\t")
 
 
@@ -98,8 +96,7 @@ def _write_text(sheet: Sheet, file: TextIO, separator: str) -> None:
 def _texts(cells: Cells, separator: str) -> list[str]:
     if not _is_numeric(cells):
         return [
-            escaped(cell) if isinstance(cell, str) else _texts(np.array([cell], float), separator)[0]
-            for cell in cells
+            escaped(cell) if isinstance(cell, str) else _texts(np.array([cell], float), separator)[0] for cell in cells
         ]
     lines = "\n".join(map(repr, np.asarray(cells).tolist())) + "\n"
     lines = lines.replace(".0\n", "\n").replace("nan", "")

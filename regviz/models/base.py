@@ -50,6 +50,10 @@ class Model(Declared, ABC):
     def _fixed_from(self, x: Floats) -> Self:
         return self
 
+    def unresolved(self) -> Self:
+        """The declared parameters alone, without the scaling and ranges that `resolve` adds."""
+        return type(self)(**self.values())
+
     @abstractmethod
     def solve(self, x: Floats, y: Floats) -> "Fit":
         """Fit a resolved model."""
@@ -65,6 +69,11 @@ class Model(Declared, ABC):
     @abstractmethod
     def script(self, inputs: int) -> Script:
         """Short code that does what this resolved model does, without regviz."""
+
+    @property
+    def has_basis(self) -> bool:
+        """Whether its fits have an expansion: weights, which are what a penalty acts on."""
+        return "penalty" in self.params()
 
     @property
     def complexity(self) -> str | None:

@@ -59,9 +59,7 @@ def sweep(
     return sweep_folds(model, name, values, inputs, outputs, split(cv, len(outputs)))
 
 
-def sweep_folds(
-    model: Model, name: str, values: Iterable[Any], x: Floats, y: Floats, partition: Partition
-) -> Sweep:
+def sweep_folds(model: Model, name: str, values: Iterable[Any], x: Floats, y: Floats, partition: Partition) -> Sweep:
     param = model.param(name)
     checked = []
     for value in values:

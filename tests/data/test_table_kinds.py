@@ -18,9 +18,7 @@ PLAIN = {
     "R write.table, tabs and names": "a\tb\nMazda RX4\t1\t2.5\nFiat 128\t2\t3.5\nValiant\t3\t-4.25\n",
     "R console": "  a     b\n1 1  2.50\n2 2  3.50\n3 3 -4.25\n",
     "R console, names": "          a     b\nMazda RX4 1  2.50\nFiat 128  2  3.50\nValiant   3 -4.25\n",
-    "R tibble": (
-        "# A tibble: 3 × 2\n      a     b\n  <int> <dbl>\n1     1  2.5 \n2     2  3.5 \n3     3 -4.25\n"
-    ),
+    "R tibble": ("# A tibble: 3 × 2\n      a     b\n  <int> <dbl>\n1     1  2.5 \n2     2  3.5 \n3     3 -4.25\n"),
     "pandas index": ",a,b\n0,1,2.5\n1,2,3.5\n2,3,-4.25\n",
     "pandas, saved twice": "Unnamed: 0,a,b\n0,1,2.5\n1,2,3.5\n2,3,-4.25\n",
     "pandas, unnamed columns": ",0,1\n0,1,2.5\n1,2,3.5\n2,3,-4.25\n",
@@ -40,8 +38,7 @@ PLAIN = {
     "Markdown": "```\n| a | b |\n|:--|--:|\n| 1 | 2.5 |\n| 2 | 3.5 |\n| 3 | -4.25 |\n```\n",
     "Markdown, no outer bars": "a | b\n---|---\n1 | 2.5\n2 | 3.5\n3 | -4.25\n",
     "MySQL": (
-        "+---+-------+\n| a | b     |\n+---+-------+\n| 1 |   2.5 |\n"
-        "| 2 |   3.5 |\n| 3 | -4.25 |\n+---+-------+\n"
+        "+---+-------+\n| a | b     |\n+---+-------+\n| 1 |   2.5 |\n| 2 |   3.5 |\n| 3 | -4.25 |\n+---+-------+\n"
     ),
     "psql": " a |   b\n---+-------\n 1 |   2.5\n 2 |   3.5\n 3 | -4.25\n(3 rows)\n",
     "underlined header": "a    b\n---  -----\n1    2.5\n2    3.5\n3    -4.25\n",
@@ -54,9 +51,7 @@ PLAIN = {
     "typed with a wandering column": "x  y\n1  2.5\n2      3.5\n3          -4.25\n",
     "footnote marks": "x\ty\n1\t2.5[4]\n2*\t3.5\n3 (p)\t-4.25\n",
     "quoted against Excel": 'x,y\n="1",2.5\n="2",3.5\n="3",-4.25\n',
-    "FRED text": (
-        "Title:  GDP\nRange:  1947-01-01 to 2020-01-01\n\nN   VALUE\n1     2.5\n2     3.5\n3   -4.25\n"
-    ),
+    "FRED text": ("Title:  GDP\nRange:  1947-01-01 to 2020-01-01\n\nN   VALUE\n1     2.5\n2     3.5\n3   -4.25\n"),
     "typed as pairs": "(1, 2.5)\n(2, 3.5)\n(3, -4.25)\n",
     "names with units": "Time (s) Height (m)\n1 2.5\n2 3.5\n3 -4.25\n",
     "y first": "Y,X\n2.5,1\n3.5,2\n-4.25,3\n",
@@ -74,9 +69,7 @@ PLAIN = {
     "a line break in a cell": 'who,a,b\n"Al\n9,9",1,2.5\nBo,2,3.5\nCy,3,-4.25\n',
     "semicolons in text": "who,a,b\nAl; Bo,1,2.5\nBo; Cy,2,3.5\nCy; Al,3,-4.25\n",
     "commas in text": "who;a;b\nLee, Al;1;2.5\nWu, Bo;2;3.5\nNg, Cy;3;-4.25\n",
-    "aligned names": (
-        "City         a      b\nNew York     1    2.5\nRome         2    3.5\nLa Paz       3  -4.25\n"
-    ),
+    "aligned names": ("City         a      b\nNew York     1    2.5\nRome         2    3.5\nLa Paz       3  -4.25\n"),
     "unaligned names": "City a b\nNew York 1 2.5\nRome 2 3.5\nLa Paz 3 -4.25\n",
     "whole lines in quotes": '"x,y"\n"1,2.5"\n"2,3.5"\n"3,-4.25"\n',
 }

@@ -27,9 +27,7 @@ def write_xls(path, sheets):
         sheet = book.add_sheet(name)
         for r, row in enumerate(rows):
             for c, cell in enumerate(row):
-                sheet.write(
-                    r, c, cell, xlwt.easyxf(num_format_str="yyyy-mm-dd" if isinstance(cell, date) else "")
-                )
+                sheet.write(r, c, cell, xlwt.easyxf(num_format_str="yyyy-mm-dd" if isinstance(cell, date) else ""))
     book.save(path)
 
 
@@ -46,9 +44,7 @@ def write_ods(path, sheets, repeats=1):
                 elif isinstance(cell, date):
                     line.addElement(table.TableCell(valuetype="date", datevalue=cell.isoformat()))
                 else:
-                    line.addElement(
-                        table.TableCell(**({} if cell is None else {"valuetype": "float", "value": cell}))
-                    )
+                    line.addElement(table.TableCell(**({} if cell is None else {"valuetype": "float", "value": cell})))
             line.addElement(table.TableCell(numbercolumnsrepeated=16_000))  # as LibreOffice pads its sheets
         sheet.addElement(line := table.TableRow(numberrowsrepeated=1_048_000))
         line.addElement(table.TableCell(numbercolumnsrepeated=16_384))

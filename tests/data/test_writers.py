@@ -43,9 +43,7 @@ def test_three_decimals_are_never_in_doubt_and_nan_is_empty(round_trip):
 
 
 def test_dates_survive(round_trip):
-    written = (
-        "when,y\n1658-03-01 00:00:01,1\n1900-02-28,1\n1970-01-01,1\n2024-02-29 13:05:09.123,1\n9999-12-31,1\n"
-    )
+    written = "when,y\n1658-03-01 00:00:01,1\n1900-02-28,1\n1970-01-01,1\n2024-02-29 13:05:09.123,1\n9999-12-31,1\n"
     days = read_pasted(written).select([0], 1).data.x[:, 0]
     data = round_trip(Sheet("Points", ["when", "y"], [days, np.ones(5)], frozenset([0]))).select([0], 1).data
     assert data.inputs[0].is_date
@@ -70,9 +68,7 @@ def test_names_survive(names, round_trip):
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path):
-    sheet = Sheet(
-        "Terms", ["=1+1", "<b>", "day"], [["=A1", "http://a.b"], [-1.5, 2], [0.5, 1]], frozenset([2])
-    )
+    sheet = Sheet("Terms", ["=1+1", "<b>", "day"], [["=A1", "http://a.b"], [-1.5, 2], [0.5, 1]], frozenset([2]))
     write_sheet(sheet, tmp_path / "out.xlsx")
     page = openpyxl.load_workbook(tmp_path / "out.xlsx")["Terms"]
     assert list(page.values)[:2] == [("=1+1", "<b>", "day"), ("=A1", -1.5, datetime(1970, 1, 1, 12))]
@@ -82,9 +78,7 @@ def test_text_stays_text_in_a_spreadsheet(tmp_path):
     assert rows[:2] == [["'=1+1", "<b>", "day"], ["'=A1", "-1.5", "1970-01-01 12:00:00"]]
 
 
-@pytest.mark.parametrize(
-    ("name", "message"), [("out.xlsx", "at most 1,048,575 rows"), ("out.doc", "must end in")]
-)
+@pytest.mark.parametrize(("name", "message"), [("out.xlsx", "at most 1,048,575 rows"), ("out.doc", "must end in")])
 def test_refusals(name, message, tmp_path):
     with pytest.raises(InputError, match=message):
         write_sheet(Sheet("a", ["x"], [np.zeros(1_048_576)]), tmp_path / name)

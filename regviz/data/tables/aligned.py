@@ -33,9 +33,7 @@ class Ruler:
         # Where blanks are the rule, the fuller lines below show where the columns are.
         first = values.index(usual) if values else 0
         lines += [line for line, count in zip(sample[first:], values[first:], strict=True) if count > usual]
-        self.spans = _spans(
-            lines, {len(words(line)) for line in heading if not re.search(r"(?<!\S)-?\d", line)}
-        )
+        self.spans = _spans(lines, {len(words(line)) for line in heading if not re.search(r"(?<!\S)-?\d", line)})
         padded = any("  " in line.expandtabs() for line in lines)
         if padded and len(self.spans) >= max(usual, 2) and all(self._fits(line, usual) for line in lines):
             self.width = len(self.spans)
@@ -51,9 +49,7 @@ class Ruler:
             first, *rest = self._split(" " * mark.end() + line[mark.end() :]) or [""]
             return [f"{mark[0].strip()} {first}", *rest]
         data, remark, _ = line.partition(" # ")
-        return self._split(
-            data if remark and data.rstrip()[-1:].isdigit() else line
-        )  # a remark after a value
+        return self._split(data if remark and data.rstrip()[-1:].isdigit() else line)  # a remark after a value
 
     def _split(self, line: str) -> Row:
         cells = words(line)

@@ -45,9 +45,7 @@ class Body:
             rows += self._add(block, ragged)
             check_shape(rows - _FOOTER_ROWS, layout.width)
             if self._end is not None:
-                self.notes.append(
-                    f"Left out the other table, or the text, that starts on line {self._end:,}."
-                )
+                self.notes.append(f"Left out the other table, or the text, that starts on line {self._end:,}.")
                 break
         if self._subtotals:
             self.notes.append(f"Left out {counted(self._subtotals, 'row')} of subtotals.")
@@ -74,9 +72,7 @@ class Body:
         if ragged and block.counts.max() > layout.width:
             *_, surplus = block.columns(layout.width + 1)
             self._shifted += [
-                line
-                for line, cell in zip(block.lines, surplus, strict=True)
-                if cell and content(cell) is Content.VALUE
+                line for line, cell in zip(block.lines, surplus, strict=True) if cell and content(cell) is Content.VALUE
             ]
         if keep.any():
             wanted = None if keep.all() else keep.tolist()
@@ -90,9 +86,7 @@ class Body:
         key = self._layout.numeric[0] if self._layout.numeric else 0
         found = set(_matching_lines(_NO_LEADING_DIGIT, chunks[key]))
         starts = "|".join(re.escape(row[0]) for row in self._layout.header_rows[:1] if row)
-        found.update(
-            _matching_lines(re.compile(rf"\n(?:# |(?:{starts})(?=\n|$))" if starts else r"\n# "), chunks[0])
-        )
+        found.update(_matching_lines(re.compile(rf"\n(?:# |(?:{starts})(?=\n|$))" if starts else r"\n# "), chunks[0]))
         return sorted(found)
 
     def _is_data(self, row: Row, line: int) -> bool:
@@ -103,9 +97,7 @@ class Body:
         if cells in self._layout.header_rows:
             return False
         kinds = self._kinds(row)
-        if is_comment(row) and (
-            0 in self._layout.numeric or row[0].startswith("# ") or Content.VALUE not in kinds
-        ):
+        if is_comment(row) and (0 in self._layout.numeric or row[0].startswith("# ") or Content.VALUE not in kinds):
             return False
         if line == self._gap + 1 and self._end is None and Content.VALUE not in kinds:
             names = [cell for cell in cells if cell]
@@ -122,9 +114,7 @@ class Body:
         """Notes and totals under the data."""
         lines = np.concatenate(self._lines[-2:])[-_FOOTER_ROWS:].tolist()
         tail = ["\n".join(chunks[-2:]).rsplit("\n", _FOOTER_ROWS)[-_FOOTER_ROWS:] for chunks in self.chunks]
-        footer: list[
-            tuple[int, str, bool]
-        ] = []  # from the end: the line, its label, and whether it has values
+        footer: list[tuple[int, str, bool]] = []  # from the end: the line, its label, and whether it has values
         sure = 0
         for index in reversed(range(len(lines) if self._layout.numeric else 0)):
             row = [column[index] for column in tail]
@@ -150,9 +140,7 @@ class Body:
         for summary, what in ((True, "summary row"), (False, "footer line")):
             if found := [(line, label) for line, label, kind in footer[:sure] if kind == summary]:
                 line, label = found[-1]
-                self.notes.append(
-                    f"Left out {counted(len(found), what)}, from line {line:,}: {quoted(label)}."
-                )
+                self.notes.append(f"Left out {counted(len(found), what)}, from line {line:,}: {quoted(label)}.")
 
     def _drop_last_row(self) -> None:
         self._lines[-1] = self._lines[-1][:-1]

@@ -98,6 +98,4 @@ class Block:
         if (count := self.counts.max()) == self.counts.min() >= width:
             return (self.cells[index::count] for index in range(width))
         padded = np.array([*self.cells, ""], dtype=object)
-        return (
-            padded[np.where(index < self.counts, self.starts + index, -1)].tolist() for index in range(width)
-        )
+        return (padded[np.where(index < self.counts, self.starts + index, -1)].tolist() for index in range(width))

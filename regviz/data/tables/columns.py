@@ -124,9 +124,7 @@ class Column:
         values = self._numbers(conventions)
         if (sentinel := _sentinel(values.numbers)) is not None:
             values.numbers[values.numbers == sentinel] = np.nan
-            values.notes.append(
-                f"In column {quoted(self.name)}, {text.exact(sentinel)} marks a missing value."
-            )
+            values.notes.append(f"In column {quoted(self.name)}, {text.exact(sentinel)} marks a missing value.")
         return values
 
     def _numbers(self, conventions: Conventions) -> Values:
@@ -135,9 +133,7 @@ class Column:
         notes = [
             f"Column {quoted(self.name)} holds {remark}."
             for signs, pattern, remark in _REMARKS
-            if any(
-                any(sign in chunk for sign in signs) and re.search(pattern, chunk) for chunk in self.chunks
-            )
+            if any(any(sign in chunk for sign in signs) and re.search(pattern, chunk) for chunk in self.chunks)
         ]
         mark = conventions.given.decimal
         if mark is not None:
@@ -192,11 +188,7 @@ class Column:
                 )
         years = [int(year) for day in written if len(year := day.arranged(orders[0])[0]) <= 2]
         start = first_year(years) if years else 0
-        notes = (
-            [f"The two-digit years in column {quoted(self.name)} are read as {start} onwards."]
-            if years
-            else []
-        )
+        notes = [f"The two-digit years in column {quoted(self.name)} are read as {start} onwards."] if years else []
         numbers = np.array([day.number(orders[0], start) if day else math.nan for day in days])[codes]
         return Values((numbers * MICROSECONDS + times) / MICROSECONDS, notes)
 
@@ -204,10 +196,7 @@ class Column:
 def _sentinel(numbers: Floats) -> float | None:
     """The -999 or -99.99 that stands for a missing value, if it lies well apart from the rest."""
     lowest = float(np.fmin.reduce(numbers))
-    if (
-        not re.fullmatch(r"-99(?:9+|9*\.9+)", text.exact(lowest))
-        or len(rest := numbers[numbers > lowest]) < 3
-    ):
+    if not re.fullmatch(r"-99(?:9+|9*\.9+)", text.exact(lowest)) or len(rest := numbers[numbers > lowest]) < 3:
         return None
     low, high = float(rest.min()), float(rest.max())
     return lowest if low >= 0 or low - lowest > high - low else None

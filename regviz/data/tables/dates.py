@@ -127,10 +127,7 @@ def possible_orders(days: Iterable[Day]) -> list[str]:
     if not unordered:
         return []
     marks = {day.order for day in unordered}
-    valid = {
-        order: {day for day in unordered if math.isfinite(day.number(order))}
-        for order in ("dmy", "mdy", "ymd")
-    }
+    valid = {order: {day for day in unordered if math.isfinite(day.number(order))} for order in ("dmy", "mdy", "ymd")}
     # An order is ruled out by another that reads all of its days and more.
     orders = [order for order in valid if not any(valid[order] < other for other in valid.values())]
     if marks == {"."} and "dmy" in orders:

@@ -60,9 +60,7 @@ class Text:
         lines = self._head.split("\n")[max((options.header_row or 1) - 1, 0) :]
         lines = [line for line in lines if line.strip()]
         sample = _sample(lines)
-        self._wrapping = next(
-            (w for w in _WRAPPINGS if 2 * sum(map(bool, map(w.match, sample))) > len(sample)), None
-        )
+        self._wrapping = next((w for w in _WRAPPINGS if 2 * sum(map(bool, map(w.match, sample))) > len(sample)), None)
         lines = list(map(self._unwrapped, lines))
         self.separator = options.delimiter or (declared[1] if declared else _separator(lines))
         self._ruler = Ruler(_sample(lines), lines[:100]) if self.separator == " " else None
@@ -156,9 +154,7 @@ def _separator(lines: list[str]) -> str:
     ):
         return ";"  # one name over one column, whose commas are decimal marks
     sample = _sample(lines, 60)
-    scores = {
-        mark: _score(lines, sample, mark) for mark in _HEAD_STARTS if any(mark in line for line in sample)
-    }
+    scores = {mark: _score(lines, sample, mark) for mark in _HEAD_STARTS if any(mark in line for line in sample)}
     if any("\t" in line for line in sample):
         scores[" "] = _score(lines, sample, " ")
     best = [mark for mark, score in scores.items() if score == max(scores.values())]

@@ -54,8 +54,7 @@ def _sheet_parts(archive: ZipFile, name: str) -> list[str]:
     if "xl/workbook.xml" not in archive.namelist():
         return []
     book, links = (
-        ElementTree.fromstring(archive.read(part))
-        for part in ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+        ElementTree.fromstring(archive.read(part)) for part in ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
     )
     sheets = (sheet for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)
     ids = [value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")]

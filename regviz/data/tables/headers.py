@@ -84,11 +84,7 @@ def column_names(header: Row, above: Row, below: Sequence[Row]) -> Row:
     """`below` holds the rows between the header and the data."""
     names = list(header)
     # A name that spans two rows is written in the upper one.
-    if (
-        len(above) == len(names)
-        and list(map(content, above)).count(Content.TEXT) > 1
-        and not is_comment(above)
-    ):
+    if len(above) == len(names) and list(map(content, above)).count(Content.TEXT) > 1 and not is_comment(above):
         names = [name.strip() or upper for name, upper in zip(names, above, strict=True)]
     # Under a header of several rows, pandas names the index on a row of its own.
     if len(below) > 1 and filled(below[-2]) > 1 and filled(below[-1]) == 1 < len(below[-1]):

@@ -44,9 +44,7 @@ def find_layout(lines: Sequence[int], rows: Sequence[Row], header_row: int | Non
         raise InputError(f"Row {header_row:,} cannot be the header: it is the rest of the row above.")
     names, notes = [], []
     if header is not None:
-        names = headers.column_names(
-            rows[header], rows[header - 1] if header else [], rows[header + 1 : start]
-        )
+        names = headers.column_names(rows[header], rows[header - 1] if header else [], rows[header + 1 : start])
     passed = [i for i in head.usable if i < start and i != header and head.count(i, Content.VALUE) > 1]
     if lost := list(filter(head.is_data, passed)):
         notes.append(f"Left out {counted(len(lost), 'row')} above the table, from line {lines[lost[0]]:,}.")
@@ -129,21 +127,14 @@ class _Head:
         if header is None:
             start = self.first_data_row(labelled=False)
             header = self._header_above(start)
-        if (
-            header is None
-            and start
-            and self.count(start - 1, Content.TEXT)
-            and self.count(start - 1, Content.MISSING)
-        ):
+        if header is None and start and self.count(start - 1, Content.TEXT) and self.count(start - 1, Content.MISSING):
             header = start - 1  # a name may look missing, as NA does
         return start, header
 
     def _header_above(self, start: int) -> int | None:
         """The nearest row that names the numeric columns, passing over units and, if it can, comments."""
         width = filled(self.rows[self.typical[0]])
-        found = [
-            i for i in reversed(range(max(start - _HEADER_REACH, 0), start)) if self._has_names(i, width)
-        ]
+        found = [i for i in reversed(range(max(start - _HEADER_REACH, 0), start)) if self._has_names(i, width)]
         found = [index for index in found if not is_comment(self.rows[index])] or found
         for index, above in pairwise(found):
             adjoins = index - above <= 2 and abs(filled(self.rows[above]) - width) <= 1

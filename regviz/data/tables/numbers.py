@@ -13,9 +13,7 @@ STORED = "\f"
 LONGEST_NUMBER = 400  # characters
 
 FLAG = r" [bdepu]{1,3}| ?\([ep]\)|[*#†]{1,2}|\[\w{1,2}\]"  # provisional, estimated, or a footnote
-_CURRENCY = (
-    r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?|Fr\.)"
-)
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?|Fr\.)"
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+]?) ?(?:{_CURRENCY} ?(?P<opens>\()?(?P<signed>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*)"

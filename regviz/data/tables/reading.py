@@ -96,9 +96,7 @@ def _table(
     title = name if found.sheet is None else f"Sheet {quoted(found.sheet)} of {name}"
     head, lines, rows = _head(blocks, (given.header_row or 0) - 1)
     if not any(cell.strip() for row in rows for cell in row) or lines[-1] < (given.header_row or 0):
-        raise _NoDataError(
-            f"{title} is empty{f' from row {given.header_row:,} on' if given.header_row else ''}."
-        )
+        raise _NoDataError(f"{title} is empty{f' from row {given.header_row:,} on' if given.header_row else ''}.")
     layout = find_layout(lines, rows, given.header_row, ragged=not sheets)
     check_shape(line_count - SPARE_LINES, layout.width)
     body = Body(chain(head, blocks), layout, ragged=not sheets)
@@ -122,9 +120,7 @@ def _head(blocks: Iterator[Block], first_line: int) -> tuple[list[Block], list[i
                 continue
             row = block.row(index)
             check_shape(columns=filled(row))
-            if (
-                any(row) or (rows and any(rows[-1])) or line <= first_line + 1
-            ):  # one blank row stands for a run
+            if any(row) or (rows and any(rows[-1])) or line <= first_line + 1:  # one blank row stands for a run
                 lines.append(line)
                 rows.append(row)
                 cells += len(row)

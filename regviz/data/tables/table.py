@@ -40,16 +40,13 @@ class Table:
         found: ReadOptions,
     ) -> None:
         # Margins, and the nothing after a last separator, are no columns.
-        used = [
-            index for index, title in enumerate(header) if title or any(map(str.strip, body.chunks[index]))
-        ]
+        used = [index for index, title in enumerate(header) if title or any(map(str.strip, body.chunks[index]))]
         self.name = name
         self.sheets = sheets
         self.names = _unique([header[index] for index in used])
         self.rows = len(body.lines)
         self._columns = [
-            Column(title, body.chunks[index], body.lines)
-            for title, index in zip(self.names, used, strict=True)
+            Column(title, body.chunks[index], body.lines) for title, index in zip(self.names, used, strict=True)
         ]
         self.kinds: tuple[Kind, ...] = tuple(column.kind for column in steps(self._columns))
         self.nbytes = body.lines.nbytes + sum(len(chunk) for chunks in body.chunks for chunk in chunks)
@@ -78,16 +75,11 @@ class Table:
         # The sample comes along as evidence of the decimal mark and the date order.
         head = ["\n".join(cells + column.sample)]
         try:
-            values = Column(column.name, head, np.arange(len(cells) + len(column.sample))).values(
-                self._conventions
-            )
+            values = Column(column.name, head, np.arange(len(cells) + len(column.sample))).values(self._conventions)
         except AmbiguousError:
             return written
         show = text.date if column.kind == "date" else text.exact
-        return [
-            cell if np.isnan(value) else show(value)
-            for cell, value in zip(written, values.numbers, strict=False)
-        ]
+        return [cell if np.isnan(value) else show(value) for cell, value in zip(written, values.numbers, strict=False)]
 
     def find(self, spec: str) -> int:
         """The index of the column with this name, or else at this position from 1."""
@@ -116,9 +108,7 @@ class Table:
             numeric = numeric[1:]
         if len(numeric) != 2:
             return None
-        first, second = sorted(
-            numeric, key=lambda index: (self.kinds[index] != "date", index in y, index not in x)
-        )
+        first, second = sorted(numeric, key=lambda index: (self.kinds[index] != "date", index in y, index not in x))
         return (first,), second
 
     def select(self, inputs: Sequence[int], output: int) -> Selection:
@@ -131,9 +121,7 @@ class Table:
         keep = ~self._shifted
         if self._shifted.any():
             line = columns[0].lines[self._shifted.argmax()]
-            notes.append(
-                f"{_skipped(self._shifted)} with more values than there are columns, first on line {line:,}."
-            )
+            notes.append(f"{_skipped(self._shifted)} with more values than there are columns, first on line {line:,}.")
         for column, read in zip(columns, values, strict=True):
             if (lost := keep & np.isnan(read.numbers)).any():
                 row = int(lost.argmax())
@@ -149,9 +137,7 @@ class Table:
         if all(_ends_in_sum(read.numbers[keep]) for read in values):
             last = np.flatnonzero(keep)[-1]
             keep[last] = False
-            notes.append(
-                f"Skipped line {columns[0].lines[last]:,}, which holds the totals of the rows above it."
-            )
+            notes.append(f"Skipped line {columns[0].lines[last]:,}, which holds the totals of the rows above it.")
         *x, y = (read.numbers[keep] for read in values)
         *variables, target = (Variable(column.name, column.kind == "date") for column in columns)
         data = Dataset(np.column_stack(x), y, tuple(variables), target)
@@ -174,11 +160,7 @@ class Table:
 def _ends_in_sum(values: Floats) -> bool:
     """A totals row with no label. A series that doubles has the same sum, but no such leap at its end."""
     rest, last = values[:-1], values[-1]
-    return (
-        len(rest) >= 4
-        and abs(last) > 2 * np.abs(rest).max()
-        and math.isclose(rest.sum(), last, rel_tol=1e-12)
-    )
+    return len(rest) >= 4 and abs(last) > 2 * np.abs(rest).max() and math.isclose(rest.sum(), last, rel_tol=1e-12)
 
 
 def _skipped(rows: Bools) -> str:

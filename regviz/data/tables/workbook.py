@@ -25,9 +25,7 @@ class Workbook:
         with _refusing_damage():
             check_workbook(data)
             self._book = calamine.load_workbook(io.BytesIO(data))
-        sheets = [
-            sheet for sheet in self._book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-        ]
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         self.visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
 
@@ -37,9 +35,7 @@ class Workbook:
                 return name
         if spec in (positions := [str(index + 1) for index in range(len(self.sheets))]):
             return self.sheets[positions.index(spec)]
-        raise InputError(
-            f"There is no sheet {quoted(spec)}. The sheets are {', '.join(map(quoted, self.sheets))}."
-        )
+        raise InputError(f"There is no sheet {quoted(spec)}. The sheets are {', '.join(map(quoted, self.sheets))}.")
 
     def blocks(self, name: str) -> Iterator[Block]:
         with _refusing_damage():

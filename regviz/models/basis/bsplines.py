@@ -106,9 +106,7 @@ class BSplines(Basis):
 
         (low, high), degree = self._ends, self.degree
         length = np.float64(high - low)
-        spline = BSpline(
-            (self.knots - low) / length, weights @ self.mixing if self._natural else weights, degree
-        )
+        spline = BSpline((self.knots - low) / length, weights @ self.mixing if self._natural else weights, degree)
 
         def term(change: float, order: int, text: str) -> Term:
             power = text if order <= 1 else f"{text}^{order}"
@@ -124,18 +122,13 @@ class BSplines(Basis):
             )
 
         start = writing.shifted(0, low, length / self._count)
-        terms = [
-            term(float(spline(0.0, o)), o, start if o else "")
-            for o in range(2 if self._natural else degree + 1)
-        ]
+        terms = [term(float(spline(0.0, o)), o, start if o else "") for o in range(2 if self._natural else degree + 1)]
         if self._natural:
             terms.append(beyond(low, 3, float(spline(0.0, 3))))
         for knot, repeats in zip(*np.unique(self._inside, return_counts=True), strict=True):
             place = (knot - low) / length
             for order in range(degree + 1 - repeats, degree + 1):
-                terms.append(
-                    beyond(knot, order, float(spline(place, order) - spline(np.nextafter(place, -1), order)))
-                )
+                terms.append(beyond(knot, order, float(spline(place, order) - spline(np.nextafter(place, -1), order))))
         if self._natural:
             terms.append(beyond(high, 3, -float(spline(1.0, 3))))
         return terms

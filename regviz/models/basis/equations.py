@@ -27,9 +27,7 @@ class Writing:
 
     def number(self, value: float, more: int = 0) -> str:
         digits = self.digits + more
-        return exact(
-            value if digits >= ALL_DIGITS or not math.isfinite(value) else float(f"{value:.{digits}g}")
-        )
+        return exact(value if digits >= ALL_DIGITS or not math.isfinite(value) else float(f"{value:.{digits}g}"))
 
     def place(self, value: float, length: float) -> str:
         """A position, with the digits to fix it within a small part of `length`."""

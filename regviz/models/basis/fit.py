@@ -27,9 +27,7 @@ from regviz.text import counted
 quietly = np.errstate(all="ignore")
 
 _ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
-_ASSUMES_PENALISED = (
-    "Assumes independent Gaussian noise of one size, and ignores the bias that the penalty adds."
-)
+_ASSUMES_PENALISED = "Assumes independent Gaussian noise of one size, and ignores the bias that the penalty adds."
 
 
 def offset_of(basis: Basis, y: Floats) -> float:

@@ -22,9 +22,7 @@ def fitting(penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
     if not penalty.strength:
         ones = Formula("Column of ones", r"\Phi_i = (1, \phi_1(x_i), \ldots, \phi_p(x_i))", _ONES)
         return (
-            Formula(
-                "Objective", rf"\mathrm{{SSE}} = {errors}", "The weights make this as small as it can be."
-            ),
+            Formula("Objective", rf"\mathrm{{SSE}} = {errors}", "The weights make this as small as it can be."),
             Formula("Solution", r"\theta = (\Phi^\top \Phi)^{-1} \Phi^\top y", _NO_INVERSE),
             ones if intercept else _DESIGN,
         )
@@ -38,9 +36,7 @@ def fitting(penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
     else:
         mixed = r"\mathrm{SSE} + \lambda (\alpha \|\theta\|_1 + (1 - \alpha) \|\theta\|_2^2)"
         objective = Formula("Objective", mixed, f"α is the lasso's share of the penalty. {summed}")
-        solution = Formula(
-            "Solution", r"\theta_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda \alpha", _SEARCHED
-        )
+        solution = Formula("Solution", r"\theta_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda \alpha", _SEARCHED)
     return objective, solution, _DESIGN, *([_CENTRING] if intercept else [])
 
 

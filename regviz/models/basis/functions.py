@@ -105,9 +105,7 @@ class Basis(ABC):
 
 def check_size(size: int) -> None:
     if size > MOST_FUNCTIONS:
-        raise InputError(
-            f"This basis has {size:,} functions; the most that regviz fits is {MOST_FUNCTIONS:,}."
-        )
+        raise InputError(f"This basis has {size:,} functions; the most that regviz fits is {MOST_FUNCTIONS:,}.")
 
 
 def rounding_noise(magnitude: float, length: float) -> float:

@@ -27,9 +27,7 @@ class Lasso:
     target: Floats
     pull: float
     ridge: float
-    least: (
-        float | None
-    )  # a column this close to the span of others depends on them; None for a share of its size
+    least: float | None  # a column this close to the span of others depends on them; None for a share of its size
 
     def solve(self, start: Floats | None = None) -> Sparse:
         size = self.matrix.shape[1]
@@ -106,9 +104,7 @@ class Lasso:
         """How many leading columns of a triangular factor are independent."""
         pivots = np.abs(upper.diagonal())
         least = (
-            8 * EPSILON * np.abs(upper[:, : len(pivots)]).max(axis=0, initial=0)
-            if self.least is None
-            else self.least
+            8 * EPSILON * np.abs(upper[:, : len(pivots)]).max(axis=0, initial=0) if self.least is None else self.least
         )
         sound = pivots > (0 if self.ridge and self.least is None else least)
         return len(sound) if sound.all() else int(sound.argmin())

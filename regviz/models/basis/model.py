@@ -52,8 +52,7 @@ class BasisModel(ScaledModel):
         0.0,
         Number(
             "Penalty mix",
-            "Ridge shrinks every weight a little. The lasso sets some to exactly zero. "
-            "The elastic net mixes the two.",
+            "Ridge shrinks every weight a little. The lasso sets some to exactly zero. The elastic net mixes the two.",
             0,
             1,
             stops={0: "Ridge", 0.5: "Elastic net", 1: "Lasso"},
@@ -147,9 +146,7 @@ class BasisModel(ScaledModel):
         self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
     ) -> tuple[Floats, Floats]:
         if name in ("penalty", "l1_ratio"):
-            penalties = [
-                Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values
-            ]
+            penalties = [Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values]
             return self.resolved(x)._shortcuts(x, y, partition).errors(penalties)
         models = [self.with_value(name, value).resolved(x) for value in values]  # refuse before any work
         train, folds = np.empty(len(values)), np.empty((len(values), partition.count))

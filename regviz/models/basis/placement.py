@@ -36,9 +36,7 @@ def spread_centres(x: Floats, count: int) -> Floats:
     if inputs == 1 or count <= 1:
         return np.column_stack([evenly(*ends, count) for ends in spans])
     if side**inputs == count:
-        return np.stack(np.meshgrid(*(evenly(*ends, side) for ends in spans), indexing="ij"), -1).reshape(
-            count, -1
-        )
+        return np.stack(np.meshgrid(*(evenly(*ends, side) for ends in spans), indexing="ij"), -1).reshape(count, -1)
     if inputs == 2:  # lines of a grid, as equal in length as they can be
         lengths = np.diff(np.round(np.linspace(0, count, side + 1)).astype(int))
         second = np.concatenate([evenly(*spans[1], length) for length in lengths])

@@ -39,18 +39,14 @@ class Powers(Basis):
         self.exponents = exponents(self.inputs, degree)
         super().__init__(len(self.exponents) - 1, intercept)
         self._centres = (0.0,) * self.inputs if scaling is None else scaling.centre
-        self.newton = [
-            Newton.fitted_to(x[:, i], degree, not intercept, c) for i, c in enumerate(self._centres)
-        ]
+        self.newton = [Newton.fitted_to(x[:, i], degree, not intercept, c) for i, c in enumerate(self._centres)]
         if self.inputs > 1 and degree:  # one input may be another in different units, up to rounding
             self.noise = max(rounding_noise(abs(form.nodes[0]), form.scales[0]) for form in self.newton)
 
     def powers_of(self, scaling: Scaling | None) -> list[Newton]:
         if scaling is None:
             return [Newton.powers(self.degree)] * self.inputs
-        return [
-            Newton.powers(self.degree, *each) for each in zip(scaling.centre, scaling.spread, strict=True)
-        ]
+        return [Newton.powers(self.degree, *each) for each in zip(scaling.centre, scaling.spread, strict=True)]
 
     def fill(self, x: Floats, out: Floats) -> None:
         self._fill(self.powers_of(self.scaling), x, out)

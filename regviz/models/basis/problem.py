@@ -123,9 +123,7 @@ class Problem:
         # Far from every anchor the columns can dwarf a penalised curve. Take the sum that rounds less there.
         functions = basis.design(x).T
         intercepts = basis.lead * (combinations[0] - basis.in_columns[0, basis.lead :] @ weights)
-        better = np.abs(weights.T) @ np.abs(functions) < 1e-3 * (np.abs(combinations) + size).T @ np.abs(
-            columns
-        )
+        better = np.abs(weights.T) @ np.abs(functions) < 1e-3 * (np.abs(combinations) + size).T @ np.abs(columns)
         return np.where(better, intercepts[:, None] + weights.T @ functions, values)
 
     def as_sound_as(self, whole: "Problem") -> bool:
@@ -138,9 +136,7 @@ class Problem:
         if not self.basis.intercept:
             return 0.0
         functions = self.basis.in_columns
-        return float(
-            combination[0] - (0.0 if functions is None else functions[0, 1:] @ weights) + self.offset
-        )
+        return float(combination[0] - (0.0 if functions is None else functions[0, 1:] @ weights) + self.offset)
 
 
 def _of_full_rank(rows: Floats, target: Floats, functions: Floats, least: float) -> Centred:

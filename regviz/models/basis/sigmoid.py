@@ -45,9 +45,7 @@ class Sigmoid(CentredModel):
 
     width: float | None = declare(
         None,
-        width_param(
-            "How gradually each step rises. Narrow steps make a staircase; wide ones are almost lines."
-        ),
+        width_param("How gradually each step rises. Narrow steps make a staircase; wide ones are almost lines."),
     )
 
     def _default_width(self, spacing: float) -> float:

@@ -78,9 +78,7 @@ def sparse_freedom(problem: Problem, weights: Floats, ridge: float) -> float:
     strengths = np.linalg.svd(problem.centred.matrix[:, weights != 0], compute_uv=False)
     if not problem.basis.graded:
         strengths = strengths[strengths > problem.least]
-    return problem.basis.lead + float(
-        (1 / (1 + ridge / strengths / strengths)).sum() if ridge else len(strengths)
-    )
+    return problem.basis.lead + float((1 / (1 + ridge / strengths / strengths)).sum() if ridge else len(strengths))
 
 
 def path(problem: Problem, penalty: Penalty) -> PenaltyPath:

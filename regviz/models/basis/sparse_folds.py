@@ -42,18 +42,14 @@ class SparseDowndate:
         if self._axes is None:
             return np.zeros((len(stack), problem.basis.columns)), np.zeros(len(stack), bool)
         directions = self._used @ self._axes
-        moves, trusted = downdate(
-            stack, self._combination, directions, least_remainder(problem.size, directions)
-        )
+        moves, trusted = downdate(stack, self._combination, directions, least_remainder(problem.size, directions))
         combinations = self._combination + moves @ directions.T
         weights = self._weights + moves @ self._axes[problem.basis.lead :].T
         # Each column's product with the training residuals: that over all points, less that over the fold.
         everywhere = (problem.target - combinations @ problem.rows.T) @ problem.rows
         held = stack[..., -1] - np.einsum("fij,fj->fi", stack[..., :-1], combinations)
         slopes = (everywhere - np.einsum("fi,fij->fj", held, stack[..., :-1])) @ self._unused
-        rounding = (
-            1e-13 * problem.size * np.abs(problem.factor[:, -1]).sum() * np.abs(self._unused).sum(axis=0)
-        )
+        rounding = 1e-13 * problem.size * np.abs(problem.factor[:, -1]).sum() * np.abs(self._unused).sum(axis=0)
         trusted &= (weights * np.sign(self._weights) > 0).all(axis=1)
         trusted &= (np.abs(slopes) + rounding < self._pull * (1 - 1e-8)).all(axis=1)
         return combinations, trusted

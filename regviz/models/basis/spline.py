@@ -85,11 +85,7 @@ class Spline(BasisModel):
     def _remarks(self) -> tuple[str, ...]:
         assert self.knots is not None and self.ends is not None
         idle = sum(not self.ends[0] < knot < self.ends[1] for knot in self.knots)
-        verbs = (
-            "is not inside the range of x, and has"
-            if idle == 1
-            else "are not inside the range of x, and have"
-        )
+        verbs = "is not inside the range of x, and has" if idle == 1 else "are not inside the range of x, and have"
         return (f"{counted(idle, 'knot')} {verbs} no effect.",) if idle else ()
 
     @property

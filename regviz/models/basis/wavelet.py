@@ -38,9 +38,7 @@ class Dyadic(Basis):
         self._heights = 2.0 ** (self._level / 2)
 
     def names(self) -> tuple[str, ...]:
-        return tuple(
-            f"ψ{subscript(int(j))},{subscript(int(k))}" for j, k in zip(self._level, self._shift, strict=True)
-        )
+        return tuple(f"ψ{subscript(int(j))},{subscript(int(k))}" for j, k in zip(self._level, self._shift, strict=True))
 
 
 class Haar(Dyadic):
@@ -142,9 +140,7 @@ class Wavelet(BasisModel):
         return "levels"
 
     def _title(self) -> str:
-        return (
-            f"{'Haar' if self.family == 'haar' else 'Mexican hat'} wavelets, {counted(self.levels, 'level')}"
-        )
+        return f"{'Haar' if self.family == 'haar' else 'Mexican hat'} wavelets, {counted(self.levels, 'level')}"
 
     def _definition(self, inputs: int) -> tuple[Formula, ...]:
         caption = "u runs from 0 to 1 over the data. Level j, from 0, has the shifts k = 0 to 2ʲ − 1."
@@ -165,8 +161,4 @@ class Wavelet(BasisModel):
         assert self.ends is not None
         (low, high), nudge = self.ends, 4 * EPSILON * self._wavelets.jump_scale
         body = _SHIFTS + (_HAAR if self.family == "haar" else _MEXICAN_HAT)
-        return (
-            Script(body.format(levels=self.levels, low=low, length=high - low, nudge=nudge))
-            if self.levels
-            else None
-        )
+        return Script(body.format(levels=self.levels, low=low, length=high - low, nudge=nudge)) if self.levels else None

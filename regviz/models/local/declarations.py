@@ -37,8 +37,7 @@ def neighbours_param(when: When | None = None, resets: tuple[str, ...] = ()) -> 
 def width_param(alternative: str) -> Number:
     return Number(
         "Width",
-        "How far a point's influence reaches. A narrow kernel follows the noise; "
-        "a wide one smooths the shape away.",
+        "How far a point's influence reaches. A narrow kernel follows the noise; a wide one smooths the shape away.",
         0,
         above_low=True,
         slider=lambda _, scale: (scale.extent / 500, min(2 * scale.extent, LARGEST_VALUE)),
@@ -51,9 +50,7 @@ def width_param(alternative: str) -> Number:
 
 def standardize_param(has_width: Callable[[Any], bool]) -> Flag:
     """With one input, standardizing changes nothing but the unit of a width."""
-    return Flag(
-        STANDARDIZE_LABEL, STANDARDIZE_HELP, when=lambda model, inputs: inputs > 1 or has_width(model)
-    )
+    return Flag(STANDARDIZE_LABEL, STANDARDIZE_HELP, when=lambda model, inputs: inputs > 1 or has_width(model))
 
 
 def default_width(model: ScaledModel, kernel: str, x: Floats, share: float) -> float:
@@ -84,9 +81,7 @@ def kernel_formulas(kernel: str, width: str) -> tuple[Formula, ...]:
     """`width` says in words what the width is."""
     shape = KERNELS[kernel]
     if kernel == "knn":
-        caption = (
-            "dₖ(x) is the distance to the k-th nearest point. All points tied there count; the rest get 0."
-        )
+        caption = "dₖ(x) is the distance to the k-th nearest point. All points tied there count; the rest get 0."
         return (Formula("Kernel", shape.latex, caption),)
     distance = Formula("Scaled distance", r"u = \frac{\|x - x_i\|}{\mathrm{width}}", width)
     if shape.compact:

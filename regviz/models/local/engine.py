@@ -76,11 +76,7 @@ class Engine:
         """The points to predict at, in the order that searches like best, and their row numbers."""
         if not held_out or self.partition is None:
             every = np.arange(len(self.y))
-            return (
-                (self.line.order, _Places(self.line.x[:, None], None, every))
-                if sorts
-                else (every, _Places(self.x))
-            )
+            return (self.line.order, _Places(self.line.x[:, None], None, every)) if sorts else (every, _Places(self.x))
         tested = slice(self.partition.bounds[0], None)
         if not sorts:
             rows = self.partition.order[tested]

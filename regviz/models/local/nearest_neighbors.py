@@ -39,9 +39,7 @@ class NearestNeighbors(Smoother):
         else:
             zero = "Points at distance zero share all the weight."
             own = [
-                Formula(
-                    "Definition", r"f(x) = \frac{\sum_{i \in N_k(x)} w_i y_i}{\sum_{i \in N_k(x)} w_i}", ties
-                ),
+                Formula("Definition", r"f(x) = \frac{\sum_{i \in N_k(x)} w_i y_i}{\sum_{i \in N_k(x)} w_i}", ties),
                 Formula("Weights", r"w_i = \frac{1}{\|x - x_i\|}", zero),
             ]
         return (*own, *self._scaling_formulas(inputs))

@@ -30,9 +30,7 @@ def through_space(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> E
     return found
 
 
-def along_line(
-    line: Line, rule: Rule, at: Floats, folds: Ints | None, ranks: Ints | None = None
-) -> Estimates:
+def along_line(line: Line, rule: Rule, at: Floats, folds: Ints | None, ranks: Ints | None = None) -> Estimates:
     found = Estimates.undefined(len(at))
     if rule.averages:
         for block in blocks(len(at), BLOCK // 2):

@@ -97,9 +97,7 @@ class _Clusters:
         series, size = self._series(), self.degree + 1
         count = len(series)
         totals, sums = self._sums((count + 2 * self.degree) // 2 * 2 + 1)
-        moments = np.array(
-            [np.einsum("jpm,jpm->m", series, sums[j : j + count, 0]) for j in range(2 * size - 1)]
-        )
+        moments = np.array([np.einsum("jpm,jpm->m", series, sums[j : j + count, 0]) for j in range(2 * size - 1)])
         right = np.array([np.einsum("jpm,jpm->m", series, sums[j : j + count, 1]) for j in range(size)])
         self._add_outliers(right)
         gram = moments[np.add.outer(np.arange(size), np.arange(size))]
@@ -176,9 +174,7 @@ class _Clusters:
         else:
             largest[-2:] /= 4 * EPSILON
         evens = range(0, 2 * self.degree + 1, 2)
-        bound = np.array([(largest * sizes[j : j + len(largest)]).sum(axis=0) for j in evens])[
-            :, self.cluster
-        ]
+        bound = np.array([(largest * sizes[j : j + len(largest)]).sum(axis=0) for j in evens])[:, self.cluster]
         if not self.kernel.compact:
             for nearest, count in ((self.first - 1, self.first), (self.stop, self.line.n - self.stop)):
                 t = ((self.line.padded[nearest[self.cluster]] - self.origin) / self.unit).clip(-1e10, 1e10)

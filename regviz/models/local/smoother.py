@@ -112,8 +112,7 @@ class SmootherFit(Fit):
             return (f"k = {rule.k:,} is more than the {counted(n, 'point')}, so every point is used.",)
         if rule.degree and (lowered := int(self._at_points.lowered.sum())):
             return (
-                f"The local fit is singular at {lowered:,} of {counted(n, 'point')}, "
-                "so a lower degree is used there.",
+                f"The local fit is singular at {lowered:,} of {counted(n, 'point')}, so a lower degree is used there.",
             )
         return ()
 

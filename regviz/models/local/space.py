@@ -73,9 +73,7 @@ class Space:
             start, beyond = at, np.zeros((len(at), 1))
         return self._around(rule, at, folds, np.s_[None, :], distances, beyond, self._magnitude(start))
 
-    def _from_tree(
-        self, rule: Rule, at: Floats, folds: Ints | None, count: int
-    ) -> tuple[Neighbourhoods, Any]:
+    def _from_tree(self, rule: Rule, at: Floats, folds: Ints | None, count: int) -> tuple[Neighbourhoods, Any]:
         """Neighbourhoods of the `count` nearest points, and which of them miss no point."""
         distances, index = self._tree.query(self._enlarged(self.scaled(at)), count)
         distances *= self._unit

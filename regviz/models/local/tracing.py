@@ -65,8 +65,6 @@ def _distinct(jumps: Floats, low: float, high: float, reach: Floats) -> tuple[Fl
     # Jumps within rounding of each other are one, but a long chain of them must not shrink to nothing.
     chains = np.flatnonzero((np.diff(jumps, prepend=low) > 2 * aside) | (np.arange(len(jumps)) == 0))
     numbers = run_numbers(chains, len(jumps))
-    apart = run_starts(
-        numbers, np.floor((jumps - jumps[chains][numbers]) / (16 * aside[chains][numbers] + 5e-324))
-    )
+    apart = run_starts(numbers, np.floor((jumps - jumps[chains][numbers]) / (16 * aside[chains][numbers] + 5e-324)))
     apart = apart[np.minimum(jumps - low, high - jumps)[apart] > 2 * aside[apart]]
     return jumps[apart], aside[apart]

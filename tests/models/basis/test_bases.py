@@ -76,9 +76,7 @@ def test_natural_spline_interpolates_like_scipy_and_continues_straight(x):
     y, at = np.cos(x), np.linspace(-3, 11, 50)
     theirs, inside = CubicSpline(x, y, bc_type="natural"), np.clip(at, x[0], x[-1])
     fit = Spline(knots=x[1:-1], natural=True).fit(x, y)
-    np.testing.assert_allclose(
-        fit.predict(at), theirs(inside) + theirs(inside, 1) * (at - inside), atol=1e-12
-    )
+    np.testing.assert_allclose(fit.predict(at), theirs(inside) + theirs(inside, 1) * (at - inside), atol=1e-12)
 
 
 def test_knots_outside_the_data_do_nothing_and_say_so():
@@ -124,9 +122,7 @@ def test_defaults_follow_a_sine(model):
 def test_handles_can_be_moved_added_and_removed(model, rows):
     x, y = sine(30)
     before = model.resolve(x).handles(1)
-    wanted = Handles(
-        before.noun, before.positions[rows] + 0.01, None if before.widths is None else before.widths[rows]
-    )
+    wanted = Handles(before.noun, before.positions[rows] + 0.01, None if before.widths is None else before.widths[rows])
     fit = model.with_handles(wanted, x).fit(x, y)
     after = fit.model.handles(1)
     np.testing.assert_array_equal(after.positions, wanted.positions)
@@ -138,9 +134,7 @@ def test_handles_can_be_moved_added_and_removed(model, rows):
 
 def test_each_bump_keeps_its_own_width_until_the_count_is_set():
     x, _ = sine(30)
-    model = RadialBasis().with_handles(
-        Handles("centre", np.array([[0.2], [0.7]]), np.array([[0.1], [0.3]])), x
-    )
+    model = RadialBasis().with_handles(Handles("centre", np.array([[0.2], [0.7]]), np.array([[0.1], [0.3]])), x)
     assert model == RadialBasis(centers=[0.2, 0.7], width=[0.1, 0.3])
     assert model.with_value("centers", [0.1, 0.9]).width == (0.1, 0.3)
     assert model.with_value("count", 2) == RadialBasis(2)

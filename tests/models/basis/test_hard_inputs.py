@@ -39,9 +39,7 @@ def test_awkward_points_are_interpolated(x, degree, standardize):
     assert np.abs(Polynomial(degree, standardize=standardize).fit(x, y).residuals).max() < 1e-6
 
 
-@pytest.mark.parametrize(
-    ("n", "degree", "penalty"), [(10, 30, 0), (10, 12, 0), (10, 30, 1e-8), (40, 25, 1e-3)]
-)
+@pytest.mark.parametrize(("n", "degree", "penalty"), [(10, 30, 0), (10, 12, 0), (10, 30, 1e-8), (40, 25, 1e-3)])
 def test_high_degrees_match_exact_ridge_and_its_limit(n, degree, penalty):
     for seed in range(3):
         x, y = sine(n, seed)
@@ -119,9 +117,7 @@ def test_inputs_of_very_different_sizes():
     # The penalty removes the tiny input and does not touch the huge one.
     centred = x[:, 1:] - x[:, 1:].mean(axis=0)
     weights = np.linalg.solve(centred.T @ centred + np.diag([1, 0]), centred.T @ y)
-    np.testing.assert_allclose(
-        Linear(penalty=1).fit(x * sizes, y).fitted, y.mean() + centred @ weights, atol=1e-11
-    )
+    np.testing.assert_allclose(Linear(penalty=1).fit(x * sizes, y).fitted, y.mean() + centred @ weights, atol=1e-11)
 
 
 def test_harmonics_that_vanish_on_a_grid_get_no_weight():
@@ -143,9 +139,7 @@ def test_units_of_x_do_not_matter(model, shift, stretch):
 @pytest.mark.parametrize("n", [4, 25])
 def test_row_order_does_not_matter(model, setting, n):
     (x, y), model, at = sine(n), model.with_values(setting), np.linspace(0, 1, 17)
-    np.testing.assert_allclose(
-        model.fit(x[::-1], y[::-1]).predict(at), model.fit(x, y).predict(at), atol=1e-8
-    )
+    np.testing.assert_allclose(model.fit(x[::-1], y[::-1]).predict(at), model.fit(x, y).predict(at), atol=1e-8)
 
 
 @every_model

@@ -23,9 +23,7 @@ def test_closed_form(model, penalty, intercept, n):
     to_weights = np.linalg.pinv(stacked, rcond=1e-12)[:, :n]
     hat = mean + (design - means) @ to_weights
     np.testing.assert_allclose(fit.expansion.weights, to_weights @ y, rtol=1e-7, atol=1e-9)
-    assert fit.expansion.intercept == (
-        pytest.approx(y.mean() - means @ to_weights @ y) if intercept else None
-    )
+    assert fit.expansion.intercept == (pytest.approx(y.mean() - means @ to_weights @ y) if intercept else None)
     np.testing.assert_allclose(fit.fitted, hat @ y, atol=1e-9)
     np.testing.assert_allclose(fit.leverage, hat.diagonal(), atol=1e-9)
     assert fit.degrees_of_freedom == pytest.approx(hat.trace())

@@ -45,9 +45,7 @@ def test_tied_and_sorted_x(model, setting):
 
 
 @every_setting
-@pytest.mark.parametrize(
-    "model", [Linear(), Polynomial(2), RadialBasis(9)], ids=["line", "polynomial", "bumps"]
-)
+@pytest.mark.parametrize("model", [Linear(), Polynomial(2), RadialBasis(9)], ids=["line", "polynomial", "bumps"])
 def test_several_inputs_with_a_copy_and_a_rare_flag(model, setting):
     x, y = sine(30, inputs=2)
     x = np.column_stack((x, 2 * x[:, 0], np.arange(30) == 4))
@@ -120,9 +118,7 @@ def test_degree_sweeps_past_what_the_points_can_fix(n, inputs, levels, scheme):
 def test_fold_errors_match_scikit_learn():
     x, y = sine(60, inputs=3)
     scored = cross_validate(Linear(penalty=2), x, y, KFold(7))
-    wanted = cross_val_score(
-        Ridge(2), x, y, cv=PredefinedSplit(scored.labels), scoring="neg_mean_squared_error"
-    )
+    wanted = cross_val_score(Ridge(2), x, y, cv=PredefinedSplit(scored.labels), scoring="neg_mean_squared_error")
     np.testing.assert_allclose(scored.fold_mse, -wanted, rtol=1e-11)
 
 

@@ -27,9 +27,7 @@ def defined(model, x, y, at):
 
 
 def _decimals(x):
-    return [
-        [Fraction(repr(value)) for value in row] for row in np.reshape(x, (len(x), -1)).astype(float).tolist()
-    ]
+    return [[Fraction(repr(value)) for value in row] for row in np.reshape(x, (len(x), -1)).astype(float).tolist()]
 
 
 def _predict(model, points, y, place):
@@ -48,9 +46,7 @@ def _predict(model, points, y, place):
 def _joined(x, y, place):
     left = max((value for value in x if value <= place), default=min(x))
     right = min((value for value in x if value >= place), default=max(x))
-    low, high = (
-        sum(b for a, b in zip(x, y, strict=True) if a == end) / x.count(end) for end in (left, right)
-    )
+    low, high = (sum(b for a, b in zip(x, y, strict=True) if a == end) / x.count(end) for end in (left, right))
     return low if left == right else low + (high - low) * (place - left) / (right - left)
 
 
@@ -63,9 +59,7 @@ def _neighbour_weights(model, squares):
         return weights
     if 0 in squares:
         return [int(square == 0) for square in squares]
-    return [
-        _real(weight) / mpmath.sqrt(_real(square)) for weight, square in zip(weights, squares, strict=True)
-    ]
+    return [_real(weight) / mpmath.sqrt(_real(square)) for weight, square in zip(weights, squares, strict=True)]
 
 
 def _kernel_weights(model, squares):
@@ -95,6 +89,4 @@ def _fitted(weights, offsets, y, degree):
 
 
 def _real(value):
-    return (
-        mpmath.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else mpmath.mpf(value)
-    )
+    return mpmath.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else mpmath.mpf(value)

@@ -82,9 +82,7 @@ def test_the_trace_lies_on_the_curve_between_its_vertices(model, layout):
     assert_close(np.interp(at, x, y), fit.predict(at), 0.02)
 
 
-@pytest.mark.parametrize(
-    "model", [JoinTheDots(), NearestNeighbors(1), NearestNeighbors(2, "distance")], ids=name
-)
+@pytest.mark.parametrize("model", [JoinTheDots(), NearestNeighbors(1), NearestNeighbors(2, "distance")], ids=name)
 def test_a_crowded_trace_is_short_and_keeps_each_columns_extremes(model):
     x, y = sample(20_000)
     along, curve = model.fit(x, y).trace(0, 1, 50)

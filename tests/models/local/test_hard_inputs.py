@@ -99,9 +99,7 @@ def test_defaults_follow_the_scale_of_two_inputs(model, unit):
     assert_close(model.fit(x * unit, y).fitted, model.fit(x, y).fitted)
 
 
-@pytest.mark.parametrize(
-    "model", [JoinTheDots(), NearestNeighbors(1), NearestNeighbors(3, "distance")], ids=name
-)
+@pytest.mark.parametrize("model", [JoinTheDots(), NearestNeighbors(1), NearestNeighbors(3, "distance")], ids=name)
 def test_interpolating_models_have_no_training_error_at_all(model):
     x, y = sample(500)
     assert model.fit(x, y * 10 ** (20 * y)).train_mse == 0

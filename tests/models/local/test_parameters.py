@@ -14,9 +14,7 @@ from tests.models.local.samples import WITH_WIDTH, assert_close, name, sample
 
 
 def test_k_alone_chooses_the_knn_kernel():
-    assert (
-        KernelRegression(k=3) == KernelRegression("knn", k=3) == KernelRegression(width=2).with_value("k", 3)
-    )
+    assert KernelRegression(k=3) == KernelRegression("knn", k=3) == KernelRegression(width=2).with_value("k", 3)
     assert type(KernelRegression().kernel) is str
 
 

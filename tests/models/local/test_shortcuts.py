@@ -86,15 +86,11 @@ def test_sweep_of_k(model, n, inputs, layout):
     (x, y), model = sample(n, inputs, layout), model.with_value("standardize", True)
     for scheme in (KFold(4), HoldOut(), LeaveOneOut()):
         arguments = "k", [5, 1, 2, 11, 30], x, y, scheme.split(n)
-        for found, plain in zip(
-            model.sweep_errors(*arguments), Model.sweep_errors(model, *arguments), strict=True
-        ):
+        for found, plain in zip(model.sweep_errors(*arguments), Model.sweep_errors(model, *arguments), strict=True):
             assert_close(found, plain)
 
 
-@pytest.mark.parametrize(
-    "model", [KernelRegression(), LocallyWeighted(), KernelRegression("tricube")], ids=name
-)
+@pytest.mark.parametrize("model", [KernelRegression(), LocallyWeighted(), KernelRegression("tricube")], ids=name)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_few_pairs_are_weighed_one_by_one(model, layout, monkeypatch):
     pairs, weigh = [], routes.weigh

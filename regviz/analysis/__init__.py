@@ -1,0 +1,1 @@
+"""Frozen questions about a document, and a bounded cache of their answers."""

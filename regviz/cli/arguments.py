@@ -1,0 +1,112 @@
+"""What the command line accepts."""
+
+import re
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from regviz.version import __version__
+
+_SUMMARIES = {
+    "fit": "fit and validate a model, and print a summary",
+    "sweep": "score a model at each value of one parameter",
+    "render": "draw a scene or a lesson to .png, .svg or .pdf, with no display",
+    "models": "list the models and their parameters",
+    "lessons": "list the lessons",
+}
+
+
+def parse(arguments: list[str]) -> Namespace:
+    command = arguments[0] if arguments and arguments[0] in _SUMMARIES else "window"
+    if command == "window":
+        parser = _window_parser()
+    else:
+        parser = ArgumentParser(f"regviz {command}", description=_SUMMARIES[command].capitalize() + ".")
+        arguments = arguments[1:]
+    if command in ("fit", "sweep"):
+        parser.add_argument("file", type=Path, metavar="FILE", help="a table or a .regviz scene")
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        parser.add_argument("--plot", type=Path, metavar="OUT", help="also draw to .png, .svg or .pdf")
+    if command == "fit":
+        _add_fit_options(parser)
+    if command == "sweep":
+        parser.add_argument(
+            "--vary",
+            required=True,
+            metavar="PARAM=VALUES",
+            help="degree=1:10 (both ends included), width=0.5:2:0.25 (with a step) or penalty=0.1,1,10",
+        )
+    if command == "render":
+        _add_render_options(parser)
+    if command in ("window", "fit", "sweep"):
+        _add_job_options(parser)
+    parser.set_defaults(command=command)
+    return parser.parse_args(_with_negatives_attached(arguments))
+
+
+def _window_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "regviz",
+        usage="regviz [FILE] [OPTIONS]\n       regviz COMMAND [OPTIONS]",
+        description="See regression happen. Without a command, opens the window.\n\ncommands:\n"
+        + "\n".join(f"  {name:9}{summary}" for name, summary in _SUMMARIES.items()),
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a table, a scene or a lesson file")
+    parser.add_argument("--lesson", metavar="SLUG", help="open a lesson; `regviz lessons` lists them")
+    parser.add_argument("--version", action="version", version=f"regviz {__version__}")
+    return parser
+
+
+def _add_fit_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--at",
+        action="append",
+        default=[],
+        metavar="X",
+        help="predict here (repeatable; several inputs as 1,2,3)",
+    )
+    parser.add_argument(
+        "--export",
+        action="append",
+        default=[],
+        metavar="TABLE=OUT",
+        help="write points, predictions, curve, coefficients or folds to .csv or .xlsx (repeatable)",
+    )
+    parser.add_argument("--save", type=Path, metavar="SCENE", help="also save a .regviz scene")
+
+
+def _add_render_options(parser: ArgumentParser) -> None:
+    parser.add_argument("scene", metavar="SCENE", help="a .regviz file, or lesson:SLUG")
+    parser.add_argument("out", type=Path, metavar="OUT")
+    parser.add_argument("--panel", metavar="NAME", help="draw this panel, such as complexity, and not the canvas")
+    parser.add_argument("--step", type=int, default=1, metavar="N", help="the lesson's step (default: 1)")
+    parser.add_argument("--size", default="960x540", metavar="WxH", help="default: 960x540; a PNG has twice that")
+
+
+def _add_job_options(parser: ArgumentParser) -> None:
+    job = parser.add_argument_group("columns, model and validation")
+    job.add_argument("--x", action="append", metavar="COL", help="an input, by name or position (repeatable)")
+    job.add_argument("--y", metavar="COL", help="the output, by name or position")
+    job.add_argument("--model", metavar="NAME", help="default: ols; `regviz models` lists them")
+    job.add_argument("--set", action="append", default=[], metavar="PARAM=VALUE", help="repeatable")
+    job.add_argument("--cv", metavar="10|loo|30%", help="folds, leave-one-out or a test share (default: 5)")
+    job.add_argument("--seed", type=int, metavar="N", help="which random split to use (default: 0)")
+    job.add_argument("--no-shuffle", action="store_true", help="make folds of consecutive rows")
+    reading = parser.add_argument_group("reading the table (worked out unless given)")
+    reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
+    reading.add_argument("--header-row", type=int, metavar="N", help="the row of column names; 0 for none")
+    reading.add_argument("--separator", metavar="CHAR", help="a character, tab or space")
+    reading.add_argument("--decimal", metavar="MARK", help=". or ,")
+    reading.add_argument("--date-order", metavar="ORDER", help="dmy, mdy or ymd")
+    reading.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
+
+
+def _with_negatives_attached(arguments: list[str]) -> list[str]:
+    """argparse would take the value in `--at -1,2` or `--at -1e3` for an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1] == "--at" and re.match(r"-[\d.]", argument):
+            joined[-1] += "=" + argument
+        else:
+            joined.append(argument)
+    return joined

@@ -1,0 +1,1 @@
+"""Likelihoods, loss landscapes and optimisers."""

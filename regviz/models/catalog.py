@@ -1,0 +1,69 @@
+"""The models by name, as the picker, the command line and scene files know them."""
+
+from dataclasses import dataclass
+
+from regviz.errors import InputError
+from regviz.models.base import Model
+from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    title: str
+    group: str
+    model: Model
+    summary: str
+    pinned: tuple[str, ...] = ()  # parameters that make the preset what it is, and get no control
+
+
+_LINES, _BASES, _LOCAL = "Straight lines", "Basis functions", "Non-parametric"
+
+# fmt: off
+CATALOG: dict[str, Entry] = {entry.name: entry for entry in (
+    Entry("ols", "Least squares (OLS)", _LINES, Linear(),
+          "The line with the smallest sum of squared errors", ("penalty", "l1_ratio")),
+    Entry("ridge", "Ridge", _LINES, Linear(penalty=1),
+          "A line whose slopes are shrunk by a penalty on their squares", ("l1_ratio",)),
+    Entry("lasso", "Lasso", _LINES, Linear(penalty=1, l1_ratio=1),
+          "A line whose slopes a penalty can set to exactly zero", ("l1_ratio",)),
+    Entry("polynomial", "Polynomial", _BASES, Polynomial(),
+          "A weighted sum of powers of x"),
+    Entry("rbf", "Radial basis", _BASES, RadialBasis(),
+          "A weighted sum of Gaussian bumps"),
+    Entry("sigmoid", "Sigmoid", _BASES, Sigmoid(),
+          "A weighted sum of smooth steps"),
+    Entry("spline", "Spline", _BASES, Spline(),
+          "Polynomial pieces that join smoothly at knots"),
+    Entry("piecewise-linear", "Piecewise linear", _BASES, Spline(degree=1),
+          "Straight pieces that join at knots", ("degree", "natural")),
+    Entry("fourier", "Fourier", _BASES, Fourier(),
+          "A weighted sum of sines and cosines"),
+    Entry("wavelet", "Wavelet", _BASES, Wavelet(),
+          "A weighted sum of short waves at several scales"),
+    Entry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
+          "Straight lines from each point to the next"),
+    Entry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),
+          "The mean y of the k nearest points"),
+    Entry("kernel", "Kernel regression", _LOCAL, KernelRegression(),
+          "A mean of y in which nearer points weigh more"),
+    Entry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
+          "A separate weighted fit around every x"),
+)}
+# fmt: on
+
+
+def entry_named(name: str) -> Entry:
+    if (key := name.strip().lower()) not in CATALOG:
+        raise InputError(f"There is no model '{name}'. The models are {', '.join(CATALOG)}.")
+    return CATALOG[key]
+
+
+def entry_for(model: Model) -> Entry:
+    """The most specific entry that can show this model with all of its settings."""
+    family = [entry for entry in CATALOG.values() if type(entry.model) is type(model)]
+    if not family:
+        raise InputError(f"{model!r} is not one of regviz's models, such as regviz.Polynomial(degree=3).")
+    fitting = [e for e in family if all(getattr(e.model, name) == getattr(model, name) for name in e.pinned)]
+    return max(fitting, key=lambda entry: len(entry.pinned), default=family[-1])

@@ -1,0 +1,1 @@
+"""What is saved and undone: the document, the view, edits, history and the file format."""

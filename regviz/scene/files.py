@@ -1,0 +1,65 @@
+"""Reading and writing regviz's own files: versioned JSON, checked against a schema."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from regviz.data.atomic import replacing
+from regviz.errors import InputError
+from regviz.scene import schema
+from regviz.scene.records import record_of, scene_of
+from regviz.scene.scenes import Scene
+
+SUFFIX = ".regviz"
+MOST_BYTES = 500 * 10**6
+_FORMAT = "regviz-scene"
+
+File = TypeVar("File", bound=schema.Header)
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    if scene.document.data.n > schema.MOST_POINTS:
+        raise InputError(f"A scene holds at most {schema.MOST_POINTS:,} points. Export them as CSV instead.")
+    write_file(schema.SceneFile(_FORMAT, schema.VERSION, record_of(scene)), path)
+
+
+def load_scene(path: Path) -> Scene:
+    record = read_file(path, schema.SceneFile, _FORMAT, schema.VERSION).scene
+    try:
+        return scene_of(record)
+    except InputError as error:
+        raise InputError(f"{path.name} is damaged. {error}") from None
+
+
+def write_file(content: schema.Header, path: Path) -> None:
+    """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
+    encoded = msgspec.json.encode(content)
+    if len(encoded) > MOST_BYTES:
+        raise InputError(f"{path.name} would be larger than {MOST_BYTES // 10**6} MB, the most that regviz opens.")
+    with replacing(path) as temporary:
+        temporary.write_bytes(encoded)
+
+
+def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> File:
+    noun = format_name.replace("-", " ")
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path.name} is larger than {MOST_BYTES // 10**6} MB, the most that regviz opens.")
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES).removeprefix(b"\xef\xbb\xbf")
+        header = msgspec.json.decode(content, type=schema.Header)
+        if header.format != format_name:
+            raise InputError(f"{path.name} is not a {noun}: its format is '{header.format[:40]}'.")
+        if header.version > newest:
+            raise InputError(
+                f"{path.name} was saved by a newer regviz (format version {header.version}; this one reads up to "
+                f"{newest}). Update regviz to open it."
+            )
+        return msgspec.json.decode(content, type=kind)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except RecursionError:
+        raise InputError(f"{path.name} is damaged: it is nested more deeply than any {noun}.") from None
+    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
+        raise InputError(f"{path.name} is damaged, or is not a {noun}: {error}.") from None

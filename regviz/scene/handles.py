@@ -1,0 +1,64 @@
+"""Edits of a basis's centres, knots and widths."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.errors import InputError
+from regviz.models.capabilities import Handles
+from regviz.scene import edits
+from regviz.scene.document import Document
+
+
+def moved(document: Document, handles: Handles, index: int, position: Floats) -> Document:
+    positions = handles.positions.copy()
+    positions[index] = position
+    return _with(document, replace(handles, positions=positions))
+
+
+def widened(document: Document, handles: Handles, index: int, axis: int, reach: float) -> Document:
+    """One function's own width, set so that it reaches this far along one input."""
+    assert handles.widths is not None
+    widths = handles.widths.copy()
+    widths[index] *= reach / widths[index, axis]
+    return _with(document, replace(handles, widths=widths))
+
+
+def added(document: Document, handles: Handles, position: Floats) -> Document:
+    widths = handles.widths
+    if widths is not None:
+        widths = np.vstack((widths, np.median(widths, axis=0))) if len(widths) else None
+    return _with(document, Handles(handles.noun, np.vstack((handles.positions, position)), widths))
+
+
+def removed(document: Document, handles: Handles, index: int) -> Document:
+    positions, widths = (p if p is None else np.delete(p, index, axis=0) for p in (handles.positions, handles.widths))
+    assert positions is not None
+    return _with(document, Handles(handles.noun, positions, widths))
+
+
+def evenly_spaced(document: Document, handles: Handles) -> Document:
+    return edits.set_parameter(document, "count", max(len(handles.positions), 1))
+
+
+def at_quantiles(document: Document, handles: Handles) -> Document:
+    """Equally many points between neighbours. Centres include both ends, and knots neither."""
+    count = len(handles.positions)
+    shares = np.linspace(0, 1, count + 2)[1:-1] if handles.noun == "knot" or count == 1 else np.linspace(0, 1, count)
+    return _with(document, Handles(handles.noun, np.quantile(_inputs(document), shares, axis=0)))
+
+
+def at_points(document: Document, handles: Handles) -> Document:
+    distinct = np.unique(_inputs(document), axis=0)
+    return _with(document, Handles(handles.noun, distinct[1:-1] if handles.noun == "knot" else distinct))
+
+
+def _inputs(document: Document) -> Floats:
+    if not document.data.n:
+        raise InputError("Add some points first.")
+    return document.data.x
+
+
+def _with(document: Document, handles: Handles) -> Document:
+    return edits.set_model(document, document.model.with_handles(handles, document.data.x))

@@ -1,0 +1,85 @@
+"""How the work is looked at: saved, but not undone."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from regviz.arrays import LARGEST_VALUE
+from regviz.data.dataset import Dataset
+
+Range = tuple[float, float]
+Option = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class View:
+    ranges: tuple[Range, ...] = ((0.0, 10.0), (0.0, 10.0))  # one per variable: the inputs, then y
+    axes: tuple[int, int] = (0, 1)  # the variables across and up the canvas
+    held: tuple[float, ...] = (5.0, 5.0)  # where the other variables stand, for slices and for new points
+    layers: frozenset[str] = frozenset({"fit"})
+    panels: tuple[str, ...] = ("basis", "fold-errors")  # at most two
+    maximised: str | None = None
+    stage: str = "canvas"  # or a lab, which replaces it
+    options: Mapping[str, Option] = field(default_factory=dict)  # "basis.mode": what panels are set to
+
+    @property
+    def x_range(self) -> Range:
+        return self.ranges[self.axes[0]]
+
+    @property
+    def y_range(self) -> Range:
+        return self.ranges[self.axes[1]]
+
+    @property
+    def shows_output(self) -> bool:
+        """Whether y is up the canvas, so that the fit is a curve. If not, it is a map."""
+        return self.axes[1] == len(self.ranges) - 1
+
+    def with_window(self, across: Range, up: Range) -> Self:
+        ranges = list(self.ranges)
+        ranges[self.axes[0]], ranges[self.axes[1]] = drawable(*across), drawable(*up)
+        return replace(self, ranges=tuple(ranges))
+
+    def zoomed(self, factor: float, about: tuple[float, float] | None = None) -> Self:
+        """Closer by `factor`, with the point `about` (the middle by default) staying where it is."""
+        x, y = about or (sum(self.x_range) / 2, sum(self.y_range) / 2)
+        (left, right), (bottom, top) = self.x_range, self.y_range
+        return self.with_window(
+            (x + (left - x) / factor, x + (right - x) / factor),
+            (y + (bottom - y) / factor, y + (top - y) / factor),
+        )
+
+    def with_layer(self, name: str, shown: bool) -> Self:
+        return replace(self, layers=self.layers | {name} if shown else self.layers - {name})
+
+    def option(self, key: str, choices: Collection[str], default: str | None = None) -> str:
+        """What a panel is set to, if that is one of the choices now; else the default, or the first."""
+        value = self.options.get(key)
+        return str(value) if value in choices else default or next(iter(choices), "")
+
+    def with_option(self, key: str, value: Option) -> Self:
+        return replace(self, options={**self.options, key: value})
+
+    def fitted_to(self, data: Dataset) -> Self:
+        """Ranges that show every point."""
+        return replace(self, ranges=tuple(padded(*span) if data.n else span for span in data.ranges))
+
+    def opened_on(self, data: Dataset) -> Self:
+        """The view for new data: a curve for one input, a map for two, a slice through the means for more."""
+        held = tuple(float(data.column(index).mean()) if data.n else 5.0 for index in range(data.d + 1))
+        axes = (0, 1) if data.d <= 2 else (0, data.d)
+        return replace(self.fitted_to(data), axes=axes, held=held, stage="canvas", maximised=None)
+
+
+def padded(low: float, high: float, share: float = 0.08) -> Range:
+    margin = (high - low) * share or abs(low) / 10 or 1.0
+    return drawable(low - margin, high + margin)
+
+
+def drawable(low: float, high: float) -> Range:
+    """The nearest range that is legal and wide enough for floats to tell its pixels apart."""
+    low, high = (min(max(float(end), -LARGEST_VALUE), LARGEST_VALUE) for end in (low, high))
+    least = max(abs(low), abs(high), 1e-88) * 1e-12
+    if high - low >= least:
+        return low, high
+    return (low - least, low) if low + least > LARGEST_VALUE else (low, low + least)

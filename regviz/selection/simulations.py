@@ -1,0 +1,156 @@
+"""What would happen on other samples: true error, bias and variance, the spread of scores, learning curves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.data.generators import Generator
+from regviz.models.base import Fit, Model
+from regviz.models.partition import Partition
+from regviz.selection.splits import HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.selection.validation import defined, validate
+from regviz.work import steps
+
+Redraw = Callable[[int], tuple[Floats, Floats]]  # the sample with a given number
+
+
+class TrueError:
+    """The expected squared error of a fit on a new point: mean (f̂ − f)² + noise variance."""
+
+    def __init__(self, generator: Generator) -> None:
+        self._at = generator.test_inputs()
+        self._truth = generator.truth(self._at)
+        self._noise = float(generator.noise_variance(self._at).mean())
+
+    def of(self, fit: Fit) -> float:
+        with np.errstate(over="ignore"):
+            return float(defined((fit.evaluate(self._at) - self._truth) ** 2).mean()) + self._noise
+
+
+def new_noise(generator: Generator, x: Floats) -> Redraw:
+    return lambda number: (x, generator.draw_outputs(x, np.random.default_rng([generator.seed, 3, number])))
+
+
+def new_samples(generator: Generator, n: int) -> Redraw:
+    def redraw(number: int) -> tuple[Floats, Floats]:
+        rng = np.random.default_rng([generator.seed, 4, number])
+        x = generator.draw_inputs(n, rng)
+        return x, generator.draw_outputs(x, rng)
+
+    return redraw
+
+
+def bootstrap(x: Floats, y: Floats) -> Redraw:
+    def redraw(number: int) -> tuple[Floats, Floats]:
+        rows = np.random.default_rng([5, number]).integers(len(y), size=len(y))
+        return x[rows], y[rows]
+
+    return redraw
+
+
+def subsets(x: Floats, y: Floats, size: int) -> Redraw:
+    """Random subsets. Those with one number are nested: a larger one holds the smaller."""
+
+    def redraw(number: int) -> tuple[Floats, Floats]:
+        rows = np.sort(np.random.default_rng([6, number]).permutation(len(y))[:size])
+        return x[rows], y[rows]
+
+    return redraw
+
+
+def refits(models: Sequence[Model], redraw: Redraw, repeats: int, at: Floats) -> Floats:
+    """Predictions (models, repeats, len(at)). Every model sees the same samples."""
+    predictions = np.empty((len(models), repeats, len(at)))
+    resolved, resolved_for = list(models), None
+    for number in steps(range(repeats)):
+        x, y = redraw(number)
+        if x is not resolved_for:
+            resolved, resolved_for = [model.resolved(x) for model in models], x
+        for index in steps(range(len(models))):
+            predictions[index, number] = resolved[index].solve(x, y).evaluate(at)
+    return predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """Averages over the grid, one per model. Without a true function only the variance is known."""
+
+    variance: Floats
+    bias2: Floats | None
+    noise: float | None
+
+    @property
+    def total(self) -> Floats | None:
+        return None if self.bias2 is None or self.noise is None else self.bias2 + self.variance + self.noise
+
+
+def decompose(predictions: Floats, at: Floats, generator: Generator | None) -> Decomposition:
+    """E(y − f̂)² = (E f̂ − f)² + Var f̂ + σ², with the 1/repeats variance that makes the sum exact."""
+    with np.errstate(all="ignore"):
+        variance = defined(predictions.var(axis=1).mean(axis=1))
+        if generator is None:
+            return Decomposition(variance, None, None)
+        bias2 = defined(((predictions.mean(axis=1) - generator.truth(at)) ** 2).mean(axis=1))
+    return Decomposition(variance, bias2, float(generator.noise_variance(at).mean()))
+
+
+COMPARED_SCHEMES: tuple[Scheme, ...] = (HoldOut(0.3), KFold(3), KFold(10), LeaveOneOut())
+
+
+def reseeded(scheme: Scheme, seed: int) -> Scheme:
+    return scheme.with_values({"seed": seed, "shuffle": True}) if "seed" in scheme.params() else scheme
+
+
+def scores_over_splits(model: Model, x: Floats, y: Floats, repeats: int) -> Floats:
+    """Scores (COMPARED_SCHEMES, repeats) of one sample, dealt anew each time."""
+    model = model.resolved(x)
+    scores = np.empty((len(COMPARED_SCHEMES), repeats))
+    for row, scheme in enumerate(steps(COMPARED_SCHEMES)):
+        deals = range(repeats if "seed" in scheme.params() else 1)
+        scores[row] = [validate(model, x, y, reseeded(scheme, seed).split(len(y))).mse for seed in steps(deals)]
+    return scores
+
+
+def scores_over_samples(model: Model, generator: Generator, n: int, repeats: int) -> tuple[Floats, Floats]:
+    """Scores (COMPARED_SCHEMES, repeats) of new samples, and the true error of the fit to each."""
+    scores, errors = np.empty((len(COMPARED_SCHEMES), repeats)), np.empty(repeats)
+    redraw, true_error = new_samples(generator, n), TrueError(generator)
+    for number in steps(range(repeats)):
+        x, y = redraw(number)
+        resolved = model.resolved(x)
+        errors[number] = true_error.of(resolved.solve(x, y))
+        for row, scheme in enumerate(steps(COMPARED_SCHEMES)):
+            scores[row, number] = validate(resolved, x, y, reseeded(scheme, number).split(n)).mse
+    return scores, errors
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    sizes: Floats
+    train_mse: Floats
+    cv_mse: Floats
+    true_mse: Floats | None
+
+
+def learning_curve(
+    model: Model, x: Floats, y: Floats, scheme: Scheme, partition: Partition, generator: Generator | None
+) -> LearningCurve:
+    """Median errors over random subsets of each size. The last size is the whole sample in its own folds."""
+    n = len(y)
+    sizes = sorted({round(size) for size in np.geomspace(min(4, n), n, 12).tolist()})
+    true_error = generator and TrueError(generator)
+    medians = np.empty((len(sizes), 3))
+    for index, size in enumerate(steps(sizes)):
+        errors = []
+        for number in steps(range(1 if size == n else 15 if size <= 2000 else 3)):
+            part_x, part_y = subsets(x, y, size)(number)
+            resolved = model.resolved(part_x)
+            fit = resolved.solve(part_x, part_y)
+            folds = partition if size == n else reseeded(scheme, number).split(size)
+            score = validate(resolved, part_x, part_y, folds).mse
+            errors.append((fit.train_mse, score, true_error.of(fit) if true_error else np.nan))
+        medians[index] = np.median(errors, axis=0)
+    train, held_out, true = defined(medians).T
+    return LearningCurve(np.array(sizes, float), train, held_out, true if generator else None)

@@ -1,0 +1,3 @@
+"""The window: the only part of regviz that imports Qt."""
+
+import PySide6  # noqa: F401  # before pyqtgraph, which would prefer PyQt6

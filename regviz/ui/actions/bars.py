@@ -1,0 +1,167 @@
+"""Builds the menu bar and the toolbar from the declared commands, and keeps them current."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from regviz.ui.actions.command import Command, Item, Menu
+from regviz.ui.actions.menus import MENUS, TOOLBAR
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State
+from regviz.ui.widgets.controls import as_tooltip
+from regviz.ui.widgets.style import icon
+
+if TYPE_CHECKING:
+    from regviz.ui.window import Window
+
+_ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels")
+
+
+class Bars(Presenter):
+    watches = ("tool", "snap", "what_if", "selection", "dragged_from")
+
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        self._declared: dict[str, Command | Menu] = {}
+        self._shown: dict[str, tuple[bool, bool, str]] = {}
+        for menu in MENUS:
+            window.menuBar().addMenu(self._menu(menu, window))
+        self.toolbar = QToolBar("Tools", movable=False)
+        self._presenting_only: list[QAction] = []
+        self._buttons: dict[str, QToolButton] = {}
+        for name in TOOLBAR:
+            self._add_to_toolbar(name)
+        window.addToolBar(self.toolbar)
+        window.store.changed.connect(self._follow_history)
+        self._history: object = None
+        self.restyle()
+
+    def present(self, state: State, results: Results) -> None:
+        self._update_all()
+        self._fit_toolbar()
+
+    def restyle(self) -> None:
+        theme = self._window.theme
+        self.toolbar.setIconSize(QSize(theme.px(16), theme.px(16)))
+        for name, made in self._buttons.items():
+            picture = icon(self._declared[name].icon, theme)
+            if isinstance(self._declared[name], Command):  # the menu bar would show a menu's icon for its title
+                self.actions[name].setIcon(picture)
+                self.actions[name].setIconVisibleInMenu(False)
+            made.setIcon(picture)
+        for action in self._presenting_only:
+            action.setVisible(self._window.presenting.active)
+        self._fitted_for: object = None
+
+    def _menu(self, declared: Menu, parent: QWidget) -> QMenu:
+        menu = QMenu(declared.title, parent, toolTipsVisible=True)
+        self.actions[declared.name], self._declared[declared.name] = menu.menuAction(), declared
+        if callable(items := declared.items):
+            menu.aboutToShow.connect(menu.clear)
+            menu.aboutToShow.connect(lambda: self._fill(menu, items(self._window), lasting=False))
+        else:
+            self._fill(menu, items, lasting=True)
+        return menu
+
+    def _fill(self, menu: QMenu, items: Sequence[Item], *, lasting: bool) -> None:
+        for item in items:
+            if item is None:
+                menu.addSeparator()
+            elif isinstance(item, Menu):
+                menu.addMenu(self._menu(item, menu))
+            else:
+                action = QAction(item.title, menu, checkable=item.checked is not None)
+                action.setObjectName(item.name)
+                keys = [QKeySequence(key) for key in item.keys.split(" or ") if key]
+                action.setShortcuts(keys)
+                if item.tip:
+                    hint = f" ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else ""
+                    action.setToolTip(as_tooltip(item.tip + hint))
+                action.triggered.connect(lambda _=False, item=item: self._run(item))
+                menu.addAction(action)
+                if lasting:
+                    self._window.addAction(action)  # its keys work while the menu bar is hidden too
+                    self.actions[item.name], self._declared[item.name] = action, item
+                elif item.enabled is not None:
+                    action.setEnabled(bool(item.enabled(self._window)))
+
+    def _run(self, command: Command) -> None:
+        with self._window.store.telling_refusals():
+            command.run(self._window)
+        self._shown.pop(command.name, None)  # Qt has toggled its tick, whatever came of it
+        self._update_all()
+
+    def _follow_history(self) -> None:
+        """Undo and Delete must work at once, not only from the next frame."""
+        store = self._window.store
+        if (now := (store.history.undo_label, store.history.redo_label, len(store.pointer.selection))) != self._history:
+            self._history = now
+            self._update_all()
+
+    def _update_all(self) -> None:
+        window = self._window
+        for name, command in self._declared.items():
+            if isinstance(command, Command) and (command.enabled or command.checked):
+                enabled, checked = (
+                    not command.enabled or command.enabled(window),
+                    command.checked and command.checked(window),
+                )
+                now = (
+                    bool(enabled),
+                    bool(checked),
+                    command.live_title(window) if command.live_title else command.title,
+                )
+                if now != self._shown.get(name):
+                    self._shown[name], action = now, self.actions[name]
+                    action.setEnabled(now[0])
+                    action.setChecked(now[1])
+                    action.setText(now[2])
+
+    def _add_to_toolbar(self, entry: str) -> None:
+        if entry == "|":
+            self.toolbar.addSeparator()
+            return
+        if entry == ">":
+            spacer = QWidget()
+            spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            self.toolbar.addWidget(spacer)
+            return
+        name = entry.removeprefix("+")
+        declared, action = self._declared[name], self.actions[name]
+        title = declared.title.replace("&", "").removesuffix("…")
+        made = self._buttons[name] = QToolButton()
+        made.setObjectName(f"{name}-button")
+        made.setAccessibleName(title)
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if isinstance(declared, Menu):
+            made.setText(" " + title)
+            made.setToolTip(as_tooltip(declared.tip))
+            made.setMenu(next(m for m in self._window.findChildren(QMenu) if m.menuAction() is action))
+            made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        else:
+            action.setIconText(" " + title)
+            made.setDefaultAction(action)
+        placed = self.toolbar.addWidget(made)
+        if entry != name:
+            self._presenting_only.append(placed)
+
+    def _fit_toolbar(self) -> None:
+        """Words beside the icons where there is room; the tools lose theirs first."""
+        window = self._window
+        if self._fitted_for == window.width():
+            return
+        self._fitted_for = window.width()
+        style = Qt.ToolButtonStyle
+        for bare in (_ICON_ONLY, (*_ICON_ONLY, "tool-", "snap", "open"), ("",)):
+            for name, made in self._buttons.items():
+                made.setToolButtonStyle(
+                    style.ToolButtonIconOnly if name.startswith(bare) else style.ToolButtonTextBesideIcon
+                )
+            if (layout := self.toolbar.layout()) is not None:
+                layout.invalidate()
+            if self.toolbar.sizeHint().width() <= window.width():
+                break

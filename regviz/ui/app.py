@@ -1,0 +1,77 @@
+"""Starting the window, as an app of its own or inside a Python program."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QPixmapCache
+from PySide6.QtWidgets import QApplication
+
+from regviz.scene.scenes import Scene
+from regviz.ui.faults import catch_faults
+from regviz.ui.theme import Theme
+from regviz.ui.window import Window
+from regviz.version import __version__
+
+_open_windows: list[Window] = []  # so that a window outlives a caller who drops it
+
+
+def application(*arguments: str) -> QApplication:
+    """The host's application if there is one, and otherwise ours."""
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(["regviz", *arguments])
+        app.setApplicationVersion(__version__)
+        app.setDesktopFileName("regviz")
+        app.setStyle("Fusion")
+        app.setFont(Theme().font())
+    QPixmapCache.setCacheLimit(max(QPixmapCache.cacheLimit(), 128 * 1024))  # kB, for cached layers on a 4K screen
+    return app
+
+
+def show_scene(scene: Scene, *, block: bool) -> Window:
+    application()
+    _open_windows[:] = [window for window in _open_windows if window.isVisible()]
+    _open_windows.append(window := Window(scene))
+    window.show()
+    if block:
+        loop = QEventLoop()
+        window.session.closed.connect(loop.quit)
+        loop.exec()
+    return window
+
+
+def run(scene: Scene, path: Path | None = None) -> int:
+    """The app: one window, until it is closed."""
+    app = application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.setswitchinterval(0.0005)  # a worker hands the interpreter back to the window ten times sooner
+    window = Window(scene)
+    catch_faults(window.store.told.emit)
+    window.session.guards_closing = True
+    window.stage.welcoming = path is None and scene.document.generator is not None
+    if scene.document.origin.title:
+        window.store.point(tool="select")
+    if sys.platform == "darwin":
+        app.installEventFilter(FileOpener(window))
+    window.show()
+    gc.freeze()  # what start-up made is never garbage, so full collections stay short
+    QTimer.singleShot(0, window, (lambda: window.session.open(path)) if path else window.session.offer_recovery)
+    return app.exec()
+
+
+class FileOpener(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            path = Path(event.file())
+            QTimer.singleShot(0, self._window, lambda: self._window.session.open(path))
+            return True
+        return False

@@ -1,0 +1,69 @@
+"""The theme in force: the user's choice, their text size, and the larger look for presenting."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from regviz.ui.preferences import Preferences
+from regviz.ui.theme import PALETTES, Theme
+
+CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark", "contrast": "High contrast"}
+_SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.3)
+
+
+class Appearance(QObject):
+    """Presenting has a theme and a text size of its own, so that leaving it gives the desk's back."""
+
+    changed = Signal()
+
+    def __init__(self, preferences: Preferences, parent: QObject) -> None:
+        super().__init__(parent)
+        self._preferences = preferences
+        self.presenting = False
+        self.screen_height = 768
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
+
+    @property
+    def choice(self) -> str:
+        chosen = self._preferences.text(self._key("theme"))
+        return chosen if chosen in CHOICES else "contrast" if self.presenting else "system"
+
+    @property
+    def theme(self) -> Theme:
+        name = self.choice
+        if name not in PALETTES:
+            name = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+        size = _SIZES[self._size_index]
+        return Theme(name, size, size * 1.2 if self.presenting else size)
+
+    def choose(self, choice: str) -> None:
+        self._preferences.put(self._key("theme"), choice)
+        self.changed.emit()
+
+    def resize_text(self, steps: int | None) -> None:
+        """Larger or smaller by some steps; None for the usual size."""
+        self._preferences.put(
+            self._key("text"),
+            "" if steps is None else str(self._clamped(self._size_index + steps) - self._usual),
+        )
+        self.changed.emit()
+
+    @property
+    def _usual(self) -> int:
+        if not self.presenting:
+            return 1
+        return (
+            2 if self.screen_height < 640 else 3 if self.screen_height < 900 else 5 if self.screen_height < 1400 else 7
+        )
+
+    @property
+    def _size_index(self) -> int:
+        offset = self._preferences.text(self._key("text"))
+        return self._clamped(self._usual + (int(offset) if offset.removeprefix("-").isdecimal() else 0))
+
+    def _clamped(self, index: int) -> int:
+        """No larger than the screen has room for."""
+        fitting = sum(size <= self.screen_height / 420 for size in _SIZES)
+        return min(max(index, 0), max(fitting - 1, self._usual))
+
+    def _key(self, name: str) -> str:
+        return f"presenting/{name}" if self.presenting else name

@@ -1,0 +1,1 @@
+"""The canvas: a file per layer and per tool."""

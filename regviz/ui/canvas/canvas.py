@@ -1,0 +1,167 @@
+"""The canvas: the plot of the points, with its layers, notes and on-screen buttons."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRect, Qt
+
+from regviz.analysis.query import Query
+from regviz.ui.canvas.gestures import Gestures
+from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
+from regviz.ui.canvas.layers import LAYERS
+from regviz.ui.canvas.places import snap_step
+from regviz.ui.canvas.tools import point
+from regviz.ui.plot.axis import Axis
+from regviz.ui.plot.figure import Figure, Key, Legend
+from regviz.ui.plot.plot import Plot
+from regviz.ui.plot.surface import Mark
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.theme import GAP
+from regviz.ui.widgets.controls import IconButton, column, label, surface
+
+_POINTER_ONLY = ("selection", "cursor", "legend")
+
+
+class Canvas(Plot, Presenter):
+    watches = ("snap", "selection")
+
+    def __init__(self, store: Store, engine: Engine) -> None:
+        super().__init__("Canvas")
+        self.setObjectName("canvas")
+        self._store = store
+        self.notes: dict[str, str] = {}  # by who says them
+        self.keys: dict[str, tuple[Key, ...]] = {}
+        self.hint = ""
+        # Holds the same mapping as `frame`, for scripts that drive the window through pyqtgraph.
+        self.view_box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.scene().addItem(self.view_box)
+        self.view_box.sigRangeChanged.connect(self._follow_view_box)
+        self._syncing = False
+
+        self._notice = label(look="notice", wrap=True)
+        self._notice.setParent(self)
+        self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._notice.hide()
+        self._delete = IconButton(
+            "trash", "Remove the selected points", lambda: point.remove(store, store.pointer.selection)
+        )
+        self._buttons = surface(
+            "card",
+            column(
+                IconButton("zoom-in", "Zoom in", lambda: store.set_view(store.view.zoomed(1.4))),
+                IconButton("zoom-out", "Zoom out", lambda: store.set_view(store.view.zoomed(1 / 1.4))),
+                IconButton(
+                    "scan",
+                    "Fit the view to the points",
+                    lambda: store.set_view(store.view.fitted_to(store.document.data)),
+                ),
+                self._delete,
+                gap=0,
+                margin=2,
+            ),
+        )
+        self._buttons.setParent(self)
+        self.framed.connect(self._place_overlays)
+
+        layers = [kind() for kind in LAYERS]
+        self._gestures = Gestures(store, self, layers)
+        for name in (*(layer.name for layer in layers), "legend"):
+            self.draw(name, ())
+        self.hosts = [_Host(self, layer) for layer in layers]
+        engine.add(self)
+        for host in sorted(self.hosts, key=lambda host: host.layer.name != "fit"):  # the curve comes first
+            engine.add(host)
+        engine.presented.connect(self._show_notes_and_keys)
+        self._shown_keys: tuple[Key, ...] = ()
+
+    def is_shown(self) -> bool:
+        return bool(self.isVisible())
+
+    def present(self, state: State, results: Results) -> None:
+        self.set_figure(canvas_figure(state))
+        if self._delete.isVisibleTo(self) != bool(len(state.pointer.selection)):
+            self._delete.setVisible(bool(len(state.pointer.selection)))
+            self._place_overlays()
+
+    def for_export(self) -> tuple[Figure, list[Mark]]:
+        """Without what belongs to the pointer, and with the key above the frame."""
+        pointer_only = {id(mark) for name in _POINTER_ONLY for mark in self.marks(name)}
+        marks = [mark for mark in self.marks() if id(mark) not in pointer_only]
+        return Figure(self.figure.x, self.figure.y, self._shown_keys), marks
+
+    @property
+    def note(self) -> str:
+        return " ".join(dict.fromkeys(filter(None, self.notes.values())))
+
+    def _show_notes_and_keys(self) -> None:
+        keys = tuple(dict.fromkeys(key for group in reversed(self.keys.values()) for key in group))
+        if keys != self._shown_keys:
+            self._shown_keys = keys
+            self.draw("legend", [Legend(keys)] if keys else [])
+        if (sentence := self.note or self.hint) != self._notice.text():
+            self._notice.setText(sentence)
+            self._notice.setVisible(bool(sentence))
+            self._place_overlays()
+
+    def _place_overlays(self) -> None:
+        rect = self.frame.rect.toRect()
+        self._buttons.adjustSize()
+        self._buttons.move(rect.right() - self._buttons.width() - GAP, rect.top() + GAP)
+        self._notice.ensurePolished()
+        natural = self._notice.fontMetrics().horizontalAdvance(self._notice.text()) + 32
+        width = min(natural, rect.width() - 4 * GAP)
+        height = self._notice.heightForWidth(width)
+        self._notice.setGeometry(QRect(rect.center().x() - width // 2, rect.bottom() - height - GAP, width, height))
+        self._syncing = True
+        self.view_box.setGeometry(self.frame.rect)
+        x, y = self.frame.x, self.frame.y
+        self.view_box.setRange(xRange=(x.low, x.high), yRange=(y.low, y.high), padding=0)
+        self._syncing = False
+
+    def _follow_view_box(self, _: object, ranges: list[list[float]], *__: object) -> None:
+        if not self._syncing:
+            (left, right), (bottom, top) = ranges
+            self._store.set_view(self._store.view.with_window((left, right), (bottom, top)))
+
+
+def canvas_figure(state: State) -> Figure:
+    def axis(index: int) -> Axis:
+        variable, span = state.document.data.variables[index], state.view.ranges[index]
+        return Axis(
+            *span,
+            variable.name,
+            dates=variable.is_date,
+            grid_step=snap_step(span) if state.pointer.snap else None,
+        )
+
+    across, up = state.view.axes
+    return Figure(axis(across), axis(up))
+
+
+class _Host(Presenter):
+    """Seats one layer with the engine."""
+
+    def __init__(self, canvas: Canvas, layer: Layer) -> None:
+        self.canvas, self.layer = canvas, layer
+        self.watches = layer.watches
+        self._drawing: Drawing = NOTHING
+        canvas.keys[layer.name] = ()
+
+    def is_shown(self) -> bool:
+        return self.canvas.is_shown()
+
+    def wants(self, state: State) -> Sequence[Query[Any]]:
+        return self.layer.wants(state) if self.layer.is_on(state) else ()
+
+    def present(self, state: State, results: Results) -> None:
+        drawing = self.layer.draw(state, results) if self.layer.is_on(state) else NOTHING
+        if drawing is not self._drawing:
+            name, self._drawing = self.layer.name, drawing
+            self.canvas.draw(name, drawing.marks, cached=drawing.cached)
+            self.canvas.keys[name], self.canvas.notes[name] = drawing.keys, drawing.note
+
+    def set_overdue(self, overdue: bool) -> None:
+        self.canvas.fade(self.layer.name, 0.3 if overdue else 1.0)

@@ -1,0 +1,32 @@
+"""The curves of the comparison table's models."""
+
+from regviz.analysis.fitting import Traced
+from regviz.analysis.slices import Line
+from regviz.ui.canvas.layer import Drawing, Layer
+from regviz.ui.plot.charts import candidate_colour
+from regviz.ui.plot.figure import Key
+from regviz.ui.plot.lines import Curve
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State
+
+
+class ComparedCurves(Layer):
+    name = "compared"
+    watches = ("shown_fold",)
+    reveals_fit = True
+
+    def applies(self, state: State) -> bool:
+        view = state.view
+        overlaid = view.options.get("comparison.mode") != "side-by-side"
+        return "comparison" in view.panels and overlaid and state.pointer.shown_fold is None
+
+    def wants(self, state: State) -> list[Traced]:
+        return [Traced(row.model, state.document.data, Line.across(state.view)) for row in state.document.compared]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        marks, keys = [], []
+        for index, row in enumerate(state.document.compared):
+            if (curve := results.value(Traced, index)) is not None:
+                marks.append(Curve(*curve, candidate_colour(state.document, index), 1.75))
+                keys.append(Key(row.model.describe(), candidate_colour(state.document, index)))
+        return Drawing(marks, tuple(keys) if len(keys) <= 6 else ())  # the table is the key to more

@@ -1,0 +1,27 @@
+"""What belongs to the pointer: the selection box, the brush and the keyboard's cursor."""
+
+from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
+from regviz.ui.canvas.places import BRUSH_RADIUS
+from regviz.ui.canvas.tools import TOOLS
+from regviz.ui.plot.areas import Boxes
+from regviz.ui.plot.dots import Dots
+from regviz.ui.plot.surface import Mark
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State
+
+
+class Cursor(Layer):
+    name = "cursor"
+    watches = ("hover", "by_keys", "band", "tool")
+    on_maps = True
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        pointer = state.pointer
+        marks: list[Mark] = []
+        if pointer.band is not None:
+            marks.append(Boxes(*pointer.band[0], *pointer.band[1], alpha=0.08, outlined=True))
+        if pointer.hover is not None and TOOLS[pointer.tool].brush and not pointer.sketching:
+            marks.append(Dots(*pointer.hover, "faint", 2 * BRUSH_RADIUS, hollow=True, fixed=True))
+        elif pointer.hover is not None and pointer.by_keys and pointer.tool != "probe":
+            marks += [Dots(*pointer.hover, "accent", 18, hollow=True), Dots(*pointer.hover, "accent", 4)]
+        return Drawing(marks) if marks else NOTHING

@@ -1,0 +1,27 @@
+"""The fitted curve."""
+
+from regviz.analysis.fitting import Traced
+from regviz.analysis.slices import Line
+from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
+from regviz.ui.plot.lines import Curve
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State
+
+
+class FitCurve(Layer):
+    name = "fit"
+    switch = Switch("Fit", "The curve that the model fits to all the points.")
+    watches = ("shown_fold",)
+
+    def applies(self, state: State) -> bool:
+        return state.document.hand is None
+
+    def wants(self, state: State) -> list[Traced]:
+        return [Traced(state.document.model, state.document.data, Line.across(state.view))]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (curve := results.value(Traced)) is None:
+            return NOTHING
+        if state.pointer.shown_fold is not None:
+            return Drawing([Curve(*curve, "faint", 1.5)])
+        return Drawing([Curve(*curve, "accent", 3)])

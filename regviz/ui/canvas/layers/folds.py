@@ -1,0 +1,123 @@
+"""Cross-validation on the canvas: which fold each point is in, and the fits that leave one out."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from regviz.analysis.folds import FoldCurves, FoldShown
+from regviz.analysis.slices import Line
+from regviz.arrays import Floats, Ints
+from regviz.data.dataset import Dataset
+from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
+from regviz.ui.canvas.layers.points import StillPoints, places
+from regviz.ui.plot.dots import FOLD_LOOKS, Dots, dot_size, fold_shape
+from regviz.ui.plot.figure import Key
+from regviz.ui.plot.lines import Curve, Segments
+from regviz.ui.plot.surface import Mark
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State
+from regviz.ui.theme import SERIES_COUNT, fold_colour, series
+
+MOST_CURVES = 200
+
+
+def fold_dots(x: Floats, y: Floats, labels: Ints, count: int, size: float) -> list[Dots]:
+    looks = np.where(labels < 0, -1, labels % FOLD_LOOKS)
+    marks = [Dots(x[looks < 0], y[looks < 0], "point", size, crowd=2)]
+    for look in range(min(count, FOLD_LOOKS)):
+        inside, shape = looks == look, fold_shape(look, count)
+        marks.append(
+            Dots(
+                x[inside],
+                y[inside],
+                fold_colour(look, count),
+                size + 1,
+                shape=shape,
+                crowd=max(2, min(count, FOLD_LOOKS)),
+            )
+        )
+    return marks
+
+
+class FoldColours(StillPoints):
+    name = "fold-colours"
+    switch = Switch("Points by fold", "Give the points of each fold a colour and a shape of their own.", "K")
+    on_maps = True
+
+    def look(self, state: State) -> Hashable:
+        return state.document.partition
+
+    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Dots]:
+        partition = state.document.partition
+        labels = partition.labels[: data.n][still]
+        return fold_dots(*places(state, data, still), labels, partition.count, dot_size(data.n))
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        drawing, count = super().draw(state, results), state.document.partition.count
+        if not drawing.keys and 0 < count <= SERIES_COUNT:
+            keys = [Key(f"Fold {fold + 1}", series(fold), fold_shape(fold, count)) for fold in range(count)]
+            keys = (
+                [Key("Training set", "point", "circle"), Key("Test set", "held", fold_shape(0, 1))]
+                if count == 1
+                else keys
+            )
+            self._drawing = drawing = Drawing(drawing.marks, tuple(keys), cached=drawing.cached)
+        return drawing
+
+
+class ShownFold(Layer):
+    name = "shown-fold"
+    watches = ("shown_fold",)
+    on_maps = True
+    reveals_fit = True
+
+    def applies(self, state: State) -> bool:
+        return state.pointer.shown_fold is not None
+
+    def wants(self, state: State) -> list[FoldShown]:
+        document, fold = state.document, state.pointer.shown_fold or 0
+        return [FoldShown(document.model, document.data, document.partition, fold, Line.across(state.view))]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (picture := results.value(FoldShown)) is None:
+            return NOTHING
+        query = results.query(FoldShown)
+        fold, count, size = query.fold, query.partition.count, dot_size(query.data.n)
+        colour, shape = fold_colour(fold, count), fold_shape(fold, count)
+        x, y = places(state, query.data, picture.held_out)
+        name = "the test set" if count == 1 else f"fold {fold + 1}"
+        marks: list[Mark] = []
+        keys = [Key("Training points", "point", "circle"), Key(f"Held out: {name}", colour, shape)]
+        if state.view.shows_output:
+            thick = len(x) <= 100
+            marks.append(Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5))
+            marks.append(Curve(*picture.curve, "accent", 3))
+            keys += [Key(f"Fit without {name}", "accent"), Key("Held-out errors", "held")]
+        if len(x) <= 2000:
+            marks.append(Dots(x, y, "paper", size + 5))
+        marks.append(Dots(x, y, colour, size * 1.4, shape=shape))
+        return Drawing(marks, tuple(keys))
+
+
+class AllFoldCurves(Layer):
+    name = "fold-curves"
+    switch = Switch("Every fold’s curve", "All the fits behind the score at once. Their spread shows the variance.")
+    reveals_fit = True
+
+    def wants(self, state: State) -> list[FoldCurves]:
+        document = state.document
+        count = document.partition.count
+        folds = range(0, count, count // (MOST_CURVES + 1) + 1)
+        return [FoldCurves(document.model, document.data, document.partition, folds, Line.across(state.view))]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (curves := results.value(FoldCurves)) is None:
+            return NOTHING
+        query = results.query(FoldCurves)
+        count, few = query.partition.count, len(curves) <= SERIES_COUNT
+        marks = [
+            Curve(*curve, fold_colour(fold, count), 1.5 if few else 1, alpha=0.9 if few else 0.5)
+            for fold, curve in zip(query.folds, curves, strict=True)
+        ]
+        note = f"Showing the curves of {len(curves)} of the {count:,} folds." if len(curves) < count else ""
+        return Drawing(marks, note=note, cached=not few)

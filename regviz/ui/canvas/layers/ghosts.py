@@ -1,0 +1,52 @@
+"""Pinned curves, and where the fit has moved away from the newest."""
+
+from regviz.analysis.differences import Changed
+from regviz.analysis.fitting import Traced
+from regviz.analysis.slices import Line
+from regviz.scene.document import Document, Pin
+from regviz.text import counted
+from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
+from regviz.ui.plot.areas import Boxes
+from regviz.ui.plot.figure import Key
+from regviz.ui.plot.lines import Curve
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State
+from regviz.ui.theme import series
+
+
+class Ghosts(Layer):
+    name = "ghosts"
+
+    def wants(self, state: State) -> list[Traced]:
+        return [Traced(pin.model, pin.data, Line.across(state.view)) for pin in state.document.pins]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        marks, keys, pins = [], [], state.document.pins
+        for index, pin in enumerate(pins):
+            if (curve := results.value(Traced, index)) is not None:
+                colour = "muted" if index == len(pins) - 1 else series(index + 1)
+                marks.append(Curve(*curve, colour, 2, dashed=True))
+                keys.append(Key(_title(pin, state.document), colour, "dashed"))
+        return Drawing(marks, tuple(keys))
+
+
+def _title(pin: Pin, document: Document) -> str:
+    if pin.data is document.data or pin.model != document.model:
+        return f"Pinned: {pin.model.describe()}"
+    return f"Before, with {counted(pin.data.n, 'point')}"
+
+
+class ChangedIntervals(Layer):
+    name = "changed"
+    switch = Switch("What changed since the pin", "Shade the x where the fit differs from the newest pinned curve.")
+    reveals_fit = True
+
+    def wants(self, state: State) -> list[Changed]:
+        document = state.document
+        return [Changed(document.model, document.data, pin, Line.across(state.view)) for pin in document.pins[-1:]]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if not (intervals := results.value(Changed)):
+            return NOTHING
+        (starts, ends), (bottom, top) = zip(*intervals, strict=True), state.view.y_range
+        return Drawing([Boxes(starts, bottom, ends, top, "series1", alpha=0.18)], (Key("Changed", "series1", "area"),))

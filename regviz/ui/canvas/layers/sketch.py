@@ -1,0 +1,40 @@
+"""The user's sketch and, once the fit is revealed, where the two differ."""
+
+import numpy as np
+
+from regviz.analysis.fitting import Traced
+from regviz.analysis.slices import Line
+from regviz.ui.canvas.layer import Drawing, Layer
+from regviz.ui.plot.areas import Band
+from regviz.ui.plot.dots import Dots
+from regviz.ui.plot.figure import Key
+from regviz.ui.plot.lines import Curve
+from regviz.ui.plot.surface import Mark
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State
+
+_MOST_CORNERS = 24
+
+
+class SketchedCurve(Layer):
+    name = "sketch"
+    watches = ("sketching",)
+
+    def applies(self, state: State) -> bool:
+        return bool(state.document.sketch.x)
+
+    def wants(self, state: State) -> list[Traced]:
+        revealed = "fit" in state.view.layers
+        return [Traced(state.document.model, state.document.data, Line.across(state.view))] * revealed
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        sketch = state.document.sketch
+        marks: list[Mark] = [Curve(sketch.x, sketch.y, "guess", 3)]
+        keys = [Key("Your sketch", "guess")]
+        if state.pointer.sketching and len(sketch.x) <= _MOST_CORNERS:
+            marks.append(Dots(sketch.x, sketch.y, "guess", 8, shape="square"))
+        if (curve := results.value(Traced)) is not None and sketch.has_width and len(curve[0]):
+            x = np.linspace(sketch.x[0], sketch.x[-1], 800)
+            marks.insert(0, Band(x, sketch.at(x), np.interp(x, *curve), "guess", 0.2))
+            keys += [Key("The fit", "accent"), Key("Where they differ", "guess", "area")]
+        return Drawing(marks, tuple(keys))

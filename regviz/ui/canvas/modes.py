@@ -1,0 +1,69 @@
+"""The bar for the canvas's short modes: sketching, and fitting by hand."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QFrame
+
+from regviz.errors import InputError
+from regviz.scene.document import Document
+from regviz.ui.canvas.tools import sketch
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.theme import GAP, TIGHT
+from regviz.ui.widgets.controls import button, label, row
+
+_WORDS = {
+    "guess": ("Sketch the curve you expect: drag freehand, or click its corners.", "Reveal"),
+    "truth": ("Sketch a true function from left to right: drag, or click its corners.", "Done"),
+    "hand": ("Drag the curve, or use the weight sliders, to shrink the SSE.", "Done"),
+}
+
+
+def mode_of(state: State) -> str | None:
+    return state.pointer.sketching or ("hand" if state.document.hand is not None else None)
+
+
+def start_hand(store: Store) -> None:
+    """A fit by hand begins level, at the mean of y."""
+
+    def edit(document: Document) -> Document:
+        if not document.data.n:
+            raise InputError("Add some points to fit first.")
+        if not document.model.has_basis:
+            raise InputError("Only a model with weights can be fitted by hand. Try a line or a polynomial.")
+        return replace(document, hand=(float(document.data.y.mean()),))
+
+    leave_mode(store)
+    store.apply("Fit by hand", edit)
+
+
+def leave_mode(store: Store, *, keep: bool = True) -> None:
+    if store.pointer.sketching:
+        (sketch.finish if keep else sketch.abandon)(store)
+    store.apply("Stop fitting by hand", lambda d: d if d.hand is None else replace(d, hand=None))
+
+
+class ModeBar(QFrame, Presenter):
+    watches = ("sketching",)
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.setProperty("surface", "tint")
+        self.suppressed = False  # a lesson's card can stand in for it
+        self._words = label(wrap=True)
+        self._clear = button("Clear", "Rub the sketch out and start again.", lambda: sketch.clear(store))
+        self._done = button("Done", "Leave this mode.", lambda: leave_mode(store), "primary")
+        self._done.setObjectName("mode-done")
+        layout = row(self._words, self._clear, self._done)
+        layout.setContentsMargins(GAP, TIGHT, TIGHT, TIGHT)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def present(self, state: State, results: Results) -> None:
+        mode = mode_of(state)
+        self.setVisible(mode is not None and not self.suppressed)
+        if mode is not None:
+            self._words.setText(_WORDS[mode][0])
+            self._done.setText(_WORDS[mode][1])
+            self._clear.setVisible(mode != "hand")

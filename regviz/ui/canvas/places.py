@@ -1,0 +1,63 @@
+"""Between places on the canvas and points of the data."""
+
+import math
+
+import numpy as np
+
+from regviz.analysis.inspection import Explained
+from regviz.analysis.slices import Line
+from regviz.arrays import Floats, Ints
+from regviz.data.dataset import Dataset
+from regviz.scene.view import Range, View
+from regviz.ui.plot.axis import round_step, snapped
+from regviz.ui.plot.plot import Touch
+from regviz.ui.state.pointer import Place
+from regviz.ui.state.store import State
+
+GRAB_RADIUS = 11
+BRUSH_RADIUS = 30
+
+
+def shown(data: Dataset, view: View) -> tuple[Floats, Floats]:
+    """Each point's place across and up the canvas."""
+    return data.column(view.axes[0]), data.column(view.axes[1])
+
+
+def row_at(view: View, place: Place) -> tuple[float, ...]:
+    """The inputs and y of a point at this place; the variables that are not on an axis stand where they are held."""
+    row = list(view.held)
+    row[view.axes[0]], row[view.axes[1]] = place
+    return tuple(row)
+
+
+def explanation_for(state: State, place: Place | None) -> Explained:
+    """At a place or, until there is one, in the middle of the view."""
+    view = state.view
+    place = place or settled(state, (sum(view.x_range) / 2, sum(view.y_range) / 2))
+    return Explained(state.document.model, state.document.data, row_at(view, place)[:-1], Line.across(view))
+
+
+def snap_step(span: Range) -> float:
+    return round_step((span[1] - span[0]) / 15)
+
+
+def settled(state: State, place: Place) -> Place:
+    """On the grid if snap is on, and otherwise with no more digits than a pointer can aim."""
+    spans = (state.view.x_range, state.view.y_range)
+    steps = (
+        snap_step(s) if state.pointer.snap else 10.0 ** math.floor(math.log10((s[1] - s[0]) / 1000)) for s in spans
+    )
+    x, y = map(snapped, place, steps)
+    return x, y
+
+
+def within(state: State, touch: Touch, radius: float) -> Ints:
+    """The points within `radius` pixels of a touch, nearest first and, among equals, the one on top."""
+    (x, y), frame = shown(state.document.data, state.view), touch.frame
+    reach_x = radius * (frame.x.high - frame.x.low) / frame.rect.width()
+    reach_y = radius * (frame.y.high - frame.y.low) / frame.rect.height()
+    near = np.flatnonzero((x > touch.x - reach_x) & (x < touch.x + reach_x))[::-1]
+    near = near[np.abs(y[near] - touch.y) < reach_y]
+    distances = np.hypot((x[near] - touch.x) / reach_x, (y[near] - touch.y) / reach_y)
+    order = np.argsort(distances, kind="stable")
+    return near[order[distances[order] <= 1]]

@@ -1,0 +1,37 @@
+"""Tools: what a press on the canvas does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from regviz.ui.canvas.tools import brushes, pan, point, probe, select
+from regviz.ui.plot.plot import Drag, Touch
+from regviz.ui.state.store import Store
+
+
+@dataclass(frozen=True)
+class Tool:
+    title: str
+    icon: str
+    key: str
+    hint: str
+    press: Callable[[Store, Touch], Drag | None]
+    grabs_points: bool = False  # a press on a point selects and drags it
+    brush: bool = False
+
+
+# fmt: off
+TOOLS = {
+    "point": Tool("Point", "circle-plus", "A",
+                  "Click to add a point, drag to move one, right-click to remove one. Hold Shift to ask “what if?”",
+                  point.add, grabs_points=True),
+    "select": Tool("Select", "mouse-pointer-2", "S",
+                   "Click a point or drag a box round some. Drag or use the arrow keys to move them, Delete to remove.",
+                   select.press, grabs_points=True),
+    "spray": Tool("Spray", "spray-can", "B", "Drag to spray a cloud of points.", brushes.spray, brush=True),
+    "erase": Tool("Erase", "eraser", "E", "Drag over points to erase them.", brushes.erase, brush=True),
+    "probe": Tool("Probe", "crosshair", "W",
+                  "Point, tap or use the arrow keys to see how much each point weighs in the prediction there.",
+                  probe.press),
+    "pan": Tool("Pan", "hand", "M", "Drag to move the view. The wheel zooms.", pan.press),
+}
+# fmt: on

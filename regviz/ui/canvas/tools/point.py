@@ -1,0 +1,91 @@
+"""Adding, moving and removing points."""
+
+import numpy as np
+
+from regviz.arrays import Ints
+from regviz.scene import edits
+from regviz.scene.document import Document
+from regviz.ui.canvas.places import row_at, settled, shown, snap_step
+from regviz.ui.plot.axis import round_step
+from regviz.ui.plot.plot import Drag, Touch
+from regviz.ui.state.pointer import no_points
+from regviz.ui.state.store import Store
+
+_MOST_ROUNDED = 1000
+
+
+def add(store: Store, touch: Touch) -> Drag:
+    """The new point follows the pointer until it is let go."""
+    gesture = store.begin("Add point")
+
+    def place(at: Touch) -> None:
+        row = row_at(store.view, settled(store.state, (at.x, at.y)))
+        gesture.preview(lambda document: edits.add_points(document, np.array([row])))
+        if gesture.live:
+            start = gesture.start.document.data
+            store.point(selection=np.arange(start.n, store.document.data.n), dragged_from=start)
+
+    def finish() -> None:
+        if gesture.live:
+            gesture.commit()
+            store.point(selection=no_points())
+
+    place(touch)
+    return Drag(place, finish)
+
+
+def grab(store: Store, touch: Touch, point: int) -> Drag | None:
+    """Select a point, or with Shift toggle it, and drag the selection."""
+    selection = store.pointer.selection
+    if touch.shift:
+        store.point(selection=np.setxor1d(selection, [point]))
+        return None
+    if point not in selection:
+        selection = np.array([point])
+        store.point(selection=selection)
+    gesture = store.begin("Move point" if len(selection) == 1 else "Move points")
+    data, axes = store.document.data, store.view.axes
+    x, y = (float(values[point]) for values in shown(data, store.view))
+
+    def move(to: Touch) -> None:
+        if gesture.live:
+            target = settled(store.state, (x + to.x - touch.x, y + to.y - touch.y))
+            store.point(dragged_from=data)
+            gesture.preview(lambda document: _moved(document, selection, axes, (x, y), target))
+
+    return Drag(move, gesture.commit)
+
+
+def nudge(store: Store, across: int, up: int, *, repeat: bool) -> None:
+    """Move the selection by grid steps if snap is on, and otherwise by about a hundredth of the view."""
+    view, selection = store.view, store.pointer.selection
+    spans = (view.x_range, view.y_range)
+    step_x, step_y = (snap_step(s) if store.pointer.snap else round_step((s[1] - s[0]) / 150) for s in spans)
+
+    def edit(document: Document) -> Document:
+        rows = edits.rows_of(document.data, selection)
+        for axis, shift in zip(view.axes, (across * step_x, up * step_y), strict=True):
+            rows[:, axis] += shift
+            if shift and len(rows) <= _MOST_ROUNDED:  # 0.1 + 0.2 is 0.3
+                tiny = np.abs(rows[:, axis]) < 1e-12 * abs(shift)
+                rows[:, axis] = np.where(tiny, 0, [float(f"{value:.15g}") for value in rows[:, axis]])
+        return edits.move_points(document, selection, rows)
+
+    store.apply("Nudge points", edit, merge=repeat)
+
+
+def remove(store: Store, points: Ints) -> None:
+    label = "Remove point" if len(points) == 1 else "Remove points"
+    store.apply(label, lambda document: edits.remove_points(document, points))
+
+
+def _moved(
+    document: Document,
+    points: Ints,
+    axes: tuple[int, int],
+    start: tuple[float, float],
+    end: tuple[float, float],
+) -> Document:
+    rows = edits.rows_of(document.data, points)
+    rows[:, axes] = rows[:, axes] - start + end  # in this order, the grabbed point lands exactly on `end`
+    return edits.move_points(document, points, rows)

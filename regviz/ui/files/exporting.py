@@ -1,0 +1,75 @@
+"""Results out: tables, figures and scripts, to files or the clipboard."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from regviz.analysis.script import python_script
+from regviz.analysis.sheets import SHEETS
+from regviz.data.writers import sheet_text, write_sheet
+from regviz.errors import InputError
+from regviz.ui.files.session import Session
+from regviz.ui.plot.export import Poster
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.store import Store
+from regviz.ui.state.tasks import run_task
+
+_FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+_TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
+
+
+class Exports:
+    def __init__(self, window: QWidget, store: Store, engine: Engine, session: Session) -> None:
+        self._window, self._store, self._engine, self._session = window, store, engine, session
+
+    def table(self, name: str) -> None:
+        scene = self._store.scene
+        with self._session.reporting("The table could not be exported."):
+            sheet = run_task(self._window, "Computing the table", lambda: SHEETS[name][1](scene, self._engine.answers))
+            if path := self._session.choose_target("Export table", name, _TABLES):
+                run_task(self._window, f"Writing {path.name}", lambda: write_sheet(sheet, path))
+                self._store.told.emit(f"Exported {path.name}.")
+
+    def copy_points(self) -> None:
+        scene = self._store.scene
+        self._copy("the points", lambda: sheet_text(SHEETS["points"][1](scene, self._engine.answers)))
+
+    def copy_script(self) -> None:
+        document = self._store.document
+        self._copy(
+            "a script that reproduces the fit and its score",
+            lambda: python_script(document, self._engine.answers),
+        )
+
+    def figure(self, poster: Callable[[], Poster]) -> None:
+        with self._session.reporting("The figure could not be exported."):
+            made = self._current(poster)
+            if path := self._session.choose_target("Export figure", "figure", _FIGURES):
+                made.save(path)
+                self._store.told.emit(f"Exported {path.name}.")
+
+    def copy_figure(self, poster: Callable[[], Poster]) -> None:
+        with self._store.telling_refusals():
+            QGuiApplication.clipboard().setImage(self._current(poster).image())
+            self._store.told.emit("Copied the figure.")
+
+    def figure_menu(self, poster: Callable[[], Poster]) -> QMenu:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Copy the figure", lambda: self.copy_figure(poster))
+        menu.addAction("Export the figure…", lambda: self.figure(poster))
+        return menu
+
+    def _current(self, poster: Callable[[], Poster]) -> Poster:
+        """A figure must show the points on screen, so work in progress finishes first."""
+        self._engine.finish(lambda block: run_task(self._window, "Finishing the figure", block))
+        if self._engine.has_cancelled:
+            raise InputError("Some work was cancelled. Press Resume in the status bar first.")
+        return poster()
+
+    def _copy(self, what: str, make: Callable[[], str]) -> None:
+        with self._store.telling_refusals():
+            QGuiApplication.clipboard().setText(run_task(self._window, "Copying", make))
+            self._store.told.emit(f"Copied {what}.")

@@ -1,0 +1,205 @@
+"""The import preview: the table as it was understood, a thumbnail, the choice of columns, and overrides."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QListWidgetItem, QWidget
+
+from regviz import text
+from regviz.data.dataset import Dataset
+from regviz.data.tables import AmbiguousError, ReadOptions
+from regviz.data.tables import Table as DataTable
+from regviz.errors import InputError
+from regviz.scene.document import Origin
+from regviz.scene.scenes import chosen_columns
+from regviz.scene.view import View
+from regviz.ui.plot.charts import variable_axis
+from regviz.ui.plot.dots import Dots
+from regviz.ui.plot.figure import Figure
+from regviz.ui.plot.plot import Plot
+from regviz.ui.state.tasks import run_task
+from regviz.ui.theme import PAD, TIGHT, theme_of
+from regviz.ui.widgets.controls import Picker, button, column, described, holder, label, row, say, styled
+from regviz.ui.widgets.table import Table
+from regviz.work import Cancelled
+
+Reader = Callable[[ReadOptions], DataTable]
+_AUTO = ""
+_OVERRIDES: dict[str, tuple[str, dict[str, str]]] = {
+    "header_row": ("Header row", {"0": "None", **{str(number): f"Row {number}" for number in range(1, 201)}}),
+    "separator": ("Separator", {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar"}),
+    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "date_order": ("Date order", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}),
+    "encoding": (
+        "Encoding",
+        {name: name for name in ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman",
+                                 "shift-jis", "gbk", "big5", "euc-kr")},
+    ),
+}  # fmt: skip
+
+
+class ImportPreview(QDialog):
+    """After it is accepted, `chosen` holds the points."""
+
+    def __init__(
+        self, parent: QWidget, reader: Reader | None, table: DataTable | None, columns: tuple[int, ...] = ()
+    ) -> None:
+        super().__init__(parent)
+        self.setObjectName("import-preview")
+        self.setWindowTitle("Choose the columns")
+        self.resize(
+            min(theme_of(parent).px(920), parent.window().width()),
+            min(theme_of(parent).px(600), parent.window().height()),
+        )
+        self.chosen: tuple[Dataset, Origin] | None = None
+        self._reader, self._table, self._options = reader, table, ReadOptions()
+        self.cells, self._thumbnail = (
+            Table("The table as it was understood", numbered=True),
+            Plot("Thumbnail"),
+        )
+        self.cells.least_width = 100
+        self.inputs = described(QListWidget(), "Inputs", "Tick one input, or several.")
+        self.output = Picker("Output", "The column to predict.")
+        self.status, self._answers = label(wrap=True), row()
+        self._open = button("Open", "Put these columns on the canvas.", self.accept, "primary")
+        self._open.setDefault(True)
+        self.overrides = {"sheet": Picker("Sheet", "The workbook’s sheet to read.")}
+        self.overrides |= {
+            name: Picker(title, f"{title}, if it was not worked out right.") for name, (title, _) in _OVERRIDES.items()
+        }
+        self._captions = {name: label(picker.accessibleName(), "muted") for name, picker in self.overrides.items()}
+        strip = QGridLayout()
+        strip.setVerticalSpacing(2)
+        for index, (name, picker) in enumerate(self.overrides.items()):
+            strip.addWidget(self._captions[name], 0, index)
+            strip.addWidget(picker, 1, index)
+            picker.picked.connect(lambda value, name=name: self._override(name, value))
+        choice = holder(
+            column(
+                label("Input x", "strong"),
+                self.inputs,
+                label("Output y", "strong"),
+                self.output,
+                self._thumbnail,
+                gap=TIGHT,
+            )
+        )
+        choice.setFixedWidth(theme_of(parent).px(270))
+        foot = row(
+            self.status,
+            self._answers,
+            button("Cancel", "Leave the current work as it is.", self.reject),
+            self._open,
+        )
+        foot.setStretch(0, 1)
+        strip_holder = holder(column(strip))
+        self.setLayout(column(strip_holder, row(self.cells, choice, gap=PAD), foot, gap=PAD, margin=PAD))
+        strip_holder.setVisible(reader is not None)
+        self.inputs.itemChanged.connect(lambda _: self._select())
+        self.output.picked.connect(lambda _: self._select())
+        if table is None:
+            self._read()
+        else:
+            self._show_table(table, columns)
+
+    def _override(self, name: str, value: str) -> None:
+        given: Any = None if value == _AUTO else int(value) if name == "header_row" else value
+        self._options = replace(self._options, **{name: given})
+        self._read()
+
+    def _read(self) -> None:
+        reader, before, columns = self._reader, self._table, self._columns()
+        assert reader is not None
+        try:
+            self._table = table = run_task(self, "Reading the table", lambda: reader(self._options))
+        except (InputError, Cancelled) as error:
+            self._table = None
+            self._show_overrides(ReadOptions(), before.sheets if before else ())
+            self.cells.fill_rows((), ())
+            self.inputs.clear()
+            self._refuse(error)
+        else:
+            self._show_table(table, columns if before and before.names == table.names else ())
+
+    def _show_overrides(self, understood: ReadOptions, sheets: tuple[str, ...]) -> None:
+        for name, picker in self.overrides.items():
+            choices = _OVERRIDES[name][1] if name in _OVERRIDES else {sheet: sheet for sheet in sheets}
+            found, given = (_key(getattr(options, name)) for options in (understood, self._options))
+            picker.offer({_AUTO: f"Auto: {choices.get(found, found)}" if found and not given else "Auto", **choices})
+            picker.select(given)
+            applies = len(sheets) > 1 if name == "sheet" else not (sheets and name in ("separator", "encoding"))
+            for widget in (picker, self._captions[name]):
+                widget.setVisible(applies)
+
+    def _show_table(self, table: DataTable, columns: tuple[int, ...]) -> None:
+        self._show_overrides(table.understood, table.sheets)
+        self.cells.fill_rows(table.names, table.preview())
+        numeric = [index for index, kind in enumerate(table.kinds) if kind != "text"]
+        if not columns:
+            default = table.default_columns()
+            columns = (*default[0], default[1]) if default else tuple(numeric[:2])
+        with QSignalBlocker(self.inputs):
+            self.inputs.clear()
+            for index in numeric or range(len(table.names)):
+                item = QListWidgetItem(table.names[index], self.inputs)
+                item.setData(Qt.ItemDataRole.UserRole, index)
+                item.setCheckState(Qt.CheckState.Checked if index in columns[:-1] else Qt.CheckState.Unchecked)
+        self.output.offer({str(index): table.names[index] for index in numeric or range(len(table.names))})
+        self.output.select(str(columns[-1]) if columns else "")
+        self._select()
+
+    def _columns(self) -> tuple[int, ...]:
+        items = (self.inputs.item(index) for index in range(self.inputs.count()))
+        ticked = [item.data(Qt.ItemDataRole.UserRole) for item in items if item.checkState() == Qt.CheckState.Checked]
+        return (*ticked, int(self.output.currentData())) if ticked and self.output.currentData() else ()
+
+    def _select(self) -> None:
+        table, columns = self._table, self._columns()
+        self.cells.colour = lambda _, index: (
+            "held" if index in columns[-1:] else "accent" if index in columns else "muted"
+        )
+        self.cells.viewport().update()
+        try:
+            if table is None or not columns:
+                raise InputError("Tick an input, and choose an output. Both must hold numbers or dates.")
+            self.chosen = data, origin = run_task(
+                self, "Reading the columns", lambda: chosen_columns(table, columns[:-1], columns[-1])
+            )
+        except (InputError, Cancelled) as error:
+            self._refuse(error)
+            return
+        self._offer_answers(None)
+        self._open.setEnabled(True)
+        say(styled(self.status, ""), " ".join((f"{text.counted(data.n, 'point')}.", *origin.notes)))
+        view = View().opened_on(data)
+        figure = Figure(*(variable_axis(data, view, index, titled=False) for index in (0, data.d)))  # type: ignore[arg-type]
+        self._thumbnail.display(figure, [Dots(data.x[:, 0], data.y, "accent", 4, alpha=0.7)])
+
+    def _refuse(self, error: BaseException) -> None:
+        self.chosen = None
+        self._open.setEnabled(False)
+        self._thumbnail.say("")
+        question = error if isinstance(error, AmbiguousError) and self._reader else None
+        say(styled(self.status, "problem"), question.question if question else str(error) or "Cancelled.")
+        self._offer_answers(question)
+
+    def _offer_answers(self, question: AmbiguousError | None) -> None:
+        while (item := self._answers.takeAt(0)) is not None:
+            if (widget := item.widget()) is not None:
+                widget.hide()
+                widget.deleteLater()
+        if question is not None:
+            for value, words in question.choices.items():
+                answer = partial(self._override, question.option, value)
+                self._answers.addWidget(button(words.replace("&", "&&"), "Read the table this way.", answer))
+
+
+def _key(value: object) -> str:
+    return (
+        _AUTO
+        if value is None
+        else {"\t": "tab", "comma": ",", "semicolon": ";", " ": "space"}.get(str(value), str(value))
+    )

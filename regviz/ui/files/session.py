@@ -1,0 +1,226 @@
+"""The file behind a window: opening, saving, the modified mark, recent files and recovery."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from regviz.data import tables
+from regviz.data.examples import Example
+from regviz.errors import InputError
+from regviz.scene import files, scenes
+from regviz.scene.scenes import Scene
+from regviz.ui.files.autosave import Autosave
+from regviz.ui.preferences import Preferences
+from regviz.ui.state.store import Store
+from regviz.ui.state.tasks import run_task
+from regviz.ui.widgets.dialogs import ask, inform
+from regviz.work import Cancelled
+
+_MOST_RECENT = 10
+
+
+class Session(QObject):
+    """Opening anything is an undo step, so it needs no prompt unless it leaves unsaved work for another file."""
+
+    retitled = Signal()
+    closed = Signal()
+
+    def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._store, self._preferences = window, store, preferences
+        self.path: Path | None = None
+        self.guards_closing = False  # ask about unsaved work however the window is closed
+        self.openers: dict[str, Callable[[Path], None]] = {files.SUFFIX: self._open_scene}  # the rest are tables
+        self.set_aside: Scene | None = None  # the user's own work, while a lesson has the window
+        self._clean: object = store.document
+        self.autosave = Autosave(lambda: self.work if self.modified and self._open else None, self)
+        self.autosave.failed.connect(store.told)
+        self._open = True
+        self._was_modified, self._seen = False, (store.document, store.view)
+        store.changed.connect(self._note_change)
+
+    @property
+    def work(self) -> Scene:
+        return self.set_aside or self._store.scene
+
+    @property
+    def modified(self) -> bool:
+        return self.work.document is not self._clean
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.work.document.origin.title or "Untitled"
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in self._preferences.texts("recent")]
+
+    @contextmanager
+    def reporting(self, headline: str) -> Iterator[None]:
+        """Name the cause of a failure. The work is untouched, since nothing changes until all has gone well."""
+        try:
+            yield
+        except InputError as error:
+            inform(self._window, headline, str(error))
+        except Cancelled:
+            self._store.told.emit("Cancelled.")
+
+    def may_discard(self) -> bool:
+        if not self.modified:
+            return True
+        answer = ask(self._window, f"Save the changes to {self.title}?", "", ("Save", "Don’t save", "Cancel"))
+        return self.save() if answer == "Save" else answer is not None
+
+    def quit(self) -> None:
+        guarded, self.guards_closing = self.guards_closing, True
+        self._window.close()
+        self.guards_closing = guarded
+
+    def close(self) -> None:
+        self._open = False
+        self.autosave.discard()
+        self.closed.emit()
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._store.open("New", scenes.emptied(self._store.scene))
+            self._store.point(tool="point")
+            self._start_afresh(None)
+
+    def choose_and_open(self, *, always_preview: bool = False) -> None:
+        patterns = " ".join(f"*{suffix}" for suffix in (*self.openers, *tables.SUFFIXES))
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open", self._folder(), f"Tables and scenes ({patterns});;All files (*)"
+        )
+        if name:
+            self.open(Path(name), always_preview=always_preview)
+
+    def open(self, path: Path, *, always_preview: bool = False) -> None:
+        with self.reporting(f"{path.name} could not be opened."):
+            if opener := self.openers.get(path.suffix.lower()):
+                opener(path)
+            elif not self._import(
+                f"Open {path.name}", lambda options: tables.read_table(path, options), always_preview
+            ):
+                return
+            self._remember(path)
+
+    def open_example(self, example: Example) -> None:
+        from regviz.ui.files.importing import open_measured
+
+        scene = self._store.scene
+        with self.reporting("The example could not be opened."):
+            opened = run_task(self._window, "Opening the example", lambda: scenes.with_example(scene, example))
+            self._replace_points(lambda: open_measured(self._store, "Open example", opened))
+
+    def take(self, paths: list[str], pasted: str) -> None:
+        """Open what was dropped or pasted: a file, or cells from a spreadsheet."""
+        if paths:
+            self.open(Path(paths[0]))
+        elif pasted.strip():
+            with self.reporting("What was pasted is not a table."):
+                self._import("Paste table", lambda options: tables.read_pasted(pasted, options), False)
+        else:
+            self._store.told.emit("There is no table to paste. Copy some cells first.")
+
+    def save(self) -> bool:
+        return self._write(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = self.choose_target("Save scene", Path(self.title).stem, {files.SUFFIX: "regviz scene"})
+        return path is not None and self._write(path)
+
+    def choose_target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
+        """Where to write. The dialog adds the suffix itself, so that it asks before replacing that very file."""
+        filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+        dialog = QFileDialog(self._window, title, self._folder(), ";;".join(filters))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(kinds)))
+        dialog.selectFile(stem)
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters.get(chosen, "")))
+        done = dialog.exec()
+        dialog.deleteLater()
+        if not done:
+            return None
+        path = Path(dialog.selectedFiles()[0])
+        if path.suffix.lower() not in kinds:  # "v1.2" has a suffix, but not one of ours
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if path.exists() and not ask(self._window, f"Replace {path.name}?", "", ("Replace", "Cancel")):
+                return None
+        self._preferences.put("folder", str(path.parent))
+        return path
+
+    def offer_recovery(self) -> None:
+        if (path := self.autosave.claim_orphan()) is None:
+            return
+        detail = "regviz did not close properly last time, but it kept a copy of your unsaved work."
+        answer = ask(self._window, "Recover your work?", detail, ("Recover", "Discard", "Cancel"))
+        if answer == "Discard":
+            self.autosave.discard()
+            return
+        recovered = False
+        if answer == "Recover":
+            with self.reporting("The work could not be recovered."):
+                self._store.open("Recover", run_task(self._window, "Recovering", lambda: files.load_scene(path)))
+                recovered = True
+        if not recovered:
+            self.autosave.leave()
+
+    def _open_scene(self, path: Path) -> None:
+        scene = run_task(self._window, f"Opening {path.name}", lambda: files.load_scene(path))
+        if self.may_discard():
+            self._store.open(f"Open {path.name}", scene)
+            self._store.point(tool="select" if scene.document.origin.title else "point")
+            self._start_afresh(path)
+
+    def _import(self, label: str, reader: Callable[[tables.ReadOptions], tables.Table], always_preview: bool) -> bool:
+        from regviz.ui.files.importing import imported, open_points
+
+        if (chosen := imported(self._window, reader, always_preview=always_preview)) is not None:
+            self._replace_points(lambda: open_points(self._store, label, chosen))
+        return chosen is not None
+
+    def _replace_points(self, replace: Callable[[], None]) -> None:
+        """Unsaved work is one Undo away, and the modified mark stays so that closing still asks about it."""
+        was_modified = self.modified
+        replace()
+        if self.set_aside is None:
+            self._start_afresh(None, clean=not was_modified)
+
+    def _start_afresh(self, path: Path | None, *, clean: bool = True) -> None:
+        if self.set_aside is None or path is not None:
+            self.path, self._clean = path, self.work.document if clean else None
+            self._was_modified = self.modified
+            self.autosave.note_change()
+            self.retitled.emit()
+
+    def _write(self, path: Path) -> bool:
+        self._store.settle()
+        scene = self.work
+        with self.reporting(f"{path.name} could not be saved."):
+            run_task(self._window, f"Saving {path.name}", lambda: files.save_scene(scene, path))
+            self._start_afresh(path)
+            self._remember(path)
+            return True
+        return False
+
+    def _remember(self, path: Path) -> None:
+        names = dict.fromkeys(map(str, (path.absolute(), *self.recent)))
+        self._preferences.put("recent", list(names)[:_MOST_RECENT])
+        self._preferences.put("folder", str(path.absolute().parent))
+
+    def _folder(self) -> str:
+        return self._preferences.text("folder")
+
+    def _note_change(self) -> None:
+        store = self._store
+        if store.document is not self._seen[0] or store.view is not self._seen[1]:
+            renamed = store.document.origin is not self._seen[0].origin
+            self._seen = (store.document, store.view)
+            self.autosave.note_change()
+            if self.modified != self._was_modified or renamed:
+                self._was_modified = self.modified
+                self.retitled.emit()

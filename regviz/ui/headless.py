@@ -1,0 +1,64 @@
+"""Figures without a display: the real canvas and panels, laid out off screen."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from regviz.errors import InputError
+from regviz.scene.scenes import Scene
+from regviz.selection.sweeps import Sweep
+from regviz.ui.app import application
+from regviz.ui.canvas.stage import Stage
+from regviz.ui.panels.catalog import PANELS
+from regviz.ui.plot.charts import complexity_chart
+from regviz.ui.plot.export import SLIDE, Poster, check_suffix
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.store import Store
+from regviz.ui.workspace import make_panel
+
+
+def render_scene(scene: Scene, out: Path, panel: str | None = None, size: tuple[int, int] = SLIDE) -> None:
+    check_suffix(out)
+    application("-platform", "offscreen")
+    poster_of(scene, panel, size).save(out, size)
+
+
+def render_sweep(sweep: Sweep, scene: Scene, out: Path) -> None:
+    application("-platform", "offscreen")
+    document = scene.document
+    phrases = [(f"{document.scheme.describe(document.data.n)} validation", "muted")]
+    chart = complexity_chart(sweep, document.model.param(sweep.name))
+    Poster(f"Error against {sweep.name.replace('_', ' ')}", phrases, [chart]).save(out)
+
+
+def poster_of(scene: Scene, panel: str | None = None, size: tuple[int, int] = SLIDE) -> Poster:
+    """The canvas, or a panel: the one named, or else the one that the scene has maximised."""
+    if panel is not None and panel not in PANELS:
+        raise InputError(f"There is no panel '{panel}'. The panels are {', '.join(PANELS)}.")
+    panel = panel or (scene.view.maximised if scene.view.maximised in PANELS else None)
+    store = Store(replace(scene, view=replace(scene.view, maximised=None)))
+    engine = Engine(store, store)
+    widget = make_panel(panel, store, engine) if panel else Stage(store, engine)
+    with _off_screen(widget, size):
+        try:
+            engine.finish()
+            return widget.poster()
+        finally:
+            engine.close()
+
+
+@contextmanager
+def _off_screen(widget: QWidget, size: tuple[int, int]) -> Iterator[None]:
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    widget.resize(*size)
+    widget.show()
+    try:
+        yield
+    finally:
+        widget.hide()
+        widget.deleteLater()

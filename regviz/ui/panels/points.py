@@ -1,0 +1,97 @@
+"""The points as an editable table, and the choice of columns."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtWidgets import QAbstractItemView
+
+from regviz import text
+from regviz.scene import edits
+from regviz.scene.document import Document
+from regviz.ui.canvas.tools import point
+from regviz.ui.files.importing import switch_columns
+from regviz.ui.panels.panel import Panel
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.widgets.controls import IconButton, button, label, say
+from regviz.ui.widgets.entry import PointEntry
+from regviz.ui.widgets.table import Table
+
+_MOST_MIRRORED = 500  # selected points that are also marked in the table
+
+
+class PointsPanel(Panel):
+    name = "points"
+    watches = ("selection",)
+
+    def __init__(self, store: Store, engine: Engine) -> None:
+        super().__init__(store, engine)
+        self._columns = button(
+            "Columns…", "Choose other columns of the same table.", lambda: switch_columns(self, store)
+        )
+        self._remove = IconButton(
+            "trash", "Remove the selected points", lambda: point.remove(store, store.pointer.selection)
+        )
+        self.tools.addWidget(self._columns)
+        self.tools.addWidget(self._remove)
+        self.table, self.entry, self._notes = (
+            Table("Points", numbered=True),
+            PointEntry(store),
+            label(look="muted", wrap=True),
+        )
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        for widget, stretch in ((self.table, 1), (self.entry, 0), (self._notes, 0)):
+            self.body.addWidget(widget, stretch)
+        self.setFocusProxy(self.entry)
+        self._mirroring = False
+        self._mirrored: object = None
+        self.table.typed.connect(self._edit)
+        self.table.selectionModel().selectionChanged.connect(self._select)
+
+    def present(self, state: State, results: Results) -> None:
+        data, labels, selection = (
+            state.document.data,
+            state.document.partition.labels,
+            state.pointer.selection,
+        )
+
+        def cell(row: int, column: int) -> str:
+            if column > data.d:
+                return str(labels[row] + 1) if labels[row] >= 0 else "train"
+            value = data.column(column)[row]
+            return text.date(value) if data.variables[column].is_date else text.exact(value)
+
+        self._mirroring = True
+        self.table.editable_columns, self.table.weights = data.d + 1, [1] * (data.d + 1) + [0.5]
+        self.table.least_width = 84
+        self.table.fill([*(variable.name for variable in data.variables), "Fold"], data.n, cell)
+        if selection is not self._mirrored:
+            rows, cells = QItemSelection(), self.table.cells
+            for row in selection[:_MOST_MIRRORED].tolist():
+                rows.select(cells.index(row, 0), cells.index(row, data.d + 1))
+            self.table.selectionModel().select(rows, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            if len(selection):
+                self.table.scrollTo(cells.index(int(selection[0]), 0))
+        self._mirroring, self._mirrored = False, selection
+        self._columns.setVisible(state.document.origin.table is not None)
+        self._remove.setEnabled(bool(len(selection)))
+        self.entry.ask_for(data)
+        say(self._notes, " ".join(state.document.origin.notes))
+
+    def _select(self) -> None:
+        if not self._mirroring:
+            parts = self.table.selectionModel().selection()
+            spans = [np.arange(parts.at(index).top(), parts.at(index).bottom() + 1) for index in range(parts.size())]
+            rows = np.unique(np.concatenate([*spans, np.empty(0, np.intp)]))
+            self._mirrored = rows = rows[rows < self.store.document.data.n]
+            self.store.point(selection=rows)
+
+    def _edit(self, row: int, column: int, typed: str) -> None:
+        def edit(document: Document) -> Document:
+            if row >= document.data.n or column > document.data.d:
+                return document
+            values = edits.rows_of(document.data, np.array([row]))
+            values[0, column] = text.read_value(typed, document.data.variables[column].is_date)
+            return edits.move_points(document, np.array([row]), values)
+
+        self.store.apply("Edit point", edit)

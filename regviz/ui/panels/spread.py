@@ -1,0 +1,71 @@
+"""How far a score can be trusted: its spread under each scheme, and what each costs."""
+
+import numpy as np
+
+from regviz.analysis.simulating import ScoresSpread
+from regviz.selection.simulations import COMPARED_SCHEMES
+from regviz.text import counted
+from regviz.ui.panels.panel import Panel
+from regviz.ui.plot.areas import Label
+from regviz.ui.plot.axis import Axis
+from regviz.ui.plot.charts import error_axis
+from regviz.ui.plot.dots import Dots
+from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.lines import Rule
+from regviz.ui.plot.plot import Plot
+from regviz.ui.plot.surface import Mark
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.presenter import Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.widgets.controls import label
+
+_MODES = {
+    "splits": ("New splits", "The same points, dealt into folds again and again."),
+    "samples": ("New samples", "New points from the generator each time."),
+}
+_WORDS = {
+    False: "Leave-one-out cannot vary: there is only one way to leave each point out.",
+    True: "Over new samples every scheme varies, leave-one-out too.",
+}
+
+
+class SpreadPanel(Panel):
+    name = "spread"
+
+    def __init__(self, store: Store, engine: Engine) -> None:
+        super().__init__(store, engine)
+        self._mode_buttons = self.add_modes(_MODES)
+        self.plot, self._words = Plot("Spread of scores"), label(look="muted", wrap=True)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self._words)
+
+    def wants(self, state: State) -> list[ScoresSpread]:
+        document = state.document
+        new_samples = self.mode == "samples" and document.generator is not None
+        return [ScoresSpread(document.model, document.data, document.generator, new_samples)]
+
+    def present(self, state: State, results: Results) -> None:
+        self._mode_buttons.setVisible(state.document.generator is not None)
+        if (spread := results.value(ScoresSpread)) is None:
+            self.plot.say(results.refusal() or "Scoring the splits…")
+            self._words.setText("")
+            return
+        query = results.query(ScoresSpread)
+        across = error_axis(spread.scores, spread.true_error, label="Held-out MSE")
+        jitter = 0.2 * np.sin(np.arange(spread.scores.shape[1]) * 2.4)
+        marks: list[Mark] = [Rule(x=spread.true_error, colour="truth", width=2, dashed=True)]
+        for index, (scheme, scores) in enumerate(zip(COMPARED_SCHEMES, spread.scores, strict=True)):
+            level, varies = len(COMPARED_SCHEMES) - 1 - index, query.new_samples or "seed" in scheme.params()
+            shown = np.clip(scores, across.at(0.01), across.at(0.99))
+            marks.append(Dots(shown, level + jitter * varies - 0.12, "held", 6 if varies else 9, alpha=0.55))
+            undefined = int(np.isnan(scores).sum())
+            words = f"{scheme.describe(query.data.n)}, {counted(spread.fits[index], 'fit')}"
+            words += f" ({undefined} undefined)" * bool(undefined)
+            marks.append(Label(across.low, level + 0.32, words, anchor=(0, 0.5), offset=(0, 0), backed=True))
+        name = "Mean true test error" if query.new_samples else "True test error of this fit"
+        keys = (Key(name, "truth", "dashed"),) * bool(np.isfinite(spread.true_error))
+        self.plot.display(Figure(across, Axis.hidden(-0.5, len(COMPARED_SCHEMES) - 0.4), keys), marks)
+        self._words.setText(_WORDS[query.new_samples])
+
+    def caption(self) -> str:
+        return self._words.text()

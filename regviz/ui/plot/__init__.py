@@ -1,0 +1,1 @@
+"""Plots: figures made of marks, painted in pixels."""

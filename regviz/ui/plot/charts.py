@@ -1,0 +1,128 @@
+"""Figures that several panels share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.data.dataset import Dataset
+from regviz.params import Integer, Number, Param
+from regviz.scene.document import Document
+from regviz.scene.view import View
+from regviz.selection.sweeps import Sweep
+from regviz.ui.plot.areas import Band, Boxes, Label
+from regviz.ui.plot.axis import Axis
+from regviz.ui.plot.dots import Dots
+from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.lines import Curve, Rule
+from regviz.ui.plot.surface import Mark
+from regviz.ui.theme import series
+
+
+def variable_axis(data: Dataset, view: View, index: int, *, titled: bool = True) -> Axis:
+    variable = data.variables[index]
+    return Axis(*view.ranges[index], variable.name if titled else "", dates=variable.is_date)
+
+
+def miniature(view: View, title: str = "") -> Figure:
+    """The canvas's ranges along its horizontal input and y, with no marks on the axes."""
+    return Figure(Axis(*view.x_range, named=()), Axis(*view.ranges[-1], named=()), title=title)
+
+
+def small_points(data: Dataset, view: View, colour: str = "point", crowd: int = 12) -> Dots:
+    return Dots(data.column(view.axes[0]), data.y, colour, 4.5 if data.n <= 100 else 3, alpha=0.8, crowd=crowd)
+
+
+def candidate_colour(document: Document, index: int) -> str:
+    """The colour of a row of the comparison. The current model keeps the fit's."""
+    return "accent" if document.compared[index].model == document.model else series(1 + index % 9)
+
+
+def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:
+    whole, low, high = isinstance(param, Integer), min(values), max(values)
+    log = low > 0 and high >= 30 * low and (high > 40 if whole else isinstance(param, Number) and param.log)
+    return Axis.covering(values, log=log, label=param.label, whole=whole)
+
+
+def current_value(axis: Axis, value: object) -> list[Mark]:
+    """A line at the parameter's present value, kept inside the frame."""
+    if not isinstance(value, int | float):
+        return []
+    return [Rule(x=min(max(value, axis.at(0.004)), axis.at(0.996)), colour="accent", width=2)]
+
+
+def error_axis(*errors: Floats | float | None, floor: float | None = None, label: str = "MSE") -> Axis:
+    """Linear from zero or, where the errors span decades, logarithmic round the part that matters."""
+    flat = np.concatenate([np.ravel(part) for part in errors if part is not None])
+    flat = flat[np.isfinite(flat) & (flat > 0)]
+    if not len(flat):
+        return Axis(0, 1, label)
+    if floor is None or not floor > 0:
+        floor = float(np.median(flat))
+    if flat.max() < 8 * floor:
+        return Axis.covering(flat, zero=True, label=label)
+    return Axis.covering(np.clip(flat, floor / 30, floor * 1000), log=True, label=label)
+
+
+def error_curve(x: Sequence[Any] | Floats, errors: Floats, colour: str, *, dashed: bool = False) -> list[Mark]:
+    return [Curve(x, errors, colour, 2, dashed=dashed), *[Dots(x, errors, colour, 5.5)] * (not dashed)]
+
+
+def complexity_chart(
+    sweep: Sweep, param: Param, true_errors: tuple[list[Any], Floats] | None = None
+) -> tuple[Figure, list[Mark]]:
+    values, best, one_se = sweep.values, sweep.best_index, sweep.one_se_index
+    across = parameter_axis(param, values) if _all_numbers(values) else _named_axis(param, values)
+    x = np.array(values if _all_numbers(values) else range(len(values)), float)
+    order = np.argsort(x)
+    floor = None if best is None else float(sweep.cv_mse[best])
+    up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
+    low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
+    marks: list[Mark] = [Band(x[order], low[order], high[order], "held", 0.16)]
+    keys = [Key("Training", "train"), Key("Held-out ± SE" if np.isfinite(low).any() else "Held-out", "held")]
+    if true_errors is not None:
+        marks += error_curve(*true_errors, "truth", dashed=True)
+        keys.append(Key("True", "truth", "dashed"))
+    marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
+    if one_se is not None:
+        marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True))
+        keys.append(Key("Simplest within 1 SE", "ink", "ring"))
+    if best is not None:
+        marks.append(Dots(x[best], sweep.cv_mse[best], "ink", 11, shape="star"))
+        keys.insert(len(keys) - (one_se is not None), Key("Lowest", "ink", "star"))
+    return Figure(across, up, tuple(keys)), marks
+
+
+def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None) -> tuple[Figure, list[Mark]]:
+    """A bar per basis function, in the function's colour."""
+    index = np.arange(len(weights))
+    across = Axis(-0.6, len(weights) - 0.4, named=tuple(enumerate(names)), grid=False)
+    marks: list[Mark] = [Rule(y=0, colour="line")]
+    alpha = 1 if highlighted is None else 0.3
+    for first in range(min(len(weights), 10)):
+        marks.append(
+            Boxes(
+                index[first::10] - 0.36,
+                0,
+                index[first::10] + 0.36,
+                weights[first::10],
+                series(first),
+                alpha=alpha,
+            )
+        )
+    if highlighted is not None and highlighted < len(weights):
+        weight = weights[highlighted]
+        marks.append(Boxes(highlighted - 0.36, 0, highlighted + 0.36, weight, series(highlighted)))
+        words = f"{names[highlighted]}: {text.number(weight)}"
+        marks.append(Label(highlighted, 0, words, anchor=(0.5, weight < 0), offset=(0, 0), bold=True, backed=True))
+    return Figure(across, Axis.covering(weights, zero=True, grid=False)), marks
+
+
+def _all_numbers(values: Sequence[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
+def _named_axis(param: Param, values: Sequence[Any]) -> Axis:
+    return Axis(-0.5, len(values) - 0.5, param.label, named=tuple((i, str(v)) for i, v in enumerate(values)))

@@ -1,0 +1,142 @@
+"""Points: stamped from one small pixmap or, when there are too many to tell apart, shown as a density."""
+
+from dataclasses import KW_ONLY, dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
+
+from regviz.arrays import Floats
+from regviz.ui.plot.surface import Surface
+from regviz.ui.theme import SERIES_COUNT, Theme
+
+MOST_STAMPS = 12_000
+_SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "star", "cross")  # 7 and 10 colours: 70 looks
+
+
+def fold_shape(fold: int, count: int) -> str:
+    """A lone test set must differ from the round training points."""
+    return _SHAPES[(fold + (count == 1)) % len(_SHAPES)]
+
+
+FOLD_LOOKS = len(_SHAPES) * SERIES_COUNT
+
+
+def dot_size(count: int) -> float:
+    """Smaller markers for more points."""
+    return 10.0 if count <= 100 else 8.0 if count <= 400 else 6.0 if count <= 2000 else 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: ArrayLike
+    y: ArrayLike
+    colour: str = "point"
+    size: float = 8.0
+    _: KW_ONLY
+    shape: str = "circle"
+    hollow: bool = False
+    alpha: float = 1.0
+    fixed: bool = False  # the size does not grow with the theme
+    crowd: int = 1  # how many such marks share the plot, and so the budget of stamps
+
+    def paint(self, surface: Surface) -> None:
+        x, y = np.broadcast_arrays(np.atleast_1d(self.x), np.atleast_1d(self.y))
+        size, frame = self.size * (1 if self.fixed else surface.theme.mark_scale), surface.frame
+        most = MOST_STAMPS // self.crowd
+        if len(x) > most:
+            inside = (x >= frame.x.low) & (x <= frame.x.high) & (y >= frame.y.low) & (y <= frame.y.high)
+            if (count := np.count_nonzero(inside)) < len(x):
+                x, y = x[inside], y[inside]
+            if count > most and self.crowd == 1:
+                self._paint_density(surface, x, y)
+                return
+            x, y = x[:: count // most + 1], y[:: count // most + 1]
+        px, py = frame.px(x), frame.py(y)
+        rect = frame.rect.adjusted(-size, -size, size, size)
+        inside = (px > rect.left()) & (px < rect.right()) & (py > rect.top()) & (py < rect.bottom())
+        if inside.any():
+            (self._paint_shapes if surface.vector else self._paint_stamps)(surface, px[inside], py[inside], size)
+
+    def _paint_shapes(self, surface: Surface, px: Floats, py: Floats, size: float) -> None:
+        path = _dress(surface.painter, surface.theme, self.shape, size, self.colour, self.hollow, self.alpha)
+        for x, y in zip(px.tolist(), py.tolist(), strict=True):
+            surface.painter.drawPath(path.translated(x, y))
+
+    def _paint_stamps(self, surface: Surface, px: Floats, py: Floats, size: float) -> None:
+        ratio = surface.painter.device().devicePixelRatioF()
+        stamp = _stamp(surface.theme, self.shape, size, self.colour, self.hollow, self.alpha, ratio)
+        fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(px))
+        fields = fragments.ndarray()  # x, y, the source rectangle, two scales, rotation and opacity
+        fields[:, 0], fields[:, 1] = px, py
+        fields[:, 2:] = (0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1)
+        first, count = fragments.drawargs()
+        surface.painter.drawPixmapFragments(first, count, stamp)
+
+    def _paint_density(self, surface: Surface, x: Floats, y: Floats) -> None:
+        frame, cell = surface.frame, 2.5 * surface.theme.mark_scale
+        columns, rows = max(1, int(frame.rect.width() / cell)), max(1, int(frame.rect.height() / cell))
+        cells = np.empty(len(x), np.intp)
+        for start in range(0, len(x), 2**15):  # blocks that stay in the processor's cache
+            part = slice(start, start + 2**15)
+            across = (frame.x.share(x[part]) * (columns - 1e-6)).astype(np.intp)
+            cells[part] = (frame.y.share(y[part]) * (rows - 1e-6)).astype(np.intp) * columns + across
+        counts = np.bincount(cells, minlength=rows * columns).reshape(rows, columns)[::-1]
+        # A lone point stays visible, and the densest place stays light enough for the curve to show on it.
+        opacity = 0.3 + 0.45 * np.sqrt(np.arange(counts.max() + 1) / counts.max())
+        opacity[0] = 0
+        rgb = surface.theme.colour(self.colour).rgb() & 0xFFFFFF
+        pixels = ((opacity * self.alpha * 255).astype(np.uint32) << 24 | rgb)[counts]
+        image = QImage(np.ascontiguousarray(pixels).data, columns, rows, QImage.Format.Format_ARGB32)
+        surface.painter.drawImage(frame.rect, image.copy())
+
+
+def _dress(
+    painter: QPainter, theme: Theme, shape: str, size: float, colour: str, hollow: bool, alpha: float
+) -> QPainterPath:
+    """Set the pen and brush for a marker, and return its outline."""
+    if hollow:
+        painter.setPen(QPen(theme.colour(colour, alpha), 1.6 * theme.mark_scale))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    else:
+        painter.setPen(QPen(theme.colour("paper", alpha), 1) if size >= 6 else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(theme.colour(colour, alpha))
+    return QTransform.fromScale(size / 2, size / 2).map(_outline(shape))
+
+
+@lru_cache(maxsize=512)
+def _stamp(theme: Theme, shape: str, size: float, colour: str, hollow: bool, alpha: float, ratio: float) -> QPixmap:
+    side = 2 * int((0.7 * size + 2 * theme.mark_scale) * ratio)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        painter.drawPath(_dress(painter, theme, shape, size, colour, hollow, alpha))
+    return pixmap
+
+
+@cache
+def _outline(shape: str) -> QPainterPath:
+    """A marker of about the area of the unit circle."""
+    path = QPainterPath()
+    if shape == "circle":
+        path.addEllipse(QRectF(-1, -1, 2, 2))
+        return path
+    radii, turn = {
+        "square": ([1.28] * 4, 0.125),
+        "triangle": ([1.4] * 3, 0.0),
+        "diamond": ([1.28] * 4, 0.0),
+        "wedge": ([1.4] * 3, 0.5),
+        "star": ([1.45, 0.7] * 5, 0.0),
+        "cross": ([0.6, 1.3, 1.3] * 4, 0.0),
+    }[shape]
+    angles = 2 * np.pi * (np.arange(len(radii)) / len(radii) + turn)
+    path.addPolygon(QPolygonF([QPointF(r * np.sin(a), -r * np.cos(a)) for r, a in zip(radii, angles, strict=True)]))
+    path.closeSubpath()
+    return path

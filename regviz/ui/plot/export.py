@@ -1,0 +1,87 @@
+"""Plots as PNG, SVG or PDF, laid out afresh at the size asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QFontMetricsF, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from regviz.data.atomic import replacing
+from regviz.errors import InputError
+from regviz.ui.plot.figure import Figure
+from regviz.ui.plot.surface import Mark, Surface
+from regviz.ui.theme import PAD, Theme
+
+SLIDE = (960, 540)
+_THEME = Theme("light", text_scale=1.3, mark_scale=1.15)
+
+
+@dataclass(frozen=True)
+class Poster:
+    """A title, a line of coloured phrases, figures side by side, and a caption."""
+
+    title: str
+    phrases: Sequence[tuple[str, str]]  # text and colour
+    figures: Sequence[tuple[Figure, Sequence[Mark]]]
+    caption: str = ""
+
+    def paint(self, device: QPaintDevice, size: tuple[int, int]) -> None:
+        with QPainter(device) as painter:
+            page = QRectF(0, 0, *size)
+            painter.fillRect(page, _THEME.colour("paper"))
+            room = page.adjusted(PAD, PAD, -PAD, -PAD / 2)
+            pen = Surface(painter, Figure().frame(room, _THEME), _THEME)
+            pen.write(self.title, room.topLeft(), (0, 0), "ink", 16, bold=True, within=room)
+            room.setTop(room.top() + _THEME.px(22))
+            left = room.left()
+            for phrase, colour in self.phrases:
+                pen.write(phrase, QPointF(left, room.top()), (0, 0), colour, 13, bold=True)
+                left += QFontMetricsF(_THEME.font(13, bold=True)).horizontalAdvance(phrase) + 2 * PAD
+            room.setTop(room.top() + _THEME.px(18) * bool(self.phrases))
+            if self.caption:
+                pen.write(self.caption, room.bottomLeft(), (0, 1), size=10, within=room)
+                room.setBottom(room.bottom() - _THEME.px(16))
+            width = room.width() / len(self.figures)
+            for index, (figure, marks) in enumerate(self.figures):
+                rect = QRectF(room.left() + index * width, room.top(), width, room.height())
+                figure.paint(painter, rect, _THEME, marks, vector=True)
+
+    def image(self, size: tuple[int, int] = SLIDE) -> QImage:
+        image = QImage(2 * size[0], 2 * size[1], QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(2)
+        self.paint(image, size)
+        return image
+
+    def save(self, path: Path, size: tuple[int, int] = SLIDE) -> None:
+        check_suffix(path)
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        match path.suffix.lower():
+            case ".png":
+                self.image(size).save(buffer, "PNG")  # type: ignore[call-overload]  # the stub asks for bytes
+            case ".svg":
+                svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+                svg.setOutputDevice(buffer)
+                svg.setResolution(96)
+                svg.setSize(QSize(*size))
+                svg.setViewBox(QRectF(0, 0, *size))
+                svg.setTitle("regviz")
+                svg.setDescription("")
+                self.paint(svg, size)
+            case _:
+                pdf = QPdfWriter(buffer)
+                pdf.setResolution(96)
+                pdf.setCreator("regviz")
+                match_exactly = QPageSize.SizeMatchPolicy.ExactMatch
+                pdf.setPageSize(QPageSize(QSizeF(*size) * 0.75, QPageSize.Unit.Point, "", match_exactly))
+                pdf.setPageMargins(QMarginsF())
+                self.paint(pdf, size)
+        with replacing(path) as temporary:
+            temporary.write_bytes(buffer.data().data())
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"A figure is saved as .png, .svg or .pdf, so '{path.name}' will not do.")

@@ -1,0 +1,171 @@
+"""Curves and segments.
+
+Qt strokes thick, smooth polylines very slowly. These marks map to pixels, drop vertices that move the line by
+less than a quarter pixel, clip, and hand Qt plain segments.
+"""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
+
+from regviz.arrays import Floats
+from regviz.ui.plot.surface import Surface
+
+_TOLERANCE = 0.15
+_MOST_SEGMENTS = 2500
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A polyline with NaN for gaps. With y of shape (curves, len(x)) it is a bundle of them."""
+
+    x: ArrayLike
+    y: ArrayLike
+    colour: str = "accent"
+    width: float = 2.5
+    _: KW_ONLY
+    alpha: float = 1.0
+    dashed: bool = False
+
+    def paint(self, surface: Surface) -> None:
+        px, py = surface.frame.px(np.asarray(self.x, float)), surface.frame.py(np.asarray(self.y, float))
+        if py.ndim == 2:
+            px, py = np.tile(np.append(px, np.nan), len(py)), np.pad(py, ((0, 0), (0, 1))).ravel()
+        px, py = simplified(px, py)
+        segments = np.column_stack((px[:-1], py[:-1], px[1:], py[1:]))
+        stroke(surface, segments, self.colour, self.width, self.alpha, self.dashed)
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    colour: str = "muted"
+    width: float = 1.0
+    _: KW_ONLY
+    alpha: float = 1.0
+    dashed: bool = False
+
+    def paint(self, surface: Surface) -> None:
+        x0, y0, x1, y1 = np.broadcast_arrays(*map(np.atleast_1d, (self.x0, self.y0, self.x1, self.y1)))
+        frame, some = surface.frame, thinned(x0, surface)
+        segments = np.column_stack((frame.px(x0[some]), frame.py(y0[some]), frame.px(x1[some]), frame.py(y1[some])))
+        stroke(surface, segments, self.colour, self.width, self.alpha, self.dashed)
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A line right across the frame, at x or at y."""
+
+    _: KW_ONLY
+    x: float | None = None
+    y: float | None = None
+    colour: str = "faint"
+    width: float = 1.0
+    dashed: bool = False
+    label: str = ""
+
+    def paint(self, surface: Surface) -> None:
+        frame, rect = surface.frame, surface.frame.rect
+        if self.x is not None:
+            ends = (frame.px(self.x), rect.top(), frame.px(self.x), rect.bottom())
+            at, anchor = QPointF(ends[0] + 5, rect.top() + 2), (0.0, 0.0)
+        else:
+            ends = (rect.left(), frame.py(self.y), rect.right(), frame.py(self.y))
+            at, anchor = QPointF(rect.right() - 4, ends[1] - 2), (1.0, 1.0)
+        stroke(surface, np.array([ends]), self.colour, self.width, 1.0, self.dashed)
+        if self.label and np.isfinite(ends).all():
+            surface.write(self.label, at, anchor, self.colour, bold=True, within=rect, backed=True)
+
+
+def thinned(x: Floats, surface: Surface, most: int = _MOST_SEGMENTS) -> slice | np.ndarray:
+    """All of some marks or, where they would only paint over each other, an even share of those in view."""
+    if len(x) <= most:
+        return slice(None)
+    visible = np.flatnonzero((x >= surface.frame.x.low) & (x <= surface.frame.x.high))
+    return visible[:: len(visible) // most + 1]
+
+
+def simplified(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Repeatedly drop every second vertex where it lies on the chord between its neighbours."""
+    with np.errstate(all="ignore"):
+        for _ in range(6):
+            if len(x) < 8:
+                break
+            z = x + 1j * y
+            chord, reach = z[2::2] - z[:-2:2], z[1:-1:2] - z[:-2:2]
+            along = np.clip((reach / chord).real, 0, 1)
+            keep = np.ones(len(x), bool)
+            keep[1:-1:2] = ~(np.abs(reach - along * chord) < _TOLERANCE)
+            x, y = x[keep], y[keep]
+            if len(x) > 0.95 * len(keep):
+                break
+    return x, y
+
+
+def clipped(segments: Floats, rect: QRectF) -> Floats:
+    """The parts of (x0, y0, x1, y1) rows that lie in a rectangle. Huge coordinates stop Qt from painting."""
+    low, high = np.array([rect.left(), rect.top()]), np.array([rect.right(), rect.bottom()])
+    start, run = segments[:, :2], segments[:, 2:] - segments[:, :2]
+    with np.errstate(all="ignore"):
+        to_low, to_high = (low - start) / run, (high - start) / run
+        enters, leaves = np.minimum(to_low, to_high), np.maximum(to_low, to_high)
+        enter = np.maximum(np.maximum(enters[:, 0], enters[:, 1]), 0)[:, None]
+        leave = np.minimum(np.minimum(leaves[:, 0], leaves[:, 1]), 1)[:, None]
+        inside: Floats = np.hstack((start + enter * run, start + leave * run))[(enter < leave)[:, 0]]
+    return inside
+
+
+def stroke(surface: Surface, segments: Floats, colour: str, width: float, alpha: float, dashed: bool) -> None:
+    painter, pen = surface.painter, surface.pen(colour, width, alpha)
+    segments = clipped(segments, surface.frame.rect.adjusted(-8, -8, 8, 8))
+    if not len(segments):
+        return
+    if surface.vector:
+        if dashed:
+            pen.setDashPattern([3, 3])
+        painter.strokePath(_path(segments), pen)
+        return
+    if dashed:
+        segments = _dashes(segments, max(3 * pen.widthF(), 4))
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    # Smoothing costs by the pixel, so a great tangle of lines is drawn thin, and then without it.
+    ink = float(np.abs(segments[:, 2:] - segments[:, :2]).sum())
+    if ink > 30_000 or len(segments) > 1500:
+        pen.setWidth(0)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, ink < 300_000)
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(segments))
+    lines.ndarray()[:] = segments
+    painter.setPen(pen)
+    painter.drawLines(*lines.drawargs())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _dashes(segments: Floats, dash: float) -> Floats:
+    """Cut segments into dashes that run on across their joints."""
+    start, run = segments[:, :2], segments[:, 2:] - segments[:, :2]
+    lengths = np.maximum(np.hypot(*run.T), 1e-9)
+    ends = np.cumsum(lengths)
+    cuts = np.union1d(ends, np.arange(0, ends[-1], dash))
+    middles = (cuts[1:] + cuts[:-1]) / 2
+    inked = middles // dash % 2 == 0
+    owner = np.searchsorted(ends, middles[inked])
+    shares = ((edge[inked] - ends[owner]) / lengths[owner] + 1 for edge in (cuts[:-1], cuts[1:]))
+    return np.hstack([start[owner] + share[:, None] * run[owner] for share in shares])
+
+
+def _path(segments: Floats) -> QPainterPath:
+    path = QPainterPath()
+    joined = np.append(False, np.abs(segments[1:, :2] - segments[:-1, 2:]).sum(axis=1) < 1e-6)
+    for (x0, y0, x1, y1), continues in zip(segments.tolist(), joined.tolist(), strict=True):
+        if not continues:
+            path.moveTo(x0, y0)
+        path.lineTo(x1, y1)
+    return path

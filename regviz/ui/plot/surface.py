@@ -1,0 +1,87 @@
+"""Where marks are painted: a painter, the mapping from data to pixels, and the theme."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from regviz.ui.plot.axis import Axis
+from regviz.ui.theme import Theme
+
+_FAR = 1e9  # pixels; far enough that clipping a line to it leaves the visible slope as it is
+
+
+@dataclass(frozen=True)
+class Frame:
+    rect: QRectF
+    x: Axis
+    y: Axis
+
+    def px(self, x: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return np.clip(self.rect.left() + self.x.share(x) * self.rect.width(), -_FAR, _FAR)
+
+    def py(self, y: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return np.clip(self.rect.bottom() - self.y.share(y) * self.rect.height(), -_FAR, _FAR)
+
+    def pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(self.px(x), self.py(y))
+
+    def place(self, pixel: QPointF) -> tuple[float, float]:
+        rect = self.rect
+        return (
+            self.x.at((pixel.x() - rect.left()) / rect.width()),
+            self.y.at((rect.bottom() - pixel.y()) / rect.height()),
+        )
+
+
+@dataclass(frozen=True)
+class Surface:
+    painter: QPainter
+    frame: Frame
+    theme: Theme
+    vector: bool = False  # an export: real paths and shapes in place of the fast approximations
+
+    def pen(self, colour: str, width: float, alpha: float = 1.0) -> QPen:
+        """Not cosmetic, so that it scales with the screen and survives export."""
+        pen = QPen(self.theme.colour(colour, alpha), width * self.theme.mark_scale)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap if alpha == 1 and width > 1 else Qt.PenCapStyle.FlatCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        return pen
+
+    def write(
+        self,
+        text: str,
+        at: QPointF,
+        anchor: tuple[float, float] = (0.0, 0.5),
+        colour: str = "muted",
+        size: float = 11,
+        *,
+        bold: bool = False,
+        within: QRectF | None = None,
+        backed: bool = False,
+    ) -> None:
+        """Plain text. `anchor` is the part of its box, from (0, 0) at the top left, that lies at `at`."""
+        font = self.theme.font(size, bold=bold)
+        metrics = QFontMetricsF(font)
+        if within is not None:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, within.width())
+        width, height = metrics.horizontalAdvance(text), metrics.height()
+        left, top = at.x() - anchor[0] * width, at.y() - anchor[1] * height
+        if within is not None:
+            left = max(min(left, within.right() - width), within.left())
+            top = max(min(top, within.bottom() - height), within.top())
+        if backed:
+            self.painter.fillRect(QRectF(left - 3, top, width + 6, height), self.theme.colour("paper", 0.85))
+        self.painter.setFont(font)
+        self.painter.setPen(self.theme.colour(colour))
+        self.painter.drawText(QPointF(left, top + metrics.ascent()), text)
+
+
+class Mark(Protocol):
+    """Something drawn in the data's units. Colours are the theme's roles, and sizes are pixels."""
+
+    def paint(self, surface: Surface) -> None: ...

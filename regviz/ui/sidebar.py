@@ -1,0 +1,117 @@
+"""The model and validation controls: a column or, in a narrow window or a presentation, a strip."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent, QStandardItemModel
+from PySide6.QtWidgets import QWidget
+
+from regviz.analysis.fitting import InForce
+from regviz.analysis.query import Query
+from regviz.models.base import Model
+from regviz.models.catalog import CATALOG
+from regviz.params import Scale
+from regviz.scene import edits
+from regviz.selection.splits import SCHEMES
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.theme import GAP, theme_of
+from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
+from regviz.ui.widgets.form import Form, Grid
+from regviz.ui.widgets.formula import FormulaView, Typeset
+
+_SCHEME_TITLES = {"hold-out": "Hold-out", "k-fold": "k-fold", "leave-one-out": "Leave-one-out"}
+
+
+class Sidebar(Grid, Presenter):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.strip = False
+        self.shows_validation = True
+        self._in_force: tuple[Model | None, Scale] = (None, Scale())
+        self._picker = _model_picker()
+        self._picker.picked.connect(lambda name: store.apply("Choose model", lambda d: edits.choose_model(d, name)))
+        self._model_form = Form(store, self, "param", lambda document: document.model, edits.set_model)
+        self._formula = FormulaView()
+        self._scheme = Picker(
+            "Validation", "How points are held out to score the model on unseen data.", _SCHEME_TITLES
+        )
+        self._scheme.setObjectName("scheme-picker")
+        self._scheme.picked.connect(self._choose_scheme)
+        self._scheme_form = Form(store, self, "cv", lambda document: document.scheme, edits.set_scheme)
+        self._reshuffle = IconButton(
+            "shuffle",
+            "Reshuffle",
+            lambda: store.apply("Reshuffle", edits.reshuffle),
+            "Deal the points into folds again. The score changes although the model does not.",
+            "Reshuffle",
+        )
+        self._scheme_row = holder(row(self._scheme, self._reshuffle))
+        self._headings = label("MODEL", "heading"), holder(column(label("VALIDATION", "heading")))
+        self._headings[1].setContentsMargins(0, 2 * GAP, 0, 0)
+        for widget in (self._picker, self._formula, self._scheme_row, *self._headings):
+            widget.setParent(self)
+            widget.hide()
+        self._arranged_for: object = None
+        store.changed.connect(self._follow_choice)
+        self.rearrange()
+
+    def wants(self, state: State) -> list[Query[object]]:
+        model, data = state.document.model, state.document.data
+        definition = [] if self.strip else [Typeset((model.formulas(data.d)[0].latex,))]
+        return [InForce(model, data), *definition]
+
+    def present(self, state: State, results: Results) -> None:
+        self._in_force = results.value(InForce) or self._in_force
+        svg = results.value(Typeset) if results.fresh(Typeset) else None
+        self._formula.show_svg(svg[0] if svg else "", "The model’s formula")
+        self.rearrange()
+
+    def rearrange(self) -> None:
+        document = self._store.document
+        in_force, scale = self._in_force
+        scale = Scale(document.data.n, document.data.d, scale.extent)
+        self._picker.select(document.model_name)
+        self._scheme.select(document.scheme.name)
+        self._reshuffle.setVisible("seed" in document.scheme.params())
+        self._model_form.show(document.model, scale, in_force, CATALOG[document.model_name].pinned)
+        self._scheme_form.show(document.scheme, scale, without=("seed", "shuffle"))
+        model: list[QWidget] = [self._picker, *self._model_form.controls]
+        validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
+        if not self.strip:
+            self.arrange([self._headings[0], *model, self._formula, self._headings[1], *validation])
+            return
+        cells = model + validation * self.shows_validation
+        room = max(1, self.width() // theme_of(self).px(180))
+        self.arrange(cells, max(min(room, len(cells)), min(room, 4)))
+
+    def _follow_choice(self) -> None:
+        """A new model's controls appear at once, without waiting for the next frame."""
+        document = self._store.document
+        if (choice := (document.model_name, document.scheme.name)) != self._arranged_for:
+            self._arranged_for = choice
+            self.rearrange()
+
+    def _choose_scheme(self, name: str) -> None:
+        seed = {"seed": getattr(self._store.document.scheme, "seed", 0)} if "seed" in SCHEMES[name].params() else {}
+        self._store.apply("Choose validation", lambda d: edits.set_scheme(d, SCHEMES[name]().with_values(seed)))
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.rearrange()
+
+
+def _model_picker() -> Picker:
+    picker = Picker("Model", "The kind of function to fit. Each model keeps its own settings.", look="primary")
+    picker.setObjectName("model-picker")
+    items, group = picker.model(), None
+    assert isinstance(items, QStandardItemModel)
+    with QSignalBlocker(picker):
+        for entry in CATALOG.values():
+            if entry.group != group:
+                group = entry.group
+                picker.addItem(group.upper())
+                heading = items.item(picker.count() - 1)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setFont(theme_of(picker).font(11, bold=True))
+            picker.addItem(entry.title, entry.name)
+            picker.setItemData(picker.count() - 1, as_tooltip(entry.summary), Qt.ItemDataRole.ToolTipRole)
+    return picker

@@ -1,0 +1,1 @@
+"""The store, the pointer and the workers."""

@@ -1,0 +1,237 @@
+"""Turns changes of state into frames: collects queries, runs them in two lanes, and presents the results."""
+
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from regviz.analysis.query import Answer, Answers, Query
+from regviz.ui.state import collector
+from regviz.ui.state.lanes import Lane, Request
+from regviz.ui.state.presenter import Presenter, Results, Slot
+from regviz.ui.state.store import State, Store, same
+from regviz.work import checkpoint
+
+CANCELLED = "Cancelled."
+_FRAME_WAIT = 0.02  # quick results join the frame that asked for them, so nothing flickers or paints twice
+_OVERDUE = 0.12
+_SLOW = 0.5
+
+
+@dataclass(eq=False)
+class _Seat:
+    presenter: Presenter
+    seen: State | None = None
+    wanted: dict[Slot, Query[Any]] = field(default_factory=dict)
+    answers: dict[Slot, Answer] = field(default_factory=dict)
+    dirty: bool = False
+    waiting_since: float | None = None
+    overdue: bool = False
+
+    def missing(self) -> list[tuple[Slot, Query[Any]]]:
+        return [(s, q) for s, q in self.wanted.items() if s not in self.answers or self.answers[s].query != q]
+
+
+class Engine(QObject):
+    progressed = Signal(object)  # the share done of slow work, or None when there is none
+    presented = Signal()
+    _delivered = Signal()
+
+    def __init__(self, store: Store, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.answers = Answers()
+        self._store = store
+        self._seats: list[_Seat] = []
+        self._era: Hashable = None
+        self._closed = False
+        self._frame_done = threading.Event()
+        self._frame_done.set()
+        self._batch_turn_ends = 0.0
+        self._live = Lane(self.answers, self._delivered.emit)
+        self._batch = Lane(self.answers, self._delivered.emit, self._yield_to_frames)
+        self._frame = QTimer(self, singleShot=True, interval=0)
+        self._frame.timeout.connect(self.refresh)
+        self._painted = QTimer(self, singleShot=True, interval=1)
+        self._painted.timeout.connect(self._frame_done.set)
+        self._watch = QTimer(self, interval=60)  # runs only while a lane is busy
+        self._watch.timeout.connect(self._watch_work)
+        self._delivered.connect(self.schedule, Qt.ConnectionType.QueuedConnection)
+        store.changed.connect(self.schedule)
+
+    def add(self, presenter: Presenter) -> None:
+        """Presenters are served in the order in which they were added."""
+        self._seats.append(_Seat(presenter))
+        self.schedule()
+
+    def remove(self, presenter: Presenter) -> None:
+        self._seats = [seat for seat in self._seats if seat.presenter is not presenter]
+
+    def schedule(self) -> None:
+        if not self._closed and not self._frame.isActive():
+            self._frame.start()
+
+    def invalidate(self, presenter: Presenter | None = None) -> None:
+        """Present again, though the state is unchanged."""
+        for seat in self._seats:
+            if presenter in (None, seat.presenter):
+                seat.seen = None
+        self.schedule()
+
+    @property
+    def idle(self) -> bool:
+        lanes = (self._live, self._batch)
+        return not (self._frame.isActive() or any(lane.busy or lane.deliveries for lane in lanes))
+
+    @property
+    def has_cancelled(self) -> bool:
+        return any(answer.refusal is CANCELLED for seat in self._seats for answer in seat.answers.values())
+
+    def wait(self) -> None:
+        """Block until both lanes are idle. Any thread may call this, and a job around it can be cancelled."""
+        for lane in (self._live, self._batch):
+            while lane.busy:
+                self._frame_done.set()
+                lane.wait(0.02)
+                checkpoint()
+
+    def finish(self, wait: Callable[[Callable[[], None]], None] = lambda block: block()) -> None:
+        """Present until nothing shown is out of date. `wait` may run the blocking elsewhere."""
+        self.refresh()
+        while any(seat.missing() or (seat.seen is None and seat.presenter.is_shown()) for seat in self._seats):
+            wait(self.wait)
+            self.refresh()
+
+    def cancel_work(self) -> None:
+        for seat in self._seats:
+            for slot, query in seat.missing():
+                seat.answers[slot], seat.dirty = Answer(query, refusal=CANCELLED), True
+        self._live.cancel()
+        self._batch.cancel()
+        self.schedule()
+
+    def resume_work(self) -> None:
+        for seat in self._seats:
+            seat.answers = {slot: a for slot, a in seat.answers.items() if a.refusal is not CANCELLED}
+        self.invalidate()
+
+    def close(self) -> None:
+        self._closed = True
+        for timer in (self._frame, self._painted, self._watch):
+            timer.stop()
+        self._frame_done.set()
+        self._live.stop()
+        self._batch.stop()
+        collector.set_busy(self, False)
+
+    def refresh(self) -> None:
+        self._frame.stop()
+        if self._closed:
+            return
+        state = self._store.state
+        self._frame_done.clear()
+        self._painted.start()
+        if (era := (state.document.data.variables, state.document.origin.title, state.view.axes)) != self._era:
+            self._era = era  # answers about other columns must not stand in
+            for seat in self._seats:
+                seat.answers, seat.seen = {}, None
+        asked_anew = [self._ask(seat, state) for seat in self._seats]
+        self._collect()
+        was_busy = self._live.busy
+        self._order(self._live, batch=False)
+        if any(asked_anew) and not was_busy:
+            self._live.wait(_FRAME_WAIT)
+            self._collect()
+        self._order(self._batch, batch=True)
+        for seat in list(self._seats):
+            if seat.dirty:
+                self._present(seat, state)
+        self._watch_work()
+        self.presented.emit()
+
+    def _ask(self, seat: _Seat, state: State) -> bool:
+        presenter, seen = seat.presenter, seat.seen
+        if not presenter.is_shown():
+            seat.seen, seat.wanted, seat.answers, seat.dirty, seat.waiting_since = None, {}, {}, False, None
+            return False
+        if (
+            seen is not None
+            and seen.document is state.document
+            and seen.view is state.view
+            and all(same(getattr(seen.pointer, f), getattr(state.pointer, f)) for f in presenter.watches)
+        ):
+            return False
+        seat.seen, seat.dirty, seat.wanted = state, True, {}
+        counts: Counter[type] = Counter()
+        try:
+            for query in presenter.wants(state):
+                seat.wanted[type(query), counts[type(query)]] = query
+                counts[type(query)] += 1
+        except Exception as fault:
+            _report(fault)
+        seat.answers = {slot: answer for slot, answer in seat.answers.items() if slot in seat.wanted}
+        for slot, query in seat.missing():
+            if known := self.answers.known(query):
+                seat.answers[slot] = known
+        return True
+
+    def _order(self, lane: Lane, *, batch: bool) -> None:
+        requests: list[Request] = [
+            ((seat, slot, self._era), query)
+            for seat in self._seats
+            for slot, query in seat.missing()
+            if query.batch is batch
+        ]
+        if requests:
+            collector.set_busy(self, True)
+        lane.in_gesture = self._store.gesture is not None
+        lane.order(requests)
+
+    def _collect(self) -> None:
+        for lane in (self._live, self._batch):
+            while lane.deliveries:
+                asker, answer, fault = lane.deliveries.popleft()
+                assert isinstance(asker, tuple)
+                seat, slot, era = asker
+                if fault is not None:
+                    _report(fault)
+                if era == self._era and slot in dict(seat.missing()):
+                    seat.answers[slot], seat.dirty = answer, True
+                    seat.waiting_since = None if len(seat.missing()) in (0, len(seat.wanted)) else seat.waiting_since
+
+    def _present(self, seat: _Seat, state: State) -> None:
+        seat.dirty = False
+        seat.waiting_since = (seat.waiting_since or time.monotonic()) if seat.missing() else None
+        try:
+            seat.presenter.present(state, Results(seat.wanted, seat.answers))
+        except Exception as fault:  # one broken panel must not take the canvas with it
+            _report(fault)
+
+    def _watch_work(self) -> None:
+        now = time.monotonic()
+        for seat in self._seats:
+            overdue = seat.waiting_since is not None and now - seat.waiting_since > _OVERDUE
+            if overdue != seat.overdue:
+                seat.overdue = overdue
+                seat.presenter.set_overdue(overdue)
+        busy = [lane for lane in (self._live, self._batch) if lane.busy]
+        self.progressed.emit(next((lane.progress for lane in busy if 0 < lane.busy_since < now - _SLOW), None))
+        collector.set_busy(self, bool(busy))
+        if not busy:
+            self._watch.stop()
+        elif not self._watch.isActive():
+            self._watch.start()
+
+    def _yield_to_frames(self) -> None:
+        """Batch work waits while a frame is being made, but a stream of frames cannot starve it."""
+        if not self._frame_done.is_set() and time.monotonic() > self._batch_turn_ends:
+            starved = not self._frame_done.wait(0.05)
+            self._batch_turn_ends = time.monotonic() + 0.01 * starved
+
+
+def _report(fault: Exception) -> None:
+    sys.excepthook(type(fault), fault, fault.__traceback__)

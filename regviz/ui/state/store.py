@@ -1,0 +1,165 @@
+"""The one place where state changes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from regviz.errors import InputError
+from regviz.scene.document import Document
+from regviz.scene.history import History, Step
+from regviz.scene.scenes import Scene
+from regviz.scene.view import View
+from regviz.ui.state.pointer import Pointer, no_points
+from regviz.work import Cancelled
+
+Edit = Callable[[Document], Document]
+
+
+@dataclass(frozen=True)
+class State:
+    document: Document
+    view: View
+    pointer: Pointer
+
+
+class Store(QObject):
+    changed = Signal()
+    told = Signal(str)  # a quiet notice, such as why an edit was refused
+
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.state = State(scene.document, scene.view, Pointer())
+        self.history = History()
+        self.gesture: Gesture | None = None
+
+    @property
+    def document(self) -> Document:
+        return self.state.document
+
+    @property
+    def view(self) -> View:
+        return self.state.view
+
+    @property
+    def pointer(self) -> Pointer:
+        return self.state.pointer
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.document, self.view)
+
+    def begin(self, label: str) -> "Gesture":
+        """Start a drag: any number of previews that make one undo step."""
+        self.settle()
+        self.gesture = Gesture(self, label)
+        return self.gesture
+
+    def settle(self) -> None:
+        """End any drag where it stands."""
+        if self.gesture is not None:
+            self.gesture.commit()
+
+    def apply(self, label: str, edit: Edit, *, merge: bool = False) -> None:
+        """Make one undo step or, with `merge`, extend the last one if it has the same label."""
+        self.settle()
+        with self.telling_refusals():
+            if (edited := edit(self.document)) is not self.document:
+                if not (merge and self.history.undo_label == label and self.history.redo_label is None):
+                    self.history.record(Step(label, self.document, None))
+                self.put(document=edited)
+
+    def open(self, label: str, scene: Scene) -> None:
+        """Replace the document and the view, as one step whose undoing restores both."""
+        self.settle()
+        self.history.record(Step(label, self.document, self.view))
+        self.put(scene.document, scene.view, Pointer(self.pointer.tool, self.pointer.snap))
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def set_view(self, view: View) -> None:
+        if view != self.view:
+            self.put(view=view)
+
+    def look(self, **changes: Any) -> None:
+        """Change fields of the view."""
+        self.set_view(replace(self.view, **changes))
+
+    def point(self, **changes: Any) -> None:
+        """Change fields of the pointer."""
+        if any(not same(getattr(self.pointer, name), value) for name, value in changes.items()):
+            self.put(pointer=replace(self.pointer, **changes))
+
+    def put(self, document: Document | None = None, view: View | None = None, pointer: Pointer | None = None) -> None:
+        """Set state with no undo step. The view and the pointer are kept true to the document."""
+        before, document = self.document, document or self.document
+        view, pointer = view or self.view, pointer or self.pointer
+        if len(view.ranges) != document.data.d + 1:
+            view = view.opened_on(document.data)
+        if document.data.n < before.data.n or document.data.variables != before.data.variables:
+            pointer = replace(pointer, selection=no_points(), dragged_from=None)
+        if document.partition.count != before.partition.count:
+            pointer = replace(pointer, fold=None, hovered_fold=None)
+        self.state = State(document, view, pointer)
+        self.changed.emit()
+
+    @contextmanager
+    def telling_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.told.emit(str(error))
+        except Cancelled:
+            self.told.emit("Cancelled.")
+
+    def _travel(self, move: Callable[[Document, View], Step | None]) -> None:
+        self.settle()
+        if step := move(self.document, self.view):
+            self.put(step.document, step.view)
+
+
+class Gesture:
+    """A drag in progress. Once it has ended, for whatever reason, its methods do nothing."""
+
+    def __init__(self, store: Store, label: str) -> None:
+        self._store, self._label = store, label
+        self.start = store.state
+
+    @property
+    def live(self) -> bool:
+        return self._store.gesture is self
+
+    def preview(self, edit: Edit) -> None:
+        """Show an edit of the document as it was when the drag began."""
+        if self.live:
+            with self._store.telling_refusals():
+                self._store.put(document=edit(self.start.document))
+
+    def extend(self, edit: Edit) -> None:
+        """Show an edit on top of the previews so far."""
+        self.preview(lambda _: edit(self._store.document))
+
+    def commit(self) -> None:
+        if self.live:
+            store = self._store
+            if store.document is not self.start.document:
+                reshaped = len(store.view.ranges) != len(self.start.view.ranges)
+                store.history.record(Step(self._label, self.start.document, self.start.view if reshaped else None))
+            store.gesture = None
+            store.put(pointer=replace(store.pointer, dragged_from=None, band=None))
+
+    def cancel(self) -> None:
+        if self.live:
+            self._store.gesture = None
+            self._store.put(self.start.document, self.start.view, self.start.pointer)
+
+
+def same(one: object, other: object) -> bool:
+    """Equal, for plain values; identical, for arrays."""
+    return one is other or (isinstance(one, tuple | str | int | float) and one == other)

@@ -1,0 +1,55 @@
+"""The status bar: what the tool does, quiet notices, slow work, and the count and the pointer's place."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from regviz import text
+from regviz.ui.canvas.places import settled
+from regviz.ui.canvas.tools import TOOLS
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.theme import GAP, theme_of
+from regviz.ui.widgets.controls import Line, as_tooltip, button, described, label
+
+_WHAT_IF = "Point or tap to preview the fit with a point there. Turn “What if?” off to add points again."
+
+
+class StatusBar(QStatusBar, Presenter):
+    watches = ("tool", "hover", "selection", "what_if")
+
+    def __init__(self, store: Store, engine: Engine) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self.setContentsMargins(GAP, 0, GAP, 0)
+        self._engine = engine
+        self._hint, self._place, self.count = Line(), Line(right=True), label(look="muted")
+        self.count.setObjectName("point-count")
+        self._bar = described(QProgressBar(maximum=1000, textVisible=False), "Progress")
+        self._bar.setFixedWidth(120)
+        self._cancel = button("Cancel", "Stop the work in progress.", engine.cancel_work)
+        self._resume = button("Resume", "Start the cancelled work again.", engine.resume_work)
+        self.addWidget(self._hint, 1)
+        for widget in (self._bar, self._cancel, self._resume, self._place, self.count):
+            self.addPermanentWidget(widget)
+        for small in (self._cancel, self._resume):
+            small.setStyleSheet("padding: 0 8px")
+        self._show_progress(None)
+        engine.progressed.connect(self._show_progress)
+
+    def present(self, state: State, results: Results) -> None:
+        data, origin, pointer = state.document.data, state.document.origin, state.pointer
+        self._hint.setText(_WHAT_IF if pointer.what_if else TOOLS[pointer.tool].hint)
+        parts = [f"n = {data.n}"]
+        parts += [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
+        parts += [f"{text.counted(origin.skipped, 'row')} skipped"] * bool(origin.skipped)
+        self.count.setText(" · ".join(parts))
+        self.count.setToolTip(as_tooltip(" ".join(origin.notes) or "The number of points."))
+        place = settled(state, pointer.hover) if pointer.hover else ()
+        variables = (data.variables[axis] for axis in state.view.axes)
+        self._place.setFixedWidth(theme_of(self).px(190))
+        self._place.setText(", ".join(text.value(at, v.is_date, 12) for at, v in zip(place, variables, strict=False)))
+
+    def _show_progress(self, share: float | None) -> None:
+        self._bar.setVisible(share is not None)
+        self._cancel.setVisible(share is not None)
+        self._resume.setVisible(share is None and self._engine.has_cancelled)
+        self._bar.setValue(int(1000 * (share or 0)))

@@ -1,0 +1,108 @@
+"""Colours, type and spacing. Drawing code names a role, such as "train", and the theme gives its colour."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QColor, QFont, QFontDatabase
+
+from regviz.assets import RESOURCES
+
+# The one spacing scale, in pixels.
+TIGHT, GAP, PAD = 4, 8, 12
+SERIES_COUNT = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    colours: Mapping[str, str]
+    series: tuple[str, ...]  # for folds and basis functions, after Okabe, Ito and Tol; shapes tell folds apart too
+
+
+def _palette(series: str, **colours: str) -> Palette:
+    return Palette(colours, tuple(series.split()))
+
+
+_LIGHT_SERIES = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #882255 #999933 #332288 #44aa99 #8c613c"
+PALETTES = {
+    "light": _palette(
+        _LIGHT_SERIES,
+        paper="#ffffff", window="#f5f6f8", line="#dde1e7", grid="#edeff3", ink="#1c2330", muted="#5d6778",
+        faint="#a9b1be", accent="#3b5bdb", tint="#e4eafc", point="#273142", train="#0b8577", held="#d55e00",
+        truth="#8a4fbf", guess="#c2357f", notice="#fff4d6",
+    ),
+    "dark": _palette(
+        "#56b4e9 #f0b429 #2fc79b #e58fc0 #9aa5ff #ee6677 #cccc55 #b48ee8 #66ccbb #c99a6b",
+        paper="#171b23", window="#1f242e", line="#353c4a", grid="#242a35", ink="#e8ebf1", muted="#a0a9b9",
+        faint="#5e6778", accent="#7f9cff", tint="#2b3558", point="#dfe4ee", train="#3cc9b5", held="#ff9147",
+        truth="#c79bf2", guess="#ff7ab8", notice="#4a3d17",
+    ),
+    "contrast": _palette(
+        "#005a9c #b87500 #007a55 #b04a8a #1f8fcf #771144 #6f6f10 #221177 #1f8070 #6b4423",
+        paper="#ffffff", window="#ffffff", line="#7d8592", grid="#dcdfe4", ink="#000000", muted="#222831",
+        faint="#79818e", accent="#1034c4", tint="#d8e1ff", point="#000000", train="#006b5e", held="#c24400",
+        truth="#6f24b0", guess="#b80f6b", notice="#ffeeb0",
+    ),
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str = "light"
+    text_scale: float = 1.0
+    mark_scale: float = 1.0  # of lines and markers
+
+    def hex(self, role: str) -> str:
+        """The colour of a role, of "series3", or a "#rrggbb" as it stands."""
+        palette = PALETTES[self.name]
+        if role.startswith("series"):
+            return palette.series[int(role[6:]) % SERIES_COUNT]
+        return role if role.startswith("#") else palette.colours[role]
+
+    def colour(self, role: str, alpha: float = 1.0) -> QColor:
+        colour = QColor(self.hex(role))
+        colour.setAlphaF(alpha)
+        return colour
+
+    def px(self, size: float) -> int:
+        """A length that grows with the text."""
+        return round(size * self.text_scale)
+
+    def font(self, size: float = 13, *, bold: bool = False) -> QFont:
+        return _font(self.px(size), bold)
+
+
+def series(index: int) -> str:
+    return f"series{index % SERIES_COUNT}"
+
+
+def fold_colour(fold: int, count: int) -> str:
+    """A lone test set has the colour of held-out error."""
+    return "held" if count == 1 else series(fold)
+
+
+def theme_of(widget: QObject | None) -> Theme:
+    """The theme of the window that a widget is in."""
+    while widget is not None:
+        if isinstance(theme := getattr(widget, "theme", None), Theme):
+            return theme
+        widget = widget.parent()
+    return Theme()
+
+
+@cache
+def font_family() -> str:
+    """The app carries its own typeface, so that it lays out and exports alike on every machine."""
+    for file in sorted((RESOURCES / "fonts").glob("*.otf")):
+        QFontDatabase.addApplicationFont(str(file))
+    return "Inter"
+
+
+@lru_cache(maxsize=64)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(font_family())
+    font.setStyleHint(QFont.StyleHint.SansSerif)
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font

@@ -1,0 +1,44 @@
+"""Typing a point's coordinates."""
+
+import re
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.data.dataset import Dataset
+from regviz.errors import InputError
+from regviz.scene import edits
+from regviz.ui.state.store import Store
+from regviz.ui.widgets.controls import described
+
+
+class PointEntry(QLineEdit):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.setObjectName("point-entry")
+        described(self, "New point", "Type a point’s coordinates, such as 1.5, 2, and press Enter.")
+        self._store = store
+        self.returnPressed.connect(self._add)
+
+    def ask_for(self, data: Dataset) -> None:
+        self.setPlaceholderText("Add a point: " + ", ".join(variable.name for variable in data.variables))
+
+    def _add(self) -> None:
+        store = self._store
+        with store.telling_refusals():
+            rows = typed_row(self.text(), store.document.data)
+            store.apply("Add point", lambda document: edits.add_points(document, rows))
+            self.clear()
+            if not all(low <= value <= high for value, (low, high) in zip(rows[0], store.view.ranges, strict=True)):
+                store.told.emit("The new point is outside the view. Fit the view to the points to see it.")
+
+
+def typed_row(typed: str, data: Dataset) -> Floats:
+    """One point from "1.5, 2", "(1.5, 2)", "1.5 2" or, with decimal commas, "1,5; 2"."""
+    inner = typed.strip().strip("()[]").strip()
+    for separator in (r"\s*;\s*", r"\s*,\s+", r"\s+", r"\s*,\s*"):
+        if len(parts := re.split(separator, inner)) == data.d + 1:
+            return np.array([[text.read_value(part, v.is_date) for part, v in zip(parts, data.variables, strict=True)]])
+    raise InputError(f"Type {data.d + 1} values with commas between them: {', '.join(v.name for v in data.variables)}.")

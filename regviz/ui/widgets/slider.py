@@ -1,0 +1,133 @@
+"""A slider with a box for an exact value."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
+
+from regviz.ui.plot.axis import round_step, snapped
+from regviz.ui.theme import TIGHT, theme_of
+from regviz.ui.widgets.controls import Line, column, described, row, styled
+
+_STOPS = 200
+
+
+@dataclass(frozen=True)
+class Track:
+    """How a slider's positions map to values."""
+
+    low: float = 0.0
+    high: float = 1.0
+    whole: bool = False
+    log: bool = False
+    zero_first: bool = False  # on a log track, the first stop is 0
+
+    @property
+    def positions(self) -> tuple[int, int]:
+        return (int(self.low), int(min(self.high, 2**30))) if self.whole else (0, _STOPS)
+
+    def value(self, position: int) -> float:
+        if self.whole:
+            return position
+        if self.log:
+            exact = self.low * (self.high / self.low) ** (position / _STOPS)
+            return 0.0 if self.zero_first and position == 0 else float(f"{exact:.3g}")
+        step = round_step((self.high - self.low) / _STOPS / 2.5)
+        return min(max(snapped(self.low + (self.high - self.low) * position / _STOPS, step), self.low), self.high)
+
+    def position(self, value: float) -> int:
+        if self.whole:
+            return int(min(value, 2**30))
+        if value <= self.low or self.high <= self.low:
+            return int(self.zero_first and value > 0)
+        if self.log:
+            return round(_STOPS * min(math.log(value / self.low) / math.log(self.high / self.low), 1))
+        return round(_STOPS * min((value - self.low) / (self.high - self.low), 1))
+
+
+class Slider(QSlider):
+    """A press anywhere takes the handle there, which is what a finger expects."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.repeating = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            knob = theme_of(self).px(8)
+            along = round(event.position().x()) - knob
+            self.setValue(
+                QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, self.width() - 2 * knob)
+            )
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.repeating = event.isAutoRepeat()
+        super().keyPressEvent(event)
+        self.repeating = False
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class ValueBox(QLineEdit):
+    typed = Signal(str)
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        styled(described(self, name, tip), "value")
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            typed = self.text()
+            self.setText(self._shown)  # stays, if the typed value is refused
+            self.typed.emit(typed)
+
+
+class SliderRow(QWidget):
+    """A title and a value box over a slider."""
+
+    slid = Signal(float)
+
+    def __init__(self, title: str, tip: str) -> None:
+        super().__init__()
+        self.track = Track()
+        self.title = Line("")
+        self.title.setText(title)
+        self.slider = described(Slider(), title, tip)
+        self.box = ValueBox(f"{title}, exact value", tip)
+        self.heading = row(self.title, self.box, gap=TIGHT)
+        self.setLayout(column(self.heading, self.slider, gap=0))
+        self.slider.valueChanged.connect(lambda position: self.slid.emit(self.track.value(position)))
+
+    def show_value(self, value: float, text: str, track: Track) -> None:
+        self.box.setFixedWidth(theme_of(self).px(68))
+        self.box.show_text(text)
+        if not self.slider.isSliderDown():
+            self.track = track
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(*track.positions)
+                self.slider.setSingleStep(1 if track.whole else 2)
+                if track.value(self.slider.value()) != value:
+                    self.slider.setValue(track.position(value))

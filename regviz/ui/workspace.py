@@ -1,0 +1,155 @@
+"""The column of panels, and the switcher between workspaces."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+
+from regviz.scene.view import View
+from regviz.ui.panels.catalog import PANELS, WORKSPACES, default_panels, slot_mates
+from regviz.ui.panels.panel import Panel
+from regviz.ui.plot.export import Poster
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.store import Store
+from regviz.ui.theme import GAP, TIGHT
+from regviz.ui.widgets.controls import IconButton, Picker, Segments, column, label, row, styled
+
+FigureMenu = Callable[[Callable[[], Poster]], QMenu]
+
+
+def make_panel(name: str, store: Store, engine: Engine) -> Panel:
+    module = import_module(f"regviz.ui.panels.{PANELS[name].module}")
+    kind = next(k for k in vars(module).values() if isinstance(k, type) and issubclass(k, Panel) and k is not Panel)
+    panel: Panel = kind(store, engine)
+    engine.add(panel)
+    return panel
+
+
+def shown_panels(view: View) -> tuple[str, ...]:
+    known = tuple(name for name in view.panels if name in PANELS)
+    return (view.maximised,) if view.maximised in known else known
+
+
+class Workspace(QWidget):
+    def __init__(self, store: Store, engine: Engine, figure_menu: FigureMenu) -> None:
+        super().__init__()
+        self._store, self._engine, self._figure_menu = store, engine, figure_menu
+        self._last_shown = {name: default_panels(name) for name in WORKSPACES}
+        self._lead: QWidget | None = None
+        self.cards: dict[str, Card] = {}
+        self.switcher = Segments(WORKSPACES, "tab")
+        self.switcher.picked.connect(self.switch_to)
+        self._layout = column(self.switcher)
+        self.setLayout(self._layout)
+        self._shown: tuple[tuple[str, ...], str | None] | None = None
+        store.changed.connect(self._follow_view)
+        self._follow_view()
+
+    @property
+    def has_lead(self) -> bool:
+        return self._lead is not None
+
+    def set_lead(self, lead: QWidget | None) -> None:
+        """Put a widget, such as a lesson's card, above the panels in the switcher's place; None takes it away."""
+        if self._lead is not None:
+            self._layout.removeWidget(self._lead)
+            self._lead.hide()
+        self._lead = lead
+        self.switcher.setVisible(lead is None)
+        if lead is not None:
+            self._layout.insertWidget(0, lead)
+            lead.show()
+
+    def switch_to(self, workspace: str) -> None:
+        self._store.look(panels=self._last_shown[workspace], maximised=None)
+
+    def reveal(self, name: str) -> None:
+        """Show a panel in its own workspace."""
+        home = PANELS[name]
+        panels = list(self._last_shown[home.workspace])
+        panels[home.slot] = name
+        self._store.look(panels=tuple(panels), maximised=None)
+
+    def _follow_view(self) -> None:
+        view = self._store.view
+        names = shown_panels(view)
+        if (names, view.maximised) == self._shown:
+            return
+        self._shown = (names, view.maximised)
+        homes = [PANELS[name] for name in names]
+        workspace = homes[0].workspace if homes else None
+        if [(home.workspace, home.slot) for home in homes] == [(workspace, 0), (workspace, 1)]:
+            self._last_shown[homes[0].workspace] = names
+        self.switcher.select(workspace)
+        for name, card in self.cards.items():
+            self._layout.removeWidget(card)
+            if name not in names:
+                card.hide()
+        for name in names:
+            if name not in self.cards:
+                self.cards[name] = Card(make_panel(name, self._store, self._engine), self._figure_menu)
+            self._layout.addWidget(self.cards[name], 1)
+            self.cards[name].show_maximised(name == view.maximised)
+
+
+class Card(QFrame):
+    """A panel under its title. Where panels share a slot, the title chooses between them."""
+
+    def __init__(self, panel: Panel, figure_menu: FigureMenu) -> None:
+        super().__init__()
+        self.setProperty("surface", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.panel, store, name = panel, panel.store, panel.name
+        plain = label(panel.title, "strong")
+        panel.retitled.connect(plain.setText)
+        title: QWidget = plain
+        if len(mates := slot_mates(name)) > 1:
+            title = picker = Picker(
+                "Panel", "Choose what this card shows.", {m: PANELS[m].title for m in mates}, "heading"
+            )
+            picker.select(name)
+            picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            picker.picked.connect(self._swap_for)
+            picker.picked.connect(lambda _: picker.select(name))
+        more = IconButton(
+            "ellipsis",
+            "Copy or export this plot",
+            lambda: figure_menu(panel.poster).popup(more.mapToGlobal(more.rect().bottomLeft())),
+        )
+        self._maximise = IconButton(
+            "maximize-2",
+            "Maximise or restore this panel",
+            lambda: store.look(maximised=None if store.view.maximised == name else name),
+        )
+        self._heading = row(title, None, styled(more, "tight"), styled(self._maximise, "tight"), gap=0)
+        self._layout = column(self._heading, panel.tool_bar, panel, gap=TIGHT)
+        self._layout.setStretch(2, 1)
+        self._layout.setAlignment(panel.tool_bar, Qt.AlignmentFlag.AlignLeft)
+        self._layout.setContentsMargins(GAP + TIGHT, TIGHT + 2, GAP, GAP)
+        self.setLayout(self._layout)
+        self._title, self._tools_beside = title, False
+        panel.tool_bar.setVisible(panel.tools.count() > 0)
+
+    def show_maximised(self, maximised: bool) -> None:
+        self._maximise.set_picture("minimize-2" if maximised else "maximize-2")
+        self.show()
+
+    def _swap_for(self, other: str) -> None:
+        store, name = self.panel.store, self.panel.name
+        panels = tuple(dict.fromkeys(other if shown == name else shown for shown in store.view.panels))
+        store.look(panels=panels, maximised=other if store.view.maximised else None)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._place_tools()
+        return super().event(event)
+
+    def _place_tools(self) -> None:
+        """The panel's tools stand beside the title where there is room, and under it where there is not."""
+        tools = self.panel.tool_bar
+        needed = self._title.sizeHint().width() + tools.sizeHint().width() + 2 * self._maximise.sizeHint().width()
+        if (beside := needed + 3 * GAP + TIGHT <= self.width()) != self._tools_beside:
+            self._tools_beside = beside
+            (self._layout if beside else self._heading).removeWidget(tools)
+            (self._heading if beside else self._layout).insertWidget(1 + beside, tools, 0, Qt.AlignmentFlag.AlignLeft)
