@@ -9,6 +9,7 @@ from regviz.data.dataset import Dataset
 
 Range = tuple[float, float]
 Option = bool | int | float | str
+ZOOM_STEP = 1.4
 
 
 @dataclass(frozen=True)

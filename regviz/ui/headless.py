@@ -12,7 +12,7 @@ from regviz.errors import InputError
 from regviz.scene.scenes import Scene
 from regviz.selection.sweeps import Sweep
 from regviz.ui.app import application
-from regviz.ui.canvas.stage import Stage
+from regviz.ui.centre import Centre
 from regviz.ui.panels.catalog import PANELS
 from regviz.ui.plot.charts import complexity_chart
 from regviz.ui.plot.export import SLIDE, Poster, check_suffix
@@ -42,7 +42,7 @@ def poster_of(scene: Scene, panel: str | None = None, size: tuple[int, int] = SL
     panel = panel or (scene.view.maximised if scene.view.maximised in PANELS else None)
     store = Store(replace(scene, view=replace(scene.view, maximised=None)))
     engine = Engine(store, store)
-    widget = make_panel(panel, store, engine) if panel else Stage(store, engine)
+    widget = make_panel(panel, store, engine) if panel else Centre(store, engine)
     with _off_screen(widget, size):
         try:
             engine.finish()

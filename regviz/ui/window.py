@@ -9,6 +9,7 @@ from regviz.scene.scenes import Scene
 from regviz.ui.actions.bars import Bars
 from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.stage import Stage
+from regviz.ui.centre import Centre
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
 from regviz.ui.preferences import Preferences
@@ -42,7 +43,8 @@ class Window(QMainWindow):
         self.engine = Engine(self.store, self)
         self.session: Session = Session(self, self.store, self.preferences)
         self.exports: Exports = Exports(self, self.store, self.engine, self.session)
-        self.stage: Stage = Stage(self.store, self.engine)
+        self.centre: Centre = Centre(self.store, self.engine)
+        self.stage: Stage = self.centre.stage
         self.sidebar = Sidebar(self.store)
         self.workspace = Workspace(self.store, self.engine, self.exports.figure_menu)
         self.status = StatusBar(self.store, self.engine)
@@ -53,7 +55,7 @@ class Window(QMainWindow):
 
         self._column = scrolling(holder(column(margin=TIGHT)))
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
-        self._splitter.addWidget(self.stage)
+        self._splitter.addWidget(self.centre)
         self._splitter.addWidget(self.workspace)
         self._body = column(row(self._column, self._splitter))
         self._body.setStretch(0, 1)
@@ -95,7 +97,7 @@ class Window(QMainWindow):
         self._column.setFixedWidth(self.theme.px(228 if self.width() < 1600 else 260))
         self._body.setContentsMargins(GAP, GAP * presenting, GAP, GAP * presenting)
         self.workspace.setVisible(side)
-        self.stage.setVisible(not maximised)
+        self.centre.setVisible(not maximised)
         if resized:
             panel_width = max(min(self.theme.px(350), self.width() * 2 // 5), self.width() * 28 // 100)
             self._splitter.setSizes(

@@ -27,7 +27,7 @@ def make_panel(name: str, store: Store, engine: Engine) -> Panel:
 
 
 def shown_panels(view: View) -> tuple[str, ...]:
-    known = tuple(name for name in view.panels if name in PANELS)
+    known = tuple(name for name in view.panels if name in PANELS and view.stage == "canvas")
     return (view.maximised,) if view.maximised in known else known
 
 

@@ -11,12 +11,14 @@ from regviz.analysis.sheets import SHEETS
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import SHAPES
 from regviz.scene import edits, scenes
+from regviz.scene.view import ZOOM_STEP
 from regviz.ui.actions import helping
 from regviz.ui.actions.command import Command, Item, Menu
 from regviz.ui.appearance import CHOICES
 from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.canvas.modes import leave_mode, start_hand
 from regviz.ui.canvas.tools import TOOLS, point, select, sketch
+from regviz.ui.labs.menu import LABS
 from regviz.ui.panels.catalog import PANELS, WORKSPACES
 from regviz.ui.state.playback import step_fold
 
@@ -150,7 +152,7 @@ FILE = Menu("file", "&File", (
     Command("save", "&Save", lambda w: w.session.save(), "Ctrl+S"),
     Command("save-as", "Save &as…", lambda w: w.session.save_as(), "Ctrl+Shift+S"),
     None,
-    Command("export-figure", "Export &figure…", lambda w: w.exports.figure(w.stage.poster), "Ctrl+E"),
+    Command("export-figure", "Export &figure…", lambda w: w.exports.figure(w.centre.poster), "Ctrl+E"),
     Menu("export-table", "Export &table", [
         Command(f"export-{name}", f"{title}…", partial(_export, name)) for name, (title, _) in SHEETS.items()]),
     None,
@@ -167,7 +169,7 @@ EDIT = Menu("edit", "&Edit", (
     None,
     Command("paste", "&Paste a table", _paste, "Ctrl+V"),
     Command("copy-points", "&Copy the points", lambda w: w.exports.copy_points(), enabled=_has_points),
-    Command("copy-figure", "Copy the &figure", lambda w: w.exports.copy_figure(w.stage.poster), "Ctrl+Shift+C"),
+    Command("copy-figure", "Copy the &figure", lambda w: w.exports.copy_figure(w.centre.poster), "Ctrl+Shift+C"),
     Command("copy-python", "Copy as P&ython", lambda w: w.exports.copy_script(), enabled=_has_points),
     None,
     Command("type-point", "&Type a point…", _type_point, "Ctrl+T"),
@@ -222,6 +224,8 @@ TRY = Menu("try", "&Try", (
     Command("next-fold", "&Next fold", lambda w: step_fold(w.store, 1), "."),
     Command("previous-fold", "P&revious fold", lambda w: step_fold(w.store, -1), ","),
     Command("tune", "&Tune the model", _tune, tip="Jump to the setting with the lowest held-out error."),
+    None,
+    *LABS,
 ), icon="wand-sparkles", tip="Ask “what if?”, guess the fit, fit by hand or pin a curve.")
 
 SHOW = Menu("show", "&Show", [
@@ -239,8 +243,8 @@ VIEW = Menu("view", "&View", (
     Command("toggle-panels", "Panels", _toggle_panels, "Ctrl+B", icon="panel-right", tip="Show or hide the panels.",
             checked=lambda w: w.store.view.panels and w.presenting.shows_panels),
     None,
-    Command("zoom-in", "Zoom &in", lambda w: w.store.set_view(w.store.view.zoomed(1.4)), "+ or ="),
-    Command("zoom-out", "Zoom &out", lambda w: w.store.set_view(w.store.view.zoomed(1 / 1.4)), "-"),
+    Command("zoom-in", "Zoom &in", lambda w: w.store.set_view(w.store.view.zoomed(ZOOM_STEP)), "+ or ="),
+    Command("zoom-out", "Zoom &out", lambda w: w.store.set_view(w.store.view.zoomed(1 / ZOOM_STEP)), "-"),
     Command("zoom-fit", "&Fit the view to the points",
             lambda w: w.store.set_view(w.store.view.fitted_to(w.store.document.data)), "F"),
     None,

@@ -11,7 +11,6 @@ from regviz.ui.canvas.gestures import Gestures
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.canvas.places import snap_step
-from regviz.ui.canvas.tools import point
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.figure import Figure, Key, Legend
 from regviz.ui.plot.plot import Plot
@@ -20,13 +19,13 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP
-from regviz.ui.widgets.controls import IconButton, column, label, surface
+from regviz.ui.widgets.controls import label
 
 _POINTER_ONLY = ("selection", "cursor", "legend")
 
 
 class Canvas(Plot, Presenter):
-    watches = ("snap", "selection")
+    watches = ("snap",)
 
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__("Canvas")
@@ -45,25 +44,6 @@ class Canvas(Plot, Presenter):
         self._notice.setParent(self)
         self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._notice.hide()
-        self._delete = IconButton(
-            "trash", "Remove the selected points", lambda: point.remove(store, store.pointer.selection)
-        )
-        self._buttons = surface(
-            "card",
-            column(
-                IconButton("zoom-in", "Zoom in", lambda: store.set_view(store.view.zoomed(1.4))),
-                IconButton("zoom-out", "Zoom out", lambda: store.set_view(store.view.zoomed(1 / 1.4))),
-                IconButton(
-                    "scan",
-                    "Fit the view to the points",
-                    lambda: store.set_view(store.view.fitted_to(store.document.data)),
-                ),
-                self._delete,
-                gap=0,
-                margin=2,
-            ),
-        )
-        self._buttons.setParent(self)
         self.framed.connect(self._place_overlays)
 
         layers = [kind() for kind in LAYERS]
@@ -82,9 +62,6 @@ class Canvas(Plot, Presenter):
 
     def present(self, state: State, results: Results) -> None:
         self.set_figure(canvas_figure(state))
-        if self._delete.isVisibleTo(self) != bool(len(state.pointer.selection)):
-            self._delete.setVisible(bool(len(state.pointer.selection)))
-            self._place_overlays()
 
     def for_export(self) -> tuple[Figure, list[Mark]]:
         """Without what belongs to the pointer, and with the key above the frame."""
@@ -108,8 +85,6 @@ class Canvas(Plot, Presenter):
 
     def _place_overlays(self) -> None:
         rect = self.frame.rect.toRect()
-        self._buttons.adjustSize()
-        self._buttons.move(rect.right() - self._buttons.width() - GAP, rect.top() + GAP)
         self._notice.ensurePolished()
         natural = self._notice.fontMetrics().horizontalAdvance(self._notice.text()) + 32
         width = min(natural, rect.width() - 4 * GAP)

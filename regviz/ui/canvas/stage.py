@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
+from regviz.ui.canvas.buttons import ViewButtons
 from regviz.ui.canvas.canvas import Canvas
 from regviz.ui.canvas.modes import ModeBar, mode_of
 from regviz.ui.canvas.scores import Scores
@@ -9,7 +10,7 @@ from regviz.ui.plot.export import Poster
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT
-from regviz.ui.widgets.controls import column
+from regviz.ui.widgets.controls import column, row
 
 
 class Stage(QFrame):
@@ -23,7 +24,9 @@ class Stage(QFrame):
         self.canvas = Canvas(store, engine)
         engine.add(self.scores)
         engine.add(self.mode_bar)
-        layout = column(self.scores, self.mode_bar, self.canvas, gap=TIGHT)
+        self.buttons = ViewButtons(store)
+        engine.add(self.buttons)
+        layout = column(row(self.scores, self.buttons), self.mode_bar, self.canvas, gap=TIGHT)
         layout.setContentsMargins(PAD, GAP, GAP, TIGHT)
         self.setLayout(layout)
 

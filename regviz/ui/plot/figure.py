@@ -116,7 +116,7 @@ class Legend:
     keys: tuple[Key, ...]
 
     def paint(self, surface: Surface) -> None:
-        paint_keys(surface, self.keys, surface.frame.rect.adjusted(GAP, TIGHT, -surface.theme.px(48), 0))
+        paint_keys(surface, self.keys, surface.frame.rect.adjusted(GAP, TIGHT, -GAP, 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from regviz.ui.canvas.layers.bands import ConfidenceBand, PredictionBand
 from regviz.ui.canvas.layers.bundle import BundleOfFits
 from regviz.ui.canvas.layers.compared import ComparedCurves
 from regviz.ui.canvas.layers.cursor import Cursor
+from regviz.ui.canvas.layers.descent import DescentCurve
 from regviz.ui.canvas.layers.fit import FitCurve
 from regviz.ui.canvas.layers.folds import AllFoldCurves, FoldColours, ShownFold
 from regviz.ui.canvas.layers.function import HighlightedFunction
@@ -34,6 +35,7 @@ LAYERS: tuple[type[Layer], ...] = (
     FitCurve,
     SketchedCurve,
     ShownFold,
+    DescentCurve,
     HandCurve,
     WhatIf,
     Probe,

@@ -1,0 +1,1 @@
+"""The likelihood labs, which take the canvas's place."""
