@@ -7,6 +7,7 @@ from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
 from regviz.data.sketch import Sketch
 from regviz.data.tables import Table
+from regviz.labs.settings import Coin, Gaussian, Optimiser
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
@@ -56,6 +57,9 @@ class Document:
     pins: tuple[Pin, ...] = ()
     hand: tuple[float, ...] | None = None  # a fit by hand: the intercept, then the weights of the expansion
     sketch: Sketch = field(default_factory=Sketch)  # the curve that the user expects
+    optimiser: Optimiser = field(default_factory=Optimiser)
+    coin: Coin = field(default_factory=Coin)
+    gaussian: Gaussian = field(default_factory=Gaussian)
 
     @property
     def model(self) -> Model:

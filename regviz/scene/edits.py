@@ -75,6 +75,7 @@ def with_data(document: Document, data: Dataset, origin: Origin, generator: Gene
         pins=(),
         hand=None,
         sketch=Sketch(),
+        optimiser=replace(document.optimiser, step_size=None),
     )
     return choose_model(opened, "ols") if data.d > 1 and opened.model.one_input_only else opened
 

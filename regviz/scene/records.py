@@ -12,6 +12,7 @@ from regviz.data.examples import EXAMPLES
 from regviz.data.generators import Generator
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
+from regviz.labs.settings import Coin, Gaussian, Optimiser
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
 from regviz.params import Declared
@@ -48,6 +49,9 @@ def record_of(scene: Scene) -> schema.SceneRecord:
         ],
         hand=None if document.hand is None else list(document.hand),
         sketch=_sketch_record(document.sketch),
+        optimiser=document.optimiser.values(),
+        coin=document.coin.values(),
+        gaussian=document.gaussian.values(),
         view=schema.ViewRecord(
             list(view.ranges),
             view.axes,
@@ -55,7 +59,7 @@ def record_of(scene: Scene) -> schema.SceneRecord:
             sorted(view.layers),
             list(view.panels),
             view.maximised,
-            view.stage,
+            cast(Any, view.stage),
             dict(view.options),
         ),
     )
@@ -96,6 +100,9 @@ def scene_of(record: schema.SceneRecord) -> Scene:
         pins=pins,
         hand=None if record.hand is None else tuple(record.hand),
         sketch=_sketch(record.sketch),
+        optimiser=_with_settings(Optimiser(), record.optimiser),
+        coin=_with_settings(Coin(), record.coin),
+        gaussian=_with_settings(Gaussian(), record.gaussian),
     )
     return Scene(document, _view(record.view or schema.ViewRecord(), start.view, data.d))
 

@@ -72,7 +72,7 @@ class ViewRecord(Record):
     layers: list[str] | None = None
     panels: Annotated[list[str], Meta(max_length=2)] | None = None
     maximised: str | None = None
-    stage: str = "canvas"
+    stage: Literal["canvas", "coin", "gaussian"] = "canvas"
     options: dict[str, bool | int | float | str] = {}
 
 
@@ -90,6 +90,9 @@ class SceneRecord(Record):
     pins: Annotated[list[PinRecord], Meta(max_length=100)] = []
     hand: list[float] | None = None
     sketch: SketchRecord | None = None
+    optimiser: Settings = {}
+    coin: Settings = {}
+    gaussian: Settings = {}
     view: ViewRecord | None = None
 
 
