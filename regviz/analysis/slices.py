@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.base import Fit
-from regviz.scene.view import View
+from regviz.scene.view import Range, View
 
 CURVE_SAMPLES = 900
 
@@ -40,3 +40,24 @@ class Line:
             return fit.trace(self.low, self.high, samples)
         positions = self.positions(samples // 3)
         return positions, fit.evaluate(self.inputs(positions))
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A rectangle over two inputs, with the others held still."""
+
+    axes: tuple[int, int]
+    ranges: tuple[Range, Range]
+    held: tuple[float, ...]  # one per input
+
+    @classmethod
+    def across(cls, view: View) -> Self:
+        held = tuple(0.0 if index in view.axes else value for index, value in enumerate(view.held[:-1]))
+        return cls(view.axes, (view.x_range, view.y_range), held)
+
+    def grid(self, size: int) -> tuple[Floats, Floats, Floats]:
+        """The places across, the places up, and the inputs at every node, row by row from the bottom."""
+        across, up = (np.linspace(*span, size) for span in self.ranges)
+        at = np.tile(np.array(self.held), (size * size, 1))
+        at[:, self.axes[0]], at[:, self.axes[1]] = np.tile(across, size), np.repeat(up, size)
+        return across, up, at

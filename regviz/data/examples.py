@@ -44,7 +44,14 @@ EXAMPLES = {
         )
         for index, numeral in enumerate(("I", "II", "III", "IV"))
     },
-    "cherry-trees": Example("Cherry trees (two inputs)", "Meyer 1953; Atkinson 1985", "cherry-trees.csv", (0, 1), 2),
+    "cherry-trees": Example(
+        "Cherry trees (two inputs)",
+        "Meyer 1953; Atkinson 1985",
+        "cherry-trees.csv",
+        (0, 1),
+        2,
+        panels=("coefficients", "diagnostics"),
+    ),
     "longley": Example(
         "Longley’s economy (six inputs)",
         "Longley 1967, JASA 62",

@@ -10,6 +10,7 @@ from regviz.data.dataset import Dataset
 Range = tuple[float, float]
 Option = bool | int | float | str
 ZOOM_STEP = 1.4
+PICTURE = "inputs.view"  # the option that says how several inputs are shown
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,33 @@ class View:
         """Whether y is up the canvas, so that the fit is a curve. If not, it is a map."""
         return self.axes[1] == len(self.ranges) - 1
 
+    @property
+    def picture(self) -> str:
+        """What the stage shows: "slice" (the only choice for one input), "map", "3d", "both" or "actual"."""
+        if len(self.ranges) == 2:
+            return "slice"
+        return self.option(PICTURE, ("slice", "actual") if self.shows_output else ("map", "3d", "both", "actual"))
+
+    def with_picture(self, picture: str) -> Self:
+        """Show several inputs another way, with whatever that needs up the canvas."""
+        (across, up), output = self.axes, len(self.ranges) - 1
+        if picture == "slice":
+            up = output
+        elif picture != "actual" and self.shows_output:
+            up = (across + 1) % output
+        return replace(self.with_option(PICTURE, picture), axes=(across, up))
+
+    def with_axis(self, side: int, variable: int) -> Self:
+        """Put an input across (0) or up (1). If it is on the other axis, the two change places."""
+        axes = list(self.axes)
+        if axes[1 - side] == variable:
+            axes.reverse()
+        axes[side] = variable
+        return replace(self, axes=(axes[0], axes[1]))
+
+    def with_held(self, variable: int, value: float) -> Self:
+        return replace(self, held=(*self.held[:variable], value, *self.held[variable + 1 :]))
+
     def with_window(self, across: Range, up: Range) -> Self:
         ranges = list(self.ranges)
         ranges[self.axes[0]], ranges[self.axes[1]] = drawable(*across), drawable(*up)
@@ -58,6 +86,11 @@ class View:
         value = self.options.get(key)
         return str(value) if value in choices else default or next(iter(choices), "")
 
+    def number(self, key: str, low: float, high: float, default: float) -> float:
+        """What an option is set to, if that is a number from low to high; else the default."""
+        value = self.options.get(key)
+        return value if isinstance(value, int | float) and low <= value <= high else default
+
     def with_option(self, key: str, value: Option) -> Self:
         return replace(self, options={**self.options, key: value})
 
@@ -69,7 +102,8 @@ class View:
         """The view for new data: a curve for one input, a map for two, a slice through the means for more."""
         held = tuple(float(data.column(index).mean()) if data.n else 5.0 for index in range(data.d + 1))
         axes = (0, 1) if data.d <= 2 else (0, data.d)
-        return replace(self.fitted_to(data), axes=axes, held=held, stage="canvas", maximised=None)
+        options = {key: value for key, value in self.options.items() if (key, value) != (PICTURE, "actual")}
+        return replace(self.fitted_to(data), axes=axes, held=held, stage="canvas", maximised=None, options=options)
 
 
 def padded(low: float, high: float, share: float = 0.08) -> Range:

@@ -1,18 +1,22 @@
 """The canvas: the plot of the points, with its layers, notes and on-screen buttons."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, Qt
 
 from regviz.analysis.query import Query
+from regviz.analysis.surfaces import Mapped
 from regviz.ui.canvas.gestures import Gestures
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.canvas.places import snap_step
 from regviz.ui.plot.axis import Axis
+from regviz.ui.plot.charts import variable_axis
 from regviz.ui.plot.figure import Figure, Key, Legend
+from regviz.ui.plot.maps import MapFigure
 from regviz.ui.plot.plot import Plot
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.engine import Engine
@@ -52,7 +56,7 @@ class Canvas(Plot, Presenter):
             self.draw(name, ())
         self.hosts = [_Host(self, layer) for layer in layers]
         engine.add(self)
-        for host in sorted(self.hosts, key=lambda host: host.layer.name != "fit"):  # the curve comes first
+        for host in sorted(self.hosts, key=lambda host: host.layer.name not in ("fit", "map")):  # the fit first
             engine.add(host)
         engine.presented.connect(self._show_notes_and_keys)
         self._shown_keys: tuple[Key, ...] = ()
@@ -67,7 +71,7 @@ class Canvas(Plot, Presenter):
         """Without what belongs to the pointer, and with the key above the frame."""
         pointer_only = {id(mark) for name in _POINTER_ONLY for mark in self.marks(name)}
         marks = [mark for mark in self.marks() if id(mark) not in pointer_only]
-        return Figure(self.figure.x, self.figure.y, self._shown_keys), marks
+        return replace(self.figure, keys=self._shown_keys), marks
 
     @property
     def note(self) -> str:
@@ -113,7 +117,9 @@ def canvas_figure(state: State) -> Figure:
         )
 
     across, up = state.view.axes
-    return Figure(axis(across), axis(up))
+    if state.view.shows_output:
+        return Figure(axis(across), axis(up))
+    return MapFigure(axis(across), axis(up), scale=variable_axis(state.document.data, state.view, -1))
 
 
 class _Host(Presenter):
@@ -123,6 +129,7 @@ class _Host(Presenter):
         self.canvas, self.layer = canvas, layer
         self.watches = layer.watches
         self._drawing: Drawing = NOTHING
+        self._overdue = self._only_detail_is_missing = False
         canvas.keys[layer.name] = ()
 
     def is_shown(self) -> bool:
@@ -137,6 +144,10 @@ class _Host(Presenter):
             name, self._drawing = self.layer.name, drawing
             self.canvas.draw(name, drawing.marks, cached=drawing.cached)
             self.canvas.keys[name], self.canvas.notes[name] = drawing.keys, drawing.note
+        if (only_detail := self.layer.name == "map" and results.fresh(Mapped)) != self._only_detail_is_missing:
+            self._only_detail_is_missing = only_detail
+            self.set_overdue(self._overdue)
 
     def set_overdue(self, overdue: bool) -> None:
-        self.canvas.fade(self.layer.name, 0.3 if overdue else 1.0)
+        self._overdue = overdue
+        self.canvas.fade(self.layer.name, 0.3 if overdue and not self._only_detail_is_missing else 1.0)

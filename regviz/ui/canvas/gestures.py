@@ -12,7 +12,7 @@ from regviz.ui.plot.axis import round_step, snapped
 from regviz.ui.plot.plot import Drag, Plot, Touch
 from regviz.ui.state.store import Store
 
-_ARROWS = {
+ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Down: (0, -1),
@@ -98,10 +98,10 @@ class Gestures:
             if drag := self._press(self._touch_at_cursor(0, 0)):
                 drag.finish()
             return True
-        if key not in _ARROWS:
+        if key not in ARROWS:
             return False
         stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
-        across, up = (stride * part for part in _ARROWS[key])
+        across, up = (stride * part for part in ARROWS[key])
         tool = store.pointer.tool
         if len(store.pointer.selection) and TOOLS[tool].grabs_points and not store.pointer.sketching:
             point.nudge(store, across, up, repeat=event.isAutoRepeat())

@@ -10,17 +10,35 @@ from regviz.arrays import Floats, Ints
 from regviz.data.dataset import Dataset
 from regviz.scene.view import Range, View
 from regviz.ui.plot.axis import round_step, snapped
+from regviz.ui.plot.figure import Key
 from regviz.ui.plot.plot import Touch
 from regviz.ui.state.pointer import Place
 from regviz.ui.state.store import State
 
 GRAB_RADIUS = 11
 BRUSH_RADIUS = 30
+MOST_SHADED = 3000  # more points would hide the surface that they lie on
 
 
 def shown(data: Dataset, view: View) -> tuple[Floats, Floats]:
     """Each point's place across and up the canvas."""
     return data.column(view.axes[0]), data.column(view.axes[1])
+
+
+def some_in_view(data: Dataset, view: View) -> tuple[Ints, tuple[Key, ...]]:
+    """The points to draw over a surface: all of them, or an even share of those in view and a key that says so."""
+    if data.n <= MOST_SHADED:
+        return np.arange(data.n), ()
+    (x, y), (left, right), (bottom, top) = shown(data, view), view.x_range, view.y_range
+    inside = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+    stride = math.ceil(len(inside) / MOST_SHADED) or 1
+    return inside[::stride], (Key(f"1 point in {stride:,} is drawn", "point", "ring"),) * (stride > 1)
+
+
+def nearest(touch: Touch, px: Floats, py: Floats) -> int | None:
+    """Which of some pixels is nearest to a touch, if any is within reach."""
+    distances = np.nan_to_num(np.hypot(px - touch.pixel.x(), py - touch.pixel.y()), nan=np.inf)
+    return int(np.argmin(distances)) if len(distances) and distances.min() < GRAB_RADIUS else None
 
 
 def row_at(view: View, place: Place) -> tuple[float, ...]:

@@ -1,23 +1,27 @@
-"""The middle of the window: the scores over the canvas."""
+"""The middle of the window: the scores over the canvas and, for several inputs, the other ways to see them."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
+from regviz.ui.canvas.agreement import AgreementView
 from regviz.ui.canvas.buttons import ViewButtons
 from regviz.ui.canvas.canvas import Canvas
+from regviz.ui.canvas.inputs import HeldSliders, InputsBar, held_sentence, held_variables
 from regviz.ui.canvas.modes import ModeBar, mode_of
 from regviz.ui.canvas.scores import Scores
+from regviz.ui.canvas.solid import SolidView
 from regviz.ui.plot.export import Poster
+from regviz.ui.plot.plot import Plot
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT
-from regviz.ui.widgets.controls import column, row
+from regviz.ui.widgets.controls import column, label, row, say
 
 
 class Stage(QFrame):
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__()
         self.setProperty("surface", "card")
-        self._store = store
+        self._store, self._engine = store, engine
         self.welcoming = False  # show the hint to click until the first edit
         self.scores, self.mode_bar = Scores(), ModeBar(store)
         engine.presented.connect(self._pass_notes)
@@ -26,17 +30,69 @@ class Stage(QFrame):
         engine.add(self.mode_bar)
         self.buttons = ViewButtons(store)
         engine.add(self.buttons)
-        layout = column(row(self.scores, self.buttons), self.mode_bar, self.canvas, gap=TIGHT)
-        layout.setContentsMargins(PAD, GAP, GAP, TIGHT)
-        self.setLayout(layout)
+        self._plots = row(self.canvas)
+        self._notice = label(look="notice", wrap=True)  # for what the canvas would say, while it is hidden
+        self._layout = column(row(self.scores, self.buttons), self.mode_bar, self._plots, self._notice, gap=TIGHT)
+        self._layout.setStretchFactor(self._plots, 1)
+        self._layout.setContentsMargins(PAD, GAP, GAP, TIGHT)
+        self.setLayout(self._layout)
+        self._notice.hide()
+        self._parts: dict[str, QWidget] = {}
+        self._arranged: object = None
+        store.changed.connect(self._arrange)
+        self._arrange()
 
     def poster(self) -> Poster:
-        caption = " ".join(filter(None, (self.scores.source.text(), self.canvas.note)))
-        return Poster(self.scores.title.text(), self.scores.phrases(), [self.canvas.for_export()], caption)
+        figures = [] if self.canvas.isHidden() else [self.canvas.for_export()]
+        figures += [(plot.figure, list(plot.marks())) for plot in self._other_plots()]
+        note = self.scores.note if self.canvas.isHidden() else self.canvas.note
+        caption = " ".join(filter(None, (self.scores.source.text(), held_sentence(self._store.state), note)))
+        return Poster(self.scores.title.text(), self.scores.phrases(), figures, caption)
+
+    def _arrange(self) -> None:
+        view = self._store.view
+        if self._store.pointer.sketching and view.picture != "slice":  # a sketch is a curve
+            self._store.set_view(view.with_picture("slice"))
+            return
+        several, picture = len(view.ranges) > 2, view.picture
+        if (several, picture, len(view.ranges)) == self._arranged:
+            return
+        self._arranged = several, picture, len(view.ranges)
+        if several and not self._parts:
+            self._add_parts()
+        had_focus = isinstance(focused := self.focusWidget(), Plot) and focused.hasFocus()
+        self.canvas.setVisible(picture in ("slice", "map", "both"))
+        wanted = {
+            "bar": several,
+            "solid": picture in ("3d", "both"),
+            "agreement": picture == "actual",
+            "held": bool(held_variables(view)),
+        }
+        for name, part in self._parts.items():
+            part.setVisible(wanted[name])
+        if had_focus:
+            next(plot for plot in (self.canvas, *self._other_plots()) if not plot.isHidden()).setFocus()
+        self._engine.invalidate()
+
+    def _other_plots(self) -> list[Plot]:
+        return [part for part in self._parts.values() if isinstance(part, Plot) and not part.isHidden()]
+
+    def _add_parts(self) -> None:
+        """Those for several inputs, made when they are first needed."""
+        store = self._store
+        bar, solid, agreement, held = InputsBar(store), SolidView(store), AgreementView(store), HeldSliders(store)
+        self._parts = {"bar": bar, "solid": solid, "agreement": agreement, "held": held}
+        self._layout.insertWidget(1, bar)
+        self._plots.addWidget(solid)
+        self._plots.addWidget(agreement)
+        self._layout.addWidget(held)
+        for part in (bar, solid, agreement, held):
+            self._engine.add(part)
 
     def _pass_notes(self) -> None:
         state = self._store.state
         self.canvas.notes["scores"] = self.scores.note
+        say(self._notice, self.scores.note if self.canvas.isHidden() else "")
         self.welcoming &= self._store.history.undo_label is None and self._store.gesture is None
         inviting = state.pointer.tool == "point" and mode_of(state) is None
         wanted = inviting and (self.welcoming or not state.document.data.n)

@@ -12,7 +12,7 @@ from regviz.arrays import Floats
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.plot import Drag, Touch
 
-_HEIGHT = 0.75  # of the box, whose floor is a unit square
+_LOWEST, _TALLEST = 0.75, 1.25  # the height of the box, whose floor is a unit square, follows the frame's shape
 _DEGREES_PER_PIXEL = 0.4
 
 
@@ -21,13 +21,16 @@ class Camera:
     turn: float = 35.0  # degrees about the upright axis; at 0 the first axis runs to the right
     tilt: float = 25.0  # degrees above the floor
 
+    def turned(self, around: float, up: float) -> "Camera":
+        return Camera((self.turn + around) % 360, min(max(self.tilt + up, 0), 90))
+
 
 def rotation(start: Touch, camera: Camera, turned: Callable[[Camera], object]) -> Drag:
     """The drag that turns a scene with the pointer."""
 
     def move(touch: Touch) -> None:
         moved = (touch.pixel - start.pixel) * _DEGREES_PER_PIXEL
-        turned(Camera((camera.turn + moved.x()) % 360, min(max(camera.tilt + moved.y(), 0), 90)))
+        turned(camera.turned(moved.x(), moved.y()))
 
     return Drag(move)
 
@@ -47,10 +50,11 @@ class Projection:
         """Its rows point right, up and towards the eye."""
         turn, tilt = math.radians(self.camera.turn), math.radians(self.camera.tilt)
         right, away = np.array([math.cos(turn), -math.sin(turn), 0]), np.array([math.sin(turn), math.cos(turn), 0])
-        up = np.array([0, 0, _HEIGHT])
+        rise = min(max(self.height / self.width, _LOWEST), _TALLEST)
+        up = np.array([0, 0, rise])
         # The scale suits every turn, so that the box does not breathe as it spins.
-        tall = math.sqrt(2) * math.sin(tilt) + _HEIGHT * math.cos(tilt)
-        scale = min((self.width - 2 * self.margin) / math.sqrt(2), (self.height - self.margin) / tall)
+        tall = math.sqrt(2) * math.sin(tilt) + rise * math.cos(tilt)
+        scale = min((self.width - 1.5 * self.margin) / math.sqrt(2), (self.height - self.margin) / tall)
         rows = right, away * math.sin(tilt) + up * math.cos(tilt), up * math.sin(tilt) - away * math.cos(tilt)
         return max(scale, 1) * np.array(rows)
 

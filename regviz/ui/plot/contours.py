@@ -61,9 +61,11 @@ class ShadedDots:
     size: float = 8.0
 
     def paint(self, surface: Surface) -> None:
-        Dots(self.x, self.y, "point", self.size + 2).paint(surface)  # a rim, to show on its own colour
+        # A light rim shows a point on its own colour. Larger dots on light paper have one already.
+        if self.size < 6 or surface.theme.name == "dark":
+            Dots(self.x, self.y, "#ffffff", self.size + (3 if self.size >= 6 else 1.5)).paint(surface)
         shades = np.rint(np.clip(self.shares, 0, 1) * _SHADES)
         present = np.unique(shades[np.isfinite(shades)])
         for shade, argb in zip(present, ramp(present / _SHADES).tolist(), strict=True):
             chosen = shades == shade
-            Dots(self.x[chosen], self.y[chosen], f"#{argb & 0xFFFFFF:06x}", self.size - 1).paint(surface)
+            Dots(self.x[chosen], self.y[chosen], f"#{argb & 0xFFFFFF:06x}", self.size).paint(surface)

@@ -3,6 +3,7 @@
 from regviz.ui.canvas.layer import Layer
 from regviz.ui.canvas.layers.bands import ConfidenceBand, PredictionBand
 from regviz.ui.canvas.layers.bundle import BundleOfFits
+from regviz.ui.canvas.layers.centres import Centres
 from regviz.ui.canvas.layers.compared import ComparedCurves
 from regviz.ui.canvas.layers.cursor import Cursor
 from regviz.ui.canvas.layers.descent import DescentCurve
@@ -11,7 +12,9 @@ from regviz.ui.canvas.layers.folds import AllFoldCurves, FoldColours, ShownFold
 from regviz.ui.canvas.layers.function import HighlightedFunction
 from regviz.ui.canvas.layers.ghosts import ChangedIntervals, Ghosts
 from regviz.ui.canvas.layers.hand import HandCurve
-from regviz.ui.canvas.layers.points import MovingPoints, Points
+from regviz.ui.canvas.layers.maps import FitMap, OtherContours
+from regviz.ui.canvas.layers.own_predictions import OwnPredictions
+from regviz.ui.canvas.layers.points import MapPoints, MovingPoints, Points
 from regviz.ui.canvas.layers.probe import Probe
 from regviz.ui.canvas.layers.residuals import Residuals, ResidualSquares
 from regviz.ui.canvas.layers.sketch import SketchedCurve
@@ -19,13 +22,17 @@ from regviz.ui.canvas.layers.truth import TrueFunction
 from regviz.ui.canvas.layers.what_if import WhatIf
 
 LAYERS: tuple[type[Layer], ...] = (
+    FitMap,
+    OtherContours,
     ChangedIntervals,
     PredictionBand,
     ConfidenceBand,
     BundleOfFits,
     ResidualSquares,
     Residuals,
+    OwnPredictions,
     Points,
+    MapPoints,
     FoldColours,
     TrueFunction,
     Ghosts,
@@ -39,6 +46,7 @@ LAYERS: tuple[type[Layer], ...] = (
     HandCurve,
     WhatIf,
     Probe,
+    Centres,
     MovingPoints,
     Cursor,
 )

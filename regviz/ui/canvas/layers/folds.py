@@ -9,7 +9,8 @@ from regviz.analysis.slices import Line
 from regviz.arrays import Floats, Ints
 from regviz.data.dataset import Dataset
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
-from regviz.ui.canvas.layers.points import StillPoints, places
+from regviz.ui.canvas.layers.points import StillPoints, places, shaded
+from regviz.ui.canvas.places import some_in_view
 from regviz.ui.plot.dots import FOLD_LOOKS, Dots, dot_size, fold_shape
 from regviz.ui.plot.figure import Key
 from regviz.ui.plot.lines import Curve, Segments
@@ -52,17 +53,12 @@ class FoldColours(StillPoints):
         labels = partition.labels[: data.n][still]
         return fold_dots(*places(state, data, still), labels, partition.count, dot_size(data.n))
 
-    def draw(self, state: State, results: Results) -> Drawing:
-        drawing, count = super().draw(state, results), state.document.partition.count
-        if not drawing.keys and 0 < count <= SERIES_COUNT:
-            keys = [Key(f"Fold {fold + 1}", series(fold), fold_shape(fold, count)) for fold in range(count)]
-            keys = (
-                [Key("Training set", "point", "circle"), Key("Test set", "held", fold_shape(0, 1))]
-                if count == 1
-                else keys
-            )
-            self._drawing = drawing = Drawing(drawing.marks, tuple(keys), cached=drawing.cached)
-        return drawing
+    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+        count = state.document.partition.count
+        if count == 1:
+            return Key("Training set", "point", "circle"), Key("Test set", "held", fold_shape(0, 1))
+        folds = range(count if count <= SERIES_COUNT else 0)
+        return tuple(Key(f"Fold {fold + 1}", series(fold), fold_shape(fold, count)) for fold in folds)
 
 
 class ShownFold(Layer):
@@ -86,13 +82,18 @@ class ShownFold(Layer):
         colour, shape = fold_colour(fold, count), fold_shape(fold, count)
         x, y = places(state, query.data, picture.held_out)
         name = "the test set" if count == 1 else f"fold {fold + 1}"
-        marks: list[Mark] = []
-        keys = [Key("Training points", "point", "circle"), Key(f"Held out: {name}", colour, shape)]
-        if state.view.shows_output:
-            thick = len(x) <= 100
-            marks.append(Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5))
-            marks.append(Curve(*picture.curve, "accent", 3))
-            keys += [Key(f"Fit without {name}", "accent"), Key("Held-out errors", "held")]
+        held_out = Key(f"Held out: {name}", colour, shape)
+        if not state.view.shows_output:  # the map is then this fold's fit, and each point keeps the colour of its y
+            rows = np.intersect1d(picture.held_out, some_in_view(query.data, state.view)[0])
+            badges = Dots(*places(state, query.data, rows), colour, 2 * size + 3, shape=shape)
+            return Drawing([badges, shaded(state, query.data, rows)], (held_out,))
+        thick = len(x) <= 100
+        marks: list[Mark] = [
+            Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5),
+            Curve(*picture.curve, "accent", 3),
+        ]
+        keys = [Key("Training points", "point", "circle"), held_out]
+        keys += [Key(f"Fit without {name}", "accent"), Key("Held-out errors", "held")]
         if len(x) <= 2000:
             marks.append(Dots(x, y, "paper", size + 5))
         marks.append(Dots(x, y, colour, size * 1.4, shape=shape))

@@ -1,14 +1,18 @@
 """The points. Those being dragged are drawn apart, so that the rest can be kept as a picture."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
 from regviz.arrays import Floats
 from regviz.data.dataset import Dataset
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
-from regviz.ui.canvas.places import shown
+from regviz.ui.canvas.places import MOST_SHADED, shown, some_in_view
+from regviz.ui.plot.axis import Axis
+from regviz.ui.plot.contours import ShadedDots
 from regviz.ui.plot.dots import MOST_STAMPS, Dots, dot_size
+from regviz.ui.plot.figure import Key
+from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
 
@@ -28,8 +32,11 @@ class StillPoints(Layer):
         """What the marks depend on, apart from the points."""
         return state.pointer.shown_fold is None
 
-    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Dots]:
+    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> Sequence[Mark]:
         raise NotImplementedError
+
+    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+        return ()
 
     def draw(self, state: State, results: Results) -> Drawing:
         pointer = state.pointer
@@ -39,7 +46,8 @@ class StillPoints(Layer):
         if (key := (data, lifted, state.view.axes, self.look(state))) != self._drawn_for:
             still = np.delete(np.arange(data.n), moving) if lifted else slice(None)
             self._drawn_for = key
-            self._drawing = Drawing(self.marks(state, data, still), cached=data.n > _WORTH_CACHING)
+            marks = self.marks(state, data, still)
+            self._drawing = Drawing(marks, self.keys(state, data), cached=data.n > _WORTH_CACHING)
         return self._drawing
 
 
@@ -54,8 +62,29 @@ class Points(StillPoints):
     def applies(self, state: State) -> bool:
         return "fold-colours" not in state.view.layers
 
-    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Dots]:
+    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Mark]:
         return [Dots(*places(state, data, still), "point", dot_size(data.n), alpha=1 if data.n <= 400 else 0.7)]
+
+
+def shaded(state: State, data: Dataset, rows: np.ndarray, grown: float = 0) -> ShadedDots:
+    """Points on a map, each in the colour that the map has where it predicts that y."""
+    shares = Axis(*state.view.ranges[-1]).share(data.y[rows])
+    return ShadedDots(*places(state, data, rows), shares, dot_size(data.n) + 1 + grown)
+
+
+class MapPoints(Points):
+    name = "map-points"
+    on_curves, on_maps = False, True
+
+    def look(self, state: State) -> Hashable:
+        return state.view.ranges if state.document.data.n > MOST_SHADED else state.view.ranges[-1]
+
+    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Mark]:
+        rows = some_in_view(data, state.view)[0]
+        return [shaded(state, data, rows if isinstance(still, slice) else rows[np.isin(rows, still)])]
+
+    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+        return some_in_view(data, state.view)[1]
 
 
 class MovingPoints(Layer):
@@ -69,7 +98,9 @@ class MovingPoints(Layer):
             return NOTHING
         x, y = places(state, data, selection)
         size = dot_size(data.n)
-        marks = [Dots(x, y, "accent", size + 9, hollow=True)] if len(selection) <= 2000 else []
-        if state.view.shows_output or state.pointer.dragged_from or not marks:
-            marks.append(Dots(x, y, "accent", size))
-        return Drawing(marks)
+        if len(selection) > 2000:
+            return Drawing([Dots(x, y, "accent", size)])
+        ring = Dots(x, y, "accent", size + 9, hollow=True)
+        if state.view.shows_output:
+            return Drawing([ring, Dots(x, y, "accent", size)])
+        return Drawing([Dots(x, y, "paper", size + 12), ring, shaded(state, data, selection)])

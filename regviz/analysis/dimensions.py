@@ -1,0 +1,17 @@
+"""What happens as inputs are added."""
+
+from dataclasses import dataclass
+
+from regviz.analysis.query import Ask, Query
+from regviz.data.generators import Generator
+from regviz.selection.dimensions import Curse, curse
+
+
+@dataclass(frozen=True)
+class Cursed(Query[Curse]):
+    batch = True
+    generator: Generator
+    k: int
+
+    def run(self, ask: Ask) -> Curse:
+        return curse(self.generator, self.k)

@@ -1,0 +1,81 @@
+"""Predicted against actual: the one picture that holds all the inputs at once."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz.analysis.fitting import FittedValues
+from regviz.analysis.inspection import ByHand
+from regviz.analysis.query import Query
+from regviz.analysis.slices import Line
+from regviz.analysis.surfaces import HeldOutValues
+from regviz.arrays import Floats
+from regviz.text import counted
+from regviz.ui.canvas.layers.maps import shows_fit
+from regviz.ui.canvas.places import nearest
+from regviz.ui.plot.charts import variable_axis
+from regviz.ui.plot.dots import Dots, dot_size
+from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.lines import Curve
+from regviz.ui.plot.plot import Plot, Touch
+from regviz.ui.plot.surface import Mark
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+
+
+class AgreementView(Plot, Presenter):
+    watches = ("selection", "shown_fold")
+
+    def __init__(self, store: Store) -> None:
+        super().__init__("Predicted against actual")
+        self.setObjectName("agreement")
+        self._store = store
+        self._fitted: Floats | None = None
+        self.on_press = self._select
+
+    def is_shown(self) -> bool:
+        return bool(self.isVisible())
+
+    def set_overdue(self, overdue: bool) -> None:
+        self.fade("marks", 0.3 if overdue else 1.0)
+
+    def wants(self, state: State) -> list[Query[Any]]:
+        document = state.document
+        if document.hand is not None:
+            return [ByHand(document.model, document.data, document.hand, Line.across(state.view))]
+        return [
+            FittedValues(document.model, document.data),
+            HeldOutValues(document.model, document.data, document.partition),
+        ]
+
+    def present(self, state: State, results: Results) -> None:
+        data, hand, fold = state.document.data, results.value(ByHand), state.pointer.shown_fold
+        fitted, held_out = hand.fitted if hand else results.value(FittedValues), results.value(HeldOutValues)
+        self._fitted = None
+        if not data.n or not shows_fit(state):
+            self.say("The fit is hidden." if data.n else "There are no points to predict.")
+            return
+        actual = variable_axis(data, state.view, -1)
+        ends, size = [actual.low, actual.high], dot_size(data.n)
+        marks: list[Mark] = [Curve(ends, ends, "faint", 1.5)]
+        keys = [Key("Perfect prediction", "faint")]
+        if held_out is not None and len(held_out) == data.n and np.isfinite(held_out).any():
+            rows = slice(None) if fold is None else state.document.partition.held_out(fold)
+            marks.append(Dots(data.y[rows], held_out[rows], "held", size + 1, shape="diamond", crowd=2))
+            keys.append(Key("Held out" if fold is None else f"Held out: fold {fold + 1}", "held", "diamond"))
+        if fitted is not None and len(fitted) == data.n:
+            self._fitted, chosen, colour = fitted, state.pointer.selection[:2000], "guess" if hand else "train"
+            marks.append(Dots(data.y, fitted, colour, 0.8 * size, alpha=1 if fold is None else 0.3, crowd=2))
+            marks.append(Dots(data.y[chosen], fitted[chosen], "accent", size + 8, hollow=True))
+            keys.insert(1, Key("Your fit" if hand else "Training", colour, "circle"))
+        across, up = (replace(actual, label=f"{kind} {actual.label}") for kind in ("Actual", "Predicted"))
+        if beyond := sum(np.count_nonzero((v < up.low) | (v > up.high)) for v in (fitted, held_out) if v is not None):
+            keys.append(Key(f"{counted(int(beyond), 'prediction')} off the scale", "muted", "triangle"))
+        self.display(Figure(across, up, tuple(keys)), marks)
+
+    def _select(self, touch: Touch) -> None:
+        y = self._store.document.data.y
+        if self._fitted is not None and len(self._fitted) == len(y):
+            found = nearest(touch, touch.frame.px(y), touch.frame.py(self._fitted))
+            self._store.point(selection=np.array([] if found is None else [found], np.intp))

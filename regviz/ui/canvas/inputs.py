@@ -1,0 +1,188 @@
+"""The controls for several inputs: how they are shown, and where those that are off the axes stand."""
+
+import math
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from regviz import text
+from regviz.analysis.surfaces import Placed
+from regviz.arrays import LARGEST_VALUE
+from regviz.data.dataset import Variable
+from regviz.models.capabilities import Handles
+from regviz.params import Number
+from regviz.scene import handles as handle_edits
+from regviz.scene.view import View
+from regviz.ui.canvas.layers import centres
+from regviz.ui.plot.axis import round_step, snapped
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.theme import GAP, TIGHT, theme_of
+from regviz.ui.widgets.controls import STRETCH, IconButton, Picker, Segments, described, holder, label, row, scrolling
+from regviz.ui.widgets.form import Grid
+from regviz.ui.widgets.slider import SliderRow, Track
+
+_PICTURES = {
+    "map": ("Map", "The prediction from above. A point has the map’s colour where the fit is right about it."),
+    "3d": ("3-D", "The fitted surface, with a stem from each point to its prediction. Drag to turn it."),
+    "both": ("Both", "The map and the 3-D view side by side."),
+    "slice": ("Slice", "The fit along one input, with the others held still."),
+    "actual": ("Predicted", "Each point’s prediction against its actual y, using all the inputs at once."),
+}
+_ANY_VALUE = Number("", "", -LARGEST_VALUE, LARGEST_VALUE)
+_MOST_ROWS = 2
+
+
+class InputsBar(QWidget, Presenter):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._handles: Handles | None = None
+        self.pictures = Segments(_PICTURES)
+        self.pictures.picked.connect(lambda picture: self._show(store.view.with_picture(picture)))
+        self._axes = (
+            Picker("Input across", "The input that runs across the plot.", look="small"),
+            Picker("Input up", "The input that runs up the map.", look="small"),
+        )
+        for side, (picker, name) in enumerate(zip(self._axes, ("input-across", "input-up"), strict=True)):
+            picker.setObjectName(name)
+            picker.setMaximumWidth(150)
+            picker.picked.connect(lambda key, side=side: self._show(store.view.with_axis(side, int(key))))
+        self._by = label("by", "muted")
+        tip = "Drag a cross to move a centre, or the dot on its ring to change its width. Right-click removes it."
+        self._centres = described(QCheckBox("Centres"), "Show the centres", tip)
+        self._centres.clicked.connect(lambda on: store.set_view(store.view.with_option(centres.SHOWN, on)))
+        add = IconButton("plus", "Add a centre", self._add, "Add a centre on the point that is furthest from any.")
+        remove = IconButton("minus", "Remove a centre", self._remove, "Remove the newest centre.")
+        for widget, name in ((self._centres, "show-centres"), (add, "add-centre"), (remove, "remove-centre")):
+            widget.setObjectName(name)
+        self._centre_controls = holder(row(self._centres, remove, add, gap=0))
+        across, up = self._axes
+        self.setLayout(row(self.pictures, STRETCH, self._centre_controls, across, self._by, up, gap=TIGHT))
+
+    def is_shown(self) -> bool:
+        return self.isVisible()
+
+    def wants(self, state: State) -> list[Placed]:
+        return [Placed(state.document.model, state.document.data)]
+
+    def present(self, state: State, results: Results) -> None:
+        view, picture = state.view, state.view.picture
+        self.pictures.select(picture)
+        names = {str(index): name for index, name in enumerate(state.document.data.input_names)}
+        for picker, variable in zip(self._axes, view.axes, strict=True):
+            picker.offer(names)
+            picker.select(str(variable))
+            picker.setVisible(picture != "actual" and variable < len(names))
+        self._by.setVisible(picture not in ("slice", "actual"))
+        self._handles = results.value(Placed)
+        self._centre_controls.setVisible(self._handles is not None and picture in ("map", "both"))
+        self._centres.setChecked(centres.shows_centres(view))
+
+    def _show(self, view: View) -> None:
+        if view.axes != self._store.view.axes:  # places on the old axes mean nothing on the new
+            self._store.point(hover=None, probe=None, trial=None)
+        self._store.set_view(view)
+
+    def _add(self) -> None:
+        if (handles := self._handles) is not None:
+            self._store.apply("Add centre", lambda document: centres.in_emptiest_place(document, handles))
+
+    def _remove(self) -> None:
+        if (handles := self._handles) is not None and (count := len(handles.positions)):
+            self._store.apply("Remove centre", lambda document: handle_edits.removed(document, handles, count - 1))
+
+
+class HeldSliders(QWidget, Presenter):
+    """A slider for each variable that is off the axes. Beyond two rows of them, they scroll."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._variables: tuple[Variable, ...] = ()
+        self._rows: list[SliderRow] = []
+        self._cells: list[QWidget] = []
+        self._grid = Grid()
+        self._grid.setContentsMargins(0, 0, GAP, 0)
+        self._area = scrolling(self._grid)
+        tip = "Hold the inputs at their means or, if points are selected, at the means of those."
+        self._recentre = IconButton("crosshair", "Hold at the means", self._hold_at_means, tip)
+        self._recentre.setObjectName("hold-at-means")
+        self.setLayout(row(self._area, self._recentre, gap=0))
+
+    def is_shown(self) -> bool:
+        return self.isVisible()
+
+    def present(self, state: State, results: Results) -> None:
+        data, view = state.document.data, state.view
+        if data.variables != self._variables:
+            self._rebuild(data.variables)
+        held = held_variables(view)
+        for index in held:
+            value, (low, high) = view.held[index], view.ranges[index]
+            step = round_step((high - low) / 200)
+            track = Track(snapped(low, step), snapped(high, step))
+            digits = 1 + math.ceil(math.log10(max(abs(value) / step, 100)))  # finer than the slider's step
+            shown = text.value(value, data.variables[index].is_date, digits)
+            self._rows[index].show_value(value, shown, track)
+        self._recentre.setVisible(held != [data.d])
+        self._cells = [self._rows[index] for index in held]
+        self._arrange()
+
+    def _rebuild(self, variables: tuple[Variable, ...]) -> None:
+        self._grid.arrange([])
+        for stale in self._rows:
+            stale.slider.setObjectName("")
+            stale.deleteLater()
+        self._variables, self._rows = variables, []
+        for index, variable in enumerate(variables):
+            if index == len(variables) - 1:
+                made = SliderRow(f"New {variable.name}", f"The {variable.name} that a click gives a new point.")
+            else:
+                made = SliderRow(variable.name, f"The {variable.name} at which the fit is shown, and new points are.")
+            made.setParent(self._grid)
+            made.hide()
+            made.slider.setObjectName(f"held-{index}")
+            made.slid.connect(partial(self._hold, index))
+            made.box.typed.connect(partial(self._type, index))
+            self._rows.append(made)
+
+    def _arrange(self) -> None:
+        if self._cells:
+            columns = max(self.width() // theme_of(self).px(190), 1)
+            self._grid.arrange(self._cells, columns if len(self._cells) > 1 else min(columns, 2))
+            rows = min(-(-len(self._cells) // columns), _MOST_ROWS)
+            self._area.setFixedHeight(rows * (self._cells[0].sizeHint().height() + GAP) - GAP + 2)
+
+    def _hold(self, index: int, value: float) -> None:
+        self._store.set_view(self._store.view.with_held(index, value))
+
+    def _type(self, index: int, typed: str) -> None:
+        variable = self._variables[index]
+        with self._store.telling_refusals():
+            self._hold(index, _ANY_VALUE.clean(variable.name, text.read_value(typed, variable.is_date)))
+
+    def _hold_at_means(self) -> None:
+        data, selection = self._store.document.data, self._store.pointer.selection
+        if data.n:
+            means = (data.x[selection] if len(selection) else data.x).mean(axis=0)
+            self._store.look(held=(*means.tolist(), self._store.view.held[-1]))
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._arrange()
+
+
+def held_variables(view: View) -> list[int]:
+    """Those that the picture depends on or gives to a new point, with y first."""
+    output = len(view.ranges) - 1
+    inputs = [index for index in range(output) if index not in view.axes and view.picture != "actual"]
+    return [output] * (view.picture in ("map", "both")) + inputs
+
+
+def held_sentence(state: State) -> str:
+    """Where the other inputs stand, for a figure, which has no sliders."""
+    inputs, view = state.document.data.inputs, state.view
+    held = [(inputs[index], view.held[index]) for index in held_variables(view) if index < len(inputs)]
+    listed = ", ".join(f"{variable.name} = {text.value(value, variable.is_date)}" for variable, value in held)
+    return listed and f"Held: {listed}."
