@@ -56,7 +56,8 @@ def _finite(values: ArrayLike, name: str) -> Floats:
         array = np.array(given, dtype=np.float64, order="C", copy=None if shared else True)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must hold real numbers: {error}.") from None
-    if array.size and not (array.min() >= -LARGEST_VALUE and array.max() <= LARGEST_VALUE):
+    # One quick pass clears nearly all input: a NaN or a huge value would show in the sum of squares.
+    if not np.vdot(array, array) < LARGEST_VALUE**2 and not (np.abs(array) <= LARGEST_VALUE).all():
         bad = np.argwhere(~(np.abs(np.atleast_1d(array)) <= LARGEST_VALUE))[0]
         value = np.atleast_1d(array)[tuple(bad)]
         raise InputError(

@@ -57,6 +57,11 @@ class InForce(OnData, Query[tuple[Model, Scale]]):
         return model, model.scale(self.data.x)
 
 
+def value_in_force(model: Model, in_force: tuple[Model, Scale] | None, name: str) -> object:
+    own = getattr(model, name)
+    return in_force[0].values().get(name) if own is None and in_force else own
+
+
 @dataclass(frozen=True)
 class Trained(OnData, Query[tuple[float, tuple[str, ...]]]):
     """The training MSE and the fit's notes."""

@@ -38,8 +38,8 @@ class Redrawn(OnData):
         if self.generator is None:
             return simulations.bootstrap(self.data.x, self.data.y)
         if self.redraw_x:
-            return simulations.new_samples(self.generator, self.data.n)
-        return simulations.new_noise(self.generator, self.data.x)
+            return simulations.mirrored(simulations.new_samples(self.generator, self.data.n), self.generator)
+        return simulations.mirrored(simulations.new_noise(self.generator, self.data.x), self.generator)
 
     def grid(self) -> Floats:
         """Where errors are averaged: evenly inside the data's range or, with several inputs, at the points."""

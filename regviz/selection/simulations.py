@@ -33,6 +33,20 @@ def new_noise(generator: Generator, x: Floats) -> Redraw:
     return lambda number: (x, generator.draw_outputs(x, np.random.default_rng([generator.seed, 3, number])))
 
 
+def mirrored(redraw: Redraw, generator: Generator) -> Redraw:
+    """Samples in pairs with opposite noise.
+
+    The noise then averages to exactly zero. Otherwise variance / repeats would be left in the mean fit, and a
+    flexible model would seem to be biased.
+    """
+
+    def draw(number: int) -> tuple[Floats, Floats]:
+        x, y = redraw(number // 2)
+        return x, 2 * generator.truth(x) - y if number % 2 else y
+
+    return draw
+
+
 def new_samples(generator: Generator, n: int) -> Redraw:
     def redraw(number: int) -> tuple[Floats, Floats]:
         rng = np.random.default_rng([generator.seed, 4, number])

@@ -1,7 +1,7 @@
 """Cross-validation: the mean of the folds' mean squared errors."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,8 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.selection.splits import KFold, Scheme
+
+_MOST_POINTS_KEPT = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,14 @@ def cross_validate(model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None =
 def split(cv: Scheme | None, n: int) -> Partition:
     if not isinstance(cv, Scheme | None):
         raise InputError(f"cv must be KFold(k), LeaveOneOut(), HoldOut(share) or Folds(labels), not {cv!r}.")
-    return (cv or KFold()).split(n)
+    scheme = cv or KFold()
+    return _recent_split(scheme, n) if n <= _MOST_POINTS_KEPT else scheme.split(n)
+
+
+@lru_cache(maxsize=4)
+def _recent_split(scheme: Scheme, n: int) -> Partition:
+    """Models are compared on the same folds, and dealing them costs as much as scoring a line."""
+    return scheme.split(n)
 
 
 def validate(model: Model, x: Floats, y: Floats, partition: Partition) -> Validation:

@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.basis.downdating import downdate, least_remainder, squared_errors
-from regviz.models.basis.factors import factor
+from regviz.models.basis.factors import factor, size_of
 from regviz.models.basis.fit import finite, offset_of
 from regviz.models.basis.folds import FoldRows
 from regviz.models.basis.functions import Basis
@@ -19,6 +19,9 @@ from regviz.work import checkpoint, steps
 
 BasisFor = Callable[[Floats], Basis]
 Group = tuple[slice, Floats, Floats, Bools]  # folds, their rows, their combinations, and which of those hold
+
+_WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
+_MOST_REFITS = 100
 
 
 class Shortcuts:
@@ -46,8 +49,20 @@ class Shortcuts:
             solution = solve(self.problem, penalty, start)
             train[index] = self.problem.sse(solution.combination) / len(self.y)
             start = solution.weights if penalty.pull else None
-            folds[index] = self._fold_mse(penalty, solution)
+            if self._rounding_decides(penalty, solution):
+                whole = self._problem_of(self.x, self.y)
+                train[index] = whole.sse(solve(whole, penalty).combination) / len(self.y)
+                folds[index] = [self.refit_mse(fold, penalty) for fold in steps(range(self.partition.count))]
+            else:
+                folds[index] = self._fold_mse(penalty, solution)
         return train, folds
+
+    def _rounding_decides(self, penalty: Penalty, solution: Solution) -> bool:
+        """Whether the functions are so alike, as very wide bumps are, that only a refit gives the refit's digits."""
+        if self.basis.graded or solution.spectrum is None or self.partition.count > _MOST_REFITS:
+            return False
+        directions = solution.spectrum.directions * np.sqrt(solution.spectrum.shares(penalty.ridge))
+        return self.problem.size * size_of(directions) > _WORST_CONDITION
 
     def _fold_mse(self, penalty: Penalty, solution: Solution) -> Floats:
         errors = np.empty(self.partition.count)
@@ -62,9 +77,13 @@ class Shortcuts:
 
     def held_out(self, penalty: Penalty) -> Floats:
         solution, partition = solve(self.problem, penalty), self.partition
+        predictions = np.full(len(self.y), np.nan)
+        if self._rounding_decides(penalty, solution):
+            for fold in steps(range(partition.count)):
+                predictions[partition.held_out(fold)] = self.refit(fold, penalty)
+            return finite(predictions)
         if partition.leaves_one_out and solution.spectrum is not None:
             return finite(self.y - self._one_out(penalty, solution.spectrum))
-        predictions = np.full(len(self.y), np.nan)
         for folds, _, combinations, trusted in self._groups(penalty, solution):
             held = partition.order[partition.bounds[folds.start] : partition.bounds[folds.stop]]
             for rows in self.basis.blocks(len(held)):
@@ -79,11 +98,13 @@ class Shortcuts:
         """The predictions for one fold, by the definition."""
         checkpoint()
         training = self.partition.training(fold)
-        x, y = self.x[training], self.y[training]
+        problem = self._problem_of(self.x[training], self.y[training], basis_for)
+        return curve(problem, solve(problem, penalty), self.x[self.partition.held_out(fold)])
+
+    def _problem_of(self, x: Floats, y: Floats, basis_for: BasisFor | None = None) -> Problem:
         basis = (basis_for or self._basis_for)(x)
         offset = offset_of(basis, y)
-        problem = Problem(basis, factor(basis, x, y, offset), len(y), offset)
-        return curve(problem, solve(problem, penalty), self.x[self.partition.held_out(fold)])
+        return Problem(basis, factor(basis, x, y, offset), len(y), offset)
 
     def refit_mse(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> float:
         residuals = self.y[self.partition.held_out(fold)] - self.refit(fold, penalty, basis_for)

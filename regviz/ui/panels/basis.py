@@ -110,7 +110,7 @@ class BasisPanel(Panel):
         self._drawn = x, curves
         figure, bars = weight_bars(expansion.weights, expansion.names, lit)
         self.bars.setMaximumHeight(theme_of(self).px(120))
-        self.bars.display(replace(figure, y=replace(figure.y, label="Weight")), bars)
+        self.bars.display(replace(figure, y=replace(figure.y, label="θ")), bars)
 
     def _show_weights(self, state: State, results: Results) -> None:
         found, query, axis = results.value(Explained), results.query(Explained), state.view.axes[0]

@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz import text
 from regviz.analysis.choosing import apart_from, tunable
+from regviz.analysis.fitting import InForce, value_in_force
 from regviz.analysis.query import Query
 from regviz.analysis.simulating import REDRAW, REPEATS, Bundled, Decomposed, bundle_for
 from regviz.params import Param
@@ -47,7 +48,7 @@ class BiasVariancePanel(Panel):
 
     def wants(self, state: State) -> list[Query[Any]]:
         bundle = bundle_for(state.document, state.view)
-        return [bundle] + [
+        return [bundle, InForce(bundle.model, bundle.data)] + [
             Decomposed(
                 apart_from(bundle.model, name),
                 bundle.data,
@@ -71,7 +72,8 @@ class BiasVariancePanel(Panel):
         self._shown = None
         if curves is not None and type((query := results.query(Decomposed)).model) is type(document.model):
             figure, marks = _against(document.model.param(query.name), *curves)
-            self.plot.display(figure, [*current_value(figure.x, getattr(document.model, query.name)), *marks])
+            now = value_in_force(document.model, results.value(InForce), query.name)
+            self.plot.display(figure, [*current_value(figure.x, now), *marks])
             self._shown = query.name, curves[0]
         elif bundle is not None and not tunable(document):
             self.plot.display(*_as_bars(bundle.parts))

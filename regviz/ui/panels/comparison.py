@@ -45,7 +45,7 @@ class ComparisonPanel(Panel):
         super().__init__(store, engine)
         self.add_modes(_MODES)
         self.table, self.plot = Table("Models compared", text_columns=1), Plot("Models side by side")
-        self.table.weights, self.table.least_width = (2.7, 1, 1, 0.7), 36
+        self.table.weights, self.table.least_width = (2.7, 1, 1.05, 0.6), 36
         self._footnote = label(look="muted", wrap=True)
         more = IconButton("chevron-down", "Copy, remove or clear", lambda: None)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -110,7 +110,7 @@ class ComparisonPanel(Panel):
         self.table.row_tip = lambda index: f"{document.compared[index].model.describe()}. {standings[index].note}"
         self.table.bold_row = best
         self.table.fill_rows(
-            ("Model (✓ the choice)", "Training", "Held-out", "df"),
+            ("Model (✓ the choice)", "Train", "CV", "df"),
             [
                 (
                     "✓ " * (index == best) + _title(row),

@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz import text
 from regviz.analysis.choosing import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
-from regviz.analysis.fitting import InForce
+from regviz.analysis.fitting import InForce, value_in_force
 from regviz.analysis.query import Query
 from regviz.errors import InputError
 from regviz.models.base import Model
@@ -77,8 +77,7 @@ class ComplexityPanel(Panel):
         self._across.setVisible(bool(names))
         self._up.setVisible(len(names) > 1)
         self._tune.setVisible(bool(names))
-        in_force = (results.value(InForce) or (model,))[0]
-        now = [in_force.values().get(name) if getattr(model, name) is None else getattr(model, name) for name in varied]
+        now = [value_in_force(model, results.value(InForce), name) for name in varied]
         sweep, grid = results.value(Swept), results.value(SweptPair)
         self._grid, self._shown = None, ()
         if sweep is not None and (sweep.name,) == varied and type(results.query(Swept).model) is type(model):

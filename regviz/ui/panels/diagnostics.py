@@ -22,9 +22,9 @@ from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 
 _KINDS = {
-    "residuals": "Residuals by x",
-    "fitted": "Residuals by prediction",
-    "actual": "Predicted against actual",
+    "residuals": "Residual by x",
+    "fitted": "Residual by fit",
+    "actual": "Fit by actual",
     "leverage": "Leverage",
 }
 

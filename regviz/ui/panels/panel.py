@@ -36,7 +36,7 @@ class Panel(QWidget, Presenter):
         self.tool_bar = holder(self.tools)
         self.body = column(gap=TIGHT)
         self.setLayout(self.body)
-        self._modes: Segments | None = None
+        self.modes: Segments | None = None
         self._veil = _Veil(self)
 
     def is_shown(self) -> bool:
@@ -65,15 +65,15 @@ class Panel(QWidget, Presenter):
 
     def add_modes(self, modes: Mapping[str, tuple[str, str]]) -> Segments:
         """Ways to look at the same thing, each with a label and a tooltip. The first is the default."""
-        self._modes = Segments(modes)
-        self._modes.picked.connect(lambda key: self.set_option("mode", key))
-        self.tools.addWidget(self._modes)
-        return self._modes
+        self.modes = Segments(modes)
+        self.modes.picked.connect(lambda key: self.set_option("mode", key))
+        self.tools.addWidget(self.modes)
+        return self.modes
 
     @property
     def mode(self) -> str:
-        assert self._modes is not None
-        self._modes.select(chosen := self.option("mode", self._modes.buttons))
+        assert self.modes is not None
+        self.modes.select(chosen := self.option("mode", self.modes.buttons))
         return chosen
 
     def option_picker(self, key: str, name: str, tip: str, options: Mapping[str, str] | None = None) -> Picker:

@@ -1,5 +1,7 @@
 """The points as an editable table, and the choice of columns."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QAbstractItemView
@@ -55,15 +57,16 @@ class PointsPanel(Panel):
             state.pointer.selection,
         )
 
-        def cell(row: int, column: int) -> str:
+        def cell(row: int, column: int, exact: bool = False) -> str:
             if column > data.d:
                 return str(labels[row] + 1) if labels[row] >= 0 else "train"
-            value = data.column(column)[row]
-            return text.date(value) if data.variables[column].is_date else text.exact(value)
+            value, is_date = data.column(column)[row], data.variables[column].is_date
+            short = len(full := text.exact(value)) <= 12
+            return full if (exact or short) and not is_date else text.value(value, is_date, 7)
 
         self._mirroring = True
         self.table.editable_columns, self.table.weights = data.d + 1, [1] * (data.d + 1) + [0.5]
-        self.table.least_width = 84
+        self.table.least_width, self.table.exact_cell = 84, partial(cell, exact=True)
         self.table.fill([*(variable.name for variable in data.variables), "Fold"], data.n, cell)
         if selection is not self._mirrored:
             rows, cells = QItemSelection(), self.table.cells

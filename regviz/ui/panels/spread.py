@@ -20,11 +20,11 @@ from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import label
 
 _MODES = {
-    "splits": ("New splits", "The same points, dealt into folds again and again."),
-    "samples": ("New samples", "New points from the generator each time."),
+    "splits": ("Splits", "New splits: the same points, dealt into folds again and again."),
+    "samples": ("Samples", "New samples: fresh points from the generator each time."),
 }
 _WORDS = {
-    False: "Leave-one-out cannot vary: there is only one way to leave each point out.",
+    False: "Over new splits. Leave-one-out has only one possible split, so it cannot vary.",
     True: "Over new samples every scheme varies, leave-one-out too.",
 }
 
@@ -52,19 +52,19 @@ class SpreadPanel(Panel):
             return
         query = results.query(ScoresSpread)
         across = error_axis(spread.scores, spread.true_error, label="Held-out MSE")
-        jitter = 0.2 * np.sin(np.arange(spread.scores.shape[1]) * 2.4)
+        jitter = 0.25 * np.sin(np.arange(spread.scores.shape[1]) * 2.4)
         marks: list[Mark] = [Rule(x=spread.true_error, colour="truth", width=2, dashed=True)]
+        rows = []
         for index, (scheme, scores) in enumerate(zip(COMPARED_SCHEMES, spread.scores, strict=True)):
-            level, varies = len(COMPARED_SCHEMES) - 1 - index, query.new_samples or "seed" in scheme.params()
+            varies = query.new_samples or "seed" in scheme.params()
             shown = np.clip(scores, across.at(0.01), across.at(0.99))
-            marks.append(Dots(shown, level + jitter * varies - 0.12, "held", 6 if varies else 9, alpha=0.55))
-            undefined = int(np.isnan(scores).sum())
-            words = f"{scheme.describe(query.data.n)}, {counted(spread.fits[index], 'fit')}"
-            words += f" ({undefined} undefined)" * bool(undefined)
-            marks.append(Label(across.low, level + 0.32, words, anchor=(0, 0.5), offset=(0, 0), backed=True))
+            marks.append(Dots(shown, jitter * varies - index, "held", 5.5 if varies else 9, alpha=0.55))
+            rows.append((-index, f"{scheme.describe(query.data.n)}: {counted(spread.fits[index], 'fit')}"))
+            if undefined := int(np.isnan(scores).sum()):
+                marks.append(Label(across.high, -index, f"{undefined} undefined", anchor=(1, 0.5), backed=True))
         name = "Mean true test error" if query.new_samples else "True test error of this fit"
         keys = (Key(name, "truth", "dashed"),) * bool(np.isfinite(spread.true_error))
-        self.plot.display(Figure(across, Axis.hidden(-0.5, len(COMPARED_SCHEMES) - 0.4), keys), marks)
+        self.plot.display(Figure(across, Axis(0.5 - len(rows), 0.5, named=tuple(rows), grid=False), keys), marks)
         self._words.setText(_WORDS[query.new_samples])
 
     def caption(self) -> str:

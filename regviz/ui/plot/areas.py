@@ -1,11 +1,11 @@
 """Filled marks and text."""
 
+import math
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
@@ -40,31 +40,23 @@ class Boxes:
     square: bool = False
 
     def paint(self, surface: Surface) -> None:
-        x0, y0, x1, y1 = np.broadcast_arrays(*map(np.atleast_1d, (self.x0, self.y0, self.x1, self.y1)))
-        frame, some = surface.frame, thinned(x0, surface, 300 if self.square else 4000)
-        left, right, top, bottom = (
-            frame.px(x0[some]),
-            frame.px(x1[some]),
-            frame.py(y0[some]),
-            frame.py(y1[some]),
-        )
-        if self.square:
-            right = left + np.abs(top - bottom)
-        limits = frame.rect.adjusted(-4, -4, 4, 4)
-        across = np.clip(np.sort((left, right), axis=0), limits.left(), limits.right())
-        down = np.clip(np.sort((top, bottom), axis=0), limits.top(), limits.bottom())
-        rows = np.column_stack((across[0], down[0], np.maximum(across[1] - across[0], 1), down[1] - down[0]))
-        rows = rows[np.isfinite(rows).all(axis=1)]
-        if not len(rows):
-            return
-        rects = PrimitiveArray(QRectF, 4)
-        rects.resize(len(rows))
-        rects.ndarray()[:] = rows
+        frame, corners = surface.frame, np.broadcast(self.x0, self.y0, self.x1, self.y1)
+        if corners.size > 300:
+            columns = np.broadcast_arrays(*map(np.asarray, (self.x0, self.y0, self.x1, self.y1)))
+            some = thinned(columns[0], surface, 300 if self.square else 1000)
+            corners = np.broadcast(*(column[some] for column in columns))
+        limits, rects = frame.rect.adjusted(-4, -4, 4, 4), []
+        for corner in corners:
+            x0, y0, x1, y1 = map(float, corner)
+            left, top, bottom = frame.px(x0), frame.py(y0), frame.py(y1)
+            width = abs(top - bottom) if self.square else frame.px(x1) - left
+            if not math.isnan(left + width + top + bottom):
+                rects.append(QRectF(left, top, width if abs(width) > 1 else 1, bottom - top).normalized() & limits)
         painter = surface.painter
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, surface.vector)
         painter.setPen(surface.pen(self.colour, 1, 0.7) if self.outlined else Qt.PenStyle.NoPen)
         painter.setBrush(surface.theme.colour(self.colour, self.alpha))
-        painter.drawRects(*rects.drawargs())
+        painter.drawRects([rect for rect in rects if not rect.isEmpty()])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

@@ -47,10 +47,11 @@ def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:
 
 
 def current_value(axis: Axis, value: object) -> list[Mark]:
-    """A line at the parameter's present value, kept inside the frame."""
+    """A line at the parameter's present value, or a dashed one at the edge that it lies beyond."""
     if not isinstance(value, int | float):
         return []
-    return [Rule(x=min(max(value, axis.at(0.004)), axis.at(0.996)), colour="accent", width=2)]
+    place = min(max(value, axis.at(0.004)), axis.at(0.996))
+    return [Rule(x=place, colour="accent", width=2, dashed=place != value)]
 
 
 def error_axis(*errors: Floats | float | None, floor: float | None = None, label: str = "MSE") -> Axis:
@@ -63,7 +64,7 @@ def error_axis(*errors: Floats | float | None, floor: float | None = None, label
         floor = float(np.median(flat))
     if flat.max() < 8 * floor:
         return Axis.covering(flat, zero=True, label=label)
-    return Axis.covering(np.clip(flat, floor / 30, floor * 1000), log=True, label=label)
+    return Axis.covering(np.clip(flat, floor / 20, floor * 100), log=True, label=label)
 
 
 def error_curve(x: Sequence[Any] | Floats, errors: Floats, colour: str, *, dashed: bool = False) -> list[Mark]:
@@ -81,17 +82,17 @@ def complexity_chart(
     up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
     low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
     marks: list[Mark] = [Band(x[order], low[order], high[order], "held", 0.16)]
-    keys = [Key("Training", "train"), Key("Held-out ± SE" if np.isfinite(low).any() else "Held-out", "held")]
+    keys = [Key("Train", "train"), Key("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
     if true_errors is not None:
         marks += error_curve(*true_errors, "truth", dashed=True)
         keys.append(Key("True", "truth", "dashed"))
     marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
     if one_se is not None:
         marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True))
-        keys.append(Key("Simplest within 1 SE", "ink", "ring"))
+        keys.append(Key("1-SE pick", "ink", "ring"))
     if best is not None:
         marks.append(Dots(x[best], sweep.cv_mse[best], "ink", 11, shape="star"))
-        keys.insert(len(keys) - (one_se is not None), Key("Lowest", "ink", "star"))
+        keys.insert(len(keys) - (one_se is not None), Key("Best", "ink", "star"))
     return Figure(across, up, tuple(keys)), marks
 
 

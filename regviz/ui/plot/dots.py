@@ -1,5 +1,7 @@
 """Points: stamped from one small pixmap or, when there are too many to tell apart, shown as a density."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from functools import cache, lru_cache
 
@@ -44,8 +46,13 @@ class Dots:
     crowd: int = 1  # how many such marks share the plot, and so the budget of stamps
 
     def paint(self, surface: Surface) -> None:
-        x, y = np.broadcast_arrays(np.atleast_1d(self.x), np.atleast_1d(self.y))
         size, frame = self.size * (1 if self.fixed else surface.theme.mark_scale), surface.frame
+        rect = frame.rect.adjusted(-size, -size, size, size)
+        if isinstance(self.x, float | int) and isinstance(self.y, float | int):
+            if rect.contains(pixel := frame.pixel(self.x, self.y)) and not math.isnan(self.x + self.y):
+                self._paint_shapes(surface, [pixel.x()], [pixel.y()], size)
+            return
+        x, y = np.broadcast_arrays(np.atleast_1d(self.x), np.atleast_1d(self.y))
         most = MOST_STAMPS // self.crowd
         if len(x) > most:
             inside = (x >= frame.x.low) & (x <= frame.x.high) & (y >= frame.y.low) & (y <= frame.y.high)
@@ -56,14 +63,13 @@ class Dots:
                 return
             x, y = x[:: count // most + 1], y[:: count // most + 1]
         px, py = frame.px(x), frame.py(y)
-        rect = frame.rect.adjusted(-size, -size, size, size)
         inside = (px > rect.left()) & (px < rect.right()) & (py > rect.top()) & (py < rect.bottom())
         if inside.any():
             (self._paint_shapes if surface.vector else self._paint_stamps)(surface, px[inside], py[inside], size)
 
-    def _paint_shapes(self, surface: Surface, px: Floats, py: Floats, size: float) -> None:
+    def _paint_shapes(self, surface: Surface, px: Iterable[float], py: Iterable[float], size: float) -> None:
         path = _dress(surface.painter, surface.theme, self.shape, size, self.colour, self.hollow, self.alpha)
-        for x, y in zip(px.tolist(), py.tolist(), strict=True):
+        for x, y in zip(px, py, strict=True):
             surface.painter.drawPath(path.translated(x, y))
 
     def _paint_stamps(self, surface: Surface, px: Floats, py: Floats, size: float) -> None:

@@ -10,7 +10,6 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from regviz.ui.plot.axis import Axis, Tick, multiples, ticks
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.surface import Frame, Mark, Surface
 from regviz.ui.theme import GAP, TIGHT, Theme
 
@@ -148,27 +147,27 @@ def key_places(keys: Sequence[Key], width: float, theme: Theme) -> Iterator[tupl
     """Each key with its row and its distance from the left."""
     metrics, row, left = QFontMetricsF(theme.font(11)), 0, 0.0
     for key in keys:
-        length = theme.px(20) + metrics.horizontalAdvance(key.label)
+        length = theme.px(17) + metrics.horizontalAdvance(key.label)
         if left and left + length > width:
             row, left = row + 1, 0.0
         yield key, row, left
-        left += length + theme.px(10)
+        left += length + theme.px(9)
 
 
 def paint_keys(surface: Surface, keys: Sequence[Key], rect: QRectF) -> None:
     theme = surface.theme
     line = QFontMetricsF(theme.font(11)).height() + 2
     for key, row, left in key_places(keys, rect.width(), theme):
-        box = QRectF(rect.left() + left, rect.top() + row * line, theme.px(15), line)
-        swatch = replace(surface, frame=Frame(box, Axis(), Axis()))
+        box = QRectF(rect.left() + left, rect.top() + row * line, theme.px(13), line)
         if key.look == "area":
             surface.painter.fillRect(box.adjusted(0, 3, 0, -3), theme.colour(key.colour, 0.3))
         elif key.look in ("line", "dashed"):
-            Curve([0, 1], [0.5, 0.5], key.colour, 2, dashed=key.look == "dashed").paint(swatch)
+            middle = box.center().y()
+            surface.line(QLineF(box.left(), middle, box.right(), middle), key.colour, 2, dashed=key.look == "dashed")
         else:
-            ring = key.look == "ring"
+            ring, swatch = key.look == "ring", replace(surface, frame=Frame(box, Axis(), Axis()))
             Dots(0.5, 0.5, key.colour, 8, shape="circle" if ring else key.look, hollow=ring).paint(swatch)
-        surface.write(key.label, QPointF(box.left() + theme.px(20), box.center().y()), colour="ink", backed=True)
+        surface.write(key.label, QPointF(box.left() + theme.px(17), box.center().y()), colour="ink", backed=True)
 
 
 def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
@@ -178,7 +177,7 @@ def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
 
 
 def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
-    room = 15 if axis.named else 46 if height > theme.px(300) else 26
+    room = 12 if axis.named else 46 if height > theme.px(300) else 26
     return ticks(axis, max(2, int(height / theme.px(room))))
 
 

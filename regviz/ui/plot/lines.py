@@ -72,16 +72,19 @@ class Rule:
     label: str = ""
 
     def paint(self, surface: Surface) -> None:
-        frame, rect = surface.frame, surface.frame.rect
+        rect = surface.frame.rect
         if self.x is not None:
-            ends = (frame.px(self.x), rect.top(), frame.px(self.x), rect.bottom())
-            at, anchor = QPointF(ends[0] + 5, rect.top() + 2), (0.0, 0.0)
+            x = surface.frame.px(self.x)
+            line, inside = QLineF(x, rect.top(), x, rect.bottom()), rect.left() <= x <= rect.right()
+            at, anchor = QPointF(x + 5, rect.top() + 2), (0.0, 0.0)
         else:
-            ends = (rect.left(), frame.py(self.y), rect.right(), frame.py(self.y))
-            at, anchor = QPointF(rect.right() - 4, ends[1] - 2), (1.0, 1.0)
-        stroke(surface, np.array([ends]), self.colour, self.width, 1.0, self.dashed)
-        if self.label and np.isfinite(ends).all():
-            surface.write(self.label, at, anchor, self.colour, bold=True, within=rect, backed=True)
+            y = surface.frame.py(self.y)
+            line, inside = QLineF(rect.left(), y, rect.right(), y), rect.top() <= y <= rect.bottom()
+            at, anchor = QPointF(rect.right() - 4, y - 2), (1.0, 1.0)
+        if inside:
+            surface.line(line, self.colour, self.width, dashed=self.dashed)
+            if self.label:
+                surface.write(self.label, at, anchor, self.colour, bold=True, within=rect, backed=True)
 
 
 def thinned(x: Floats, surface: Surface, most: int = _MOST_SEGMENTS) -> slice | np.ndarray:
@@ -96,11 +99,11 @@ def simplified(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Repeatedly drop every second vertex where it lies on the chord between its neighbours."""
     with np.errstate(all="ignore"):
         for _ in range(6):
-            if len(x) < 8:
+            if len(x) < 24:
                 break
             z = x + 1j * y
             chord, reach = z[2::2] - z[:-2:2], z[1:-1:2] - z[:-2:2]
-            along = np.clip((reach / chord).real, 0, 1)
+            along = np.minimum(np.maximum((reach / chord).real, 0), 1)
             keep = np.ones(len(x), bool)
             keep[1:-1:2] = ~(np.abs(reach - along * chord) < _TOLERANCE)
             x, y = x[keep], y[keep]

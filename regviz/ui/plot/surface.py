@@ -4,13 +4,20 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from regviz.ui.plot.axis import Axis
 from regviz.ui.theme import Theme
 
 _FAR = 1e9  # pixels; far enough that clipping a line to it leaves the visible slope as it is
+
+
+def _pixels(axis: Axis, values: Any, start: float, length: float) -> Any:
+    if isinstance(values, float | int):  # most marks place one value, where NumPy would cost ten times as much
+        return min(max(start + float(axis.share(float(values))) * length, -_FAR), _FAR)
+    with np.errstate(all="ignore"):
+        return np.minimum(np.maximum(start + axis.share(values) * length, -_FAR), _FAR)
 
 
 @dataclass(frozen=True)
@@ -20,12 +27,10 @@ class Frame:
     y: Axis
 
     def px(self, x: Any) -> Any:
-        with np.errstate(all="ignore"):
-            return np.clip(self.rect.left() + self.x.share(x) * self.rect.width(), -_FAR, _FAR)
+        return _pixels(self.x, x, self.rect.left(), self.rect.width())
 
     def py(self, y: Any) -> Any:
-        with np.errstate(all="ignore"):
-            return np.clip(self.rect.bottom() - self.y.share(y) * self.rect.height(), -_FAR, _FAR)
+        return _pixels(self.y, y, self.rect.bottom(), -self.rect.height())
 
     def pixel(self, x: float, y: float) -> QPointF:
         return QPointF(self.px(x), self.py(y))
@@ -51,6 +56,15 @@ class Surface:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap if alpha == 1 and width > 1 else Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
+
+    def line(self, line: QLineF, colour: str, width: float, *, dashed: bool = False) -> None:
+        """One straight line, in pixels."""
+        pen = self.pen(colour, width)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        if dashed:
+            pen.setDashPattern([max(2.5, 4 / width), max(1.5, 3 / width)])
+        self.painter.setPen(pen)
+        self.painter.drawLine(line)
 
     def write(
         self,

@@ -141,9 +141,9 @@ class Engine(QObject):
                 seat.answers, seat.seen = {}, None
         asked_anew = [self._ask(seat, state) for seat in self._seats]
         self._collect()
-        was_busy = self._live.busy
+        worth_waiting = any(asked_anew) and not self._live.busy and self._live.last_duration < 2 * _FRAME_WAIT
         self._order(self._live, batch=False)
-        if any(asked_anew) and not was_busy:
+        if worth_waiting:
             self._live.wait(_FRAME_WAIT)
             self._collect()
         self._order(self._batch, batch=True)

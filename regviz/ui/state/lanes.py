@@ -26,7 +26,7 @@ class Lane:
         self._wanted: frozenset[Query[Any]] = frozenset()
         self._running: tuple[Query[Any], Job] | None = None
         self._working = self._stopped = self._leading = False
-        self._started = self.busy_since = 0.0
+        self._started = self.busy_since = self.last_duration = 0.0
         self._thread: threading.Thread | None = None
 
     @property
@@ -76,12 +76,15 @@ class Lane:
                 if self._stopped:
                     return
                 requests, self._waiting, self._working = self._waiting, (), True
-            self._started = self.busy_since = time.monotonic()
+                if self.last_duration < _PATIENCE:  # a run of quick orders, as in a drag, is not slow work
+                    self.busy_since = time.monotonic()
+            self._started = time.monotonic()
             for index, (asker, query) in enumerate(requests):
                 self._leading = index == 0
                 self._answer(asker, query)
                 if time.monotonic() - self._started > 0.05 or (self._waiting and index == len(requests) - 1):
                     self._notify()
+            self.last_duration = time.monotonic() - self._started
             del requests, query  # an idle lane keeps no data alive
 
     def _answer(self, asker: Hashable, query: Query[Any]) -> None:

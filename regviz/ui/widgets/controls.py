@@ -203,6 +203,12 @@ class Picker(QComboBox):
             with QSignalBlocker(self):
                 self.setCurrentIndex(self.findData(key))
 
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        if self.property("look") == "heading":  # as wide as the title it shows, not as its longest
+            hint.setWidth(self.fontMetrics().horizontalAdvance(self.currentText()) + theme_of(self).px(26))
+        return hint
+
     def minimumSizeHint(self) -> QSize:
         return QSize(60, super().minimumSizeHint().height())
 

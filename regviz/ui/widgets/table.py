@@ -31,12 +31,14 @@ class _Cells(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.headings)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
-        if role in (_ROLE.DisplayRole, _ROLE.EditRole):
+        if role == _ROLE.DisplayRole:
             return self.cell(index.row(), index.column())
+        if role == _ROLE.EditRole:
+            return (self.table.exact_cell or self.cell)(index.row(), index.column())
         if role == _ROLE.TextAlignmentRole:
             return self._alignment(index.column())
         if role == _ROLE.ToolTipRole:
-            return as_tooltip(self.table.row_tip(index.row()) or self.cell(index.row(), index.column()))
+            return as_tooltip(self.table.row_tip(index.row()) or self.data(index, _ROLE.EditRole))
         if role == _ROLE.FontRole and index.row() == self.table.bold_row:
             return theme_of(self.table).font(bold=True)
         if role == _ROLE.ForegroundRole and (colour := self.table.colour(index.row(), index.column())):
@@ -54,7 +56,7 @@ class _Cells(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() < self.table.editable_columns else flags
 
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
-        if value != self.cell(index.row(), index.column()):
+        if value != self.data(index, _ROLE.EditRole):
             self.table.typed.emit(index.row(), index.column(), str(value))
         return True
 
@@ -72,6 +74,7 @@ class Table(QTableView):
         self.text_columns, self.editable_columns = text_columns, 0
         self.weights: Sequence[float] = ()  # the columns' shares of the width; equal by default
         self.least_width = 52
+        self.exact_cell: Cell | None = None  # what to edit, where the cell shown is rounded
         self.bold_row: int | None = None
         self.colour: Callable[[int, int], str | None] = lambda *_: None
         self.row_tip: Callable[[int], str] = lambda _: ""

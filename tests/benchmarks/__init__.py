@@ -1,0 +1,1 @@
+"""Timings beside the peers. Run with `python3 packaging/launch.py benchmark`; pytest collects nothing here."""

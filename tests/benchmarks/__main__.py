@@ -1,0 +1,38 @@
+"""python -m tests.benchmarks [PART ...] [--orange PYTHON SCRIPT]"""
+
+import argparse
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
+
+PARTS = {"window": "window.main", "models": "window.models", "engine": "engine.main", "wide": "wide.main"}
+
+parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
+parser.add_argument(
+    "--orange", nargs=2, metavar=("PYTHON", "SCRIPT"), help="Orange's own Python, and the script that times it"
+)
+options = parser.parse_args()
+if unknown := set(options.parts) - set(PARTS):
+    parser.error(f"there is no part {', '.join(unknown)}")
+parts = options.parts or list(PARTS)
+
+if sys.platform == "linux" and not os.environ.get("DISPLAY") and {"window", "models"} & set(parts):
+    if not shutil.which("xvfb-run"):
+        parser.error("the window needs a display: sudo apt-get install xvfb")
+    again = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", sys.executable, "-m", "tests.benchmarks"]
+    sys.exit(subprocess.call([*again, *sys.argv[1:]]))
+
+libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "PySide6-Essentials", "scikit-learn"))
+print(
+    f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {libraries}"
+)
+for part in parts:
+    module, function = PARTS[part].split(".")
+    getattr(import_module(f"tests.benchmarks.{module}"), function)(options)

@@ -1,0 +1,90 @@
+"""One window in a process of its own, timed from a real mouse event to the last paint. Prints JSON."""
+
+import json
+import resource
+import statistics
+import sys
+import time
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
+from PySide6.QtWidgets import QApplication
+
+import regviz
+from regviz.data.dataset import Dataset
+from regviz.models.catalog import CATALOG
+from regviz.scene import scenes
+from regviz.ui.app import application
+from tests.benchmarks.measure import sample
+from tests.driver import Driver
+
+
+class Stopwatch(QObject):
+    """Runs the real event loop until the window is at rest, and notes the longest gap in it."""
+
+    def __init__(self, app):
+        super().__init__()
+        self.app, self.paints, self.longest_stall = app, 0, 0.0
+        app.canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, _, event):
+        self.paints += event.type() == QEvent.Type.Paint
+        return False
+
+    def time(self, action):
+        score, paints = self.app.window.stage.scores.held, self.paints
+        start = last = time.perf_counter()
+        action()
+        quiet = 0
+        while quiet < 2:
+            QApplication.processEvents()
+            now = time.perf_counter()
+            self.longest_stall, last = max(self.longest_stall, now - last), now
+            if self.app.window.engine.idle:
+                quiet += 1
+            else:
+                quiet = 0
+                time.sleep(0.0002)
+        assert self.paints > paints and score.isEnabled(), "the frame did not show a new curve and score"
+        return 1e3 * (last - start)
+
+
+def measure(n, name, panels=(), inputs=1):
+    scene = scenes.of_points(Dataset.of(*sample(n, inputs=inputs)), CATALOG[name].model, regviz.KFold(10))
+    app = Driver(replace(scene, view=replace(scene.view, panels=panels or scene.view.panels)), (1280, 720))
+    watch, repeats = Stopwatch(app), 21 if n <= 100_000 else 7
+    start = app.canvas.viewport().mapTo(app.window, app.canvas.rect().center())  # on a point, or else it adds one
+    app.press(start)
+    app.settle()
+    drags = [watch.time(partial(app.move, start + QPoint(0, 4 + 2 * step))) for step in range(repeats)]
+    app.release(start := start + QPoint(0, 2 + 2 * repeats))
+    result = {"drag": statistics.median(drags[1:])}
+    if name == "polynomial":
+        steps = []
+        for _ in range(repeats // 3):
+            app.slide("param-degree", 2 / 30)
+            app.drag_pixels([start, start + QPoint(5, 0)])  # new points, so that no degree is answered from memory
+            start += QPoint(5, 0)
+            steps += [watch.time(lambda d=degree: app.find("param-degree").setValue(d)) for degree in (3, 4, 5)]
+        result["slider"] = statistics.median(steps[1:])
+    result["stall"] = 1e3 * watch.longest_stall
+    _wait(2.5 if n <= 100_000 else 6)  # autosave
+    used = time.process_time()
+    _wait(1)
+    result["idle"] = 1e3 * (time.process_time() - used)
+    result["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    app.close()
+    return result
+
+
+def _wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
+    loop.exec()
+
+
+if __name__ == "__main__":
+    application()
+    sys.setswitchinterval(0.0005)  # as the app does
+    print(json.dumps(measure(**json.loads(sys.argv[1]))))

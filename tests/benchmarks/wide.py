@@ -1,0 +1,118 @@
+"""Everything else that a user waits for: every model at size, sweeps, simulations, files and the command line."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import regviz
+from regviz.analysis import choosing, inspection, sheets, simulating
+from regviz.analysis.query import Answers
+from regviz.data.dataset import Dataset
+from regviz.data.generators import Generator
+from regviz.data.tables import read_table
+from regviz.data.writers import write_sheet
+from regviz.models.catalog import CATALOG
+from regviz.scene import edits, files, scenes
+from regviz.scene.history import History, Step
+from tests.benchmarks.measure import median_ms, print_table, sample
+
+TEN = regviz.KFold(10)
+SIZES = (30, 1000, 100_000)
+
+
+def fit_and_score(model, x, y):
+    return model.fit(x, y).train_mse, regviz.cross_validate(model, x, y, TEN).mse
+
+
+def model_rows():
+    cases = ((1000, "uniform"), (100_000, "uniform"), (100_000, "tied"), (100_000, "clustered"), (10**6, "uniform"))
+    for entry in CATALOG.values():
+        work = partial(fit_and_score, entry.model)
+        yield entry.title, *(median_ms(work, partial(sample, *case), budget=0.2) for case in cases)
+
+
+def scene_of(n, model=None):
+    return scenes.of_points(Dataset.of(*sample(n)), model or regviz.Polynomial(), TEN)
+
+
+def asking(make_query, model=None):
+    return lambda n: (partial(Answers(), make_query(scene_of(n, model).document)),)
+
+
+def decomposed(document):
+    return simulating.Decomposed(document.model, document.data, Generator(), 100, False, "degree")
+
+
+def undo(n):
+    scene, history = scene_of(n), History()
+
+    def edit_and_undo():
+        history.record(Step("Remove", scene.document, None))
+        history.undo(edits.remove_points(scene.document, [0]), scene.view)
+
+    return (edit_and_undo,)
+
+
+def file_jobs(folder):
+    def written(suffix):
+        def make(n):
+            write_sheet(sheets.points(scene_of(n), Answers()), path := folder / f"in{suffix}")
+            return path
+
+        return make
+
+    def saved(n):
+        files.save_scene(scene_of(n), path := folder / "in.regviz")
+        return path
+
+    def export(suffix):
+        return lambda n: (lambda s=scene_of(n): write_sheet(sheets.predictions(s, Answers()), folder / f"out{suffix}"),)
+
+    def command(*words, source=written(".csv")):
+        def make(n):
+            line = [sys.executable, "-m", "regviz", words[0], source(n), *words[1:]]
+            return (partial(subprocess.run, line, check=True, stdout=subprocess.DEVNULL),)
+
+        return make
+
+    return {
+        "Import CSV": lambda n: (lambda path=written(".csv")(n): read_table(path).select([0], 1),),
+        "Import XLSX": lambda n: (lambda path=written(".xlsx")(n): read_table(path).select([0], 1),),
+        "Export predictions as CSV": export(".csv"),
+        "Export predictions as XLSX": export(".xlsx"),
+        "Save or autosave a scene": lambda n: (partial(files.save_scene, scene_of(n), folder / "out.regviz"),),
+        "Open a scene": lambda n: (partial(files.load_scene, saved(n)),),
+        "`regviz fit`, start to finish": command("fit", "--model", "polynomial", "--cv", "10"),
+        "`regviz render` to PDF, start to finish": command("render", folder / "out.pdf", source=saved),
+    }
+
+
+def job_rows(folder):
+    rbf, lasso = regviz.RadialBasis(12), regviz.Polynomial(10, penalty=1, l1_ratio=1)
+    jobs = {
+        "Sweep of λ, 31 values": asking(lambda d: choosing.Swept(d.model, d.data, d.partition, "penalty"), rbf),
+        "Sweep of a kernel’s width": asking(
+            lambda d: choosing.Swept(d.model, d.data, d.partition, "width"), regviz.KernelRegression()
+        ),
+        "Heat map of width and λ": asking(
+            lambda d: choosing.SweptPair(d.model, d.data, d.partition, ("width", "penalty")), rbf
+        ),
+        "Lasso path, degree 10": asking(lambda d: inspection.PathOfWeights(d.model, d.data), lasso),
+        "Bias and variance by degree": asking(decomposed),
+        "Spread of scores": asking(lambda d: simulating.ScoresSpread(d.model, d.data, None, False)),
+        "Learning curve": asking(lambda d: simulating.Learned(d.model, d.data, d.partition, d.scheme, None)),
+        "Best of each family": asking(lambda d: choosing.BestOfEachFamily(d.data, d.partition)),
+        "Remove a point and undo": undo,
+        **file_jobs(folder),
+    }
+    for title, make in jobs.items():
+        yield title, *(median_ms(lambda work: work(), partial(make, n), budget=0.2, most=5) for n in SIZES)
+
+
+def main(_):
+    headings = ("Model", "1,000", "100,000", "100,000 tied", "100,000 clustered", "1,000,000")
+    print_table("Fit and 10-fold score at default settings, ms", headings, model_rows())
+    with tempfile.TemporaryDirectory() as folder:
+        print_table("Other work, ms", ("Work", *(f"{n:,} points" for n in SIZES)), job_rows(Path(folder)))

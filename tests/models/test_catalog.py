@@ -1,0 +1,183 @@
+"""What every model in the catalog must do. A new catalog line is tested here without further work."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, KFold
+
+import regviz
+from regviz.analysis.query import Answers
+from regviz.analysis.script import python_script
+from regviz.data.dataset import Dataset, Variable
+from regviz.models.catalog import CATALOG, entry_for
+from regviz.params import Choice, Flag, Number
+from regviz.scene import scenes
+from regviz.selection.sweeps import candidates
+from regviz.sklearn import Regressor
+
+every_model = pytest.mark.parametrize("model", [entry.model for entry in CATALOG.values()], ids=CATALOG)
+SCHEMES = [regviz.KFold(4), regviz.LeaveOneOut(), regviz.HoldOut(0.3)]
+AT = np.array([0.7, 2.31, 5.03, 8.88])
+
+
+def sample(n=40, inputs=1, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 10, (n, inputs))
+    return x, np.sin(x).sum(axis=1) + rng.normal(0, 0.3, n)
+
+
+@every_model
+@pytest.mark.parametrize(("shift", "scale"), [(2000, 1), (1.7e9, 60), (0, 1e-9), (0, 1e12)])
+def test_shifting_and_scaling_x_moves_the_curve_with_it(model, shift, scale):
+    x, y = sample()
+    if scale != 1 and model.values().get("penalty"):
+        model = model.with_value("standardize", True)  # a penalty on a raw slope does depend on the units
+    moved = model.fit(shift + scale * x, y).predict(shift + scale * AT)
+    assert_allclose(moved, model.fit(x, y).predict(AT), atol=1e-6)
+
+
+@every_model
+@given(st.lists(st.tuples(st.integers(0, 12), st.integers(-9, 9)), min_size=1, max_size=14), st.randoms())
+def test_row_order_never_matters_even_with_duplicates(model, points, random):
+    shuffled = random.sample(points, len(points))
+    one, other = (model.fit(*np.transpose(rows)).predict(np.arange(0, 12.5, 0.5)) for rows in (points, shuffled))
+    assert_allclose(one, other, rtol=1e-5, atol=1e-6)
+
+
+@every_model
+def test_zero_one_and_two_points(model):
+    assert np.isnan(model.fit([], []).predict(AT)).all()
+    assert_allclose(model.fit([3], [7]).predict(AT), 7)
+    assert model.fit([3, 5], [7, 9]).predict([4]) == pytest.approx(8, abs=1)
+    for n in (0, 1):
+        score = regviz.cross_validate(model, [3] * n, [7] * n)
+        assert np.isnan(score.mse) and "two points" in score.notes[0]
+    assert regviz.cross_validate(model, [3, 5], [7, 9]).mse == pytest.approx(4)
+
+
+@every_model
+def test_constant_columns(model):
+    assert_allclose(model.fit([0.1] * 3, [1, 2, 6]).predict([0.1]), 3)
+    flat = model.fit([1, 2, 4], [0.1] * 3)
+    assert_allclose(flat.predict(AT), 0.1)
+    assert np.isnan(flat.r2)
+
+
+@every_model
+@pytest.mark.parametrize(("bad", "name"), [(np.nan, "NaN"), (np.inf, "inf"), (-1e200, "-1e\\+200")])
+def test_non_finite_input_is_refused_by_name(model, bad, name):
+    with pytest.raises(ValueError, match=f"x holds {name} in row 2"):
+        model.fit([1, bad], [1, 2])
+    with pytest.raises(ValueError, match=f"y holds {name} in row 1"):
+        regviz.cross_validate(model, [1, 2], [bad, 2])
+    with pytest.raises(ValueError, match="x holds"):
+        model.fit([1, 2], [1, 2]).predict([bad])
+
+
+@every_model
+def test_a_fit_is_untouched_by_later_changes_to_the_arrays(model):
+    x, y = sample()
+    fit = model.fit(x, y)
+    before = fit.predict(AT)
+    x[:], y[:] = 0, 0
+    assert_allclose(fit.predict(AT), before, rtol=0)
+
+
+@every_model
+def test_lists_and_data_frames_are_arrays(model):
+    x, y = sample()
+    frame = pd.DataFrame({"a": x[:, 0], "b": y}, index=range(100, 140))
+    expected = model.fit(x, y).predict(AT)
+    assert_allclose(model.fit(frame[["a"]], frame["b"]).predict(list(AT)), expected, rtol=0)
+    assert_allclose(model.fit(x[:, 0].tolist(), y.tolist()).predict(AT[0]), expected[:1], rtol=1e-12)
+
+
+@every_model
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+def test_the_score_is_plain_refitting(model, scheme):
+    x, y = sample()
+    score, resolved = regviz.cross_validate(model, x, y, scheme), model.resolve(x)
+    tests = [score.labels == fold for fold in range(score.labels.max() + 1)]
+    expected = [np.mean((y[test] - resolved.fit(x[~test], y[~test]).predict(x[test])) ** 2) for test in tests]
+    assert_allclose(score.fold_mse, expected, rtol=1e-8)
+    assert score.mse == pytest.approx(np.mean(expected))
+
+
+@every_model
+def test_every_setting_of_every_control_fits(model):
+    x, y = sample(12)
+    for name, param in model.params().items():
+        values = list(param.options) if isinstance(param, Choice) else [False, True] * isinstance(param, Flag)
+        values += candidates(model, name, model.scale(x), 4) if isinstance(param, Number) else []
+        if values:
+            swept = regviz.sweep(model, name, values, x, y)
+            singly = [model.with_value(name, value).fit(x, y).train_mse for value in values]
+            assert_allclose(swept.train_mse, singly, rtol=1e-6, atol=1e-9)
+            assert param.help and param.label
+
+
+@every_model
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+def test_the_copied_script_gives_the_same_numbers(model, scheme, capsys):
+    x, y = sample(30, 1 if model.one_input_only or scheme.name != "k-fold" else 2)
+    hostile = tuple(Variable("'''\nraise SystemExit #") for _ in x.T)
+    document = scenes.of_points(Dataset(x, y, hostile, Variable('"\\')), model, scheme).document
+    script, variables = python_script(document, Answers()), {}
+    exec(script, variables)
+    assert "regviz" not in script
+    assert variables["train_mse"] == pytest.approx(model.fit(x, y).train_mse, rel=1e-6, abs=1e-12)
+    assert variables["cv_mse"] == pytest.approx(regviz.cross_validate(model, x, y, scheme).mse, rel=1e-6)
+    assert "MSE" in capsys.readouterr().out
+
+
+@every_model
+def test_works_in_a_grid_search(model):
+    x, y = sample()
+    name = model.complexity
+    grid = {name: candidates(model, name, model.scale(x), 3)} if name else {"model": [model]}
+    search = GridSearchCV(clone(Regressor(model)), grid, cv=KFold(4), scoring="neg_mean_squared_error").fit(x, y)
+    best = model.with_values(search.best_params_) if name else model
+    errors = [np.mean((y[b] - best.fit(x[a], y[a]).predict(x[b])) ** 2) for a, b in KFold(4).split(x)]
+    assert -search.best_score_ == pytest.approx(np.mean(errors))
+
+
+@pytest.mark.parametrize("name", CATALOG)
+def test_each_preset_finds_its_own_entry(name):
+    assert entry_for(CATALOG[name].model).name == name
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: regviz.Polynomial(degree=31), "degree must be a whole number, at least 0 and at most 30, not 31"),
+        (lambda: regviz.Polynomial(degree=2.5), "whole number"),
+        (lambda: regviz.Polynomial(degree=True), "whole number"),
+        (lambda: regviz.Polynomial(degree=None), "whole number"),
+        (lambda: regviz.Linear(penalty=float("nan")), "penalty must be a finite number, at least 0"),
+        (lambda: regviz.KernelRegression(kernel="box"), "one of gaussian"),
+        (lambda: regviz.KFold(1), "k must be"),
+        (lambda: regviz.HoldOut(1), "above 0 and below 1"),
+        (lambda: regviz.Linear().fit([1, 2], [1]), "x has 2 rows but y has 1"),
+        (lambda: regviz.Linear().fit(["a"], [1]), "x must hold real numbers"),
+        (lambda: regviz.Spline().fit([[1, 2]], [1]), "one input only"),
+        (lambda: regviz.Linear().fit([[1, 2]], [1]).predict([1, 2, 3]), "2 inputs"),
+        (lambda: regviz.sweep(regviz.Linear(), "degree", [1], [1], [1]), "no parameter 'degree'"),
+    ],
+)
+def test_errors_name_the_cause(make, words):
+    with pytest.raises(regviz.InputError, match=words):
+        make()
+
+
+@pytest.mark.parametrize("kind", [regviz.RadialBasis, regviz.Sigmoid])
+@pytest.mark.parametrize("width", [3, 18])
+def test_functions_that_are_all_but_identical_are_scored_by_refitting(kind, width):
+    x, y = sample()
+    model, partition = kind(12, width=width).resolve(x), regviz.KFold().split(40)
+    score, refitted = regviz.cross_validate(model, x, y), model.refit_held_out(x, y, partition)
+    assert_allclose(score.predictions, refitted, rtol=1e-8)
+    assert_allclose(score.fold_mse, partition.fold_means((y - refitted) ** 2), rtol=1e-8)

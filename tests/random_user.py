@@ -1,0 +1,280 @@
+"""A seeded user who does anything that the window allows: python -m tests.random_user [ACTIONS] [SEED]"""
+
+import os
+import random
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QSettings, QStandardPaths, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QWidget,
+)
+
+import regviz
+from regviz import text
+from regviz.data.dataset import Dataset
+from regviz.scene import scenes
+from regviz.scene.document import Origin
+from regviz.ui.app import application
+from regviz.ui.plot.plot import Plot
+from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
+
+TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>", "1,2",
+         "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0")  # fmt: skip
+KEYS = (
+    "Left",
+    "Right",
+    "Up",
+    "Down",
+    "Shift+Up",
+    "Space",
+    "Return",
+    "Tab",
+    "Esc",
+    "Delete",
+    "PgDown",
+    "PgUp",
+    "Ctrl+Z",
+)
+SIZES = ((1024, 768), (1280, 720), (1920, 1080), (800, 500))
+PASTED = ("a\tb\n1\t2\n3\t5\n", "1,2,3\n4,5,7\n8,8,8\n", "day,y\n01/02/2024,1\n02/03/2024,2\n", "words")
+
+
+def awkward_points(rng):
+    n, inputs = rng.choice((0, 1, 2, 3, 8, 40)), rng.choice((1, 1, 1, 1, 2, 4))
+    numbers = np.random.default_rng(rng.getrandbits(32))
+
+    def column():
+        shift, scale = rng.choice(((0, 1), (0, 1), (5, 0), (1.7e9, 60), (0, 1e-12), (0, 1e99), (1e15, 1), (0, 1e-200)))
+        return shift + scale * (numbers.integers(0, 3, n) if rng.random() < 0.3 else numbers.uniform(-1, 1, n))
+
+    return Dataset.of(np.column_stack([column() for _ in range(inputs)]), column())
+
+
+class RandomUser:
+    def __init__(self, app, seed, folder):
+        self.app, self.rng, self.folder, self.trail = app, random.Random(seed), Path(folder), []
+        self.checked = 0
+        self._tries = 0
+        self._dialogs = QTimer(app.window, interval=10)
+        self._dialogs.timeout.connect(self._answer_dialog)
+        self._dialogs.start()
+
+    def act(self):
+        moves = {self.command: 24, self.gesture: 24, self.button: 16, self.slider: 10, self.picker: 12, self.keys: 6,
+                 self.typing: 4, self.row: 2, self.resize: 0.5, self.awkward: 1.5, self.interrupt: 2}  # fmt: skip
+        (move,) = self.rng.choices(list(moves), list(moves.values()))
+        self.trail = [*self.trail[-20:], (move.__name__, move())]
+        self.app.settle()
+        self._tidy()
+        self.check()
+
+    def check(self):
+        """At rest, the scores on screen equal a fresh computation."""
+        document, scores = self.app.document, self.app.window.stage.scores
+        assert (
+            self.app.text("point-count").startswith(f"n = {document.data.n}") or not self.app.window.status.isVisible()
+        )
+        if not scores.isVisible() or document.hand is not None or self.app.window.engine.has_cancelled:
+            return
+        x, y = document.data.x, document.data.y
+        try:
+            train = document.model.fit(x, y).train_mse
+            held = regviz.cross_validate(document.model, x, y, regviz.Folds(document.partition.labels)).mse
+        except regviz.InputError:
+            train = held = np.nan
+        for label, error in ((scores.train, train), (scores.held, held)):
+            words = label.text().replace(" ± ", "  ")
+            expected = "–" if np.isnan(error) else text.score(error)
+            assert expected in words.split() or "hidden" in words, (label.text(), expected, self.trail)
+            assert label.isEnabled(), self.trail
+        self.checked += 1
+
+    def command(self):
+        actions = {name: a for name, a in self.app.window.bars.actions.items() if a.isEnabled() and name != "quit"}
+        name = self.rng.choice(list(actions))
+        if name == "paste":
+            QGuiApplication.clipboard().setText(self.rng.choice(PASTED))
+        self._trigger(actions[name])
+        return name
+
+    def gesture(self, release=True):
+        if (plot := self._any(Plot, prefer=self.app.canvas)) is None:
+            return None
+        pixels = [self._somewhere_in(plot, 0 if index == 0 else 60) for index in range(self.rng.choice((1, 1, 2, 4)))]
+        data = self.app.document.data
+        if plot is self.app.canvas and data.n and self.rng.random() < 0.4:
+            row = self.rng.randrange(data.n)
+            on_point = plot.frame.pixel(*(float(data.column(axis)[row]) for axis in self.app.store.view.axes))
+            if plot.frame.rect.contains(on_point):
+                pixels[0] = plot.viewport().mapTo(self.app.window, on_point.toPoint())
+        button, modifier = self.rng.choice(((LEFT, PLAIN),) * 5 + ((RIGHT, PLAIN), (LEFT, SHIFT)))
+        self.app.press(pixels[0], button, modifier)
+        for pixel in pixels[1:]:
+            self.app.move(pixel)
+            QApplication.processEvents()
+        if not release:
+            self.trail.append(self.rng.choice((self.command, self.keys))())
+            self.app.move(self._somewhere_in(self.app.window, 0))
+        self.app.release(pixels[-1], button, modifier)
+        if self.rng.random() < 0.1 and self.app.canvas.isVisible():
+            view = self.app.store.view
+            self.app.wheel(sum(view.x_range) / 2, sum(view.y_range) / 2, self.rng.choice((-9, -1, 1, 9)))
+        return plot.accessibleName(), pixels
+
+    def interrupt(self):
+        """Something else, in the middle of a drag."""
+        return self.gesture(release=False)
+
+    def button(self):
+        if (made := self._any(QAbstractButton)) is None:
+            return None
+        name = made.accessibleName()
+        if menu := getattr(made, "menu", lambda: None)():
+            self._trigger(menu.menuAction())
+        else:
+            QTest.mouseClick(made, LEFT, pos=QPoint(8, made.height() // 2))
+        return name
+
+    def slider(self):
+        if (slider := self._any(QSlider)) is None:
+            return None
+        name, shares = (
+            slider.accessibleName(),
+            [self.rng.choice((0, 1, *[self.rng.random() ** 2] * 4)) for _ in range(2)],
+        )
+        self.app.slide(slider, *shares)
+        return name, shares
+
+    def picker(self):
+        if (picker := self._any(QComboBox)) is None or not picker.count():
+            return None
+        name, index = picker.accessibleName(), self.rng.randrange(picker.count())
+        if picker.model().flags(picker.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
+            picker.setCurrentIndex(index)
+        return name, index
+
+    def keys(self):
+        self.app.keys(key := self.rng.choice(KEYS))
+        return key
+
+    def typing(self):
+        if (box := self._any(QLineEdit)) is None:
+            return None
+        name, typed = box.accessibleName(), self.rng.choice(TYPED)
+        self.app.type(box, typed)
+        return name, typed
+
+    def row(self):
+        if (table := self._any(QAbstractItemView)) is not None:
+            QTest.mouseClick(table.viewport(), LEFT, pos=QPoint(20, self.rng.randrange(1, 120)))
+
+    def resize(self):
+        if not self.app.window.isFullScreen():
+            self.app.window.resize(*(size := self.rng.choice(SIZES)))
+            return size
+        return None
+
+    def awkward(self):
+        data = awkward_points(self.rng)
+        self.app.store.open("Open", scenes.with_data(self.app.store.scene, data, Origin()))
+        return data.x.tolist(), data.y.tolist()
+
+    def _any(self, kind, prefer=None):
+        found = [w for w in self.app.window.findChildren(kind) if w.isEnabled() and not w.visibleRegion().isEmpty()]
+        if kind is Plot:
+            found = [plot for plot in found if plot.window() is self.app.window]
+        if prefer in found and self.rng.random() < 0.6:
+            return prefer
+        return self.rng.choice(found) if found else None
+
+    def _somewhere_in(self, widget, beyond):
+        x, y = (self.rng.randrange(-beyond, length + beyond) for length in (widget.width(), widget.height()))
+        at, window = widget.mapTo(self.app.window, QPoint(x, y)), self.app.window
+        return QPoint(min(max(at.x(), 1), window.width() - 1), min(max(at.y(), 1), window.height() - 1))
+
+    def _trigger(self, action):
+        menu = action.menu()
+        if not isinstance(menu, QMenu):
+            action.trigger()
+            return
+        menu.aboutToShow.emit()
+        if choices := [a for a in menu.actions() if a.isEnabled() and not a.isSeparator() and a.objectName() != "quit"]:
+            self._trigger(self.rng.choice(choices))
+
+    def _answer_dialog(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog is None or dialog.inherits("QProgressDialog"):
+            self._tries = 0
+        elif isinstance(dialog, QFileDialog):
+            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            existing = sorted(path for path in self.folder.glob("file*") if path.is_file())
+            for old in existing[:-8]:
+                old.unlink()
+            path = self.folder / f"file{time.monotonic_ns()}" if saving else self.rng.choice(existing[-8:] or [None])
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path or ""))
+            QTimer.singleShot(0, dialog, dialog.accept if path else dialog.reject)
+        else:
+            self._tries += 1
+            buttons = [b for b in dialog.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
+            finish = self.rng.choice(buttons).click if buttons and self._tries < 6 else dialog.reject
+            QTimer.singleShot(0, dialog, finish)
+
+    def _tidy(self):
+        """Close what would otherwise sit between the user and the window."""
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        for dialog in self.app.window.findChildren(QDialog):
+            if dialog.isVisible() and (dialog.isModal() or self.rng.random() < 0.2):
+                dialog.reject()
+        self.app.window.activateWindow()
+        self.app.settle()
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
+
+
+def main(actions=50_000, seed=0):
+    faults = []
+    warnings.simplefilter("error")
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="zia.*")
+    sys.excepthook = lambda *fault: faults.append(sys.__excepthook__(*fault) or repr(fault[1]))
+    qInstallMessageHandler(lambda _, __, said: said.startswith("This plugin does not support") or faults.append(said))
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        QStandardPaths.writableLocation = staticmethod(lambda _: folder)
+        application()
+        user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder), time.monotonic(), set()
+        for done in range(1, actions + 1):
+            user.act()
+            for fault in set(faults) - reported:
+                print(f"Action {done}: {fault}\n  after {str(user.trail[-3:])[:600]}\n  with {user.app.document.model}")
+                reported.add(fault)
+            if done % max(actions // 20, 1) == 0:
+                widgets = len(user.app.window.findChildren(QWidget))
+                print(
+                    f"{done:,} actions, {time.monotonic() - start:.0f} s, {resident_megabytes()} MB, {widgets} widgets"
+                )
+        user.app.close()
+    print(f"{len(faults)} faults; the scores matched a fresh computation {user.checked:,} times")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

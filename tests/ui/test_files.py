@@ -1,0 +1,226 @@
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import openpyxl
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
+
+import regviz
+from regviz.data.examples import EXAMPLES
+from regviz.scene import files, scenes
+from tests.driver import LEFT, PLAIN
+
+
+def typing_path(path):
+    def fill(dialog):
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    return fill
+
+
+def opened(app, path):
+    app.window.session.open(path)
+    app.window.activateWindow()
+    app.settle()
+
+
+def tick(preview, *names):
+    for index in range(preview.inputs.count()):
+        item = preview.inputs.item(index)
+        item.setCheckState(Qt.CheckState.Checked if item.text() in names else Qt.CheckState.Unchecked)
+
+
+def test_a_plain_table_just_opens_in_select_and_can_be_undone(launch, home):
+    (path := home / "plain.csv").write_text("<b>t</b>;v\n1;2,5\n2;\n3;4,5\n")
+    app = launch(scenes.welcome())
+    before = app.store.scene
+    app.expect_dialog(typing_path(path))
+    app.run("open")
+    assert app.points == [(1, 2.5), (3, 4.5)]
+    assert (app.store.pointer.tool, app.text("point-count")) == ("select", "n = 2 · 1 row skipped")
+    assert app.canvas.figure.x.label == "<b>t</b>"
+    app.panel("formula")
+    markup = [w for w in app.window.findChildren(QLabel) if "<b>" in w.text()]
+    assert markup and all(w.textFormat() == Qt.TextFormat.PlainText for w in markup)
+    app.run("undo")
+    assert app.store.scene == before and app.window.session.recent == [path]
+
+
+def test_the_window_gives_the_books_score_and_columns_can_be_switched(launch, reference_data):
+    app = launch()
+
+    def choose(preview, output, *inputs):
+        tick(preview, *inputs)
+        preview.output.setCurrentText(output)
+        preview.accept()
+
+    app.expect_dialog(lambda preview: choose(preview, "mpg", "horsepower"))
+    opened(app, reference_data / "islr" / "auto.csv")
+    app.choose("model-picker", "polynomial")
+    app.find("param-degree").setValue(2)
+    app.choose("scheme-picker", "leave-one-out")
+    assert "19.248" in app.text("cv-mse")
+    app.expect_dialog(lambda preview: choose(preview, "acceleration", "weight", "year"))
+    app.run("columns")
+    assert [variable.name for variable in app.document.data.variables] == ["weight", "year", "acceleration"]
+
+
+def test_two_readings_of_a_date_make_the_window_ask(launch, home):
+    (path := home / "dates.csv").write_text("day,y\n01/02/2024,1\n02/03/2024,2\n")
+    app = launch()
+
+    def answer(preview):
+        buttons = {button.text(): button for button in preview.findChildren(QPushButton)}
+        assert not buttons["Open"].isEnabled() and "01/02/2024" in preview.status.text()
+        next(button for words, button in buttons.items() if "day first" in words.lower()).click()
+        buttons["Open"].click()
+
+    app.expect_dialog(answer)
+    opened(app, path)
+    assert app.points == [(19754, 1), (19784, 2)] and app.canvas.figure.x.dates
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", b""), ("a.xlsx", b"PK\3\4junk"), ("a.regviz", b"{"), ("gone", None)]
+)
+def test_an_unreadable_file_gets_a_message_and_changes_nothing(launch, home, name, content):
+    if content is not None:
+        (home / name).write_bytes(content)
+    app = launch(scenes.welcome())
+    before = app.store.scene
+    app.window.session.open(home / name)
+    headline, _, cause = app.message().partition("\n\n")
+    assert name in headline and len(cause) > 15
+    assert app.store.scene == before and app.store.history.undo_label is None
+
+
+def test_paste_and_drop(launch, home):
+    app = launch()
+    QGuiApplication.clipboard().setText("dose\tresponse\n1\t10\n2\t20\n")
+    app.keys("Ctrl+V")
+    assert app.points == [(1, 10), (2, 20)]
+    (path := home / "dropped.txt").write_text("x y\n5 6\n7 8\n")
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(path)])
+    app.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
+    app.settle()
+    assert app.points == [(5, 6), (7, 8)]
+    QGuiApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_example_opens_with_its_source_and_a_score(launch, name):
+    app = launch()
+    app.run(f"example-{name}")
+    assert EXAMPLES[name].source in app.window.stage.poster().caption
+    assert "–" not in app.text("cv-mse")
+    if name.startswith("anscombe"):
+        assert regviz.Linear().fit(app.document.data.x, app.document.data.y).coefficients == pytest.approx(
+            [3, 0.5], abs=0.01
+        )
+
+
+def test_saving_clears_the_mark_and_the_scene_reopens_to_the_same_picture(launch, home):
+    app = launch(scenes.welcome())
+    assert not app.window.isWindowModified()
+    app.click(5, 9)
+    app.keys("R")
+    assert app.window.isWindowModified()
+    app.expect_dialog(typing_path(home / "lecture 1.2"))
+    app.run("save")
+    assert not app.window.isWindowModified() and "lecture 1.2.regviz" in app.window.windowTitle()
+    other = launch()
+    opened(other, home / "lecture 1.2.regviz")
+    assert other.text("cv-mse") == app.text("cv-mse")
+    assert other.window.stage.poster().image() == app.window.stage.poster().image()
+
+
+def test_unsaved_work_is_not_discarded_without_asking(launch):
+    app = launch()
+    app.click(5, 5)
+    for command in ("new", "quit"):
+        asked = app.expect_question("Cancel")
+        app.run(command)
+        assert "Save the changes" in asked[0] and app.window.isVisible() and app.document.data.n == 1
+    app.expect_question("Don’t save")
+    app.run("new")
+    assert app.points == [] and app.store.view.x_range == (0, 10)
+    app.run("undo")
+    assert app.document.data.n == 1
+
+
+def test_exports(launch, home):
+    data = scenes.welcome().document.data
+    app = launch(scenes.of_points(data, regviz.Polynomial(), None))
+    app.expect_dialog(typing_path(home / "out.xlsx"))
+    app.run("export-predictions")
+    rows = list(openpyxl.load_workbook(home / "out.xlsx").active.values)
+    assert rows[0] == ("x", "y", "prediction", "residual", "fold", "held-out prediction")
+    assert [row[1] for row in rows[1:]] == data.y.tolist()
+    app.expect_dialog(typing_path(home / "figure.pdf"))
+    app.run("export-figure")
+    assert (home / "figure.pdf").read_bytes().startswith(b"%PDF")
+    app.run("copy-figure")
+    assert QGuiApplication.clipboard().image().width() == 1920
+    app.run("copy-python")
+    assert "def fit(" in QGuiApplication.clipboard().text()
+
+
+def test_two_windows_autosave_apart_and_clean_up(launch, qtbot):
+    apps = [launch(), launch()]
+    for index, app in enumerate(apps):
+        app.store.apply("Add", lambda d, y=index: regviz.scene.edits.add_points(d, np.array([[1.0, y]])))
+    paths = [app.window.session.autosave.path for app in apps]
+    qtbot.waitUntil(lambda: all(path.exists() for path in paths), timeout=20_000)
+    assert [files.load_scene(path).document.data.y.tolist() for path in paths] == [[0], [1]]
+    assert launch().window.session.autosave.claim_orphan() is None  # both windows are alive
+    apps[0].window.close()
+    assert [path.exists() for path in paths] == [False, True]
+
+
+EDITING_FOR_EVER = """
+import sys, numpy as np
+from pathlib import Path
+from PySide6.QtCore import QStandardPaths, QTimer
+import regviz
+from regviz.scene import edits, files
+QStandardPaths.writableLocation = staticmethod(lambda _: sys.argv[1] + "/data")
+window = regviz.show(np.arange(20_000), np.arange(20_000), block=False)
+def edit():
+    window.store.apply("Add", lambda document: edits.add_points(document, np.array([[1.0, 2.0]])))
+    files.save_scene(window.store.scene, Path(sys.argv[1]) / "work.regviz")
+timer = QTimer(interval=0)
+timer.timeout.connect(edit)
+timer.start()
+regviz.ui.app.application().exec()
+"""
+
+
+def test_work_survives_being_killed_in_the_middle_of_editing_and_saving(launch, home):
+    env = {**os.environ, "XDG_CONFIG_HOME": str(home)}
+    with subprocess.Popen([sys.executable, "-c", EDITING_FOR_EVER, home], env=env) as process:
+        while process.poll() is None and not list(home.glob("data/regviz/recovery/[!.]*.regviz")):
+            time.sleep(0.02)
+        process.kill()
+    assert files.load_scene(home / "work.regviz").document.data.n > 20_000
+    app = launch()
+    app.expect_question("Recover")
+    app.window.session.offer_recovery()
+    assert app.document.data.n > 20_000 and app.window.isWindowModified()
+
+
+def test_show_opens_on_the_points_model_and_folds(qapp, home, qtbot):
+    x, y, cv = [1, 2, 3, 4, 5, 6], [1, 4, 2, 8, 5, 7], regviz.Folds([0, 1, 0, 1, 0, 1])
+    window = regviz.show(x, y, model=regviz.Linear(penalty=2), cv=cv, block=False)
+    expected = regviz.cross_validate(regviz.Linear(penalty=2), x, y, cv).mse
+    qtbot.waitUntil(lambda: f"{expected:#.5g}" in window.findChild(QLabel, "cv-mse").text())
+    assert (window.store.pointer.tool, window.store.document.model_name) == ("point", "ridge")
+    window.close()
+    with pytest.raises(regviz.InputError, match="y holds NaN"):
+        regviz.show([1], [np.nan])
