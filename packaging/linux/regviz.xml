@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-regviz-scene">
+    <comment>regviz scene</comment>
+    <icon name="regviz"/>
+    <glob pattern="*.regviz"/>
+  </mime-type>
+  <mime-type type="application/x-regviz-lesson">
+    <comment>regviz lesson</comment>
+    <icon name="regviz"/>
+    <glob pattern="*.regviz-lesson"/>
+  </mime-type>
+</mime-info>
