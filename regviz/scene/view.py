@@ -71,6 +71,9 @@ class View:
 
     def zoomed(self, factor: float, about: tuple[float, float] | None = None) -> Self:
         """Closer by `factor`, with the point `about` (the middle by default) staying where it is."""
+        if self.picture == "actual":  # y is on both of its axes
+            middle, reach = sum(self.ranges[-1]) / 2, (self.ranges[-1][1] - self.ranges[-1][0]) / 2 / factor
+            return replace(self, ranges=(*self.ranges[:-1], drawable(middle - reach, middle + reach)))
         x, y = about or (sum(self.x_range) / 2, sum(self.y_range) / 2)
         (left, right), (bottom, top) = self.x_range, self.y_range
         return self.with_window(

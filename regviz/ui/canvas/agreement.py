@@ -11,7 +11,6 @@ from regviz.analysis.query import Query
 from regviz.analysis.slices import Line
 from regviz.analysis.surfaces import HeldOutValues
 from regviz.arrays import Floats
-from regviz.text import counted
 from regviz.ui.canvas.layers.maps import shows_fit
 from regviz.ui.canvas.places import nearest
 from regviz.ui.plot.charts import variable_axis
@@ -70,8 +69,11 @@ class AgreementView(Plot, Presenter):
             marks.append(Dots(data.y[chosen], fitted[chosen], "accent", size + 8, hollow=True))
             keys.insert(1, Key("Your fit" if hand else "Training", colour, "circle"))
         across, up = (replace(actual, label=f"{kind} {actual.label}") for kind in ("Actual", "Predicted"))
-        if beyond := sum(np.count_nonzero((v < up.low) | (v > up.high)) for v in (fitted, held_out) if v is not None):
-            keys.append(Key(f"{counted(int(beyond), 'prediction')} off the scale", "muted", "triangle"))
+        drawn = [np.broadcast_arrays(mark.x, mark.y) for mark in marks if isinstance(mark, Dots) and not mark.hollow]
+        x, y = np.hstack([np.empty((2, 0)), *drawn])
+        if (beyond := (y < up.low) | (y > up.high)).any():
+            marks.append(Dots(x[beyond], np.clip(y[beyond], up.at(0.012), up.at(0.988)), "muted", 8, shape="cross"))
+            keys.append(Key(f"{np.count_nonzero(beyond):,} off the scale", "muted", "cross"))
         self.display(Figure(across, up, tuple(keys)), marks)
 
     def _select(self, touch: Touch) -> None:

@@ -16,7 +16,7 @@ from regviz.ui.canvas.places import snap_step
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import variable_axis
 from regviz.ui.plot.figure import Figure, Key, Legend
-from regviz.ui.plot.maps import MapFigure
+from regviz.ui.plot.maps import MapFigure, MapLegend
 from regviz.ui.plot.plot import Plot
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.engine import Engine
@@ -60,6 +60,7 @@ class Canvas(Plot, Presenter):
             engine.add(host)
         engine.presented.connect(self._show_notes_and_keys)
         self._shown_keys: tuple[Key, ...] = ()
+        self._legend = Legend
 
     def is_shown(self) -> bool:
         return bool(self.isVisible())
@@ -79,9 +80,10 @@ class Canvas(Plot, Presenter):
 
     def _show_notes_and_keys(self) -> None:
         keys = tuple(dict.fromkeys(key for group in reversed(self.keys.values()) for key in group))
-        if keys != self._shown_keys:
-            self._shown_keys = keys
-            self.draw("legend", [Legend(keys)] if keys else [])
+        legend = Legend if self._store.view.shows_output else MapLegend
+        if (keys, legend) != (self._shown_keys, self._legend):
+            self._shown_keys, self._legend = keys, legend
+            self.draw("legend", [legend(keys)] if keys else [])
         if (sentence := self.note or self.hint) != self._notice.text():
             self._notice.setText(sentence)
             self._notice.setVisible(bool(sentence))

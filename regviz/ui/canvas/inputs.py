@@ -184,5 +184,5 @@ def held_sentence(state: State) -> str:
     """Where the other inputs stand, for a figure, which has no sliders."""
     inputs, view = state.document.data.inputs, state.view
     held = [(inputs[index], view.held[index]) for index in held_variables(view) if index < len(inputs)]
-    listed = ", ".join(f"{variable.name} = {text.value(value, variable.is_date)}" for variable, value in held)
-    return listed and f"Held: {listed}."
+    listed = ", ".join(f"{variable.name} = {text.value(value, variable.is_date, 6)}" for variable, value in held)
+    return listed and f"Held: {listed}"

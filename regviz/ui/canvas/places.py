@@ -17,7 +17,7 @@ from regviz.ui.state.store import State
 
 GRAB_RADIUS = 11
 BRUSH_RADIUS = 30
-MOST_SHADED = 3000  # more points would hide the surface that they lie on
+MOST_SHADED = 1500  # more points would hide the surface that they lie on
 
 
 def shown(data: Dataset, view: View) -> tuple[Floats, Floats]:

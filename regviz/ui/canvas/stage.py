@@ -46,14 +46,11 @@ class Stage(QFrame):
         figures = [] if self.canvas.isHidden() else [self.canvas.for_export()]
         figures += [(plot.figure, list(plot.marks())) for plot in self._other_plots()]
         note = self.scores.note if self.canvas.isHidden() else self.canvas.note
-        caption = " ".join(filter(None, (self.scores.source.text(), held_sentence(self._store.state), note)))
+        caption = " · ".join(filter(None, (self.scores.source.text(), held_sentence(self._store.state), note)))
         return Poster(self.scores.title.text(), self.scores.phrases(), figures, caption)
 
     def _arrange(self) -> None:
         view = self._store.view
-        if self._store.pointer.sketching and view.picture != "slice":  # a sketch is a curve
-            self._store.set_view(view.with_picture("slice"))
-            return
         several, picture = len(view.ranges) > 2, view.picture
         if (several, picture, len(view.ranges)) == self._arranged:
             return

@@ -56,13 +56,14 @@ class Projection:
         tall = math.sqrt(2) * math.sin(tilt) + rise * math.cos(tilt)
         scale = min((self.width - 1.5 * self.margin) / math.sqrt(2), (self.height - self.margin) / tall)
         rows = right, away * math.sin(tilt) + up * math.cos(tilt), up * math.sin(tilt) - away * math.cos(tilt)
-        return max(scale, 1) * np.array(rows)
+        return np.array([max(scale, 1) * row for row in rows])
 
     def shares(self, x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Floats:
         """Places in the box, from 0 to 1 along each axis, with the three coordinates last."""
         with np.errstate(all="ignore"):
             along = [axis.share(np.asarray(v, float)) for axis, v in zip(self.axes, (x, y, z), strict=True)]
-        return np.clip(np.stack(np.broadcast_arrays(*map(np.atleast_1d, along)), axis=-1), -1e6, 1e6)
+        places: Floats = np.stack(np.broadcast_arrays(*map(np.atleast_1d, along)), axis=-1)
+        return np.clip(places, -1e6, 1e6, out=places)
 
     def flat(self, shares: ArrayLike) -> Floats:
         """Right, up and nearness for places in the box."""

@@ -1,7 +1,7 @@
 """Marks for a height seen from above: contour lines, and points in the colour of their height."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -61,11 +61,13 @@ class ShadedDots:
     size: float = 8.0
 
     def paint(self, surface: Surface) -> None:
-        # A light rim shows a point on its own colour. Larger dots on light paper have one already.
-        if self.size < 6 or surface.theme.name == "dark":
-            Dots(self.x, self.y, "#ffffff", self.size + (3 if self.size >= 6 else 1.5)).paint(surface)
+        # A white rim, in any theme, shows a point on its own colour. Small dots have none of their own.
+        surface = replace(surface, theme=replace(surface.theme, name="light"))
+        size = round(self.size * min(max(surface.frame.rect.width() / 400, 0.7), 1))  # leave a small map some room
+        if size < 6:
+            Dots(self.x, self.y, "paper", size + 1.5).paint(surface)
         shades = np.rint(np.clip(self.shares, 0, 1) * _SHADES)
         present = np.unique(shades[np.isfinite(shades)])
         for shade, argb in zip(present, ramp(present / _SHADES).tolist(), strict=True):
             chosen = shades == shade
-            Dots(self.x[chosen], self.y[chosen], f"#{argb & 0xFFFFFF:06x}", self.size).paint(surface)
+            Dots(self.x[chosen], self.y[chosen], f"#{argb & 0xFFFFFF:06x}", size).paint(surface)

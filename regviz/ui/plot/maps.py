@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetricsF
 from regviz.arrays import Floats
 from regviz.ui.plot.areas import Heat
 from regviz.ui.plot.axis import Axis, ticks
-from regviz.ui.plot.figure import Figure
+from regviz.ui.plot.figure import Figure, Legend, key_places
 from regviz.ui.plot.surface import Frame, Surface
 from regviz.ui.theme import GAP, TIGHT, Theme
 
@@ -39,6 +39,19 @@ class Patch:
             Heat(self.shares, smooth=True, alpha=self.alpha).paint(replace(surface, frame=replace(frame, rect=rect)))
 
 
+@dataclass(frozen=True, eq=False)
+class MapLegend(Legend):
+    """Keys on a strip of paper, where their colours cannot be lost in the map's."""
+
+    def paint(self, surface: Surface) -> None:
+        rect, theme = surface.frame.rect, surface.theme
+        metrics, places = QFontMetricsF(theme.font(11)), list(key_places(self.keys, rect.width() - 2 * GAP, theme))
+        width = max(left + metrics.horizontalAdvance(key.label) for key, _, left in places) + theme.px(17) + 2 * GAP
+        height = (places[-1][1] + 1) * (metrics.height() + 2) + 2 * TIGHT
+        surface.painter.fillRect(QRectF(rect.left(), rect.top(), width, height), theme.colour("paper", 0.85))
+        super().paint(surface)
+
+
 @dataclass(frozen=True)
 class MapFigure(Figure):
     """A figure with a bar of colours on its right, running along `scale`."""
@@ -46,13 +59,21 @@ class MapFigure(Figure):
     scale: Axis = Axis()  # noqa: RUF009  # frozen
 
     def frame(self, rect: QRectF, theme: Theme) -> Frame:
+        return self._beside_bar(self._no_taller_than_wide(rect, theme), theme)
+
+    def _no_taller_than_wide(self, rect: QRectF, theme: Theme) -> QRectF:
+        full = self._beside_bar(rect, theme).rect
+        spare = max(full.height() - full.width(), 0) / 2
+        return rect.adjusted(0, spare, 0, -spare)
+
+    def _beside_bar(self, rect: QRectF, theme: Theme) -> Frame:
         metrics = QFontMetricsF(theme.font(11))
         widest = max((metrics.horizontalAdvance(label) for _, label in ticks(self.scale, _LEVELS)), default=0)
         room = theme.px(_BAR) + 2 * TIGHT + widest + metrics.height() + TIGHT
         return super().frame(rect.adjusted(0, 0, -min(room, rect.width() / 3), 0), theme)
 
     def paint_axes(self, surface: Surface, outer: QRectF) -> None:
-        super().paint_axes(surface, outer)
+        super().paint_axes(surface, self._no_taller_than_wide(outer, surface.theme))
         rect, painter = surface.frame.rect, surface.painter
         bar = Frame(QRectF(rect.right() + GAP, rect.top(), surface.theme.px(_BAR), rect.height()), Axis(), self.scale)
         Heat(np.linspace(0, 1, 128)[:, None], smooth=True).paint(replace(surface, frame=bar))

@@ -130,7 +130,7 @@ class Stems:
         ends = np.array(np.broadcast_arrays(*(projection.shares(self.x, self.y, z) for z in (self.z0, self.z1))))
         ends[..., 2] = np.clip(ends[..., 2], 0, 1)
         start, end = projection.flat(ends[:, _in_box(ends).all(axis=0)])
-        Segments(*start.T[:2], *end.T[:2], colour=self.colour, width=self.width, alpha=self.alpha).paint(surface)
+        _segments(start, end, self.colour, self.width, self.alpha).paint(surface)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +150,10 @@ class Trail:
         places = projection.shares(self.x, self.y, self.z)
         right, up, _ = projection.flat(np.where(_in_box(places)[:, None], places, np.nan)).T
         Curve(right, up, self.colour, self.width, alpha=self.alpha, dashed=self.dashed).paint(surface)
+
+
+def _segments(start: Floats, end: Floats, colour: str, width: float = 1.0, alpha: float = 1.0) -> Segments:
+    return Segments(start[:, 0], start[:, 1], end[:, 0], end[:, 1], colour, width, alpha=alpha)
 
 
 def _in_box(places: Floats) -> np.ndarray:
@@ -200,7 +204,7 @@ def _paint_box(surface: Surface, projection: Projection) -> None:
             _paint_numbers(surface, numbers, normal, axis.label, end if index == 2 else (start + end) / 2, index == 2)
     for lines, colour in ((grid, "grid"), (edges, "line")):
         ends = projection.flat(np.reshape(lines, (-1, 2, 3)))
-        Segments(*ends[:, 0, :2].T, *ends[:, 1, :2].T, colour=colour).paint(surface)
+        _segments(ends[:, 0], ends[:, 1], colour).paint(surface)
 
 
 def _paint_numbers(

@@ -66,7 +66,7 @@ class Centres(Layer):
             assert handles.widths is not None
             across, up = handles.widths[:, state.view.axes].T
             rings = x[:, None] + across[:, None] * _CIRCLE.real, y[:, None] + up[:, None] * _CIRCLE.imag
-            marks.append(Curve(rings[0].ravel(), rings[1].ravel(), "held", 1.25, alpha=0.75))
+            marks.append(Curve(rings[0].ravel(), rings[1].ravel(), "held", 2 if len(x) <= 9 else 1.25))
             marks.append(Segments(x, y, grips[:, 0], grips[:, 1], "held", 1, dashed=True))
             if (lit := state.pointer.function) is not None and lit < len(x):
                 marks.append(Curve(rings[0][lit], rings[1][lit], "paper", 3))

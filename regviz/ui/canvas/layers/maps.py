@@ -62,9 +62,8 @@ class FitMap(Layer):
                 Patch(relief.x, relief.y, shares, 0.35 if pale else 1),
                 Contours(relief.contours, "ink" if pale else _ON_COLOURS, alpha=0.45, labelled=not data.output.is_date),
             ]
-            gaps = data.n > 0 and np.isnan(shares).any()
-            note = f"The map is blank where {state.document.model.why_undefined}." if gaps else ""
-            self._drawn_for, self._drawing = key, Drawing(marks, note=note, cached=True)
+            gaps = (Key("Blank: no prediction", "paper", "area"),) if data.n and np.isnan(shares).any() else ()
+            self._drawn_for, self._drawing = key, Drawing(marks, gaps, cached=True)
         return self._drawing
 
 
