@@ -23,7 +23,8 @@ def log_likelihood(coin: Coin, theta: ArrayLike) -> Floats:
 
 
 def penalised(coin: Coin, theta: ArrayLike) -> Floats:
-    return log_likelihood(coin, theta) - coin.penalty * (np.asarray(theta, float) - coin.guess) ** 2
+    price: Floats = coin.penalty * (np.asarray(theta, float) - coin.guess) ** 2
+    return log_likelihood(coin, theta) - price
 
 
 def most_likely(coin: Coin) -> float:

@@ -25,6 +25,8 @@ Outcome = Literal["converged", "diverged", "unfinished"]
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    objective: Objective
+    optimiser: Optimiser
     weights: Floats  # a row for the start, and one after each step
     losses: Floats
     outcome: Outcome  # at the last row
@@ -55,8 +57,8 @@ def default_step(objective: Objective, optimiser: Optimiser) -> float:
     n, m, curvature = objective.n, batch_size(objective, optimiser), objective.curvature
     if not curvature.values[0]:
         return 1.0
-    if not optimiser.random:  # a little short of the fastest
-        return _rounded_down(1.7 * n / (curvature.values[0] + curvature.gentlest))
+    if not optimiser.random:  # the fastest α has 2 here, and zigzags wildly
+        return _rounded_down(1.4 * n / (curvature.values[0] + curvature.gentlest))
     # A batch curves more than the whole does, and at most as much as its longest row.
     noise = (n - m) / (m * (n - 1)) if n > 1 else 0.0
     one_point = 2 * (objective.longest_row + objective.ridge / n)
@@ -88,9 +90,11 @@ def descend(objective: Objective, optimiser: Optimiser, start: Floats | None = N
             raise InputError("The starting weights are too large to work with.")
         wild = np.flatnonzero(~(losses <= _BLOWN_UP * max(losses[0], float(objective.y @ objective.y))))
     if not len(wild):
-        return Run(weights, losses, "converged" if arrived else "unfinished", rate, halving, batches)
+        return Run(
+            objective, optimiser, weights, losses, "converged" if arrived else "unfinished", rate, halving, batches
+        )
     end = wild[0] + int(losses[wild[0]] < 1e300)
-    return Run(weights[:end], losses[:end], "diverged", rate, halving, batches)
+    return Run(objective, optimiser, weights[:end], losses[:end], "diverged", rate, halving, batches)
 
 
 def _exact_steps(objective: Objective, start: Floats, rate: float | None, steps: int) -> tuple[Floats, bool]:

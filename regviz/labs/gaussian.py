@@ -41,8 +41,8 @@ def with_guess(lab: Gaussian) -> float:
 
 
 def density(x: Floats, mean: float, sigma: float) -> Floats:
-    with np.errstate(under="ignore", over="ignore"):
-        return np.exp(-(((x - mean) / sigma) ** 2) / 2) / (sigma * math.sqrt(math.tau))
+    with np.errstate(under="ignore"):
+        return np.exp(noise_log_likelihood((x - mean) ** 2, 1, sigma))
 
 
 def noise_log_likelihood(squares: ArrayLike, count: int, sigma: ArrayLike) -> Floats:

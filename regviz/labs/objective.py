@@ -14,11 +14,13 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.base import Fit
+from regviz.models.basis.factors import triangle
 from regviz.models.capabilities import Expansion
 from regviz.work import blocks
 
 MOST_WEIGHTS = 200
-_ROUNDING = 1e-14
+NO_WEIGHTS = "This model has no weights to search for. Choose one that has, such as least squares."
+_ROUNDING = 1e-13
 
 
 class Curvature(NamedTuple):
@@ -28,9 +30,8 @@ class Curvature(NamedTuple):
     directions: Floats
 
     @classmethod
-    def of(cls, root: Floats) -> Self:
-        """For H = 2 rootᵀ root. Scaling the columns first tells a flat direction from a mere choice of units."""
-        sizes = np.hypot.reduce(root, axis=0)
+    def of(cls, root: Floats, sizes: Floats) -> Self:
+        """For H = 2 rootᵀ root. Dividing by the columns' sizes tells a flat direction from a mere choice of units."""
         rank = np.count_nonzero(np.linalg.svd(root / np.where(sizes > 0, sizes, 1), compute_uv=False) > _ROUNDING)
         _, strengths, directions = np.linalg.svd(root, full_matrices=False)
         strengths[rank:] = 0
@@ -60,7 +61,7 @@ class Objective:
     @classmethod
     def of(cls, fit: Fit) -> Self:
         if (expansion := fit.expansion) is None:
-            raise InputError("This model has no weights to search for. Choose one that has, such as least squares.")
+            raise InputError(NO_WEIGHTS)
         if not len(fit.y):
             raise InputError("Add a point to begin.")
         best = np.array([*([] if expansion.intercept is None else [expansion.intercept]), *expansion.weights])
@@ -73,7 +74,7 @@ class Objective:
                 raise InputError("These weights or basis functions are too large to work with. Rescale the data.")
             longest = max(longest, float(np.einsum("ij,ij->i", design, design).max()))
             block = np.column_stack((design, fit.y[rows] - fit.fitted[rows]))
-            factor = np.linalg.qr(np.vstack((factor, block)), mode="r")
+            factor = triangle(np.vstack((factor, block)))
         settings = fit.model.values()
         penalty, mix = settings["penalty"], settings["l1_ratio"]
         return cls(expansion, fit.x, fit.y, best, factor, longest, penalty * (1 - mix), penalty * mix)
@@ -106,13 +107,14 @@ class Objective:
         squares: Floats = np.einsum("...i,...i->...", residuals, residuals)
         return squares
 
-    def penalty(self, weights: Floats) -> Floats:
-        theta = weights[..., self.lead :]
-        price: Floats = (np.abs(theta) * (self.lasso + self.ridge * np.abs(theta))).sum(axis=-1)
+    def price(self, theta: Floats) -> Floats:
+        """What each penalised weight adds to J."""
+        price: Floats = np.abs(theta) * (self.lasso + self.ridge * np.abs(theta))
         return price
 
     def loss(self, weights: Floats) -> Floats:
-        return self.sse(weights) + self.penalty(weights)
+        loss: Floats = self.sse(weights) + self.price(weights[..., self.lead :]).sum(axis=-1)
+        return loss
 
     @cached_property
     def root(self) -> Floats:
@@ -120,8 +122,13 @@ class Objective:
         return np.vstack((self.factor[:-1, :-1], np.diag(self.ridge**0.5 * self.penalised)))
 
     @cached_property
+    def sizes(self) -> Floats:
+        sizes: Floats = np.hypot.reduce(self.root, axis=0)
+        return sizes
+
+    @cached_property
     def curvature(self) -> Curvature:
-        return Curvature.of(self.root)
+        return Curvature.of(self.root, self.sizes)
 
     def from_hand(self, hand: tuple[float, ...]) -> Floats:
         """w for a fit by hand, which always starts with an intercept. Weights that it lacks are 0."""

@@ -87,7 +87,7 @@ class Optimiser(Declared):
             "How far each step goes downhill. Too small crawls; too large overshoots, and the loss grows.",
             0,
             above_low=True,
-            slider=lambda _, scale: (scale.extent / 1000, scale.extent * 10),  # the extent is the default step
+            slider=lambda _, scale: (scale.extent / 100, scale.extent * 10),  # the extent is the default step
             log=True,
             when=lambda optimiser, _: optimiser.descends,
         ),
@@ -98,7 +98,7 @@ class Optimiser(Declared):
             "Batch size m",
             "How many points each step looks at. More points give a steadier step.",
             1,
-            1000,
+            100,
             slider=lambda _, scale: (1, min(max(scale.n, 2), 100)),
             when=lambda optimiser, _: optimiser.method == "mini-batch",
         ),
