@@ -16,7 +16,8 @@ from regviz.labs.landscape import Plane
 from regviz.labs.objective import NO_WEIGHTS, Objective
 from regviz.scene.view import Range, drawable
 
-_RISES = 0.42 ** np.arange(9)  # of the contours above the minimum, as shares of the highest
+_RATIO = 2.4
+_RISES = _RATIO ** -np.arange(9.0)  # of the contours above the minimum, as shares of the highest
 _NODES = 27
 
 
@@ -101,9 +102,7 @@ class Landscape(OnData, Query[Terrain]):
                 for at, was, (low, high) in zip(plane.best, free.best, window, strict=True)
             )
         spans = np.ptp(window, axis=1)
-        reach = free.reach(1.0)
-        rise = float(np.square(0.6 * spans[reach > 0] / reach[reach > 0]).sum()) or 1.0
-        rise = max(rise, 1e-9 * least, 1e-280)
+        rise = max(_rise(plane, free, 0.6 * spans), 1e-9 * least, 1e-280)
         measure = Measure(objective.n, _noise(free) if self.likelihood else None)
         heights = (float(measure.of(least)), float(measure.of(least + rise / 2)))
         nodes = tuple(np.linspace(*span, _NODES if len(window) == 2 else 200) for span in window)
@@ -138,6 +137,14 @@ class _Shrinking(OnData, Query[Floats]):
         path = fit.penalty_path()
         assert fit.expansion is not None and path is not None
         return path.weights if fit.expansion.intercept is None else np.column_stack((path.intercepts, path.weights))
+
+
+def _rise(plane: Plane, free: Plane, moves: Floats) -> float:
+    """About how much the loss rises over these moves. A penalty adds whole contours, so the others keep their heights."""
+    reach = free.reach(1.0)
+    rise = float(np.square(moves[reach > 0] / reach[reach > 0]).sum()) or 1.0
+    steeper = 1 + plane.objective.price(moves) @ plane.penalised / rise
+    return float(rise * _RATIO ** np.floor(np.log(steeper) / np.log(_RATIO)))
 
 
 def _noise(free: Plane) -> float:

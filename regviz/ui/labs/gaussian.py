@@ -63,6 +63,7 @@ class GaussianLab(Lab):
         self._span: Range = (0.0, 10.0)
         self._top, self._widest = 0.5, 5.0
         self._mapped: object = None
+        store.changed.connect(lambda: engine.invalidate(self))  # the end of a drag frees the axes, but changes no state
 
     @property
     def _guessing(self) -> bool:

@@ -15,6 +15,7 @@ from regviz.params import Scale
 from regviz.ui.canvas.layers.descent import DESCENT_COLOUR
 from regviz.ui.panels import descent_words as words
 from regviz.ui.panels.panel import Panel
+from regviz.ui.plot.areas import Label
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.dots import Dots
 from regviz.ui.plot.export import Poster
@@ -29,6 +30,7 @@ from regviz.ui.theme import theme_of
 from regviz.ui.widgets.controls import IconButton, Line, Picker, as_tooltip, holder, label, row, say, styled
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
+from regviz.ui.widgets.slider import SliderRow
 
 _ROOMY = 340  # pixels of height that leave room to define every symbol
 _CRAMPED = 185  # and below these, the plot gives way to the controls
@@ -58,7 +60,8 @@ class DescentPanel(Panel):
         }
         for key, made in self._buttons.items():
             styled(made, "tight").setObjectName(f"descent-{key}")
-        self._transport = holder(row(*self._buttons.values(), self.status, gap=0))
+        self._switches = Grid()
+        self._transport = holder(row(row(*self._buttons.values(), gap=0), self._switches, self.status))
         for widget in (self._loss, self._update, self._symbols, self.plot, self.note, self._grid, self._transport):
             self.body.addWidget(widget, int(widget is self.plot))
         self._timer, self._clock = QTimer(self, interval=25), QElapsedTimer()
@@ -100,7 +103,9 @@ class DescentPanel(Panel):
         usual = default_step(run.objective, optimiser)
         scale = Scale(run.objective.n, extent=usual)
         self._form.show(optimiser, scale, replace(optimiser, step_size=usual), ("method", "seed"))
-        self._grid.arrange(self._form.controls, max(len(self._form.controls), 1))
+        sliders = [control for control in self._form.controls if isinstance(control, SliderRow)]
+        self._grid.arrange(sliders, max(len(sliders), 1))
+        self._switches.arrange([control for control in self._form.controls if control not in sliders])
         self._show_step(run, min(self._step, run.last), roomy)
 
     def _show_step(self, run: Run, step: int, roomy: bool) -> None:
@@ -108,7 +113,7 @@ class DescentPanel(Panel):
         self.note.setText(f"{worked}\n{verdict}".strip() if roomy else verdict or worked)
         self.note.setStyleSheet(f"color: {theme_of(self).hex('held')}" * bool(verdict and words.diverging(run, step)))
         self.note.setMinimumHeight(2 * self.note.fontMetrics().lineSpacing())  # so that the plot stays put
-        self.status.setText(f"Step {step:,} · loss {text.score(run.losses[step])}")
+        self.status.setText(f"Step {step:,}")
         for key in ("reset", "back"):
             self._buttons[key].setEnabled(step > 0)
         for key in ("step", "end"):
@@ -163,7 +168,7 @@ class DescentPanel(Panel):
 def _chart(run: Run, step: int, labelled: bool) -> tuple[Figure, list[Mark]]:
     losses, least = run.losses[: step + 1], float(run.objective.loss(run.objective.best))
     floor = max(least, losses.max() * 1e-15)
-    if losses.max() > 30 * floor > 0:
+    if losses.max() > 8 * floor > 0:
         losses = np.maximum(losses, floor)
         up = Axis.covering(losses, floor, log=True, label="Loss J")
     else:
@@ -175,4 +180,5 @@ def _chart(run: Run, step: int, labelled: bool) -> tuple[Figure, list[Mark]]:
         Rule(y=floor if up.log else least, colour="accent", dashed=True, label="Least possible" * labelled),
         Curve(steps, losses, DESCENT_COLOUR, 2 if step < 300 or run.batches is None else 1),
         Dots(steps[few], losses[few], DESCENT_COLOUR, 6),
+        Label(span / 2, up.high, f"J = {text.score(run.losses[step])}", bold=True, backed=True),
     ]

@@ -23,7 +23,7 @@ def formulas(method: str, decay: bool, penalised: bool) -> tuple[str, str]:
         "newton": rf"w \leftarrow w - H^{{-1}} \nabla J, \quad H = 2 ({gram})",
         "normal": rf"w = ({gram})^{{-1}} \Phi^\top y",
     }[method]
-    loss = r"J = {\textstyle\sum}_i (f(x_i) - y_i)^2" + r" + \lambda \Vert\theta\Vert^2" * penalised
+    loss = r"J = {\textstyle\sum}_i (f(x_i) - y_i)^2" + r" + \lambda {\textstyle\sum}_j \theta_j^2" * penalised
     return update, rf"{loss}, \quad f(x_i) = w \cdot \phi_i"
 
 

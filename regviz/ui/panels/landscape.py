@@ -32,6 +32,7 @@ _VIEWS = {
 }
 _LIKELIHOOD = "Show the Gaussian log-likelihood, which peaks where the loss is least."
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
+_TURN = 300.0  # looks along the usual valley, where one weight rises as the other falls
 _ZOOMS = (0.01, 1000.0)
 _ROOMY = 340  # pixels of height that leave room for a key and for whole sentences
 
@@ -60,6 +61,7 @@ class LandscapePanel(Panel):
         self.plot.on_press, self.plot.on_key, self.plot.takes_wheel = self._press, self._key, True
         self.plot.wheeled.connect(lambda _, notches: self._zoom(notches))
         self.plot.framed.connect(self._follow_size)
+        store.changed.connect(self._release_axes)
         self._terrain: Terrain | None = None
         self._travellers = charts.Travellers()
         self._wanted: Landscape | None = None
@@ -77,7 +79,7 @@ class LandscapePanel(Panel):
     @property
     def _camera(self) -> Camera:
         number = self.store.view.number
-        return Camera(number("landscape.turn", -360, 360, Camera.turn), number("landscape.tilt", 0, 90, Camera.tilt))
+        return Camera(number("landscape.turn", -360, 360, _TURN), number("landscape.tilt", 0, 90, Camera.tilt))
 
     def wants(self, state: State) -> list[Query[Any]]:
         document, view, before = state.document, state.view, self._wanted
@@ -137,7 +139,8 @@ class LandscapePanel(Panel):
                 picker.select(str(index))
         self._held.setText(_held(terrain, values=False) * (not roomy))
         self._shape.setText(_shape(terrain)[0])
-        sentences = " ".join(filter(None, (_shape(terrain)[1], _held(terrain, values=True), _noise(terrain))))
+        lasso = "That leaves out the lasso, which adds creases but no curvature." * bool(terrain.plane.objective.lasso)
+        sentences = " ".join(filter(None, (_shape(terrain)[1], lasso, _held(terrain, values=True), _noise(terrain))))
         say(self._words, sentences * roomy)
         self._footer.setToolTip(as_tooltip(sentences))
 
@@ -158,6 +161,10 @@ class LandscapePanel(Panel):
                 poster, figures=[(Figure(keys=keys), [charts.space(terrain, self._travellers, self._camera)])]
             )
         return replace(poster, figures=[(Figure(), [charts.WholeMap(terrain, self._travellers, keys)])])
+
+    def _release_axes(self) -> None:
+        if self.store.gesture is None and self._wanted and self._wanted.window:
+            self.engine.invalidate(self)
 
     def _follow_size(self) -> None:
         if self.plot.size() != self._size:
@@ -206,10 +213,10 @@ def _moved_to(terrain: Terrain, place: Floats) -> Edit:
 
 def _shape(terrain: Terrain) -> tuple[str, str]:
     """The condition number in a few words, and what it means."""
-    condition, lasso = terrain.condition, terrain.plane.objective.lasso
+    condition = terrain.condition
     if math.isinf(condition):
         meaning = "The points cannot pin these weights down: all along the floor the SSE is the same."
-        return f"Condition number ∞: a flat {'SSE ' * bool(lasso)}valley.", meaning
+        return "Condition number ∞: a flat valley.", meaning
     if len(terrain.window) == 1:
         return "One weight, so the landscape is a curve.", ""
     start = f"Condition number {text.number(condition, 3)}:"

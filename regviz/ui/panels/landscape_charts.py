@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from regviz.analysis.landscape import Terrain
 from regviz.arrays import Floats
+from regviz.scene.view import drawable
 from regviz.ui.canvas.layers.descent import DESCENT_COLOUR
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.camera import Camera
@@ -80,7 +81,7 @@ def keys(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Key, ..
 
 def _axes(terrain: Terrain) -> list[Axis]:
     weights = [Axis(*span, terrain.names[j]) for j, span in zip(terrain.plane.axes, terrain.window, strict=True)]
-    return [*weights, Axis(min(terrain.heights), max(terrain.heights), height_name(terrain))]
+    return [*weights, Axis(*drawable(min(terrain.heights), max(terrain.heights)), height_name(terrain))]
 
 
 def flat_figure(terrain: Terrain, shown: tuple[Key, ...], rect: QRectF, theme: Theme) -> Figure:
