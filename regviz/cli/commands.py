@@ -14,6 +14,7 @@ from regviz.cli import job
 from regviz.cli.printing import print_json, print_rows, progress
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
+from regviz.lessons import SUFFIX as LESSON_SUFFIX
 from regviz.models.catalog import CATALOG
 from regviz.scene import files, scenes
 from regviz.scene.scenes import Scene
@@ -169,8 +170,30 @@ def render(options: Namespace) -> None:
     width, _, height = options.size.lower().partition("x")
     if not (width.isdecimal() and height.isdecimal() and 200 <= int(width) <= 4000 and 150 <= int(height) <= 4000):
         raise InputError(f"--size takes WIDTHxHEIGHT from 200x150 to 4000x4000, not '{options.size}'.")
-    scene = files.load_scene(Path(options.scene))
-    render_scene(scene, options.out, options.panel, (int(width), int(height)))
+    render_scene(_scene_to_render(options.scene, options.step), options.out, options.panel, (int(width), int(height)))
+
+
+def _scene_to_render(source: str, step: int) -> Scene:
+    from regviz.lessons.catalog import built_in
+    from regviz.lessons.files import load_lesson
+
+    if source.startswith("lesson:"):
+        lesson = built_in(source.removeprefix("lesson:"))
+    elif source.lower().endswith(LESSON_SUFFIX):
+        lesson = load_lesson(Path(source))
+    elif step != 1:
+        raise InputError("--step chooses a step of a lesson. A scene has none.")
+    else:
+        return files.load_scene(Path(source))
+    if not 1 <= step <= len(lesson.steps):
+        raise InputError(f"--step must be from 1 to {len(lesson.steps)} for this lesson, not {step}.")
+    return lesson.steps[step - 1].scene
+
+
+def lessons(_: Namespace) -> None:
+    from regviz.lessons.catalog import catalog
+
+    print_rows([(entry.slug, f"{entry.title}. {entry.summary}") for entry in catalog().values()])
 
 
 def window(options: Namespace) -> int:
@@ -180,6 +203,12 @@ def window(options: Namespace) -> int:
     path = options.file
     if path is not None and not path.exists():
         raise InputError(f"There is no file or command '{path}'. `regviz --help` lists the commands.")
+    if options.lesson is not None:
+        from regviz.lessons.catalog import built_in
+
+        if path is not None:
+            raise InputError("Give a file or --lesson, not both.")
+        built_in(options.lesson)  # an unknown one is refused before the window opens
     if path is not None and settled:
         scene, path = job.load(options), None
     else:
@@ -191,7 +220,7 @@ def window(options: Namespace) -> int:
 
     from regviz.ui.app import run
 
-    return run(scene, path)
+    return run(scene, path, options.lesson)
 
 
 COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
@@ -200,4 +229,5 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "sweep": sweep,
     "render": render,
     "models": models,
+    "lessons": lessons,
 }

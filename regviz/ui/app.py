@@ -43,7 +43,7 @@ def show_scene(scene: Scene, *, block: bool) -> Window:
     return window
 
 
-def run(scene: Scene, path: Path | None = None) -> int:
+def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> int:
     """The app: one window, until it is closed."""
     app = application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -56,6 +56,8 @@ def run(scene: Scene, path: Path | None = None) -> int:
         window.store.point(tool="select")
     if sys.platform == "darwin":
         app.installEventFilter(FileOpener(window))
+    if lesson is not None:
+        window.classroom.open_built_in(lesson)
     window.show()
     gc.freeze()  # what start-up made is never garbage, so full collections stay short
     QTimer.singleShot(0, window, (lambda: window.session.open(path)) if path else window.session.offer_recovery)

@@ -49,11 +49,10 @@ class Appearance(QObject):
 
     @property
     def _usual(self) -> int:
+        """An index of the sizes that keeps type about the same share of a projected screen's height."""
         if not self.presenting:
             return 1
-        return (
-            2 if self.screen_height < 640 else 3 if self.screen_height < 900 else 5 if self.screen_height < 1400 else 7
-        )
+        return max(1, sum(size <= self.screen_height / 550 for size in _SIZES) - 1)
 
     @property
     def _size_index(self) -> int:

@@ -1,12 +1,10 @@
 """Figures without a display: the real canvas and panels, laid out off screen."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from regviz.errors import InputError
 from regviz.scene.scenes import Scene
@@ -36,29 +34,31 @@ def render_sweep(sweep: Sweep, scene: Scene, out: Path) -> None:
 
 
 def poster_of(scene: Scene, panel: str | None = None, size: tuple[int, int] = SLIDE) -> Poster:
+    with closing(OffScreen(scene, panel, size)) as laid_out:
+        return laid_out.poster()
+
+
+class OffScreen:
     """The canvas, or a panel: the one named, or else the one that the scene has maximised."""
-    if panel is not None and panel not in PANELS:
-        raise InputError(f"There is no panel '{panel}'. The panels are {', '.join(PANELS)}.")
-    panel = panel or (scene.view.maximised if scene.view.maximised in PANELS else None)
-    store = Store(replace(scene, view=replace(scene.view, maximised=None)))
-    engine = Engine(store, store)
-    widget = make_panel(panel, store, engine) if panel else Centre(store, engine)
-    with _off_screen(widget, size):
-        try:
-            engine.finish()
-            return widget.poster()
-        finally:
-            engine.close()
 
+    def __init__(self, scene: Scene, panel: str | None = None, size: tuple[int, int] = SLIDE) -> None:
+        if panel is not None and panel not in PANELS:
+            raise InputError(f"There is no panel '{panel}'. The panels are {', '.join(PANELS)}.")
+        panel = panel or (scene.view.maximised if scene.view.maximised in PANELS else None)
+        self._store = Store(replace(scene, view=replace(scene.view, maximised=None)))
+        self.engine = Engine(self._store, self._store)
+        self._widget = make_panel(panel, self._store, self.engine) if panel else Centre(self._store, self.engine)
+        self._widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self._widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self._widget.resize(*size)
+        self._widget.show()
 
-@contextmanager
-def _off_screen(widget: QWidget, size: tuple[int, int]) -> Iterator[None]:
-    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    widget.resize(*size)
-    widget.show()
-    try:
-        yield
-    finally:
-        widget.hide()
-        widget.deleteLater()
+    def poster(self) -> Poster:
+        """Waits for whatever the engine has still to do."""
+        self.engine.finish()
+        return self._widget.poster()
+
+    def close(self) -> None:
+        self.engine.close()
+        self._widget.hide()
+        self._widget.deleteLater()

@@ -1,25 +1,25 @@
 """Presenter mode: full screen, large type, a halo round the pointer, and a clicker's two keys."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMainWindow
 
-from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.modes import leave_mode, mode_of
+from regviz.ui.canvas.tools import sketch
 from regviz.ui.state.playback import step_fold
 from regviz.ui.state.pointer import no_points
-from regviz.ui.state.store import Store
 from regviz.ui.widgets.halo import Halo
+
+if TYPE_CHECKING:
+    from regviz.ui.window import Window
 
 
 class Presenting:
-    def __init__(self, window: QMainWindow, store: Store, appearance: Appearance) -> None:
-        self._window, self._store, self._appearance = window, store, appearance
+    def __init__(self, window: "Window") -> None:
+        self._window, self._store, self._appearance = window, window.store, window.appearance
         self._halo = Halo(window)
         self._state_before = Qt.WindowState.WindowNoState
         self.panels_wanted = False
-        self.turn_page: Callable[[int], None] | None = None  # set while a lesson is open
 
     @property
     def active(self) -> bool:
@@ -27,12 +27,13 @@ class Presenting:
 
     @property
     def shows_panels(self) -> bool:
-        return not self.active or self.panels_wanted or self.turn_page is not None
+        return not self.active or self.panels_wanted or self._window.lesson is not None
 
     def toggle(self) -> None:
         window, entering = self._window, not self.active
         if entering:
             self._state_before = window.windowState()
+            self.panels_wanted = self._store.view.maximised is not None
         self._appearance.presenting = entering
         self._appearance.screen_height = window.screen().size().height()
         window.menuBar().setVisible(not entering)
@@ -42,29 +43,28 @@ class Presenting:
         window.setWindowState(Qt.WindowState.WindowFullScreen if entering else self._state_before)
 
     def click(self, direction: int) -> None:
-        """A clicker's key: the reveal, or the folds one by one, and then on to the next step."""
+        """A clicker's key: the reveal, or the folds one by one. A lesson has its own order."""
         store = self._store
-        if direction > 0 and store.view.stage == "canvas" and "fit" not in store.view.layers:
+        if self._window.lesson is not None:
+            self._window.lesson.turn(direction)
+        elif store.view.stage != "canvas":
+            return
+        elif direction > 0 and (mode_of(store.state) or "fit" not in store.view.layers):
             leave_mode(store)
             store.set_view(store.view.with_layer("fit", True))
-            return
-        in_lesson = self.turn_page is not None
-        has_folds = store.view.stage == "canvas" and (not in_lesson or "fold-errors" in store.view.panels)
-        if has_folds and direction < 0 and store.pointer.fold is not None:
-            step_fold(store, -1)
-            return
-        if has_folds and direction > 0 and step_fold(store, 1):
-            return
-        if self.turn_page is not None:
-            self.turn_page(direction)
+        elif direction > 0 or store.pointer.fold is not None:
+            step_fold(store, direction)
 
     def escape(self) -> None:
         """Esc cancels the gesture, then the mode, then whatever else is held, and last the presentation."""
         store, pointer = self._store, self._store.pointer
+        set_by_lesson = self._window.stage.mode_bar.suppressed  # leaving such a mode would give the answer away
         if store.gesture is not None:
             store.gesture.cancel()
-        elif mode_of(store.state):
+        elif mode_of(store.state) and not set_by_lesson:
             leave_mode(store, keep=False)
+        elif pointer.sketching and store.document.sketch.x:
+            sketch.clear(store)
         elif pointer.what_if or pointer.fold is not None:
             store.point(what_if=False, trial=None, fold=None, hovered_fold=None)
         elif self.active:

@@ -1,5 +1,8 @@
 """The model and validation controls: a column or, in a narrow window or a presentation, a strip."""
 
+import math
+from collections.abc import Collection
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QWidget
@@ -8,7 +11,7 @@ from regviz.analysis.fitting import InForce
 from regviz.analysis.query import Query
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
-from regviz.params import Scale
+from regviz.params import Flag, Scale
 from regviz.scene import edits
 from regviz.selection.splits import SCHEMES
 from regviz.ui.state.presenter import Presenter, Results
@@ -26,7 +29,10 @@ class Sidebar(Grid, Presenter):
         super().__init__()
         self._store = store
         self.strip = False
-        self.shows_validation = True
+        self.brief = False  # the strip holds only the controls that matter now, unless `expanded`
+        self.expanded = False
+        self._controls: Collection[str] | None = None
+        self._validates = True
         self._in_force: tuple[Model | None, Scale] = (None, Scale())
         self._picker = _model_picker()
         self._picker.picked.connect(lambda name: store.apply("Choose model", lambda d: edits.choose_model(d, name)))
@@ -55,6 +61,15 @@ class Sidebar(Grid, Presenter):
         store.changed.connect(self._follow_choice)
         self.rearrange()
 
+    def configure(self, *, strip: bool, brief: bool, controls: Collection[str] | None, validates: bool) -> None:
+        """A brief strip shows `controls`; without them the model's sliders, and validation if it `validates`."""
+        self.strip, self.brief, self._controls, self._validates = strip, brief, controls, validates
+        self.rearrange()
+
+    def toggle_expanded(self) -> None:
+        self.expanded = not self.expanded
+        self.rearrange()
+
     def wants(self, state: State) -> list[Query[object]]:
         model, data = state.document.model, state.document.data
         definition = [] if self.strip else [Typeset((model.formulas(data.d)[0].latex,))]
@@ -73,16 +88,24 @@ class Sidebar(Grid, Presenter):
         self._picker.select(document.model_name)
         self._scheme.select(document.scheme.name)
         self._reshuffle.setVisible("seed" in document.scheme.params())
-        self._model_form.show(document.model, scale, in_force, CATALOG[document.model_name].pinned)
+        params = document.model.params()
+        wanted = {"model", "validation", *params}
+        if self.brief and not self.expanded:
+            usual = {"model", *(name for name, param in params.items() if not isinstance(param, Flag))}
+            wanted = usual | ({"validation"} if self._validates else set())
+            wanted = wanted if self._controls is None else set(self._controls)
+        left_out = (*CATALOG[document.model_name].pinned, *(params.keys() - wanted))
+        self._model_form.show(document.model, scale, in_force, left_out)
         self._scheme_form.show(document.scheme, scale, without=("seed", "shuffle"))
-        model: list[QWidget] = [self._picker, *self._model_form.controls]
+        model: list[QWidget] = [*[self._picker] * ("model" in wanted), *self._model_form.controls]
         validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
         if not self.strip:
             self.arrange([self._headings[0], *model, self._formula, self._headings[1], *validation])
             return
-        cells = model + validation * self.shows_validation
-        room = max(1, self.width() // theme_of(self).px(180))
-        self.arrange(cells, max(min(room, len(cells)), min(room, 4)))
+        cells = model + validation * ("validation" in wanted)
+        room = max(1, self.width() // theme_of(self).px(190 if "validation" in wanted else 140))
+        rows = math.ceil(len(cells) / room) or 1
+        self.arrange(cells, max(math.ceil(len(cells) / rows), min(room, self.width() // theme_of(self).px(300)), 1))
 
     def _follow_choice(self) -> None:
         """A new model's controls appear at once, without waiting for the next frame."""

@@ -1,10 +1,14 @@
 """The main window. It only assembles its parts."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QMainWindow, QSplitter
+from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QSplitter
 
 from regviz.assets import RESOURCES
+from regviz.lessons import SUFFIX as LESSON_SUFFIX
 from regviz.scene.scenes import Scene
 from regviz.ui.actions.bars import Bars
 from regviz.ui.appearance import Appearance
@@ -24,6 +28,11 @@ from regviz.ui.widgets.style import dress
 from regviz.ui.widgets.toast import Toast
 from regviz.ui.workspace import Workspace, shown_panels
 
+if TYPE_CHECKING:
+    from regviz.ui.lessons.classroom import Classroom
+    from regviz.ui.lessons.editor import Editor
+    from regviz.ui.lessons.gallery import Gallery
+
 _NARROW = 1280  # below this width the model column becomes a strip
 
 
@@ -42,20 +51,26 @@ class Window(QMainWindow):
         self.store: Store = Store(scene, self)
         self.engine = Engine(self.store, self)
         self.session: Session = Session(self, self.store, self.preferences)
+        self.session.openers[LESSON_SUFFIX] = lambda path: self.classroom.open_file(path)
+        self.lesson: Classroom | None = None  # while one is open
         self.exports: Exports = Exports(self, self.store, self.engine, self.session)
         self.centre: Centre = Centre(self.store, self.engine)
         self.stage: Stage = self.centre.stage
         self.sidebar = Sidebar(self.store)
-        self.workspace = Workspace(self.store, self.engine, self.exports.figure_menu)
+        self.workspace: Workspace = Workspace(self.store, self.engine, self.exports.figure_menu)
         self.status = StatusBar(self.store, self.engine)
-        self.presenting: Presenting = Presenting(self, self.store, self.appearance)
+        self.presenting: Presenting = Presenting(self)
         self.bars = Bars(self)
         for presenter in (self.sidebar, self.status, self.bars):
             self.engine.add(presenter)
 
         self._column = scrolling(holder(column(margin=TIGHT)))
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
-        self._splitter.addWidget(self.centre)
+        self._middle = column(self.centre, self.workspace.overflow)
+        self._middle.setStretchFactor(self.centre, 1)
+        self._middle.setStretchFactor(self.workspace.overflow, 1)
+        self._middle_pane = holder(self._middle)
+        self._splitter.addWidget(self._middle_pane)
         self._splitter.addWidget(self.workspace)
         self._body = column(row(self._column, self._splitter))
         self._body.setStretch(0, 1)
@@ -63,6 +78,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._toast = Toast(self)
         self._arranged: object = None
+        self._split_for: object = None
 
         self.store.told.connect(self._toast.tell)
         self.store.changed.connect(self.arrange)
@@ -74,35 +90,59 @@ class Window(QMainWindow):
         self.arrange()
         self.stage.canvas.setFocus()
 
+    @cached_property
+    def classroom(self) -> "Classroom":
+        from regviz.ui.lessons.classroom import Classroom
+
+        return Classroom(self)
+
+    @cached_property
+    def gallery(self) -> "Gallery":
+        from regviz.ui.lessons.gallery import Gallery
+
+        return Gallery(self, self.classroom.open_built_in)
+
+    @cached_property
+    def editor(self) -> "Editor":
+        from regviz.ui.lessons.editor import Editor
+
+        return Editor(self)
+
     def arrange(self) -> None:
-        """Lay the parts out for the window's width, the panels shown and whether it is presenting."""
+        """Lay the parts out for the window's width, the panels shown, any lesson and whether it is presenting."""
         view, presenting = self.store.view, self.appearance.presenting
+        step = self.lesson.step if self.lesson else None
         panels = shown_panels(view)
-        side = self.workspace.has_lead or (bool(panels) and self.presenting.shows_panels)
+        side = step is not None or (bool(panels) and self.presenting.shows_panels)
         maximised = side and view.maximised in panels
-        if (state := (self.width(), self.theme, presenting, side, maximised, panels, view.stage)) == self._arranged:
+        split = (self.width(), self.theme, presenting, side, maximised, step is None, view.stage)
+        if (split, panels, step) == self._arranged:
             return
-        resized = not isinstance(self._arranged, tuple) or self._arranged[:5] != state[:5]
-        self._arranged = state
+        self._arranged = (split, panels, step)
         strip = presenting or self.width() < self.theme.px(_NARROW)
         inside = self._column.widget().layout()  # type: ignore[union-attr]
         assert isinstance(inside, QBoxLayout)
-        if strip != self.sidebar.strip or self.sidebar.parent() is None:
-            (self._body if strip else inside).insertWidget(0, self.sidebar)
-        self.sidebar.strip = strip
-        self.sidebar.shows_validation = not presenting or (side and "fold-errors" in panels)
+        # A lesson's card needs the window's whole height, so there the strip spans only the canvas.
+        if (seat := inside if not strip else self._middle if step else self._body).indexOf(self.sidebar) < 0:
+            seat.insertWidget(0, self.sidebar)
+        self.sidebar.configure(
+            strip=strip,
+            brief=strip and (presenting or step is not None),
+            controls=step.setup.controls if step else None,
+            validates=side and "fold-errors" in panels,
+        )
         self.sidebar.setVisible(view.stage == "canvas")
-        self.sidebar.rearrange()
         self._column.setVisible(not strip and view.stage == "canvas")
         self._column.setFixedWidth(self.theme.px(228 if self.width() < 1600 else 260))
         self._body.setContentsMargins(GAP, GAP * presenting, GAP, GAP * presenting)
         self.workspace.setVisible(side)
         self.centre.setVisible(not maximised)
-        if resized:
-            panel_width = max(min(self.theme.px(350), self.width() * 2 // 5), self.width() * 28 // 100)
-            self._splitter.setSizes(
-                [self.width() - self._column.width() * (not strip) - 2 * PAD - panel_width, panel_width]
-            )
+        self._middle_pane.setVisible(not maximised or step is not None)
+        if split != self._split_for:
+            self._split_for, wanted = split, self.theme.px(380 if step else 350)
+            beside = max(min(wanted, self.width() * (43 if step else 40) // 100), self.width() * 28 // 100)
+            taken = self._column.width() * self._column.isVisibleTo(self) + 2 * PAD
+            self._splitter.setSizes([self.width() - taken - beside, beside])
         self.engine.invalidate()
 
     def _restyle(self) -> None:
@@ -112,8 +152,9 @@ class Window(QMainWindow):
         self.arrange()
 
     def _retitle(self) -> None:
-        self.setWindowTitle(f"{self.session.title.replace('[*]', '[*][*]')}[*] – regviz")
-        self.setWindowModified(self.session.modified)
+        title = self.session.lesson_title or self.session.title
+        self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – regviz")
+        self.setWindowModified(self.session.modified and self.session.lesson_title is None)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.arrange()
@@ -133,8 +174,11 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Only a person's closing asks about unsaved work. A script's does not wait for an answer."""
-        if (event.spontaneous() or self.session.guards_closing) and not self.session.may_discard():
+        editor, asks = vars(self).get("editor"), event.spontaneous() or self.session.guards_closing
+        if asks and not ((editor is None or editor.may_discard()) and self.session.may_discard()):
             event.ignore()
             return
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
         self.engine.close()
         self.session.close()

@@ -12,8 +12,8 @@ from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.export import Poster
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
-from regviz.ui.theme import GAP, TIGHT
-from regviz.ui.widgets.controls import IconButton, Picker, Segments, column, label, row, styled
+from regviz.ui.theme import GAP, TIGHT, theme_of
+from regviz.ui.widgets.controls import IconButton, Picker, Segments, column, holder, label, row, styled
 
 FigureMenu = Callable[[Callable[[], Poster]], QMenu]
 
@@ -42,16 +42,18 @@ class Workspace(QWidget):
         self.switcher.picked.connect(self.switch_to)
         self._layout = column(self.switcher)
         self.setLayout(self._layout)
-        self._shown: tuple[tuple[str, ...], str | None] | None = None
+        # A lead leaves room for one panel. A second, or a maximised one, goes here; the window finds it a place.
+        self._overflow_layout = column()
+        self.overflow = holder(self._overflow_layout)
+        self.overflow.setParent(self)
+        self._shown: object = None
         store.changed.connect(self._follow_view)
         self._follow_view()
 
-    @property
-    def has_lead(self) -> bool:
-        return self._lead is not None
-
     def set_lead(self, lead: QWidget | None) -> None:
         """Put a widget, such as a lesson's card, above the panels in the switcher's place; None takes it away."""
+        if lead is self._lead:
+            return
         if self._lead is not None:
             self._layout.removeWidget(self._lead)
             self._lead.hide()
@@ -60,6 +62,7 @@ class Workspace(QWidget):
         if lead is not None:
             self._layout.insertWidget(0, lead)
             lead.show()
+        self._follow_view()
 
     def switch_to(self, workspace: str) -> None:
         self._store.look(panels=self._last_shown[workspace], maximised=None)
@@ -73,24 +76,28 @@ class Workspace(QWidget):
 
     def _follow_view(self) -> None:
         view = self._store.view
-        names = shown_panels(view)
-        if (names, view.maximised) == self._shown:
+        names, led = shown_panels(view), self._lead is not None
+        if (names, view.maximised, led) == self._shown:
             return
-        self._shown = (names, view.maximised)
+        self._shown = (names, view.maximised, led)
+        moved = names[:1] if led and (len(names) > 1 or view.maximised in names) else ()
         homes = [PANELS[name] for name in names]
         workspace = homes[0].workspace if homes else None
-        if [(home.workspace, home.slot) for home in homes] == [(workspace, 0), (workspace, 1)]:
+        if not led and [(home.workspace, home.slot) for home in homes] == [(workspace, 0), (workspace, 1)]:
             self._last_shown[homes[0].workspace] = names
         self.switcher.select(workspace)
         for name, card in self.cards.items():
             self._layout.removeWidget(card)
+            self._overflow_layout.removeWidget(card)
             if name not in names:
                 card.hide()
         for name in names:
             if name not in self.cards:
                 self.cards[name] = Card(make_panel(name, self._store, self._engine), self._figure_menu)
-            self._layout.addWidget(self.cards[name], 1)
+            (self._overflow_layout if name in moved else self._layout).addWidget(self.cards[name], 1)
+            self.cards[name].setMinimumHeight(theme_of(self).px(170) * led)
             self.cards[name].show_maximised(name == view.maximised)
+        self.overflow.setHidden(not moved)
 
 
 class Card(QFrame):

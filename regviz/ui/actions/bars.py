@@ -17,7 +17,7 @@ from regviz.ui.widgets.style import icon
 if TYPE_CHECKING:
     from regviz.ui.window import Window
 
-_ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels")
+_ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels", "all-controls", "menus")
 
 
 class Bars(Presenter):
@@ -28,10 +28,12 @@ class Bars(Presenter):
         self.actions: dict[str, QAction] = {}
         self._declared: dict[str, Command | Menu] = {}
         self._shown: dict[str, tuple[bool, bool, str]] = {}
-        for menu in MENUS:
-            window.menuBar().addMenu(self._menu(menu, window))
+        self._all_menus = QMenu(window)
+        for declared in MENUS:
+            window.menuBar().addMenu(menu := self._menu(declared, window))
+            self._all_menus.addMenu(menu)
         self.toolbar = QToolBar("Tools", movable=False)
-        self._presenting_only: list[QAction] = []
+        self._placed: dict[str, QAction] = {}
         self._buttons: dict[str, QToolButton] = {}
         for name in TOOLBAR:
             self._add_to_toolbar(name)
@@ -44,6 +46,11 @@ class Bars(Presenter):
         self._update_all()
         self._fit_toolbar()
 
+    def show_menus(self) -> None:
+        """Every menu in one, for when presenting hides the menu bar."""
+        self._all_menus.popup(self.toolbar.mapToGlobal(self.toolbar.rect().bottomLeft()))
+        self._all_menus.setActiveAction(self._all_menus.actions()[0])
+
     def restyle(self) -> None:
         theme = self._window.theme
         self.toolbar.setIconSize(QSize(theme.px(16), theme.px(16)))
@@ -53,8 +60,6 @@ class Bars(Presenter):
                 self.actions[name].setIcon(picture)
                 self.actions[name].setIconVisibleInMenu(False)
             made.setIcon(picture)
-        for action in self._presenting_only:
-            action.setVisible(self._window.presenting.active)
         self._fitted_for: object = None
 
     def _menu(self, declared: Menu, parent: QWidget) -> QMenu:
@@ -105,7 +110,7 @@ class Bars(Presenter):
     def _update_all(self) -> None:
         window = self._window
         for name, command in self._declared.items():
-            if isinstance(command, Command) and (command.enabled or command.checked):
+            if isinstance(command, Command) and (command.enabled or command.checked or command.live_title):
                 enabled, checked = (
                     not command.enabled or command.enabled(window),
                     command.checked and command.checked(window),
@@ -121,16 +126,15 @@ class Bars(Presenter):
                     action.setChecked(now[1])
                     action.setText(now[2])
 
-    def _add_to_toolbar(self, entry: str) -> None:
-        if entry == "|":
+    def _add_to_toolbar(self, name: str) -> None:
+        if name == "|":
             self.toolbar.addSeparator()
             return
-        if entry == ">":
+        if name == ">":
             spacer = QWidget()
             spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
             self.toolbar.addWidget(spacer)
             return
-        name = entry.removeprefix("+")
         declared, action = self._declared[name], self.actions[name]
         title = declared.title.replace("&", "").removesuffix("…")
         made = self._buttons[name] = QToolButton()
@@ -145,18 +149,20 @@ class Bars(Presenter):
         else:
             action.setIconText(" " + title)
             made.setDefaultAction(action)
-        placed = self.toolbar.addWidget(made)
-        if entry != name:
-            self._presenting_only.append(placed)
+        self._placed[name] = self.toolbar.addWidget(made)
 
     def _fit_toolbar(self) -> None:
         """Words beside the icons where there is room; the tools lose theirs first."""
         window = self._window
-        if self._fitted_for == window.width():
+        offered = {name: not (test := self._declared[name].offered) or bool(test(window)) for name in self._placed}
+        if self._fitted_for == (window.width(), offered):
             return
-        self._fitted_for = window.width()
+        self._fitted_for = (window.width(), offered)
+        for name, action in self._placed.items():
+            action.setVisible(offered[name])
         style = Qt.ToolButtonStyle
-        for bare in (_ICON_ONLY, (*_ICON_ONLY, "tool-", "snap", "open"), ("",)):
+        tools = (*_ICON_ONLY, "tool-", "snap", "open")
+        for bare in (_ICON_ONLY, tools, (*tools, "examples", "present"), ("",)):
             for name, made in self._buttons.items():
                 made.setToolButtonStyle(
                     style.ToolButtonIconOnly if name.startswith(bare) else style.ToolButtonTextBesideIcon

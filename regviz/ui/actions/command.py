@@ -21,6 +21,7 @@ class Command:
     tip: str = ""
     enabled: "Of | None" = None
     checked: "Of | None" = None
+    offered: "Of | None" = None  # whether its toolbar button is there
     live_title: "Callable[[Window], str] | None" = None
 
 
@@ -32,6 +33,7 @@ class Menu:
     _: KW_ONLY
     icon: str = ""
     tip: str = ""
+    offered: "Of | None" = None
 
 
 Item: TypeAlias = Command | Menu | None  # None is a separator

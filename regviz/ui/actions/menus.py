@@ -14,6 +14,7 @@ from regviz.scene import edits, scenes
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.actions import helping
 from regviz.ui.actions.command import Command, Item, Menu
+from regviz.ui.actions.lessons import LESSONS
 from regviz.ui.appearance import CHOICES
 from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.canvas.modes import leave_mode, start_hand
@@ -50,7 +51,7 @@ def _switch(name: str, w: "Window") -> None:
 
 
 def _toggle_panels(w: "Window") -> None:
-    if w.presenting.active and w.presenting.turn_page is None and w.store.view.panels:
+    if w.presenting.active and w.lesson is None and w.store.view.panels:
         w.presenting.panels_wanted = not w.presenting.panels_wanted
         w.arrange()
     elif w.store.view.panels:
@@ -84,6 +85,8 @@ def _tune(w: "Window") -> None:
 
 
 def _choose_tool(name: str, w: "Window") -> None:
+    if w.stage.mode_bar.suppressed and w.store.pointer.sketching:  # a lesson's question keeps its fit hidden
+        w.store.point(sketching=None)
     leave_mode(w.store)
     w.store.point(tool=name, what_if=False, trial=None)
     w.stage.canvas.setFocus()
@@ -103,6 +106,10 @@ def _toggle_layer(name: str, w: "Window") -> None:
 
 def _has_theme(name: str, w: "Window") -> bool:
     return w.appearance.choice == name
+
+
+def _presenting(w: "Window") -> bool:
+    return w.presenting.active
 
 
 def _has_points(w: "Window") -> bool:
@@ -144,7 +151,8 @@ def _history_title(verb: str, label: str | None) -> str:
 FILE = Menu("file", "&File", (
     Command("new", "&New", lambda w: w.session.new(), "Ctrl+N", tip="Start again on an empty canvas."),
     Command("open", "&Open…", lambda w: w.session.choose_and_open(), "Ctrl+O", icon="folder-open",
-            tip="Open a table, a workbook or a scene. You can also drop one on the window."),
+            tip="Open a table, a scene or a lesson. You can also drop one on the window.",
+            offered=lambda w: not w.presenting.active),
     Command("import", "Open with &preview…", lambda w: w.session.choose_and_open(always_preview=True), "Ctrl+Shift+O",
             tip="Open a table, and say how it is to be read."),
     Menu("recent", "Open &recent", _recent),
@@ -241,7 +249,11 @@ VIEW = Menu("view", "&View", (
     Menu("panels", "&Panel", [
         Command(f"panel-{name}", home.title, partial(_reveal, name)) for name, home in PANELS.items()]),
     Command("toggle-panels", "Panels", _toggle_panels, "Ctrl+B", icon="panel-right", tip="Show or hide the panels.",
-            checked=lambda w: w.store.view.panels and w.presenting.shows_panels),
+            checked=lambda w: w.store.view.panels and w.presenting.shows_panels,
+            offered=lambda w: w.presenting.active and w.lesson is None),
+    Command("all-controls", "All controls", lambda w: w.sidebar.toggle_expanded(), "Ctrl+K", icon="sliders-horizontal",
+            tip="Show every control of the model and of validation, or only those that matter now.",
+            enabled=lambda w: w.sidebar.brief, checked=lambda w: w.sidebar.expanded, offered=lambda w: w.sidebar.brief),
     None,
     Command("zoom-in", "Zoom &in", lambda w: w.store.set_view(w.store.view.zoomed(ZOOM_STEP)), "+ or ="),
     Command("zoom-out", "Zoom &out", lambda w: w.store.set_view(w.store.view.zoomed(1 / ZOOM_STEP)), "-"),
@@ -256,9 +268,13 @@ VIEW = Menu("view", "&View", (
     Command("text-usual", "&Usual text size", lambda w: w.appearance.resize_text(None), "Ctrl+0"),
     None,
     Command("present", "Present", lambda w: w.presenting.toggle(), "F5", icon="presentation",
-            tip="Full screen, with large type, for a projector.", checked=lambda w: w.presenting.active),
-    Command("forward", "Next fold, reveal or step", lambda w: w.presenting.click(1), "PgDown", icon="chevron-right"),
-    Command("back", "Previous fold or step", lambda w: w.presenting.click(-1), "PgUp", icon="chevron-left"),
+            tip="Full screen, with large type, for a projector.", checked=_presenting),
+    Command("forward", "Next fold, reveal or step", lambda w: w.presenting.click(1), "PgDown", icon="chevron-right",
+            tip="The reveal or the next fold; in a lesson, the answer and then the next step.", offered=_presenting),
+    Command("back", "Previous fold or step", lambda w: w.presenting.click(-1), "PgUp", icon="chevron-left",
+            tip="The fold before; in a lesson, the step before.", offered=_presenting),
+    Command("menus", "All the menus", lambda w: w.bars.show_menus(), "F10", icon="menu",
+            tip="All the menus, while the menu bar is hidden.", offered=_presenting),
     Command("escape", "Cancel, or leave the mode", lambda w: w.presenting.escape(), "Esc"),
 ))
 
@@ -268,9 +284,9 @@ HELP = Menu("help", "&Help", (
     Command("about", "&About regviz", helping.show_about),
 ))
 
-MENUS: tuple[Menu, ...] = (FILE, EDIT, DATA, TRY, VIEW, HELP)
+MENUS: tuple[Menu, ...] = (FILE, EDIT, DATA, TRY, VIEW, LESSONS, HELP)
 
-# By name. "|" is a separator, ">" pushes the rest to the right, and "+" marks what shows only when presenting.
-TOOLBAR = (*(f"tool-{name}" for name in TOOLS), "snap", "|", "show", "try", "|", "examples", "open", "|", "undo",
-           "redo", ">", "+back", "+forward", "+toggle-panels", "present")
+# By name. "|" is a separator, and ">" pushes the rest to the right.
+TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "|", "show", "try", "|", "gallery", "examples", "open",
+           "|", "undo", "redo", ">", "back", "forward", "all-controls", "toggle-panels", "present")
 # fmt: on

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from regviz import text
 from regviz.analysis.fitting import Scored, Trained
@@ -15,6 +16,8 @@ from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
 from regviz.ui.theme import PAD
 from regviz.ui.widgets.controls import Line, column, described, row, styled
+
+_APART = PAD + 4
 
 
 class _Score(QLabel):
@@ -51,7 +54,10 @@ class Scores(QWidget, Presenter):
         self.train.setObjectName("train-mse")
         self.held.setObjectName("cv-mse")
         self.note = ""
-        self.setLayout(column(self.title, row(self.train, self.held, self.source, gap=PAD + 4), gap=2))
+        self.shown = "both"  # a lesson that has not come to validation yet shows "training", or "none"
+        self._pair = row(self.train, self.held)
+        self.setLayout(column(self.title, row(self._pair, self.source, gap=_APART), gap=2))
+        self._stacked_for: object = None
 
     def is_shown(self) -> bool:
         return self.isVisible()
@@ -65,9 +71,27 @@ class Scores(QWidget, Presenter):
     def present(self, state: State, results: Results) -> None:
         document = state.document
         self.source.setText(" · ".join(filter(None, (document.origin.title, document.origin.credit))))
-        if document.hand is not None:
-            self._present_hand(state, results)
-            return
+        by_hand = document.hand is not None
+        self.train.setVisible(by_hand or self.shown != "none")
+        self.held.setVisible(by_hand or self.shown == "both")
+        (self._present_hand if by_hand else self._present_fit)(state, results)
+        self._stack()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._stack()
+
+    def _stack(self) -> None:
+        """One score goes under the other where they do not fit side by side, and stays there while the width does."""
+        needed = sum(score.sizeHint().width() + _APART for score in (self.train, self.held) if score.isVisibleTo(self))
+        room = (self.width(), self.fontMetrics().height(), self.shown)
+        self._stacked_for = room if needed > self.width() or room == self._stacked_for else None
+        direction = QBoxLayout.Direction.TopToBottom if self._stacked_for else QBoxLayout.Direction.LeftToRight
+        if self._pair.spacing() != (spacing := 0 if self._stacked_for else _APART):
+            self._pair.setDirection(direction)
+            self._pair.setSpacing(spacing)
+
+    def _present_fit(self, state: State, results: Results) -> None:
+        document = state.document
         self.title.setText(document.model.describe())
         styled(self.train, "train"), styled(self.held, "held")
         train_mse, notes = results.value(Trained) or (np.nan, ())
@@ -77,7 +101,8 @@ class Scores(QWidget, Presenter):
         name = document.scheme.describe(document.data.n)
         self.held.show_score(f"{name} MSE {_shown(score.mse if score else np.nan)}{spread}", results.fresh(Scored))
         # One sentence is enough: the fit's, or else the score's.
-        sentences = (results.refusal(), *notes, *(score.notes if score and document.data.n > 1 else ()))
+        scored = score.notes if score and document.data.n > 1 and self.shown == "both" else ()
+        sentences = (results.refusal(), *notes, *scored)
         self.note = next(filter(None, sentences), "") if document.data.n else ""
 
     def _present_hand(self, state: State, results: Results) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -11,15 +12,28 @@ from regviz.data import tables
 from regviz.data.examples import Example
 from regviz.errors import InputError
 from regviz.scene import files, scenes
+from regviz.scene.history import History
 from regviz.scene.scenes import Scene
 from regviz.ui.files.autosave import Autosave
 from regviz.ui.preferences import Preferences
+from regviz.ui.state.pointer import Pointer
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.widgets.dialogs import ask, inform
 from regviz.work import Cancelled
 
 _MOST_RECENT = 10
+_SCENES = {files.SUFFIX: "regviz scene"}
+
+
+@dataclass(frozen=True)
+class _Loan:
+    """The user's own work, set aside while a lesson has the window."""
+
+    scene: Scene
+    history: History
+    pointer: Pointer
+    title: str  # the lesson's
 
 
 class Session(QObject):
@@ -27,6 +41,7 @@ class Session(QObject):
 
     retitled = Signal()
     closed = Signal()
+    taken_back = Signal()
 
     def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
         super().__init__(window)
@@ -34,7 +49,7 @@ class Session(QObject):
         self.path: Path | None = None
         self.guards_closing = False  # ask about unsaved work however the window is closed
         self.openers: dict[str, Callable[[Path], None]] = {files.SUFFIX: self._open_scene}  # the rest are tables
-        self.set_aside: Scene | None = None  # the user's own work, while a lesson has the window
+        self._loan: _Loan | None = None
         self._clean: object = store.document
         self.autosave = Autosave(lambda: self.work if self.modified and self._open else None, self)
         self.autosave.failed.connect(store.told)
@@ -44,7 +59,7 @@ class Session(QObject):
 
     @property
     def work(self) -> Scene:
-        return self.set_aside or self._store.scene
+        return self._loan.scene if self._loan else self._store.scene
 
     @property
     def modified(self) -> bool:
@@ -53,6 +68,10 @@ class Session(QObject):
     @property
     def title(self) -> str:
         return self.path.name if self.path else self.work.document.origin.title or "Untitled"
+
+    @property
+    def lesson_title(self) -> str | None:
+        return self._loan.title if self._loan else None
 
     @property
     def recent(self) -> list[Path]:
@@ -68,11 +87,29 @@ class Session(QObject):
         except Cancelled:
             self._store.told.emit("Cancelled.")
 
+    def lend(self, title: str) -> None:
+        """Give a lesson the window. Autosave and the modified mark go on following the user's own work."""
+        store = self._store
+        store.settle()
+        pointer = Pointer(store.pointer.tool, store.pointer.snap, store.pointer.sketching)
+        self._loan = replace(self._loan or _Loan(store.scene, store.history, pointer, title), title=title)
+        self.retitled.emit()
+
+    def take_back(self) -> None:
+        """End the lesson, if there is one, and bring the work back with its undo history."""
+        if (loan := self._loan) is not None:
+            self._store.settle()
+            self._loan, self._store.history = None, loan.history
+            self._store.put(loan.scene.document, loan.scene.view, loan.pointer)
+            self.taken_back.emit()
+            self.retitled.emit()
+
     def may_discard(self) -> bool:
         if not self.modified:
             return True
-        answer = ask(self._window, f"Save the changes to {self.title}?", "", ("Save", "Don’t save", "Cancel"))
-        return self.save() if answer == "Save" else answer is not None
+        detail = "This is your own work from before the lesson." if self._loan else ""
+        answer = ask(self._window, f"Save the changes to {self.title}?", detail, ("Save", "Don’t save", "Cancel"))
+        return self._save_work(self.path) if answer == "Save" else answer is not None
 
     def quit(self) -> None:
         guarded, self.guards_closing = self.guards_closing, True
@@ -86,6 +123,7 @@ class Session(QObject):
 
     def new(self) -> None:
         if self.may_discard():
+            self.take_back()
             self._store.open("New", scenes.emptied(self._store.scene))
             self._store.point(tool="point")
             self._start_afresh(None)
@@ -93,7 +131,7 @@ class Session(QObject):
     def choose_and_open(self, *, always_preview: bool = False) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (*self.openers, *tables.SUFFIXES))
         name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open", self._folder(), f"Tables and scenes ({patterns});;All files (*)"
+            self._window, "Open", self._folder(), f"Tables, scenes and lessons ({patterns});;All files (*)"
         )
         if name:
             self.open(Path(name), always_preview=always_preview)
@@ -106,7 +144,7 @@ class Session(QObject):
                 f"Open {path.name}", lambda options: tables.read_table(path, options), always_preview
             ):
                 return
-            self._remember(path)
+            self.remember(path)
 
     def open_example(self, example: Example) -> None:
         from regviz.ui.files.importing import open_measured
@@ -127,11 +165,25 @@ class Session(QObject):
             self._store.told.emit("There is no table to paste. Copy some cells first.")
 
     def save(self) -> bool:
-        return self._write(self.path) if self.path else self.save_as()
+        return self.save_as() if self._loan else self._save_work(self.path)
 
     def save_as(self) -> bool:
-        path = self.choose_target("Save scene", Path(self.title).stem, {files.SUFFIX: "regviz scene"})
-        return path is not None and self._write(path)
+        """During a lesson this saves a copy of the scene on screen, and leaves the user's own file alone."""
+        if self._loan is None:
+            return self._save_work(None)
+        path = self.choose_target("Save this scene of the lesson", "Lesson scene", _SCENES)
+        if path is None or not self._write(lambda: self._store.scene, path):
+            return False
+        if path == self.path:  # the file no longer holds the work that is set aside
+            self._start_afresh(None, clean=False)
+        return True
+
+    def _save_work(self, path: Path | None) -> bool:
+        path = path or self.choose_target("Save scene", Path(self.title).stem, _SCENES)
+        if path is None or not self._write(lambda: self.work, path):
+            return False
+        self._start_afresh(path)
+        return True
 
     def choose_target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
         """Where to write. The dialog adds the suffix itself, so that it asks before replacing that very file."""
@@ -164,7 +216,9 @@ class Session(QObject):
         recovered = False
         if answer == "Recover":
             with self.reporting("The work could not be recovered."):
-                self._store.open("Recover", run_task(self._window, "Recovering", lambda: files.load_scene(path)))
+                scene = run_task(self._window, "Recovering", lambda: files.load_scene(path))
+                self.take_back()
+                self._store.open("Recover", scene)
                 recovered = True
         if not recovered:
             self.autosave.leave()
@@ -172,6 +226,7 @@ class Session(QObject):
     def _open_scene(self, path: Path) -> None:
         scene = run_task(self._window, f"Opening {path.name}", lambda: files.load_scene(path))
         if self.may_discard():
+            self.take_back()
             self._store.open(f"Open {path.name}", scene)
             self._store.point(tool="select" if scene.document.origin.title else "point")
             self._start_afresh(path)
@@ -180,34 +235,33 @@ class Session(QObject):
         from regviz.ui.files.importing import imported, open_points
 
         if (chosen := imported(self._window, reader, always_preview=always_preview)) is not None:
+            self.take_back()
             self._replace_points(lambda: open_points(self._store, label, chosen))
         return chosen is not None
 
-    def _replace_points(self, replace: Callable[[], None]) -> None:
+    def _replace_points(self, change: Callable[[], None]) -> None:
         """Unsaved work is one Undo away, and the modified mark stays so that closing still asks about it."""
         was_modified = self.modified
-        replace()
-        if self.set_aside is None:
+        change()
+        if self._loan is None:
             self._start_afresh(None, clean=not was_modified)
 
     def _start_afresh(self, path: Path | None, *, clean: bool = True) -> None:
-        if self.set_aside is None or path is not None:
-            self.path, self._clean = path, self.work.document if clean else None
-            self._was_modified = self.modified
-            self.autosave.note_change()
-            self.retitled.emit()
+        self.path, self._clean = path, self.work.document if clean else None
+        self._was_modified = self.modified
+        self.autosave.note_change()
+        self.retitled.emit()
 
-    def _write(self, path: Path) -> bool:
+    def _write(self, source: Callable[[], Scene], path: Path) -> bool:
         self._store.settle()
-        scene = self.work
+        scene = source()
         with self.reporting(f"{path.name} could not be saved."):
             run_task(self._window, f"Saving {path.name}", lambda: files.save_scene(scene, path))
-            self._start_afresh(path)
-            self._remember(path)
+            self.remember(path)
             return True
         return False
 
-    def _remember(self, path: Path) -> None:
+    def remember(self, path: Path) -> None:
         names = dict.fromkeys(map(str, (path.absolute(), *self.recent)))
         self._preferences.put("recent", list(names)[:_MOST_RECENT])
         self._preferences.put("folder", str(path.absolute().parent))

@@ -1,0 +1,42 @@
+"""The built-in lessons. A new one is one file, resources/lessons/TOPIC/NN-SLUG.regviz-lesson."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from regviz.assets import RESOURCES
+from regviz.errors import InputError
+from regviz.lessons import SUFFIX, TOPICS
+from regviz.lessons.files import load_lesson, read_heading
+from regviz.lessons.lesson import Lesson
+
+
+@dataclass(frozen=True)
+class Entry:
+    slug: str
+    topic: str
+    title: str
+    summary: str
+    path: Path
+
+
+@cache
+def catalog() -> dict[str, Entry]:
+    """By slug, in teaching order."""
+    entries = {}
+    for topic in TOPICS:
+        for path in sorted((RESOURCES / "lessons" / topic).glob(f"*{SUFFIX}")):
+            slug, heading = path.stem.partition("-")[2], read_heading(path)
+            entries[slug] = Entry(slug, topic, heading.title, heading.summary, path)
+    return entries
+
+
+def built_in(slug: str) -> Lesson:
+    if slug not in catalog():
+        raise InputError(f"There is no lesson '{slug}'. The lessons are {', '.join(catalog())}.")
+    return load_lesson(catalog()[slug].path)
+
+
+def following(slug: str) -> Entry | None:
+    return next((after for entry, after in pairwise(catalog().values()) if entry.slug == slug), None)

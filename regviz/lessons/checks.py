@@ -1,0 +1,211 @@
+"""Judging an answer. Each kind of question has one check, and a failure says why."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regviz import text
+from regviz.analysis.differences import SketchAgainstFit
+from regviz.analysis.query import Ask, Query
+from regviz.analysis.slices import Line
+from regviz.arrays import Floats
+from regviz.errors import InputError
+from regviz.lessons import values
+from regviz.lessons.lesson import Lesson, Step, naming_step
+from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort
+from regviz.lessons.values import Snapshot
+from regviz.models.catalog import CATALOG
+from regviz.scene import edits
+from regviz.scene.scenes import Scene
+from regviz.work import steps
+
+# A typed number; whether each option is ticked; or the group given to each example. The scene answers the rest.
+Response = str | tuple[bool, ...] | tuple[str, ...]
+
+_LEAST_COVERED = 0.9  # of the points' range of x, by a sketch
+_LEAST_CLOSE = 0.95  # of what it covers
+
+
+@dataclass(frozen=True)
+class Judged(Query[str]):
+    """Why an answer is wrong, or "" if it is right."""
+
+    batch = True
+    step: Step
+    attempt: Snapshot
+    response: Response = ""
+
+    def run(self, ask: Ask) -> str:
+        start, scene = self.step.scene, self.attempt.scene
+        try:
+            match question := self.step.question:
+                case PlacePoints():
+                    return _points(question, start, scene)
+                case SketchFit():
+                    return _sketch(question, start, scene, ask)
+                case Reach():
+                    return _conditions(question, start, scene, ask)
+                case GiveNumber():
+                    return _number(question, str(self.response), ask(NumberWanted(self.step)))
+                case Choose():
+                    return _choice(question, tuple(map(bool, self.response)))
+                case Sort():
+                    return _sorting(question, tuple(map(str, self.response)))
+        except InputError as error:
+            return str(error)
+        return ""
+
+
+def answer_scene(step: Step) -> Scene:
+    """The scene that shows a step's answer."""
+    if step.solution is not None:
+        return step.solution
+    document = step.scene.document
+    if isinstance(step.question, PlacePoints):
+        document = edits.add_points(document, _missing(step.question, step.scene, step.scene))
+    return Scene(document, step.scene.view.with_layer("fit", True))
+
+
+@dataclass(frozen=True)
+class NumberWanted(Query[float]):
+    batch = True
+    step: Step
+
+    def run(self, ask: Ask) -> float:
+        assert isinstance(self.step.question, GiveNumber)
+        answer = self.step.question.answer
+        return values.parse(answer).of(self.step.scene, ask) if isinstance(answer, str) else answer
+
+
+def rehearse(lesson: Lesson, ask: Ask) -> None:
+    """Raise an InputError if a quoted value is undefined, or a task is done already or not done by its solution."""
+    for index in steps(range(len(lesson.steps))):
+        step = lesson.steps[index]
+        with naming_step(index, step.title):
+            answered = answer_scene(step)
+            for passage, scene in zip(step.passages, (step.scene, step.scene, step.scene, answered), strict=True):
+                for quote in values.quoted(passage):
+                    _defined(quote.of(scene, ask), quote.title)
+            if isinstance(step.question, GiveNumber):
+                _defined(ask(NumberWanted(step)), "The answer")
+            if isinstance(step.question, PlacePoints | Reach):
+                if not ask(Judged(step, Snapshot(step.scene))):
+                    raise InputError("Its question is answered already when the step opens.")
+                if reason := ask(Judged(step, Snapshot(answered))):
+                    raise InputError(f"Its solution does not pass. {reason}")
+
+
+def _defined(value: float, title: str) -> None:
+    if math.isnan(value):
+        raise InputError(f"{title} is undefined in its scene.")
+
+
+def _points(question: PlacePoints, start: Scene, scene: Scene) -> str:
+    if scene.document.data.d != 1:
+        return "These points have other inputs. Restart the step to get its own back."
+    missing, rows, old = _missing(question, start, scene), _rows(scene), _rows(start)
+    if len(missing):
+        return f"There is no point at {_place(missing[0])} yet."
+    if not np.isin(_as_keys(old), _as_keys(rows)).all():
+        return "One of the step’s own points has moved or gone. Undo, or restart the step."
+    if (extra := len(rows) - len(old) - len(_missing(question, start, start))) > 0:
+        return f"There {'is' if extra == 1 else 'are'} {text.counted(extra, 'point')} too many. Undo, or erase."
+    return ""
+
+
+def _missing(question: PlacePoints, start: Scene, scene: Scene) -> Floats:
+    """The wanted points that have no point of their own near them."""
+    reach = question.tolerance * np.ptp(start.view.ranges, axis=1)
+    rows, missing = _rows(scene), []
+    for target in question.points:
+        distances = (np.abs(rows - target) / reach).max(axis=1)
+        if len(rows) and distances.min() <= 1:
+            rows = np.delete(rows, np.argmin(distances), axis=0)
+        else:
+            missing.append(target)
+    return np.reshape(missing, (-1, 2)).astype(float)
+
+
+def _sketch(question: SketchFit, start: Scene, scene: Scene, ask: Ask) -> str:
+    document = scene.document
+    _require_same_points(start, scene)
+    if document.model != start.document.model:
+        return f"The question is about this model: {start.document.model.describe()}. Undo, or restart the step."
+    low, high = np.clip(document.data.ranges[0], *start.view.x_range).tolist()
+    low, high = (low, high) if low < high else start.view.x_range
+    sketch, whole = document.sketch, f"from x = {text.number(low, 3)} to {text.number(high, 3)}"
+    if not sketch.has_width:
+        return f"Draw your curve on the canvas first, {whole}."
+    if min(sketch.x[-1], high) - max(sketch.x[0], low) < _LEAST_COVERED * (high - low):
+        return f"Your sketch stops short. Carry it all the way {whole}."
+    line = replace(Line.across(start.view), low=low, high=high)
+    size = np.ptp(start.view.ranges, axis=1).tolist()
+    gap = ask(SketchAgainstFit(document.model, document.data, sketch, line, (size[0], size[1]), question.tolerance))
+    return "" if gap.close_share >= _LEAST_CLOSE else gap.reason
+
+
+def _conditions(question: Reach, start: Scene, scene: Scene, ask: Ask) -> str:
+    if not question.may_edit_points:
+        _require_same_points(start, scene)
+    if not question.may_change_model and scene.document.model_name != (name := start.document.model_name):
+        return f"The question is about this model: {CATALOG[name].title}. Choose it again."
+    for condition in question.conditions:
+        quote = values.parse(condition.value)
+        value, low, high = quote.of(scene, ask), condition.at_least, condition.at_most
+        if math.isnan(value):
+            return f"{quote.title} is undefined here."
+        # The limit itself stays unsaid: it is often the answer.
+        if low is not None and value < low:
+            return f"{quote.title} is {values.written(value)}, which is too low."
+        if high is not None and value > high:
+            return f"{quote.title} is {values.written(value)}, which is too high."
+    return ""
+
+
+def _number(question: GiveNumber, typed: str, wanted: float) -> str:
+    if not typed.strip():
+        return "Type a number first."
+    above, slash, below = typed.partition("/")
+    divisor = text.read_value(below) if slash else 1.0
+    if divisor == 0:
+        return "A fraction cannot have 0 below the line."
+    given = text.read_value(above) / divisor
+    _defined(wanted, "The answer")
+    if abs(given - wanted) <= question.tolerance + 1e-9 * abs(wanted):
+        return ""
+    return f"{values.written(given)} is too {'high' if given > wanted else 'low'}."
+
+
+def _choice(question: Choose, ticked: tuple[bool, ...]) -> str:
+    if not any(ticked):
+        return "Tick every statement that holds." if question.several else "Choose an answer first."
+    wrong = [option for option, tick in zip(question.options, ticked, strict=True) if tick != option.correct]
+    if mistaken := [option for option in wrong if not option.correct]:
+        return mistaken[0].why or ("One that you ticked does not hold." if question.several else "Not that one.")
+    return f"So far so good, but {len(wrong)} more {'holds' if len(wrong) == 1 else 'hold'}." if wrong else ""
+
+
+def _sorting(question: Sort, groups: tuple[str, ...]) -> str:
+    if len(groups) != len(question.examples) or not all(groups):
+        return "Give every example a group first."
+    wrong = [(e, group) for e, group in zip(question.examples, groups, strict=True) if group != e.group]
+    return f"“{wrong[0][0].text}” does not belong under {wrong[0][1]}." if wrong else ""
+
+
+def _require_same_points(start: Scene, scene: Scene) -> None:
+    if not np.array_equal(_rows(start), _rows(scene)):
+        raise InputError("The question is about the step’s own points. Undo, or restart the step.")
+
+
+def _rows(scene: Scene) -> Floats:
+    return np.column_stack((scene.document.data.x, scene.document.data.y))
+
+
+def _as_keys(rows: Floats) -> np.ndarray:
+    keys: np.ndarray = rows[:, 0] + 1j * rows[:, 1]
+    return keys
+
+
+def _place(row: Floats) -> str:
+    return f"({', '.join(map(values.written, row.tolist()))})"

@@ -1,0 +1,134 @@
+"""Reading and writing lesson files."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from regviz.errors import InputError
+from regviz.lessons import schema
+from regviz.lessons.lesson import Lesson, Step, naming_step, validate
+from regviz.scene.files import read_file, write_file
+from regviz.scene.records import record_of, scene_of
+from regviz.scene.scenes import Scene
+from regviz.scene.schema import SceneRecord
+from regviz.work import steps
+
+MOST_POINTS = 1_000_000  # over all the scenes of a lesson
+
+T = TypeVar("T")
+
+
+def read_heading(path: Path) -> schema.LessonFile:
+    """The file with its steps still unread, which is quick."""
+    return read_file(path, schema.LessonFile, schema.FORMAT, schema.VERSION)
+
+
+def load_lesson(path: Path) -> Lesson:
+    content = read_heading(path)
+    try:
+        return _lesson_of(content)
+    except InputError as error:
+        raise InputError(f"{path.name} has a fault. {error}") from None
+
+
+def save_lesson(lesson: Lesson, path: Path) -> None:
+    """Only what reads back is written."""
+    write_file(checked_file(lesson), path)
+
+
+def checked_file(lesson: Lesson) -> schema.LessonFile:
+    validate(lesson)
+    _check_size(sum(map(_points_in, lesson.steps)))
+    records = [msgspec.Raw(msgspec.json.encode(_record_of(step))) for step in steps(lesson.steps)]
+    content = schema.LessonFile(schema.FORMAT, schema.VERSION, lesson.title, records, lesson.summary, lesson.cover)
+    _lesson_of(_decoded(msgspec.json.encode(content), schema.LessonFile))
+    return content
+
+
+def _lesson_of(content: schema.LessonFile) -> Lesson:
+    scene: schema.Patch = {}
+    setup: schema.Patch = {}
+    loaded: list[Step] = []
+    for index in steps(range(len(content.steps))):
+        with naming_step(index):
+            title = _decoded(content.steps[index], _Titled).title
+        with naming_step(index, title):
+            record = _decoded(content.steps[index], schema.StepRecord)
+            if record.scene is not None:
+                scene, setup = record.scene, {}
+            scene, setup = patched(scene, record.changes), patched(setup, record.setup)
+            step = Step(title, record.text, _scene(scene), _converted(setup, schema.Setup), record.question)
+            if record.solution is not None:
+                step = replace(step, solution=_scene(patched(scene, record.solution)))
+            loaded.append(step)
+            _check_size(sum(map(_points_in, loaded)))
+    lesson = Lesson(content.title, tuple(loaded), content.summary, content.cover)
+    validate(lesson)
+    return lesson
+
+
+def patched(before: schema.Patch, changes: schema.Patch, depth: int = 0) -> schema.Patch:
+    """A JSON merge patch (RFC 7386): objects merge key by key, null removes, and anything else replaces."""
+    if depth > 10:
+        raise InputError("Its changes are nested more deeply than any scene.")
+    after = dict(before)
+    for key, value in changes.items():
+        if value is None:
+            after.pop(key, None)
+        elif isinstance(value, dict):
+            after[key] = patched(inner if isinstance(inner := before.get(key), dict) else {}, value, depth + 1)
+        else:
+            after[key] = value
+    return after
+
+
+def _changes(before: schema.Patch, after: schema.Patch) -> schema.Patch:
+    """The patch that turns one into the other."""
+    changes: schema.Patch = dict.fromkeys(before.keys() - after.keys())
+    for key, value in after.items():
+        if value != (old := before.get(key)):
+            changes[key] = _changes(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+    return changes
+
+
+def _record_of(step: Step) -> schema.StepRecord:
+    scene = _plain(record_of(step.scene))
+    solution = _changes(scene, _plain(record_of(step.solution))) if step.solution else None
+    return schema.StepRecord(step.title, step.text, scene, {}, _plain(step.setup), step.question, solution)
+
+
+class _Titled(msgspec.Struct):
+    title: schema.Title = ""
+
+
+def _scene(plain: schema.Patch) -> Scene:
+    return scene_of(_converted(plain, SceneRecord))
+
+
+def _plain(record: msgspec.Struct) -> schema.Patch:
+    return msgspec.json.decode(msgspec.json.encode(record), type=dict[str, Any])
+
+
+def _converted(plain: schema.Patch, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(plain, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}.") from None
+
+
+def _decoded(encoded: bytes | msgspec.Raw, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(encoded, type=kind)
+    except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{error}.") from None
+
+
+def _points_in(step: Step) -> int:
+    return sum(scene.document.data.n for scene in (step.scene, step.solution) if scene)
+
+
+def _check_size(points: int) -> None:
+    if points > MOST_POINTS:
+        raise InputError(f"The scenes of a lesson may hold {MOST_POINTS:,} points in all.")

@@ -1,0 +1,104 @@
+"""A lesson, and the rules that make one playable."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from regviz.errors import InputError
+from regviz.lessons import values
+from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Question, Reach, Setup, SketchFit, Sort
+from regviz.models.catalog import CATALOG
+from regviz.scene.scenes import Scene
+
+CONTROLS = frozenset({"model", "validation", *(name for entry in CATALOG.values() for name in entry.model.params())})
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    title: str
+    text: str
+    scene: Scene
+    setup: Setup = field(default_factory=Setup)
+    question: Question | None = None
+    solution: Scene | None = None
+
+    @property
+    def passages(self) -> tuple[str, str, str, str]:
+        """The text, the prompt, the hint and the explanation: all that may quote values."""
+        asked = self.question
+        return (self.text, asked.prompt, asked.hint, asked.explanation) if asked else (self.text, "", "", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+    summary: str = ""
+    cover: int = 1
+
+    def step_titled(self, title: str) -> int | None:
+        return next((index for index, step in enumerate(self.steps) if step.title == title), None)
+
+
+@contextmanager
+def naming_step(index: int, title: str = "") -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        named = f" (“{title[:60]}”)" if title.strip() else ""
+        raise InputError(f"Step {index + 1}{named}: {error}") from None
+
+
+def validate(lesson: Lesson) -> None:
+    _require(lesson.title.strip(), "The lesson needs a title.")
+    _require(lesson.steps, "The lesson needs at least one step.")
+    _require(lesson.cover <= len(lesson.steps), f"The cover is step {lesson.cover}, but there is no such step.")
+    for index, step in enumerate(lesson.steps):
+        with naming_step(index, step.title):
+            _require(step.title.strip(), "It needs a title.")
+            for name in step.setup.controls or ():
+                _require(name in CONTROLS, f"There is no control '{name}'. Use model, validation or a parameter.")
+            for passage in step.passages:
+                values.quoted(passage)
+            if step.question is not None:
+                _validate_question(step.question, step, lesson)
+
+
+def _validate_question(question: Question, step: Step, lesson: Lesson) -> None:
+    _require(question.prompt.strip(), "Its question needs a prompt.")
+    data = step.scene.document.data
+    if isinstance(question, PlacePoints | SketchFit):
+        on_canvas = data.d == 1 and step.scene.view.stage == "canvas"
+        _require(on_canvas, "This kind of question needs the canvas, with one input.")
+    match question:
+        case PlacePoints():
+            _require(question.points, "Its question needs at least one point to place.")
+        case SketchFit():
+            _require(data.n, "There is no fit to sketch, because the scene has no points.")
+        case Reach():
+            _require(question.conditions, "Its question needs at least one condition.")
+            for condition in question.conditions:
+                values.parse(condition.value)
+                low, high = condition.at_least, condition.at_most
+                _require((low, high) != (None, None), f"The condition on {condition.value} needs a limit.")
+                _require(low is None or high is None or low <= high, f"The limits on {condition.value} are crossed.")
+            _require(step.solution, "Its question needs a solution: a scene in which the conditions hold.")
+        case GiveNumber(answer=str(name)):
+            values.parse(name)
+        case Choose():
+            _require(len(question.options) > 1, "Its question needs at least two options.")
+            right = sum(option.correct for option in question.options)
+            _require(right, "None of its options is marked as correct.")
+            _require(question.several or right == 1, "Several options are correct, but only one may be chosen.")
+            for option in question.options:
+                _require(option.text.strip(), "One of its options has no text.")
+                found = not option.see or lesson.step_titled(option.see) is not None
+                _require(found, f"An option points to the step “{option.see}”, but no step has that title.")
+        case Sort():
+            _require(all(e.text.strip() and e.group.strip() for e in question.examples), "An example is incomplete.")
+            _require(len(question.groups) > 1, "Its examples must fall into at least two groups.")
+
+
+def _require(holds: object, fault: str) -> None:
+    if not holds:
+        raise InputError(fault)

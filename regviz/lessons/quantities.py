@@ -1,0 +1,195 @@
+"""The fixed table of values that a lesson can quote, or set a condition on. Each is read from the engine."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from regviz.analysis.choosing import Compared, Swept, apart_from, chosen, tunable
+from regviz.analysis.descending import Descent, shown_step
+from regviz.analysis.differences import Changed
+from regviz.analysis.dimensions import Cursed
+from regviz.analysis.fitting import Fitted, InForce, Scored, Traced
+from regviz.analysis.inspection import ByHand, HandFit, best_weights
+from regviz.analysis.landscape import Landscape, LossOf
+from regviz.analysis.query import Ask
+from regviz.analysis.simulating import bundle_for
+from regviz.analysis.slices import Line
+from regviz.arrays import Floats
+from regviz.data.generators import Generator
+from regviz.errors import InputError
+from regviz.labs import coin, gaussian
+from regviz.labs.descent import Run, largest_step
+from regviz.models.base import Fit, Model
+from regviz.scene.scenes import Scene
+from regviz.selection.dimensions import INPUT_COUNTS, Curse
+from regviz.selection.simulations import Decomposition, TrueError
+from regviz.selection.sweeps import Sweep
+from regviz.selection.validation import Validation
+
+T = TypeVar("T")
+
+
+class Source:
+    """A scene's results. What the scene does not have raises InputError."""
+
+    def __init__(self, scene: Scene, ask: Ask) -> None:
+        self.document, self.view, self.ask = scene.document, scene.view, ask
+        self.model, self.data, self.line = scene.document.model, scene.document.data, Line.across(scene.view)
+
+    def fit(self, model: Model | None = None) -> Fit:
+        return self.ask(Fitted(model or self.model, self.data))
+
+    def score(self, model: Model | None = None) -> Validation:
+        return self.ask(Scored(model or self.model, self.data, self.document.partition))
+
+    def compared(self, place: int) -> Model:
+        return _at(self.document.compared, place).model
+
+    def choice(self) -> int:
+        return _known(chosen(self.ask(Compared(self.document.compared, self.data, self.document.partition)))) + 1
+
+    def prediction(self, x: float) -> float:
+        return float(self.fit().evaluate(self.line.inputs(np.array([x])))[0])
+
+    def weights(self) -> tuple[float, ...]:
+        """The intercept and the weights of the curve on screen, which may be one fitted by hand."""
+        return self.document.hand or best_weights(self.fit())
+
+    def by_hand(self) -> HandFit:
+        return self.ask(ByHand(self.model, self.data, self.weights(), self.line))
+
+    def setting(self, name: str) -> float:
+        value = getattr(self.model, name) if name in self.model.params() else math.nan
+        value = getattr(self.ask(InForce(self.model, self.data))[0], name) if value is None else value
+        return float(value) if isinstance(value, int | float) else math.nan
+
+    def sweep(self, name: str | None = None) -> Sweep:
+        name = _at([found for found in tunable(self.document) if name in (None, found)], 1)
+        return self.ask(Swept(apart_from(self.model, name), self.data, self.document.partition, name))
+
+    def lowest_score(self) -> float:
+        sweep = self.sweep()
+        return float(sweep.cv_mse[_known(sweep.best_index)])
+
+    def true_error(self) -> float:
+        return TrueError(_known(self.document.generator)).of(self.fit())
+
+    def parts(self) -> Decomposition:
+        return self.ask(bundle_for(self.document, self.view)).parts
+
+    def run(self) -> Run:
+        return self.ask(Descent.of(self.document, self.view))
+
+    def step(self) -> int:
+        return min(shown_step(self.view), self.run().last)
+
+    def largest_step(self) -> float:
+        return largest_step(self.ask(LossOf(self.model, self.data)))
+
+    def descent_ratio(self) -> float:
+        run = self.run()
+        return _ratio(float(run.losses[self.step()]), float(run.objective.loss(run.objective.best)))
+
+    def curse(self) -> Curse:
+        """The experiment that the panel on many dimensions starts with."""
+        return self.ask(Cursed(Generator("sine", 200), 5))
+
+    def jumps(self) -> list[float]:
+        x, y = self.ask(Traced(self.model, self.data, self.line))
+        return list(x[1:][(np.diff(x) == 0) & (np.diff(y) != 0)])
+
+    def changed(self) -> list[tuple[float, float]]:
+        return self.ask(Changed(self.model, self.data, _at(self.document.pins[::-1], 1), self.line))
+
+
+def _known(value: T | None) -> T:
+    if value is None:
+        raise InputError("The scene has no such value.")
+    return value
+
+
+def _at(items: Sequence[T], place: int) -> T:
+    return _known(items[place - 1] if place <= len(items) else None)
+
+
+def _with_inputs(values: Floats, inputs: int) -> float:
+    return float(_known(dict(zip(INPUT_COUNTS, values, strict=True)).get(inputs)))
+
+
+def _ratio(value: float, least: float) -> float:
+    return value / least if least else 1.0 if value == 0 else math.inf
+
+
+@dataclass(frozen=True)
+class Quantity:
+    title: str  # starts a sentence; "…" stands for the argument
+    read: Callable[[Source, Any], float]
+    argument: Literal["x", "place", "parameter"] | None = None  # places count from 1
+
+
+# fmt: off
+QUANTITIES = {
+    "n": Quantity("The number of points", lambda s, _: s.data.n),
+    "mean_y": Quantity("The mean of y", lambda s, _: _known(s.data.y if s.data.n else None).mean()),
+    "setting": Quantity("The …", Source.setting, "parameter"),
+    "f": Quantity("The prediction at x = …", Source.prediction, "x"),
+    "intercept": Quantity("The intercept", lambda s, _: s.weights()[0]),
+    "weight": Quantity("Weight …", lambda s, place: _at(s.weights()[1:], place), "place"),
+    "weight_size": Quantity("The length of the weights", lambda s, _: math.hypot(*s.weights()[1:])),
+    "sse": Quantity("The SSE", lambda s, _: s.fit().sse if s.document.hand is None else s.by_hand().sse),
+    "least_sse": Quantity("The least possible SSE", lambda s, _: s.by_hand().best_sse),
+    "sse_ratio": Quantity("The SSE over the least possible",
+                          lambda s, _: _ratio(s.by_hand().sse, s.by_hand().best_sse)),
+    "train_mse": Quantity("The training MSE", lambda s, _: s.fit().train_mse),
+    "r2": Quantity("R²", lambda s, _: s.fit().r2),
+    "df": Quantity("The effective degrees of freedom", lambda s, _: s.fit().degrees_of_freedom),
+    "jump": Quantity("The x of jump …", lambda s, place: _at(s.jumps(), place), "place"),
+    "changed_from": Quantity("The start of what changed since the pin", lambda s, _: _at(s.changed(), 1)[0]),
+    "changed_to": Quantity("The end of what changed since the pin", lambda s, _: _at(s.changed()[::-1], 1)[1]),
+    "folds": Quantity("The number of folds", lambda s, _: s.document.partition.count),
+    "held_out": Quantity("The size of fold …", lambda s, place: _at(list(s.document.partition.sizes), place), "place"),
+    "fold_mse": Quantity("The MSE of fold …", lambda s, place: _at(list(s.score().fold_mse), place), "place"),
+    "cv_mse": Quantity("The held-out MSE", lambda s, _: s.score().mse),
+    "cv_se": Quantity("The held-out MSE’s standard error", lambda s, _: s.score().se),
+    "cv_ratio": Quantity("The held-out MSE over the lowest possible",
+                         lambda s, _: _ratio(s.score().mse, s.lowest_score())),
+    "best": Quantity("The best …", lambda s, name: _known(s.sweep(name).best), "parameter"),
+    "train_mse_of": Quantity("The training MSE of compared model …",
+                             lambda s, place: s.fit(s.compared(place)).train_mse, "place"),
+    "cv_mse_of": Quantity("The held-out MSE of compared model …",
+                          lambda s, place: s.score(s.compared(place)).mse, "place"),
+    "chosen": Quantity("The row of the best compared model", lambda s, _: s.choice()),
+    "true_error": Quantity("The true test error", lambda s, _: s.true_error()),
+    "bias2": Quantity("The squared bias", lambda s, _: _known(s.parts().bias2)[0]),
+    "variance": Quantity("The variance", lambda s, _: s.parts().variance[0]),
+    "noise": Quantity("The noise’s variance", lambda s, _: _known(s.parts().noise)),
+    "expected_error": Quantity("The expected test error", lambda s, _: _known(s.parts().total)[0]),
+    "condition": Quantity("The condition number", lambda s, _: s.ask(Landscape(s.model, s.data)).condition),
+    "descent_step": Quantity("The number of steps taken", lambda s, _: s.step()),
+    "descent_ratio": Quantity("The loss over the least possible", lambda s, _: s.descent_ratio()),
+    "step_size": Quantity("The step size", lambda s, _: s.run().step_size),
+    "largest_step": Quantity("The largest safe step size", lambda s, _: s.largest_step()),
+    "step_ratio": Quantity("The step size over the largest safe one", lambda s, _: s.run().step_size / s.largest_step()),
+    "knn_error": Quantity("kNN’s error with … inputs", lambda s, d: _with_inputs(s.curse().knn_mse, d), "place"),
+    "ols_error": Quantity("A line’s error with … inputs", lambda s, d: _with_inputs(s.curse().ols_mse, d), "place"),
+    "nearest": Quantity("The nearest distance with … inputs", lambda s, d: _with_inputs(s.curse().nearest, d), "place"),
+    "distance": Quantity("The mean distance with … inputs", lambda s, d: _with_inputs(s.curse().average, d), "place"),
+    "flips": Quantity("The number of flips", lambda s, _: s.document.coin.heads + s.document.coin.tails),
+    "heads": Quantity("The number of heads", lambda s, _: s.document.coin.heads),
+    "coin_penalty": Quantity("The coin’s penalty λ", lambda s, _: s.document.coin.penalty),
+    "coin_likeliest": Quantity("The likeliest θ", lambda s, _: coin.most_likely(s.document.coin)),
+    "coin_estimate": Quantity("The penalised estimate of θ", lambda s, _: coin.maximiser(s.document.coin)),
+    "samples": Quantity("The number of samples", lambda s, _: len(s.document.gaussian.samples)),
+    "sample_mean": Quantity("The samples’ mean", lambda s, _: gaussian.most_likely(s.document.gaussian).mean),
+    "sample_variance": Quantity("The samples’ variance",
+                                lambda s, _: gaussian.most_likely(s.document.gaussian).sigma ** 2),
+    "guessed_mean": Quantity("The estimate with the guess", lambda s, _: gaussian.with_guess(s.document.gaussian)),
+    "mean_mse": Quantity("The MSE of the samples’ mean", lambda s, _: gaussian.sampling(s.document.gaussian)[0].mse),
+    "guessed_mse": Quantity("The MSE with the guess", lambda s, _: gaussian.sampling(s.document.gaussian)[1].mse),
+    "guessed_ratio": Quantity("The MSE with the guess over the MSE without",
+                              lambda s, _: _ratio(*(way.mse for way in gaussian.sampling(s.document.gaussian)[::-1]))),
+}
+# fmt: on

@@ -1,0 +1,114 @@
+"""The shape of a .regviz-lesson file. It holds text, numbers and names, and nothing that can run."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Raw, Struct
+
+from regviz.scene.schema import Header, Record, Value
+
+FORMAT = "regviz-lesson"
+VERSION = 1
+MOST_STEPS = 200
+MOST_ROWS = 12  # of options, examples or conditions
+MOST_TARGETS = 50
+
+Title = Annotated[str, Meta(max_length=200)]
+Words = Annotated[str, Meta(max_length=5000)]
+Share = Annotated[float, Meta(gt=0, le=0.5)]  # of the view's width and height
+Tool = Literal["point", "select", "spray", "erase", "probe", "pan"]
+Scores = Literal["both", "training", "none"]
+Patch = dict[str, Any]  # a scene, or the part of one that changes
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Asking(Part, frozen=True, tag_field="kind", kw_only=True):
+    prompt: Words
+    hint: Words = ""
+    explanation: Words = ""
+
+
+class PlacePoints(Asking, frozen=True, tag="points"):
+    points: Annotated[tuple[tuple[Value, Value], ...], Meta(max_length=MOST_TARGETS)] = ()
+    tolerance: Share = 0.03
+
+
+class SketchFit(Asking, frozen=True, tag="sketch"):
+    tolerance: Share = 0.05
+
+
+class Condition(Part, frozen=True):
+    value: Title  # as it is written between braces in text
+    at_least: Value | None = None
+    at_most: Value | None = None
+
+
+class Reach(Asking, frozen=True, tag="condition"):
+    conditions: Annotated[tuple[Condition, ...], Meta(max_length=MOST_ROWS)] = ()
+    may_edit_points: bool = False
+    may_change_model: bool = False  # to another entry of the picker; its settings are always free
+
+
+class GiveNumber(Asking, frozen=True, tag="number"):
+    answer: Value | Title  # a number, or a named value
+    tolerance: Annotated[float, Meta(ge=0, le=1e100)] = 0.01
+
+
+class Option(Part, frozen=True):
+    text: Words
+    correct: bool = False
+    why: Words = ""  # said when this option is got wrong
+    see: Title = ""  # the title of a step that shows why
+
+
+class Choose(Asking, frozen=True, tag="choice"):
+    options: Annotated[tuple[Option, ...], Meta(max_length=MOST_ROWS)] = ()
+    several: bool = False
+
+
+class Example(Part, frozen=True):
+    text: Words
+    group: Title
+
+
+class Sort(Asking, frozen=True, tag="sort"):
+    examples: Annotated[tuple[Example, ...], Meta(max_length=MOST_ROWS)] = ()
+
+    @property
+    def groups(self) -> list[str]:
+        return sorted({example.group for example in self.examples})
+
+
+Question = PlacePoints | SketchFit | Reach | GiveNumber | Choose | Sort
+
+
+class Setup(Part, frozen=True):
+    """What a step sets besides its scene."""
+
+    tool: Tool = "select"
+    snap: bool = False
+    probe: Value | None = None  # the x at which the Probe tool starts
+    fold: Annotated[int, Meta(ge=1, le=10**7)] | None = None  # the fold that is held out at first
+    controls: Annotated[tuple[Title, ...], Meta(max_length=50)] | None = None  # those that the strip shows
+    scores: Scores = "both"
+
+
+class StepRecord(Record):
+    """Without a scene, a step starts from the scene and the setup of the one before."""
+
+    title: Title
+    text: Words = ""
+    scene: Patch | None = None
+    changes: Patch = {}
+    setup: Patch = {}
+    question: Question | None = None
+    solution: Patch | None = None  # changes to the scene that show the answer
+
+
+class LessonFile(Header, forbid_unknown_fields=True):
+    title: Title
+    steps: Annotated[list[Raw], Meta(max_length=MOST_STEPS)]  # decoded one by one, so that a fault names its step
+    summary: Words = ""
+    cover: Annotated[int, Meta(ge=1)] = 1  # the step that the gallery pictures

@@ -1,0 +1,113 @@
+"""A lesson's card: the way through its steps, the step's text, and its task."""
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from regviz.analysis.query import Query
+from regviz.lessons.values import Filled, Snapshot, unfilled
+from regviz.ui.lessons.task import Task
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.store import State, Store
+from regviz.ui.theme import GAP, PAD, TIGHT
+from regviz.ui.widgets.controls import IconButton, Line, button, column, described, holder, label, row, say, scrolling
+from regviz.ui.workspace import shown_panels
+
+if TYPE_CHECKING:
+    from regviz.ui.lessons.classroom import Classroom
+
+
+class LessonCard(QFrame, Presenter):
+    watches = ("sketching", "dragged_from")
+
+    def __init__(self, store: Store, engine: Engine, room: "Classroom") -> None:
+        super().__init__()
+        self.setObjectName("lesson-card")
+        self.setProperty("surface", "card")
+        self.setAccessibleName("Lesson")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self._room = room
+        self._back = IconButton("chevron-left", "Back", lambda: room.go(room.index - 1), "The step before (Alt+Left).")
+        self._place = label(look="muted")
+        self._next = button("Next", "The next step (Alt+Right).", room.onward)
+        restart = IconButton("rotate-ccw", "Restart", room.restart, "Set this step up afresh (Ctrl+R).")
+        leave = IconButton("x", "Leave the lesson", room.leave, "Leave, and get your own work back (Ctrl+W).")
+        self._lesson, self.title = Line("heading"), label(look="title", wrap=True)
+        self.words = label(look="lesson", wrap=True)
+        self.task = Task(store, room, lambda: engine.invalidate(self))
+        named = {"back": self._back, "next": self._next, "restart": restart, "leave": leave, "text": self.words}
+        for name, widget in named.items():
+            widget.setObjectName(f"lesson-{name}")
+        self._page = holder(column(column(self._lesson, self.title, gap=0), self.words, self.task, None))
+        self.scroller = scrolling(self._page)
+        self.scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._bar = row(self._back, self._place, self._next, None, restart, leave, gap=TIGHT)
+        self._bar.insertSpacing(2, TIGHT)
+        self._layout = column(self._bar, self.scroller, gap=TIGHT)
+        self._layout.setStretch(1, 1)
+        self._layout.setContentsMargins(PAD, GAP, PAD, GAP)
+        self.setLayout(self._layout)
+        self._page.installEventFilter(self)
+        self._gesture_seen = False
+        store.changed.connect(lambda: self._follow_gesture(store, engine))
+
+    def is_shown(self) -> bool:
+        return self.isVisible()
+
+    def show_step(self, *, answered: bool) -> None:
+        room, count = self._room, len(self._room.lesson.steps)
+        self._lesson.setText(room.lesson.title.upper())
+        self.title.setText(room.step.title)
+        self._place.setText(f"{room.index + 1} of {count}")
+        self._back.setEnabled(room.index > 0)
+        if room.index + 1 < count:
+            caption, tip = "Next", "The next step"
+        elif room.next_lesson is not None:
+            caption, tip = "Next lesson", room.next_lesson.title
+        else:
+            caption, tip = "Finish", "Leave, and get your own work back"
+        described(self._next, caption, f"{tip} (Alt+Right).").setText(caption)
+        say(self.words, unfilled(room.step.text))
+        self.task.pose(room.step, answered=answered)
+        self.scroller.verticalScrollBar().setValue(0)
+
+    def wants(self, state: State) -> list[Query[Any]]:
+        step = self._room.step
+        opening = [Filled(passage, Snapshot(step.scene)) for passage in step.passages[:3]]
+        return [*opening, *self.task.wants(state)]
+
+    def present(self, state: State, results: Results) -> None:
+        def filled(index: int) -> str:
+            passage, value = self._room.step.passages[index], results.value(Filled, index)
+            return value if value and results.query(Filled, index).passage == passage else unfilled(passage)
+
+        had_feedback = self.task.feedback.text()
+        self.task.present(state, results, *map(filled, (1, 2, 3)))
+        # Above a panel there is room for the text or for the explanation, but not for both.
+        crowded = len(shown_panels(state.view)) > (state.view.maximised is not None)
+        say(self.words, "" if crowded and self.task.answered else filled(0))
+        self._next.setDefault(not self.task.is_open)
+        if self.task.feedback.text() not in ("", had_feedback):
+            QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.task.feedback, 0, 0))
+
+    def _follow_gesture(self, store: Store, engine: Engine) -> None:
+        """A task is judged when a drag ends, though letting go changes nothing in the scene."""
+        if self._gesture_seen and store.gesture is None:
+            engine.invalidate(self)
+        self._gesture_seen = store.gesture is not None
+
+    def sizeHint(self) -> QSize:
+        margins = self._layout.contentsMargins()
+        width = self.contentsRect().width() - margins.left() - margins.right()
+        frame = margins.top() + margins.bottom() + self._bar.sizeHint().height() + TIGHT + 4
+        return QSize(self.width(), frame + self._page.heightForWidth(width))
+
+    def eventFilter(self, _: object, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return False
+
+    def take_focus(self) -> None:
+        (self.task.form if self.task.form and self.task.is_open else self._next).setFocus()
