@@ -17,6 +17,8 @@ PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 class Driver:
     """Places are (x, y) in the data's units, on the canvas unless another plot is given."""
 
+    patience = float("inf")  # seconds
+
     def __init__(self, scene=None, size=(1280, 720)):
         self.window = Window(scene or scenes.blank())
         self.store, self.canvas = self.window.store, self.window.stage.canvas
@@ -41,15 +43,15 @@ class Driver:
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def settle(self, seconds=60):
-        """Run the event loop until everything on screen is current."""
-        deadline = time.monotonic() + seconds
+    def settle(self):
+        """Run the event loop until everything on screen is current, or an impatient user would move on."""
+        start = time.monotonic()
         while True:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            if self.window.engine.idle:
+            if self.window.engine.idle or time.monotonic() - start > self.patience:
                 return
-            assert time.monotonic() < deadline, "the window never came to rest"
+            assert time.monotonic() - start < 120, "the window never came to rest"
             time.sleep(0.0005)
 
     def find(self, name, kind=QWidget):

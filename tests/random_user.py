@@ -1,5 +1,6 @@
 """A seeded user who does anything that the window allows: python -m tests.random_user [ACTIONS] [SEED]"""
 
+import faulthandler
 import os
 import random
 import sys
@@ -34,8 +35,8 @@ from regviz.ui.app import application
 from regviz.ui.plot.plot import Plot
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 
-TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>", "1,2",
-         "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0")  # fmt: skip
+TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",
+         "1,2", "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0")  # fmt: skip
 KEYS = (
     "Left",
     "Right",
@@ -69,7 +70,7 @@ def awkward_points(rng):
 class RandomUser:
     def __init__(self, app, seed, folder):
         self.app, self.rng, self.folder, self.trail = app, random.Random(seed), Path(folder), []
-        self.checked = 0
+        self.checked, app.patience = 0, 0.015  # so that edits also land while work is in progress
         self._tries = 0
         self._dialogs = QTimer(app.window, interval=10)
         self._dialogs.timeout.connect(self._answer_dialog)
@@ -86,6 +87,8 @@ class RandomUser:
 
     def check(self):
         """At rest, the scores on screen equal a fresh computation."""
+        if not self.app.window.engine.idle:
+            return
         document, scores = self.app.document, self.app.window.stage.scores
         assert (
             self.app.text("point-count").startswith(f"n = {document.data.n}") or not self.app.window.status.isVisible()
@@ -232,8 +235,11 @@ class RandomUser:
         else:
             self._tries += 1
             buttons = [b for b in dialog.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
-            finish = self.rng.choice(buttons).click if buttons and self._tries < 6 else dialog.reject
-            QTimer.singleShot(0, dialog, finish)
+            if buttons and self._tries < 6:
+                chosen = self.rng.choice(buttons)
+                QTimer.singleShot(0, chosen, chosen.click)
+            else:
+                QTimer.singleShot(0, dialog, dialog.reject)
 
     def _tidy(self):
         """Close what would otherwise sit between the user and the window."""
@@ -262,7 +268,12 @@ def main(actions=50_000, seed=0):
         application()
         user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder), time.monotonic(), set()
         for done in range(1, actions + 1):
+            faulthandler.dump_traceback_later(90, exit=True)  # a hang
+            began = time.monotonic()
             user.act()
+            if (took := time.monotonic() - began) > 3:
+                document, panels = user.app.document, user.app.store.view.panels
+                print(f"Action {done} took {took:.0f} s: {document.model}, {document.data.x.shape}, {panels}")
             for fault in set(faults) - reported:
                 print(f"Action {done}: {fault}\n  after {str(user.trail[-3:])[:600]}\n  with {user.app.document.model}")
                 reported.add(fault)

@@ -16,11 +16,13 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
-from regviz.params import Number
+from regviz.params import Integer, Number
 from regviz.scene.document import Candidate, Document
 from regviz.selection.simulations import TrueError
 from regviz.selection.sweeps import Sweep, candidates, sweep_folds, sweep_pair
 from regviz.work import steps
+
+_MOST_WEIGHTS = 300
 
 
 def tunable(document: Document) -> list[str]:
@@ -35,15 +37,20 @@ def apart_from(model: Model, *names: str) -> Model:
     return model.with_values({name: getattr(type(model), name) for name in names})
 
 
-def legal_candidates(model: Model, name: str, data: Dataset, most: int = 31) -> list[Any]:
-    """The slider's values, up to the first that asks for too large a basis."""
-    values = candidates(model, name, model.scale(data.x), most)
-    while len(values) > 1:
-        with suppress(InputError):
-            model.with_value(name, values[-1]).resolved(data.x)
-            break
-        values.pop()
-    return values
+def worthwhile_values(model: Model, name: str, data: Dataset, most: int = 31) -> list[Any]:
+    """The slider's values, short of those with about as many weights as points: they show nothing more."""
+    if not (model.has_basis and isinstance(model.param(name), Integer)):
+        return candidates(model, name, model.scale(data.x), most)
+    values = candidates(model, name, model.scale(data.x))
+    room = min(max(2 * data.n // 3, 10), _MOST_WEIGHTS)
+    sizes: list[int] = []
+    with suppress(InputError):  # too large a basis
+        for value in values:
+            size = model.with_value(name, value).resolved(data.x).function_count(data.d)
+            if len(sizes) >= 3 and size > max(room, sizes[-1]):
+                break
+            sizes.append(size)
+    return values[: len(sizes) or 1 : -(-len(sizes) // most) or 1]
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ class Swept(OnFolds, Query[Sweep]):
 
     def run(self, ask: Ask) -> Sweep:
         self.require_folds()
-        values = legal_candidates(self.model, self.name, self.data)
+        values = worthwhile_values(self.model, self.name, self.data)
         return sweep_folds(self.model, self.name, values, self.data.x, self.data.y, self.partition)
 
 
@@ -68,7 +75,7 @@ class TrueErrors(OnData, Query[tuple[list[Any], Floats]]):
     def run(self, ask: Ask) -> tuple[list[Any], Floats]:
         self.require_points()
         x, y, true_error = self.data.x, self.data.y, TrueError(self.generator)
-        values = legal_candidates(self.model, self.name, self.data)
+        values = worthwhile_values(self.model, self.name, self.data)
         fits = (self.model.with_value(self.name, value).resolved(x).solve(x, y) for value in steps(values))
         return values, np.array([true_error.of(fit) for fit in fits])
 
@@ -95,7 +102,7 @@ class SweptPair(OnFolds, Query[ScoreGrid]):
 
     def run(self, ask: Ask) -> ScoreGrid:
         self.require_folds()
-        across, up = (legal_candidates(self.model, name, self.data, 16) for name in self.names)
+        across, up = (worthwhile_values(self.model, name, self.data, 16) for name in self.names)
         x, y = self.data.x, self.data.y
         scores = sweep_pair(self.model, (self.names[0], across), (self.names[1], up), x, y, self.partition)
         return ScoreGrid(across, up, scores)

@@ -178,7 +178,7 @@ def predict_by_hand(expansion: Expansion, hand: tuple[float, ...], at: Floats) -
     weights = np.zeros(len(expansion.weights))
     given = hand[1 : len(weights) + 1]
     weights[: len(given)] = given
-    predictions = np.full(len(at), hand[0] if hand and expansion.intercept is not None else 0.0)
+    predictions = np.full(len(at), hand[0] if hand and expansion.intercept is not None else 0.0, float)
     with np.errstate(all="ignore"):
         for rows in blocks(len(at), 8192):
             predictions[rows] += expansion.design(at[rows]) @ weights

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from regviz.analysis.choosing import legal_candidates
+from regviz.analysis.choosing import worthwhile_values
 from regviz.analysis.fitting import OnData, Polyline
 from regviz.analysis.folds import OnFolds
 from regviz.analysis.query import Ask, Query
@@ -87,7 +87,7 @@ class Decomposed(Redrawn, Query[tuple[list[Any], Decomposition]]):
 
     def run(self, ask: Ask) -> tuple[list[Any], Decomposition]:
         redraw, grid = self.redraw(), self.grid()
-        values = legal_candidates(self.model, self.name, self.data, 21)
+        values = worthwhile_values(self.model, self.name, self.data)
         models = [self.model.with_value(self.name, value) for value in values]
         return values, simulations.decompose(
             simulations.refits(models, redraw, self.repeats, grid), grid, self.generator

@@ -75,6 +75,10 @@ class Model(Declared, ABC):
         """Whether its fits have an expansion: weights, which are what a penalty acts on."""
         return "penalty" in self.params()
 
+    def function_count(self, inputs: int) -> int:
+        """How many basis functions this resolved model has."""
+        return 0
+
     @property
     def complexity(self) -> str | None:
         """The parameter that a complexity curve varies unless told otherwise."""
@@ -91,6 +95,10 @@ class Model(Declared, ABC):
     def with_handles(self, handles: Handles, x: Floats) -> Self:
         """This model, still unresolved, with its centres or knots (and their widths, if given) replaced."""
         raise InputError(f"{self.describe()} has no centres or knots.")
+
+    def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:
+        """Predictions (samples, m) of this resolved model, fitted at x to each row of `outputs` in turn."""
+        return np.array([self.solve(x, outputs[row]).evaluate(at) for row in steps(range(len(outputs)))])
 
     # Validation of a resolved model. Plain refitting is the definition; overrides are shortcuts to it.
 

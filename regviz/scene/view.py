@@ -62,7 +62,7 @@ class View:
         return replace(self, axes=(axes[0], axes[1]))
 
     def with_held(self, variable: int, value: float) -> Self:
-        return replace(self, held=(*self.held[:variable], value, *self.held[variable + 1 :]))
+        return replace(self, held=tuple(value if index == variable else old for index, old in enumerate(self.held)))
 
     def with_window(self, across: Range, up: Range) -> Self:
         ranges = list(self.ranges)

@@ -11,9 +11,10 @@ from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
 from regviz.selection.splits import HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.selection.validation import defined, validate
-from regviz.work import steps
+from regviz.work import blocks, steps
 
 Redraw = Callable[[int], tuple[Floats, Floats]]  # the sample with a given number
+_MOST_VALUES_AT_ONCE = 5_000_000
 
 
 class TrueError:
@@ -77,13 +78,13 @@ def subsets(x: Floats, y: Floats, size: int) -> Redraw:
 def refits(models: Sequence[Model], redraw: Redraw, repeats: int, at: Floats) -> Floats:
     """Predictions (models, repeats, len(at)). Every model sees the same samples."""
     predictions = np.empty((len(models), repeats, len(at)))
-    resolved, resolved_for = list(models), None
-    for number in steps(range(repeats)):
-        x, y = redraw(number)
-        if x is not resolved_for:
-            resolved, resolved_for = [model.resolved(x) for model in models], x
+    x = redraw(0)[0]
+    sharing_x = max(1, _MOST_VALUES_AT_ONCE // len(x)) if redraw(repeats - 1)[0] is x else 1
+    for numbers in blocks(repeats, sharing_x):
+        inputs, outputs = zip(*map(redraw, range(repeats)[numbers]), strict=True)
+        x, stacked = inputs[0], np.array(outputs)
         for index in steps(range(len(models))):
-            predictions[index, number] = resolved[index].solve(x, y).evaluate(at)
+            predictions[index, numbers] = models[index].resolved(x).predict_each(x, stacked, at)
     return predictions
 
 

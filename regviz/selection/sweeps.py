@@ -99,8 +99,6 @@ def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[An
         raise InputError(f"{name} is not a number, so it has no range to sweep.")
     low, high = param.slider_range(model, scale)
     whole = isinstance(param, Integer)
-    if whole and param.flexibility > 0:  # with about as many weights as points, there is nothing more to see
-        high = min(high, max(10, 2 * scale.n // 3))
     if whole and high - low < most:
         return list(range(int(low), int(high) + 1))
     if low > 0 and (param.log or whole):

@@ -12,6 +12,10 @@ from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import Line, as_tooltip, button, described, label
 
 _WHAT_IF = "Point or tap to preview the fit with a point there. Turn “What if?” off to add points again."
+_PICTURE_HINTS = {
+    "3d": "Drag the background to turn the view, or a point to change its y. Add points on the map.",
+    "actual": "Points on the diagonal are predicted exactly. Add points on a map or a slice.",
+}
 
 
 class StatusBar(QStatusBar, Presenter):
@@ -37,7 +41,9 @@ class StatusBar(QStatusBar, Presenter):
 
     def present(self, state: State, results: Results) -> None:
         data, origin, pointer = state.document.data, state.document.origin, state.pointer
-        self._hint.setText(_WHAT_IF if pointer.what_if else TOOLS[pointer.tool].hint)
+        tool_hint = _WHAT_IF if pointer.what_if else TOOLS[pointer.tool].hint
+        self._hint.setText(_PICTURE_HINTS.get(state.view.picture, tool_hint) * (state.view.stage == "canvas"))
+        self.count.setVisible(state.view.stage == "canvas")
         parts = [f"n = {data.n}"]
         parts += [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
         parts += [f"{text.counted(origin.skipped, 'row')} skipped"] * bool(origin.skipped)

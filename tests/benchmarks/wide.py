@@ -38,7 +38,7 @@ def scene_of(n, model=None):
 
 
 def asking(make_query, model=None):
-    return lambda n: (partial(Answers(), make_query(scene_of(n, model).document)),)
+    return lambda n: partial(Answers(), make_query(scene_of(n, model).document))
 
 
 def decomposed(document):
@@ -52,40 +52,35 @@ def undo(n):
         history.record(Step("Remove", scene.document, None))
         history.undo(edits.remove_points(scene.document, [0]), scene.view)
 
-    return (edit_and_undo,)
+    return edit_and_undo
 
 
 def file_jobs(folder):
-    def written(suffix):
-        def make(n):
-            write_sheet(sheets.points(scene_of(n), Answers()), path := folder / f"in{suffix}")
-            return path
+    def written(suffix, n):
+        if suffix == files.SUFFIX:
+            files.save_scene(scene_of(n), folder / f"in{suffix}")
+        else:
+            write_sheet(sheets.points(scene_of(n), Answers()), folder / f"in{suffix}")
+        return folder / f"in{suffix}"
 
-        return make
+    def read(path):
+        return read_table(path).select([0], 1)
 
-    def saved(n):
-        files.save_scene(scene_of(n), path := folder / "in.regviz")
-        return path
+    def export(scene, suffix):
+        write_sheet(sheets.predictions(scene, Answers()), folder / f"out{suffix}")
 
-    def export(suffix):
-        return lambda n: (lambda s=scene_of(n): write_sheet(sheets.predictions(s, Answers()), folder / f"out{suffix}"),)
-
-    def command(*words, source=written(".csv")):
-        def make(n):
-            line = [sys.executable, "-m", "regviz", words[0], source(n), *words[1:]]
-            return (partial(subprocess.run, line, check=True, stdout=subprocess.DEVNULL),)
-
-        return make
+    def command(*words):
+        subprocess.run([sys.executable, "-m", "regviz", *words], check=True, stdout=subprocess.DEVNULL)
 
     return {
-        "Import CSV": lambda n: (lambda path=written(".csv")(n): read_table(path).select([0], 1),),
-        "Import XLSX": lambda n: (lambda path=written(".xlsx")(n): read_table(path).select([0], 1),),
-        "Export predictions as CSV": export(".csv"),
-        "Export predictions as XLSX": export(".xlsx"),
-        "Save or autosave a scene": lambda n: (partial(files.save_scene, scene_of(n), folder / "out.regviz"),),
-        "Open a scene": lambda n: (partial(files.load_scene, saved(n)),),
-        "`regviz fit`, start to finish": command("fit", "--model", "polynomial", "--cv", "10"),
-        "`regviz render` to PDF, start to finish": command("render", folder / "out.pdf", source=saved),
+        "Import CSV": lambda n: partial(read, written(".csv", n)),
+        "Import XLSX": lambda n: partial(read, written(".xlsx", n)),
+        "Export predictions as CSV": lambda n: partial(export, scene_of(n), ".csv"),
+        "Export predictions as XLSX": lambda n: partial(export, scene_of(n), ".xlsx"),
+        "Save or autosave a scene": lambda n: partial(files.save_scene, scene_of(n), folder / "out.regviz"),
+        "Open a scene": lambda n: partial(files.load_scene, written(".regviz", n)),
+        "`regviz fit`": lambda n: partial(command, "fit", written(".csv", n), "--model", "polynomial", "--cv", "10"),
+        "`regviz render` to PDF": lambda n: partial(command, "render", written(".regviz", n), folder / "out.pdf"),
     }
 
 
@@ -108,7 +103,10 @@ def job_rows(folder):
         **file_jobs(folder),
     }
     for title, make in jobs.items():
-        yield title, *(median_ms(lambda work: work(), partial(make, n), budget=0.2, most=5) for n in SIZES)
+        yield (
+            title,
+            *(median_ms(lambda work: work(), lambda make=make, n=n: [make(n)], budget=0.2, most=5) for n in SIZES),
+        )
 
 
 def main(_):

@@ -1,5 +1,7 @@
 """What every model in the catalog must do. A new catalog line is tested here without further work."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -181,3 +183,15 @@ def test_functions_that_are_all_but_identical_are_scored_by_refitting(kind, widt
     score, refitted = regviz.cross_validate(model, x, y), model.refit_held_out(x, y, partition)
     assert_allclose(score.predictions, refitted, rtol=1e-8)
     assert_allclose(score.fold_mse, partition.fold_means((y - refitted) ** 2), rtol=1e-8)
+
+
+@every_model
+@pytest.mark.parametrize("n", [3, 40])
+@pytest.mark.parametrize("settings", [{}, {"penalty": 0.3}, {"intercept": False}, {"degree": 25}])
+def test_samples_fitted_together_are_the_samples_fitted_apart(model, n, settings):
+    x, y = sample(n)
+    with suppress(regviz.InputError):  # not every model has every setting
+        model = model.with_values(settings)
+    outputs, at = 1000 + y + np.random.default_rng(1).normal(size=(5, n)), np.sort(x, axis=0)[1:] - 0.01
+    apart = [model.fit(x, row).predict(at) for row in outputs]
+    assert_allclose(model.resolve(x).predict_each(x, outputs, at), apart, rtol=1e-9, atol=1e-8)

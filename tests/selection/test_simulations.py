@@ -46,7 +46,7 @@ def test_the_parts_add_up_to_independently_simulated_test_error(model, name, val
 
 
 def test_a_model_that_holds_the_truth_has_no_bias_however_flexible():
-    grid, degrees, parts = decomposition(regviz.Polynomial(), "degree", Generator("quadratic", 18), 100)
+    _, _, parts = decomposition(regviz.Polynomial(), "degree", Generator("quadratic", 18), 100)
     assert parts.bias2[1] > 0.1
     assert parts.bias2[2:] == pytest.approx(0, abs=1e-12)
     assert (np.diff(parts.variance) > 0).all()

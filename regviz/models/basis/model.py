@@ -14,6 +14,7 @@ from regviz.models.basis.fit import BasisFit, quietly
 from regviz.models.basis.functions import Basis
 from regviz.models.basis.shortcuts import Shortcuts
 from regviz.models.basis.solution import Penalty
+from regviz.models.basis.together import predict_together
 from regviz.models.capabilities import Formula, Script
 from regviz.models.partition import Partition
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
@@ -95,6 +96,9 @@ class BasisModel(ScaledModel):
         """SSE is a sum, so the λ that flattens the curve grows with the number of points."""
         return 1e-6, 10.0 ** math.ceil(math.log10(100 * max(scale.n, 10)))
 
+    def function_count(self, inputs: int) -> int:
+        return self.basis(np.empty((0, inputs))).size
+
     def solve(self, x: Floats, y: Floats) -> BasisFit:
         return self.fit_type(self, self.basis(x), self._penalty, x, y, self._remarks())
 
@@ -131,6 +135,11 @@ class BasisModel(ScaledModel):
 
     def _shortcuts(self, x: Floats, y: Floats, partition: Partition) -> Shortcuts:
         return Shortcuts(self.basis, x, y, partition)
+
+    @quietly
+    def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:
+        together = predict_together(self.basis(x), self._penalty, x, outputs, at) if len(outputs) > 2 else None
+        return super().predict_each(x, outputs, at) if together is None else together
 
     @quietly
     def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:

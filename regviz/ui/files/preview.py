@@ -31,7 +31,7 @@ _AUTO = ""
 _OVERRIDES: dict[str, tuple[str, dict[str, str]]] = {
     "header_row": ("Header row", {"0": "None", **{str(number): f"Row {number}" for number in range(1, 201)}}),
     "separator": ("Separator", {",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar"}),
-    "decimal": ("Decimal mark", {".": "Point: 1.5", ",": "Comma: 1,5"}),
+    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
     "date_order": ("Date order", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}),
     "encoding": (
         "Encoding",
@@ -60,8 +60,11 @@ class ImportPreview(QDialog):
             Table("The table as it was understood", numbered=True),
             Plot("Thumbnail"),
         )
-        self.cells.least_width = 100
-        self.inputs = described(QListWidget(), "Inputs", "Tick one input, or several.")
+        self.cells.least_width = 84
+        self.inputs = described(
+            QListWidget(), "Inputs", "Click a name to use that input alone. Tick boxes to use several."
+        )
+        self.inputs.setSpacing(2)
         self.output = Picker("Output", "The column to predict.")
         self.status, self._answers = label(wrap=True), row()
         self._open = button("Open", "Put these columns on the canvas.", self.accept, "primary")
@@ -98,12 +101,26 @@ class ImportPreview(QDialog):
         strip_holder = holder(column(strip))
         self.setLayout(column(strip_holder, row(self.cells, choice, gap=PAD), foot, gap=PAD, margin=PAD))
         strip_holder.setVisible(reader is not None)
-        self.inputs.itemChanged.connect(lambda _: self._select())
+        self._just_ticked = False
+        self.inputs.itemPressed.connect(lambda _: setattr(self, "_just_ticked", False))
+        self.inputs.itemChanged.connect(self._tick)
+        self.inputs.itemClicked.connect(self._use_alone)
         self.output.picked.connect(lambda _: self._select())
         if table is None:
             self._read()
         else:
             self._show_table(table, columns)
+
+    def _tick(self) -> None:
+        self._just_ticked = True
+        self._select()
+
+    def _use_alone(self, chosen: QListWidgetItem) -> None:
+        if not self._just_ticked:
+            with QSignalBlocker(self.inputs):
+                for item in map(self.inputs.item, range(self.inputs.count())):
+                    item.setCheckState(Qt.CheckState.Checked if item is chosen else Qt.CheckState.Unchecked)
+            self._select()
 
     def _override(self, name: str, value: str) -> None:
         given: Any = None if value == _AUTO else int(value) if name == "header_row" else value
@@ -136,6 +153,7 @@ class ImportPreview(QDialog):
 
     def _show_table(self, table: DataTable, columns: tuple[int, ...]) -> None:
         self._show_overrides(table.understood, table.sheets)
+        self.cells.weights = [min(max(len(name), 11), 28) / 11 for name in table.names]
         self.cells.fill_rows(table.names, table.preview())
         numeric = [index for index, kind in enumerate(table.kinds) if kind != "text"]
         if not columns:

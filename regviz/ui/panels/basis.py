@@ -64,7 +64,7 @@ class BasisPanel(Panel):
         picture, hidden = results.value(BasisShown), "fit" not in state.view.layers
         self._drawn = None
         self._rail.hold(picture.handles if picture else None)
-        self.bars.setVisible(not self._shows_points(state) and not hidden)
+        self.bars.setVisible(not self._shows_points(state) and not hidden and state.document.data.n > 0)
         if hidden and (self._shows_points(state) or self.mode == "weighted"):
             self.plot.say(HIDDEN_FIT)
         elif picture is not None:

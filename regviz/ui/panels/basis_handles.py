@@ -11,7 +11,7 @@ from regviz.arrays import Floats
 from regviz.models.capabilities import Handles
 from regviz.scene import handles as handle_edits
 from regviz.scene.document import Document
-from regviz.ui.canvas.places import GRAB_RADIUS, settled
+from regviz.ui.canvas.places import nearest, settled
 from regviz.ui.plot.areas import Boxes
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.dots import Dots
@@ -83,9 +83,9 @@ class HandleRail:
         frame, axis = touch.frame, self._store.view.axes[0]
         if frame.y.share(touch.y) > _RAIL:
             x, y = self._width_grips.T
-            index = _nearest(np.hypot(frame.px(x) - touch.pixel.x(), frame.py(y) - touch.pixel.y()))
+            index = nearest(touch, frame.px(x), frame.py(y))
             return None if index is None or touch.secondary else self._drag_width(handles, index)
-        index = _nearest(np.abs(frame.px(handles.positions[:, axis]) - touch.pixel.x()))
+        index = nearest(touch, frame.px(handles.positions[:, axis]), np.array(touch.pixel.y()))
         if not touch.secondary:
             return self._drag_position(handles, index, touch)
         if index is not None:
@@ -135,8 +135,3 @@ class HandleRail:
         count = len(handles.positions)
         index, self._last = self._last if self._last is not None and self._last < count else count - 1, None
         return handle_edits.removed(document, handles, index) if count else document
-
-
-def _nearest(distances: Floats) -> int | None:
-    distances = np.nan_to_num(distances, nan=np.inf)
-    return int(np.argmin(distances)) if len(distances) and distances.min() < GRAB_RADIUS else None

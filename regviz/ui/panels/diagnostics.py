@@ -8,7 +8,7 @@ from regviz.analysis.fitting import FittedValues
 from regviz.analysis.inspection import Leverages
 from regviz.analysis.query import Query
 from regviz.arrays import Floats
-from regviz.ui.canvas.places import GRAB_RADIUS
+from regviz.ui.canvas.places import nearest
 from regviz.ui.panels.panel import HIDDEN_FIT, Panel
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import variable_axis
@@ -91,6 +91,5 @@ class DiagnosticsPanel(Panel):
     def _select(self, touch: Touch) -> None:
         if self._places is not None:
             x, y = self._places
-            distances = np.hypot(touch.frame.px(x) - touch.pixel.x(), touch.frame.py(y) - touch.pixel.y())
-            nearest = int(np.argmin(np.nan_to_num(distances, nan=np.inf)))
-            self.store.point(selection=np.array([nearest] * bool(distances[nearest] < GRAB_RADIUS), np.intp))
+            point = nearest(touch, touch.frame.px(x), touch.frame.py(y))
+            self.store.point(selection=np.array([] if point is None else [point], np.intp))

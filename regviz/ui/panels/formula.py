@@ -1,5 +1,6 @@
 """The model written out: its fitted equation, its definition and solution, and the first rows of Φ."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -20,7 +21,14 @@ from regviz.ui.widgets.controls import IconButton, column, holder, label, say, s
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.table import Table
 
-_LONGEST_SHOWN = 600
+_LONGEST_SHOWN = 200
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", "^")
+
+
+def _readable(equation: str) -> str:
+    """As it is printed in a book. What is copied stays as it is typed into a program."""
+    raised = re.sub(r"\^\d+", lambda power: power[0].translate(_RAISED), equation)
+    return re.sub(r"(?<=[ (])-", "−", raised).replace("*", "·")
 
 
 class FormulaPanel(Panel):
@@ -69,7 +77,7 @@ class FormulaPanel(Panel):
 
     def _show_numbers(self, writing: Writing | None, refusal: str | None) -> None:
         equation = writing and writing.equation
-        words = equation.text if equation else ""
+        words = _readable(equation.text[: 2 * _LONGEST_SHOWN]) if equation else ""
         say(
             self.equation,
             words if len(words) <= _LONGEST_SHOWN else words[:_LONGEST_SHOWN] + " … (copy it for the rest)",

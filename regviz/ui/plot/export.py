@@ -78,8 +78,11 @@ class Poster:
                 pdf.setPageSize(QPageSize(QSizeF(*size) * 0.75, QPageSize.Unit.Point, "", match_exactly))
                 pdf.setPageMargins(QMarginsF())
                 self.paint(pdf, size)
+        content = bytes(buffer.data().data())
+        if path.suffix.lower() == ".svg":  # text stays text; viewers without our typeface get one of like width
+            content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
         with replacing(path) as temporary:
-            temporary.write_bytes(buffer.data().data())
+            temporary.write_bytes(content)
 
 
 def check_suffix(path: Path) -> None:

@@ -97,15 +97,18 @@ class Figure:
 
 def paint_marks(surface: Surface, marks: Iterable[Mark]) -> None:
     painter = surface.painter
+    outer = painter.clipBoundingRect().toRect() if painter.hasClipping() else None
     painter.save()
     try:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        kind = Qt.ClipOperation.IntersectClip if painter.hasClipping() else Qt.ClipOperation.ReplaceClip
+        kind = Qt.ClipOperation.ReplaceClip if outer is None else Qt.ClipOperation.IntersectClip
         painter.setClipRect(surface.frame.rect.toRect(), kind)
         for mark in marks:
             mark.paint(surface)
     finally:
         painter.restore()
+        if surface.vector:  # the SVG writer does not notice a clip being restored
+            painter.setClipRect(outer or painter.viewport())
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,13 +181,14 @@ def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
 
 def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
     room = 12 if axis.named else 46 if height > theme.px(300) else 26
-    return ticks(axis, max(2, int(height / theme.px(room))))
+    return ticks(axis, max(2, min(int(height / theme.px(room)), 40 if axis.named else 14)))
 
 
 def _x_ticks(axis: Axis, width: float, theme: Theme) -> Sequence[Tick]:
     """As many marks as there is room for, without their labels touching."""
     metrics = QFontMetricsF(theme.font(11))
     most = max(2, int(width / theme.px(14 if axis.named else 26 if axis.whole else 48)))
+    most = most if axis.named else min(most, 20 if axis.whole else 14)
     while True:
         marked = ticks(axis, most)
         widest = max((metrics.horizontalAdvance(label) for _, label in marked), default=0)
