@@ -1,13 +1,15 @@
-"""An optimiser's run, and the curve at one of its steps."""
+"""An optimiser's run, and the fit at one of its steps."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
+from regviz.analysis.contours import Contour
 from regviz.analysis.fitting import OnData, Polyline
-from regviz.analysis.inspection import predict_by_hand
 from regviz.analysis.landscape import LossOf
 from regviz.analysis.query import Ask, Query
 from regviz.analysis.slices import Line
+from regviz.analysis.surfaces import Mapped, Predictor
 from regviz.labs.descent import MOST_STEPS, Run, descend
 from regviz.labs.settings import Optimiser
 from regviz.scene.document import Document
@@ -39,15 +41,30 @@ class Descent(OnData, Query[Run]):
 
 
 @dataclass(frozen=True)
-class CurveAtStep(Query[tuple[int, Polyline]]):
-    """The step reached, and its curve."""
-
+class AtStep:
     descent: Descent
     step: int
+
+    def reached(self, ask: Ask) -> tuple[int, Predictor]:
+        """The step, or the run's last if that comes first, and the fit there."""
+        run = ask(self.descent)
+        step = min(self.step, run.last)
+        return step, Predictor(self.descent.model, self.descent.data, run.objective.to_hand(run.weights[step]))
+
+
+@dataclass(frozen=True)
+class CurveAtStep(AtStep, Query[tuple[int, Polyline]]):
     line: Line
 
     def run(self, ask: Ask) -> tuple[int, Polyline]:
-        run, positions = ask(self.descent), self.line.positions()
-        step, objective = min(self.step, run.last), run.objective
-        hand = objective.to_hand(run.weights[step])
-        return step, (positions, predict_by_hand(objective.expansion, hand, self.line.inputs(positions)))
+        (step, fit), positions = self.reached(ask), self.line.positions()
+        return step, (positions, fit.predict(ask, self.line.inputs(positions)))
+
+
+@dataclass(frozen=True)
+class ContoursAtStep(AtStep, Query[tuple[int, Sequence[Contour]]]):
+    like: Mapped  # gives the plane and the levels
+
+    def run(self, ask: Ask) -> tuple[int, Sequence[Contour]]:
+        step, fit = self.reached(ask)
+        return step, replace(self.like, source=fit).run(ask).contours

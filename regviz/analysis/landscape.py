@@ -122,10 +122,14 @@ class Landscape(OnData, Query[Terrain]):
 
     def _names(self, objective: Objective) -> tuple[str, ...]:
         names = objective.expansion.names
-        linear = names in (("x",), ("z",))
-        return ("Intercept",) * objective.lead + (
-            ("Slope" + " on z" * (names == ("z",)),) if linear else tuple(f"θ for {name}" for name in names)
-        )
+        inputs = self.data.input_names
+        if names in (("x",), ("z",)):
+            names = ("Slope" + " on z" * (names == ("z",)),)
+        elif len(names) == len(inputs) and names[0] in ("x₁", "z₁"):
+            names = tuple(f"θ for {name}" + " (z)" * (names[0] == "z₁") for name in inputs)
+        else:
+            names = tuple(f"θ for {name}" for name in names)
+        return ("Intercept",) * objective.lead + names
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,7 @@ class _Shrinking(OnData, Query[Floats]):
 
 
 def _rise(plane: Plane, free: Plane, moves: Floats) -> float:
-    """About how much the loss rises over these moves. A penalty adds whole contours, so the others keep their heights."""
+    """About how much the loss rises over these moves. A penalty adds whole contours and keeps the rest."""
     reach = free.reach(1.0)
     rise = float(np.square(moves[reach > 0] / reach[reach > 0]).sum()) or 1.0
     steeper = 1 + plane.objective.price(moves) @ plane.penalised / rise

@@ -103,11 +103,12 @@ def _exact_steps(objective: Objective, start: Floats, rate: float | None, steps:
     away, curved = directions @ (start - objective.best), values > 0
     if rate is None:
         return np.array([start, objective.best + (away * ~curved) @ directions]), True
-    left = np.cumprod(np.broadcast_to(1 - rate * values / objective.n, (steps, len(values))), axis=0) * away
+    left = np.vander(1 - rate * values / objective.n, steps + 1, increasing=True).T
     reach = _ARRIVED * max(np.abs(away).max(), np.abs(objective.best).max())
-    there = np.flatnonzero(np.abs(left[:, curved]).max(axis=1, initial=0) <= reach)
-    left = left[: there[0] + 1] if len(there) else left
-    return np.vstack((start, objective.best + left @ directions)), bool(len(there))
+    there = np.flatnonzero(np.abs((left[1:] * away)[:, curved]).max(axis=1, initial=0) <= reach)
+    # Summing the steps, where the way left would do, keeps a short step exact when the minimum is far away.
+    gradients = left[: there[0] + 1 if len(there) else steps] * (directions @ objective.gradient(start) * curved)
+    return np.vstack((start, start - rate * np.cumsum(gradients, axis=0) @ directions)), bool(len(there))
 
 
 def _batches(n: int, size: int, steps: int, seed: int) -> Ints:

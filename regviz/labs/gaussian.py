@@ -42,7 +42,8 @@ def with_guess(lab: Gaussian) -> float:
 
 def density(x: Floats, mean: float, sigma: float) -> Floats:
     with np.errstate(under="ignore"):
-        return np.exp(noise_log_likelihood((x - mean) ** 2, 1, sigma))
+        heights: Floats = np.exp(noise_log_likelihood((x - mean) ** 2, 1, sigma))
+    return heights
 
 
 def noise_log_likelihood(squares: ArrayLike, count: int, sigma: ArrayLike) -> Floats:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.basis.factors import triangle
@@ -115,6 +115,17 @@ class Objective:
     def loss(self, weights: Floats) -> Floats:
         loss: Floats = self.sse(weights) + self.price(weights[..., self.lead :]).sum(axis=-1)
         return loss
+
+    def gradient(self, weights: Floats, points: Ints | None = None) -> Floats:
+        """∇J / n without the lasso, or its estimate from some of the points."""
+        if points is None:
+            rows, count = self.factor[:, :-1], self.n
+            errors = rows @ (weights - self.best) - self.factor[:, -1]
+        else:
+            rows, count = self.design(self.x[points]), len(points)
+            errors = rows @ weights - self.y[points]
+        gradient: Floats = 2 / count * errors @ rows + 2 * self.ridge / self.n * self.penalised * weights
+        return gradient
 
     @cached_property
     def root(self) -> Floats:

@@ -42,7 +42,7 @@ class Coin(Declared):
             log=True,
         ),
     )
-    chance: float = declare(0.7, Number("True chance", "The chance of heads of the coin that the buttons flip.", 0, 1))
+    chance: float = declare(0.7, Number("True θ", "The chance of heads of the coin that the buttons flip.", 0, 1))
     seed: int = declare(0, _SEED)
 
 
@@ -83,8 +83,8 @@ class Optimiser(Declared):
     step_size: float | None = declare(
         None,
         Number(
-            "Step size α",
-            "How far each step goes downhill. Too small crawls; too large overshoots, and the loss grows.",
+            "Step α",
+            "How far each step goes downhill. Too small a step crawls; too large overshoots, and the loss grows.",
             0,
             above_low=True,
             slider=lambda _, scale: (scale.extent / 100, scale.extent * 10),  # the extent is the default step
@@ -95,7 +95,7 @@ class Optimiser(Declared):
     batch: int = declare(
         5,
         Integer(
-            "Batch size m",
+            "Batch m",
             "How many points each step looks at. More points give a steadier step.",
             1,
             100,

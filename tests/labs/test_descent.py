@@ -65,6 +65,12 @@ def test_the_default_step_never_diverges(method, x):
     assert run.outcome != "diverged" and run.losses[-1] < run.losses[0]
 
 
+def test_a_short_step_is_exact_though_the_minimum_is_far_away():
+    x, y = 1.7e9 + 60 * np.arange(5.0), np.arange(1.0, 10, 2)
+    run = descend(objective(x=x, y=y), Optimiser(), steps=1)
+    assert run.weights[1] == pytest.approx(run.step_size * 2 / 5 * np.array([y.sum(), x @ y]), rel=1e-6, abs=0)
+
+
 def test_the_limit_parts_convergence_from_divergence():
     problem, phi = objective(), np.column_stack((np.ones(30), X))
     limit = 30 / np.linalg.eigvalsh(phi.T @ phi)[-1]

@@ -95,6 +95,15 @@ def test_each_optimiser_ends_on_the_fit(launch, method):
     assert line_of(app, "descent") == pytest.approx([1 / 3, 1.5], abs=0.02)
 
 
+def test_over_two_inputs_the_optimisers_contours_end_on_the_fits(launch):
+    scene = scenes.with_shape(scenes.blank(), "plane")
+    app = launch(replace(scene, view=replace(scene.view, panels=("landscape", "descent"))))
+    app.push("descent-end")
+    data, line = app.document.data, app.marks("descent")[0].lines[0]
+    b, *theta = np.linalg.lstsq(np.column_stack((np.ones(data.n), data.x)), data.y)[0]
+    assert b + theta[0] * line.x + theta[1] * line.y == pytest.approx(line.level, abs=1e-4)
+
+
 def test_playing_moves_on_and_stops_at_the_end(launch, qtbot):
     app = launch(scene_of(optimiser=Optimiser("newton")))
     _, descent = panels(app)

@@ -37,7 +37,7 @@ class CoinLab(Lab):
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(store, engine, ("Likelihood", "Log-likelihood"))
         for count in (1, 10, 100):
-            tip = f"Flip the coin {text.counted(count, 'more time')}, with its true chance of heads."
+            tip = f"Flip the coin {text.counted(count, 'more time')}, with its true chance of heads θ."
             made = button(f"Flip {count}", tip, partial(self._flip, count), "primary" * (count == 1))
             made.setObjectName(f"coin-flip-{count}")
             self.buttons.addWidget(made)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QElapsedTimer, QTimer
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer
 
 from regviz import text
 from regviz.analysis.descending import STEP, Descent, shown_step
@@ -61,12 +61,15 @@ class DescentPanel(Panel):
         for key, made in self._buttons.items():
             styled(made, "tight").setObjectName(f"descent-{key}")
         self._switches = Grid()
-        self._transport = holder(row(row(*self._buttons.values(), gap=0), self._switches, self.status))
+        transport = row(row(*self._buttons.values(), gap=0), self._switches, self.status)
+        transport.setAlignment(self._switches, Qt.AlignmentFlag.AlignVCenter)
+        self._transport = holder(transport)
         for widget in (self._loss, self._update, self._symbols, self.plot, self.note, self._grid, self._transport):
             self.body.addWidget(widget, int(widget is self.plot))
         self._timer, self._clock = QTimer(self, interval=25), QElapsedTimer()
         self._timer.timeout.connect(self._advance)
         self._run: Run | None = None
+        self._playhead = 0
         self._owed = 0.0  # the part of a step that playing has earned
 
     @property
@@ -113,7 +116,7 @@ class DescentPanel(Panel):
         self.note.setText(f"{worked}\n{verdict}".strip() if roomy else verdict or worked)
         self.note.setStyleSheet(f"color: {theme_of(self).hex('held')}" * bool(verdict and words.diverging(run, step)))
         self.note.setMinimumHeight(2 * self.note.fontMetrics().lineSpacing())  # so that the plot stays put
-        self.status.setText(f"Step {step:,}")
+        self.status.setText(f"Step {step:,}" + f" · J = {text.number(run.losses[step])}" * self.plot.isHidden())
         for key in ("reset", "back"):
             self._buttons[key].setEnabled(step > 0)
         for key in ("step", "end"):
@@ -140,6 +143,9 @@ class DescentPanel(Panel):
 
     def _advance(self) -> None:
         """Three steps a second at first, to be followed by eye; ten thousand take about a quarter of a minute."""
+        if shown_step(self.store.view) != self._playhead:  # another scene has been opened
+            self._pause()
+            return
         self._owed += (3 + 0.55 * self._step) * min(self._clock.restart(), 100) / 1000
         whole, self._owed = divmod(self._owed, 1)
         self._go_to(self._step + int(whole))
@@ -155,7 +161,8 @@ class DescentPanel(Panel):
         self._go_to(step)
 
     def _go_to(self, step: int) -> None:
-        self.store.set_view(self.store.view.with_option(STEP, min(max(step, 0), self._last)))
+        self._playhead = min(max(step, 0), self._last)
+        self.store.set_view(self.store.view.with_option(STEP, self._playhead))
 
     def _choose(self, method: str) -> None:
         self._jump(0)

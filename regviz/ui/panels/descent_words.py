@@ -49,12 +49,12 @@ def worked_step(run: Run, step: int) -> str:
     if not run.optimiser.descends:
         return f"w = {now}."
     before, rate = run.weights[step - 1], run.step_size_at(step - 1)
+    points = None if run.batches is None else run.batches[step - 1]
     with np.errstate(all="ignore"):
-        gradient = (before - run.weights[step]) / rate
+        gradient = run.objective.gradient(before, points)
     words = f"w = {_vector(before)} − {text.number(rate)} × {_vector(gradient)} = {now}"
-    if run.batches is None:
+    if points is None:
         return f"{words}."
-    points = run.batches[step - 1]
     listed = ", ".join(str(point + 1) for point in points[: 2 * _SHOWN]) + ", …" * (len(points) > 2 * _SHOWN)
     return f"{words}, from point{'s' * (len(points) > 1)} {listed}."
 
@@ -102,5 +102,6 @@ def _levelled(run: Run, step: int) -> bool:
 
 
 def _vector(values: Floats) -> str:
+    values = np.where(np.abs(values) < 1e-14 * np.abs(values).max(), 0, values)  # rounding, where by hand it is 0
     shown = [text.number(value).replace("-", "−") for value in values[:_SHOWN]]
     return f"({', '.join(shown)}{', …' * (len(values) > _SHOWN)})"

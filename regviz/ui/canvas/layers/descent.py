@@ -1,12 +1,16 @@
-"""The curve at the optimiser's current step."""
+"""The fit at the optimiser's current step: a curve or, on a map, its contours."""
 
 from typing import Any
 
 from regviz.analysis.query import Query
 from regviz.analysis.slices import Line
+from regviz.analysis.surfaces import predictor_for
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
+from regviz.ui.canvas.layers.maps import mapped
+from regviz.ui.plot.contours import Contours
 from regviz.ui.plot.figure import Key
 from regviz.ui.plot.lines import Curve
+from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
 
@@ -17,19 +21,28 @@ class DescentCurve(Layer):
     """It imports the optimisers only once their panel is open, which keeps them out of start-up."""
 
     name = "descent"
+    on_maps = True
 
     def applies(self, state: State) -> bool:
         return "descent" in state.view.panels
 
     def wants(self, state: State) -> list[Query[Any]]:
-        from regviz.analysis.descending import CurveAtStep, Descent, shown_step
+        from regviz.analysis.descending import ContoursAtStep, CurveAtStep, Descent, shown_step
 
-        return [CurveAtStep(Descent.of(state.document, state.view), shown_step(state.view), Line.across(state.view))]
+        descent, step = Descent.of(state.document, state.view), shown_step(state.view)
+        if state.view.shows_output:
+            return [CurveAtStep(descent, step, Line.across(state.view))]
+        return [ContoursAtStep(descent, step, mapped(state, predictor_for(state.document, None)))]
 
     def draw(self, state: State, results: Results) -> Drawing:
-        from regviz.analysis.descending import CurveAtStep
+        from regviz.analysis.descending import ContoursAtStep, CurveAtStep
 
-        if (reached := results.value(CurveAtStep)) is None:
+        marks: list[Mark]
+        if reached := results.value(CurveAtStep):
+            step, marks = reached[0], [Curve(*reached[1], DESCENT_COLOUR, 3)]
+        elif mapped_at := results.value(ContoursAtStep):
+            step, lines = mapped_at
+            marks = [Contours(lines, "paper", 3.5, alpha=0.6), Contours(lines, DESCENT_COLOUR, 1.75, alpha=1)]
+        else:
             return NOTHING
-        step, curve = reached
-        return Drawing([Curve(*curve, DESCENT_COLOUR, 3)], (Key(f"Step {step:,}", DESCENT_COLOUR),))
+        return Drawing(marks, (Key(f"Step {step:,}", DESCENT_COLOUR),))
