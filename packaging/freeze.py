@@ -49,9 +49,9 @@ def _installer(stem: str) -> Path:
     homes = (os.environ["PROGRAMFILES(X86)"], os.environ["PROGRAMFILES"], Path(os.environ["LOCALAPPDATA"], "Programs"))
     places = [os.environ["PATH"], *(str(folder) for home in homes for folder in Path(home).glob("Inno Setup *"))]
     compiler = shutil.which("iscc", path=os.pathsep.join(places))
+    shutil.copy(_NOTICES, _APP)
     if not compiler:
         sys.exit(f"The app is in {_APP}. Its installer needs Inno Setup:\n  winget install JRSoftware.InnoSetup")
-    shutil.copy(_NOTICES, _APP)
     _run(compiler, "/Q", f"/DVersion={__version__}", f"/O{_DIST}", f"/F{stem}-setup", _HERE / "windows" / "regviz.iss")
     return _DIST / f"{stem}-setup.exe"
 

@@ -13,7 +13,7 @@ UNUSED_MODULES = [
     *("regviz.sklearn", "pyqtgraph.opengl", "pyqtgraph.examples"),
 ]
 _UNUSED_FILES = re.compile(
-    r"PySide6/(Qt/)?translations/|pyqtgraph/colors/maps/"
+    r"PySide6/(Qt/)?translations/|PySide6/(opengl32sw|Qt6Network)\.dll|pyqtgraph/colors/maps/"
     r"|PySide6/(Qt/)?plugins/("
     r"egldeviceintegrations|generic|networkinformation|tls|xcbglintegrations|wayland-graphics-integration-client"
     r"|imageformats/(lib)?q(?!svg|gif|jpeg)|platforms/(lib)?q(?!xcb|wayland|windows|cocoa|offscreen)"

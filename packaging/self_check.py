@@ -1,4 +1,4 @@
-"""Runs inside an installed or built regviz, and touches all that it loads late: modules, panels and shipped files."""
+"""Runs inside an installed or built regviz, and touches all that it loads late: modules, panels, lessons and files."""
 
 import pkgutil
 import sys
@@ -12,6 +12,7 @@ from PySide6.QtGui import QAction, QFontDatabase
 
 import regviz
 from regviz.data.examples import EXAMPLES
+from regviz.lessons.catalog import catalog
 from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.manual import PAGES, Manual
@@ -41,12 +42,13 @@ def main() -> None:
         for example in EXAMPLES.values():
             window.store.open("Open", scenes.with_example(scenes.blank(), example))
             _settle(window)
+        steps = sum(_play(window, slug) for slug in catalog())
         _read_manual(window)
         window.close()
     _require(not faults, "The window raised the errors above.")
     print(
         f"{Path(regviz.__file__).parent} on {app.platformName()}: "
-        f"{len(PANELS)} panels, {len(EXAMPLES)} examples, {len(PAGES)} manual pages"
+        f"{len(PANELS)} panels, {len(EXAMPLES)} examples, {steps} lesson steps, {len(PAGES)} manual pages"
     )
 
 
@@ -55,6 +57,17 @@ def _show_panels(window: Window) -> None:
         window.findChild(QAction, f"panel-{name}").trigger()
         _settle(window)
         _require(window.workspace.cards[name].isVisible(), f"The panel {name} did not open.")
+
+
+def _play(window: Window, slug: str) -> int:
+    window.classroom.open_built_in(slug)
+    count = len(window.classroom.lesson.steps)
+    for index in range(count):
+        window.classroom.go(index)
+        _settle(window)
+        _require(window.classroom.card.isVisible(), f"Step {index + 1} of the lesson {slug} did not open.")
+    window.classroom.leave()
+    return count
 
 
 def _read_manual(window: Window) -> None:

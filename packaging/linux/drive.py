@@ -89,20 +89,18 @@ def use(desktop: Desktop) -> None:
         expect_points(desktop, "clicked.regviz", len(_POINTS))
 
         desktop.choose("ctrl+o", "book.xlsx")
-        desktop.shot("3-opening")
-        keys("Return")
-        desktop.shot("4-workbook")
+        desktop.shot("3-workbook")
         desktop.write("ctrl+shift+s", "book.regviz")
         expect_points(desktop, "book.regviz", 50)
 
         desktop.write("ctrl+e", "figure.pdf")
         subprocess.run(
-            ["pdftoppm", "-png", "-singlefile", desktop.home / "figure.pdf", desktop.shots / "5-pdf"], check=True
+            ["pdftoppm", "-png", "-singlefile", desktop.home / "figure.pdf", desktop.shots / "4-pdf"], check=True
         )
     with desktop.window("--lesson", desktop.print("lessons").split()[0]):
         pages = set()
         for step in range(1, 5):
-            pages.add(desktop.shot(f"6-lesson-{step}"))
+            pages.add(desktop.shot(f"5-lesson-{step}"))
             keys("Next")
         if len(pages) < 3:
             sys.exit("The lesson did not move on.")
