@@ -42,14 +42,14 @@ def with_guess(lab: Gaussian) -> float:
 
 def density(x: Floats, mean: float, sigma: float) -> Floats:
     with np.errstate(under="ignore"):
-        heights: Floats = np.exp(noise_log_likelihood((x - mean) ** 2, 1, sigma))
-    return heights
+        return np.exp(noise_log_likelihood((x - mean) ** 2, 1, sigma))
 
 
 def noise_log_likelihood(squares: ArrayLike, count: int, sigma: ArrayLike) -> Floats:
     """−n ln(σ√(2π)) − Σr² / (2σ²), for n residuals r whose squares sum to `squares`."""
     sigma = np.asarray(sigma, float)
-    return -count * np.log(sigma * math.sqrt(math.tau)) - np.asarray(squares, float) / sigma / sigma / 2
+    heights: Floats = -count * np.log(sigma * math.sqrt(math.tau)) - np.asarray(squares, float) / sigma / sigma / 2
+    return heights
 
 
 def log_likelihood(lab: Gaussian, mean: ArrayLike, sigma: ArrayLike) -> Floats:

@@ -95,7 +95,7 @@ def _note(coin: Coin, curves: CoinCurves) -> str:
         return (
             f"With no {unseen} the peak is at the very end, and calls {unseen} impossible. A penalty can temper that."
         )
-    return f"At the peak the likelihood is {_exponential(curves.plain.max())}. Its logarithm peaks at the same θ."
+    return f"Both curves peak at the same θ, where the likelihood is {_exponential(curves.plain.max())}."
 
 
 def _exponential(logarithm: float) -> str:

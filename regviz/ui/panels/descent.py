@@ -113,7 +113,8 @@ class DescentPanel(Panel):
 
     def _show_step(self, run: Run, step: int, roomy: bool) -> None:
         verdict, worked = words.verdict(run, step), words.worked_step(run, step)
-        self.note.setText(f"{worked}\n{verdict}".strip() if roomy else verdict or worked)
+        both = roomy or not run.optimiser.descends  # a solution is short enough to share a small card
+        self.note.setText(f"{worked} {verdict}".strip() if both else verdict or worked)
         self.note.setStyleSheet(f"color: {theme_of(self).hex('held')}" * bool(verdict and words.diverging(run, step)))
         self.note.setMinimumHeight(2 * self.note.fontMetrics().lineSpacing())  # so that the plot stays put
         self.status.setText(f"Step {step:,}" + f" · J = {text.number(run.losses[step])}" * self.plot.isHidden())

@@ -78,7 +78,7 @@ def verdict(run: Run, step: int) -> str:
         if math.isinf(condition):
             return "At the least loss. Many weights share it, so the matrix has no inverse and this is one of them."
         return {
-            "normal": "Solved outright, with no steps to take.",
+            "normal": "Solved outright, with no search.",
             "newton": "One step lands on the minimum, because this loss is exactly a quadratic.",
         }.get(optimiser.method, f"Converged in {text.counted(step, 'step')}, to the normal equations' answer.")
     least = float(objective.loss(objective.best))

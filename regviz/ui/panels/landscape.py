@@ -137,6 +137,7 @@ class LandscapePanel(Panel):
             for picker, index in zip((self.across, self.up), terrain.plane.axes, strict=True):
                 picker.offer({str(j): name for j, name in enumerate(terrain.names)})
                 picker.select(str(index))
+                picker.setMaximumWidth(theme_of(self).px(300 if roomy else 88))  # the axes spell the names out
         self._held.setText(_held(terrain, values=False) * (not roomy))
         self._shape.setText(_shape(terrain)[0])
         lasso = "That leaves out the lasso, which adds creases but no curvature." * bool(terrain.plane.objective.lasso)
