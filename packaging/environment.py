@@ -15,7 +15,6 @@ PINS = ROOT / "packaging" / "pins.txt"
 NEWEST_PINNED_PYTHON = (3, 14)  # the last one for which every pinned package has a wheel
 
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
-_SOURCE_ONLY = "odfpy"  # pure Python; anything else without a wheel would need a compiler
 
 
 class SetupError(Exception):
@@ -63,12 +62,12 @@ def _install(folder: Path, python: Path, requirements: list[str]) -> None:
     _say(f"Installing packages into {folder}. This happens once, and takes a minute or two.")
     _run([sys.executable, "-m", "venv", "--clear", folder], f"The environment could not be made in {folder}.")
     pip = [python, "-m", "pip", "install", "--quiet", "--no-user", "--compile", "--disable-pip-version-check"]
+    pip += ["--prefer-binary", "--only-binary", "numpy,scipy"]  # compiling these is slow, and seldom works
     if sys.version_info[:2] <= NEWEST_PINNED_PYTHON:
-        pip += ["--only-binary", ":all:", "--no-binary", _SOURCE_ONLY, "--constraint", PINS.relative_to(ROOT)]
+        pip += ["--constraint", PINS.relative_to(ROOT)]
         needs = "They need the network, and a 64-bit Python on at least Windows 10, macOS 14 or glibc 2.34."
     else:
         _say(f"Python {_VERSION} is newer than the pinned packages, so their latest versions are used.")
-        pip += ["--prefer-binary"]
         needs = f"On Python {_VERSION} some may need a C compiler; on 3.11 to 3.{NEWEST_PINNED_PYTHON[1]} none does."
     _run([*pip, *requirements], f"The packages could not be installed; pip's reason is above.\n{needs}")
     site_packages = next(folder.glob("Lib/site-packages" if os.name == "nt" else "lib/python*/site-packages"))
