@@ -17,6 +17,7 @@ from regviz.labs.settings import Optimiser
 from regviz.work import blocks
 
 MOST_STEPS = 10_000
+_FEW_WEIGHTS = 5
 _BLOWN_UP = 1e12  # a loss this many times the first ends the run
 _ARRIVED = 1e-7  # the share of the way that may be left, in every direction
 
@@ -121,14 +122,33 @@ def _batches(n: int, size: int, steps: int, seed: int) -> Ints:
 def _random_steps(objective: Objective, start: Floats, rates: Floats, batches: Ints) -> Floats:
     (steps, size), count = batches.shape, len(start)
     weights = np.empty((steps + 1, count))
-    weights[0] = now = start
+    weights[0] = start
     for part in blocks(steps, max(min(2**17 // (size * count), 1000), 1)):
         points, rate = batches[part], rates[part, None]
         rows = objective.design(objective.x[points.ravel()]).reshape(len(points), size, count)
         pulls = rows * (2 / size * rate[..., None])
         kept = 1 - rate * (2 * objective.ridge / objective.n) * objective.penalised
-        for step, (phi, y, pull, keep) in enumerate(zip(rows, objective.y[points], pulls, kept, strict=True)):
-            weights[part.start + step + 1] = now = keep * now - (phi.dot(now) - y).dot(pull)
+        walk = _walk_by_doubling if count <= _FEW_WEIGHTS else _walk
+        weights[part.start + 1 : part.stop + 1] = walk(weights[part.start], rows, objective.y[points], pulls, kept)
+    return weights
+
+
+def _walk(now: Floats, rows: Floats, targets: Floats, pulls: Floats, kept: Floats) -> Floats:
+    weights = np.empty_like(kept)
+    for step, (phi, y, pull, keep) in enumerate(zip(rows, targets, pulls, kept, strict=True)):
+        weights[step] = now = keep * now - (phi.dot(now) - y).dot(pull)
+    return weights
+
+
+def _walk_by_doubling(now: Floats, rows: Floats, targets: Floats, pulls: Floats, kept: Floats) -> Floats:
+    """The same steps as matrices that act on (w, 1). Their running products take only log₂(steps) passes."""
+    steps, count = kept.shape
+    maps = np.tile(np.eye(count + 1), (steps, 1, 1))
+    maps[:, :count] *= kept[..., None]
+    maps[:, :count] -= pulls.swapaxes(1, 2) @ np.concatenate((rows, -targets[..., None]), axis=2)
+    for doubling in range(steps.bit_length()):
+        maps[2**doubling :] = maps[2**doubling :] @ maps[: -(2**doubling)]
+    weights: Floats = maps[:, :count] @ np.append(now, 1)
     return weights
 
 

@@ -29,18 +29,19 @@ def test_one_gradient_step_by_hand():
 
 @pytest.mark.parametrize("method", ["gradient", "stochastic", "mini-batch"])
 @pytest.mark.parametrize("intercept", [True, False])
-def test_every_step_follows_the_formula(method, intercept):
-    problem = objective(regviz.Polynomial(degree=2, penalty=4, intercept=intercept))
+@pytest.mark.parametrize("degree", [2, 6])
+def test_every_step_follows_the_formula(method, intercept, degree):
+    problem = objective(regviz.Polynomial(degree=degree, penalty=4, intercept=intercept))
     z = (X - X.mean() * intercept) / X.std()
-    phi = np.column_stack([z**power for power in range(1 - intercept, 3)])
-    run, w = descend(problem, Optimiser(method), steps=40), np.zeros(2 + intercept)
+    phi = np.column_stack([z**power for power in range(1 - intercept, degree + 1)])
+    run, w = descend(problem, Optimiser(method), steps=40), np.zeros(degree + intercept)
     for t in range(40):
         points = np.arange(30) if run.batches is None else run.batches[t]
-        theta = w * ([0, 1, 1] if intercept else 1)
+        theta = w * (np.arange(len(w)) >= intercept)
         gradient = 2 / len(points) * (phi[points] @ w - Y[points]) @ phi[points] + 2 * 4 / 30 * theta
         w = w - run.step_size / (1 + t / run.halving) * gradient
         assert run.weights[t + 1] == pytest.approx(w)
-    assert run.losses[40] == pytest.approx(((phi @ w - Y) ** 2).sum() + 4 * (w[-2:] ** 2).sum())
+    assert run.losses[40] == pytest.approx(((phi @ w - Y) ** 2).sum() + 4 * (w[-degree:] ** 2).sum())
 
 
 @pytest.mark.parametrize("method", METHODS)
