@@ -66,6 +66,8 @@ class SketchAgainstFit(OnData, Query[Gap]):
         fitted = self.fit(ask).evaluate(self.line.inputs(around.ravel())).reshape(around.shape)
         drawn, slack = self.sketch.at(x), self.tolerance * height
         above, below = drawn > np.fmax.reduce(fitted, axis=1) + slack, drawn < np.fmin.reduce(fitted, axis=1) - slack
+        if np.isnan(fitted).all():
+            raise InputError("The fit is undefined under the whole sketch.")
         if not (apart := runs(edges, above) + runs(edges, below)):
             return Gap(1.0)
         start, end = max(apart, key=lambda run: run[1] - run[0])

@@ -75,7 +75,7 @@ class NumberWanted(Query[float]):
     def run(self, ask: Ask) -> float:
         assert isinstance(self.step.question, GiveNumber)
         answer = self.step.question.answer
-        return values.parse(answer).of(self.step.scene, ask) if isinstance(answer, str) else answer
+        return values.parse(answer).of(answer_scene(self.step), ask) if isinstance(answer, str) else answer
 
 
 def rehearse(lesson: Lesson, ask: Ask) -> None:
@@ -154,12 +154,10 @@ def _conditions(question: Reach, start: Scene, scene: Scene, ask: Ask) -> str:
         quote = values.parse(condition.value)
         value, low, high = quote.of(scene, ask), condition.at_least, condition.at_most
         if math.isnan(value):
-            return f"{quote.title} is undefined here."
-        # The limit itself stays unsaid: it is often the answer.
-        if low is not None and value < low:
-            return f"{quote.title} is {values.written(value)}, which is too low."
-        if high is not None and value > high:
-            return f"{quote.title} is {values.written(value)}, which is too high."
+            return condition.otherwise or f"{quote.title} is undefined here."
+        if (too_low := low is not None and value < low) or (high is not None and value > high):
+            side = "low" if too_low else "high"  # the limit itself stays unsaid: it is often the answer
+            return condition.otherwise or f"{quote.title} is {values.written(value)}, which is too {side}."
     return ""
 
 

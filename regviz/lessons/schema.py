@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
-from regviz.scene.schema import Header, Record, Value
+from regviz.scene.schema import Header, Value
 
 FORMAT = "regviz-lesson"
 VERSION = 1
@@ -43,6 +43,7 @@ class Condition(Part, frozen=True):
     value: Title  # as it is written between braces in text
     at_least: Value | None = None
     at_most: Value | None = None
+    otherwise: Words = ""  # said while it does not hold, in place of "too low" or "too high"
 
 
 class Reach(Asking, frozen=True, tag="condition"):
@@ -52,7 +53,7 @@ class Reach(Asking, frozen=True, tag="condition"):
 
 
 class GiveNumber(Asking, frozen=True, tag="number"):
-    answer: Value | Title  # a number, or a named value
+    answer: Value | Title  # a number, or a named value of the solution's scene
     tolerance: Annotated[float, Meta(ge=0, le=1e100)] = 0.01
 
 
@@ -95,7 +96,7 @@ class Setup(Part, frozen=True):
     scores: Scores = "both"
 
 
-class StepRecord(Record):
+class StepRecord(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """Without a scene, a step starts from the scene and the setup of the one before."""
 
     title: Title

@@ -99,13 +99,17 @@ class Sidebar(Grid, Presenter):
         self._scheme_form.show(document.scheme, scale, without=("seed", "shuffle"))
         model: list[QWidget] = [*[self._picker] * ("model" in wanted), *self._model_form.controls]
         validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
+        cells = model + validation * ("validation" in wanted)
+        if self.parent() is not None:
+            self.setVisible(bool(cells) and self._store.view.stage == "canvas")
         if not self.strip:
             self.arrange([self._headings[0], *model, self._formula, self._headings[1], *validation])
             return
-        cells = model + validation * ("validation" in wanted)
         room = max(1, self.width() // theme_of(self).px(190 if "validation" in wanted else 140))
-        rows = math.ceil(len(cells) / room) or 1
-        self.arrange(cells, max(math.ceil(len(cells) / rows), min(room, self.width() // theme_of(self).px(300)), 1))
+        columns = math.ceil(len(cells) / (math.ceil(len(cells) / room) or 1))
+        if len(model) <= room < len(cells):  # validation starts a row of its own
+            columns = max(len(model), min(len(validation), room))
+        self.arrange(cells, max(columns, self.width() // theme_of(self).px(300), 1))
 
     def _follow_choice(self) -> None:
         """A new model's controls appear at once, without waiting for the next frame."""

@@ -56,11 +56,11 @@ class Window(QMainWindow):
         self.exports: Exports = Exports(self, self.store, self.engine, self.session)
         self.centre: Centre = Centre(self.store, self.engine)
         self.stage: Stage = self.centre.stage
-        self.sidebar = Sidebar(self.store)
+        self.sidebar: Sidebar = Sidebar(self.store)
         self.workspace: Workspace = Workspace(self.store, self.engine, self.exports.figure_menu)
         self.status = StatusBar(self.store, self.engine)
         self.presenting: Presenting = Presenting(self)
-        self.bars = Bars(self)
+        self.bars: Bars = Bars(self)
         for presenter in (self.sidebar, self.status, self.bars):
             self.engine.add(presenter)
 
@@ -131,7 +131,6 @@ class Window(QMainWindow):
             controls=step.setup.controls if step else None,
             validates=side and "fold-errors" in panels,
         )
-        self.sidebar.setVisible(view.stage == "canvas")
         self._column.setVisible(not strip and view.stage == "canvas")
         self._column.setFixedWidth(self.theme.px(228 if self.width() < 1600 else 260))
         self._body.setContentsMargins(GAP, GAP * presenting, GAP, GAP * presenting)

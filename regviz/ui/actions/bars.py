@@ -21,7 +21,7 @@ _ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels", "all-controls"
 
 
 class Bars(Presenter):
-    watches = ("tool", "snap", "what_if", "selection", "dragged_from")
+    watches = ("tool", "sketching", "snap", "what_if", "selection", "dragged_from")
 
     def __init__(self, window: "Window") -> None:
         self._window = window
@@ -49,7 +49,6 @@ class Bars(Presenter):
     def show_menus(self) -> None:
         """Every menu in one, for when presenting hides the menu bar."""
         self._all_menus.popup(self.toolbar.mapToGlobal(self.toolbar.rect().bottomLeft()))
-        self._all_menus.setActiveAction(self._all_menus.actions()[0])
 
     def restyle(self) -> None:
         theme = self._window.theme

@@ -45,5 +45,7 @@ LESSONS = Menu("lessons", "&Lessons", (
     None,
     Command("write-lesson", "&Write a lesson…", lambda w: w.editor.present(), "Ctrl+Shift+L",
             tip="Capture scenes as steps, add text and questions, and save one file for your students."),
+    Command("capture-step", "Capture this &scene as a step", lambda w: w.editor.capture(), "Ctrl+Shift+K",
+            tip="Add what the window shows to the lesson that you are writing."),
 ))
 # fmt: on

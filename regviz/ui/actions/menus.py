@@ -93,7 +93,7 @@ def _choose_tool(name: str, w: "Window") -> None:
 
 
 def _has_tool(name: str, w: "Window") -> bool:
-    return w.store.pointer.tool == name
+    return w.store.pointer.tool == name and not w.store.pointer.sketching
 
 
 def _has_layer(name: str, w: "Window") -> bool:

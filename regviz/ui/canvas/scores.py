@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from regviz import text
@@ -14,7 +14,7 @@ from regviz.analysis.query import Query
 from regviz.analysis.slices import Line as Slice
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
-from regviz.ui.theme import PAD
+from regviz.ui.theme import PAD, theme_of
 from regviz.ui.widgets.controls import Line, column, described, row, styled
 
 _APART = PAD + 4
@@ -58,6 +58,7 @@ class Scores(QWidget, Presenter):
         self._pair = row(self.train, self.held)
         self.setLayout(column(self.title, row(self._pair, self.source, gap=_APART), gap=2))
         self._stacked_for: object = None
+        self._shrunk_for: object = None
 
     def is_shown(self) -> bool:
         return self.isVisible()
@@ -81,9 +82,14 @@ class Scores(QWidget, Presenter):
         self._stack()
 
     def _stack(self) -> None:
-        """One score goes under the other where they do not fit side by side, and stays there while the width does."""
+        """Where room is short, the title shrinks and one score goes under the other. Neither springs back mid-drag."""
+        theme = theme_of(self)
+        too_long = QFontMetrics(theme.font(18, bold=True)).horizontalAdvance(self.title.text()) > self.width()
+        heading = (self.width(), theme, self.title.text().partition(",")[0])
+        self._shrunk_for = heading if too_long or heading == self._shrunk_for else None
+        styled(self.title, "long-title" if self._shrunk_for else "title").setFixedHeight(theme.px(23))
         needed = sum(score.sizeHint().width() + _APART for score in (self.train, self.held) if score.isVisibleTo(self))
-        room = (self.width(), self.fontMetrics().height(), self.shown)
+        room = (self.width(), theme, self.shown, self.train.property("look"))
         self._stacked_for = room if needed > self.width() or room == self._stacked_for else None
         direction = QBoxLayout.Direction.TopToBottom if self._stacked_for else QBoxLayout.Direction.LeftToRight
         if self._pair.spacing() != (spacing := 0 if self._stacked_for else _APART):
@@ -92,7 +98,8 @@ class Scores(QWidget, Presenter):
 
     def _present_fit(self, state: State, results: Results) -> None:
         document = state.document
-        self.title.setText(document.model.describe())
+        only_points = self.shown == "none" and "fit" not in state.view.layers
+        self.title.setText((only_points and document.origin.title) or document.model.describe())
         styled(self.train, "train"), styled(self.held, "held")
         train_mse, notes = results.value(Trained) or (np.nan, ())
         score = results.value(Scored)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
@@ -24,15 +23,6 @@ class AnswerForm(QWidget):
 
     def show_answer(self) -> None:
         raise NotImplementedError
-
-    def chain_tabs(self, following: QWidget) -> None:
-        """Tab goes through the form, and then to `following`, though the form was made after it."""
-        stops = [w for w in self.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus]
-        stops = [w for w in stops if w.window() is following.window()]
-        for earlier, later in pairwise((following.previousInFocusChain(), *stops)):
-            if earlier is not None:
-                QWidget.setTabOrder(earlier, later)
-        self.setFocusProxy(stops[0])
 
 
 def form_for(question: Question | None, check: Callable[[], None], see: Callable[[str], None]) -> AnswerForm | None:
@@ -127,7 +117,7 @@ class SortForm(AnswerForm):
             options = {"": "Choose…", **{group: group for group in question.groups}}
             self.pickers.append(picker := Picker(example.text, "The group that this example belongs to.", options))
             picker.picked.connect(self.edited)
-            grid.addWidget(label(example.text, wrap=True), index, 0)
+            grid.addWidget(label(example.text, "example", wrap=True), index, 0)
             grid.addWidget(picker, index, 1)
 
     @property

@@ -1,22 +1,29 @@
 """A lesson's card: the way through its steps, the step's text, and its task."""
 
+import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QSize, QTimer
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QSizePolicy, QWidget
 
 from regviz.analysis.query import Query
 from regviz.lessons.values import Filled, Snapshot, unfilled
+from regviz.scene.view import View
 from regviz.ui.lessons.task import Task
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
-from regviz.ui.theme import GAP, PAD, TIGHT
+from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, Line, button, column, described, holder, label, row, say, scrolling
 from regviz.ui.workspace import shown_panels
 
 if TYPE_CHECKING:
     from regviz.ui.lessons.classroom import Classroom
+
+
+# The spaces of a short formula or a pair of coordinates, which must not end a line.
+_UNBROKEN = re.compile(r" (?=[=−÷×>] )|(?<= [=−÷×>]) |(?<=\(\d,) ")
 
 
 class LessonCard(QFrame, Presenter):
@@ -36,10 +43,11 @@ class LessonCard(QFrame, Presenter):
         leave = IconButton("x", "Leave the lesson", room.leave, "Leave, and get your own work back (Ctrl+W).")
         self._lesson, self.title = Line("heading"), label(look="title", wrap=True)
         self.words = label(look="lesson", wrap=True)
-        self.task = Task(store, room, lambda: engine.invalidate(self))
+        self.task: Task = Task(store, room, lambda: engine.invalidate(self))
         named = {"back": self._back, "next": self._next, "restart": restart, "leave": leave, "text": self.words}
         for name, widget in named.items():
             widget.setObjectName(f"lesson-{name}")
+        self._way = (self._next, self._back, restart, leave)
         self._page = holder(column(column(self._lesson, self.title, gap=0), self.words, self.task, None))
         self.scroller = scrolling(self._page)
         self.scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -81,16 +89,27 @@ class LessonCard(QFrame, Presenter):
     def present(self, state: State, results: Results) -> None:
         def filled(index: int) -> str:
             passage, value = self._room.step.passages[index], results.value(Filled, index)
-            return value if value and results.query(Filled, index).passage == passage else unfilled(passage)
+            known = value and results.query(Filled, index).passage == passage
+            return _UNBROKEN.sub("\N{NBSP}", value if value and known else unfilled(passage))
 
         had_feedback = self.task.feedback.text()
         self.task.present(state, results, *map(filled, (1, 2, 3)))
         # Above a panel there is room for the text or for the explanation, but not for both.
-        crowded = len(shown_panels(state.view)) > (state.view.maximised is not None)
+        crowded = _shares_column(state.view)
+        self._set_roomy(not crowded and self.window().height() >= theme_of(self).px(560))
         say(self.words, "" if crowded and self.task.answered else filled(0))
         self._next.setDefault(not self.task.is_open)
         if self.task.feedback.text() not in ("", had_feedback):
             QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.task.feedback, 0, 0))
+
+    def _set_roomy(self, roomy: bool) -> None:
+        """With the column to itself, the card's type is larger."""
+        if self._page.property("roomy") != roomy:
+            self._page.setProperty("roomy", roomy)
+            for part in self._page.findChildren(QLabel):
+                part.style().unpolish(part)
+                part.style().polish(part)
+                QApplication.sendEvent(part, QEvent(QEvent.Type.StyleChange))
 
     def _follow_gesture(self, store: Store, engine: Engine) -> None:
         """A task is judged when a drag ends, though letting go changes nothing in the scene."""
@@ -101,6 +120,7 @@ class LessonCard(QFrame, Presenter):
     def sizeHint(self) -> QSize:
         margins = self._layout.contentsMargins()
         width = self.contentsRect().width() - margins.left() - margins.right()
+        width -= self.scroller.verticalScrollBar().sizeHint().width()  # or the bar, once there, would need itself
         frame = margins.top() + margins.bottom() + self._bar.sizeHint().height() + TIGHT + 4
         return QSize(self.width(), frame + self._page.heightForWidth(width))
 
@@ -109,5 +129,14 @@ class LessonCard(QFrame, Presenter):
             self.updateGeometry()
         return False
 
+    def follow_in_tab_order(self, widget: QWidget) -> None:
+        """Tab goes from the widget to the answer, and on to the way through the steps."""
+        for earlier, later in pairwise((widget, *self.task.tab_stops(), *self._way)):
+            QWidget.setTabOrder(earlier, later)
+
     def take_focus(self) -> None:
-        (self.task.form if self.task.form and self.task.is_open else self._next).setFocus()
+        next(stop for stop in (*self.task.tab_stops(), self._next) if stop.isVisible() and stop.isEnabled()).setFocus()
+
+
+def _shares_column(view: View) -> bool:
+    return bool(panels := shown_panels(view)) and view.maximised not in panels

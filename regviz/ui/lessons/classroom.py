@@ -26,11 +26,11 @@ class Classroom(QObject):
         super().__init__(window)
         self._window, self._store = window, window.store
         self.lesson = Lesson("", ())
-        self.index = 0
+        self.index: int = 0
         self.next_lesson: catalog.Entry | None = None
         self._answered: set[int] = set()
         self._folds_played = False
-        self.card = LessonCard(window.store, window.engine, self)
+        self.card: LessonCard = LessonCard(window.store, window.engine, self)
         self.card.setParent(window.workspace)
         self.card.hide()
         window.engine.add(self.card)
@@ -94,7 +94,7 @@ class Classroom(QObject):
                 return  # the score of all the folds gets a click of its own
         if task.is_open:
             task.give_answer()
-        elif store.view.stage == "canvas" and "fit" not in store.view.layers:
+        elif self.step.question is None and "fit" not in store.view.layers:
             store.set_view(store.view.with_layer("fit", True))
         elif self.index + 1 < len(self.lesson.steps):
             self.go(self.index + 1)
@@ -119,6 +119,7 @@ class Classroom(QObject):
         if setup.fold is not None and setup.fold <= step.scene.document.partition.count:
             store.point(fold=setup.fold - 1)
         self.card.show_step(answered=index in self._answered)
+        self.card.follow_in_tab_order(window.stage.canvas)
         window.arrange()
         window.stage.canvas.setFocus()
 

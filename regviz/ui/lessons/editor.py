@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,10 @@ from regviz.work import Cancelled
 if TYPE_CHECKING:
     from regviz.ui.window import Window
 
-_EMPTY = "Set the window up as your students should see it, then press “Capture step”."
+_EMPTY = (
+    "Set the window up as your students should see it, then press “Capture step”.\n\n"
+    "If this editor is in the way, hide it. Lessons > Capture this scene as a step brings it back."
+)
 
 
 class Editor(QDialog):
@@ -44,27 +48,29 @@ class Editor(QDialog):
         self._stack = QStackedWidget()
         self._stack.addWidget(holder(column(None, label(_EMPTY, "lesson", wrap=True), None, margin=4 * PAD)))
         self.notice = label(wrap=True)
+        copy = button("Copy a built-in", "Start from one of regviz’s own lessons.", lambda: None)
+        copy.setMenu(copies := QMenu(self))
+        for entry in catalog().values():
+            copies.addAction(entry.title, partial(self._copy, entry.slug))
         self.buttons = {
             "capture": IconButton("camera", "Capture step", self.capture, "Add the window’s scene.", "Capture step"),
             "up": IconButton("arrow-up", "Move the step up", lambda: self._move(-1)),
             "down": IconButton("arrow-down", "Move the step down", lambda: self._move(1)),
             "remove": IconButton("trash", "Remove the step", self._remove),
-            "new": button("New", "Start an empty lesson.", lambda: self.may_discard() and self._load(Lesson("", ()))),
+            "new": button("New", "Start an empty lesson.", lambda: self._start_from(Lesson("", ()))),
             "open": button("Open…", "Edit a lesson file.", self._open),
-            "copy": button("Copy a built-in", "Start from one of regviz’s own lessons.", lambda: None),
+            "copy": copy,
+            "hide": button("Hide", "Get at the window. The draft is kept, under Lessons > Write a lesson.", self.hide),
             "try": button("Try it", "Play the lesson in the window, from this step.", self._try),
             "save-as": button("Save as…", "Save it under another name.", lambda: self.save(None)),
             "save": button("Save", "Save one file that students open.", lambda: self.save(self.path), "primary"),
         }
         made = self.buttons
-        made["copy"].setMenu(copies := QMenu(self))
-        for entry in catalog().values():
-            copies.addAction(entry.title, lambda slug=entry.slug: self.may_discard() and self._load(built_in(slug)))
         ordering = row(made["capture"], None, made["up"], made["down"], made["remove"], gap=0)
         left = holder(column(titled("Lesson", self.title), self.summary, titled("Steps", self.steps), ordering))
         left.setFixedWidth(theme_of(self).px(236))
         files = row(*(made[name] for name in ("new", "open", "copy")), None, gap=TIGHT)
-        for name in ("try", "save-as", "save"):
+        for name in ("hide", "try", "save-as", "save"):
             files.addWidget(made[name])
         self.setLayout(column(row(left, self._stack, gap=PAD), self.notice, files, margin=PAD))
         self.resize(min(theme_of(self).px(860), window.width()), min(theme_of(self).px(620), window.height() - 40))
@@ -97,6 +103,7 @@ class Editor(QDialog):
         return self.save(self.path) if answer == "Save" else answer is not None
 
     def capture(self) -> None:
+        self.present()
         if len(self.pages) >= schema.MOST_STEPS:
             self._say(f"A lesson has at most {schema.MOST_STEPS} steps.", "wrong")
             return
@@ -122,6 +129,13 @@ class Editor(QDialog):
         with self._reporting():
             self._load(run_task(self, f"Opening {path.name}", lambda: load_lesson(path)))
             self.path = path
+
+    def _start_from(self, lesson: Lesson) -> None:
+        if self.may_discard():
+            self._load(lesson)
+
+    def _copy(self, slug: str) -> None:
+        self._start_from(built_in(slug))
 
     def _open(self) -> None:
         if self.may_discard():

@@ -35,7 +35,9 @@ def number_in(box: QLineEdit) -> float | None:
 
 
 def tick(name: str, tip: str, ticked: bool) -> QCheckBox:
-    return described(QCheckBox(name, checked=ticked), name, tip)
+    made = described(QCheckBox(name), name, tip)
+    made.setChecked(ticked)
+    return made
 
 
 def value_picker(title: str, tip: str, chosen: Callable[[str], object]) -> Picker:
@@ -43,7 +45,13 @@ def value_picker(title: str, tip: str, chosen: Callable[[str], object]) -> Picke
     picker = Picker(title, tip, {"": title, **{name: quantity.title for name, quantity in QUANTITIES.items()}})
     picker.setSizeAdjustPolicy(Picker.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     picker.setMinimumContentsLength(len(title))
-    picker.activated.connect(lambda index: index and (chosen(example(picker.itemData(index))), picker.select("")))
+
+    def hand_over(index: int) -> None:
+        if index:
+            chosen(example(picker.itemData(index)))
+            picker.select("")
+
+    picker.activated.connect(hand_over)
     return picker
 
 

@@ -70,12 +70,13 @@ class ConditionForm(QuestionForm):
             name,
             number_line("At least", "Leave it empty for no lower limit.", condition.at_least),
             number_line("At most", "Leave it empty for no upper limit.", condition.at_most),
+            line("If not", "What to say while it does not hold. Optional.", condition.otherwise, 5000),
         ]
 
     def fields(self) -> dict[str, Any]:
-        rows = self.rows.rows
+        rows = (fields[1:] for fields in self.rows.rows)
         return {
-            "conditions": tuple(Condition(name.text(), number_in(low), number_in(high)) for _, name, low, high in rows),
+            "conditions": tuple(Condition(a.text(), number_in(b), number_in(c), d.text()) for a, b, c, d in rows),
             "may_edit_points": self._points.isChecked(),
             "may_change_model": self._model.isChecked(),
         }

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from regviz.analysis.query import Query
@@ -45,7 +46,7 @@ class Task(QWidget):
         }
         for name, made in buttons.items():
             made.setObjectName(f"lesson-{name}")
-        self._check, self._clear, self._hint = buttons["check"], buttons["clear"], buttons["hint"]
+        self._clear, self._hint = buttons["clear"], buttons["hint"]
         self._buttons = holder(row(*buttons.values(), None, gap=TIGHT))
         self._layout = column(self.prompt, self._buttons, self.feedback)
         self.setLayout(self._layout)
@@ -68,7 +69,6 @@ class Task(QWidget):
         if self.form is not None:
             self._layout.insertWidget(1, self.form)
             self.form.edited.connect(self._changed)
-            self.form.chain_tabs(self._check)
         self.setVisible(step.question is not None)
         self._clear.setVisible(isinstance(step.question, SketchFit))
         self._hint.setVisible(bool(step.question and step.question.hint))
@@ -76,6 +76,12 @@ class Task(QWidget):
         if answered:
             self.give_answer()
         self._changed()
+
+    def tab_stops(self) -> list[QWidget]:
+        parts = (part for box in (self.form, self._buttons) if box for part in box.findChildren(QWidget))
+        return [
+            part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is self.window()
+        ]
 
     def check(self) -> None:
         if self.is_open:

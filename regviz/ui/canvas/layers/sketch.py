@@ -1,8 +1,13 @@
 """The user's sketch and, once the fit is revealed, where the two differ."""
 
+import math
+from typing import Any
+
 import numpy as np
 
+from regviz.analysis.differences import SketchAgainstFit
 from regviz.analysis.fitting import Traced
+from regviz.analysis.query import Query
 from regviz.analysis.slices import Line
 from regviz.ui.canvas.layer import Drawing, Layer
 from regviz.ui.plot.areas import Band
@@ -23,9 +28,13 @@ class SketchedCurve(Layer):
     def applies(self, state: State) -> bool:
         return bool(state.document.sketch.x)
 
-    def wants(self, state: State) -> list[Traced]:
-        revealed = "fit" in state.view.layers
-        return [Traced(state.document.model, state.document.data, Line.across(state.view))] * revealed
+    def wants(self, state: State) -> list[Query[Any]]:
+        document, view, line = state.document, state.view, Line.across(state.view)
+        if "fit" not in view.layers or not document.sketch.has_width:
+            return []
+        size = (view.x_range[1] - view.x_range[0], view.y_range[1] - view.y_range[0])
+        against = SketchAgainstFit(document.model, document.data, document.sketch, line, size)
+        return [Traced(document.model, document.data, line), against]
 
     def draw(self, state: State, results: Results) -> Drawing:
         sketch = state.document.sketch
@@ -37,4 +46,6 @@ class SketchedCurve(Layer):
             x = np.linspace(sketch.x[0], sketch.x[-1], 800)
             marks.insert(0, Band(x, sketch.at(x), np.interp(x, *curve), "guess", 0.2))
             keys += [Key("The fit", "accent"), Key("Where they differ", "guess", "area")]
-        return Drawing(marks, tuple(keys))
+        gap = results.value(SketchAgainstFit)
+        note = f"{math.floor(100 * gap.close_share)}% of your sketch is close to the fit." if gap else ""
+        return Drawing(marks, tuple(keys), note)

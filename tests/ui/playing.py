@@ -1,0 +1,123 @@
+"""Doing a lesson's tasks as a student would, with the mouse and the keys."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from regviz.analysis.query import Answers
+from regviz.lessons.checks import NumberWanted
+from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, SketchFit, Sort
+from tests.lessons.samples import wobbly_staircase
+
+
+def begin(driver, slug, step=1):
+    room = driver.window.classroom
+    room.open_built_in(slug)
+    room.go(step - 1)
+    rest(driver)
+    return room
+
+
+def rest(driver):
+    """An answer, the card's reply and the layout that makes room for it each take a turn of the event loop."""
+    for _ in range(4):
+        driver.settle()
+
+
+def feedback(driver):
+    rest(driver)
+    return driver.text("lesson-feedback").replace("\N{NBSP}", " ")
+
+
+def solve(driver, step):
+    question, form = step.question, driver.window.classroom.card.task.form
+    match question:
+        case PlacePoints():
+            for point in question.points:
+                driver.click(*point)
+        case SketchFit():
+            driver.drag(*zip(*wobbly_staircase(0), strict=True))
+        case GiveNumber():
+            QTest.keyClicks(form.box, f"{Answers()(NumberWanted(step)):.4g}")
+        case Choose():
+            for box in (box for box, option in zip(form.boxes, question.options, strict=True) if option.correct):
+                driver.push(box)
+        case Sort():
+            for picker, example in zip(form.pickers, question.examples, strict=True):
+                driver.choose(picker, example.group)
+        case _:
+            _BY_HAND.get(step.title, _set_controls)(driver, step)
+    rest(driver)
+    if not isinstance(question, PlacePoints) and (form is not None or isinstance(question, SketchFit)):
+        driver.push("lesson-check")
+
+
+def _set_controls(driver, step):
+    """Put each setting that the solution changes into its own control, which must be on screen."""
+    owners = {"param": "model", "cv": "scheme", "coin": "coin", "gaussian": "gaussian", "descent": "optimiser"}
+    for prefix, owner in owners.items():
+        before, after = (getattr(scene.document, owner).values() for scene in (step.scene, step.solution))
+        for name in (name for name in after if after[name] != before[name]):
+            control = driver.find(f"{prefix}-{name}")
+            assert control.isVisible()
+            if isinstance(after[name], bool):
+                driver.push(control)
+            else:
+                driver.type(control.parent().box, str(after[name]))
+
+
+def _plot(driver, panel):
+    return driver.window.workspace.cards[panel].panel.plot
+
+
+def _pressing(name, times=1):
+    return lambda driver, _: [driver.push(name) for _ in range(times)]
+
+
+def _drag_the_line(driver, _):
+    for handle in (0, 1):
+        dots = driver.marks("hand")[-1]
+        x, y = dots.x[handle], dots.y[handle]
+        driver.drag((x, y), (x, 1.9 + 0.6 * x))
+
+
+def _dragging_handle(start, end):
+    def drag(driver, _):
+        plot = _plot(driver, "basis")
+        driver.drag((start, rail := plot.frame.y.at(0.05)), (end, rail), plot=plot)
+
+    return drag
+
+
+def _clicking_row(index):
+    def click(driver, _):
+        table = driver.window.workspace.cards["comparison"].panel.table
+        place = table.visualRect(table.model().index(index, 0)).center()
+        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+    return click
+
+
+def _reshuffle(driver, _):
+    (button,) = (b for b in driver.window.sidebar.findChildren(object) if getattr(b, "text", str)() == " Reshuffle")
+    for _ in range(4):
+        driver.push(button)
+
+
+_BY_HAND = {
+    "More data wins": _pressing("coin-flip-100", 9),
+    "Samples on a line": lambda d, _: [d.click(x, 0.2, d.window.centre.shown.plots[0]) for x in (2, 6.5, 8)],
+    "Shrink the squares": _drag_the_line,
+    "Squares punish big misses": lambda d, _: d.drag((9, 7), (9, 1.5)),
+    "Every line is a place": lambda d, _: d.drag((4.5, 0.35), (1.9, 0.6), plot=_plot(d, "landscape")),
+    "The normal equations": _pressing("descent-step"),
+    "Gradient descent": _pressing("descent-end"),
+    "Stochastic descent": _pressing("descent-end"),
+    "Learning by optimising": _pressing("descent-end"),
+    "Move a centre": _dragging_handle(3.5, 5),
+    "Piecewise linear": _dragging_handle(7, 3),
+    "A bad centre": lambda d, _: d.drag((8, 8), (7, 3)),
+    "The test error decides": _clicking_row(1),
+    "Six candidates": _clicking_row(1),
+    "Lucky and unlucky splits": _reshuffle,
+    "Parameters that grow": lambda d, _: [d.click(x, 3) for x in (0.4, 3, 5)],
+}
