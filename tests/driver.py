@@ -50,6 +50,7 @@ class Driver:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             if self.window.engine.idle or time.monotonic() - start > self.patience:
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 return
             assert time.monotonic() - start < 120, "the window never came to rest"
             time.sleep(0.0005)

@@ -230,7 +230,8 @@ class RandomUser:
             for old in existing[:-8]:
                 old.unlink()
             path = self.folder / f"file{time.monotonic_ns()}" if saving else self.rng.choice(existing[-8:] or [None])
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path or ""))
+            dialog.setFocus()  # the name cannot be set while it is being typed
+            dialog.selectFile(str(path or ""))
             QTimer.singleShot(0, dialog, dialog.accept if path else dialog.reject)
         else:
             self._tries += 1

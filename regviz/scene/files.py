@@ -13,6 +13,8 @@ from regviz.scene.scenes import Scene
 
 SUFFIX = ".regviz"
 MOST_BYTES = 500 * 10**6
+MOST_VALUES = 30 * 10**6
+_LIMITS = f"the most that regviz opens: {MOST_BYTES // 10**6} MB and {MOST_VALUES // 10**6} million values"
 _FORMAT = "regviz-scene"
 
 File = TypeVar("File", bound=schema.Header)
@@ -35,8 +37,8 @@ def load_scene(path: Path) -> Scene:
 def write_file(content: schema.Header, path: Path) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
     encoded = msgspec.json.encode(content)
-    if len(encoded) > MOST_BYTES:
-        raise InputError(f"{path.name} would be larger than {MOST_BYTES // 10**6} MB, the most that regviz opens.")
+    if len(encoded) > MOST_BYTES or encoded.count(b",") > MOST_VALUES:
+        raise InputError(f"{path.name} would be past {_LIMITS}.")
     with replacing(path) as temporary:
         temporary.write_bytes(encoded)
 
@@ -45,9 +47,10 @@ def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> Fi
     noun = format_name.replace("-", " ")
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path.name} is larger than {MOST_BYTES // 10**6} MB, the most that regviz opens.")
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES).removeprefix(b"\xef\xbb\xbf")
+            raise InputError(f"{path.name} is past {_LIMITS}.")
+        content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        if content.count(b",") > MOST_VALUES:  # decoded, each would take 32 bytes
+            raise InputError(f"{path.name} is past {_LIMITS}.")
         header = msgspec.json.decode(content, type=schema.Header)
         if header.format != format_name:
             raise InputError(f"{path.name} is not a {noun}: its format is '{header.format[:40]}'.")

@@ -14,6 +14,7 @@ PAGES = (
     "window",
     "teaching",
     "models",
+    "fitting",
     "tables",
     "files",
     "command-line",

@@ -1,6 +1,8 @@
 import json
 import os
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -118,11 +120,25 @@ def test_a_damaged_or_newer_file_gets_a_message_and_is_left_alone(tmp_path, spoi
     assert path.read_text() == spoilt
 
 
-def test_an_oversized_file_is_refused_unread(tmp_path):
+UNDER_A_MEMORY_CAP = """
+import pathlib, resource, sys
+from regviz.cli import main
+used = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 200 * 2**20,) * 2)
+sys.exit(main(["fit", sys.argv[1]]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap is set through /proc")
+@pytest.mark.parametrize("too_many", ["bytes", "values"])
+def test_a_file_past_the_limits_is_refused_in_little_memory(tmp_path, too_many):
     with (path := tmp_path / "a.regviz").open("wb") as file:
-        file.truncate(files.MOST_BYTES + 1)
-    with pytest.raises(InputError, match="500 MB"):
-        files.load_scene(path)
+        if too_many == "bytes":
+            file.truncate(files.MOST_BYTES + 1)
+        else:
+            file.write(VERSION_1.read_bytes().replace(b'"values":[', b'"values":[' + b"0," * files.MOST_VALUES, 1))
+    done = subprocess.run([sys.executable, "-c", UNDER_A_MEMORY_CAP, path], capture_output=True, text=True)
+    assert done.returncode == 2 and "500 MB and 30 million values" in done.stderr
 
 
 def test_a_failed_write_leaves_the_saved_file_whole(tmp_path, monkeypatch):

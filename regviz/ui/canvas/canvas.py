@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRect, Qt
 
 from regviz.analysis.query import Query
 from regviz.analysis.surfaces import Mapped
 from regviz.ui.canvas.gestures import Gestures
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.layers import LAYERS
-from regviz.ui.canvas.places import snap_step
+from regviz.ui.canvas.notice import Notice
+from regviz.ui.canvas.places import shown, snap_step
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import variable_axis
 from regviz.ui.plot.figure import Figure, Key, Legend
@@ -22,8 +22,6 @@ from regviz.ui.plot.surface import Mark
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
-from regviz.ui.theme import GAP
-from regviz.ui.widgets.controls import label
 
 _POINTER_ONLY = ("selection", "cursor", "legend")
 
@@ -44,11 +42,8 @@ class Canvas(Plot, Presenter):
         self.view_box.sigRangeChanged.connect(self._follow_view_box)
         self._syncing = False
 
-        self._notice = label(look="notice", wrap=True)
-        self._notice.setParent(self)
-        self._notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._notice.hide()
-        self.framed.connect(self._place_overlays)
+        self._notice = Notice(self)
+        self.framed.connect(self._follow_frame)
 
         layers = [kind() for kind in LAYERS]
         self._gestures = Gestures(store, self, layers)
@@ -84,18 +79,11 @@ class Canvas(Plot, Presenter):
         if (keys, legend) != (self._shown_keys, self._legend):
             self._shown_keys, self._legend = keys, legend
             self.draw("legend", [legend(keys)] if keys else [])
-        if (sentence := self.note or self.hint) != self._notice.text():
-            self._notice.setText(sentence)
-            self._notice.setVisible(bool(sentence))
-            self._place_overlays()
+        self._notice.say(self.note or self.hint, self.frame, *shown(self._store.document.data, self._store.view))
 
-    def _place_overlays(self) -> None:
-        rect = self.frame.rect.toRect()
-        self._notice.ensurePolished()
-        natural = self._notice.fontMetrics().horizontalAdvance(self._notice.text()) + 32
-        width = min(natural, rect.width() - 4 * GAP)
-        height = self._notice.heightForWidth(width)
-        self._notice.setGeometry(QRect(rect.center().x() - width // 2, rect.bottom() - height - GAP, width, height))
+    def _follow_frame(self) -> None:
+        if self._notice.text():
+            self._show_notes_and_keys()
         self._syncing = True
         self.view_box.setGeometry(self.frame.rect)
         x, y = self.frame.x, self.frame.y
