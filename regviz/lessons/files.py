@@ -126,9 +126,15 @@ def _decoded(encoded: bytes | msgspec.Raw, kind: type[T]) -> T:
 
 
 def _points_in(step: Step) -> int:
-    return sum(scene.document.data.n for scene in (step.scene, step.solution) if scene)
+    """With whatever else a step can repeat at length from the one before."""
+    total = 0
+    for document in (scene.document for scene in (step.scene, step.solution) if scene):
+        samples = {id(data): data.x.size for data in (document.data, *(pin.data for pin in document.pins))}
+        drawn = len(document.sketch.x) + len(document.generator.sketch.x if document.generator else ())
+        total += sum(samples.values()) + drawn + len(document.compared) + len(document.gaussian.samples)
+    return total
 
 
 def _check_size(points: int) -> None:
     if points > MOST_POINTS:
-        raise InputError(f"The scenes of a lesson may hold {MOST_POINTS:,} points in all.")
+        raise InputError(f"The scenes of a lesson may hold {MOST_POINTS:,} points in all, counted once for each input.")

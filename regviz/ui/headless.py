@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLayout
 
 from regviz.errors import InputError
 from regviz.scene.scenes import Scene
@@ -50,6 +51,8 @@ class OffScreen:
         self._widget = make_panel(panel, self._store, self.engine) if panel else Centre(self._store, self.engine)
         self._widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self._widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        if (layout := self._widget.layout()) is not None:  # the size asked for holds, whatever its parts would like
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self._widget.resize(*size)
         self._widget.show()
 

@@ -138,6 +138,9 @@ class Card(QFrame):
         self._title, self._tools_beside = title, False
         panel.tool_bar.setVisible(panel.tools.count() > 0)
 
+    def hasHeightForWidth(self) -> bool:
+        return False  # or a panel's wrapped sentences would claim room from its neighbour
+
     def show_maximised(self, maximised: bool) -> None:
         self._maximise.set_picture("minimize-2" if maximised else "maximize-2")
         self.show()

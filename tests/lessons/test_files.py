@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from regviz.analysis.query import Answers
+from regviz.assets import MANUAL
 from regviz.errors import InputError
 from regviz.lessons import files
 from regviz.lessons.catalog import built_in, catalog
@@ -164,3 +165,10 @@ def test_deep_nesting_is_refused(depth, tmp_path):
     )
     with pytest.raises(InputError, match="nested"):
         load_lesson(path)
+
+
+def test_the_manuals_example_is_a_working_lesson(tmp_path):
+    example = (MANUAL / "teaching.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0]
+    lesson = loaded(json.loads(example), tmp_path)
+    rehearse(lesson, Answers())
+    assert len(lesson.steps) == 2

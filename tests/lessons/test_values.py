@@ -1,9 +1,11 @@
 import math
+import re
 
 import numpy as np
 import pytest
 
 from regviz.analysis.query import Answers
+from regviz.assets import MANUAL
 from regviz.data.dataset import Dataset
 from regviz.lessons.catalog import built_in
 from regviz.lessons.quantities import QUANTITIES
@@ -56,3 +58,8 @@ def test_every_value_is_defined_in_some_lesson_and_harmless_without_points():
         for scene in (step.solution or step.scene for step in built_in(slug).steps):
             undefined = {name for name in undefined if math.isnan(parse(example(name)).of(scene, ask))}
     assert not undefined
+
+
+def test_the_manual_lists_every_value():
+    page = (MANUAL / "teaching.md").read_text(encoding="utf-8")
+    assert [name for name in QUANTITIES if not re.search(f"`{name}( [A-Z]+)?`", page)] == []

@@ -105,6 +105,18 @@ def test_a_new_point_leaves_a_ghost_and_shades_only_what_changed(step, point, ch
     assert point[1] not in driver.marks("ghosts", Curve)[0].y
 
 
+def test_a_fit_by_hand_is_revealed_after_it_is_found_and_earns_nothing_before(launch):
+    driver = launch()
+    room = begin(driver, "least-squares")
+    driver.keys("A", "Esc")
+    assert driver.document.hand is not None and not driver.find("mode-done").isVisible()
+    solve(driver, room.step)
+    driver.push("mode-done")
+    assert feedback(driver).startswith("✓") and driver.marks("fit")
+    driver.keys("Ctrl+R", "H")
+    assert feedback(driver).startswith("This line’s SSE is 4.62.") and not room.card.task.passed
+
+
 def test_guess_and_reveal_work_on_any_scene(launch):
     driver = launch()
     driver.click(2, 2), driver.click(8, 8)

@@ -85,10 +85,9 @@ def _tune(w: "Window") -> None:
 
 
 def _choose_tool(name: str, w: "Window") -> None:
-    if w.stage.mode_bar.suppressed and w.store.pointer.sketching:  # a lesson's question keeps its fit hidden
-        w.store.point(sketching=None)
-    leave_mode(w.store)
-    w.store.point(tool=name, what_if=False, trial=None)
+    if not w.stage.mode_bar.suppressed:  # a lesson's open question keeps its fit hidden
+        leave_mode(w.store)
+    w.store.point(tool=name, sketching=None, what_if=False, trial=None)
     w.stage.canvas.setFocus()
 
 

@@ -62,7 +62,7 @@ class ModeBar(QFrame, Presenter):
 
     def present(self, state: State, results: Results) -> None:
         mode = mode_of(state)
-        self.setVisible(mode is not None and not self.suppressed)
+        self.setVisible(mode == "truth" or (mode is not None and not self.suppressed))
         if mode is not None:
             self._words.setText(_WORDS[mode][0])
             self._done.setText(_WORDS[mode][1])

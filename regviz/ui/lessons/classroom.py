@@ -10,6 +10,7 @@ from regviz.lessons.files import load_lesson
 from regviz.lessons.lesson import Lesson, Step
 from regviz.lessons.schema import SketchFit
 from regviz.scene.history import History
+from regviz.ui.canvas.modes import leave_mode, mode_of
 from regviz.ui.lessons.card import LessonCard
 from regviz.ui.state.playback import step_fold
 from regviz.ui.state.pointer import Pointer
@@ -77,6 +78,10 @@ class Classroom(QObject):
     def leave(self) -> None:
         self._window.session.take_back()
 
+    def release_mode(self) -> None:
+        """Once a question is answered, sketching and fitting by hand have their usual bar and their usual ways out."""
+        self._set_stage(self.step.setup.scores, holds_mode=False)
+
     def turn(self, direction: int) -> None:
         """A clicker's key: the folds one by one, then the answer, then the next step."""
         store, task = self._store, self.card.task
@@ -94,7 +99,8 @@ class Classroom(QObject):
                 return  # the score of all the folds gets a click of its own
         if task.is_open:
             task.give_answer()
-        elif self.step.question is None and "fit" not in store.view.layers:
+        elif mode_of(store.state) or (self.step.question is None and "fit" not in store.view.layers):
+            leave_mode(store)
             store.set_view(store.view.with_layer("fit", True))
         elif self.index + 1 < len(self.lesson.steps):
             self.go(self.index + 1)
@@ -112,7 +118,8 @@ class Classroom(QObject):
             "guess" if sketching else None,
             probe=None if setup.probe is None else (setup.probe, sum(view.y_range) / 2),
         )
-        self._set_stage(setup.scores, holds_mode=sketching or step.scene.document.hand is not None)
+        by_hand = step.question is not None and step.scene.document.hand is not None
+        self._set_stage(setup.scores, holds_mode=sketching or by_hand)
         store.settle()
         store.history = History()
         store.put(step.scene.document, view.with_layer("fit", False) if sketching else view, pointer)

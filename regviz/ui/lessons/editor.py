@@ -164,6 +164,7 @@ class Editor(QDialog):
             self._take_out(0)
         self.title.setText(lesson.title)
         self.summary.setText(lesson.summary)
+        self.summary.setCursorPosition(0)
         for index, step in enumerate(lesson.steps):
             self._insert(index, step)
         self._list_steps(0)

@@ -11,6 +11,8 @@ from regviz.lessons.values import example
 from regviz.ui.theme import TIGHT
 from regviz.ui.widgets.controls import IconButton, Picker, column, described, holder, label, row
 
+Parts = Sequence[QWidget | str]
+
 
 def line(name: str, tip: str = "", words: str = "", longest: int = 200) -> QLineEdit:
     made = described(QLineEdit(maxLength=longest, placeholderText=name), name, tip)
@@ -60,11 +62,11 @@ def titled(title: str, field: QWidget) -> QWidget:
 
 
 class Rows(QWidget):
-    """`make` gives a row's fields, for an item or for None."""
+    """`make` gives a row's fields, for an item or for None. A string among them is a caption."""
 
-    def __init__(self, noun: str, make: Callable[[Any], Sequence[QWidget]], items: Sequence[Any], most: int) -> None:
+    def __init__(self, noun: str, make: Callable[[Any], Parts], items: Sequence[Any], most: int) -> None:
         super().__init__()
-        self._noun, self._make, self._most = noun, make, most
+        self._make, self._most = make, most
         self.rows: list[Any] = []
         self.adder = IconButton("plus", f"Add {noun}", lambda: self.add(None)[0].setFocus(), text=f"Add {noun}")
         self._layout = column(row(self.adder, None), gap=TIGHT)
@@ -73,8 +75,10 @@ class Rows(QWidget):
             self.add(item)
 
     def add(self, item: Any) -> Sequence[QWidget]:
-        fields = self._make(item)
-        strip = holder(row(*fields, IconButton("x", "Remove this row", lambda: self._remove(strip, fields)), gap=TIGHT))
+        parts = self._make(item)
+        fields = [part for part in parts if isinstance(part, QWidget)]
+        shown = (label(part, "muted") if isinstance(part, str) else part for part in parts)
+        strip = holder(row(*shown, IconButton("x", "Remove this row", lambda: self._remove(strip, fields)), gap=TIGHT))
         self._layout.insertWidget(len(self.rows), strip)
         self.rows.append(fields)
         self.adder.setEnabled(len(self.rows) < self._most)

@@ -9,7 +9,7 @@ from regviz import text
 from regviz.errors import InputError
 from regviz.lessons import schema
 from regviz.lessons.schema import Choose, Condition, Example, GiveNumber, Option, PlacePoints, Reach, SketchFit, Sort
-from regviz.ui.lessons.fields import Rows, line, number_in, number_line, tick, value_picker
+from regviz.ui.lessons.fields import Parts, Rows, line, number_in, number_line, tick, value_picker
 from regviz.ui.widgets.controls import column, label, row
 
 
@@ -41,9 +41,9 @@ class SketchForm(_Tolerant):
 
 class PointsForm(_Tolerant):
     def __init__(self, question: PlacePoints) -> None:
-        def make(point: tuple[float, float] | None) -> list[QWidget]:
-            values = zip("xy", point or (None, None), strict=True)
-            return [number_line(name, f"The point’s {name}.", value) for name, value in values]
+        def make(point: tuple[float, float] | None) -> Parts:
+            x, y = point or (None, None)
+            return ["x", number_line("x", "The point’s x.", x), "y", number_line("y", "The point’s y.", y)]
 
         rows = Rows("a point", make, question.points or [None], schema.MOST_TARGETS)
         super().__init__(question.tolerance, rows)
@@ -62,13 +62,15 @@ class ConditionForm(QuestionForm):
         self._model = tick("May choose another model", "Its settings are always free.", question.may_change_model)
         self.setLayout(column(self.rows, row(self._points, self._model, None)))
 
-    def _row(self, condition: Condition | None) -> list[QWidget]:
+    def _row(self, condition: Condition | None) -> Parts:
         condition = condition or Condition("")
         name = line("Value", "A named value, such as cv_mse or setting degree.", condition.value)
         return [
             value_picker("Pick", "Choose the value that must be reached.", name.setText),
             name,
+            "from",
             number_line("At least", "Leave it empty for no lower limit.", condition.at_least),
+            "to",
             number_line("At most", "Leave it empty for no upper limit.", condition.at_most),
             line("If not", "What to say while it does not hold. Optional.", condition.otherwise, 5000),
         ]
@@ -104,7 +106,7 @@ class ChoiceForm(QuestionForm):
         self.several = tick("Several may hold", "The student ticks every one that holds.", question.several)
         self.setLayout(column(self.rows, self.several))
 
-    def _row(self, option: Option | None) -> list[QWidget]:
+    def _row(self, option: Option | None) -> Parts:
         option = option or Option("")
         return [
             line("Option", "What the student reads.", option.text, 5000),
@@ -124,7 +126,7 @@ class SortForm(QuestionForm):
         self.rows = Rows("an example", self._row, question.examples or [None, None], schema.MOST_ROWS)
         self.setLayout(column(self.rows))
 
-    def _row(self, example: Example | None) -> list[QWidget]:
+    def _row(self, example: Example | None) -> Parts:
         example = example or Example("", "")
         return [line("Example", "", example.text, 5000), line("Group", "The group it belongs to.", example.group)]
 

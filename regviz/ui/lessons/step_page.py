@@ -45,7 +45,7 @@ class StepPage(QWidget):
         self.kind = Picker("Question", "What the student is asked to do.")
         self.kind.offer({"none": "No question", **{name: kind[0] for name, kind in KINDS.items()}})
         self.kind.picked.connect(self._show_kind)
-        self.prompt = line("Prompt", "The one thing to do.", prompt, 5000)
+        self.prompt = line("What to do", "The one thing to do.", prompt, 5000)
         self.hint = line("Hint", "Shown when the student asks for it.", hint, 5000)
         self.explanation = paragraph("Explanation", "Why the answer is what it is.", explanation, 2)
         self.solve = button("Capture the solution", "Solve it in the window, then press this.", self._capture_solution)
@@ -53,7 +53,15 @@ class StepPage(QWidget):
         self._solution_row = holder(row(self._about_solution, self._forget, self.solve, gap=TIGHT))
         self._forms: dict[str, QuestionForm] = {}  # kept, so that trying another kind loses nothing
         self._form_place = column()
-        self._question = holder(column(self.prompt, self._form_place, self._solution_row, self.hint, self.explanation))
+        self._question = holder(
+            column(
+                self.prompt,
+                self._form_place,
+                self._solution_row,
+                titled("Hint", self.hint),
+                titled("Explanation", self.explanation),
+            )
+        )
         self.setLayout(
             column(
                 titled("Step", self.title),

@@ -117,7 +117,8 @@ class Task(QWidget):
             return
         reason = results.value(Judged) if results.fresh(Judged) else None
         if self.is_open and reason == "" and results.query(Judged) == self._attempt(state):
-            self.passed = True
+            # Ending a fit by hand shows the best one, which is the answer given away and not the answer found.
+            self.passed = step.scene.document.hand is None or state.document.hand is not None
             self._finish(step, shows_answer=not isinstance(step.question, PlacePoints | Reach))
             return
         self.prompt.setText(prompt)
@@ -147,6 +148,7 @@ class Task(QWidget):
         self._answered_on = Snapshot(store.scene)
         if self.form is not None:
             self.form.show_answer()
+        self._room.release_mode()
         self._changed()
 
     def _see(self, title: str) -> None:
