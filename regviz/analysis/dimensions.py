@@ -6,6 +6,8 @@ from regviz.analysis.query import Ask, Query
 from regviz.data.generators import Generator
 from regviz.selection.dimensions import Curse, curse
 
+POINTS, NEIGHBOURS = 200, 5  # what the panel starts with, and so what lessons quote
+
 
 @dataclass(frozen=True)
 class Cursed(Query[Curse]):

@@ -76,7 +76,7 @@ def _add_fit_options(parser: ArgumentParser) -> None:
 
 
 def _add_render_options(parser: ArgumentParser) -> None:
-    parser.add_argument("scene", metavar="SCENE", help="a .regviz file, or lesson:SLUG")
+    parser.add_argument("scene", metavar="SCENE", help="a scene or lesson file, or lesson:SLUG")
     parser.add_argument("out", type=Path, metavar="OUT")
     parser.add_argument("--panel", metavar="NAME", help="draw this panel, such as complexity, and not the canvas")
     parser.add_argument("--step", type=int, default=1, metavar="N", help="the lesson's step (default: 1)")

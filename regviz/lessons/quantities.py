@@ -10,7 +10,7 @@ import numpy as np
 from regviz.analysis.choosing import Compared, Swept, apart_from, chosen, tunable
 from regviz.analysis.descending import Descent, shown_step
 from regviz.analysis.differences import Changed
-from regviz.analysis.dimensions import Cursed
+from regviz.analysis.dimensions import NEIGHBOURS, POINTS, Cursed
 from regviz.analysis.fitting import Fitted, InForce, Scored, Traced
 from regviz.analysis.inspection import ByHand, HandFit, best_weights
 from regviz.analysis.landscape import Landscape, LossOf
@@ -95,7 +95,7 @@ class Source:
 
     def curse(self) -> Curse:
         """The experiment that the panel on many dimensions starts with."""
-        return self.ask(Cursed(Generator("sine", 200), 5))
+        return self.ask(Cursed(Generator("sine", POINTS), NEIGHBOURS))
 
     def jumps(self) -> list[float]:
         x, y = self.ask(Traced(self.model, self.data, self.line))

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from pathlib import Path
 
 from regviz.scene.document import Document
 from regviz.scene.memory import Footprint, Ledger, footprint
@@ -11,6 +12,14 @@ MOST_BYTES = 256 * 2**20
 MOST_STEPS = 1000
 
 
+@dataclass(eq=False)
+class Filing:
+    """Where a piece of work is saved, and the document that would be no loss to close."""
+
+    path: Path | None = None
+    clean: Document | None = None
+
+
 @dataclass(frozen=True)
 class Step:
     """The state to go back (or forward) to."""
@@ -18,12 +27,16 @@ class Step:
     label: str
     document: Document
     view: View | None  # only for steps that set the view, such as opening a file
+    filing: Filing | None = None  # so that undoing Open never saves the old work into the opened file
+
+
+_Stack = deque[tuple[Step, Footprint]]
 
 
 class History:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
-        self._past: deque[tuple[Step, Footprint]] = deque()
-        self._future: deque[tuple[Step, Footprint]] = deque()
+        self._past: _Stack = deque()
+        self._future: _Stack = deque()
         self._ledger = Ledger()
         self._most_bytes = most_bytes
 
@@ -43,27 +56,21 @@ class History:
         while len(self._past) > 1 and (self._ledger.total > self._most_bytes or len(self._past) > MOST_STEPS):
             self._ledger.release(self._past.popleft()[1])
 
-    def undo(self, document: Document, view: View) -> Step | None:
-        return self._travel(self._past, self._future, document, view)
+    def undo(self, now: Step) -> Step | None:
+        return self._travel(self._past, self._future, now)
 
-    def redo(self, document: Document, view: View) -> Step | None:
-        return self._travel(self._future, self._past, document, view)
+    def redo(self, now: Step) -> Step | None:
+        return self._travel(self._future, self._past, now)
 
-    def _travel(
-        self,
-        source: deque[tuple[Step, Footprint]],
-        target: deque[tuple[Step, Footprint]],
-        document: Document,
-        view: View,
-    ) -> Step | None:
+    def _travel(self, source: _Stack, target: _Stack, now: Step) -> Step | None:
         if not source:
             return None
         step, held = source.pop()
         self._ledger.release(held)
-        self._push(target, Step(step.label, document, view if step.view else None))
+        self._push(target, Step(step.label, now.document, step.view and now.view, step.filing and now.filing))
         return step
 
-    def _push(self, stack: deque[tuple[Step, Footprint]], step: Step) -> None:
+    def _push(self, stack: _Stack, step: Step) -> None:
         held = footprint(step)
         self._ledger.hold(held)
         stack.append((step, held))

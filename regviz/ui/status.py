@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from regviz import text
+from regviz.ui.canvas.modes import mode_of
 from regviz.ui.canvas.places import settled
 from regviz.ui.canvas.tools import TOOLS
 from regviz.ui.state.engine import Engine
@@ -19,7 +20,7 @@ _PICTURE_HINTS = {
 
 
 class StatusBar(QStatusBar, Presenter):
-    watches = ("tool", "hover", "selection", "what_if")
+    watches = ("tool", "hover", "selection", "what_if", "sketching")
 
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(sizeGripEnabled=False)
@@ -42,7 +43,8 @@ class StatusBar(QStatusBar, Presenter):
     def present(self, state: State, results: Results) -> None:
         data, origin, pointer = state.document.data, state.document.origin, state.pointer
         tool_hint = _WHAT_IF if pointer.what_if else TOOLS[pointer.tool].hint
-        self._hint.setText(_PICTURE_HINTS.get(state.view.picture, tool_hint) * (state.view.stage == "canvas"))
+        hint = "Esc leaves this mode." if mode_of(state) else _PICTURE_HINTS.get(state.view.picture, tool_hint)
+        self._hint.setText(hint * (state.view.stage == "canvas"))
         self.count.setVisible(state.view.stage == "canvas")
         parts = [f"n = {data.n}"]
         parts += [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))

@@ -65,14 +65,14 @@ class Workspace(QWidget):
         self._follow_view()
 
     def switch_to(self, workspace: str) -> None:
-        self._store.look(panels=self._last_shown[workspace], maximised=None)
+        self._store.look(panels=self._last_shown[workspace], maximised=None, stage="canvas")
 
     def reveal(self, name: str) -> None:
         """Show a panel in its own workspace."""
         home = PANELS[name]
         panels = list(self._last_shown[home.workspace])
         panels[home.slot] = name
-        self._store.look(panels=tuple(panels), maximised=None)
+        self._store.look(panels=tuple(panels), maximised=None, stage="canvas")
 
     def _follow_view(self) -> None:
         view = self._store.view

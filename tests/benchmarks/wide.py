@@ -50,7 +50,7 @@ def undo(n):
 
     def edit_and_undo():
         history.record(Step("Remove", scene.document, None))
-        history.undo(edits.remove_points(scene.document, [0]), scene.view)
+        history.undo(Step("", edits.remove_points(scene.document, [0]), None))
 
     return edit_and_undo
 

@@ -14,7 +14,7 @@ def megabyte_of_points(seed):
 
 
 def depth(history, scene):
-    return sum(1 for _ in iter(lambda: history.undo(scene.document, scene.view), None))
+    return sum(1 for _ in iter(lambda: history.undo(Step("", scene.document, None)), None))
 
 
 def test_history_is_bounded_in_bytes_and_counts_shared_arrays_once():

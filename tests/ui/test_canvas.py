@@ -195,3 +195,12 @@ def test_a_huge_sample_is_drawn_whole(launch):
     picture, centre = app.canvas.grab().toImage(), app.canvas.frame.pixel(2, 2).toPoint()
     near = [picture.pixelColor(centre.x() + dx, centre.y() + dy) for dx in range(-3, 4) for dy in range(-3, 4)]
     assert min(colour.lightness() for colour in near) < 200  # the lone outlier still shows
+
+
+def test_the_bracket_keys_walk_through_the_points(launch):
+    app = launch(scenes.of_points(Dataset.of([5, 1, 5, 3], [1, 2, 3, 4]), None, None))
+    visited = []
+    for key in "]]]]][":
+        app.keys(key)
+        visited += app.store.pointer.selection.tolist()
+    assert visited == [1, 3, 0, 2, 1, 0]

@@ -224,3 +224,28 @@ def test_show_opens_on_the_points_model_and_folds(qapp, home, qtbot):
     window.close()
     with pytest.raises(regviz.InputError, match="y holds NaN"):
         regviz.show([1], [np.nan])
+
+
+def test_undoing_open_never_saves_the_old_work_into_the_opened_file(launch, home):
+    files.save_scene(scenes.welcome(), theirs := home / "theirs.regviz")
+    saved = theirs.read_bytes()
+    app = launch()
+    app.click(5, 5)
+    app.expect_dialog(typing_path(mine := home / "mine.regviz"))
+    app.run("save")
+    opened(app, theirs)
+    app.run("undo")
+    assert "mine.regviz" in app.window.windowTitle() and not app.window.isWindowModified()
+    app.click(6, 6)
+    app.run("save")
+    assert theirs.read_bytes() == saved and files.load_scene(mine).document.data.n == 2
+
+
+def test_an_example_asks_before_leaving_changes_to_a_saved_scene(launch, home):
+    files.save_scene(scenes.welcome(), path := home / "mine.regviz")
+    app = launch()
+    opened(app, path)
+    app.click(5, 9)
+    app.expect_question("Save")
+    app.run("example-cars")
+    assert (files.load_scene(path).document.data.n, app.document.data.n, app.window.session.path) == (21, 50, None)

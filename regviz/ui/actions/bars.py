@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from regviz.ui.actions.command import Command, Item, Menu
-from regviz.ui.actions.menus import MENUS, TOOLBAR
+from regviz.ui.actions.menus import MENUS, NEED_CANVAS, TOOLBAR
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
 from regviz.ui.widgets.controls import as_tooltip
@@ -108,22 +108,20 @@ class Bars(Presenter):
 
     def _update_all(self) -> None:
         window = self._window
+        in_lab = window.store.view.stage != "canvas"
         for name, command in self._declared.items():
-            if isinstance(command, Command) and (command.enabled or command.checked or command.live_title):
-                enabled, checked = (
-                    not command.enabled or command.enabled(window),
-                    command.checked and command.checked(window),
+            if isinstance(command, Command):
+                enabled = not (in_lab and name.startswith(NEED_CANVAS)) and (
+                    not command.enabled or command.enabled(window)
                 )
-                now = (
-                    bool(enabled),
-                    bool(checked),
-                    command.live_title(window) if command.live_title else command.title,
-                )
-                if now != self._shown.get(name):
+                title = command.live_title(window) if command.live_title else command.title
+                if (
+                    now := (bool(enabled), bool(command.checked and command.checked(window)), title)
+                ) != self._shown.get(name):
                     self._shown[name], action = now, self.actions[name]
                     action.setEnabled(now[0])
                     action.setChecked(now[1])
-                    action.setText(now[2])
+                    action.setText(title)
 
     def _add_to_toolbar(self, name: str) -> None:
         if name == "|":

@@ -285,6 +285,10 @@ HELP = Menu("help", "&Help", (
 
 MENUS: tuple[Menu, ...] = (FILE, EDIT, DATA, TRY, VIEW, LESSONS, HELP)
 
+# Commands, by the start of their names, that would act on points which a lab hides.
+NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redraw", "reshuffle", "sketch-truth", "guess",
+               "what-if", "by-hand", "pin", "unpin", "next-fold", "previous-fold", "copy-points", "copy-python")
+
 # By name. "|" is a separator, and ">" pushes the rest to the right.
 TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "|", "show", "try", "|", "gallery", "examples", "open",
            "|", "undo", "redo", ">", "back", "forward", "all-controls", "toggle-panels", "present")

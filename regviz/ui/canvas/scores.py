@@ -21,7 +21,7 @@ _APART = PAD + 4
 
 
 class _Score(QLabel):
-    """A label whose width only grows, so that a changing number does not lay the window out again."""
+    """A label as wide for one digit as for another, so that a changing number does not jostle its neighbour."""
 
     def __init__(self, look: str, name: str, tip: str) -> None:
         super().__init__()
@@ -87,7 +87,9 @@ class Scores(QWidget, Presenter):
         too_long = QFontMetrics(theme.font(18, bold=True)).horizontalAdvance(self.title.text()) > self.width()
         heading = (self.width(), theme, self.title.text().partition(",")[0])
         self._shrunk_for = heading if too_long or heading == self._shrunk_for else None
-        styled(self.title, "long-title" if self._shrunk_for else "title").setFixedHeight(theme.px(23))
+        styled(self.title, "long-title" if self._shrunk_for else "title")
+        if self.title.maximumHeight() != theme.px(23):
+            self.title.setFixedHeight(theme.px(23))
         needed = sum(score.sizeHint().width() + _APART for score in (self.train, self.held) if score.isVisibleTo(self))
         room = (self.width(), theme, self.shown, self.train.property("look"))
         self._stacked_for = room if needed > self.width() or room == self._stacked_for else None

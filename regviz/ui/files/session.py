@@ -12,7 +12,7 @@ from regviz.data import tables
 from regviz.data.examples import Example
 from regviz.errors import InputError
 from regviz.scene import files, scenes
-from regviz.scene.history import History
+from regviz.scene.history import Filing, History
 from regviz.scene.scenes import Scene
 from regviz.ui.files.autosave import Autosave
 from regviz.ui.preferences import Preferences
@@ -46,15 +46,13 @@ class Session(QObject):
     def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._store, self._preferences = window, store, preferences
-        self.path: Path | None = None
         self.guards_closing = False  # ask about unsaved work however the window is closed
         self.openers: dict[str, Callable[[Path], None]] = {files.SUFFIX: self._open_scene}  # the rest are tables
         self._loan: _Loan | None = None
-        self._clean: object = store.document
         self.autosave = Autosave(lambda: self.work if self.modified and self._open else None, self)
         self.autosave.failed.connect(store.told)
         self._open = True
-        self._was_modified, self._seen = False, (store.document, store.view)
+        self._seen = (store.document, store.view)
         store.changed.connect(self._note_change)
 
     @property
@@ -63,7 +61,11 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.work.document is not self._clean
+        return self.work.document is not self._store.filing.clean
+
+    @property
+    def path(self) -> Path | None:
+        return self._store.filing.path
 
     @property
     def title(self) -> str:
@@ -152,7 +154,8 @@ class Session(QObject):
         scene = self._store.scene
         with self.reporting("The example could not be opened."):
             opened = run_task(self._window, "Opening the example", lambda: scenes.with_example(scene, example))
-            self._replace_points(lambda: open_measured(self._store, "Open example", opened))
+            if self._may_leave_file():
+                self._replace_points(lambda: open_measured(self._store, "Open example", opened))
 
     def take(self, paths: list[str], pasted: str) -> None:
         """Open what was dropped or pasted: a file, or cells from a spreadsheet."""
@@ -175,14 +178,14 @@ class Session(QObject):
         if path is None or not self._write(lambda: self._store.scene, path):
             return False
         if path == self.path:  # the file no longer holds the work that is set aside
-            self._start_afresh(None, clean=False)
+            self._file_under(None, clean=False)
         return True
 
     def _save_work(self, path: Path | None) -> bool:
         path = path or self.choose_target("Save scene", Path(self.title).stem, _SCENES)
         if path is None or not self._write(lambda: self.work, path):
             return False
-        self._start_afresh(path)
+        self._file_under(path)
         return True
 
     def choose_target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
@@ -219,6 +222,7 @@ class Session(QObject):
                 scene = run_task(self._window, "Recovering", lambda: files.load_scene(path))
                 self.take_back()
                 self._store.open("Recover", scene)
+                self._start_afresh(None, clean=False)
                 recovered = True
         if not recovered:
             self.autosave.leave()
@@ -234,21 +238,30 @@ class Session(QObject):
     def _import(self, label: str, reader: Callable[[tables.ReadOptions], tables.Table], always_preview: bool) -> bool:
         from regviz.ui.files.importing import imported, open_points
 
-        if (chosen := imported(self._window, reader, always_preview=always_preview)) is not None:
-            self.take_back()
+        if (chosen := imported(self._window, reader, always_preview=always_preview)) is None:
+            return False
+        self.take_back()
+        if self._may_leave_file():
             self._replace_points(lambda: open_points(self._store, label, chosen))
-        return chosen is not None
+        return True
+
+    def _may_leave_file(self) -> bool:
+        """Ask about changes to a saved scene. Asking about untitled work would interrupt every example in a lecture."""
+        return self._loan is not None or self.path is None or self.may_discard()
 
     def _replace_points(self, change: Callable[[], None]) -> None:
         """Unsaved work is one Undo away, and the modified mark stays so that closing still asks about it."""
-        was_modified = self.modified
+        was_modified = self.modified and self.path is None
         change()
         if self._loan is None:
             self._start_afresh(None, clean=not was_modified)
 
     def _start_afresh(self, path: Path | None, *, clean: bool = True) -> None:
-        self.path, self._clean = path, self.work.document if clean else None
-        self._was_modified = self.modified
+        self._store.filing = Filing()
+        self._file_under(path, clean=clean)
+
+    def _file_under(self, path: Path | None, *, clean: bool = True) -> None:
+        self._store.filing.path, self._store.filing.clean = path, self.work.document if clean else None
         self.autosave.note_change()
         self.retitled.emit()
 
@@ -272,9 +285,6 @@ class Session(QObject):
     def _note_change(self) -> None:
         store = self._store
         if store.document is not self._seen[0] or store.view is not self._seen[1]:
-            renamed = store.document.origin is not self._seen[0].origin
             self._seen = (store.document, store.view)
             self.autosave.note_change()
-            if self.modified != self._was_modified or renamed:
-                self._was_modified = self.modified
-                self.retitled.emit()
+            self.retitled.emit()

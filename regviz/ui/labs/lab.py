@@ -81,6 +81,8 @@ class Lab(QFrame, Presenter):
         wide = self.width() >= theme.px(860)
         for box in (self._pair, self._lines):
             box.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
+        for words in (self.note, self._formula):  # the plots come first
+            words.setVisible(self.height() >= theme.px(520 if not wide else 380))
         self.note.setMinimumHeight((1 if wide else 2) * self.note.fontMetrics().lineSpacing())
         self.form.show(owner, in_force=in_force, without=("seed", *without))
         count = len(self.form.controls)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from regviz import text
-from regviz.analysis.dimensions import Cursed
+from regviz.analysis.dimensions import NEIGHBOURS, POINTS, Cursed
 from regviz.data.generators import SHAPES, Generator
 from regviz.params import Integer
 from regviz.selection.dimensions import INPUT_COUNTS
@@ -28,8 +28,11 @@ _MODES = {
 }
 _SHAPES = {name: SHAPES[name].title for name in ("sine", "line")}
 _SETTINGS = {
-    "n": (Integer("n", "The number of training points. Even many more barely help in many dimensions.", 60, 5000), 200),
-    "k": (Integer("k", "How many neighbours kNN averages.", 1, 50), 5),
+    "n": (
+        Integer("n", "The number of training points. Even many more barely help in many dimensions.", 60, 5000),
+        POINTS,
+    ),
+    "k": (Integer("k", "How many neighbours kNN averages.", 1, 50), NEIGHBOURS),
 }
 
 

@@ -11,7 +11,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from regviz.arrays import Floats
+from regviz.arrays import Bools, Floats
 from regviz.ui.plot.surface import Surface
 from regviz.ui.theme import SERIES_COUNT, Theme
 
@@ -56,12 +56,11 @@ class Dots:
         most = MOST_STAMPS // self.crowd
         if len(x) > most:
             inside = (x >= frame.x.low) & (x <= frame.x.high) & (y >= frame.y.low) & (y <= frame.y.high)
-            if (count := np.count_nonzero(inside)) < len(x):
-                x, y = x[inside], y[inside]
-            if count > most and self.crowd == 1:
-                self._paint_density(surface, x, y)
+            if (count := np.count_nonzero(inside)) > most and self.crowd == 1:
+                self._paint_density(surface, x, y, inside)
                 return
-            x, y = x[:: count // most + 1], y[:: count // most + 1]
+            some = np.flatnonzero(inside)[:: count // most + 1]
+            x, y = x[some], y[some]
         px, py = frame.px(x), frame.py(y)
         inside = (px > rect.left()) & (px < rect.right()) & (py > rect.top()) & (py < rect.bottom())
         if inside.any():
@@ -83,15 +82,19 @@ class Dots:
         first, count = fragments.drawargs()
         surface.painter.drawPixmapFragments(first, count, stamp)
 
-    def _paint_density(self, surface: Surface, x: Floats, y: Floats) -> None:
+    def _paint_density(self, surface: Surface, x: Floats, y: Floats, inside: Bools) -> None:
         frame, cell = surface.frame, 2.5 * surface.theme.mark_scale
         columns, rows = max(1, int(frame.rect.width() / cell)), max(1, int(frame.rect.height() / cell))
-        cells = np.empty(len(x), np.intp)
+        counts = np.zeros(rows * columns, np.intp)
         for start in range(0, len(x), 2**15):  # blocks that stay in the processor's cache
             part = slice(start, start + 2**15)
-            across = (frame.x.share(x[part]) * (columns - 1e-6)).astype(np.intp)
-            cells[part] = (frame.y.share(y[part]) * (rows - 1e-6)).astype(np.intp) * columns + across
-        counts = np.bincount(cells, minlength=rows * columns).reshape(rows, columns)[::-1]
+            block_x, block_y = (
+                (x[part], y[part]) if inside[part].all() else (x[part][inside[part]], y[part][inside[part]])
+            )
+            cells = (frame.y.share(block_y) * (rows - 1e-6)).astype(np.intp) * columns
+            cells += (frame.x.share(block_x) * (columns - 1e-6)).astype(np.intp)
+            np.add.at(counts, cells, 1)
+        counts = counts.reshape(rows, columns)[::-1]
         # A lone point stays visible, and the densest place stays light enough for the curve to show on it.
         opacity = 0.3 + 0.45 * np.sqrt(np.arange(counts.max() + 1) / counts.max())
         opacity[0] = 0

@@ -84,8 +84,8 @@ class Engine(QObject):
 
     @property
     def idle(self) -> bool:
-        lanes = (self._live, self._batch)
-        return not (self._frame.isActive() or any(lane.busy or lane.deliveries for lane in lanes))
+        working = any(lane.busy or lane.deliveries for lane in (self._live, self._batch))
+        return not (working or self._frame.isActive() or self._watch.isActive())
 
     @property
     def has_cancelled(self) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from regviz.errors import InputError
 from regviz.scene.document import Document
-from regviz.scene.history import History, Step
+from regviz.scene.history import Filing, History, Step
 from regviz.scene.scenes import Scene
 from regviz.scene.view import View
 from regviz.ui.state.pointer import Pointer, no_points
@@ -33,6 +33,7 @@ class Store(QObject):
         super().__init__(parent)
         self.state = State(scene.document, scene.view, Pointer())
         self.history = History()
+        self.filing = Filing(clean=scene.document)
         self.gesture: Gesture | None = None
 
     @property
@@ -74,7 +75,7 @@ class Store(QObject):
     def open(self, label: str, scene: Scene) -> None:
         """Replace the document and the view, as one step whose undoing restores both."""
         self.settle()
-        self.history.record(Step(label, self.document, self.view))
+        self.history.record(Step(label, self.document, self.view, self.filing))
         self.put(scene.document, scene.view, Pointer(self.pointer.tool, self.pointer.snap))
 
     def undo(self) -> None:
@@ -118,9 +119,10 @@ class Store(QObject):
         except Cancelled:
             self.told.emit("Cancelled.")
 
-    def _travel(self, move: Callable[[Document, View], Step | None]) -> None:
+    def _travel(self, move: Callable[[Step], Step | None]) -> None:
         self.settle()
-        if step := move(self.document, self.view):
+        if step := move(Step("", self.document, self.view, self.filing)):
+            self.filing = step.filing or self.filing
             self.put(step.document, step.view)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from regviz.analysis.surfaces import Placed
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.models.capabilities import Handles
 from regviz.scene import handles as handle_edits
 from regviz.scene.document import Document
@@ -19,10 +19,11 @@ from regviz.ui.plot.lines import Curve, Segments
 from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.store import Gesture, State, Store
 
 SHOWN = "inputs.centres"
 _MOST_RINGS = 40
+_MOST_GRIPS = 9
 _CIRCLE = np.append(np.exp(1j * np.linspace(0, 2 * np.pi, 49)), complex(np.nan, np.nan))
 
 
@@ -44,11 +45,13 @@ def in_emptiest_place(document: Document, handles: Handles) -> Document:
 
 class Centres(Layer):
     name = "centres"
-    watches = ("function",)
+    watches = ("function", "hover")
     on_curves, on_maps = False, True
 
     def __init__(self) -> None:
         self._handles: Handles | None = None
+        self._active, self._last = np.empty(0, np.intp), 0
+        self._gesture: Gesture | None = None
 
     def applies(self, state: State) -> bool:
         return shows_centres(state.view)
@@ -62,27 +65,43 @@ class Centres(Layer):
             return NOTHING
         x, y = handles.positions[:, state.view.axes].T
         marks: list[Mark] = []
+        self._active = np.empty(0, np.intp)
         if len(grips := _grips(handles, state.view)):
             assert handles.widths is not None
             across, up = handles.widths[:, state.view.axes].T
             rings = x[:, None] + across[:, None] * _CIRCLE.real, y[:, None] + up[:, None] * _CIRCLE.imag
-            marks.append(Curve(rings[0].ravel(), rings[1].ravel(), "held", 2 if len(x) <= 9 else 1.25))
-            marks.append(Segments(x, y, grips[:, 0], grips[:, 1], "held", 1, dashed=True))
+            self._active = active = self._with_grips(state, x, y)
+            if len(active) < len(x):
+                marks.append(Curve(rings[0].ravel(), rings[1].ravel(), "paper", 1, alpha=0.3))
+            marks.append(Curve(rings[0][active].ravel(), rings[1][active].ravel(), "held", 2))
+            marks.append(Segments(x[active], y[active], grips[active, 0], grips[active, 1], "held", dashed=True))
             if (lit := state.pointer.function) is not None and lit < len(x):
                 marks.append(Curve(rings[0][lit], rings[1][lit], "paper", 3))
-            marks.append(Dots(grips[:, 0], grips[:, 1], "held", 9))
+            marks.append(Dots(grips[active, 0], grips[active, 1], "held", 9))
         marks.append(Dots(x, y, "held", 15 if len(x) <= _MOST_RINGS else 8, shape="cross"))
         return Drawing(marks)
+
+    def _with_grips(self, state: State, x: Floats, y: Floats) -> Ints:
+        """All of a few rings or, of many, only that of the centre last pointed at: more would bury the map."""
+        if len(x) <= _MOST_GRIPS:
+            return np.arange(len(x))
+        if (hover := state.pointer.hover) is not None:
+            width, height = np.ptp(state.view.x_range), np.ptp(state.view.y_range)
+            gaps = np.hypot((x - hover[0]) / width, (y - hover[1]) / height)
+            if gaps.min() < 0.025 and (self._gesture is None or not self._gesture.live):
+                self._last = int(np.argmin(gaps))
+        return np.array([min(self._last, len(x) - 1)])
 
     def press(self, store: Store, touch: Touch) -> Drag | None:
         handles, view, frame = self._handles, store.view, touch.frame
         if handles is None or not TOOLS[store.pointer.tool].grabs_points or store.pointer.what_if:
             return None
         centres = handles.positions[:, view.axes]
-        x, y = np.vstack((centres, _grips(handles, view))).T
+        x, y = np.vstack((centres, _grips(handles, view)[self._active])).T
         if (found := nearest(touch, frame.px(x), frame.py(y))) is None:
             return None
-        on_ring, index = divmod(found, len(centres))
+        on_ring = found >= len(centres)
+        self._last = index = int(self._active[found - len(centres)]) if on_ring else found
         if touch.secondary and not on_ring:
             store.apply("Remove centre", lambda document: handle_edits.removed(document, handles, index))
             return Drag(lambda _: None)
@@ -103,7 +122,7 @@ class Centres(Layer):
             return handle_edits.widened(document, handles, index, view.axes[0], float(f"{max(reach, least):.3g}"))
 
         edit: Callable[[Document, Touch], Document] = widened if on_ring else moved
-        gesture = store.begin("Change width" if on_ring else "Move centre")
+        self._gesture = gesture = store.begin("Change width" if on_ring else "Move centre")
         return Drag(lambda to: gesture.preview(lambda document: edit(document, to)), gesture.commit)
 
 

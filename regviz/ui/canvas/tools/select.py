@@ -26,7 +26,11 @@ def press(store: Store, touch: Touch) -> Drag:
 
 def step(store: Store, direction: int) -> None:
     """Select the next point to the right (1) or to the left (−1)."""
-    order = np.argsort(shown(store.document.data, store.view)[0], kind="stable")[::direction]
-    if len(order):
-        current = np.flatnonzero(np.isin(order, store.pointer.selection))
-        store.point(selection=order[[(current[-1] + 1) % len(order) if len(current) else 0]])
+    x, selection = direction * shown(store.document.data, store.view)[0], store.pointer.selection
+    if not len(x):
+        return
+    later = np.empty(0, np.intp)
+    if len(selection):
+        last = selection[x[selection] == x[selection].max()].max()
+        later = np.flatnonzero((x > x[last]) | ((x == x[last]) & (np.arange(len(x)) > last)))  # ties go by row
+    store.point(selection=np.array([later[np.argmin(x[later])] if len(later) else np.argmin(x)]))
