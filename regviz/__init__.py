@@ -47,7 +47,6 @@ __all__ = [
 def show(
     x: ArrayLike | None = None,
     y: ArrayLike | None = None,
-    *,
     model: Model | None = None,
     cv: Scheme | None = None,
     block: bool = True,

@@ -1,11 +1,13 @@
 """Array types, and the one place where outside values become checked arrays."""
 
+from datetime import date
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from regviz.errors import InputError
+from regviz.text import days_since_1970
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -42,11 +44,31 @@ def as_sample(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return inputs, outputs
 
 
+def column_names(values: ArrayLike) -> list[str]:
+    """Those of a data frame or a named series; none for a plain array."""
+    if hasattr(values, "columns"):
+        return [str(name) for name in values.columns]
+    name = getattr(values, "name", None)
+    return [str(name)] if name else []
+
+
+def without_rounding(mse: Floats, y: Floats) -> Floats:
+    """Zero for mean squared errors that are only rounding, so that exact fits tie; NaN for an overflow."""
+    rounding = (1e-12 * float(y.max() - y.min())) ** 2 if len(y) else 0.0
+    return np.where(np.isfinite(mse), np.where(mse > rounding, mse, 0.0), np.nan)
+
+
+def _days(value: object) -> object:
+    return days_since_1970(value) if isinstance(value, date) else value
+
+
 def _finite(values: ArrayLike, name: str) -> Floats:
     try:
         given = np.asarray(values)
         if given.dtype.kind in "cm":
             raise TypeError(f"it holds {given.dtype} values")
+        if given.dtype.kind == "O":
+            given = np.vectorize(_days, [object])(given)
         if given.dtype.kind == "M":
             given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
         if np.ma.is_masked(values):

@@ -1,5 +1,6 @@
 """Numbers and counts as people read them."""
 
+import datetime as dates
 import math
 import re
 from datetime import datetime, timedelta
@@ -40,6 +41,12 @@ def date(days: float) -> str:
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 
+def days_since_1970(day: dates.date) -> float:
+    """A time with an offset is moved to UTC."""
+    moment = day if isinstance(day, datetime) else datetime(day.year, day.month, day.day)
+    return (moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - EPOCH) / timedelta(days=1)
+
+
 def value(amount: float, is_date: bool, digits: int = 4) -> str:
     return date(amount) if is_date else number(amount, digits)
 
@@ -49,8 +56,7 @@ def read_value(typed: str, is_date: bool = False) -> float:
     cleaned = typed.strip().replace("−", "-")
     try:
         if is_date and re.match(r"\d{4}-\d", cleaned):
-            moment = datetime.fromisoformat(cleaned)
-            return (moment.replace(tzinfo=None) - (moment.utcoffset() or timedelta()) - EPOCH) / timedelta(days=1)
+            return days_since_1970(datetime.fromisoformat(cleaned))
         if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cleaned):
             raise InputError(f"'{typed}' could be {cleaned.replace(',', '')} or {cleaned.replace(',', '.')}.")
         amount = float(cleaned.replace(",", "."))

@@ -95,17 +95,18 @@ class RandomUser:
         )
         if not scores.isVisible() or document.hand is not None or self.app.window.engine.has_cancelled:
             return
-        x, y = document.data.x, document.data.y
-        try:
-            train = document.model.fit(x, y).train_mse
-            held = regviz.cross_validate(document.model, x, y, regviz.Folds(document.partition.labels)).mse
-        except regviz.InputError:
-            train = held = np.nan
-        for label, error in ((scores.train, train), (scores.held, held)):
-            words = label.text().replace(" ± ", "  ")
+        model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
+        fresh = {
+            scores.train: lambda: model.fit(x, y).train_mse,
+            scores.held: lambda: regviz.cross_validate(model, x, y, folds).mse,
+        }
+        for label, compute in fresh.items():
+            try:
+                error = compute()
+            except regviz.InputError:
+                error = np.nan
             expected = "–" if np.isnan(error) else text.score(error)
-            assert expected in words.split() or "hidden" in words, (label.text(), expected, self.trail)
-            assert label.isEnabled(), self.trail
+            assert expected in label.text().split() and label.isEnabled(), (label.text(), expected, model, self.trail)
         self.checked += 1
 
     def command(self):

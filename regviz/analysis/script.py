@@ -5,18 +5,19 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from regviz.analysis.fitting import Resolved
+from regviz.analysis.fitting import Resolved, Scored, Trained
 from regviz.analysis.query import Ask
 from regviz.errors import InputError
 from regviz.scene.document import Document
 from regviz.selection.validation import why_unscorable
+from regviz.text import score
 
 MOST_VALUES = 400_000
 
 _TRAINING = """\
 predict = fit(X, y)
 train_mse = np.mean((y - predict(X)) ** 2)
-print("Training MSE:", train_mse)
+print("Training MSE:", train_mse)  # on screen: {shown}
 """
 _VALIDATION = """
 fold_mse = []
@@ -24,7 +25,7 @@ for fold in range(folds.max() + 1):
     test = folds == fold
     fold_mse.append(np.mean((y[test] - fit(X[~test], y[~test])(X[test])) ** 2))
 cv_mse = np.mean(fold_mse)
-print({label!r}, cv_mse)
+print({label!r}, cv_mse)  # on screen: {shown}
 """
 
 
@@ -48,9 +49,10 @@ def python_script(document: Document, ask: Ask) -> str:
         f"y = np.array({_listed(data.y)})",
         f"folds = np.array({_listed(document.partition.labels)})  # -1 is never held out",
     ]
-    scoring = _TRAINING
+    scoring = _TRAINING.format(shown=score(ask(Trained(document.model, data))[0]))
     if not why_unscorable(document.partition):
-        scoring += _VALIDATION.format(label=f"{document.scheme.describe(data.n)} MSE:")
+        mse = ask(Scored(document.model, data, document.partition)).mse
+        scoring += _VALIDATION.format(label=f"{document.scheme.describe(data.n)} MSE:", shown=score(mse))
     return "\n".join(lines) + f"\n\n\n{script.body.strip()}\n\n\n{scoring}"
 
 

@@ -11,6 +11,7 @@ from regviz import text
 from regviz.analysis.fitting import Fitted, Scored
 from regviz.analysis.query import Answers
 from regviz.cli import job
+from regviz.cli.outputs import write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
@@ -19,7 +20,6 @@ from regviz.models.catalog import CATALOG
 from regviz.scene import files, scenes
 from regviz.scene.scenes import Scene
 from regviz.selection.sweeps import sweep_folds
-from regviz.selection.validation import why_unscorable
 
 _DIGITS = 7
 
@@ -51,34 +51,11 @@ def fit(options: Namespace) -> None:
         result["notes"].append(f"{equation.note} {equation.text}")
     if np.isnan(predictions).any():
         result["notes"].append(f"A prediction is undefined, as {fitted.model.why_undefined}.")
-    _write_extras(options, scene, ask)
+    write_outputs(options, scene, ask)
     if options.json:
         print_json(result)
     else:
         _print_summary(result, scene, options.at)
-
-
-def _write_extras(options: Namespace, scene: Scene, ask: Answers) -> None:
-    for setting in options.export:
-        from regviz.analysis.sheets import SHEETS
-        from regviz.data.writers import write_sheet
-
-        name, out = job.assignment(setting, "--export")
-        if name not in SHEETS:
-            raise InputError(f"--export writes one of {', '.join(SHEETS)}, not '{name}'.")
-        write_sheet(SHEETS[name][1](scene, ask), _apart_from_input(Path(out), options))
-    if options.save:
-        files.save_scene(scene, options.save.with_name(options.save.name.removesuffix(files.SUFFIX) + files.SUFFIX))
-    if options.plot:
-        from regviz.ui.headless import render_scene
-
-        render_scene(scene, options.plot)
-
-
-def _apart_from_input(out: Path, options: Namespace) -> Path:
-    if out.exists() and out.samefile(options.file):
-        raise InputError(f"{out} is the file being read. Export to another name.")
-    return out
 
 
 def _print_summary(result: dict[str, Any], scene: Scene, places: list[str]) -> None:
@@ -112,7 +89,7 @@ def sweep(options: Namespace) -> None:
     name, values = job.varied(document.model, options.vary)
     with progress("Sweeping"):
         swept = sweep_folds(document.model, name, values, document.data.x, document.data.y, document.partition)
-    notes = [*document.origin.notes, *filter(None, [why_unscorable(document.partition)])]
+    notes = [*document.origin.notes, *swept.notes]
     scheme = document.scheme.describe(document.data.n)
     if options.plot:
         from regviz.ui.headless import render_sweep

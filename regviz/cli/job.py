@@ -1,6 +1,7 @@
 """From options to a scene: the points, the model and the folds."""
 
 import dataclasses
+import re
 from argparse import Namespace
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -85,10 +86,18 @@ def places(specs: list[str], data: Dataset) -> Floats:
                 f"{text.counted(data.d, 'input')}. Repeat --at for each prediction."
             )
         try:
-            rows.append([text.read_value(part, v.is_date) for part, v in zip(parts, data.inputs, strict=True)])
+            rows.append([_value_of(part, data, index) for index, part in enumerate(parts)])
         except InputError as error:
             raise InputError(f"--at: {error}") from None
     return as_inputs(np.reshape(rows, (-1, data.d)), "--at")
+
+
+def _value_of(typed: str, data: Dataset, index: int) -> float:
+    is_date, (low, high) = data.inputs[index].is_date, data.ranges[index]
+    value = text.read_value(typed.removesuffix("%"), is_date) / (100 if typed.endswith("%") else 1)
+    if is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:
+        raise InputError(f"{typed} could be a year or a count of days since 1970. Write {typed}-01-01 or {typed}.0.")
+    return value
 
 
 def _columns(table: Table, options: Namespace) -> tuple[tuple[int, ...], int]:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_sample, frozen
+from regviz.arrays import Floats, as_sample, column_names, frozen
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Dataset:
         """Checked points, named after their data frame's columns or else x (x1, x2, …) and y."""
         inputs, outputs = as_sample(x, y)
         count = inputs.shape[1]
-        names = _labels(x) or (["x"] if count == 1 else [f"x{index + 1}" for index in range(count)])
+        names = column_names(x) or (["x"] if count == 1 else [f"x{index + 1}" for index in range(count)])
         is_date = np.asarray(x).dtype.kind == "M"
         variables = tuple(Variable(name, is_date) for name in names)
-        return cls(inputs, outputs, variables, Variable((_labels(y) or ["y"])[0]))
+        return cls(inputs, outputs, variables, Variable((column_names(y) or ["y"])[0]))
 
     @classmethod
     def empty(cls, inputs: int = 1) -> Self:
@@ -71,10 +71,3 @@ class Dataset:
 
     def with_points(self, x: Floats, y: Floats) -> Self:
         return replace(self, x=x, y=y)
-
-
-def _labels(values: ArrayLike) -> list[str]:
-    if hasattr(values, "columns"):
-        return [str(name) for name in values.columns]
-    name = getattr(values, "name", None)
-    return [str(name)] if name else []

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_inputs, as_sample, frozen
+from regviz.arrays import Floats, as_inputs, as_sample, column_names, frozen, without_rounding
 from regviz.errors import InputError
 from regviz.models.capabilities import Bands, Equation, Expansion, Formula, Handles, PenaltyPath, Script
 from regviz.models.partition import Partition
@@ -32,7 +32,9 @@ class Model(Declared, ABC):
     def fit(self, x: ArrayLike, y: ArrayLike) -> "Fit":
         """Fit to x, of shape (n,) or (n, d), and y. With no points every prediction is NaN."""
         inputs, outputs = as_sample(x, y)
-        return self.resolved(inputs).solve(inputs, outputs)
+        fit = self.resolved(inputs).solve(inputs, outputs)
+        fit.input_names = column_names(x)
+        return fit
 
     def resolve(self, x: ArrayLike) -> Self:
         """The model with its centres, knots, widths and scaling fixed from x, as every fold uses them."""
@@ -142,9 +144,18 @@ class Fit(ABC):
 
     def __init__(self, model: Model, x: Floats, y: Floats) -> None:
         self.model, self.x, self.y = model, x, y
+        self.input_names: list[str] = []  # if x was a data frame
 
     def predict(self, x: ArrayLike) -> Floats:
-        """Predictions at x, of shape (m,) or (m, d). With several inputs, (d,) is one point."""
+        """Predictions at x, of shape (m,) or (m, d). With several inputs, (d,) is one point.
+
+        If both this x and the fitted one are data frames, columns are matched by name.
+        """
+        names = column_names(x) if hasattr(x, "columns") and self.input_names else []
+        if names != self.input_names and len(names) > 1:
+            if missing := [name for name in self.input_names if name not in names]:
+                raise InputError(f"x has no column '{missing[0]}'. The fit needs {', '.join(self.input_names)}.")
+            x = np.asarray(x)[:, [names.index(name) for name in self.input_names]]
         at, inputs = as_inputs(x), self.x.shape[1]
         if inputs > 1 and np.shape(x) in ((inputs,), (0,)):
             at = at.reshape(-1, inputs)
@@ -175,7 +186,7 @@ class Fit(ABC):
 
     @property
     def train_mse(self) -> float:
-        return self.sse / len(self.y) if len(self.y) else np.nan
+        return float(without_rounding(np.array(self.sse / max(len(self.y), 1)), self.y))
 
     @cached_property
     def total_squares(self) -> float:

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.params import Scale
 
@@ -63,6 +64,8 @@ class ScaledModel(Model):
         return True
 
     def _fixed_from(self, x: Floats) -> Self:
+        if self.scaling is not None and len(self.scaling.centre) != x.shape[1]:
+            raise InputError(f"The model was resolved for {len(self.scaling.centre)} inputs, but x has {x.shape[1]}.")
         if self.scaling is not None or not self.wants_scaling:
             return self
         return replace(self, scaling=Scaling.of(x, centred=self.centres_inputs))

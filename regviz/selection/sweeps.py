@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_sample
+from regviz.arrays import Floats, as_sample, without_rounding
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.params import Integer, Number, Scale
 from regviz.selection.splits import Scheme
-from regviz.selection.validation import defined, mean_and_error, split, why_unscorable
+from regviz.selection.validation import checked, mean_and_error, split, why_undefined, why_unscorable
 from regviz.work import steps
 
 MOST_VALUES = 10_000
@@ -27,6 +27,7 @@ class Sweep:
     cv_mse: Floats
     cv_se: Floats
     flexibility: int  # +1 if larger values are more flexible, −1 if less, 0 if neither
+    notes: tuple[str, ...] = ()  # why some scores are undefined
 
     @property
     def best_index(self) -> int | None:
@@ -56,25 +57,28 @@ def sweep(
 ) -> Sweep:
     """Fit and validate at each value of one parameter, always on the same folds."""
     inputs, outputs = as_sample(x, y)
-    return sweep_folds(model, name, values, inputs, outputs, split(cv, len(outputs)))
+    return sweep_folds(checked(model), name, values, inputs, outputs, split(cv, len(outputs)))
 
 
 def sweep_folds(model: Model, name: str, values: Iterable[Any], x: Floats, y: Floats, partition: Partition) -> Sweep:
     param = model.param(name)
-    checked = []
+    legal = []
     for value in values:
-        checked.append(param.clean(name, value))
-        if len(checked) > MOST_VALUES:
+        legal.append(param.clean(name, value))
+        if len(legal) > MOST_VALUES:
             raise InputError(f"A sweep takes at most {MOST_VALUES:,} values.")
-    if not checked:
+    if not legal:
         raise InputError(f"There are no values of {name} to sweep.")
     if why_unscorable(partition):
-        train = np.array([model.with_value(name, v).resolved(x).solve(x, y).train_mse for v in checked])
-        folds = np.full((len(checked), partition.count), np.nan)
+        train = np.array([model.with_value(name, v).resolved(x).solve(x, y).train_mse for v in legal])
+        folds = np.full((len(legal), partition.count), np.nan)
     else:
-        train, folds = model.sweep_errors(name, checked, x, y, partition)
+        train, folds = model.sweep_errors(name, legal, x, y, partition)
     flexibility = param.flexibility if isinstance(param, Number) else 0
-    return Sweep(name, checked, defined(train), *mean_and_error(defined(folds)), flexibility)
+    scores, errors = mean_and_error(without_rounding(folds, y))
+    undefined = (model.with_value(name, value) for value, score in zip(legal, scores, strict=True) if np.isnan(score))
+    notes = tuple(dict.fromkeys(why_unscorable(partition) or why_undefined(each) for each in undefined))
+    return Sweep(name, legal, without_rounding(train, y), scores, errors, flexibility, notes)
 
 
 def sweep_pair(

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, Ints, as_sample, frozen
+from regviz.arrays import Floats, Ints, as_sample, frozen, without_rounding
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.partition import Partition
@@ -48,7 +48,13 @@ class Validation:
 def cross_validate(model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None = None) -> Validation:
     """Score a model on held-out points. The default scheme is KFold()."""
     inputs, outputs = as_sample(x, y)
-    return validate(model, inputs, outputs, split(cv, len(outputs)))
+    return validate(checked(model), inputs, outputs, split(cv, len(outputs)))
+
+
+def checked(model: Model) -> Model:
+    if not isinstance(model, Model):
+        raise InputError(f"model must be a model, such as regviz.Polynomial(degree=3), not a {type(model).__name__}.")
+    return model
 
 
 def split(cv: Scheme | None, n: int) -> Partition:
@@ -68,15 +74,16 @@ def validate(model: Model, x: Floats, y: Floats, partition: Partition) -> Valida
     model = model.resolved(x)
     if reason := why_unscorable(partition):
         return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), model, x, y, partition)
-    fold_mse = defined(model.fold_mse(x, y, partition))
+    fold_mse = without_rounding(model.fold_mse(x, y, partition), y)
     mse, se = mean_and_error(fold_mse)
     notes = model.fold_notes(x, partition)
     if np.isnan(mse):
-        notes = (
-            f"The score is undefined: a held-out point has no prediction, as {model.why_undefined}.",
-            *notes,
-        )
+        notes = (why_undefined(model), *notes)
     return Validation(float(mse), float(se), frozen(fold_mse), notes, model, x, y, partition)
+
+
+def why_undefined(model: Model) -> str:
+    return f"The score is undefined: a held-out point has no prediction, as {model.why_undefined}."
 
 
 def why_unscorable(partition: Partition) -> str | None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from regviz.scene.scenes import Scene
 from regviz.ui.faults import catch_faults
+from regviz.ui.system import require_desktop
 from regviz.ui.theme import Theme
 from regviz.ui.window import Window
 from regviz.version import __version__
@@ -32,15 +33,30 @@ def application(*arguments: str) -> QApplication:
 
 
 def show_scene(scene: Scene, *, block: bool) -> Window:
+    if QApplication.instance() is None:
+        require_desktop()  # Qt would abort the caller's whole process
     application()
     _open_windows[:] = [window for window in _open_windows if window.isVisible()]
     _open_windows.append(window := Window(scene))
     window.show()
     if block:
-        loop = QEventLoop()
-        window.session.closed.connect(loop.quit)
-        loop.exec()
+        _wait_until_closed(window)
     return window
+
+
+def _wait_until_closed(window: Window) -> None:
+    """Ctrl+C ends the wait and leaves the window open. Python notices it only when it runs, hence the ticks."""
+    loop, ticks = QEventLoop(), QTimer(interval=250)
+    window.session.closed.connect(loop.quit)
+    ticks.timeout.connect(lambda: None)
+    ticks.start()
+    before = signal.signal(signal.SIGINT, lambda *_: loop.exit(1))
+    try:
+        if loop.exec():
+            raise KeyboardInterrupt
+    finally:
+        ticks.stop()
+        signal.signal(signal.SIGINT, before)
 
 
 def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> int:
@@ -60,7 +76,13 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
         window.classroom.open_built_in(lesson)
     window.show()
     gc.freeze()  # what start-up made is never garbage, so full collections stay short
-    QTimer.singleShot(0, window, (lambda: window.session.open(path)) if path else window.session.offer_recovery)
+
+    def begin() -> None:
+        if path is not None:
+            window.session.open(path)
+        window.session.offer_recovery()
+
+    QTimer.singleShot(0, window, begin)
     return app.exec()
 
 

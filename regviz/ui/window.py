@@ -159,6 +159,7 @@ class Window(QMainWindow):
         self.arrange()
 
     def showEvent(self, _: object) -> None:
+        self.engine.reopen()  # a script may show a window that it has closed
         self.engine.refresh()  # so that the very first paint has the fit
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -1,6 +1,7 @@
 import copy
 import json
 import random
+import sys
 from dataclasses import replace
 
 import pytest
@@ -163,7 +164,7 @@ def test_deep_nesting_is_refused(depth, tmp_path):
     path.write_text(
         f'{{"format":"regviz-lesson","version":1,"title":"t","steps":[{{"title":"a","changes":{nested}}}]}}'
     )
-    with pytest.raises(InputError, match="nested"):
+    with pytest.raises(InputError, match="nested" if sys.version_info < (3, 14) else "damaged"):
         load_lesson(path)
 
 

@@ -195,3 +195,24 @@ def test_samples_fitted_together_are_the_samples_fitted_apart(model, n, settings
     outputs, at = 1000 + y + np.random.default_rng(1).normal(size=(5, n)), np.sort(x, axis=0)[1:] - 0.01
     apart = [model.fit(x, row).predict(at) for row in outputs]
     assert_allclose(model.resolve(x).predict_each(x, outputs, at), apart, rtol=1e-9, atol=1e-8)
+
+
+@pytest.mark.parametrize("settings", [{"standardize": False}, {"intercept": False}, {"degree": 25}])
+def test_the_script_holds_on_years(settings):
+    x, model, variables = np.arange(1990.0, 2021), regviz.Polynomial(6).with_values(settings), {}
+    y = np.sin((x - 1990) / 4) + np.cos(x * 7) / 10
+    exec(python_script(scenes.of_points(Dataset.of(x, y), model, regviz.LeaveOneOut()).document, Answers()), variables)
+    assert variables["cv_mse"] == pytest.approx(regviz.cross_validate(model, x, y, regviz.LeaveOneOut()).mse, rel=1e-6)
+
+
+def test_data_frames_are_matched_by_name_and_may_hold_dates():
+    frame = pd.DataFrame({"a": [1.0, 2, 4, 7], "day": pd.to_datetime([f"1970-01-0{day}" for day in (2, 9, 3, 5)])})
+    fit = regviz.Linear().fit(frame, [1 + 10, 2 + 80, 4 + 20, 7 + 40])
+    assert_allclose(fit.coefficients, [0, 1, 10], atol=1e-9)
+    assert_allclose(fit.predict(frame[["day", "a"]].assign(other="text")), fit.y)
+    with pytest.raises(regviz.InputError, match="no column 'a'"):
+        fit.predict(frame.rename(columns={"a": "b"}))
+    by_day = regviz.Linear().fit(frame.day.dt.date, [1, 8, 2, 4])
+    assert_allclose(by_day.predict([pd.Timestamp("1970-01-11 14:00+02:00")]), 10.5)
+    with pytest.raises(regviz.InputError, match="x "):
+        by_day.predict([pd.NaT])

@@ -110,7 +110,10 @@ def test_a_scene_holds_only_the_chosen_columns_and_keeps_names_and_dates(tmp_pat
         (lambda text: text.replace('"folds":[', '"folds":[0,'), "13 fold labels for 12 points"),
         (lambda text: text.replace('"values":[', '"values":[1,', 1), "differ in length"),
         (lambda text: text.replace('"values":[', '"values":[1e999,', 1), "damaged"),
-        (lambda text: text.replace('"scene":', '"x":' + "[" * 200_000), "nested"),
+        (
+            lambda text: text.replace('"scene":', '"x":' + "[" * 200_000),
+            "nested" if sys.version_info < (3, 14) else "damaged",
+        ),
     ],
 )
 def test_a_damaged_or_newer_file_gets_a_message_and_is_left_alone(tmp_path, spoil, words):

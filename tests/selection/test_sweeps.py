@@ -33,3 +33,13 @@ def test_a_heat_map_holds_each_pairs_own_score():
         [regviz.cross_validate(regviz.RadialBasis(width=w, penalty=p), x, y).mse for w in widths] for p in penalties
     ]
     assert scores == pytest.approx(np.array(singly))
+
+
+def test_exact_fits_tie_so_the_simplest_is_best():
+    x = np.arange(2000.0, 2021, 2)
+    assert regviz.sweep(regviz.Polynomial(), "degree", range(1, 8), x, (x - 2010) ** 3).best == 3
+
+
+def test_a_sweep_says_why_a_score_is_undefined():
+    swept = regviz.sweep(regviz.KernelRegression("uniform"), "width", [0.1, 9], [1, 2, 4], [1, 2, 3])
+    assert swept.best == 9 and "no prediction" in swept.notes[0]

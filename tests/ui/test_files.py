@@ -249,3 +249,21 @@ def test_an_example_asks_before_leaving_changes_to_a_saved_scene(launch, home):
     app.expect_question("Save")
     app.run("example-cars")
     assert (files.load_scene(path).document.data.n, app.document.data.n, app.window.session.path) == (21, 50, None)
+
+
+def test_a_window_shown_again_is_live_again(launch):
+    app = launch(scenes.welcome())
+    app.window.close()
+    app.window.show()
+    app.settle()
+    app.click(5, 9)
+    assert app.text("point-count") == "n = 21"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a display be missing")
+def test_show_without_a_display_raises_and_does_not_abort():
+    env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"}
+    done = subprocess.run(
+        [sys.executable, "-c", "import regviz; regviz.show()"], env=env, capture_output=True, text=True
+    )
+    assert done.returncode == 1 and "InputError" in done.stderr

@@ -122,7 +122,10 @@ class BasisModel(ScaledModel):
     def script(self, inputs: int) -> Script:
         if (features := self._features(inputs)) is None:
             return scripts.script(Script("return np.empty((len(X), 0))"), Penalty(0, 0), self.intercept)
-        return scripts.script(features, self._penalty, self.intercept)
+        return scripts.script(features, self._penalty, self.intercept, self._script_opening(inputs))
+
+    def _script_opening(self, inputs: int) -> str:
+        return ""
 
     def _scaling_code(self) -> str:
         if self.scaling is None:

@@ -21,6 +21,17 @@ _PRODUCTS = """\
 inputs = range(X.shape[1])
 products = [p for total in range(1, {degree} + 1) for p in combinations_with_replacement(inputs, total)]
 return np.column_stack([X[:, p].prod(axis=1) for p in products])"""
+_CHEBYSHEV = """\
+if len(np.unique({distinct})) > {degree}:
+    # The fit is unique, and Chebyshev polynomials give the same curves as powers without losing digits.
+    middle, reach = (X.max() + X.min()) / 2, np.ptp(X) / 2 or 1
+
+    def columns(X):
+        return {factor}np.polynomial.chebyshev.chebvander((X[:, 0] - middle) / reach, {degree})
+
+    weights = np.linalg.lstsq(columns(X), y, rcond=1e-16)[0]
+    return lambda X: columns(X) @ weights
+"""
 
 
 def _size(inputs: int, degree: int) -> int:
@@ -87,6 +98,13 @@ class Polynomial(BasisModel):
         products = rf"{x}_1,\ {x}_2,\ {x}_1^2,\ {x}_1 {x}_2,\ {x}_2^2,\ \ldots"
         caption = "Every product of the inputs up to the degree, lower degrees first."
         return weighted_sum(self.intercept), Formula("Basis", products, caption)
+
+    def _script_opening(self, inputs: int) -> str:
+        if self.penalty or inputs > 1 or (self.degree <= 3 and self.intercept and self.standardize):
+            return ""
+        if self.intercept:
+            return _CHEBYSHEV.format(distinct="X", degree=self.degree, factor="")
+        return _CHEBYSHEV.format(distinct="X[X != 0]", degree=self.degree - 1, factor="X * ")
 
     def _features(self, inputs: int) -> Script | None:
         if not self.degree:

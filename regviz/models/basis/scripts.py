@@ -32,11 +32,12 @@ net = ElasticNet(l1 + l2, l1_ratio=l1 / (l1 + l2), fit_intercept=False, tol=1e-1
 theta = net.fit(Phi, y).coef_"""
 
 
-def script(features: Script, penalty: Penalty, intercept: bool) -> Script:
-    """`features` holds the body of a function of X that returns Φ."""
+def script(features: Script, penalty: Penalty, intercept: bool, opening: str = "") -> Script:
+    """`features` holds the body of a function of X that returns Φ. `opening` comes first in `fit`."""
     solve = _ELASTIC_NET if penalty.pull else _RIDGE if penalty.ridge else _LEAST_SQUARES
     solve = textwrap.indent(solve.format(pull=penalty.pull, ridge=penalty.ridge), "    ")
     fit = (_CENTRED if intercept else _UNCENTRED).format(solve=solve)
+    fit = fit.replace("\n", "\n" + textwrap.indent(opening, "    "), 1)
     imports = ("from sklearn.linear_model import ElasticNet",) if penalty.pull else ()
     body = f"def features(X):\n{textwrap.indent(features.body, '    ')}\n\n\n{fit}"
     return Script(body, features.imports + imports)

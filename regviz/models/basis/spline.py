@@ -86,7 +86,8 @@ class Spline(BasisModel):
         assert self.knots is not None and self.ends is not None
         idle = sum(not self.ends[0] < knot < self.ends[1] for knot in self.knots)
         verbs = "is not inside the range of x, and has" if idle == 1 else "are not inside the range of x, and have"
-        return (f"{counted(idle, 'knot')} {verbs} no effect.",) if idle else ()
+        unnatural = ("Only a cubic spline can be natural, so this one is not.",) * (self.natural and self.degree == 2)
+        return (f"{counted(idle, 'knot')} {verbs} no effect.",) * bool(idle) + unnatural
 
     @property
     def complexity(self) -> str:

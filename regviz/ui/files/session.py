@@ -49,9 +49,8 @@ class Session(QObject):
         self.guards_closing = False  # ask about unsaved work however the window is closed
         self.openers: dict[str, Callable[[Path], None]] = {files.SUFFIX: self._open_scene}  # the rest are tables
         self._loan: _Loan | None = None
-        self.autosave = Autosave(lambda: self.work if self.modified and self._open else None, self)
+        self.autosave = Autosave(lambda: self.work if self.modified and not window.isHidden() else None, self)
         self.autosave.failed.connect(store.told)
-        self._open = True
         self._seen = (store.document, store.view)
         store.changed.connect(self._note_change)
 
@@ -119,7 +118,6 @@ class Session(QObject):
         self.guards_closing = guarded
 
     def close(self) -> None:
-        self._open = False
         self.autosave.discard()
         self.closed.emit()
 

@@ -52,8 +52,7 @@ class Engine(QObject):
         self._frame_done = threading.Event()
         self._frame_done.set()
         self._batch_turn_ends = 0.0
-        self._live = Lane(self.answers, self._delivered.emit)
-        self._batch = Lane(self.answers, self._delivered.emit, self._yield_to_frames)
+        self._live, self._batch = self._new_lanes()
         self._frame = QTimer(self, singleShot=True, interval=0)
         self._frame.timeout.connect(self.refresh)
         self._painted = QTimer(self, singleShot=True, interval=1)
@@ -118,6 +117,13 @@ class Engine(QObject):
         for seat in self._seats:
             seat.answers = {slot: a for slot, a in seat.answers.items() if a.refusal is not CANCELLED}
         self.invalidate()
+
+    def reopen(self) -> None:
+        if self._closed:
+            self._closed, (self._live, self._batch) = False, self._new_lanes()
+
+    def _new_lanes(self) -> tuple[Lane, Lane]:
+        return Lane(self.answers, self._delivered.emit), Lane(self.answers, self._delivered.emit, self._yield_to_frames)
 
     def close(self) -> None:
         self._closed = True
