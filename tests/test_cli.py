@@ -89,6 +89,7 @@ def test_lists_flags_and_ranges(cli, table):
         (["--x", "speed"], "speed"),
         (["--at", "1,2"], "1 input"),
         (["--at", "nan"], "finite"),
+        (["--x", "y", "--y", "y"], "both an input and the output"),
         (["--save", "."], "is a folder"),
         (["--plot", "figure.bmp"], ".png, .svg or .pdf"),
         (["--export", "everything=a.csv"], "--export writes"),

@@ -63,7 +63,7 @@ def clear_points(document: Document) -> Document:
 def with_data(document: Document, data: Dataset, origin: Origin, generator: Generator | None = None) -> Document:
     """Other points altogether. Whatever was placed in the old points' units goes with them."""
     settings = {name: _unplaced(model) for name, model in document.settings.items()}
-    compared = tuple(replace(row, model=_unplaced(row.model), tuned=False) for row in document.compared)
+    compared = tuple(replace(row, model=_unplaced(row.model)) for row in document.compared if not row.tuned)
     opened = replace(
         document,
         data=data,

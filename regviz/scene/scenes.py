@@ -61,6 +61,8 @@ def with_table(scene: Scene, table: Table, inputs: Sequence[int], output: int) -
 
 def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Dataset, Origin]:
     _check_inputs(len(inputs))
+    if output in inputs:
+        raise InputError(f"'{table.names[output]}' is both an input and the output, so it would predict itself.")
     selection = table.select(inputs, output)
     return selection.data, Origin(table.name, "", selection.notes, selection.skipped, table, (*inputs, output))
 

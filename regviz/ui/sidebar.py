@@ -72,8 +72,9 @@ class Sidebar(Grid, Presenter):
 
     def wants(self, state: State) -> list[Query[object]]:
         model, data = state.document.model, state.document.data
-        definition = [] if self.strip else [Typeset((model.formulas(data.d)[0].latex,))]
-        return [InForce(model, data), *definition]
+        definition, *others = model.formulas(data.d)
+        z_scores = [other.latex for other in others if other.title == "Standardizing" and "z" in definition.latex]
+        return [InForce(model, data), *[Typeset((r",\ \ ".join((definition.latex, *z_scores)),))] * (not self.strip)]
 
     def present(self, state: State, results: Results) -> None:
         self._in_force = results.value(InForce) or self._in_force

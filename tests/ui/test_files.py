@@ -147,7 +147,7 @@ def test_unsaved_work_is_not_discarded_without_asking(launch):
     for command in ("new", "quit"):
         asked = app.expect_question("Cancel")
         app.run(command)
-        assert "Save the changes" in asked[0] and app.window.isVisible() and app.document.data.n == 1
+        assert "Save this work" in asked[0] and app.window.isVisible() and app.document.data.n == 1
     app.expect_question("Don’t save")
     app.run("new")
     assert app.points == [] and app.store.view.x_range == (0, 10)
@@ -267,3 +267,17 @@ def test_show_without_a_display_raises_and_does_not_abort():
         [sys.executable, "-c", "import regviz; regviz.show()"], env=env, capture_output=True, text=True
     )
     assert done.returncode == 1 and "InputError" in done.stderr
+
+
+def test_the_output_is_never_also_an_input(launch, home):
+    (path := home / "three.csv").write_text("a,b,c\n1,2,4\n2,1,3\n3,5,9\n4,4,1\n")
+    app = launch()
+
+    def tick_both(preview):
+        assert preview.output.currentText() == "b"
+        tick(preview, "a", "b")
+        preview.accept()
+
+    app.expect_dialog(tick_both)
+    opened(app, path)
+    assert [variable.name for variable in app.document.data.variables] == ["a", "b", "c"]

@@ -35,7 +35,7 @@ class Linear(BasisModel):
     def penalty_range(self, scale: Scale) -> tuple[float, float]:
         """Ridge halves a slope at λ = Σ (x − x̄)², which is about n · extent² / 12."""
         halving = round(math.log10(max(scale.n, 10) / 12) + 2 * math.log10(scale.extent))
-        return 10.0 ** max(min(halving - 3, -2), -99), 10.0 ** min(max(halving + 3, 2), 99)
+        return 10.0 ** max(min(halving - 4, -3), -99), 10.0 ** min(max(halving + 3, 2), 99)
 
     def _title(self) -> str:
         return "Linear" if self.penalty else "Least squares"

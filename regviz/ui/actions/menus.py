@@ -17,7 +17,7 @@ from regviz.ui.actions.command import Command, Item, Menu
 from regviz.ui.actions.lessons import LESSONS
 from regviz.ui.appearance import CHOICES
 from regviz.ui.canvas.layers import LAYERS
-from regviz.ui.canvas.modes import leave_mode, start_hand
+from regviz.ui.canvas.modes import SQUARES_LENT, leave_mode, start_hand
 from regviz.ui.canvas.tools import TOOLS, point, select, sketch
 from regviz.ui.labs.menu import LABS
 from regviz.ui.panels.catalog import PANELS, WORKSPACES
@@ -72,7 +72,8 @@ def _by_hand(w: "Window") -> None:
         return
     start_hand(w.store)
     if w.store.document.hand is not None:
-        w.store.set_view(w.store.view.with_layer("squares", True))
+        if "squares" not in w.store.view.layers:
+            w.store.set_view(w.store.view.with_layer("squares", True).with_option(SQUARES_LENT, True))
         _reveal("hand", w)
 
 

@@ -97,6 +97,8 @@ class InputsBar(QWidget, Presenter):
 class HeldSliders(QWidget, Presenter):
     """A slider for each variable that is off the axes. Beyond two rows of them, they scroll."""
 
+    watches = ("tool",)
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -126,6 +128,7 @@ class HeldSliders(QWidget, Presenter):
             digits = 1 + math.ceil(math.log10(max(abs(value) / step, 100)))  # finer than the slider's step
             shown = text.value(value, data.variables[index].is_date, digits)
             self._rows[index].show_value(value, shown, track)
+        self._rows[-1].setEnabled(state.pointer.tool in ("point", "spray"))  # only they make new points
         self._recentre.setVisible(held != [data.d])
         self._cells = [self._rows[index] for index in held]
         self._arrange()

@@ -12,6 +12,7 @@ from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, TIGHT
 from regviz.ui.widgets.controls import button, label, row
 
+SQUARES_LENT = "hand.squares"  # the residual squares came on with the mode, and go with it
 _WORDS = {
     "guess": ("Sketch the curve you expect: drag freehand, or click its corners.", "Reveal"),
     "truth": ("Sketch a true function from left to right: drag, or click its corners.", "Done"),
@@ -41,6 +42,8 @@ def leave_mode(store: Store, *, keep: bool = True) -> None:
     if store.pointer.sketching:
         (sketch.finish if keep else sketch.abandon)(store)
     store.apply("Stop fitting by hand", lambda d: d if d.hand is None else replace(d, hand=None))
+    if store.view.options.get(SQUARES_LENT):
+        store.set_view(store.view.with_layer("squares", False).with_option(SQUARES_LENT, False))
 
 
 class ModeBar(QFrame, Presenter):

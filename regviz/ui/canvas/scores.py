@@ -12,6 +12,7 @@ from regviz.analysis.fitting import Scored, Trained
 from regviz.analysis.inspection import ByHand
 from regviz.analysis.query import Query
 from regviz.analysis.slices import Line as Slice
+from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
 from regviz.ui.theme import PAD, theme_of
@@ -42,8 +43,9 @@ class _Score(QLabel):
 
 
 class Scores(QWidget, Presenter):
-    def __init__(self) -> None:
+    def __init__(self, engine: Engine) -> None:
         super().__init__()
+        self._engine = engine
         self.title, self.source = Line("title"), Line("muted", right=True)
         self.train = _Score("train", "Training error", "The mean squared error on the points that were fitted.")
         self.held = _Score(
@@ -79,6 +81,7 @@ class Scores(QWidget, Presenter):
         self._stack()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
+        self._engine.invalidate(self)
         self._stack()
 
     def _stack(self) -> None:
@@ -108,7 +111,10 @@ class Scores(QWidget, Presenter):
         self.train.show_score(f"Training MSE {_shown(train_mse)}", results.fresh(Trained))
         spread = "" if score is None or np.isnan(score.se) else f" ± {text.number(score.se, 2)}"
         name = document.scheme.describe(document.data.n)
-        self.held.show_score(f"{name} MSE {_shown(score.mse if score else np.nan)}{spread}", results.fresh(Scored))
+        error = _shown(score.mse if score else np.nan)
+        wordings = (f"{name} MSE {error}{spread}", f"{name} MSE {error}", f"CV MSE {error}")
+        fitting = (words for words in wordings if self.held.fontMetrics().horizontalAdvance(words) + 12 < self.width())
+        self.held.show_score(next(fitting, wordings[-1]), results.fresh(Scored))
         # One sentence is enough: the fit's, or else the score's.
         scored = score.notes if score and document.data.n > 1 and self.shown == "both" else ()
         sentences = (results.refusal(), *notes, *scored)

@@ -23,7 +23,7 @@ class Stage(QFrame):
         self.setProperty("surface", "card")
         self._store, self._engine = store, engine
         self.welcoming = False  # show the hint to click until the first edit
-        self.scores, self.mode_bar = Scores(), ModeBar(store)
+        self.scores, self.mode_bar = Scores(engine), ModeBar(store)
         engine.presented.connect(self._pass_notes)
         self.canvas = Canvas(store, engine)
         engine.add(self.scores)
@@ -91,6 +91,6 @@ class Stage(QFrame):
         self.canvas.notes["scores"] = self.scores.note
         say(self._notice, self.scores.note if self.canvas.isHidden() else "")
         self.welcoming &= self._store.history.undo_label is None and self._store.gesture is None
-        inviting = state.pointer.tool == "point" and mode_of(state) is None
+        inviting = state.pointer.tool == "point" and mode_of(state) is None and state.pointer.shown_fold is None
         wanted = inviting and (self.welcoming or not state.document.data.n)
         self.canvas.hint = "Click anywhere to add a point." if wanted else ""

@@ -45,8 +45,8 @@ def open_points(store: Store, label: str, chosen: tuple[Dataset, Origin]) -> Non
 def open_measured(store: Store, label: str, scene: Scene) -> None:
     store.open(label, scene)
     store.point(tool="select")
-    if notes := scene.document.origin.notes:
-        store.told.emit(" ".join(notes))
+    origin = scene.document.origin
+    store.told.emit(" ".join((*[f"Source: {origin.credit}."] * bool(origin.credit), *origin.notes)))
 
 
 def switch_columns(parent: QWidget, store: Store) -> None:

@@ -105,7 +105,7 @@ class ImportPreview(QDialog):
         self.inputs.itemPressed.connect(lambda _: setattr(self, "_just_ticked", False))
         self.inputs.itemChanged.connect(self._tick)
         self.inputs.itemClicked.connect(self._use_alone)
-        self.output.picked.connect(lambda _: self._select())
+        self.output.picked.connect(self._choose_output)
         if table is None:
             self._read()
         else:
@@ -113,6 +113,17 @@ class ImportPreview(QDialog):
 
     def _tick(self) -> None:
         self._just_ticked = True
+        *inputs, output = self._columns() or (None,)
+        if output in inputs:  # y makes way, to the last column that is free
+            free = [index for index in range(self.output.count()) if int(self.output.itemData(index)) not in inputs]
+            self.output.select(self.output.itemData(free[-1]) if free else str(output))
+        self._select()
+
+    def _choose_output(self, column: str) -> None:
+        with QSignalBlocker(self.inputs):
+            for item in map(self.inputs.item, range(self.inputs.count())):
+                if item.data(Qt.ItemDataRole.UserRole) == int(column):
+                    item.setCheckState(Qt.CheckState.Unchecked)
         self._select()
 
     def _use_alone(self, chosen: QListWidgetItem) -> None:
@@ -120,7 +131,7 @@ class ImportPreview(QDialog):
             with QSignalBlocker(self.inputs):
                 for item in map(self.inputs.item, range(self.inputs.count())):
                     item.setCheckState(Qt.CheckState.Checked if item is chosen else Qt.CheckState.Unchecked)
-            self._select()
+            self._tick()
 
     def _override(self, name: str, value: str) -> None:
         given: Any = None if value == _AUTO else int(value) if name == "header_row" else value

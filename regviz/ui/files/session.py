@@ -109,7 +109,8 @@ class Session(QObject):
         if not self.modified:
             return True
         detail = "This is your own work from before the lesson." if self._loan else ""
-        answer = ask(self._window, f"Save the changes to {self.title}?", detail, ("Save", "Don’t save", "Cancel"))
+        question = f"Save the changes to {self.title}?" if self.path else "Save this work as a scene?"
+        answer = ask(self._window, question, detail, ("Save", "Don’t save", "Cancel"))
         return self._save_work(self.path) if answer == "Save" else answer is not None
 
     def quit(self) -> None:

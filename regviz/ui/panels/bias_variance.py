@@ -100,7 +100,8 @@ def _summary(parts: Decomposition) -> str:
     variance = text.number(parts.variance[0], 3)
     if parts.bias2 is None or parts.noise is None or parts.total is None:
         return f"Bootstrap variance {variance}. Bias and noise need the true function, which real data does not give."
-    bias2, noise, total = (text.number(value, 3) for value in (parts.bias2[0], parts.noise, parts.total[0]))
+    values = (parts.bias2[0], parts.noise, parts.total[0])
+    bias2, noise, total = ("≈ 0" if 0 < value < 1e-6 * parts.total[0] else text.number(value, 3) for value in values)
     return f"Bias² {bias2} + variance {variance} + noise {noise} = {total}"
 
 

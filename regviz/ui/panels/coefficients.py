@@ -43,6 +43,7 @@ class CoefficientsPanel(Panel):
         self.plot, self.table, self._line = Plot("Weights"), Table("Coefficients", text_columns=1), Line("")
         for widget, stretch in ((self.plot, 1), (self.table, 1), (self._line, 0)):
             self.body.addWidget(widget, stretch)
+        self._lying = False
         self._offset = 0  # 1 where the table's first row is the intercept
         self.plot.on_press = self._press
         self.plot.hovered.connect(self._hover)
@@ -73,9 +74,14 @@ class CoefficientsPanel(Panel):
             self._offset = int(expansion.intercept is not None)
             self._show_table(report, state.pointer.function)
         elif self.mode == "bars":
-            figure, marks = weight_bars(expansion.weights, expansion.names, state.pointer.function)
+            # Columns have longer names than x₁ and x₂, so their bars lie down.
+            names = report.names[expansion.intercept is not None :]
+            self._lying = state.document.data.d > 1 and names != expansion.names and len(names) <= 12
+            figure, marks = weight_bars(
+                expansion.weights, names if self._lying else expansion.names, state.pointer.function, lying=self._lying
+            )
             title = "" if expansion.intercept is None else f"Intercept b = {text.number(expansion.intercept)}"
-            self.plot.display(replace(figure, y=replace(figure.y, label="Weight θ"), title=title), marks)
+            self.plot.display(replace(figure, title=title), marks)
         elif (path := results.value(PathOfWeights)) is not None:
             self.plot.display(*_path_chart(path, expansion.names, state.document.model.values().get("penalty", 0)))
         else:
@@ -94,7 +100,8 @@ class CoefficientsPanel(Panel):
         self.table.mark_row(None if lit is None else lit + self._offset)
 
     def _hover(self, touch: Touch | None) -> None:
-        self.store.point(function=max(round(touch.x), 0) if touch and self.mode == "bars" else None)
+        on_bars = self.mode == "bars"
+        self.store.point(function=max(round(-touch.y if self._lying else touch.x), 0) if touch and on_bars else None)
 
     def _press(self, touch: Touch) -> Drag | None:
         if self.mode != "path" or not touch.frame.x.log:

@@ -45,7 +45,6 @@ class ComparisonPanel(Panel):
         super().__init__(store, engine)
         self.add_modes(_MODES)
         self.table, self.plot = Table("Models compared", text_columns=1), Plot("Models side by side")
-        self.table.weights, self.table.least_width = (2.7, 1, 1.05, 0.6), 36
         self._footnote = label(look="muted", wrap=True)
         more = IconButton("chevron-down", "Copy, remove or clear", lambda: None)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -105,12 +104,12 @@ class ComparisonPanel(Panel):
         return self._footnote.text()
 
     def _show_table(self, state: State, standings: list[Standing]) -> None:
-        document, best = state.document, chosen(standings)
+        document, best = state.document, self._choice(standings)
         self.table.colour = lambda index, column: (candidate_colour(document, index), "train", "held", None)[column]
         self.table.row_tip = lambda index: f"{document.compared[index].model.describe()}. {standings[index].note}"
-        self.table.bold_row = best
+        moved, self.table.bold_row = best != self.table.bold_row, best
         self.table.fill_rows(
-            ("Model (✓ the choice)", "Train", "CV", "df"),
+            ("Model", "Train", "CV", "df"),
             [
                 (
                     "✓ " * (index == best) + _title(row),
@@ -121,6 +120,12 @@ class ComparisonPanel(Panel):
             ],
         )
         self.table.mark_row(next((i for i, row in enumerate(document.compared) if row.model == document.model), None))
+        if moved and best is not None:
+            self.table.scrollTo(self.table.cells.index(best, 0))
+
+    def _choice(self, standings: list[Standing]) -> int | None:
+        """A lesson hides it while it asks which model wins."""
+        return None if self.option("choice", ["shown", "hidden"]) == "hidden" else chosen(standings)
 
     def _cell(self, state: State, results: Results, standings: list[Standing], index: int) -> tuple[Figure, list[Mark]]:
         document, view = state.document, state.view
@@ -130,7 +135,7 @@ class ComparisonPanel(Panel):
         marks.append(small_points(document.data, view))
         if curve := results.value(Traced, index):
             marks.append(Curve(*curve, candidate_colour(document, index), 1.75))
-        words = "✓ " * (index == chosen(standings)) + _shown(standings[index].cv_mse)
+        words = "✓ " * (index == self._choice(standings)) + _shown(standings[index].cv_mse)
         marks.append(Label(view.x_range[0], view.ranges[-1][1], words, "held", anchor=(0, 0), bold=True, backed=True))
         return miniature(view, _title(document.compared[index])), marks
 

@@ -93,7 +93,8 @@ def ticks(axis: Axis, most: int) -> tuple[Tick, ...]:
     largest = max(abs(axis.low), abs(axis.high))
     if step >= 1e-5 and largest < 1e12:
         decimals = max(0, -math.floor(math.log10(step)))
-        return tuple((value, f"{value:.{decimals}f}".replace("-", "−")) for value in values)
+        grouped = "," * (largest >= 1e5)  # not years
+        return tuple((value, f"{value:{grouped}.{decimals}f}".replace("-", "−")) for value in values)
     digits = math.floor(math.log10(largest)) - math.floor(math.log10(step)) + 1
     return tuple((value, f"{value:.{max(digits, 1)}g}".replace("-", "−")) for value in values)
 

@@ -18,7 +18,9 @@ from regviz.ui.plot.dots import Dots
 from regviz.ui.plot.figure import Figure, Key
 from regviz.ui.plot.lines import Curve, Rule
 from regviz.ui.plot.surface import Mark
-from regviz.ui.theme import series
+from regviz.ui.theme import SERIES_COUNT, series
+
+_ROW_SERIES = (1, 5, 3, 4, 6, 7, 9)  # not the blue of the fit, nor the greens of training error
 
 
 def variable_axis(data: Dataset, view: View, index: int, *, titled: bool = True) -> Axis:
@@ -37,7 +39,9 @@ def small_points(data: Dataset, view: View, colour: str = "point", crowd: int = 
 
 def candidate_colour(document: Document, index: int) -> str:
     """The colour of a row of the comparison. The current model keeps the fit's."""
-    return "accent" if document.compared[index].model == document.model else series(1 + index % 9)
+    return (
+        "accent" if document.compared[index].model == document.model else series(_ROW_SERIES[index % len(_ROW_SERIES)])
+    )
 
 
 def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:
@@ -96,29 +100,31 @@ def complexity_chart(
     return Figure(across, up, tuple(keys)), marks
 
 
-def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None) -> tuple[Figure, list[Mark]]:
-    """A bar per basis function, in the function's colour."""
-    index = np.arange(len(weights))
-    across = Axis(-0.6, len(weights) - 0.4, named=tuple(enumerate(names)), grid=False)
-    marks: list[Mark] = [Rule(y=0, colour="line")]
-    alpha = 1 if highlighted is None else 0.3
-    for first in range(min(len(weights), 10)):
-        marks.append(
-            Boxes(
-                index[first::10] - 0.36,
-                0,
-                index[first::10] + 0.36,
-                weights[first::10],
-                series(first),
-                alpha=alpha,
-            )
-        )
+def weight_bars(
+    weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False
+) -> tuple[Figure, list[Mark]]:
+    """A bar per basis function, in the function's colour. Lying bars run down the page, at 0, −1, −2, …"""
+
+    def bars(which: slice, colour: str, alpha: float) -> Boxes:
+        places, heights = np.arange(len(weights))[which], weights[which]
+        if lying:
+            return Boxes(0, -places - 0.36, heights, -places + 0.36, colour, alpha=alpha)
+        return Boxes(places - 0.36, 0, places + 0.36, heights, colour, alpha=alpha)
+
+    marks: list[Mark] = [Rule(x=0, colour="line") if lying else Rule(y=0, colour="line")]
+    for first in range(min(len(weights), SERIES_COUNT)):
+        marks.append(bars(slice(first, None, SERIES_COUNT), series(first), 1 if highlighted is None else 0.3))
     if highlighted is not None and highlighted < len(weights):
         weight = weights[highlighted]
-        marks.append(Boxes(highlighted - 0.36, 0, highlighted + 0.36, weight, series(highlighted)))
+        marks.append(bars(slice(highlighted, highlighted + 1), series(highlighted), 1))
+        x, y, anchor = (0, -highlighted, (weight >= 0, 0.5)) if lying else (highlighted, 0, (0.5, weight < 0))
         words = f"{names[highlighted]}: {text.number(weight)}"
-        marks.append(Label(highlighted, 0, words, anchor=(0.5, weight < 0), offset=(0, 0), bold=True, backed=True))
-    return Figure(across, Axis.covering(weights, zero=True, grid=False)), marks
+        marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))
+    sizes = Axis.covering(weights, zero=True, grid=False, label="Weight θ")
+    if lying:
+        named = tuple((-index, name if len(name) <= 18 else name[:17] + "…") for index, name in enumerate(names))
+        return Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks
+    return Figure(Axis(-0.6, len(weights) - 0.4, named=tuple(enumerate(names)), grid=False), sizes), marks
 
 
 def _all_numbers(values: Sequence[Any]) -> bool:

@@ -75,6 +75,7 @@ class Store(QObject):
     def open(self, label: str, scene: Scene) -> None:
         """Replace the document and the view, as one step whose undoing restores both."""
         self.settle()
+        self.told.emit("")  # what was said of the old work no longer holds
         self.history.record(Step(label, self.document, self.view, self.filing))
         self.put(scene.document, scene.view, Pointer(self.pointer.tool, self.pointer.snap))
 

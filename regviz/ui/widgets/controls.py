@@ -138,8 +138,9 @@ class Line(QLabel):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), int(self.alignment()), shown)
+        if shown == self.text() or len(shown) > 6:  # a stump says nothing
+            with QPainter(self) as painter:
+                painter.drawText(self.rect(), int(self.alignment()), shown)
 
 
 class IconButton(QToolButton):

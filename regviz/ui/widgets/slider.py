@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
 from regviz.ui.plot.axis import round_step, snapped
@@ -93,10 +93,18 @@ class ValueBox(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def show_text(self, text: str) -> None:
-        self._shown = text
-        if not self.isModified() and text != self.text():
+        changed, self._shown = text != self._shown, text
+        if (changed or not self.isModified()) and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self._select_for_typing)  # after the click has placed the cursor
+
+    def _select_for_typing(self) -> None:
+        if self.hasFocus() and not self.isModified():
+            self.selectAll()
 
     def _finish(self) -> None:
         if self.isModified():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from regviz.ui.theme import theme_of
@@ -13,6 +13,7 @@ from regviz.ui.widgets.controls import as_tooltip, described
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]
 _ROOT = QModelIndex()
+_MOST_MEASURED = 100  # rows
 _ROLE = Qt.ItemDataRole
 
 
@@ -131,8 +132,15 @@ class Table(QTableView):
             self.verticalHeader().setDefaultSectionSize(theme.px(24))
         weights = self.weights if len(self.weights) == count else [1.0] * count
         unit = max(self.viewport().width() / (sum(weights) or 1), theme.px(self.least_width))
-        for column, weight in enumerate(weights):
-            self.setColumnWidth(column, int(unit * weight))
+        widths = [int(unit * weight) for weight in weights]
+        if self.text_columns and count > 1 and self.cells.rows <= _MOST_MEASURED:  # a name may be cut, a number never
+            metrics = QFontMetrics(theme.font(bold=True))
+            for column in range(1, count):
+                texts = (self.cells.headings[column], *(self.cells.cell(row, column) for row in range(self.cells.rows)))
+                widths[column] = max(map(metrics.horizontalAdvance, texts)) + theme.px(14)
+            widths[0] = max(self.viewport().width() - sum(widths[1:]), theme.px(70))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

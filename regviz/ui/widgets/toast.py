@@ -19,6 +19,9 @@ class Toast(QLabel):
 
     def tell(self, sentence: str) -> None:
         self.setText(sentence)
+        if not sentence:
+            self.hide()
+            return
         self.ensurePolished()
         room, theme = self._window.size(), theme_of(self)
         width = min(self.fontMetrics().horizontalAdvance(sentence) + 40, theme.px(640), room.width() - 40)

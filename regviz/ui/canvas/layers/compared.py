@@ -24,9 +24,11 @@ class ComparedCurves(Layer):
         return [Traced(row.model, state.document.data, Line.across(state.view)) for row in state.document.compared]
 
     def draw(self, state: State, results: Results) -> Drawing:
-        marks, keys = [], []
+        marks, keys, few = [], [], len(state.document.compared) <= 6
         for index, row in enumerate(state.document.compared):
             if (curve := results.value(Traced, index)) is not None:
-                marks.append(Curve(*curve, candidate_colour(state.document, index), 1.75))
+                marks.append(
+                    Curve(*curve, candidate_colour(state.document, index), 1.75 if few else 1, alpha=1 if few else 0.45)
+                )
                 keys.append(Key(row.model.describe(), candidate_colour(state.document, index)))
-        return Drawing(marks, tuple(keys) if len(keys) <= 6 else ())  # the table is the key to more
+        return Drawing(marks, tuple(keys) if few else ())  # the table is the key to more

@@ -60,7 +60,7 @@ class FitMap(Layer):
             shares = np.clip(Axis(*view.ranges[-1]).share(relief.heights), 0, 1)
             marks: list[Mark] = [
                 Patch(relief.x, relief.y, shares, 0.35 if pale else 1),
-                Contours(relief.contours, "ink" if pale else _ON_COLOURS, alpha=0.45, labelled=not data.output.is_date),
+                Contours(relief.contours, "ink" if pale else _ON_COLOURS, alpha=0.45),
             ]
             gaps = (Key("Blank: no prediction", "paper", "area"),) if data.n and np.isnan(shares).any() else ()
             self._drawn_for, self._drawing = key, Drawing(marks, gaps, cached=True)
