@@ -73,6 +73,14 @@ def _pressing(name, times=1):
     return lambda driver, _: [driver.push(name) for _ in range(times)]
 
 
+def _play_one_step(driver, _):
+    driver.push("descent-play")
+    for _ in range(200):
+        if not driver.find("descent-step").isEnabled():
+            break
+        QTest.qWait(25)
+
+
 def _drag_the_line(driver, _):
     for handle in (0, 1):
         dots = driver.marks("hand")[-1]
@@ -109,7 +117,7 @@ _BY_HAND = {
     "Shrink the squares": _drag_the_line,
     "Squares punish big misses": lambda d, _: d.drag((9, 7), (9, 1.5)),
     "Every line is a place": lambda d, _: d.drag((4.5, 0.35), (1.9, 0.6), plot=_plot(d, "landscape")),
-    "The normal equations": _pressing("descent-step"),
+    "The normal equations": _play_one_step,
     "Gradient descent": _pressing("descent-end"),
     "Stochastic descent": _pressing("descent-end"),
     "Learning by optimising": _pressing("descent-end"),

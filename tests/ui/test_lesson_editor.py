@@ -102,3 +102,18 @@ def test_quitting_asks_about_an_unsaved_draft(writing):
     asked = driver.expect_question("Cancel")
     driver.run("quit")
     assert "lesson that you are writing" in asked[0] and driver.window.isVisible() and len(editor.pages) == 1
+
+
+def test_a_link_follows_its_step_when_that_is_renamed(writing, tmp_path):
+    driver, editor = writing
+    add_step(driver, editor, "sketch")
+    add_step(driver, editor, "choice", ("Yes", True, "", "choice"), ("No", "", "", "sketch"))
+    editor.steps.setCurrentRow(0)
+    for title in ("", "choice", "Draw"):  # by way of no title, and of another step's
+        editor.pages[0].title.clear()
+        QTest.keyClicks(editor.pages[0].title, title)
+        editor.pages[0].title.editingFinished.emit()
+    QTest.keyClicks(editor.pages[0].title, " it")
+    driver.push(editor.buttons["save"])
+    options = load_lesson(tmp_path / "mine.regviz-lesson").steps[1].question.options
+    assert [option.see for option in options] == ["choice", "Draw it"]

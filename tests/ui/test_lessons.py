@@ -7,12 +7,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
+from regviz.analysis.descending import shown_step
 from regviz.cli import main
 from regviz.lessons.catalog import catalog
 from regviz.scene.files import load_scene
 from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.panels.catalog import PANELS
-from regviz.ui.plot.areas import Band, Boxes
+from regviz.ui.plot.areas import Band, Boxes, Label
 from regviz.ui.plot.lines import Curve
 from tests.lessons.samples import KEPT
 from tests.ui.playing import begin, feedback, rest, solve
@@ -136,6 +137,65 @@ def test_each_review_answer_opens_its_scene(launch):
         driver.push(room.card.task.form.links[index])
         assert room.index == index + 1
         driver.keys(*["Alt+Left"] * (index + 1))
+
+
+@pytest.mark.parametrize(
+    ("slug", "step", "stays"), [("coin", 3, False), ("intercept", 1, False), ("more-data", 3, True)]
+)
+def test_the_text_goes_only_if_the_answer_changes_its_numbers(slug, step, stays, launch):
+    driver = launch()
+    begin(driver, slug, step)
+    opening = driver.text("lesson-text")
+    driver.keys("F3")
+    rest(driver)
+    assert opening and driver.text("lesson-text") == opening * stays
+
+
+def test_a_lab_has_a_way_to_the_canvas_unless_the_step_is_set_in_it(launch):
+    driver = launch()
+    begin(driver, "coin")
+    assert driver.find("coin-lab").isVisible() and not driver.find("coin-back").isVisible()
+    driver.push("lesson-leave")
+    driver.run("lab-coin")
+    driver.push("coin-back")
+    begin(driver, "ridge")
+    driver.run("lab-coin")
+    assert driver.find("coin-back").isVisible()
+
+
+@pytest.mark.parametrize(("slug", "reached"), [("coin", ("Fitting a Gaussian", 0)), ("review", ("Review", 4))])
+def test_a_clicker_goes_on_to_the_next_lesson_if_there_is_one(slug, reached, launch):
+    driver = launch()
+    room = begin(driver, slug)
+    room.go(len(room.lesson.steps) - 1)
+    driver.keys("PgDown", "PgDown")
+    assert driver.window.lesson is room and (room.lesson.title, room.index) == reached
+
+
+def test_a_clicker_plays_the_descent_and_the_next_step_stops_it(launch, qtbot):
+    driver = launch()
+    room, seen = begin(driver, "descent", 3), []
+    driver.store.changed.connect(lambda: seen.append(shown_step(driver.store.view)))
+    panel = driver.window.workspace.cards["descent"].panel
+    driver.keys("PgDown")
+    qtbot.waitUntil(lambda: not panel._timer.isActive(), timeout=30_000)
+    assert list(dict.fromkeys(seen[seen.index(0) :])) == [0, 1, 2, 3, 4, 5] and "Above α = 0.343" in feedback(driver)
+    marks = driver.window.workspace.cards["landscape"].panel.plot.marks()
+    assert [mark.text for mark in marks if isinstance(mark, Label)] == list("012345")  # only those on the map have one
+    room.go(3)
+    room.turn(1), room.turn(1)
+    assert room.index == 4 and not panel._timer.isActive()
+
+
+@pytest.mark.parametrize(("slug", "step"), [("test-set", 3), ("k-fold", 3), ("choose-a-model", 1)])
+def test_the_winner_is_ticked_only_once_it_has_been_asked_for(slug, step, launch):
+    driver = launch()
+    room = begin(driver, slug, step)
+    table = driver.window.workspace.cards["comparison"].panel.table
+    assert table.bold_row is None
+    solve(driver, room.step)
+    rest(driver)
+    assert table.bold_row == 1
 
 
 def test_leaving_gives_back_the_work_its_view_and_its_history(launch):

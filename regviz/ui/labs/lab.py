@@ -32,15 +32,15 @@ class Lab(QFrame, Presenter):
         self.setAccessibleName(LAB_TITLES[self.name])
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.store, self.engine = store, engine
-        back = IconButton(
+        self.back = IconButton(
             "chevron-left",
             "Back to the canvas",
             lambda: store.look(stage="canvas"),
             "Leave the lab. It keeps its values, and your points are as you left them.",
             "Canvas",
         )
-        back.setObjectName(f"{self.name}-back")
-        self.heading = row(back, label(LAB_TITLES[self.name], "title"), None, gap=PAD)
+        self.back.setObjectName(f"{self.name}-back")
+        self.heading = row(self.back, label(LAB_TITLES[self.name], "title"), None, gap=PAD)
         self._readings, self._phrases = (Line("guess"), Line("guess")), list[Phrase]()
         self.plots = (Plot(plots[0]), Plot(plots[1]))
         self.note, self._formula, self._grid = label(look="muted", wrap=True), FormulaView(), Grid()

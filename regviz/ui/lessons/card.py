@@ -84,11 +84,12 @@ class LessonCard(QFrame, Presenter):
     def wants(self, state: State) -> list[Query[Any]]:
         step = self._room.step
         opening = [Filled(passage, Snapshot(step.scene)) for passage in step.passages[:3]]
-        return [*opening, *self.task.wants(state)]
+        requoted = [Filled(step.text, self.task.answered_on)] if self.task.answered_on else []
+        return [*opening, *self.task.wants(state), *requoted]
 
     def present(self, state: State, results: Results) -> None:
         def filled(index: int) -> str:
-            passage, value = self._room.step.passages[index], results.value(Filled, index)
+            passage, value = (*self._room.step.passages, self._room.step.text)[index], results.value(Filled, index)
             known = value and results.query(Filled, index).passage == passage
             return _UNBROKEN.sub("\N{NBSP}", value if value and known else unfilled(passage))
 
@@ -97,7 +98,8 @@ class LessonCard(QFrame, Presenter):
         # Above a panel there is room for the text or for the explanation, but not for both.
         crowded = _shares_column(state.view)
         self._set_roomy(not crowded and self.window().height() >= theme_of(self).px(560))
-        say(self.words, "" if crowded and self.task.answered else filled(0))
+        # Nor does the text stay if the answer has changed the numbers in it.
+        say(self.words, "" if self.task.answered and (crowded or filled(4) != filled(0)) else filled(0))
         self._next.setDefault(not self.task.is_open)
         if self.task.feedback.text() not in ("", had_feedback):
             QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.task.feedback, 0, 0))

@@ -12,6 +12,7 @@ from regviz.lessons.schema import SketchFit
 from regviz.scene.history import History
 from regviz.ui.canvas.modes import leave_mode, mode_of
 from regviz.ui.lessons.card import LessonCard
+from regviz.ui.panels.descent import DescentPanel
 from regviz.ui.state.playback import step_fold
 from regviz.ui.state.pointer import Pointer
 from regviz.ui.state.tasks import run_task
@@ -82,8 +83,18 @@ class Classroom(QObject):
         """Once a question is answered, sketching and fitting by hand have their usual bar and their usual ways out."""
         self._set_stage(self.step.setup.scores, holds_mode=False)
 
+    def replay_descent(self) -> None:
+        """An answer that lies many steps into an optimiser's run is played, so that the room sees the fit move."""
+        if self._descent is not None and "descent" in self._store.view.panels:
+            self._descent.replay()
+
+    @property
+    def _descent(self) -> DescentPanel | None:
+        card = self._window.workspace.cards.get("descent")
+        return card.panel if card and isinstance(card.panel, DescentPanel) else None
+
     def turn(self, direction: int) -> None:
-        """A clicker's key: the folds one by one, then the answer, then the next step."""
+        """A clicker's key: the folds one by one, then the answer, then the next step or lesson."""
         store, task = self._store, self.card.task
         if direction < 0:
             if store.pointer.fold is None or store.pointer.fold + 1 == self.step.setup.fold:
@@ -102,8 +113,8 @@ class Classroom(QObject):
         elif mode_of(store.state) or (self.step.question is None and "fit" not in store.view.layers):
             leave_mode(store)
             store.set_view(store.view.with_layer("fit", True))
-        elif self.index + 1 < len(self.lesson.steps):
-            self.go(self.index + 1)
+        elif self.index + 1 < len(self.lesson.steps) or self.next_lesson is not None:
+            self.onward()
         else:
             store.told.emit("That was the last step of this lesson.")
 
@@ -120,9 +131,12 @@ class Classroom(QObject):
         )
         by_hand = step.question is not None and step.scene.document.hand is not None
         self._set_stage(setup.scores, holds_mode=sketching or by_hand)
+        if self._descent is not None:
+            self._descent.pause()
         store.settle()
         store.history = History()
         store.put(step.scene.document, view.with_layer("fit", False) if sketching else view, pointer)
+        self._hold_lab(view.stage)
         if setup.fold is not None and setup.fold <= step.scene.document.partition.count:
             store.point(fold=setup.fold - 1)
         self.card.show_step(answered=index in self._answered)
@@ -135,9 +149,15 @@ class Classroom(QObject):
         stage.scores.shown, stage.mode_bar.suppressed = scores, holds_mode
         self._window.engine.invalidate()
 
+    def _hold_lab(self, held: str | None) -> None:
+        """A step that is set in a lab has no canvas to go back to."""
+        for name, lab in self._window.centre.labs.items():
+            lab.back.setVisible(name != held)
+
     def _put_away(self) -> None:
         window = self._window
         window.lesson = None
         window.workspace.set_lead(None)
         self._set_stage("both", holds_mode=False)
+        self._hold_lab(None)
         window.arrange()

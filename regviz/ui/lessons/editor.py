@@ -150,6 +150,7 @@ class Editor(QDialog):
             self._window.store.told.emit("To go on writing, choose Lessons > Write a lesson.")
 
     def _checked(self) -> tuple[Lesson, schema.LessonFile]:
+        self._follow_titles()
         lesson = self.lesson()
 
         def check() -> schema.LessonFile:
@@ -175,6 +176,17 @@ class Editor(QDialog):
         self.pages.insert(index, page := StepPage(step, self._window.store))
         self._stack.addWidget(scrolling(page))
         page.title.textEdited.connect(lambda: self._list_steps(self.pages.index(page)))
+        page.title.editingFinished.connect(self._follow_titles)
+
+    def _follow_titles(self) -> None:
+        """Options follow a step that is renamed, once its new title tells it from the others."""
+        for page in self.pages:
+            old, new, known = page.linked_as, page.title.text().strip(), [other.linked_as for other in self.pages]
+            if new and new not in known:
+                page.linked_as = new
+                if old and self.pages[known.index(old)] is page:  # a shared title means the first step with it
+                    for other in self.pages:
+                        other.relink(old, new)
 
     def _take_out(self, index: int) -> None:
         self._stack.removeWidget(area := self._area_of(self.pages.pop(index)))

@@ -115,6 +115,11 @@ class ChoiceForm(QuestionForm):
             line("See step", "The title of a step that shows why. Optional.", option.see),
         ]
 
+    def relink(self, old: str, new: str) -> None:
+        for *_, see in self.rows.rows:
+            if see.text().strip() == old:
+                see.setText(new)
+
     def fields(self) -> dict[str, Any]:
         options = (Option(a.text(), b.isChecked(), c.text(), d.text().strip()) for a, b, c, d in self.rows.rows)
         return {"options": tuple(options), "several": self.several.isChecked()}

@@ -11,7 +11,7 @@ from regviz.lessons.lesson import Step
 from regviz.lessons.schema import Question, Scores, Setup, Tool
 from regviz.scene.scenes import Scene
 from regviz.ui.lessons.fields import line, paragraph, titled, value_picker
-from regviz.ui.lessons.question_forms import KINDS, QuestionForm
+from regviz.ui.lessons.question_forms import KINDS, ChoiceForm, QuestionForm
 from regviz.ui.state.store import Store
 from regviz.ui.theme import TIGHT
 from regviz.ui.widgets.controls import Line, Picker, button, column, holder, row
@@ -35,6 +35,7 @@ class StepPage(QWidget):
         self._store, self._scene, self._setup, self._solution = store, step.scene, step.setup, step.solution
         _, prompt, hint, explanation = step.passages
         self.title = line("Step title", "A few words that say what this step shows.", step.title)
+        self.linked_as = step.title  # the title by which options point here
         self.words = paragraph("Text", "A few short sentences, to be read from the back of a room.", step.text, 4)
         quote = value_picker("Insert a value", "Quote a number that the engine fills in.", self._quote)
         self._scores = Picker("Scores", "The scores over the canvas can give an answer away.", _SCORES)
@@ -93,6 +94,10 @@ class StepPage(QWidget):
             setup = msgspec.structs.replace(setup, tool="point")
         step = Step(self.title.text().strip(), self.words.toPlainText(), self._scene, setup, question)
         return replace(step, solution=self._solution) if question and kind not in _SCENE_ANSWERS else step
+
+    def relink(self, old: str, new: str) -> None:
+        if isinstance(form := self._forms.get("choice"), ChoiceForm):
+            form.relink(old, new)
 
     def _show_kind(self, name: str, question: Question | None = None) -> None:
         if name in KINDS and name not in self._forms:

@@ -23,6 +23,8 @@ from regviz.ui.widgets.controls import button, column, holder, label, row, say, 
 if TYPE_CHECKING:
     from regviz.ui.lessons.classroom import Classroom
 
+_CHOICE = "comparison.choice"
+
 
 class Task(QWidget):
     """Points and conditions are judged after every edit. The other kinds wait for Check."""
@@ -33,7 +35,7 @@ class Task(QWidget):
         self._step: Step | None = None
         self.form: AnswerForm | None = None
         self.passed = False
-        self._answered_on: Snapshot | None = None
+        self.answered_on: Snapshot | None = None
         self._checked: Judged | None = None
         self._hinted = False
         self.prompt, self.feedback = label(look="prompt", wrap=True), label(look="hint", wrap=True)
@@ -53,14 +55,14 @@ class Task(QWidget):
 
     @property
     def answered(self) -> bool:
-        return self._answered_on is not None
+        return self.answered_on is not None
 
     @property
     def is_open(self) -> bool:
         return self._step is not None and self._step.question is not None and not self.answered
 
     def pose(self, step: Step, *, answered: bool) -> None:
-        self._step, self._answered_on, self._checked, self._hinted, self.passed = step, None, None, False, False
+        self._step, self.answered_on, self._checked, self._hinted, self.passed = step, None, None, False, False
         if self.form is not None:
             self.form.hide()
             self.form.setParent(None)
@@ -104,9 +106,9 @@ class Task(QWidget):
     def wants(self, state: State) -> list[Query[Any]]:
         if (step := self._step) is None or step.question is None:
             return []
-        if self._answered_on is not None:
+        if self.answered_on is not None:
             number = [NumberWanted(step)] if isinstance(step.question, GiveNumber) else []
-            return [Filled(step.question.explanation, self._answered_on), *number, *filter(None, [self._checked])]
+            return [Filled(step.question.explanation, self.answered_on), *number, *filter(None, [self._checked])]
         if (attempt := self._attempt(state)) != self._checked:
             self._checked = None  # what was said of another answer no longer holds
         live = isinstance(step.question, PlacePoints | Reach) and self._store.gesture is None
@@ -141,14 +143,18 @@ class Task(QWidget):
         store, scene = self._store, answer_scene(step)
         if isinstance(step.question, SketchFit):
             scene = replace(scene, document=replace(scene.document, sketch=store.document.sketch))
-        if shows_answer and Snapshot(scene) != Snapshot(store.scene):
+        if opens := shows_answer and Snapshot(scene) != Snapshot(store.scene):
             probe = store.pointer.probe
             store.open("Show the answer", scene)
             store.point(probe=probe)
-        self._answered_on = Snapshot(store.scene)
+        if store.view.options.get(_CHOICE) == "hidden":
+            store.set_view(store.view.with_option(_CHOICE, "shown"))
+        self.answered_on = Snapshot(store.scene)
         if self.form is not None:
             self.form.show_answer()
         self._room.release_mode()
+        if opens:
+            self._room.replay_descent()
         self._changed()
 
     def _see(self, title: str) -> None:

@@ -69,7 +69,7 @@ class DescentPanel(Panel):
         self._timer, self._clock = QTimer(self, interval=25), QElapsedTimer()
         self._timer.timeout.connect(self._advance)
         self._run: Run | None = None
-        self._playhead = 0
+        self._playhead, self._until = 0, MOST_STEPS
         self._owed = 0.0  # the part of a step that playing has earned
 
     @property
@@ -96,7 +96,7 @@ class DescentPanel(Panel):
         self.plot.setVisible(run is None or self.height() >= theme.px(_CRAMPED))
         say(self._symbols, words.symbols(run) if run and roomy else "")
         if run is None:
-            self._pause()
+            self.pause()
             self.plot.say(results.refusal(Descent) or "")
             return
         update, loss = results.value(Typeset) or ("", "")
@@ -134,10 +134,18 @@ class DescentPanel(Panel):
 
     def toggle_playing(self) -> None:
         if self._timer.isActive():
-            self._pause()
+            self.pause()
             return
-        self._jump(self._step if self._step < self._last else 0)
-        self._owed = 0.0
+        self._play_between(self._step if self._step < self._last else 0, MOST_STEPS)
+
+    def replay(self) -> None:
+        """Play from the start to the step on show."""
+        if (shown := shown_step(self.store.view)) > 1:
+            self._play_between(0, shown)
+
+    def _play_between(self, first: int, last: int) -> None:
+        self._jump(first)
+        self._owed, self._until = 0.0, last
         self._clock.start()
         self._timer.start()
         self._play.set_picture("pause")
@@ -145,20 +153,20 @@ class DescentPanel(Panel):
     def _advance(self) -> None:
         """Three steps a second at first, to be followed by eye; ten thousand take about a quarter of a minute."""
         if shown_step(self.store.view) != self._playhead:  # another scene has been opened
-            self._pause()
+            self.pause()
             return
         self._owed += (3 + 0.55 * self._step) * min(self._clock.restart(), 100) / 1000
         whole, self._owed = divmod(self._owed, 1)
-        self._go_to(self._step + int(whole))
-        if self._step >= self._last or "descent" not in self.store.view.panels:
-            self._pause()
+        self._go_to(min(self._step + int(whole), self._until))
+        if self._step >= min(self._last, self._until) or "descent" not in self.store.view.panels:
+            self.pause()
 
-    def _pause(self) -> None:
+    def pause(self) -> None:
         self._timer.stop()
         self._play.set_picture("play")
 
     def _jump(self, step: int) -> None:
-        self._pause()
+        self.pause()
         self._go_to(step)
 
     def _go_to(self, step: int) -> None:
@@ -184,9 +192,11 @@ def _chart(run: Run, step: int, labelled: bool) -> tuple[Figure, list[Mark]]:
     span, steps = max(10 if run.optimiser.descends else 1, step), np.arange(step + 1)
     across = Axis(-0.03 * span, 1.03 * span, "Step" * labelled, whole=True)
     few = slice(None) if step <= 30 else slice(-1, None)
+    bottom, middle = floor if up.log else least, losses[(span + 3) // 4 : 3 * span // 4 + 1]
+    clear = bottom if (middle > up.at(0.75)).any() else up.high  # of the curve
     return Figure(across, up), [
-        Rule(y=floor if up.log else least, colour="accent", dashed=True, label="Least possible" * labelled),
+        Rule(y=bottom, colour="accent", dashed=True, label="Least possible" * labelled),
         Curve(steps, losses, DESCENT_COLOUR, 2 if step < 300 or run.batches is None else 1),
         Dots(steps[few], losses[few], DESCENT_COLOUR, 6),
-        Label(span / 2, up.high, f"J = {text.score(run.losses[step])}", bold=True, backed=True),
+        Label(span / 2, clear, f"J = {text.score(run.losses[step])}", bold=True, backed=True),
     ]

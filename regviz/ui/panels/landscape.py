@@ -15,6 +15,7 @@ from regviz.analysis.query import Query
 from regviz.arrays import Floats
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.panels import landscape_charts as charts
+from regviz.ui.panels.descent_words import diverging
 from regviz.ui.panels.panel import HIDDEN_FIT, Panel
 from regviz.ui.plot.camera import Camera, rotation
 from regviz.ui.plot.export import Poster
@@ -114,6 +115,7 @@ class LandscapePanel(Panel):
             run.weights[: shown_step(state.view) + 1, axes]
             if run and len(run.weights[0]) == len(terrain.names)
             else None,
+            run is not None and diverging(run, min(shown_step(state.view), run.last)),
         )
         roomy = self.height() >= theme_of(self).px(_ROOMY)
         self._write(terrain, roomy)

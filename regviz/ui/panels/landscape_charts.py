@@ -10,6 +10,7 @@ from regviz.analysis.landscape import Terrain
 from regviz.arrays import Floats
 from regviz.scene.view import drawable
 from regviz.ui.canvas.layers.descent import DESCENT_COLOUR
+from regviz.ui.plot.areas import Label
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.camera import Camera
 from regviz.ui.plot.contours import Contours
@@ -23,6 +24,7 @@ from regviz.ui.theme import Theme
 _PENALTY_COLOUR = "series2"
 _LABELLED = 5  # the outer contours; numbers on the inner ones would bury the best fit
 _MOST_DOTS = 40
+_MOST_NUMBERS = 8
 _MOST_VERTICES = 1200
 
 
@@ -32,6 +34,7 @@ class Travellers:
 
     hand: Floats | None = None
     steps: Floats | None = None  # the optimiser's, so far
+    diverging: bool = False
 
     @property
     def trail(self) -> Floats:
@@ -138,6 +141,12 @@ def flat_travellers(terrain: Terrain, travellers: Travellers, frame: Figure) -> 
         x, y, *_ = _lifted(terrain, travellers.trail)
         marks += [Curve(x, y, DESCENT_COLOUR, 1.5), Dots(x[:_MOST_DOTS], y[:_MOST_DOTS], DESCENT_COLOUR, 4.5)]
         marks += [Dots(x[-1], y[-1], "ink", 10), Dots(x[-1], y[-1], DESCENT_COLOUR, 8)]
+        if travellers.diverging:  # without numbers, a zigzag outwards looks just like one inwards
+            marks += [
+                Label(across, up, str(step), anchor=(1 - step % 2, 0.5), offset=(7 if step % 2 else -7, 0), backed=True)
+                for step, across, up in zip(range(_MOST_NUMBERS + 1), x, y, strict=False)
+                if frame.x.low <= across <= frame.x.high and frame.y.low <= up <= frame.y.high
+            ]
     if travellers.hand is not None:
         x, y, *_ = _lifted(terrain, travellers.hand)
         inside = np.clip(x, frame.x.low, frame.x.high), np.clip(y, frame.y.low, frame.y.high)
