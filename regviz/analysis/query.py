@@ -31,6 +31,9 @@ class Answer:
     value: Any = None
     refusal: str | None = None  # why there is no value, as a plain sentence
 
+    def answers(self, query: Query[Any]) -> bool:
+        return self.query is query or self.query == query
+
 
 class Answers:
     """The most recently used answers, bounded in bytes. Safe to share between threads."""

@@ -53,7 +53,8 @@ class StatusBar(QStatusBar, Presenter):
         self.count.setToolTip(as_tooltip(" ".join(origin.notes) or "The number of points."))
         place = settled(state, pointer.hover) if pointer.hover else ()
         variables = (data.variables[axis] for axis in state.view.axes)
-        self._place.setFixedWidth(theme_of(self).px(190))
+        if self._place.maximumWidth() != (width := theme_of(self).px(190)):
+            self._place.setFixedWidth(width)
         self._place.setText(", ".join(text.value(at, v.is_date, 12) for at, v in zip(place, variables, strict=False)))
 
     def _show_progress(self, share: float | None) -> None:

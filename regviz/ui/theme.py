@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QColor, QFont, QFontDatabase
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
 from regviz.assets import RESOURCES
 
@@ -61,13 +61,15 @@ class Theme:
         return role if role.startswith("#") else palette.colours[role]
 
     def colour(self, role: str, alpha: float = 1.0) -> QColor:
-        colour = QColor(self.hex(role))
-        colour.setAlphaF(alpha)
-        return colour
+        """Shared, so not to be changed."""
+        return _colour(self.hex(role), alpha)
 
     def px(self, size: float) -> int:
         """A length that grows with the text."""
         return round(size * self.text_scale)
+
+    def width(self, words: str, size: float = 11, *, bold: bool = False) -> float:
+        return _text_width(words, self.px(size), bold)
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
         return _font(self.px(size), bold)
@@ -97,6 +99,18 @@ def font_family() -> str:
     for file in sorted((RESOURCES / "fonts").glob("*.otf")):
         QFontDatabase.addApplicationFont(str(file))
     return "Inter"
+
+
+@lru_cache(maxsize=512)
+def _colour(code: str, alpha: float) -> QColor:
+    colour = QColor(code)
+    colour.setAlphaF(alpha)
+    return colour
+
+
+@lru_cache(maxsize=1024)
+def _text_width(words: str, pixels: int, bold: bool) -> float:
+    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(words)
 
 
 @lru_cache(maxsize=64)

@@ -74,7 +74,8 @@ def _by_hand(w: "Window") -> None:
     if w.store.document.hand is not None:
         if "squares" not in w.store.view.layers:
             w.store.set_view(w.store.view.with_layer("squares", True).with_option(SQUARES_LENT, True))
-        _reveal("hand", w)
+        w.presenting.panels_wanted = True
+        w.store.look(panels=("basis", "hand"), maximised=None)
 
 
 def _tune(w: "Window") -> None:

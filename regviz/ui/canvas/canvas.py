@@ -49,7 +49,7 @@ class Canvas(Plot, Presenter):
         self._gestures = Gestures(store, self, layers)
         for name in (*(layer.name for layer in layers), "legend"):
             self.draw(name, ())
-        self.hosts = [_Host(self, layer) for layer in layers]
+        self.hosts = [_Host(self, layer, store) for layer in layers]
         engine.add(self)
         for host in sorted(self.hosts, key=lambda host: host.layer.name not in ("fit", "map")):  # the fit first
             engine.add(host)
@@ -115,15 +115,16 @@ def canvas_figure(state: State) -> Figure:
 class _Host(Presenter):
     """Seats one layer with the engine."""
 
-    def __init__(self, canvas: Canvas, layer: Layer) -> None:
-        self.canvas, self.layer = canvas, layer
+    def __init__(self, canvas: Canvas, layer: Layer, store: Store) -> None:
+        self.canvas, self.layer, self._store = canvas, layer, store
         self.watches = layer.watches
         self._drawing: Drawing = NOTHING
         self._overdue = self._only_detail_is_missing = False
         canvas.keys[layer.name] = ()
 
     def is_shown(self) -> bool:
-        return self.canvas.is_shown()
+        """Most layers are off, and cost nothing once they have been cleared."""
+        return (self._drawing is not NOTHING or self.layer.is_on(self._store.state)) and self.canvas.is_shown()
 
     def wants(self, state: State) -> Sequence[Query[Any]]:
         return self.layer.wants(state) if self.layer.is_on(state) else ()

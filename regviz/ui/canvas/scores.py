@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from regviz import text
@@ -27,19 +27,17 @@ class _Score(QLabel):
     def __init__(self, look: str, name: str, tip: str) -> None:
         super().__init__()
         styled(described(self, name, tip), look)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def show_score(self, words: str, fresh: bool) -> None:
         self.setText(words)
         self.setEnabled(fresh)
+        if (size := self.sizeHint()) != self.maximumSize():
+            self.setFixedSize(size)  # while it is fixed, new text does not lay the window out again
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
         digits_alike = "".join("0" if letter.isdigit() else letter for letter in self.text())
         return QSize(metrics.horizontalAdvance(digits_alike) + 4, metrics.height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(20, self.fontMetrics().height())
 
 
 class Scores(QWidget, Presenter):
@@ -59,6 +57,7 @@ class Scores(QWidget, Presenter):
         self.shown = "both"  # a lesson that has not come to validation yet shows "training", or "none"
         self._pair = row(self.train, self.held)
         self.setLayout(column(self.title, row(self._pair, self.source, gap=_APART), gap=2))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stacked_for: object = None
         self._shrunk_for: object = None
 
@@ -87,7 +86,7 @@ class Scores(QWidget, Presenter):
     def _stack(self) -> None:
         """Where room is short, the title shrinks and one score goes under the other. Neither springs back mid-drag."""
         theme = theme_of(self)
-        too_long = QFontMetrics(theme.font(18, bold=True)).horizontalAdvance(self.title.text()) > self.width()
+        too_long = theme.width(self.title.text(), 18, bold=True) > self.width()
         heading = (self.width(), theme, self.title.text().partition(",")[0])
         self._shrunk_for = heading if too_long or heading == self._shrunk_for else None
         styled(self.title, "long-title" if self._shrunk_for else "title")

@@ -61,7 +61,7 @@ class BasisPanel(Panel):
     def present(self, state: State, results: Results) -> None:
         self._mode_buttons.setVisible(state.document.model.has_basis)
         self.retitle("Basis" if state.document.model.has_basis else "Weights on the points")
-        picture, hidden = results.value(BasisShown), "fit" not in state.view.layers
+        picture, hidden = results.value(BasisShown), "fit" not in state.view.layers or state.document.hand is not None
         self._drawn = None
         self._rail.hold(picture.handles if picture else None)
         self.bars.setVisible(not self._shows_points(state) and not hidden and state.document.data.n > 0)

@@ -32,15 +32,14 @@ class Figure:
     message: str = ""  # shown in the middle, where there is nothing to draw
 
     def frame(self, rect: QRectF, theme: Theme) -> Frame:
-        metrics = QFontMetricsF(theme.font(11))
-        line = metrics.height()
+        line = QFontMetricsF(theme.font(11)).height()
         rows = max((row + 1 for _, row, _ in key_places(self.keys, rect.width() - GAP, theme)), default=0)
         top = GAP + (line + 2) * (rows + bool(self.title))
         bottom = TIGHT + (line + 2) * ((self.x.named != ()) + bool(self.x.label))
         height = max(rect.height() - top - bottom, 10)
         # Whole multiples of two digits, so that the frame stays put while the numbers change.
-        widest = max((metrics.horizontalAdvance(label) for _, label in _y_ticks(self.y, height, theme)), default=0)
-        pair = 2 * metrics.horizontalAdvance("0")
+        widest = max((theme.width(label) for _, label in _y_ticks(self.y, height, theme)), default=0)
+        pair = 2 * theme.width("0")
         left = (
             TIGHT
             + (line + TIGHT) * bool(self.y.label)
@@ -148,9 +147,9 @@ class Multiples:
 
 def key_places(keys: Sequence[Key], width: float, theme: Theme) -> Iterator[tuple[Key, int, float]]:
     """Each key with its row and its distance from the left."""
-    metrics, row, left = QFontMetricsF(theme.font(11)), 0, 0.0
+    row, left = 0, 0.0
     for key in keys:
-        length = theme.px(17) + metrics.horizontalAdvance(key.label)
+        length = theme.px(17) + theme.width(key.label)
         if left and left + length > width:
             row, left = row + 1, 0.0
         yield key, row, left
@@ -186,12 +185,11 @@ def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
 
 def _x_ticks(axis: Axis, width: float, theme: Theme) -> Sequence[Tick]:
     """As many marks as there is room for, without their labels touching."""
-    metrics = QFontMetricsF(theme.font(11))
     most = max(2, int(width / theme.px(14 if axis.named else 26 if axis.whole else 48)))
     most = most if axis.named else min(most, 20 if axis.whole else 14)
     while True:
         marked = ticks(axis, most)
-        widest = max((metrics.horizontalAdvance(label) for _, label in marked), default=0)
+        widest = max((theme.width(label) for _, label in marked), default=0)
         gaps = np.diff(axis.share(np.array([value for value, _ in marked]))) * width
         if most <= 1 or not len(gaps) or gaps.min() >= widest + GAP:
             return marked

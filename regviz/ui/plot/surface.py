@@ -81,9 +81,9 @@ class Surface:
         """Plain text. `anchor` is the part of its box, from (0, 0) at the top left, that lies at `at`."""
         font = self.theme.font(size, bold=bold)
         metrics = QFontMetricsF(font)
-        if within is not None:
+        if within is not None and self.theme.width(text, size, bold=bold) > within.width():
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, within.width())
-        width, height = metrics.horizontalAdvance(text), metrics.height()
+        width, height = self.theme.width(text, size, bold=bold), metrics.height()
         left, top = at.x() - anchor[0] * width, at.y() - anchor[1] * height
         if within is not None:
             left = max(min(left, within.right() - width), within.left())

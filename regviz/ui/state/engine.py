@@ -3,8 +3,7 @@
 import sys
 import threading
 import time
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,8 +32,10 @@ class _Seat:
     waiting_since: float | None = None
     overdue: bool = False
 
-    def missing(self) -> list[tuple[Slot, Query[Any]]]:
-        return [(s, q) for s, q in self.wanted.items() if s not in self.answers or self.answers[s].query != q]
+    def missing(self) -> Sequence[tuple[Slot, Query[Any]]]:
+        if not self.wanted:
+            return ()
+        return [(s, q) for s, q in self.wanted.items() if not (s in self.answers and self.answers[s].answers(q))]
 
 
 class Engine(QObject):
@@ -162,7 +163,8 @@ class Engine(QObject):
     def _ask(self, seat: _Seat, state: State) -> bool:
         presenter, seen = seat.presenter, seat.seen
         if not presenter.is_shown():
-            seat.seen, seat.wanted, seat.answers, seat.dirty, seat.waiting_since = None, {}, {}, False, None
+            if seen is not None or seat.wanted:
+                seat.seen, seat.wanted, seat.answers, seat.dirty, seat.waiting_since = None, {}, {}, False, None
             return False
         if (
             seen is not None
@@ -172,11 +174,11 @@ class Engine(QObject):
         ):
             return False
         seat.seen, seat.dirty, seat.wanted = state, True, {}
-        counts: Counter[type] = Counter()
+        counts: dict[type, int] = {}
         try:
             for query in presenter.wants(state):
-                seat.wanted[type(query), counts[type(query)]] = query
-                counts[type(query)] += 1
+                index = counts[type(query)] = counts.get(type(query), -1) + 1
+                seat.wanted[type(query), index] = query
         except Exception as fault:
             _report(fault)
         seat.answers = {slot: answer for slot, answer in seat.answers.items() if slot in seat.wanted}

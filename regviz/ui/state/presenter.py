@@ -38,7 +38,7 @@ class Results:
     def fresh(self, kind: type[Query[Any]] | None = None) -> bool:
         """Whether the answers (of one kind, if given) belong to what is on screen."""
         return all(
-            slot in self._answers and self._answers[slot].query == query
+            slot in self._answers and self._answers[slot].answers(query)
             for slot, query in self._wanted.items()
             if kind in (None, slot[0])
         )

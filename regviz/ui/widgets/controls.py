@@ -119,11 +119,22 @@ class Line(QLabel):
 
     def __init__(self, look: str = "muted", *, right: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._words = ""
         styled(self, look)
         self.setAlignment(
             Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._words
+
+    def setText(self, words: str) -> None:
+        """QLabel's own would lay the whole window out again on every frame."""
+        if words != self._words:
+            self._words = words
+            self.setAccessibleName(words)
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(20, self.fontMetrics().height())
