@@ -55,10 +55,6 @@ def with_data(scene: Scene, data: Dataset, origin: Origin) -> Scene:
     return Scene(edits.with_data(scene.document, data, origin), scene.view.opened_on(data))
 
 
-def with_table(scene: Scene, table: Table, inputs: Sequence[int], output: int) -> Scene:
-    return with_data(scene, *chosen_columns(table, inputs, output))
-
-
 def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Dataset, Origin]:
     _check_inputs(len(inputs))
     if output in inputs:

@@ -24,7 +24,6 @@ class Touch:
     frame: Frame
     button: Qt.MouseButton = Qt.MouseButton.LeftButton
     shift: bool = False
-    double: bool = False
 
     @property
     def secondary(self) -> bool:
@@ -138,7 +137,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self._drag and event.buttons() & self._drag[1].button and event.button() != self._drag[1].button:
             return  # a second button during a drag
         self._end_drag()
-        touch = self._touch(event, button=event.button(), double=event.type() == QEvent.Type.MouseButtonDblClick)
+        touch = self._touch(event, button=event.button())
         inside = self.frame.rect.adjusted(-6, -6, 6, 6).contains(touch.pixel)
         if inside and self.on_press and (drag := self.on_press(touch)):
             self._drag, self._moved = (drag, touch), False
