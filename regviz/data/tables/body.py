@@ -8,23 +8,14 @@ import numpy as np
 
 from regviz.arrays import Bools, Ints
 from regviz.data.tables.cells import Block, Content, Row, content, quoted
-from regviz.data.tables.headers import is_comment, is_rule
+from regviz.data.tables.headers import is_comment, is_labelled_data, is_rule
 from regviz.data.tables.layout import Layout
 from regviz.data.tables.limits import check_shape
+from regviz.data.tables.summaries import Summaries
 from regviz.text import counted
+from regviz.work import steps
 
 _NO_LEADING_DIGIT = re.compile(r"\n(?![-+ \f$]*\.?\d)")
-_SUMMARY = re.compile(
-    r"\W*(?i:(?:grand |column )?(?:totals?|totaal|totale|sum|summe|somme|suma)(?-i: [a-zé(].{0,30})?"
-    r"|.{1,30} total|(?:ins)?gesamt\w*|average|avg|mean|median|mittelwert|durchschnitt|moyenne|promedio"
-    r"|overall)\W*"
-)
-# These could also be a name, or a state. They count only under a surer label or a gap.
-_STATISTIC = re.compile(
-    r"\W*(?i:s\.?[de]|std?\.? ?dev|std|standard \w+|variance|min(?:imum)?|max(?:imum)?|count|n|all"
-    r"|total (?-i:[A-Z]).*)\W*"
-)
-_SUBTOTAL = re.compile(r"\n *(?i:sub-? ?total|zwischensumme|sous-total)")
 _FOOTER_ROWS = 200
 
 
@@ -36,50 +27,68 @@ class Body:
         self.notes = list(layout.notes)
         self._layout = layout
         self._lines: list[Ints] = [np.empty(0, np.intp)]
-        self._shifted: list[int] = []
-        self._subtotals = 0
+        self._shifted: dict[int, int] = {}
+        self._marked: dict[bool, list[int]] = {True: [], False: []}  # values after a comment mark: kept, and not
+        self._beyond = 0  # rows of another table
         self._gap = -1  # the last blank line, or the title after it
         self._end: int | None = None  # the line on which another table starts
         rows = 0
         for block in blocks:
             rows += self._add(block, ragged)
             check_shape(rows - _FOOTER_ROWS, layout.width)
-            if self._end is not None:
-                self.notes.append(f"Left out the other table, or the text, that starts on line {self._end:,}.")
-                break
-        if self._subtotals:
-            self.notes.append(f"Left out {counted(self._subtotals, 'row')} of subtotals.")
-        self._drop_footer()
         self.lines = np.concatenate(self._lines)
+        for kept, verb in ((True, "Kept"), (False, "Left out")):
+            if lines := self._marked[kept]:
+                self.notes.append(f"{verb} {counted(len(lines), 'row')} marked as a comment, from line {lines[0]:,}.")
+        if self._end is not None:
+            self.notes.append(
+                f"Left out the other table, or the text, that starts on line {self._end:,}: "
+                f"{counted(self._beyond, 'row')}."
+            )
+        if layout.numeric and rows:
+            self._drop_summaries()
+            self._drop_footer()
         check_shape(len(self.lines))
-        # Rows with a value too many, so that nobody can say which value belongs to which column.
-        self.shifted: Bools = np.isin(self.lines, self._shifted)
+        # How many columns of each row can be trusted: fewer than all if it has a value too many.
+        self.intact = np.full(len(self.lines), layout.width, np.int16)
+        shifted = np.isin(self.lines, list(self._shifted))
+        self.intact[shifted] = [self._shifted[line] for line in self.lines[shifted].tolist()]
 
     def _add(self, block: Block, ragged: bool) -> int:
         layout = self._layout
+        self.notes += block.notes
         keep = block.lines >= layout.first_line
         if not keep.any():
             return 0
         chunks = ["\n".join(column) for column in block.columns(layout.width)]
-        for index in self._suspects(chunks):
-            if keep[index]:
+        for index in self._suspects(chunks) if self._end is None else ():
+            if keep[index] and self._end is None:
                 keep[index] = self._is_data(block.row(index), int(block.lines[index]))
         if self._end is not None:
             keep &= block.lines < self._end
-        for index in _matching_lines(_SUBTOTAL, chunks[0]) if 0 not in layout.numeric else ():
-            self._subtotals += int(keep[index])
-            keep[index] = False
+            self._beyond += sum(
+                any(map(str.strip, block.row(i))) for i in np.flatnonzero(block.lines >= self._end).tolist()
+            )
         if ragged and block.counts.max() > layout.width:
             *_, surplus = block.columns(layout.width + 1)
-            self._shifted += [
-                line for line, cell in zip(block.lines, surplus, strict=True) if cell and content(cell) is Content.VALUE
-            ]
+            for index, cell in enumerate(surplus):
+                if cell and content(cell) is Content.VALUE:
+                    self._shifted[int(block.lines[index])] = self._intact(block.row(index))
         if keep.any():
-            wanted = None if keep.all() else keep.tolist()
             for column, chunk in zip(self.chunks, chunks, strict=True):
-                column.append(chunk if wanted is None else "\n".join(compress(chunk.split("\n"), wanted)))
+                column.append(_kept(chunk, keep))
             self._lines.append(block.lines[keep])
         return int(keep.sum())
+
+    def _intact(self, row: Row) -> int:
+        """The columns before the last text that is in its place: a separator too many may be part of that text."""
+        intact = 0
+        for index, kind in enumerate(map(content, row[: self._layout.width])):
+            if kind is (Content.TEXT if index in self._layout.numeric else Content.VALUE):
+                break
+            if kind is Content.TEXT:
+                intact = index
+        return intact
 
     def _suspects(self, chunks: list[str]) -> list[int]:
         """The few rows that need a closer look: most are cleared by a digit in the first numeric column."""
@@ -97,9 +106,12 @@ class Body:
         if cells in self._layout.header_rows:
             return False
         kinds = self._kinds(row)
-        if is_comment(row) and (0 in self._layout.numeric or row[0].startswith("# ") or Content.VALUE not in kinds):
-            return False
-        if line == self._gap + 1 and self._end is None and Content.VALUE not in kinds:
+        if is_comment(row):
+            kept = is_labelled_data(list(map(content, row)), self._layout.numeric)
+            if Content.VALUE in kinds and not (kept and re.match(r"#(?: ?\d|\S)", cells[0])):  # a rank or a tag
+                self._marked[kept].append(line)
+            return kept
+        if line == self._gap + 1 and Content.VALUE not in kinds:
             names = [cell for cell in cells if cell]
             if len(names) == 1:  # perhaps the next table's title
                 self._gap = line
@@ -110,46 +122,48 @@ class Body:
     def _kinds(self, row: Row) -> list[Content]:
         return [content(row[index]) if index < len(row) else Content.EMPTY for index in self._layout.numeric]
 
-    def _drop_footer(self) -> None:
-        """Notes and totals under the data."""
-        lines = np.concatenate(self._lines[-2:])[-_FOOTER_ROWS:].tolist()
-        tail = ["\n".join(chunks[-2:]).rsplit("\n", _FOOTER_ROWS)[-_FOOTER_ROWS:] for chunks in self.chunks]
-        footer: list[tuple[int, str, bool]] = []  # from the end: the line, its label, and whether it has values
-        sure = 0
-        for index in reversed(range(len(lines) if self._layout.numeric else 0)):
-            row = [column[index] for column in tail]
-            filled = [cell for cell in row if cell.strip()]
-            if not filled or content(label := filled[0]) is not Content.TEXT:
-                break
-            kinds = self._kinds(row)
-            values = kinds.count(Content.VALUE)
-            # A label that comes up again is a category, such as the Total beside Male and Female.
-            summary = values > 0 and tail[row.index(label)].count(label) == 1
-            if summary and _STATISTIC.fullmatch(label):
-                certain = index > 0 and lines[index] > lines[index - 1] + 1
-            elif summary and _SUMMARY.fullmatch(label):
-                certain = True
-            elif kinds.count(Content.TEXT) > values or (len(filled) == 1 and not values):
-                certain, summary = True, False
-            else:
-                break
-            footer.append((lines[index], label, summary))
-            sure = len(footer) if certain or row.index(label) in self._layout.numeric else sure
-        for _ in range(sure):
-            self._drop_last_row()
-        for summary, what in ((True, "summary row"), (False, "footer line")):
-            if found := [(line, label) for line, label, kind in footer[:sure] if kind == summary]:
-                line, label = found[-1]
-                self.notes.append(f"Left out {counted(len(found), what)}, from line {line:,}: {quoted(label)}.")
+    def _tail(self) -> list[list[str]]:
+        return ["\n".join(chunks[-2:]).rsplit("\n", _FOOTER_ROWS)[-_FOOTER_ROWS:] for chunks in self.chunks]
 
-    def _drop_last_row(self) -> None:
-        self._lines[-1] = self._lines[-1][:-1]
-        for chunks in self.chunks:
-            chunks[-1] = chunks[-1].rpartition("\n")[0]
-        if not len(self._lines[-1]):
-            self._lines.pop()
-            for chunks in self.chunks:
-                chunks.pop()
+    def _drop_summaries(self) -> None:
+        summaries = Summaries(self.chunks, self._layout.numeric, self.lines, self._tail())
+        self._note("Kept", "row", summaries.doubted, " whose values do not sum up the others")
+        self._note("Left out", "summary row", summaries.found)
+        self._drop(list(summaries.found))
+
+    def _drop_footer(self) -> None:
+        """Notes under the data."""
+        footer = {}
+        for index, row in enumerate(reversed(list(zip(*self._tail(), strict=True))), 1):
+            filled = [cell for cell in row if cell.strip()]
+            if not filled or content(filled[0]) is not Content.TEXT:
+                break
+            kinds = self._kinds(list(row))
+            values = kinds.count(Content.VALUE)
+            if kinds.count(Content.TEXT) <= values and (len(filled) > 1 or values):
+                break
+            footer[len(self.lines) - index] = filled[0]
+        self._note("Left out", "footer line", footer)
+        self._drop(list(footer))
+
+    def _note(self, verb: str, what: str, labels: dict[int, str], reason: str = "") -> None:
+        if labels:
+            label = f": {quoted(labels[first])}" if labels[first := min(labels)] else ""
+            self.notes.append(f"{verb} {counted(len(labels), what)}{reason}, from line {self.lines[first]:,}{label}.")
+
+    def _drop(self, rows: list[int]) -> None:
+        if not rows:
+            return
+        keep = np.ones(len(self.lines), bool)
+        keep[rows] = False
+        self.lines = self.lines[keep]
+        parts = np.split(keep, np.cumsum([chunk.count("\n") + 1 for chunk in self.chunks[0]])[:-1])
+        for chunks in steps(self.chunks):
+            chunks[:] = [_kept(chunk, part) for chunk, part in zip(chunks, parts, strict=True) if part.any()]
+
+
+def _kept(chunk: str, keep: Bools) -> str:
+    return chunk if keep.all() else "\n".join(compress(chunk.split("\n"), keep.tolist()))
 
 
 def _matching_lines(pattern: re.Pattern[str], chunk: str) -> Iterable[int]:

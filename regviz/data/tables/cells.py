@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Ints
-from regviz.data.tables.dates import read_date
+from regviz.data.tables.dates import fiscal_year, read_date
 from regviz.data.tables.numbers import LONGEST_NUMBER, read_number
 
 Row = list[str]
@@ -43,7 +43,7 @@ def content(cell: str) -> Content:
 def _content(cell: str) -> Content:
     if _MISSING.fullmatch(cell):
         return Content.MISSING if cell else Content.EMPTY
-    return Content.VALUE if is_number(cell) or read_date(cell)[0] else Content.TEXT
+    return Content.VALUE if is_number(cell) or read_date(cell)[0] or fiscal_year(cell) else Content.TEXT
 
 
 def is_number(cell: str) -> bool:
@@ -79,11 +79,12 @@ class Block:
     lines: Ints  # where each row starts in the file, from 1
     counts: Ints  # its number of cells
     cells: list[str]  # none holds a line break
+    notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, lines: Sequence[int], rows: Sequence[Row]) -> Self:
+    def of(cls, lines: Sequence[int], rows: Sequence[Row], notes: Sequence[str] = ()) -> Self:
         counts = np.fromiter(map(len, rows), np.intp, len(rows))
-        return cls(np.array(lines, np.intp), counts, list(chain.from_iterable(rows)))
+        return cls(np.array(lines, np.intp), counts, list(chain.from_iterable(rows)), tuple(notes))
 
     @cached_property
     def starts(self) -> Ints:

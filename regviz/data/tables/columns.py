@@ -13,7 +13,7 @@ import numpy as np
 from regviz import text
 from regviz.arrays import Floats, Ints
 from regviz.data.tables.cells import Content, content, is_number, quoted
-from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS, Day, first_year, possible_orders, read_date
+from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS, Day, first_year, fiscal_year, possible_orders, read_date
 from regviz.data.tables.numbers import FLAG, read_number, read_numbers
 from regviz.data.tables.options import DATE_ORDERS, DECIMALS, AmbiguousError, ReadOptions
 from regviz.work import steps
@@ -90,12 +90,21 @@ class Column:
         values = [cell for cell in self.sample if content(cell) is Content.VALUE]
         if not values or 2 * len(values) < len(self.sample):
             return "text"
+        if self._holds_fiscal_years:
+            return "number"
         numbers = list(filter(is_number, values))
         # 20240131 is a number too, so it takes many such cells, or a name, to make them dates.
         compact = len(values) >= 10 or re.search("dat[eu]|day|time|ymd", self.name, re.IGNORECASE)
         if 2 * len(numbers) < len(values) or (compact and all(read_date(cell)[0] for cell in values)):
             return "date"
         return "date" if self._holds_serials else "number"
+
+    @cached_property
+    def _holds_fiscal_years(self) -> bool:
+        """2001-02 alone is a month, but not beside 2002-03."""
+        values = {cell for cell in self.sample if content(cell) is Content.VALUE}
+        years = list(filter(fiscal_year, values))
+        return 4 * len(years) > 3 * len(values) and (len(years) > 1 or not read_date(years[0])[0])
 
     @cached_property
     def _holds_serials(self) -> bool:
@@ -121,10 +130,20 @@ class Column:
             return Values(self._numbers(conventions).numbers - EXCEL_EPOCH, [note])
         if self.kind == "date":
             return self._dates(conventions)
+        if self._holds_fiscal_years:
+            years = [[fiscal_year(cell) or math.nan for cell in chunk.split("\n")] for chunk in steps(self.chunks)]
+            note = f"Column {quoted(self.name)} holds spans of years, read as their first: 2003-04 is 2003."
+            return Values(np.concatenate(years, dtype=np.float64), [note])
         values = self._numbers(conventions)
-        if (sentinel := _sentinel(values.numbers)) is not None:
-            values.numbers[values.numbers == sentinel] = np.nan
-            values.notes.append(f"In column {quoted(self.name)}, {text.exact(sentinel)} marks a missing value.")
+        lowest = float(np.fmin.reduce(values.numbers))
+        nines = text.exact(lowest)
+        if re.fullmatch(r"-99(?:9+|9*\.9+)", nines) and not any(f"{nines}e0" in chunk for chunk in self.chunks):
+            if _stands_apart(lowest, values.numbers):
+                values.numbers[values.numbers == lowest] = np.nan
+                verdict = f"marks a missing value. To keep it, write it as {nines}e0"
+            else:
+                verdict = "is read as a value, and not as the mark of a missing one"
+            values.notes.append(f"In column {quoted(self.name)}, {nines} {verdict}.")
         return values
 
     def _numbers(self, conventions: Conventions) -> Values:
@@ -151,6 +170,9 @@ class Column:
             return marks.pop()
         point, comma = map(text.exact, readings[row])
         if not marks:
+            if found.sheet is not None and (mark := _mark_in_scale(readings)):
+                notes.append(f"{self.where(row)} is read as {point if mark == '.' else comma}, like its neighbours.")
+                return mark
             if found.decimal:
                 return found.decimal
             written = "." if "." in self.cell(row) else ","
@@ -193,13 +215,25 @@ class Column:
         return Values((numbers * MICROSECONDS + times) / MICROSECONDS, notes)
 
 
-def _sentinel(numbers: Floats) -> float | None:
-    """The -999 or -99.99 that stands for a missing value, if it lies well apart from the rest."""
-    lowest = float(np.fmin.reduce(numbers))
-    if not re.fullmatch(r"-99(?:9+|9*\.9+)", text.exact(lowest)) or len(rest := numbers[numbers > lowest]) < 3:
-        return None
+def _stands_apart(lowest: float, numbers: Floats) -> bool:
+    """Whether a -999 or -99.99 is too far from the rest of its column to be one of them."""
+    if len(rest := numbers[numbers > lowest]) < 3:
+        return False
     low, high = float(rest.min()), float(rest.max())
-    return lowest if low >= 0 or low - lowest > high - low else None
+    gap, spread, repeated = low - lowest, high - low, int((numbers == lowest).sum()) > 1
+    if low >= 0:  # it is the only negative value, but it may be one more step of a series
+        return repeated or gap > 2 * spread / (len(rest) - 1)
+    return gap > spread * (1 if repeated or lowest % 1 else 4)
+
+
+def _mark_in_scale(readings: Floats) -> str | None:
+    """The only mark that puts the doubtful cells within a factor of ten of the others."""
+    point, comma = sizes = np.abs(readings.T)
+    if not len(sure := point[(point == comma) & (point > 0)]):
+        return None
+    doubtful = sizes[:, (point < comma) | (point > comma)]
+    fits = ((doubtful >= sure.min() / 10) & (doubtful / 10 <= sure.max())).all(axis=1)
+    return ".,"[int(fits.argmax())] if fits.sum() == 1 else None
 
 
 def _marks_needed(readings: Floats) -> set[str]:

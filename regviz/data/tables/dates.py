@@ -58,6 +58,7 @@ _FORMS = tuple(
     )
 )
 _UNORDERED = re.compile(r"(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)")
+_FISCAL_YEAR = re.compile(r"(?:FY ?)?(1[6-9]\d\d|2[01]\d\d)[-–/](\d\d|\d{4})")
 
 
 class Day(NamedTuple):
@@ -119,6 +120,12 @@ def _read_day(text: str) -> Day | None:
             day = Day((parts["y"], month, parts.get("d") or "1"))
             return day if math.isfinite(day.number("ymd")) else None
     return None
+
+
+def fiscal_year(cell: str) -> int | None:
+    """The year in which 2003-04 or 2003/2004 starts."""
+    match = _FISCAL_YEAR.fullmatch(cell.strip())
+    return int(match[1]) if match and str(int(match[1]) + 1).endswith(match[2]) else None
 
 
 def possible_orders(days: Iterable[Day]) -> list[str]:

@@ -21,6 +21,8 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _CHUNK = 1 << 17  # characters split at a time
 _LONGEST_LINE = 5_000_000
 _LINES_IN_CELL = 200
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
+_STRAY = "Quotes that would join whole rows into one cell are read as text, first on line {:,}."
 # Commas and spaces also turn up inside cells, so they need more evidence than the others.
 _HEAD_STARTS = {"\t": 0.25, ";": 0.25, "|": 0.25, ",": 0.0, " ": -0.1}
 
@@ -39,6 +41,7 @@ _WRAPPINGS = tuple(
 def detect_encoding(data: bytes) -> str:
     import chardet
 
+    data = data.replace(b"\x1b", b" ")  # a terminal's colour codes are text
     if (encoding := chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]) is None:
         raise InputError("The file is neither text nor a workbook: it holds binary data.")
     return encoding.lower()
@@ -49,6 +52,7 @@ class Text:
 
     def __init__(self, data: bytes, encoding: str, options: ReadOptions) -> None:
         self._size = len(data)
+        self._has_strays = False
         self._stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
         self.line_count = _occurrences(data, b"\n") or _occurrences(data, b"\r")
         check_shape(self.line_count - SPARE_LINES)
@@ -83,7 +87,7 @@ class Text:
         while quotes % 2 and len(parts) < _LINES_IN_CELL and parts[-1].endswith("\n"):
             parts.append(self._stream.readline())
             quotes += parts[-1].count('"')
-        return "".join(parts).replace(STORED, "").replace("\0", "").replace("\x1a", "")
+        return _COLOUR_CODE.sub("", "".join(parts)).replace(STORED, "").replace("\0", "").replace("\x1a", "")
 
     def _unwrapped(self, text: str) -> str:
         return self._wrapping.sub(r"\1", text).replace('""', '"') if self._wrapping else text
@@ -95,8 +99,10 @@ class Text:
         if self._ruler:
             return Block.of(numbers, list(map(self._ruler.split, lines)))
         if '"' in chunk:
-            records = _records(lines, self.separator)
-            return Block.of([first_line + index for index in records], list(records.values()))
+            records, strays = _records(lines, self.separator)
+            notes = [] if self._has_strays else [_STRAY.format(first_line + index) for index in strays[:1]]
+            self._has_strays |= bool(strays)
+            return Block.of([first_line + index for index in records], list(records.values()), notes)
         counts = np.fromiter(map(str.count, lines, repeat(self.separator)), np.intp, len(lines)) + 1
         cells = chunk.replace("\n", self.separator).split(self.separator)
         return Block(np.arange(numbers.start, numbers.stop), counts, cells)
@@ -107,9 +113,10 @@ def _occurrences(data: bytes, mark: bytes) -> int:
     return sum(data.count(mark, start, start + _CHUNK) for start in range(0, len(data), _CHUNK))
 
 
-def _records(lines: list[str], separator: str) -> dict[int, Row]:
-    """The rows, by the index of their first line. A stray quote spoils its own line and no other."""
+def _records(lines: list[str], separator: str) -> tuple[dict[int, Row], list[int]]:
+    """The rows, by the index of their first line, and the lines whose quote only seems to open a cell."""
     records: dict[int, Row] = {}
+    strays = []
     index = 0
     while index < len(lines):
         start = index
@@ -118,22 +125,45 @@ def _records(lines: list[str], separator: str) -> dict[int, Row]:
         try:
             for row in reader:
                 if start + reader.line_num > index + 1:  # again, with a space for each line break
-                    row = _cells(" ".join(lines[index : start + reader.line_num]), separator)
+                    spanned = lines[index : start + reader.line_num]
+                    row = _cells(" ".join(spanned), separator)
+                    if _are_rows(spanned, separator, len(row), len(records.get(index - 1, ()))):
+                        strays.append(index)
+                        raise csv.Error
                 records[index] = row
                 index = start + reader.line_num
-        except csv.Error:
+        except csv.Error:  # a stray quote spoils its own line and no other
             checkpoint()
             records[index] = _cells(lines[index], separator)
             index += 1
-    return records
+    return records, strays
+
+
+def _are_rows(lines: list[str], separator: str, joined_width: int, width_above: int) -> bool:
+    """Whether the lines between two quotes are whole rows, with their values in the same columns."""
+    if sum(separator in line for line in lines) < 2:
+        return False
+    first, *rest = (list(map(content, _cells(line, separator))) for line in lines if line.strip())
+    if len(first) < joined_width and len(first) != width_above:
+        return False
+    needed = max(2, first.count(Content.VALUE) // 2 + 1)
+    alike = sum(
+        Content.VALUE in row and sum(Content.TEXT not in pair for pair in zip(first, row, strict=False)) >= needed
+        for row in rest
+    )
+    return 2 * alike > len(rest)
 
 
 def _cells(line: str, separator: str) -> Row:
     """One line on its own."""
     if separator == " ":
         return words(line)
-    if '"' not in line or line.count('"') % 2 or len(line) > csv.field_size_limit():
+    if '"' not in line or len(line) > csv.field_size_limit():
         return line.split(separator)
+    if line.count('"') % 2:  # only quotes that wrap a whole cell count
+        mark = re.escape(separator)
+        cells = re.findall(rf'{mark}(?: *"([^"]*)"(?={mark}|$)|([^{mark}]*))', separator + line)
+        return [wrapped or bare for wrapped, bare in cells]
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 

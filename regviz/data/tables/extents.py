@@ -16,6 +16,9 @@ from regviz.work import blocks
 
 _FILLED_CELL = re.compile(rb"""r=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>\s*<(?!/)""")
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0", re.DOTALL)
+_BARE_FORMULA = re.compile(
+    rb"""<c r="([A-Z]+)\d+"(?![^<>]*t="str")[^<>]*><f[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>"""
+)
 _CHUNK = 1 << 17
 
 
@@ -34,10 +37,14 @@ def check_workbook(data: bytes) -> None:
                 parser.Parse(chunk)
 
 
-def check_xlsx_sheet(data: bytes, name: str) -> None:
-    """Before reading one sheet. The size that a sheet declares is no guide: it counts empty cells."""
+def check_xlsx_sheet(data: bytes, name: str) -> list[str]:
+    """Before reading one sheet. The size that a sheet declares is no guide: it counts empty cells.
+
+    Returns the letters of the columns with formulas that were saved without their results.
+    """
     if not data.startswith(b"PK"):
-        return
+        return []
+    unsaved: set[bytes] = set()
     with ZipFile(io.BytesIO(data)) as archive:
         rows = columns = 0
         rest = b""
@@ -47,7 +54,10 @@ def check_xlsx_sheet(data: bytes, name: str) -> None:
                 rows = max(rows, *map(int, set(numbers)))
                 columns = max(columns, *map(_column_number, set(letters)))
                 check_sheet(rows, columns)
+            if b"<f" in chunk:
+                unsaved.update(_BARE_FORMULA.findall(rest + chunk))
             rest = chunk[-200:]
+    return [letters.decode() for letters in sorted(unsaved, key=_column_number)]
 
 
 def _sheet_parts(archive: ZipFile, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from regviz.data.tables.cells import Content, Row, content, is_number, unescaped
 
 _COMMENT = re.compile(r"\s*(?:#+|//|%(?= ))\s*")
+_HEADING = re.compile(r"(?i:country|state|region|county|city|area|name|company|product|item|category|group|id)\b.*")
 _UNIT = re.compile(
     # Brackets, symbols, ratios, rules, USGS widths and date patterns
     r"[(\[<{].*[)\]>}]|.*[°%‰µμ²³Ω^$€£].*|\w{1,5}(?:[/·*]\w{1,5})+|[-=:+ ]+|\d+[sdn]"
@@ -24,6 +25,12 @@ _UNIT = re.compile(
 
 def is_comment(row: Row) -> bool:
     return bool(row and _COMMENT.match(row[0])) and content(row[0]) is Content.TEXT
+
+
+def is_labelled_data(kinds: Sequence[Content], numeric: Sequence[int]) -> bool:
+    """Whether a row that starts like a comment is data under a label, as `# of kids` and `# 1` are."""
+    found = [kinds[column] for column in numeric if column < len(kinds)]
+    return 0 not in numeric and found.count(Content.VALUE) >= max(found.count(Content.TEXT), 1)
 
 
 def is_rule(row: Row) -> bool:
@@ -55,6 +62,24 @@ def are_periods(cells: Sequence[str], under: Sequence[str]) -> bool:
         return False
     consecutive = len(cells) > 2 and all(a.isdigit() and b == str(int(a) + 1) for a, b in pairwise(cells))
     return consecutive or 4 * sum(_is_period(cell, r"1[5-9]\d\d|2[0-4]\d\d") for cell in under) < len(under)
+
+
+def are_years(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and all(re.fullmatch(r"1[89]\d\d|20\d\d", cell.strip()) for cell in cells)
+
+
+def head_values_like_them(years: Sequence[str], label: str, below: Sequence[Row]) -> bool:
+    """Whether years are names though the values `below` are of their size: by their label, or their even step."""
+    if _HEADING.fullmatch(label) and not any(_HEADING.match(row[0]) for row in below):
+        return True
+    step = _step(years)
+    usual = 2 * sum(_step(row[1:]) == step for row in below) >= len(below)
+    return step in ((1, -1, 5, 10) if label else (1,)) and not usual
+
+
+def _step(cells: Sequence[str]) -> int | None:
+    steps = {int(b) - int(a) for a, b in pairwise(cells)} if are_years(cells) else set()
+    return steps.pop() if len(steps) == 1 else None
 
 
 def _is_period(cell: str, years: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from regviz.data.tables import headers
 from regviz.data.tables.cells import Content, Row, content, typicality
-from regviz.data.tables.headers import filled, is_comment
+from regviz.data.tables.headers import filled, is_comment, is_labelled_data
 from regviz.data.tables.numbers import STORED
 from regviz.errors import InputError
 from regviz.text import counted
@@ -48,6 +48,12 @@ def find_layout(lines: Sequence[int], rows: Sequence[Row], header_row: int | Non
     passed = [i for i in head.usable if i < start and i != header and head.count(i, Content.VALUE) > 1]
     if lost := list(filter(head.is_data, passed)):
         notes.append(f"Left out {counted(len(lost), 'row')} above the table, from line {lines[lost[0]]:,}.")
+    top = start if header is None else header
+    if header_row is None and top + 1 < len(rows) and headers.are_years(head.values(top)):
+        if header is None:
+            notes.append(f"Line {lines[top]:,} is read as data. If its years are names, make it the header row.")
+        elif any(headers.are_years(head.values(index)) for index in head.typical if index > top):
+            notes.append(f"The years on line {lines[top]:,} are read as names. If they are data, set no header row.")
     if ragged:
         names = headers.plain_names(names)
     body = [rows[index] for index in head.typical if index >= start]
@@ -78,9 +84,19 @@ class _Head:
         self.usable = [index for index in considered if not is_comment(rows[index])]
         if not any(self.shapes[index] for index in self.usable):  # row names such as #1
             self.usable = [index for index in considered if not "".join(rows[index][:1]).startswith("# ")]
+        if not any(self.shapes[index] for index in self.usable):  # or # 1
+            self.usable = sorted({*self.usable, *(index for index in considered if len(self.shapes[index]) > 1)})
         counts = Counter(self.shapes[index] for index in self.usable if self.shapes[index])
         self.numeric = max(counts, key=lambda shape: typicality(counts[shape], len(shape)), default=())
+        # Under the header, a row may start with a comment mark and still be data.
+        first = next((index for index in self.usable if self.shapes[index] == self.numeric), 0)
+        top = max((i for i in considered if i < first and self.count(i, Content.TEXT)), default=-1)
+        marked = (i for i in considered if top < i < first and is_comment(rows[i]) and len(self.shapes[i]) > 1)
+        self.usable = sorted({*self.usable, *(i for i in marked if is_labelled_data(self.kinds[i], self.numeric))})
         self.typical = [i for i in self.usable if self.shapes[i] == self.numeric and filled(rows[i])]
+
+    def values(self, index: int) -> Row:
+        return [self.rows[index][column].strip() for column in self.shapes[index]]
 
     def count(self, index: int, kind: Content) -> int:
         """How many cells of this kind the row has in the numeric columns."""
@@ -154,7 +170,7 @@ class _Head:
     def _is_numbered_header(self, index: int, has_header: bool) -> bool:
         """Years or dates over columns of other values, or the 0, 1, 2 that pandas calls unnamed columns."""
         row, columns = self.rows[index], self.shapes[index]
-        cells = [row[column].strip() for column in columns]
+        cells = self.values(index)
         below = [self.rows[other] for other in self.usable if other > index][:20]
         under = [other[column].strip() for other in below for column in columns if column < len(other)]
         if not under or len(set(cells)) < len(cells) or is_comment(row):
@@ -164,6 +180,11 @@ class _Head:
             if texts:
                 return len(cells) + texts >= len(self.numeric) and self.is_data(index + 1)
             return len(cells) > 1 + has_header and 2 * len(cells) > len(self.numeric)
+        if not has_header and columns == self.numeric and headers.are_years(cells):
+            label = row[0].strip() if columns[0] else ""
+            rest = [[other[0], *(other[c] for c in columns)] for other in below if len(other) > columns[-1]]
+            if headers.head_values_like_them(cells, label, rest):
+                return True
         if not has_header and STORED not in "".join(row) and all(STORED in "".join(other) for other in below):
             return True  # a workbook's text over its numbers
         if has_header or len(cells) < 2 or cells != [str(number) for number in range(len(cells))]:

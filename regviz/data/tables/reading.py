@@ -101,7 +101,7 @@ def _table(
     check_shape(line_count - SPARE_LINES, layout.width)
     body = Body(chain(head, blocks), layout, ragged=not sheets)
     if not len(body.lines):
-        raise _NoDataError(f"{title} has no rows of data.")
+        raise _NoDataError(" ".join([f"{title} has no rows of data.", *body.notes]))
     if len(sheets) > 1 and given.sheet is None and found.sheet != sheets[0]:
         body.notes.insert(0, f"{title} is the first with data.")
     return Table(name, sheets, layout.names, body, given, replace(found, header_row=layout.header_line))

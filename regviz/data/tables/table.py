@@ -14,6 +14,7 @@ from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
 from regviz.data.tables.columns import Column, Conventions, Kind, Values
 from regviz.data.tables.options import AmbiguousError, ReadOptions
+from regviz.data.tables.workbook import UNSAVED
 from regviz.errors import InputError
 from regviz.work import steps
 
@@ -58,7 +59,7 @@ class Table:
             date_order=given.date_order or (orders.pop() if len(orders) == 1 else None),
         )
         self._conventions = Conventions(given, self.understood)
-        self._shifted = body.shifted
+        self._intact, self._places = body.intact, used
         self._notes = tuple(body.notes)
         self._has_row_names = any(header) and bool(used and _ROW_NAMES.fullmatch(header[used[0]]))
 
@@ -118,10 +119,10 @@ class Table:
         columns = [self._columns[index] for index in (*inputs, output)]
         values = [self._checked(column) for column in steps(columns)]
         notes = [*self._notes, *(note for column in values for note in column.notes)]
-        keep = ~self._shifted
-        if self._shifted.any():
-            line = columns[0].lines[self._shifted.argmax()]
-            notes.append(f"{_skipped(self._shifted)} with more values than there are columns, first on line {line:,}.")
+        keep = self._intact > self._places[max(*inputs, output)]
+        if not keep.all():
+            line = columns[0].lines[keep.argmin()]
+            notes.append(f"{_skipped(~keep)} with more values than there are columns, first on line {line:,}.")
         for column, read in zip(columns, values, strict=True):
             if (lost := keep & np.isnan(read.numbers)).any():
                 row = int(lost.argmax())
@@ -148,7 +149,12 @@ class Table:
         absent = np.isnan(values.numbers)
         if absent.all():
             example = f", but text such as {quoted(column.sample[0])}" if column.sample else ""
-            raise InputError(f"Column {quoted(column.name)} holds no numbers or dates{example}.")
+            cause = (
+                ""
+                if example
+                else "".join(f": {note[0].lower()}{note[1:-1]}" for note in self._notes if UNSAVED in note)
+            )
+            raise InputError(f"Column {quoted(column.name)} holds no numbers or dates{example}{cause}.")
         if (huge := np.abs(values.numbers) > LARGEST_VALUE).any():
             raise InputError(
                 f"{column.where(int(huge.argmax()))} is infinite or too large: "

@@ -14,6 +14,7 @@ from regviz.errors import InputError
 from regviz.work import Cancelled, blocks
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+UNSAVED = "were saved without their results, so open the workbook in a spreadsheet program and save it again"
 _CELLS_IN_BLOCK = 10_000
 
 
@@ -39,7 +40,8 @@ class Workbook:
 
     def blocks(self, name: str) -> Iterator[Block]:
         with _refusing_damage():
-            check_xlsx_sheet(self._data, name)
+            unsaved = ", ".join(check_xlsx_sheet(self._data, name)[:10])
+            notes = [f"The sheet's formulas in column {unsaved} {UNSAVED}."] if unsaved else []
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.end is None:
                 return
@@ -47,7 +49,7 @@ class Workbook:
             rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
             for part in blocks(sheet.end[0] + 1, _CELLS_IN_BLOCK // sheet.width + 1):
                 cells = [list(map(_written, row)) for row in islice(rows, part.stop - part.start)]
-                yield Block.of(range(part.start + 1, part.start + 1 + len(cells)), cells)
+                yield Block.of(range(part.start + 1, part.start + 1 + len(cells)), cells, () if part.start else notes)
 
 
 def _written(cell: object) -> str:
