@@ -26,6 +26,7 @@ _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
 _EXCEL_FIRST_DAY = 61 - EXCEL_EPOCH  # 1900-03-01: Excel's calendar is wrong before it
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # 0001-01-01 and 9999-12-31
 _CELLS_IN_BLOCK = 8_000
+_LIKE_A_MARKER = re.compile(r"^-99(?:9+|9*\.9+)$", re.MULTILINE)
 _LIKE_THOUSANDS = re.compile(r"(?m)^-?[1-9]\d{0,2}\.\d{3}$")
 
 
@@ -100,6 +101,8 @@ def _texts(cells: Cells, separator: str) -> list[str]:
         ]
     lines = "\n".join(map(repr, np.asarray(cells).tolist())) + "\n"
     lines = lines.replace(".0\n", "\n").replace("nan", "")
+    if "-99" in lines:  # -999 could be a marker for a missing value, but -999e0 cannot
+        lines = _LIKE_A_MARKER.sub(r"\g<0>e0", lines)
     if separator != ",":  # 1.234 could be a thousand and more, but 1.2340 cannot
         lines = _LIKE_THOUSANDS.sub(r"\g<0>0", lines)
     return lines.split("\n")[:-1]

@@ -47,10 +47,11 @@ def remove_points(document: Document, points: Ints) -> Document:
     if not len(points):
         return document
     data = document.data
-    kept = np.delete(np.arange(data.n), points)
+    kept = np.ones(data.n, bool)
+    kept[points] = False
     return replace(
         document,
-        data=data.with_points(data.x[kept], data.y[kept]),
+        data=data.with_points(data.x.compress(kept, axis=0), data.y[kept]),
         partition=document.scheme.reduced(document.partition, kept),
     )
 

@@ -10,6 +10,7 @@ from regviz.errors import InputError
 from regviz.scene import schema
 from regviz.scene.records import record_of, scene_of
 from regviz.scene.scenes import Scene
+from regviz.work import blocks
 
 SUFFIX = ".regviz"
 MOST_BYTES = 500 * 10**6
@@ -34,10 +35,15 @@ def load_scene(path: Path) -> Scene:
         raise InputError(f"{path.name} is damaged. {error}") from None
 
 
+def _too_many_values(content: bytes) -> bool:
+    """Decoded, each takes 32 bytes. They are counted in blocks, so that the window is never kept waiting."""
+    return sum(content.count(b",", part.start, part.stop) for part in blocks(len(content), 2**20)) > MOST_VALUES
+
+
 def write_file(content: schema.Header, path: Path) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
     encoded = msgspec.json.encode(content)
-    if len(encoded) > MOST_BYTES or encoded.count(b",") > MOST_VALUES:
+    if len(encoded) > MOST_BYTES or _too_many_values(encoded):
         raise InputError(f"{path.name} would be past {_LIMITS}.")
     with replacing(path) as temporary:
         temporary.write_bytes(encoded)
@@ -49,7 +55,7 @@ def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> Fi
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path.name} is past {_LIMITS}.")
         content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        if content.count(b",") > MOST_VALUES:  # decoded, each would take 32 bytes
+        if _too_many_values(content):
             raise InputError(f"{path.name} is past {_LIMITS}.")
         header = msgspec.json.decode(content, type=schema.Header)
         if header.format != format_name:

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Ints, frozen
+from regviz.arrays import Bools, Ints, frozen
 from regviz.errors import InputError
 from regviz.models.partition import ALWAYS_TRAIN, Partition
 from regviz.params import Declared, Flag, Integer, Number, declare
@@ -34,12 +34,12 @@ class Scheme(Declared, ABC):
         """The folds after `added` points are appended. The old points stay where they are."""
         return self.split(len(partition.labels) + added)
 
-    def reduced(self, partition: Partition, kept: Ints) -> Partition:
+    def reduced(self, partition: Partition, kept: Bools) -> Partition:
         """The folds of the `kept` rows, dealt again only if a fold or the training set is emptied."""
         remaining = Partition(frozen(partition.labels[kept]), partition.count)
-        if remaining.count and remaining.sizes.min() > 0 and remaining.sizes.max() < len(kept):
+        if remaining.count and remaining.sizes.min() > 0 and remaining.sizes.max() < len(remaining.labels):
             return remaining
-        return self.split(len(kept))
+        return self.split(len(remaining.labels))
 
 
 @dataclass(frozen=True)

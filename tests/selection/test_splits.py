@@ -67,5 +67,5 @@ def test_a_hold_out_keeps_its_share_as_points_come(n, added):
 def test_folds_are_dealt_again_only_when_one_is_emptied():
     scheme = regviz.KFold(3, shuffle=False)
     partition = scheme.split(6)
-    assert scheme.reduced(partition, np.array([1, 2, 3, 4, 5])).labels.tolist() == [0, 1, 1, 2, 2]
-    assert scheme.reduced(partition, np.array([2, 3, 4, 5])).labels.tolist() == [0, 0, 1, 2]
+    assert scheme.reduced(partition, np.arange(6) > 0).labels.tolist() == [0, 1, 1, 2, 2]
+    assert scheme.reduced(partition, np.arange(6) > 1).labels.tolist() == [0, 0, 1, 2]

@@ -18,6 +18,7 @@ from regviz.work import checkpoint
 
 CANCELLED = "Cancelled."
 _FRAME_WAIT = 0.02  # quick results join the frame that asked for them, so nothing flickers or paints twice
+_MOST_POINTS_IN_A_FRAME = 300_000
 _OVERDUE = 0.12
 _SLOW = 0.5
 
@@ -148,7 +149,8 @@ class Engine(QObject):
                 seat.answers, seat.seen = {}, None
         asked_anew = [self._ask(seat, state) for seat in self._seats]
         self._collect()
-        worth_waiting = any(asked_anew) and not self._live.busy and self._live.last_duration < 2 * _FRAME_WAIT
+        quick = self._live.last_duration < 2 * _FRAME_WAIT and state.document.data.n <= _MOST_POINTS_IN_A_FRAME
+        worth_waiting = quick and any(asked_anew) and not self._live.busy
         self._order(self._live, batch=False)
         if worth_waiting:
             self._live.wait(_FRAME_WAIT)
