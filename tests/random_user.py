@@ -68,9 +68,10 @@ def awkward_points(rng):
 
 
 class RandomUser:
-    def __init__(self, app, seed, folder):
+    def __init__(self, app, seed, folder, patience=float("inf")):
+        """With little patience, edits also land while work is in progress, but a run no longer repeats exactly."""
         self.app, self.rng, self.folder, self.trail = app, random.Random(seed), Path(folder), []
-        self.checked, app.patience = 0, 0.015  # so that edits also land while work is in progress
+        self.checked, app.patience = 0, patience
         self._tries = 0
         self._dialogs = QTimer(app.window, interval=10)
         self._dialogs.timeout.connect(self._answer_dialog)
@@ -268,7 +269,7 @@ def main(actions=50_000, seed=0):
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         QStandardPaths.writableLocation = staticmethod(lambda _: folder)
         application()
-        user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder), time.monotonic(), set()
+        user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder, 0.015), time.monotonic(), set()
         for done in range(1, actions + 1):
             faulthandler.dump_traceback_later(90, exit=True)  # a hang
             began = time.monotonic()

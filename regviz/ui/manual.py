@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from regviz.assets import MANUAL
-from regviz.ui.theme import PAD, theme_of
+from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import described, row
 
 PAGES = (
@@ -26,6 +26,21 @@ PAGES = (
 
 
 class _Page(QTextBrowser):
+    def open(self, file: Path) -> None:
+        """Qt spaces paragraphs by the font's size in points, and ours is in pixels, so the spacing is set here."""
+        self.setSource(QUrl.fromLocalFile(file))
+        cursor = QTextCursor(block := self.document().begin())
+        cursor.beginEditBlock()
+        while block.isValid():
+            cursor.setPosition(block.position())
+            style = block.blockFormat()
+            if cursor.currentTable() is None and not style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+                style.setTopMargin(2 * PAD if style.headingLevel() > 1 else TIGHT if block.textList() else GAP)
+                style.setBottomMargin(TIGHT if block.textList() else GAP)
+                cursor.setBlockFormat(style)
+            block = block.next()
+        cursor.endEditBlock()
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Pictures are scaled down to the page."""
         url = self.source().resolved(QUrl(name))
@@ -52,9 +67,7 @@ class Manual(QDialog):
         )
         self.contents.setFixedWidth(theme_of(window).px(170))
         self.contents.setSpacing(3)
-        self.contents.currentRowChanged.connect(
-            lambda index: self.page.setSource(QUrl.fromLocalFile(self._files[index]))
-        )
+        self.contents.currentRowChanged.connect(lambda index: self.page.open(self._files[index]))
         self.page.anchorClicked.connect(self._follow)
         self.setLayout(row(self.contents, self.page, margin=PAD))
         self.resize(min(theme_of(window).px(960), window.width()), window.height() - 60)

@@ -10,7 +10,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, theme_of
-from regviz.ui.widgets.controls import Line, as_tooltip, button, described, label
+from regviz.ui.widgets.controls import Line, as_tooltip, button, described, label, say
 
 _WHAT_IF = "Point or tap to preview the fit with a point there. Turn “What if?” off to add points again."
 _PICTURE_HINTS = {
@@ -27,13 +27,15 @@ class StatusBar(QStatusBar, Presenter):
         self.setContentsMargins(GAP, 0, GAP, 0)
         self._engine = engine
         self._hint, self._place, self.count = Line(), Line(right=True), label(look="muted")
+        self._remarks = label(look="muted")
+        self._remarks.setObjectName("point-remarks")
         self.count.setObjectName("point-count")
         self._bar = described(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self._bar.setFixedWidth(120)
         self._cancel = button("Cancel", "Stop the work in progress.", engine.cancel_work)
         self._resume = button("Resume", "Start the cancelled work again.", engine.resume_work)
         self.addWidget(self._hint, 1)
-        for widget in (self._bar, self._cancel, self._resume, self._place, self.count):
+        for widget in (self._bar, self._cancel, self._resume, self._place, self._remarks, self.count):
             self.addPermanentWidget(widget)
         for small in (self._cancel, self._resume):
             small.setStyleSheet("padding: 0 8px")
@@ -46,11 +48,11 @@ class StatusBar(QStatusBar, Presenter):
         hint = "Esc leaves this mode." if mode_of(state) else _PICTURE_HINTS.get(state.view.picture, tool_hint)
         self._hint.setText(hint * (state.view.stage == "canvas"))
         self.count.setVisible(state.view.stage == "canvas")
-        parts = [f"n = {data.n}"]
-        parts += [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
+        parts = [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
         parts += [f"{text.counted(origin.skipped, 'row')} skipped"] * bool(origin.skipped)
-        self.count.setText(" · ".join(parts))
-        self.count.setToolTip(as_tooltip(" ".join(origin.notes) or "The number of points."))
+        self.count.setText(f"n = {data.n}")
+        say(self._remarks, "".join(f"{part} · " for part in parts).rstrip() * (state.view.stage == "canvas"))
+        self._remarks.setToolTip(as_tooltip(" ".join(origin.notes)))
         place = settled(state, pointer.hover) if pointer.hover else ()
         variables = (data.variables[axis] for axis in state.view.axes)
         if self._place.maximumWidth() != (width := theme_of(self).px(190)):

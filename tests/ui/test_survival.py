@@ -16,7 +16,7 @@ def test_a_random_user(launch, home, seed):
     user = RandomUser(launch(scenes.welcome()), seed, home)
     for _ in range(250):
         user.act()
-    assert user.checked > 10
+    assert user.checked > 100
 
 
 @pytest.mark.qt_no_exception_capture
