@@ -58,6 +58,16 @@ def without_rounding(mse: Floats, y: Floats) -> Floats:
     return np.where(np.isfinite(mse), np.where(mse > rounding, mse, 0.0), np.nan)
 
 
+def first_lowest(scores: Floats) -> int | None:
+    """The flat index of the first lowest score that is defined, if any is."""
+    return None if np.isnan(scores).all() else int(np.nanargmin(scores))
+
+
+def true_runs(flags: Bools) -> Ints:
+    """A row for each run of True: its first index, and the one after its last."""
+    return np.flatnonzero(np.diff(np.concatenate(([False], flags, [False])))).reshape(-1, 2)
+
+
 def _days(value: object) -> object:
     return days_since_1970(value) if isinstance(value, date) else value
 

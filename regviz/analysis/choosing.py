@@ -9,7 +9,7 @@ import numpy as np
 from regviz.analysis.fitting import Fitted, OnData, Scored, Trained
 from regviz.analysis.folds import OnFolds
 from regviz.analysis.query import Ask, Query
-from regviz.arrays import Floats
+from regviz.arrays import Floats, first_lowest
 from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
 from regviz.errors import InputError
@@ -89,10 +89,8 @@ class ScoreGrid:
     @property
     def best(self) -> tuple[int, int] | None:
         """The row and column of the lowest defined score."""
-        if np.isnan(self.scores).all():
-            return None
-        row, column = divmod(int(np.nanargmin(self.scores)), len(self.across))
-        return row, column
+        index = first_lowest(self.scores)
+        return None if index is None else divmod(index, len(self.across))
 
 
 @dataclass(frozen=True)
@@ -139,8 +137,7 @@ class Compared(Query[list[Standing]]):
 
 def chosen(standings: list[Standing]) -> int | None:
     """The first row with the lowest defined score."""
-    scores = np.array([standing.cv_mse for standing in standings])
-    return None if np.isnan(scores).all() else int(np.nanargmin(scores))
+    return first_lowest(np.array([standing.cv_mse for standing in standings]))
 
 
 def three_classics(inputs: int) -> tuple[Candidate, ...]:

@@ -9,7 +9,7 @@ from regviz import text
 from regviz.analysis.fitting import OnData
 from regviz.analysis.query import Ask, Query
 from regviz.analysis.slices import Line
-from regviz.arrays import Bools, Floats
+from regviz.arrays import Bools, Floats, true_runs
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.scene.document import Pin
@@ -19,8 +19,7 @@ _STRETCHES = 600
 
 def runs(positions: Floats, flagged: Bools) -> list[tuple[float, float]]:
     """The intervals over which flagged[i] holds from positions[i] to positions[i + 1]."""
-    edges = np.flatnonzero(np.diff(np.concatenate(([False], flagged, [False]))))
-    return [(float(positions[start]), float(positions[end])) for start, end in edges.reshape(-1, 2)]
+    return [(float(positions[start]), float(positions[end])) for start, end in true_runs(flagged)]
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,10 @@ def clear_marks(document: Document) -> Document:
     return replace(document, pins=(), sketch=Sketch())
 
 
+def stop_by_hand(document: Document) -> Document:
+    return document if document.hand is None else replace(document, hand=None)
+
+
 def keep_for_comparison(document: Document) -> Document:
     if any(row.model == document.model for row in document.compared):
         return document

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_sample, without_rounding
+from regviz.arrays import Floats, as_sample, first_lowest, without_rounding
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.partition import Partition
@@ -31,7 +31,7 @@ class Sweep:
 
     @property
     def best_index(self) -> int | None:
-        return None if np.isnan(self.cv_mse).all() else int(np.nanargmin(self.cv_mse))
+        return first_lowest(self.cv_mse)
 
     @property
     def best(self) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFrame
 
 from regviz.errors import InputError
+from regviz.scene import edits
 from regviz.scene.document import Document
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.state.presenter import Presenter, Results
@@ -41,7 +42,7 @@ def start_hand(store: Store) -> None:
 def leave_mode(store: Store, *, keep: bool = True) -> None:
     if store.pointer.sketching:
         (sketch.finish if keep else sketch.abandon)(store)
-    store.apply("Stop fitting by hand", lambda d: d if d.hand is None else replace(d, hand=None))
+    store.apply("Stop fitting by hand", edits.stop_by_hand)
     if store.view.options.get(SQUARES_LENT):
         store.set_view(store.view.with_layer("squares", False).with_option(SQUARES_LENT, False))
 

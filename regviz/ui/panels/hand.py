@@ -12,7 +12,7 @@ from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.axis import round_step
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
-from regviz.ui.state.store import Gesture, State, Store
+from regviz.ui.state.store import SliderEdits, State, Store
 from regviz.ui.widgets.controls import button, column, holder, label, say, scrolling
 from regviz.ui.widgets.form import Grid
 from regviz.ui.widgets.slider import SliderRow, Track
@@ -33,7 +33,7 @@ class HandPanel(Panel):
         self.body.addWidget(scrolling(holder(column(self._words, self._start, self._grid, None))))
         self.rows: list[SliderRow] = []
         self._best: tuple[float, ...] = ()
-        self._gesture: Gesture | None = None
+        self._edits = SliderEdits(store)
 
     def wants(self, state: State) -> list[ByHand]:
         document = state.document
@@ -81,14 +81,9 @@ class HandPanel(Panel):
         made.slider.setObjectName(f"weight-{index}")
         made.slid.connect(lambda value: self._set(index, value))
         made.box.typed.connect(lambda typed: self._set(index, typed))
-        made.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", self.store.begin("Change weight")))
-        made.slider.sliderReleased.connect(self._release)
+        made.slider.sliderPressed.connect(lambda: self._edits.grab("Change weight"))
+        made.slider.sliderReleased.connect(lambda: self._edits.release())
         return made
-
-    def _release(self) -> None:
-        if self._gesture is not None:
-            gesture, self._gesture = self._gesture, None
-            gesture.commit()
 
     def _set(self, index: int, value: float | str) -> None:
         def edit(document: Document) -> Document:
@@ -98,10 +93,7 @@ class HandPanel(Panel):
             hand[index] = text.read_value(value) if isinstance(value, str) else value
             return replace(document, hand=tuple(hand))
 
-        if self._gesture is not None:
-            self._gesture.preview(edit)
-        else:
-            self.store.apply("Change weight", edit)
+        self._edits.make("Change weight", edit)
 
     def _use_best(self) -> None:
         if all(map(math.isfinite, self._best)):

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, true_runs
 from regviz.ui.plot.lines import thinned
 from regviz.ui.plot.surface import Surface
 
@@ -80,7 +80,7 @@ class Band:
         known = np.isfinite(px + low + high)
         surface.painter.setPen(Qt.PenStyle.NoPen)
         surface.painter.setBrush(surface.theme.colour(self.colour, self.alpha))
-        for start, end in np.flatnonzero(np.diff(np.concatenate(([False], known, [False])))).reshape(-1, 2):
+        for start, end in true_runs(known):
             polygon = pg.functions.create_qpolygonf(2 * int(end - start))
             corners = pg.functions.ndarray_from_qpolygonf(polygon)
             corners[:, 0] = np.concatenate((px[start:end], px[start:end][::-1]))

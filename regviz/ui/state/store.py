@@ -163,6 +163,28 @@ class Gesture:
             self._store.put(self.start.document, self.start.view, self.start.pointer)
 
 
+class SliderEdits:
+    """Edits from a control: previews while its slider is held, and otherwise an undo step each."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._gesture: Gesture | None = None
+
+    def grab(self, label: str) -> None:
+        self._gesture = self._store.begin(label)
+
+    def make(self, label: str, edit: Edit, *, merge: bool = False) -> None:
+        if self._gesture is not None:
+            self._gesture.preview(edit)
+        else:
+            self._store.apply(label, edit, merge=merge)
+
+    def release(self) -> None:
+        if self._gesture is not None:
+            gesture, self._gesture = self._gesture, None
+            gesture.commit()
+
+
 def same(one: object, other: object) -> bool:
     """Equal, for plain values; identical, for arrays."""
     return one is other or (isinstance(one, tuple | str | int | float) and one == other)

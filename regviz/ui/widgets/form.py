@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from regviz import text
 from regviz.params import Choice, Declared, Flag, Integer, Number, Scale
 from regviz.scene.document import Document
-from regviz.ui.state.store import Gesture, Store
+from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.theme import GAP, PAD, TIGHT
 from regviz.ui.widgets.controls import IconButton, Picker, Segments, column, described, label, row
 from regviz.ui.widgets.slider import SliderRow, Track
@@ -36,7 +36,7 @@ class Form:
         self._store, self._parent, self._prefix, self._read, self._write = store, parent, prefix, read, write
         self._kind: type | None = None
         self._rows: dict[str, _NumberRow | _ChoiceRow | _FlagRow] = {}
-        self._gesture: Gesture | None = None
+        self._edits = SliderEdits(store)
 
     def show(
         self,
@@ -64,21 +64,16 @@ class Form:
             changed = owner.with_value(name, owner.parse(name, value) if isinstance(value, str) else value)
             return document if changed == owner else self._write(document, changed)
 
-        if self._gesture is not None:
-            self._gesture.preview(edit)
-        else:
-            self._store.apply(f"Change {name.replace('_', ' ')}", edit, merge=merge)
+        self._edits.make(f"Change {name.replace('_', ' ')}", edit, merge=merge)
 
     def grab(self, name: str) -> None:
-        self._gesture = self._store.begin(f"Change {name.replace('_', ' ')}")
+        self._edits.grab(f"Change {name.replace('_', ' ')}")
 
     def release(self) -> None:
-        if self._gesture is not None:
-            gesture, self._gesture = self._gesture, None
-            gesture.commit()
+        self._edits.release()
 
     def _rebuild(self, owner: Declared | None) -> None:
-        self._gesture = None
+        self._edits = SliderEdits(self._store)  # a drag on a slider that has gone is forgotten
         old, self._kind, self._rows = self._rows, type(owner), {}
         for stale in old.values():
             stale.control.setObjectName("")

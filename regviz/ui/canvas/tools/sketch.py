@@ -40,7 +40,7 @@ def start(store: Store, purpose: str) -> None:
         store.told.emit("Sketching needs data with one input.")
         return
     clear(store)
-    store.apply("Stop fitting by hand", lambda d: d if d.hand is None else replace(d, hand=None))
+    store.apply("Stop fitting by hand", edits.stop_by_hand)
     store.set_view(store.view.with_layer("fit", False))
     store.point(sketching=purpose)
 
