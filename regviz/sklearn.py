@@ -15,27 +15,31 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """The model's parameters are the estimator's: GridSearchCV(Regressor(Polynomial()), {"degree": [1, 2]}).
 
     As scikit-learn expects, centres, knots and scaling come from each training set. To keep them the same
-    in every fold, as regviz does, pass `model.resolve(x)`.
+    in every fold, as regviz does, pass `model.resolve(x)`. With no model it fits `Linear()`.
     """
 
-    def __init__(self, model: Model = Linear()) -> None:  # noqa: B008  # a model is immutable
+    def __init__(self, model: Model | None = None) -> None:  # scikit-learn allows only plain values as defaults
         self.model = model
+
+    @property
+    def _model(self) -> Model:
+        return Linear() if self.model is None else self.model
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {
             "model": self.model,
-            **(self.model.values() if deep and isinstance(self.model, Model) else {}),
+            **(self._model.values() if deep and isinstance(self._model, Model) else {}),
         }
 
     def set_params(self, **params: Any) -> Self:
         self.model = params.pop("model", self.model)
         changed = {name.removeprefix("model__"): value for name, value in params.items()}
         if changed:
-            self.model = self.model.with_values(changed)
+            self.model = self._model.with_values(changed)
         return self
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.fit_ = self.model.fit(*validate_data(self, X, y, y_numeric=True))
+        self.fit_ = self._model.fit(*validate_data(self, X, y, y_numeric=True))
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
