@@ -41,6 +41,8 @@ def smoke_test(program: Path) -> None:
         models = _first_words(regviz("models"))
         for model in models:
             regviz("fit", "größe.csv", "--model", model)
+        if "λ" not in regviz("fit", "größe.csv", "--model", "ridge"):
+            sys.exit("Redirected output has lost its Greek letters.")
         lessons = _first_words(regviz("lessons"))
         for suffix, signature in _SIGNATURES.items():
             regviz("render", f"lesson:{lessons[0]}" if suffix == "png" else "scene.regviz", f"figure.{suffix}")
@@ -65,7 +67,9 @@ def _output(command: list[str | Path], folder: Path) -> str:
     settings = variables()
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         settings["QT_QPA_PLATFORM"] = "offscreen"
-    done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, errors="replace", timeout=600)
+    done = subprocess.run(
+        command, cwd=folder, env=settings, capture_output=True, encoding="utf-8", errors="replace", timeout=600
+    )
     if done.returncode or "Traceback" in done.stderr:
         sys.exit(f"{' '.join(map(str, command))} failed with code {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
