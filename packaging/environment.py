@@ -15,6 +15,7 @@ PINS = ROOT / "packaging" / "pins.txt"
 NEWEST_PINNED_PYTHON = (3, 14)  # the last one for which every pinned package has a wheel
 
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
+_OLDEST_SYSTEMS = "Windows 10, macOS 14 or glibc 2.34 (2.39 on ARM)"  # that Qt has wheels for
 
 
 class SetupError(Exception):
@@ -65,7 +66,7 @@ def _install(folder: Path, python: Path, requirements: list[str]) -> None:
     pip += ["--prefer-binary", "--only-binary", "numpy,scipy"]  # compiling these is slow, and seldom works
     if sys.version_info[:2] <= NEWEST_PINNED_PYTHON:
         pip += ["--constraint", PINS.relative_to(ROOT)]
-        needs = "They need the network, and a 64-bit Python on at least Windows 10, macOS 14 or glibc 2.34."
+        needs = f"They need the network, and a 64-bit Python on at least {_OLDEST_SYSTEMS}."
     else:
         _say(f"Python {_VERSION} is newer than the pinned packages, so their latest versions are used.")
         needs = f"On Python {_VERSION} some may need a C compiler; on 3.11 to 3.{NEWEST_PINNED_PYTHON[1]} none does."

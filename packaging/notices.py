@@ -26,7 +26,9 @@ They are unmodified shared libraries in this program's PySide6 and shiboken6 fol
 Their source: https://download.qt.io/official_releases/qt/ and https://download.qt.io/official_releases/QtForPython/
 The components that Qt itself contains, with their licences: https://doc.qt.io/qt-6/licenses-used-in-qt.html
 ICU, which comes with Qt on Linux, is Copyright (C) Unicode, Inc., under the MIT terms given below."""
-# These wheels carry no licence file.
+# The only licence file in Qt's wheels for Windows, and not the one under which regviz uses Qt.
+_NOT_OURS = "LicenseRef-Qt-Commercial.txt"
+# These wheels carry no licence file that applies.
 _SUPPLIED = {
     "pyside6_essentials": _QT,
     "shiboken6": "Part of Qt for Python: see PySide6_Essentials.",
@@ -63,10 +65,15 @@ def _packages(sources: set[Path]) -> Iterator[Notice]:
     used = {found.name: found for found in distributions() if any(Path(f.locate()) in sources for f in found.files)}
     used["pyinstaller"] = distribution("pyinstaller")  # its loader is the executable
     for name, package in sorted(used.items(), key=lambda item: item[0].lower()):
-        files = [file for file in package.files if re.match(r"(?i)(licen[cs]e|copying|notice)(?!.*\.pyc?$)", file.name)]
-        texts = [f"--- {file} ---\n\n{_read(Path(file.locate()))}" for file in files]
-        texts = texts or [_SUPPLIED[name.lower()].format(version=package.version)]  # a KeyError stops the build
-        yield f"{name} {package.version}", "\n\n".join([*texts, *_crates(package)])
+        yield f"{name} {package.version}", "\n\n".join([*_licences(package), *_crates(package)])
+
+
+def _licences(package: Distribution) -> list[str]:
+    files = [file for file in package.files if re.match(r"(?i)(licen[cs]e|copying|notice)(?!.*\.pyc?$)", file.name)]
+    texts = [f"--- {file} ---\n\n{_read(Path(file.locate()))}" for file in files if file.name != _NOT_OURS]
+    if supplied := _SUPPLIED.get(package.name.lower()):
+        texts.insert(0, supplied.format(version=package.version))
+    return texts or sys.exit(f"{package.name} has no licence file. Add its terms to packaging/notices.py.")
 
 
 def _crates(package: Distribution) -> Iterator[str]:

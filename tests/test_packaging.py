@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib.metadata import Distribution
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from regviz import lessons
 from regviz.errors import InputError
@@ -87,6 +89,7 @@ def test_launcher_installs_once_and_again_after_new_pins_or_a_failure(checkout):
     assert (code, out) == (1, "")
     assert "could not be installed" in errors
     assert "Traceback" not in errors
+    assert "2.39 on ARM" in errors or "newer than the pinned" in errors
 
     pins.write_text("dependency==1\ntool==1\n")  # as first installed, but the failure left the environment empty
     assert outcome(start(checkout))[:2] == (7, "1 elsewhere [] False")
@@ -113,6 +116,42 @@ def test_every_requirement_has_a_plain_pin_that_meets_it():
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
         for requirement in map(Requirement, group):
             assert pins[canonicalize_name(requirement.name)] in requirement.specifier, requirement
+
+
+@pytest.mark.parametrize("name", ["pyqtgraph", "xlsxwriter"])
+def test_a_package_whose_private_parts_are_used_is_held_to_the_tested_minor_version(name):
+    pin = Version(dict(line.split("==") for line in (PACKAGING / "pins.txt").read_text().splitlines())[name])
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    (requirement,) = (found for found in map(Requirement, project["dependencies"]) if found.name == name)
+    assert f"{pin.major}.{pin.minor + 1}" not in requirement.specifier
+
+
+def licences_of(folder, name, *file_names):
+    (folder / "METADATA").write_text(f"Name: {name}\nVersion: 6.12.1\n")
+    (folder / "RECORD").write_text("".join(f"{folder.name}/{file},,\n" for file in ("METADATA", *file_names)))
+    for file in file_names:
+        (folder / file).write_text("The terms in the wheel.")
+    return "\n".join(runpy.run_path(str(PACKAGING / "notices.py"))["_licences"](Distribution.at(folder)))
+
+
+@pytest.mark.parametrize("files", [(), ("LicenseRef-Qt-Commercial.txt",)], ids=["linux", "windows"])
+def test_the_notices_give_qt_under_the_lgpl_whatever_its_wheel_holds(tmp_path, files):
+    notice = licences_of(tmp_path, "PySide6_Essentials", *files)
+    assert "Lesser General Public License" in notice and "in the wheel" not in notice
+
+
+def test_other_packages_give_their_own_licence_or_stop_the_build(tmp_path):
+    assert "in the wheel" in licences_of(tmp_path, "other", "LICENSE")
+    with pytest.raises(SystemExit, match="other has no licence"):
+        licences_of(tmp_path, "other")
+
+
+def test_the_workflows_use_no_retired_runner_and_no_action_that_needs_node_20():
+    first_on_node_24 = {"actions/checkout": 5, "actions/setup-python": 6, "actions/upload-artifact": 6}
+    workflows = "".join(path.read_text() for path in (ROOT / ".github" / "workflows").iterdir())
+    assert "ubuntu-22.04" not in workflows
+    for action, major in re.findall(r"uses: (\S+)@v(\d+)", workflows):
+        assert int(major) >= first_on_node_24[action], action
 
 
 @on_linux

@@ -13,19 +13,27 @@ permissions:
 jobs:
   build:
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs on its builder's glibc or a later one, so take the oldest that Qt allows.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A Linux build runs on its builder's glibc or a later one, so take the oldest Ubuntu that Qt allows.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
+          - os: windows-latest
+          - os: macos-latest
     steps:
       - uses: actions/checkout@v5
+      - if: runner.os == 'Linux' # before Python, whose libraries the bare container lacks
+        run: bash .ci/install-packages
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - if: runner.os == 'Linux'
-        run: bash .ci/install-packages
+        env:
+          # An empty folder in the container, since the Pythons that the runner has cached need the runner's glibc.
+          AGENT_TOOLSDIRECTORY: ${{ matrix.container && '/opt/hostedtoolcache' || '' }}
       - if: runner.os == 'Windows'
         run: choco upgrade innosetup --yes --no-progress
 
@@ -68,7 +76,7 @@ jobs:
           codesign --verify --deep --strict "$RUNNER_TEMP/regviz.app"
           python packaging/smoke.py "$RUNNER_TEMP/regviz.app/Contents/MacOS/regviz"
 
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: regviz-${{ runner.os }}
           path: dist/regviz-*
