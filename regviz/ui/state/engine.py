@@ -134,7 +134,6 @@ class Engine(QObject):
         self._frame_done.set()
         self._live.stop()
         self._batch.stop()
-        collector.set_busy(self, False)
 
     def refresh(self) -> None:
         self._frame.stop()
@@ -196,8 +195,6 @@ class Engine(QObject):
             for slot, query in seat.missing()
             if query.batch is batch
         ]
-        if requests:
-            collector.set_busy(self, True)
         lane.in_gesture = self._store.gesture is not None
         lane.order(requests)
 
@@ -230,7 +227,7 @@ class Engine(QObject):
                 seat.presenter.set_overdue(overdue)
         busy = [lane for lane in (self._live, self._batch) if lane.busy]
         self.progressed.emit(next((lane.progress for lane in busy if 0 < lane.busy_since < now - _SLOW), None))
-        collector.set_busy(self, bool(busy))
+        collector.keep_up()
         if not busy:
             self._watch.stop()
         elif not self._watch.isActive():

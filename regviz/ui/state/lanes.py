@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from regviz.analysis.query import Answer, Answers, Query
+from regviz.ui.state import collector
 from regviz.work import Cancelled, Job
 
 Request = tuple[Hashable, Query[Any]]  # who asks, and what
@@ -45,6 +46,10 @@ class Lane:
             if not (self._working or self._waiting):
                 self.busy_since = time.monotonic()
             self._waiting, self._wanted = requests, frozenset(query for _, query in requests)
+            if requests:
+                collector.hold(self)
+            elif not self._working:
+                collector.release(self)
             if requests and self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name="regviz-lane", daemon=True)
                 self._thread.start()
@@ -72,6 +77,8 @@ class Lane:
                 self._condition.notify_all()
                 if not self._waiting and not self._stopped:
                     self._notify()
+                if not self._waiting:
+                    collector.release(self)
                 self._condition.wait_for(lambda: self._waiting or self._stopped)
                 if self._stopped:
                     return

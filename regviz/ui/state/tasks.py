@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def start(work: Callable[[], T], job: Job) -> "Future[T]":
-    """Run on a thread of its own, which does not keep the process alive. Call `finish` once it is done."""
+    """Run on a thread of its own, which does not keep the process alive."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -24,17 +24,16 @@ def start(work: Callable[[], T], job: Job) -> "Future[T]":
                 future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
+        finally:
+            collector.release(future)
 
-    collector.set_busy(future, True)
+    collector.hold(future)
     threading.Thread(target=run, name="regviz-task", daemon=True).start()
     return future
 
 
 def finish(future: "Future[T]") -> T:
-    try:
-        return future.result()
-    finally:
-        collector.set_busy(future, False)
+    return future.result()
 
 
 def run_task(parent: QWidget, label: str, work: Callable[[], T]) -> T:
