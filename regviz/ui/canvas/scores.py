@@ -16,17 +16,19 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
 from regviz.ui.theme import PAD, theme_of
-from regviz.ui.widgets.controls import Line, column, described, row, styled
+from regviz.ui.widgets.controls import Line, as_tooltip, column, row, styled
 
 _APART = PAD + 4
 
 
 class _Score(QLabel):
-    """A label as wide for one digit as for another, so that a changing number does not jostle its neighbour."""
+    """A label as wide for one digit as for another, so that a changing number does not jostle its neighbour.
 
-    def __init__(self, look: str, name: str, tip: str) -> None:
-        super().__init__()
-        styled(described(self, name, tip), look)
+    It has no accessible name, which a screen reader would say in place of the score.
+    """
+
+    def stand_for(self, look: str, tip: str) -> None:
+        styled(self, look).setToolTip(as_tooltip(tip))
 
     def show_score(self, words: str, fresh: bool) -> None:
         self.setText(words)
@@ -45,12 +47,7 @@ class Scores(QWidget, Presenter):
         super().__init__()
         self._engine = engine
         self.title, self.source = Line("title"), Line("muted", right=True)
-        self.train = _Score("train", "Training error", "The mean squared error on the points that were fitted.")
-        self.held = _Score(
-            "held",
-            "Held-out error",
-            "The mean squared error on points that the fit did not see, ± its standard error. Lower is better.",
-        )
+        self.train, self.held = styled(_Score(), "train"), styled(_Score(), "held")
         self.train.setObjectName("train-mse")
         self.held.setObjectName("cv-mse")
         self.note = ""
@@ -104,7 +101,10 @@ class Scores(QWidget, Presenter):
         document = state.document
         only_points = self.shown == "none" and "fit" not in state.view.layers
         self.title.setText((only_points and document.origin.title) or document.model.describe())
-        styled(self.train, "train"), styled(self.held, "held")
+        self.train.stand_for("train", "The mean squared error on the points that were fitted.")
+        self.held.stand_for(
+            "held", "The mean squared error on points that the fit did not see, ± its standard error. Lower is better."
+        )
         train_mse, notes = results.value(Trained) or (np.nan, ())
         score = results.value(Scored)
         self.train.show_score(f"Training MSE {_shown(train_mse)}", results.fresh(Trained))
@@ -122,7 +122,8 @@ class Scores(QWidget, Presenter):
     def _present_hand(self, state: State, results: Results) -> None:
         fit = results.value(ByHand)
         self.title.setText(f"By hand: {state.document.model.describe()}")
-        styled(self.train, "guess"), styled(self.held, "train")
+        self.train.stand_for("guess", "The sum of squared errors of your curve.")
+        self.held.stand_for("train", "The least sum of squared errors that any weights give.")
         self.train.show_score(f"Your SSE {_shown(fit.sse if fit else np.nan)}", results.fresh())
         self.held.show_score(f"Best possible {_shown(fit.best_sse if fit else np.nan)}", results.fresh())
         self.note = ""

@@ -1,7 +1,9 @@
 """Small controls. Each takes its tooltip up front, and labels never read their text as HTML."""
 
-import html
+import re
+import textwrap
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
@@ -26,10 +28,13 @@ from regviz.ui.widgets.style import icon
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
+_LIKE_MARKUP = re.compile("<|&(?=lt;)")  # what makes Qt take a tooltip for HTML
 
 
+@lru_cache(maxsize=64)
 def as_tooltip(tip: str) -> str:
-    return f"<qt>{html.escape(tip)}</qt>" if tip else ""  # rich, so that it wraps; escaped, so that it is text
+    """Plain text, since screen readers are given it as it stands. Qt wraps only HTML, so it is wrapped here."""
+    return _LIKE_MARKUP.sub("\\g<0>\N{WORD JOINER}", textwrap.fill(tip, 60, break_on_hyphens=False))
 
 
 def described(widget: W, name: str, tip: str = "") -> W:

@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QAccessible, QAccessibleValueChangeEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
+from regviz.text import number
 from regviz.ui.plot.axis import round_step, snapped
 from regviz.ui.theme import TIGHT, theme_of
 from regviz.ui.widgets.controls import Line, column, described, row, styled
+from regviz.ui.widgets.spoken import SpokenSlider
 
 _STOPS = 200
 
@@ -47,6 +49,12 @@ class Track:
         return round(_STOPS * min((value - self.low) / (self.high - self.low), 1))
 
 
+@dataclass(frozen=True)
+class Reading:
+    value: float
+    text: str
+
+
 class Slider(QSlider):
     """A press anywhere takes the handle there, which is what a finger expects."""
 
@@ -54,6 +62,25 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.repeating = False
+        self.track = Track()
+        self._exact: dict[int, Reading] = {}  # for the position on show: a value may lie between stops, or beyond them
+
+    def reading(self) -> Reading:
+        value = self.track.value(self.value())
+        return self._exact.get(self.value(), Reading(value, number(value, 12)))
+
+    def show_reading(self, reading: Reading, track: Track) -> None:
+        before = self._exact
+        if not self.isSliderDown():
+            self.track = track
+            with QSignalBlocker(self):
+                self.setRange(*track.positions)
+                self.setSingleStep(1 if track.whole else 2)
+                if track.value(self.value()) != reading.value:
+                    self.setValue(track.position(reading.value))
+        self._exact = {self.value(): reading}
+        if self._exact != before:
+            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, reading.text))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -83,12 +110,20 @@ class Slider(QSlider):
             event.ignore()
 
 
+def _spoken(_: str, widget: QObject) -> SpokenSlider | None:
+    return SpokenSlider(widget) if isinstance(widget, Slider) else None
+
+
+QAccessible.installFactory(_spoken)
+
+
 class ValueBox(QLineEdit):
     typed = Signal(str)
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         styled(described(self, name, tip), "value")
+        self.setAcceptDrops(False)  # it would take a dragged table as a move; the window takes it as a copy
         self._shown = ""
         self.editingFinished.connect(self._finish)
 
@@ -120,22 +155,15 @@ class SliderRow(QWidget):
 
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()
-        self.track = Track()
         self.title = Line("")
         self.title.setText(title)
         self.slider = described(Slider(), title, tip)
         self.box = ValueBox(f"{title}, exact value", tip)
         self.heading = row(self.title, self.box, gap=TIGHT)
         self.setLayout(column(self.heading, self.slider, gap=0))
-        self.slider.valueChanged.connect(lambda position: self.slid.emit(self.track.value(position)))
+        self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.track.value(position)))
 
     def show_value(self, value: float, text: str, track: Track) -> None:
         self.box.setFixedWidth(theme_of(self).px(68))
         self.box.show_text(text)
-        if not self.slider.isSliderDown():
-            self.track = track
-            with QSignalBlocker(self.slider):
-                self.slider.setRange(*track.positions)
-                self.slider.setSingleStep(1 if track.whole else 2)
-                if track.value(self.slider.value()) != value:
-                    self.slider.setValue(track.position(value))
+        self.slider.show_reading(Reading(value, text), track)
