@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from regviz.ui.actions.command import Command, Item, Menu
+from regviz.ui.actions.keys import sequences, with_keys
 from regviz.ui.actions.menus import MENUS, NEED_CANVAS, TOOLBAR
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
@@ -80,11 +81,9 @@ class Bars(Presenter):
             else:
                 action = QAction(item.title, menu, checkable=item.checked is not None)
                 action.setObjectName(item.name)
-                keys = [QKeySequence(key) for key in item.keys.split(" or ") if key]
-                action.setShortcuts(keys)
+                action.setShortcuts(sequences(item))
                 if item.tip:
-                    hint = f" ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else ""
-                    action.setToolTip(as_tooltip(item.tip + hint))
+                    action.setToolTip(as_tooltip(with_keys(item.tip, item)))
                 action.triggered.connect(lambda _=False, item=item: self._run(item))
                 menu.addAction(action)
                 if lasting:

@@ -1,13 +1,13 @@
 """The Help menu: the manual, the list of keys, and the About box."""
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from regviz.ui.actions.command import Command, Item, Menu
+from regviz.ui.actions.command import Menu
+from regviz.ui.actions.keys import key_names, keyed
 from regviz.ui.theme import PAD, theme_of
 from regviz.ui.widgets.controls import button, column, described, row
 from regviz.ui.widgets.dialogs import inform
@@ -43,7 +43,7 @@ def show_manual(window: QWidget) -> None:
 
 def show_shortcuts(window: QWidget, menus: Sequence[Menu]) -> None:
     groups = [("On the canvas", list(_ON_THE_CANVAS))]
-    groups += [(menu.title.replace("&", ""), list(_keyed([menu]))) for menu in menus]
+    groups += [(menu.title.replace("&", ""), _keys_in(menu)) for menu in menus]
     page = described(QTextBrowser(), "Keyboard shortcuts")
     page.setHtml("<table cellpadding=3>" + "".join(_rows(title, keys) for title, keys in groups if keys) + "</table>")
     dialog = QDialog(window)
@@ -59,12 +59,5 @@ def _rows(title: str, keys: Sequence[tuple[str, str]]) -> str:
     return f"<tr><td colspan=2><h3>{title}</h3></td></tr>" + "".join(cells)
 
 
-def _keyed(items: Sequence[Item]) -> Iterator[tuple[str, str]]:
-    for item in items:
-        if isinstance(item, Menu) and not callable(item.items):
-            yield from _keyed(item.items)
-        elif isinstance(item, Command) and item.keys:
-            native = (
-                QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in item.keys.split(" or ")
-            )
-            yield " or ".join(native), item.title.replace("&", "").removesuffix("…")
+def _keys_in(menu: Menu) -> list[tuple[str, str]]:
+    return [(" or ".join(key_names(c)), c.title.replace("&", "").removesuffix("…")) for c in keyed([menu])]

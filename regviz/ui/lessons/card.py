@@ -11,6 +11,7 @@ from regviz.analysis.query import Query
 from regviz.lessons.values import Filled, Snapshot, unfilled
 from regviz.scene.view import View
 from regviz.ui.lessons.task import Task
+from regviz.ui.lessons.tips import tip_for
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
@@ -36,11 +37,15 @@ class LessonCard(QFrame, Presenter):
         self.setAccessibleName("Lesson")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self._room = room
-        self._back = IconButton("chevron-left", "Back", lambda: room.go(room.index - 1), "The step before (Alt+Left).")
+        self._back = IconButton(
+            "chevron-left", "Back", lambda: room.go(room.index - 1), tip_for("step-back", "The step before.")
+        )
         self._place = label(look="muted")
-        self._next = button("Next", "The next step (Alt+Right).", room.onward)
-        restart = IconButton("rotate-ccw", "Restart", room.restart, "Set this step up afresh (Ctrl+R).")
-        leave = IconButton("x", "Leave the lesson", room.leave, "Leave, and get your own work back (Ctrl+W).")
+        self._next = button("Next", tip_for("step-next", "The next step."), room.onward)
+        restart = IconButton("rotate-ccw", "Restart", room.restart, tip_for("step-restart", "Set this step up afresh."))
+        leave = IconButton(
+            "x", "Leave the lesson", room.leave, tip_for("leave-lesson", "Leave, and get your own work back.")
+        )
         self._lesson, self.title = Line("heading"), label(look="title", wrap=True)
         self.words = label(look="lesson", wrap=True)
         self.task: Task = Task(store, room, lambda: engine.invalidate(self))
@@ -76,7 +81,7 @@ class LessonCard(QFrame, Presenter):
             caption, tip = "Next lesson", room.next_lesson.title
         else:
             caption, tip = "Finish", "Leave, and get your own work back"
-        described(self._next, caption, f"{tip} (Alt+Right).").setText(caption)
+        described(self._next, caption, tip_for("step-next", f"{tip}.")).setText(caption)
         say(self.words, unfilled(room.step.text))
         self.task.pose(room.step, answered=answered)
         self.scroller.verticalScrollBar().setValue(0)

@@ -15,6 +15,7 @@ from regviz.lessons.values import Filled, Snapshot
 from regviz.scene.scenes import Scene
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.lessons.answers import AnswerForm, NumberForm, form_for
+from regviz.ui.lessons.tips import tip_for
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import TIGHT
@@ -41,10 +42,10 @@ class Task(QWidget):
         self.prompt, self.feedback = label(look="prompt", wrap=True), label(look="hint", wrap=True)
         self.feedback.setObjectName("lesson-feedback")
         buttons = {
-            "check": button("Check", "Check your answer (Ctrl+Enter).", self.check, "primary"),
+            "check": button("Check", tip_for("step-check", "Check your answer."), self.check, "primary"),
             "clear": button("Clear", "Rub the sketch out and draw again.", lambda: sketch.start(store, "guess")),
-            "hint": button("Hint", "A nudge in the right direction (F2).", self.hint),
-            "answer": button("Answer", "Show the answer, and why (F3).", self.give_answer),
+            "hint": button("Hint", tip_for("step-hint", "A nudge in the right direction."), self.hint),
+            "answer": button("Answer", tip_for("step-answer", "Show the answer, and why."), self.give_answer),
         }
         for name, made in buttons.items():
             made.setObjectName(f"lesson-{name}")
