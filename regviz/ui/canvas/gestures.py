@@ -24,9 +24,8 @@ _CURSOR = Qt.CursorShape
 class Gestures:
     def __init__(self, store: Store, plot: Plot, layers: Sequence[Layer]) -> None:
         self._store, self._plot, self._layers = store, plot, layers
-        plot.on_press, plot.on_key, plot.takes_wheel = self._press, self._key, True
+        plot.on_press, plot.on_key, plot.on_zoom = self._press, self._key, self._zoom
         plot.hovered.connect(self._hover)
-        plot.wheeled.connect(self._wheel)
 
     def _press(self, touch: Touch) -> Drag | None:
         store, state = self._store, self._store.state
@@ -87,9 +86,8 @@ class Gestures:
             return _CURSOR.SizeAllCursor
         return {"select": _CURSOR.ArrowCursor, "pan": _CURSOR.OpenHandCursor}.get(tool, _CURSOR.CrossCursor)
 
-    def _wheel(self, touch: Touch, notches: float) -> None:
-        if not self._plot.dragging:
-            self._store.set_view(self._store.view.zoomed(1.2 ** max(min(notches, 10), -10), (touch.x, touch.y)))
+    def _zoom(self, touch: Touch, factor: float) -> None:
+        self._store.set_view(self._store.view.zoomed(factor, (touch.x, touch.y)))
 
     def _key(self, event: QKeyEvent) -> bool:
         """Arrows nudge the selection. With none they move a cursor, and Space or Enter clicks there."""

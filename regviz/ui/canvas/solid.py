@@ -49,8 +49,8 @@ class SolidView(Plot, Presenter):
         self._store = store
         self.space: Space | None = None
         self._turning: Camera | None = None  # during a drag, which then disturbs nothing else on screen
-        self.on_press, self.on_key, self.takes_wheel = self._press, self._key, True
-        self.wheeled.connect(lambda _, notches: store.set_view(store.view.zoomed(1.2 ** max(min(notches, 10), -10))))
+        self.on_press, self.on_key = self._press, self._key
+        self.on_zoom = lambda _, factor: store.set_view(store.view.zoomed(factor))
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
 
     def is_shown(self) -> bool:

@@ -53,14 +53,14 @@ class LandscapePanel(Panel):
         self.up = self.option_picker("up", "Weight up", "The weight along the second axis.")
         self._held = Line()
         self._choice = holder(row(self.across, self.up, self._held, gap=TIGHT))
-        closer = IconButton("zoom-in", "Zoom in on the best fit", lambda: self._zoom(2))
-        further = IconButton("zoom-out", "Zoom out", lambda: self._zoom(-2))
+        closer = IconButton("zoom-in", "Zoom in on the best fit", lambda: self._zoom(ZOOM_STEP**2))
+        further = IconButton("zoom-out", "Zoom out", lambda: self._zoom(ZOOM_STEP**-2))
         self._footer = holder(row(self._shape, styled(further, "tight"), styled(closer, "tight"), gap=0))
         self.body.addWidget(self.plot, 1)
         for widget in (self._choice, self._footer, self._words):
             self.body.addWidget(widget)
-        self.plot.on_press, self.plot.on_key, self.plot.takes_wheel = self._press, self._key, True
-        self.plot.wheeled.connect(lambda _, notches: self._zoom(notches))
+        self.plot.on_press, self.plot.on_key = self._press, self._key
+        self.plot.on_zoom, self.plot.zoom_per_notch = lambda _, factor: self._zoom(factor), ZOOM_STEP
         self.plot.framed.connect(self._follow_size)
         store.changed.connect(self._release_axes)
         self._terrain: Terrain | None = None
@@ -174,9 +174,9 @@ class LandscapePanel(Panel):
             self._size = self.plot.size()
             self.engine.invalidate(self)
 
-    def _zoom(self, notches: float) -> None:
+    def _zoom(self, factor: float) -> None:
         view = self.store.view
-        zoom = view.number("landscape.zoom", *_ZOOMS, 1) * ZOOM_STEP**notches
+        zoom = view.number("landscape.zoom", *_ZOOMS, 1) * factor
         self.store.set_view(view.with_option("landscape.zoom", float(np.clip(zoom, *_ZOOMS))))
 
     def _turn(self, camera: Camera) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.ui.plot.figure import Figure, paint_marks
@@ -40,7 +40,6 @@ class Drag:
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
     hovered = Signal(object)  # a Touch, or None on leaving
-    wheeled = Signal(object, float)  # a Touch, and the notches turned
     framed = Signal()
 
     def __init__(self, name: str, parent: QWidget | None = None) -> None:
@@ -50,7 +49,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(parent, background=None)
         self.on_press: Callable[[Touch], Drag | None] | None = None
         self.on_key: Callable[[QKeyEvent], bool] | None = None
-        self.takes_wheel = False
+        self.on_zoom: Callable[[Touch, float], object] | None = None  # by a factor, from the wheel or a pinch
+        self.zoom_per_notch = 1.2
         self._drag: tuple[Drag, Touch] | None = None
         self._moved = False
         self.setAccessibleName(name)
@@ -113,7 +113,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
         self.framed.emit()
 
-    def _touch(self, event: QMouseEvent | QWheelEvent, **details: Any) -> Touch:
+    def _touch(self, event: QMouseEvent, **details: Any) -> Touch:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return self.touch_at(event.position(), shift=shift, **details)
 
@@ -170,8 +170,19 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.hovered.emit(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.setAccepted(self.takes_wheel)
-        self.wheeled.emit(self._touch(event), event.angleDelta().y() / 120)
+        self._zoom(event, event.position(), self.zoom_per_notch ** max(min(event.angleDelta().y() / 120, 10), -10))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            pixel = self.viewport().mapFromGlobal(event.globalPosition())  # its `position` is in the whole window
+            self._zoom(event, pixel, max(1 + event.value(), 0.1))
+            return event.isAccepted()
+        return bool(super().viewportEvent(event))
+
+    def _zoom(self, event: QEvent, pixel: QPointF, factor: float) -> None:
+        event.setAccepted(self.on_zoom is not None)
+        if self.on_zoom is not None and not self.dragging:
+            self.on_zoom(self.touch_at(pixel), factor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(bool(self.on_key and self.on_key(event)))
