@@ -1,5 +1,6 @@
 """Figures without a display: the real canvas and panels, laid out off screen."""
 
+import sys
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -22,16 +23,21 @@ from regviz.ui.workspace import make_panel
 
 def render_scene(scene: Scene, out: Path, panel: str | None = None, size: tuple[int, int] = SLIDE) -> None:
     check_suffix(out)
-    application("-platform", "offscreen")
+    _start_qt()
     poster_of(scene, panel, size).save(out, size)
 
 
 def render_sweep(sweep: Sweep, scene: Scene, out: Path) -> None:
-    application("-platform", "offscreen")
+    _start_qt()
     document = scene.document
     phrases = [(f"{document.scheme.describe(document.data.n)} validation", "muted")]
     chart = complexity_chart(sweep, document.model.param(sweep.name))
     Poster(f"Error against {sweep.name.replace('_', ' ')}", phrases, [chart]).save(out)
+
+
+def _start_qt() -> None:
+    """On Windows the off-screen platform has none of the system's fonts, and the usual one needs no display."""
+    application("-platform", "windows" if sys.platform == "win32" else "offscreen")
 
 
 def poster_of(scene: Scene, panel: str | None = None, size: tuple[int, int] = SLIDE) -> Poster:

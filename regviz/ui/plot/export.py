@@ -1,5 +1,6 @@
 """Plots as PNG, SVG or PDF, laid out afresh at the size asked for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,7 @@ from regviz.ui.theme import PAD, Theme
 
 SLIDE = (960, 540)
 _THEME = Theme("light", text_scale=1.3, mark_scale=1.15)
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them, and no viewer then opens the file
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Poster:
         content = bytes(buffer.data().data())
         if path.suffix.lower() == ".svg":  # text stays text; viewers without our typeface get one of like width
             content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')
+            content = _NOT_XML.sub(" ", content.decode()).encode()
         with replacing(path) as temporary:
             temporary.write_bytes(content)
 
