@@ -1,6 +1,7 @@
 """Starting the window, as an app of its own or inside a Python program."""
 
 import gc
+import os
 import signal
 import sys
 from pathlib import Path
@@ -38,7 +39,7 @@ def show_scene(scene: Scene, *, block: bool) -> Window:
     application()
     _open_windows[:] = [window for window in _open_windows if window.isVisible()]
     _open_windows.append(window := Window(scene))
-    window.show()
+    window.show_to_fit()
     if block:
         _wait_until_closed(window)
     return window
@@ -74,7 +75,7 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
         app.installEventFilter(FileOpener(window))
     if lesson is not None:
         window.classroom.open_built_in(lesson)
-    window.show()
+    window.show_to_fit()
     gc.freeze()  # what start-up made is never garbage, so full collections stay short
 
     def begin() -> None:
@@ -87,15 +88,22 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
 
 
 class FileOpener(QObject):
-    """macOS hands over a double-clicked file as an event, not as an argument."""
+    """macOS hands over a double-clicked file as an event, not as an argument.
+
+    It also sends each argument as such an event, once, even the script that Python is running.
+    """
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
+        self._arguments = set(map(os.path.realpath, sys.orig_argv))
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent) and event.file():
             path = Path(event.file())
-            QTimer.singleShot(0, self._window, lambda: self._window.session.open(path))
+            if (real := os.path.realpath(path)) in self._arguments:
+                self._arguments.remove(real)
+            else:
+                QTimer.singleShot(0, self._window, lambda: self._window.session.open(path))
             return True
         return False

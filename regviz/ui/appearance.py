@@ -1,7 +1,7 @@
 """The theme in force: the user's choice, their text size, and the larger look for presenting."""
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QMetaObject, QObject, QRect, Qt, Signal, Slot
+from PySide6.QtGui import QGuiApplication, QScreen
 
 from regviz.ui.preferences import Preferences
 from regviz.ui.theme import PALETTES, Theme
@@ -20,6 +20,7 @@ class Appearance(QObject):
         self._preferences = preferences
         self.presenting = False
         self.screen_height = 768
+        self._screen_watch: QMetaObject.Connection | None = None
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
 
     @property
@@ -46,6 +47,20 @@ class Appearance(QObject):
             "" if steps is None else str(self._clamped(self._size_index + steps) - self._usual),
         )
         self.changed.emit()
+
+    @Slot(QScreen)
+    def suit_screen(self, screen: QScreen | None) -> None:
+        """The one that the window is on, whose resolution may yet change, as when a projector mirrors it."""
+        if self._screen_watch:
+            QObject.disconnect(self._screen_watch)
+        if screen is not None:
+            self._screen_watch = screen.geometryChanged.connect(self._suit_geometry)
+            self._suit_geometry(screen.geometry())
+
+    def _suit_geometry(self, geometry: QRect) -> None:
+        before, self.screen_height = self.theme, geometry.height()
+        if self.theme != before:
+            self.changed.emit()
 
     @property
     def _usual(self) -> int:

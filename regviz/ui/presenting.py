@@ -13,6 +13,8 @@ from regviz.ui.widgets.halo import Halo
 if TYPE_CHECKING:
     from regviz.ui.window import Window
 
+_FULL_SCREEN = Qt.WindowState.WindowFullScreen
+
 
 class Presenting:
     def __init__(self, window: "Window") -> None:
@@ -34,13 +36,20 @@ class Presenting:
         if entering:
             self._state_before = window.windowState()
             self.panels_wanted = self._store.view.maximised is not None
-        self._appearance.presenting = entering
-        self._appearance.screen_height = window.screen().size().height()
-        window.menuBar().setVisible(not entering)
-        window.statusBar().setVisible(not entering)
-        self._halo.follow(entering)
+        self._set_active(entering)
+        window.setWindowState(self._state_before | _FULL_SCREEN if entering else self._state_before)
+
+    def follow_system(self) -> None:
+        """The system has its own ways out of full screen, such as the green button on macOS."""
+        if self.active and not (self._window.isFullScreen() or self._window.isMinimized()):
+            self._set_active(False)
+
+    def _set_active(self, active: bool) -> None:
+        self._appearance.presenting = active
+        self._window.menuBar().setVisible(not active)
+        self._window.statusBar().setVisible(not active)
+        self._halo.follow(active)
         self._appearance.changed.emit()
-        window.setWindowState(Qt.WindowState.WindowFullScreen if entering else self._state_before)
 
     def click(self, direction: int) -> None:
         """A clicker's key: the reveal, or the folds one by one. A lesson has its own order."""

@@ -3,8 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QSplitter
 
 from regviz.assets import RESOURCES
@@ -23,6 +23,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.status import StatusBar
 from regviz.ui.theme import GAP, PAD, TIGHT
+from regviz.ui.transfers import accept_as_copy, paths_and_text
 from regviz.ui.widgets.controls import column, holder, row, scrolling
 from regviz.ui.widgets.style import dress
 from regviz.ui.widgets.toast import Toast
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from regviz.ui.lessons.gallery import Gallery
 
 _NARROW = 1280  # below this width the model column becomes a strip
+_USUAL_SIZE = QSize(1440, 860)
+_TITLE_BAR = QMargins(0, 48, 0, 0)  # an allowance: its true height is not known until the window is on screen
 
 
 class Window(QMainWindow):
@@ -44,7 +47,7 @@ class Window(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.preferences = Preferences()
         self.appearance: Appearance = Appearance(self.preferences, self)
-        self.appearance.screen_height = self.screen().size().height()
+        self.appearance.suit_screen(self.screen())
         self.theme = self.appearance.theme
         dress(self, self.theme)
 
@@ -85,7 +88,7 @@ class Window(QMainWindow):
         self.session.retitled.connect(self._retitle)
         self.appearance.changed.connect(self._restyle)
         self.setMinimumSize(760, 480)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+        self.resize(self.screen().availableSize().shrunkBy(_TITLE_BAR).boundedTo(_USUAL_SIZE))
         self._retitle()
         self.arrange()
         self.stage.canvas.setFocus()
@@ -107,6 +110,13 @@ class Window(QMainWindow):
         from regviz.ui.lessons.editor import Editor
 
         return Editor(self)
+
+    def show_to_fit(self) -> None:
+        """A small screen is filled by the system, which knows what its title bar and its panels take."""
+        if self.size() == _USUAL_SIZE:
+            self.show()
+        else:
+            self.showMaximized()
 
     def arrange(self) -> None:
         """Lay the parts out for the window's width, the panels shown, any lesson and whether it is presenting."""
@@ -158,19 +168,28 @@ class Window(QMainWindow):
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.arrange()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange and event.spontaneous():
+            self.presenting.follow_system()
+        super().changeEvent(event)
+
     def showEvent(self, _: object) -> None:
+        self.windowHandle().screenChanged.connect(self.appearance.suit_screen, Qt.ConnectionType.UniqueConnection)
+        self.appearance.suit_screen(self.screen())
         self.engine.reopen()  # a script may show a window that it has closed
         self.engine.refresh()  # so that the very first paint has the fit
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+        accept_as_copy(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         """The dialogs that may follow wait until the drop is over, or its source would hang."""
-        paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        words = event.mimeData().text()
-        event.acceptProposedAction()
-        QTimer.singleShot(0, self, lambda: self.session.take(paths, words))
+        if accept_as_copy(event):
+            paths, words = paths_and_text(event.mimeData())
+            QTimer.singleShot(0, self, lambda: self.session.take(paths, words))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Only a person's closing asks about unsaved work. A script's does not wait for an answer."""
