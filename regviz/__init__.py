@@ -8,7 +8,7 @@ from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
-from regviz.selection.splits import Folds, HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.selection.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.selection.sweeps import Sweep, sweep
 from regviz.selection.validation import Validation, cross_validate
 from regviz.version import __version__
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Fit",
     "Folds",
+    "Forward",
     "Fourier",
     "HoldOut",
     "InputError",

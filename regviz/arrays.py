@@ -52,6 +52,20 @@ def column_names(values: ArrayLike) -> list[str]:
     return [str(name)] if name else []
 
 
+def frame_columns(frame: Any) -> list[ArrayLike]:
+    """A data frame's columns, each with its own type. As one array, polars would turn a time into microseconds."""
+    return [column for _, column in frame.items()] if hasattr(frame, "items") else [frame[n] for n in frame.columns]
+
+
+def date_columns(values: ArrayLike) -> set[int]:
+    """The places of the columns that hold dates."""
+    if hasattr(values, "columns"):
+        return {index for index, column in enumerate(frame_columns(values)) if date_columns(column)}
+    given = np.asarray(values)
+    first = given.reshape(len(given), -1)[0] if given.size and given.ndim else ()
+    return {index for index, value in enumerate(first) if isinstance(value, date | np.datetime64)}
+
+
 def without_rounding(mse: Floats, y: Floats) -> Floats:
     """Zero for mean squared errors that are only rounding, so that exact fits tie; NaN for an overflow."""
     rounding = (1e-12 * float(y.max() - y.min())) ** 2 if len(y) else 0.0
@@ -72,17 +86,22 @@ def _days(value: object) -> object:
     return days_since_1970(value) if isinstance(value, date) else value
 
 
+def _numbers(values: ArrayLike) -> NDArray[Any]:
+    if hasattr(values, "columns") and (columns := frame_columns(values)):
+        return np.column_stack([_numbers(column) for column in columns])
+    given = np.asarray(values)
+    if given.dtype.kind in "cm":
+        raise TypeError(f"it holds {given.dtype} values")
+    if given.dtype.kind == "O":
+        given = np.vectorize(_days, [object])(given)
+    if given.dtype.kind == "M":
+        given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+    return np.where(np.ma.asarray(values).mask, np.nan, given) if np.ma.is_masked(values) else given
+
+
 def _finite(values: ArrayLike, name: str) -> Floats:
     try:
-        given = np.asarray(values)
-        if given.dtype.kind in "cm":
-            raise TypeError(f"it holds {given.dtype} values")
-        if given.dtype.kind == "O":
-            given = np.vectorize(_days, [object])(given)
-        if given.dtype.kind == "M":
-            given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
-        if np.ma.is_masked(values):
-            given = np.where(np.ma.asarray(values).mask, np.nan, given)
+        given = _numbers(values)
         # A fit outlives the call, so it copies whatever the caller could still change.
         shared = not given.flags.writeable and given.flags.owndata
         array = np.array(given, dtype=np.float64, order="C", copy=None if shared else True)

@@ -16,6 +16,7 @@ import numpy as np
 
 from regviz.arrays import LARGEST_VALUE
 from regviz.errors import InputError
+from regviz.text import read_list, read_value, split_list
 
 T = TypeVar("T")
 
@@ -47,8 +48,12 @@ class Param:
         raise NotImplementedError
 
     def parse(self, name: str, text: str) -> Any:
-        """The value that `text` spells, not yet cleaned."""
+        """The value that `text` spells on the command line, not yet cleaned."""
         return text
+
+    def read_box(self, typed: str) -> Any:
+        """The value that is typed in a box of the window, not yet cleaned."""
+        return typed
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,9 @@ class Number(Param):
         if self.several and "," in text:
             return [_read_number(item) for item in text.split(",")]
         return _read_number(text)
+
+    def read_box(self, typed: str) -> Any:
+        return read_list(typed) if self.several and len(split_list(typed)) > 1 else read_value(typed)
 
     def _clean_one(self, name: str, value: Any) -> float:
         if (
@@ -205,12 +213,15 @@ class Declared:
     def with_value(self, name: str, value: Any) -> Self:
         return self.with_values({name: value})
 
-    def parse(self, name: str, text: str) -> Any:
-        """The checked value that `text` spells for a parameter. "auto" follows the data."""
+    def parse(self, name: str, text: str, *, in_box: bool = False) -> Any:
+        """The checked value that `text` spells for a parameter. "auto" follows the data.
+
+        In a box of the window a comma is a decimal mark. On the command line it parts the values of a list.
+        """
         param, text = self.param(name), text.strip()
         if text.lower() == "auto" and self.follows_data(name):
             return None
-        return param.clean(name, param.parse(name, text))
+        return param.clean(name, param.read_box(text) if in_box else param.parse(name, text))
 
 
 @cache

@@ -58,7 +58,8 @@ def read_value(typed: str, is_date: bool = False) -> float:
         if is_date and re.match(r"\d{4}-\d", cleaned):
             return days_since_1970(datetime.fromisoformat(cleaned))
         if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cleaned):
-            raise InputError(f"'{typed}' could be {cleaned.replace(',', '')} or {cleaned.replace(',', '.')}.")
+            whole, fraction = cleaned.replace(",", ""), cleaned.replace(",", ".")
+            raise InputError(f"'{typed}' could be {whole} or {fraction}. Type one of those.")
         amount = float(cleaned.replace(",", "."))
     except InputError:
         raise
@@ -67,6 +68,15 @@ def read_value(typed: str, is_date: bool = False) -> float:
     if not math.isfinite(amount):
         raise InputError(f"'{typed}' is not a finite number.")
     return amount
+
+
+def split_list(typed: str) -> list[str]:
+    """The values of a typed list. A comma between digits is a decimal mark, so semicolons or spaces part them."""
+    return [part for part in re.split(r"[;\s]+|,(?=\s|$)", typed) if part]
+
+
+def read_list(typed: str) -> list[float]:
+    return [read_value(part) for part in split_list(typed)]
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -30,7 +30,6 @@ import regviz
 from regviz import text
 from regviz.data.dataset import Dataset
 from regviz.scene import scenes
-from regviz.scene.document import Origin
 from regviz.ui.app import application
 from regviz.ui.plot.plot import Plot
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
@@ -97,8 +96,12 @@ class RandomUser:
         if not scores.isVisible() or document.hand is not None or self.app.window.engine.has_cancelled:
             return
         model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
+        train = np.ones(len(y), bool) if document.partition.test_set is None else document.partition.labels < 0
+        folds = document.scheme if document.partition.forward else folds
+        if document.partition.forward and document.data.date_input:
+            return  # a plain array does not say which input is the date
         fresh = {
-            scores.train: lambda: model.fit(x, y).train_mse,
+            scores.train: lambda: model.resolve(x).fit(x[train], y[train]).train_mse,
             scores.held: lambda: regviz.cross_validate(model, x, y, folds).mse,
         }
         for label, compute in fresh.items():
@@ -197,7 +200,7 @@ class RandomUser:
 
     def awkward(self):
         data = awkward_points(self.rng)
-        self.app.store.open("Open", scenes.with_data(self.app.store.scene, data, Origin()))
+        self.app.store.open("Open", scenes.with_data(self.app.store.scene, data))
         return data.x.tolist(), data.y.tolist()
 
     def _any(self, kind, prefer=None):

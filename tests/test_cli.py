@@ -102,7 +102,7 @@ def test_bad_options_exit_2_and_name_the_cause(cli, table, options, words):
 def test_bad_files_exit_2_and_name_the_cause(cli, tmp_path, table):
     assert "missing.csv" in cli("fit", tmp_path / "missing.csv", code=2)
     assert "holds 99,999 values" in cli("sweep", table, "--vary", "penalty=1:99999", code=2)
-    assert "is the file being read" in cli("fit", table, "--export", f"curve={table}", code=2)
+    assert "Export to another name" in cli("fit", table, "--export", f"curve={table}", code=2)
     table.write_text("a,b,c\n1,2,3\n4,5,7\n")
     assert "--x and --y" in cli("fit", table, code=2)
     table.write_text("day,y\n01/02/2024,1\n02/03/2024,2\n")

@@ -74,7 +74,8 @@ def test_api_agrees(name):
 def test_command_line_agrees(name, tmp_path, capsys):
     np.savetxt(table := tmp_path / "t.csv", np.column_stack((X, Y)), "%.17g", ",", header="a,b,c,y", comments="")
     arguments = ["fit", str(table), "--x=a", "--x=b", "--x=c", "--y=y", "--no-shuffle", "--json"]
-    arguments += [f"--model={CASES[name][0]}", *(f"--set={key}={typed(v)}" for key, v in CASES[name][1].items())]
+    settings = {"standardize": CATALOG[CASES[name][0]].model.standardize, **CASES[name][1]}
+    arguments += [f"--model={CASES[name][0]}", *(f"--set={key}={typed(v)}" for key, v in settings.items())]
     assert main([*arguments, *(f"--at={typed([row])}" for row in AT.tolist())]) == 0
     report, (predictions, fold_mse) = json.loads(capsys.readouterr().out), expected(name)
     assert report["predictions"] == pytest.approx(predictions, rel=1e-7)

@@ -17,9 +17,11 @@ from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
 from regviz.params import Integer, Number
+from regviz.scene.defaults import usual_model
 from regviz.scene.document import Candidate, Document
 from regviz.selection.simulations import TrueError
 from regviz.selection.sweeps import Sweep, candidates, sweep_folds, sweep_pair
+from regviz.selection.validation import shown_fit
 from regviz.work import steps
 
 _MOST_WEIGHTS = 300
@@ -74,9 +76,9 @@ class TrueErrors(OnData, Query[tuple[list[Any], Floats]]):
 
     def run(self, ask: Ask) -> tuple[list[Any], Floats]:
         self.require_points()
-        x, y, true_error = self.data.x, self.data.y, TrueError(self.generator)
+        true_error = TrueError(self.generator)
         values = worthwhile_values(self.model, self.name, self.data)
-        fits = (self.model.with_value(self.name, value).resolved(x).solve(x, y) for value in steps(values))
+        fits = (shown_fit(self.model.with_value(self.name, value), self.data) for value in steps(values))
         return values, np.array([true_error.of(fit) for fit in fits])
 
 
@@ -145,7 +147,7 @@ def three_classics(inputs: int) -> tuple[Candidate, ...]:
     quadratic = Candidate("polynomial", CATALOG["polynomial"].model.with_value("degree", 2))
     memoriser = Candidate("join-the-dots", CATALOG["join-the-dots"].model)
     if inputs > 1:
-        memoriser = Candidate("knn", CATALOG["knn"].model.with_value("k", 1))
+        memoriser = Candidate("knn", usual_model("knn", inputs).with_value("k", 1))
     return Candidate("ols", CATALOG["ols"].model), quadratic, memoriser
 
 
@@ -158,12 +160,13 @@ class BestOfEachFamily(Query[tuple[Candidate, ...]]):
         OnFolds(CATALOG["ols"].model, self.data, self.partition).require_folds()
         rows = []
         for entry in steps([e for e in CATALOG.values() if self.data.d == 1 or not e.model.one_input_only]):
-            name = entry.model.complexity
+            model = usual_model(entry.name, self.data.d)
+            name = model.complexity
             if name is None or name in entry.pinned:
-                rows.append(Candidate(entry.name, entry.model))
+                rows.append(Candidate(entry.name, model))
                 continue
             with suppress(InputError):  # a family that cannot be fitted here has no best
-                sweep = ask(Swept(entry.model, self.data, self.partition, name))
+                sweep = ask(Swept(model, self.data, self.partition, name))
                 if sweep.best_index is not None:
-                    rows.append(Candidate(entry.name, entry.model.with_value(name, sweep.best), tuned=True))
+                    rows.append(Candidate(entry.name, model.with_value(name, sweep.best), tuned=True))
         return tuple(rows)

@@ -10,7 +10,7 @@ from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
 from regviz.params import Scale
-from regviz.selection.validation import Validation, validate
+from regviz.selection.validation import Validation, shown_fit, validate
 
 Polyline = tuple[Floats, Floats]
 
@@ -42,7 +42,7 @@ class Resolved(OnData, Query[Model]):
 @dataclass(frozen=True)
 class Fitted(OnData, Query[Fit]):
     def run(self, ask: Ask) -> Fit:
-        return self.resolved(ask).solve(self.data.x, self.data.y)
+        return shown_fit(self.resolved(ask), self.data)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,8 @@ class Scored(OnData, Query[Validation]):
     partition: Partition
 
     def run(self, ask: Ask) -> Validation:
-        return validate(self.resolved(ask), self.data.x, self.data.y, self.partition)
+        model = self.model if self.partition.forward else self.resolved(ask)
+        return validate(model, self.data.x, self.data.y, self.partition)
 
 
 @dataclass(frozen=True)
@@ -90,5 +91,7 @@ class Traced(OnData, Query[Polyline]):
 
 @dataclass(frozen=True)
 class FittedValues(OnData, Query[Floats]):
+    """NaN for a test point, which was not fitted."""
+
     def run(self, ask: Ask) -> Floats:
-        return self.fit(ask).fitted
+        return self.data.spread(self.fit(ask).fitted)

@@ -11,7 +11,7 @@ from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.partition import Partition
-from regviz.selection.validation import why_unscorable
+from regviz.selection.validation import fold_fit, why_unscorable
 from regviz.work import steps
 
 
@@ -25,8 +25,8 @@ class OnFolds(OnData):
 
     def fold_fit(self, ask: Ask, fold: int) -> Fit:
         self.require_folds()
-        train = self.partition.training(fold)
-        return self.resolved(ask).solve(self.data.x[train], self.data.y[train])
+        model = self.model if self.partition.forward else self.resolved(ask)
+        return fold_fit(model, self.data.x, self.data.y, self.partition, fold)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from regviz.data.dataset import Dataset
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Bands, Equation, Expansion, Handles, PenaltyPath
+from regviz.selection.validation import shown_fit
 from regviz.work import blocks
 
 MOST_FUNCTIONS_DRAWN = 128
@@ -51,7 +52,7 @@ class BasisShown(OnData, Query[BasisPicture | None]):
 @dataclass(frozen=True, eq=False)
 class Explanation:
     prediction: float
-    weights: Floats | None  # on each training point; None where the fit is not linear in y
+    weights: Floats | None  # on each point; None where the fit is not linear in y
     local_curve: Polyline | None
 
 
@@ -67,9 +68,10 @@ class Explained(OnData, Query[Explanation]):
         fit, at = self.fit(ask), np.array(self.at)
         positions = self.line.positions(200)
         local = fit.local_fit(at, self.line.inputs(positions))
+        weights = fit.point_weights(at)
         return Explanation(
             float(fit.evaluate(at[None])[0]),
-            fit.point_weights(at),
+            None if weights is None else self.data.spread(weights, 0.0),
             None if local is None else (positions, local),
         )
 
@@ -82,8 +84,7 @@ class WithPoint(OnData, Query[Polyline]):
     line: Line
 
     def run(self, ask: Ask) -> Polyline:
-        x, y = np.vstack((self.data.x, self.row[:-1])), np.append(self.data.y, self.row[-1])
-        return self.line.trace(self.model.resolved(x).solve(x, y))
+        return self.line.trace(shown_fit(self.model, self.data.with_point(self.row)))
 
 
 @dataclass(frozen=True)
@@ -151,19 +152,34 @@ class WrittenOut(OnData, Query[Writing]):
         fit = self.fit(ask)
         if (expansion := fit.expansion) is None or not self.data.n:
             return Writing(None, (), np.empty((0, 0)))
-        names, rows = expansion.names, expansion.design(self.data.x[:4])
+        names, rows = expansion.names, expansion.design(fit.x[:4])
         if expansion.intercept is not None:
             names, rows = ("1", *names), np.column_stack((np.ones(len(rows)), rows))
         return Writing(fit.equation(self.data.input_names, self.data.output.name, _EQUATION_DIGITS), names, rows)
 
 
+@dataclass(frozen=True, eq=False)
+class Influence:
+    """For each point; NaN for a test point."""
+
+    leverage: Floats
+    cooks_distance: Floats  # how far the fit moves without the point; NaN where no residual is left to judge by
+
+
 @dataclass(frozen=True)
-class Leverages(OnData, Query[Floats]):
-    def run(self, ask: Ask) -> Floats:
+class Influences(OnData, Query[Influence]):
+    def run(self, ask: Ask) -> Influence:
         self.require_points()
-        if (leverage := self.fit(ask).leverage) is None:
+        fit = self.fit(ask)
+        if (leverage := fit.leverage) is None:
             raise InputError("Leverage is not defined here, because this fit is not linear in y.")
-        return leverage
+        distance, freedom = np.full(len(leverage), np.nan), fit.degrees_of_freedom
+        if fit.train_mse > 0 and len(leverage) - freedom > 1e-6:
+            variance = fit.sse / (len(leverage) - freedom)
+            with np.errstate(all="ignore"):  # D = r² h / (p σ² (1 − h)²); at h = 1 the point alone sets the fit there
+                distance = fit.residuals**2 * leverage / (freedom * variance * (1 - leverage) ** 2)
+            distance[leverage > 1 - 1e-10] = np.inf
+        return Influence(self.data.spread(leverage), self.data.spread(distance))
 
 
 def best_weights(fit: Fit) -> tuple[float, ...]:
@@ -207,9 +223,10 @@ class ByHand(OnData, Query[HandFit]):
         best = best_weights(fit)
         assert fit.expansion is not None
         positions = self.line.positions()
-        fitted = predict_by_hand(fit.expansion, self.hand, self.data.x)
+        fitted = predict_by_hand(fit.expansion, self.hand, fit.x)
         curve = predict_by_hand(fit.expansion, self.hand, self.line.inputs(positions))
-        return HandFit((positions, curve), fitted, _sse(self.data, fitted), fit.sse, fit.expansion, best)
+        sse = _sse(self.data.training, fitted)
+        return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, fit.expansion, best)
 
 
 def _sse(data: Dataset, fitted: Floats) -> float:

@@ -11,26 +11,28 @@ from regviz.errors import InputError
 from regviz.scene.document import Document
 from regviz.selection.validation import why_unscorable
 from regviz.text import score
+from regviz.work import steps
 
 MOST_VALUES = 400_000
 
 _TRAINING = """\
-predict = fit(X, y)
-train_mse = np.mean((y - predict(X)) ** 2)
+train = {rows}
+predict = fit(X[train], y[train])
+train_mse = np.mean((y[train] - predict(X[train])) ** 2)
 print("Training MSE:", train_mse)  # on screen: {shown}
 """
 _VALIDATION = """
 fold_mse = []
 for fold in range(folds.max() + 1):
-    test = folds == fold
-    fold_mse.append(np.mean((y[test] - fit(X[~test], y[~test])(X[test])) ** 2))
+    train, test = folds {trains} fold, folds == fold
+    fold_mse.append(np.mean((y[test] - {fit}(X[train], y[train])(X[test])) ** 2))
 cv_mse = np.mean(fold_mse)
 print({label!r}, cv_mse)  # on screen: {shown}
 """
 
 
 def python_script(document: Document, ask: Ask) -> str:
-    data = document.data
+    data, partition = document.data, document.partition
     if not data.n:
         raise InputError("There is no fit to copy yet: add a point first.")
     if data.n * (data.d + 1) > MOST_VALUES:
@@ -47,13 +49,28 @@ def python_script(document: Document, ask: Ask) -> str:
         f"inputs, output = {list(data.input_names)!r}, {data.output.name!r}",
         f"X = np.array({_listed(data.x.ravel())}).reshape(-1, {data.d})",
         f"y = np.array({_listed(data.y)})",
-        f"folds = np.array({_listed(document.partition.labels)})  # -1 is never held out",
+        f"folds = np.array({_listed(partition.labels)})  # -1 is never held out",
     ]
-    scoring = _TRAINING.format(shown=score(ask(Trained(document.model, data))[0]))
-    if not why_unscorable(document.partition):
-        mse = ask(Scored(document.model, data, document.partition)).mse
-        scoring += _VALIDATION.format(label=f"{document.scheme.describe(data.n)} MSE:", shown=score(mse))
-    return "\n".join(lines) + f"\n\n\n{script.body.strip()}\n\n\n{scoring}"
+    rows = "np.arange(len(y))" if data.tested is None else "folds == -1"
+    scoring = _TRAINING.format(rows=rows, shown=score(ask(Trained(document.model, data))[0]))
+    bodies = [script.body.strip()]
+    if not why_unscorable(partition):
+        fit, mse = "fit", ask(Scored(document.model, data, partition)).mse
+        if partition.forward and set(own := _fits_going_forward(document)) != set(bodies):
+            own = [textwrap.indent(f"{body}\n\nreturn fit", "    ") for body in own]
+            bodies += [f"def fold_{fold}():\n{body}" for fold, body in enumerate(own)]
+            bodies.append(f"fits = [{', '.join(f'fold_{fold}()' for fold in range(len(own)))}]")
+            fit = "fits[fold]"
+        label, trains = f"{document.scheme.describe(data.n)} MSE:", "<" if partition.forward else "!="
+        scoring += _VALIDATION.format(trains=trains, fit=fit, label=label, shown=score(mse))
+    return "\n\n\n".join(("\n".join(lines), *bodies, scoring))
+
+
+def _fits_going_forward(document: Document) -> list[str]:
+    """Each fold sets its centres, knots and scaling from its own training rows."""
+    data, partition = document.data, document.partition
+    models = (document.model.resolved(data.x[partition.training(fold)]) for fold in steps(range(partition.count)))
+    return [model.script(data.d).body.strip() for model in models]
 
 
 def _listed(values: NDArray[Any]) -> str:

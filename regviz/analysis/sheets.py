@@ -31,10 +31,11 @@ def predictions(scene: Scene, ask: Ask) -> Sheet:
     fit = ask(Fitted(document.model, document.data))
     score = ask(Scored(document.model, document.data, document.partition))
     fold = np.where(score.labels < 0, np.nan, score.labels + 1.0)  # from 1, as on screen
+    fitted = fit.fitted if document.data.tested is None else fit.evaluate(document.data.x)
     return Sheet(
         "Predictions",
         [*plain.names, "prediction", "residual", "fold", "held-out prediction"],
-        [*plain.columns, fit.fitted, fit.residuals, fold, score.predictions],
+        [*plain.columns, fitted, document.data.y - fitted, fold, score.predictions],
         plain.dates,
     )
 
@@ -59,7 +60,7 @@ def fold_errors(scene: Scene, ask: Ask) -> Sheet:
     model, data, partition = scene.document.model, scene.document.data, scene.document.partition
     folds = range(partition.count)
     names = ["fold", "training points", "held-out points", "held-out MSE"]
-    columns: list[NDArray[Any]] = [np.arange(len(folds)) + 1, data.n - partition.sizes, partition.sizes]
+    columns: list[NDArray[Any]] = [np.arange(len(folds)) + 1, partition.training_sizes, partition.sizes]
     columns.append(ask(Scored(model, data, partition)).fold_mse)
     if len(folds) <= MOST_REFITS:
         names.append("training MSE")

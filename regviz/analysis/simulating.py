@@ -18,6 +18,7 @@ from regviz.scene.view import View
 from regviz.selection import simulations
 from regviz.selection.simulations import Decomposition, LearningCurve, Redraw
 from regviz.selection.splits import Scheme
+from regviz.selection.validation import shown_fit
 from regviz.work import steps
 
 GRID_POINTS = 100
@@ -77,7 +78,7 @@ def bundle_for(document: Document, view: View) -> Bundled:
     repeats = int(view.option("bias-variance.repeats", REPEATS, "100"))
     redraw_x = view.option("bias-variance.redraw", REDRAW, "noise") == "both"
     line = replace(Line.across(view), low=0.0, high=0.0)  # it spans the data, whatever the zoom
-    return Bundled(document.model, document.data, document.generator, repeats, redraw_x, line)
+    return Bundled(document.model, document.data.training, document.generator, repeats, redraw_x, line)
 
 
 @dataclass(frozen=True)
@@ -127,8 +128,7 @@ class Learned(OnFolds, Query[LearningCurve]):
 
     def run(self, ask: Ask) -> LearningCurve:
         self.require_points(5)
-        x, y = self.data.x, self.data.y
-        return simulations.learning_curve(self.model, x, y, self.scheme, self.partition, self.generator)
+        return simulations.learning_curve(self.model, self.data, self.scheme, self.partition, self.generator)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,9 +155,9 @@ class Gridded(OnData, Query[list[list[Cell]]]):
         else:
             self.require_points()
             sizes = sorted({min(size, self.data.n) for size in self.sizes})
-            samples = [self.data.with_points(*simulations.subsets(self.data.x, self.data.y, n)(0)) for n in sizes]
+            samples = [simulations.subset(self.data, n) for n in sizes]
         return [[self._cell(value, sample) for sample in steps(samples)] for value in steps(self.values)]
 
     def _cell(self, value: Any, sample: Dataset) -> Cell:
         model = self.model.with_value(self.name, value) if self.name else self.model
-        return Cell(value, sample, self.line.trace(model.resolved(sample.x).solve(sample.x, sample.y), 300))
+        return Cell(value, sample, self.line.trace(shown_fit(model, sample), 300))

@@ -16,6 +16,7 @@ from regviz.errors import InputError
 from regviz.models.capabilities import Handles
 from regviz.models.partition import Partition
 from regviz.scene.document import Document
+from regviz.selection.validation import shown_fit
 
 ROUGH = 49  # nodes along each side of a map that keeps up with a drag
 
@@ -30,8 +31,7 @@ class Predictor(OnData):
 
     def predict(self, ask: Ask, at: Floats) -> Floats:
         if self.extra is not None:
-            x, y = np.vstack((self.data.x, self.extra[:-1])), np.append(self.data.y, self.extra[-1])
-            return self.model.resolved(x).solve(x, y).evaluate(at)
+            return shown_fit(self.model, self.data.with_point(self.extra)).evaluate(at)
         fit = self.fit(ask) if self.without is None else ask(FoldFitted(self.model, self.data, *self.without))
         if self.hand is None:
             return fit.evaluate(at)

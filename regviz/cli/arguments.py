@@ -89,7 +89,11 @@ def _add_job_options(parser: ArgumentParser) -> None:
     job.add_argument("--y", metavar="COL", help="the output, by name or position")
     job.add_argument("--model", metavar="NAME", help="default: ols; `regviz models` lists them")
     job.add_argument("--set", action="append", default=[], metavar="PARAM=VALUE", help="repeatable")
-    job.add_argument("--cv", metavar="10|loo|30%", help="folds, leave-one-out or a test share (default: 5)")
+    job.add_argument(
+        "--cv",
+        metavar="10|loo|30%|forward:5",
+        help="folds, leave-one-out, a test share or folds in time order (default: 5; forward:5 for dates)",
+    )
     job.add_argument("--seed", type=int, metavar="N", help="which random split to use (default: 0)")
     job.add_argument("--no-shuffle", action="store_true", help="make folds of consecutive rows")
     reading = parser.add_argument_group("reading the table (worked out unless given)")

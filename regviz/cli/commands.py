@@ -13,6 +13,7 @@ from regviz.analysis.query import Answers
 from regviz.cli import job
 from regviz.cli.outputs import write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
+from regviz.data.dataset import Dataset
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX as LESSON_SUFFIX
@@ -36,7 +37,7 @@ def fit(options: Namespace) -> None:
         result: dict[str, Any] = {
             "model": document.model.describe(),
             "n": data.n,
-            "skipped": document.origin.skipped,
+            "skipped": document.skipped,
             "terms": None if fitted.coefficients is None else fitted.coefficient_names(data.input_names),
             "coefficients": fitted.coefficients,
             "standard_errors": fitted.standard_errors,
@@ -44,7 +45,7 @@ def fit(options: Namespace) -> None:
             "train_mse": fitted.train_mse,
             "r2": fitted.r2,
             "cv": {"mse": score.mse, "se": score.se, "fold_mse": score.fold_mse},
-            "notes": [*document.origin.notes, *fitted.notes, *score.notes],
+            "notes": [*document.origin.notes, *_split_notes(data), *fitted.notes, *score.notes],
         }
         equation = fitted.equation(data.input_names, data.output.name, _DIGITS)
     if equation and equation.note:
@@ -56,6 +57,12 @@ def fit(options: Namespace) -> None:
         print_json(result)
     else:
         _print_summary(result, scene, options.at)
+
+
+def _split_notes(data: Dataset) -> list[str]:
+    if data.tested is None:
+        return []
+    return [f"The fit is to the {text.counted(data.training.n, 'training point')}; the test set takes no part in it."]
 
 
 def _print_summary(result: dict[str, Any], scene: Scene, places: list[str]) -> None:
@@ -101,7 +108,7 @@ def sweep(options: Namespace) -> None:
             {
                 **{f: getattr(swept, f) for f in fields},
                 "n": document.data.n,
-                "skipped": document.origin.skipped,
+                "skipped": document.skipped,
                 "notes": notes,
             }
         )
@@ -127,7 +134,7 @@ def _loaded(options: Namespace) -> Scene:
 
 
 def _print_heading(scene: Scene, title: str | None = None) -> None:
-    data, skipped = scene.document.data, scene.document.origin.skipped
+    data, skipped = scene.document.data, scene.document.skipped
     print(title or scene.document.model.describe())
     rows = text.counted(data.n, "point") + (f", {text.counted(skipped, 'row')} skipped" if skipped else "")
     print(f"{data.output.name} on {', '.join(data.input_names)}: {rows}\n")

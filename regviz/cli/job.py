@@ -16,8 +16,9 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
 from regviz.scene import edits, files, scenes
+from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
-from regviz.selection.splits import HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.selection.splits import Forward, HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.selection.sweeps import MOST_VALUES
 
 
@@ -33,8 +34,8 @@ def load(options: Namespace) -> Scene:
         return configured(files.load_scene(options.file), options)
     configured(scenes.blank(), options)  # a bad option fails before a long read
     table = read_table(options.file, read_options(options))
-    data, origin = scenes.chosen_columns(table, *_columns(table, options))
-    return configured(scenes.of_points(data, None, None, origin), options)
+    chosen = scenes.chosen_columns(table, *_columns(table, options))
+    return configured(scenes.with_points(scenes.blank(), *chosen), options)
 
 
 def configured(scene: Scene, options: Namespace) -> Scene:
@@ -44,10 +45,16 @@ def configured(scene: Scene, options: Namespace) -> Scene:
         document = edits.choose_model(document, entry_named(options.model).name)
     if options.set:
         pairs = [assignment(setting, "--set") for setting in options.set]
-        model = document.model.with_values({name: document.model.parse(name, value) for name, value in pairs})
-        hides = any(name in entry_named(document.model_name).pinned for name, _ in pairs)
-        document = edits.set_model(document, model, entry_for(model).name if hides else None)
+        values = {name: document.model.parse(name, value) for name, value in pairs}
+        name, model = document.model_name, document.model.with_values(values)
+        if values.keys() & set(entry_named(name).pinned):  # another entry shows them, and has defaults of its own
+            name = entry_for(model).name
+            if document.model == usual_model(document.model_name, document.data.d):
+                model = usual_model(name, document.data.d).with_values(values)
+        document = edits.set_model(document, model, name)
     scheme = document.scheme if options.cv is None else _scheme(options.cv)
+    if options.cv is None and isinstance(scheme, Forward) and (options.seed is not None or options.no_shuffle):
+        scheme = KFold()  # those options speak of it
     if options.seed is not None and "seed" in scheme.params():
         scheme = scheme.with_value("seed", options.seed)
     if options.no_shuffle and "shuffle" in scheme.params():
@@ -121,8 +128,10 @@ def _scheme(spec: str) -> Scheme:
     try:
         if word in ("loo", LeaveOneOut.name):
             return LeaveOneOut()
+        if word.partition(":")[0] == Forward.name:
+            return Forward(*map(int, word.split(":", 1)[1:]))
         return HoldOut(float(word[:-1]) / 100) if word.endswith("%") else KFold(int(word))
     except ValueError:
         raise InputError(
-            f"--cv takes a number of folds from 2 up, loo, or a share between 0% and 100%, not '{spec}'."
+            f"--cv takes a number of folds from 2 up, loo, forward:5, or a share between 0% and 100%, not '{spec}'."
         ) from None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from regviz.analysis.query import Ask
 from regviz.cli.job import assignment
+from regviz.data.atomic import require_apart
 from regviz.errors import InputError
 from regviz.scene import files
 from regviz.scene.scenes import Scene
@@ -30,7 +31,6 @@ def _export(wanted: list[tuple[str, str]], source: Path, scene: Scene, ask: Ask)
     for name, out in wanted:
         if name not in SHEETS:
             raise InputError(f"--export writes one of {', '.join(SHEETS)}, not '{name}'.")
-        if Path(out).exists() and source.samefile(out):
-            raise InputError(f"{out} is the file being read. Export to another name.")
+        require_apart(Path(out), source)
     for sheet, out in [(SHEETS[name][1](scene, ask), out) for name, out in wanted]:
         write_sheet(sheet, Path(out))

@@ -1,4 +1,4 @@
-"""The points, with what their columns are called."""
+"""The sample: the points in use, which are all that a model sees."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_sample, column_names, frozen
+from regviz.arrays import Bools, Floats, Ints, as_sample, column_names, date_columns, frozen
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ class Dataset:
     y: Floats  # (n,)
     inputs: tuple[Variable, ...]
     output: Variable
+    ids: Ints  # of the frame's rows, ascending
+    given_folds: Floats | None = None  # NaN for a point that was given none
+    tested: Bools | None = None  # a hold-out's test set, which is never fitted
 
     def __post_init__(self) -> None:
         frozen(self.x)
@@ -33,11 +36,11 @@ class Dataset:
     def of(cls, x: ArrayLike, y: ArrayLike) -> Self:
         """Checked points, named after their data frame's columns or else x (x1, x2, …) and y."""
         inputs, outputs = as_sample(x, y)
-        count = inputs.shape[1]
+        count, dates = inputs.shape[1], date_columns(x)
         names = column_names(x) or (["x"] if count == 1 else [f"x{index + 1}" for index in range(count)])
-        is_date = np.asarray(x).dtype.kind == "M"
-        variables = tuple(Variable(name, is_date) for name in names)
-        return cls(inputs, outputs, variables, Variable((column_names(y) or ["y"])[0]))
+        variables = tuple(Variable(name, index in dates) for index, name in enumerate(names))
+        output = Variable((column_names(y) or ["y"])[0], bool(date_columns(y)))
+        return cls(inputs, outputs, variables, output, np.arange(len(outputs)))
 
     @classmethod
     def empty(cls, inputs: int = 1) -> Self:
@@ -59,6 +62,11 @@ class Dataset:
     def variables(self) -> tuple[Variable, ...]:
         return (*self.inputs, self.output)
 
+    @property
+    def date_input(self) -> int | None:
+        """The first input that is a date."""
+        return next((index for index, variable in enumerate(self.inputs) if variable.is_date), None)
+
     def column(self, index: int) -> Floats:
         """The values of `variables[index]`."""
         return self.y if index == self.d else self.x[:, index]
@@ -69,5 +77,43 @@ class Dataset:
         columns = map(self.column, range(self.d + 1))
         return tuple((float(c.min()), float(c.max())) if self.n else (0.0, 10.0) for c in columns)
 
-    def with_points(self, x: Floats, y: Floats) -> Self:
-        return replace(self, x=x, y=y)
+    def rows_of(self, ids: Ints) -> Ints:
+        """Where the rows with these ids stand. Those that are not in use are passed over."""
+        rows = np.searchsorted(self.ids, ids)
+        rows = rows[(inside := rows < self.n)]
+        found: Ints = rows[self.ids[rows] == ids[inside]]
+        return found
+
+    def take(self, rows: Ints | Bools) -> Self:
+        """Some of the points, none of them set aside for testing."""
+        given = None if self.given_folds is None else self.given_folds[rows]
+        return replace(self, x=self.x[rows], y=self.y[rows], ids=self.ids[rows], given_folds=given, tested=None)
+
+    @property
+    def training(self) -> Self:
+        """The points that the fit on show is made from."""
+        return self if self.tested is None else self._untested
+
+    @cached_property
+    def _untested(self) -> Self:
+        assert self.tested is not None
+        return self.take(~self.tested)
+
+    def spread(self, of_training: Floats, elsewhere: float = np.nan) -> Floats:
+        """A value for each point, from one for each training point."""
+        if self.tested is None:
+            return of_training
+        values = np.full(self.n, elsewhere)
+        values[~self.tested] = of_training
+        return values
+
+    def with_point(self, row: tuple[float, ...]) -> Self:
+        """With one more training point, of (inputs…, y), that is in no frame."""
+        return replace(
+            self,
+            x=np.vstack((self.x, row[:-1])),
+            y=np.append(self.y, row[-1]),
+            ids=np.append(self.ids, np.iinfo(np.intp).max),
+            given_folds=None,
+            tested=None if self.tested is None else np.append(self.tested, False),
+        )

@@ -12,12 +12,16 @@ from regviz.lessons.lesson import Lesson, Step, naming_step, validate
 from regviz.scene.files import read_file, write_file
 from regviz.scene.records import record_of, scene_of
 from regviz.scene.scenes import Scene
-from regviz.scene.schema import SceneRecord
+from regviz.scene.upgrades import current_record
 from regviz.work import steps
 
 MOST_POINTS = 1_000_000  # over all the scenes of a lesson
 
 T = TypeVar("T")
+
+
+class UnfinishedError(InputError):
+    """The file is a draft, which the editor can open."""
 
 
 def read_heading(path: Path) -> schema.LessonFile:
@@ -26,7 +30,12 @@ def read_heading(path: Path) -> schema.LessonFile:
 
 
 def load_lesson(path: Path) -> Lesson:
-    content = read_heading(path)
+    return lesson_in(read_heading(path), path)
+
+
+def lesson_in(content: schema.LessonFile, path: Path) -> Lesson:
+    if content.draft:
+        raise UnfinishedError(f"{path.name} is an unfinished lesson. Finish it under Lessons > Write a lesson.")
     try:
         return _lesson_of(content)
     except InputError as error:
@@ -43,7 +52,7 @@ def checked_file(lesson: Lesson) -> schema.LessonFile:
     _check_size(sum(map(_points_in, lesson.steps)))
     records = [msgspec.Raw(msgspec.json.encode(_record_of(step))) for step in steps(lesson.steps)]
     content = schema.LessonFile(schema.FORMAT, schema.VERSION, lesson.title, records, lesson.summary, lesson.cover)
-    _lesson_of(_decoded(msgspec.json.encode(content), schema.LessonFile))
+    _lesson_of(decoded(msgspec.json.encode(content), schema.LessonFile))
     return content
 
 
@@ -53,15 +62,17 @@ def _lesson_of(content: schema.LessonFile) -> Lesson:
     loaded: list[Step] = []
     for index in steps(range(len(content.steps))):
         with naming_step(index):
-            title = _decoded(content.steps[index], _Titled).title
+            title = decoded(content.steps[index], _Titled).title
         with naming_step(index, title):
-            record = _decoded(content.steps[index], schema.StepRecord)
+            record = decoded(content.steps[index], schema.StepRecord)
             if record.scene is not None:
                 scene, setup = record.scene, {}
             scene, setup = patched(scene, record.changes), patched(setup, record.setup)
-            step = Step(title, record.text, _scene(scene), _converted(setup, schema.Setup), record.question)
+            step = Step(
+                title, record.text, _scene(scene, content.version), _converted(setup, schema.Setup), record.question
+            )
             if record.solution is not None:
-                step = replace(step, solution=_scene(patched(scene, record.solution)))
+                step = replace(step, solution=_scene(patched(scene, record.solution), content.version))
             loaded.append(step)
             _check_size(sum(map(_points_in, loaded)))
     lesson = Lesson(content.title, tuple(loaded), content.summary, content.cover)
@@ -103,8 +114,9 @@ class _Titled(msgspec.Struct):
     title: schema.Title = ""
 
 
-def _scene(plain: schema.Patch) -> Scene:
-    return scene_of(_converted(plain, SceneRecord))
+def _scene(plain: schema.Patch, version: int) -> Scene:
+    """Changes apply to the JSON of the file's own version, so a scene is upgraded only once it is patched."""
+    return scene_of(current_record(plain, version))
 
 
 def _plain(record: msgspec.Struct) -> schema.Patch:
@@ -118,7 +130,7 @@ def _converted(plain: schema.Patch, kind: type[T]) -> T:
         raise InputError(f"{error}.") from None
 
 
-def _decoded(encoded: bytes | msgspec.Raw, kind: type[T]) -> T:
+def decoded(encoded: bytes | msgspec.Raw, kind: type[T]) -> T:
     try:
         return msgspec.json.decode(encoded, type=kind)
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:

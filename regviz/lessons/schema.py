@@ -7,7 +7,7 @@ from msgspec import Meta, Raw, Struct
 from regviz.scene.schema import Header, Value
 
 FORMAT = "regviz-lesson"
-VERSION = 1
+VERSION = 2  # its scenes have the same version
 MOST_STEPS = 200
 MOST_ROWS = 12  # of options, examples or conditions
 MOST_TARGETS = 50
@@ -108,8 +108,34 @@ class StepRecord(Struct, forbid_unknown_fields=True, omit_defaults=True):
     solution: Patch | None = None  # changes to the scene that show the answer
 
 
-class LessonFile(Header, forbid_unknown_fields=True):
+Boxes = dict[str, str | bool]  # what stands in each box of a form, by the name of its field
+
+
+class Form(Part, frozen=True):
+    """A question as it was typed."""
+
+    boxes: Boxes = {}
+    rows: Annotated[tuple[Boxes, ...], Meta(max_length=MOST_TARGETS)] = ()
+
+
+class DraftRecord(Struct, forbid_unknown_fields=True):
+    """A step of an unfinished lesson."""
+
+    scene: Raw
+    solution: Raw  # a whole scene, or null
+    title: str
+    text: str
+    setup: Setup
+    kind: Literal["none", "points", "sketch", "condition", "number", "choice", "sort"]
+    prompt: str
+    hint: str
+    explanation: str
+    forms: dict[str, Form]
+
+
+class LessonFile(Header, forbid_unknown_fields=True, omit_defaults=True):
     title: Title
     steps: Annotated[list[Raw], Meta(max_length=MOST_STEPS)]  # decoded one by one, so that a fault names its step
     summary: Words = ""
     cover: Annotated[int, Meta(ge=1)] = 1  # the step that the gallery pictures
+    draft: bool = False  # unfinished: its steps hold what was typed, and only the editor opens it

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regviz.arrays import Floats, Ints
+from regviz.arrays import Bools, Floats, Ints
 
 ALWAYS_TRAIN = -1
 
@@ -16,10 +16,15 @@ class Partition:
 
     labels: Ints
     count: int
+    forward: bool = False  # a fold is predicted from those before it alone
 
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.labels + 1, minlength=self.count + 1)[1:]
+
+    @property
+    def training_sizes(self) -> Ints:
+        return self.bounds[:-1] if self.forward else len(self.labels) - self.sizes
 
     @cached_property
     def order(self) -> Ints:
@@ -37,11 +42,17 @@ class Partition:
     def leaves_one_out(self) -> bool:
         return self.count == len(self.labels)
 
+    @cached_property
+    def test_set(self) -> Bools | None:
+        """Of a hold-out, which has one split and so one fit: that of the other rows."""
+        one_split = self.count == 1 and not self.forward and self.sizes[0] < len(self.labels)
+        return self.labels == 0 if one_split else None
+
     def held_out(self, fold: int) -> Ints:
         return self.order[self.bounds[fold] : self.bounds[fold + 1]]
 
     def training(self, fold: int) -> Ints:
-        return np.flatnonzero(self.labels != fold)
+        return np.flatnonzero(self.labels < fold if self.forward else self.labels != fold)
 
     def fold_means(self, values: Floats) -> Floats:
         """The mean of each fold's values. What stands at ALWAYS_TRAIN rows is ignored."""

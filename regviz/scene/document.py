@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
 from regviz.data.sketch import Sketch
-from regviz.data.tables import Table
 from regviz.labs.settings import Coin, Gaussian, Optimiser
 from regviz.models.base import Model
-from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
-from regviz.selection.splits import KFold, Scheme
+from regviz.scene.defaults import usual_model
+from regviz.scene.points import Points
+from regviz.selection.splits import Scheme
 
 
 @dataclass(frozen=True)
@@ -37,18 +37,13 @@ class Origin:
 
     title: str = ""
     credit: str = ""
-    notes: tuple[str, ...] = ()  # on rows that were skipped
-    skipped: int = 0
-    # Kept so that columns can be switched, but never saved: a scene holds only the chosen columns.
-    table: Table | None = None
-    columns: tuple[int, ...] = ()  # the inputs, then the output
+    notes: tuple[str, ...] = ()  # on how the table and the columns in use were read
+    skipped: int = 0  # rows without a value that the frame does not hold
 
 
 @dataclass(frozen=True)
 class Document:
-    data: Dataset
-    partition: Partition
-    scheme: Scheme = field(default_factory=KFold)
+    points: Points
     model_name: str = "ols"
     settings: Mapping[str, Model] = field(default_factory=dict)  # by catalog name, so that switching keeps them
     generator: Generator | None = None  # stays through edits, as the truth that the points are judged by
@@ -62,8 +57,25 @@ class Document:
     gaussian: Gaussian = field(default_factory=Gaussian)
 
     @property
+    def data(self) -> Dataset:
+        return self.points.sample
+
+    @property
+    def partition(self) -> Partition:
+        return self.points.partition
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.points.scheme
+
+    @property
+    def skipped(self) -> int:
+        """The rows that lack a value in a column in use."""
+        return self.origin.skipped + self.points.frame.n - self.data.n
+
+    @property
     def model(self) -> Model:
         return self.model_for(self.model_name)
 
     def model_for(self, name: str) -> Model:
-        return self.settings.get(name) or CATALOG[name].model
+        return self.settings.get(name) or usual_model(name, self.data.d)

@@ -1,93 +1,103 @@
 """Edits: each takes a document and returns a new one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from regviz.arrays import Floats, Ints, as_sample
+from regviz.arrays import Floats, Ints
 from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for
+from regviz.scene.defaults import carried_over, suitable
 from regviz.scene.document import Candidate, Document, Origin, Pin
-from regviz.selection.simulations import reseeded
-from regviz.selection.splits import Scheme
+from regviz.scene.points import Points, checked_roles
+from regviz.selection.splits import Given, Scheme, usual_scheme
 
 MOST_PINS = 8
 
 
 def add_points(document: Document, rows: Floats) -> Document:
     """Append rows of (inputs…, y). The other points stay in their folds."""
-    data = document.data
-    x, y = as_sample(rows[:, :-1], rows[:, -1])
-    return replace(
-        document,
-        data=data.with_points(np.concatenate((data.x, x)), np.concatenate((data.y, y))),
-        partition=document.scheme.extended(document.partition, len(rows)),
-    )
+    return replace(document, points=document.points.added(rows))
 
 
-def rows_of(data: Dataset, points: Ints) -> Floats:
-    return np.column_stack((data.x[points], data.y[points]))
+def values_of(data: Dataset, ids: Ints) -> Floats:
+    """Rows of (inputs…, y)."""
+    rows = data.rows_of(ids)
+    return np.column_stack((data.x[rows], data.y[rows]))
 
 
-def move_points(document: Document, points: Ints, rows: Floats) -> Document:
-    data = document.data
-    new_x, new_y = as_sample(rows[:, :-1], rows[:, -1])
-    if np.array_equal(rows_of(data, points), rows):
-        return document
-    x, y = data.x.copy(), data.y.copy()
-    x[points], y[points] = new_x, new_y
-    return replace(document, data=data.with_points(x, y))
+def move_points(document: Document, ids: Ints, rows: Floats) -> Document:
+    moved = document.points.moved(ids, rows)
+    return document if moved is document.points else replace(document, points=moved)
 
 
-def remove_points(document: Document, points: Ints) -> Document:
-    if not len(points):
-        return document
-    data = document.data
-    kept = np.ones(data.n, bool)
-    kept[points] = False
-    return replace(
-        document,
-        data=data.with_points(data.x.compress(kept, axis=0), data.y[kept]),
-        partition=document.scheme.reduced(document.partition, kept),
-    )
+def remove_points(document: Document, ids: Ints) -> Document:
+    present = document.data.ids[document.data.rows_of(ids)]
+    return replace(document, points=document.points.without(present)) if len(present) else document
 
 
 def clear_points(document: Document) -> Document:
-    emptied = remove_points(document, np.arange(document.data.n))
-    return replace(emptied, generator=None, origin=Origin(), hand=None)
+    emptied = Points.holding(document.data.take(np.empty(0, np.intp)), _own_scheme(document))
+    return replace(document, points=emptied, generator=None, origin=Origin(), hand=None)
 
 
-def with_data(document: Document, data: Dataset, origin: Origin, generator: Generator | None = None) -> Document:
-    """Other points altogether. Whatever was placed in the old points' units goes with them."""
-    settings = {name: _unplaced(model) for name, model in document.settings.items()}
-    compared = tuple(replace(row, model=_unplaced(row.model)) for row in document.compared if not row.tuned)
-    opened = replace(
+def with_points(document: Document, points: Points, origin: Origin, generator: Generator | None = None) -> Document:
+    """Other data altogether, with the settings that suit it."""
+    opened = _in_other_units(document, points)
+    name = suitable(document.model_name, points.sample)
+    return replace(opened, model_name=name, settings={}, generator=generator, origin=origin)
+
+
+def without_points(document: Document) -> Document:
+    """What outlasts a change of data."""
+    return with_points(document, Points.holding(Dataset.empty()), Origin())
+
+
+def choose_columns(document: Document, inputs: Sequence[int], output: int) -> Document:
+    """The same rows, edits and folds, seen through other columns."""
+    before, frame = document.data, document.points.frame
+    roles = checked_roles(frame, replace(document.points.roles, inputs=tuple(inputs), output=output))
+    notes = frame.source.notes_on(roles.variables) if frame.source else ()
+    points = document.points.with_roles(roles)
+    if document.scheme == usual_scheme(before) != (usual := usual_scheme(points.sample)):
+        points = points.dealt(usual)
+    name = document.model_name if points.sample.d <= before.d else suitable(document.model_name, points.sample)
+    switched = _in_other_units(document, points)
+    return replace(switched, model_name=name, generator=None, origin=replace(document.origin, notes=notes))
+
+
+def _in_other_units(document: Document, points: Points) -> Document:
+    """Whatever was placed in the old points' units goes with them."""
+    inputs = document.data.d, points.sample.d
+    kept = (row for row in document.compared if not row.tuned)
+    return replace(
         document,
-        data=data,
-        partition=document.scheme.split(data.n),
-        settings=settings,
-        generator=generator,
-        origin=origin,
-        compared=tuple(dict.fromkeys(compared)),
+        points=points,
+        settings={name: carried_over(name, model, *inputs) for name, model in document.settings.items()},
+        compared=tuple(dict.fromkeys(replace(row, model=carried_over(row.name, row.model, *inputs)) for row in kept)),
         pins=(),
         hand=None,
         sketch=Sketch(),
         optimiser=replace(document.optimiser, step_size=None),
     )
-    return choose_model(opened, "ols") if data.d > 1 and opened.model.one_input_only else opened
+
+
+def _own_scheme(document: Document) -> Scheme | None:
+    """The scheme, unless it stands for folds that belong to these very points."""
+    return None if isinstance(document.scheme, Given) else document.scheme
 
 
 def generate(document: Document, generator: Generator) -> Document:
-    """Draw a sample. Redrawing over the same range keeps folds, handles and ghosts."""
+    """Draw a sample. Redrawing over the same range keeps settings, folds, handles and ghosts."""
     data, before = generator.sample(), document.generator
     if before is None or (before.inputs, before.domain) != (generator.inputs, generator.domain):
-        return with_data(document, data, Origin(), generator)
-    partition = document.partition if data.n == document.data.n else document.scheme.split(data.n)
-    return replace(document, data=data, partition=partition, generator=generator)
+        return with_points(document, Points.holding(data), Origin(), generator)
+    return replace(document, points=document.points.redrawn(data), generator=generator)
 
 
 def redraw(document: Document) -> Document:
@@ -113,13 +123,11 @@ def set_parameter(document: Document, name: str, value: object) -> Document:
 
 
 def set_scheme(document: Document, scheme: Scheme) -> Document:
-    if scheme == document.scheme:
-        return document
-    return replace(document, scheme=scheme, partition=scheme.split(document.data.n))
+    return document if scheme == document.scheme else replace(document, points=document.points.dealt(scheme))
 
 
 def reshuffle(document: Document) -> Document:
-    return set_scheme(document, reseeded(document.scheme, (getattr(document.scheme, "seed", 0) + 1) % 2**63))
+    return set_scheme(document, document.scheme.reseeded((document.scheme.values().get("seed", 0) + 1) % 2**63))
 
 
 def pin(document: Document, model: Model | None = None, data: Dataset | None = None) -> Document:
@@ -146,9 +154,3 @@ def keep_for_comparison(document: Document) -> Document:
 
 def candidate(model: Model, tuned: bool = False) -> Candidate:
     return Candidate(entry_for(model).name, model, tuned)
-
-
-def _unplaced(model: Model) -> Model:
-    """The model with its centres, knots and widths following the data again."""
-    placed = [name for name in model.params() if model.follows_data(name) and model.param(name).in_data_units]
-    return replace(model, **dict.fromkeys(placed))

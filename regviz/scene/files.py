@@ -1,5 +1,7 @@
 """Reading and writing regviz's own files: versioned JSON, checked against a schema."""
 
+import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +12,7 @@ from regviz.errors import InputError
 from regviz.scene import schema
 from regviz.scene.records import record_of, scene_of
 from regviz.scene.scenes import Scene
+from regviz.scene.upgrades import current_record
 from regviz.work import blocks
 
 SUFFIX = ".regviz"
@@ -21,16 +24,18 @@ _FORMAT = "regviz-scene"
 File = TypeVar("File", bound=schema.Header)
 
 
-def save_scene(scene: Scene, path: Path) -> None:
-    if scene.document.data.n > schema.MOST_POINTS:
+def save_scene(scene: Scene, path: Path) -> bytes:
+    if scene.document.points.frame.n > schema.MOST_POINTS:
         raise InputError(f"A scene holds at most {schema.MOST_POINTS:,} points. Export them as CSV instead.")
-    write_file(schema.SceneFile(_FORMAT, schema.VERSION, record_of(scene)), path)
+    return write_file(
+        schema.SceneFile(_FORMAT, schema.VERSION, msgspec.Raw(msgspec.json.encode(record_of(scene)))), path
+    )
 
 
 def load_scene(path: Path) -> Scene:
-    record = read_file(path, schema.SceneFile, _FORMAT, schema.VERSION).scene
+    content = read_file(path, schema.SceneFile, _FORMAT, schema.VERSION)
     try:
-        return scene_of(record)
+        return scene_of(current_record(content.scene, content.version))
     except InputError as error:
         raise InputError(f"{path.name} is damaged. {error}") from None
 
@@ -40,13 +45,21 @@ def _too_many_values(content: bytes) -> bool:
     return sum(content.count(b",", part.start, part.stop) for part in blocks(len(content), 2**20)) > MOST_VALUES
 
 
-def write_file(content: schema.Header, path: Path) -> None:
-    """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
+def write_file(content: schema.Header, path: Path) -> bytes:
+    """Replace the file in one step, and give its fingerprint."""
     encoded = msgspec.json.encode(content)
     if len(encoded) > MOST_BYTES or _too_many_values(encoded):
         raise InputError(f"{path.name} would be past {_LIMITS}.")
     with replacing(path) as temporary:
         temporary.write_bytes(encoded)
+    return hashlib.sha256(encoded).digest()
+
+
+def fingerprint(path: Path) -> bytes | None:
+    """Of a file's content, which a share's clocks and inode numbers do not vouch for. None if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+    return None
 
 
 def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> File:

@@ -18,6 +18,7 @@ class Filing:
 
     path: Path | None = None
     clean: Document | None = None
+    fingerprint: bytes | None = None  # of the file when it was last read or written
 
 
 @dataclass(frozen=True)

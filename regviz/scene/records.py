@@ -1,15 +1,15 @@
 """Between scenes and their records in a file."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from regviz.data.dataset import Dataset, Variable
+from regviz.data.dataset import Dataset
 from regviz.data.examples import EXAMPLES
+from regviz.data.frame import Frame
 from regviz.data.generators import Generator
+from regviz.data.roles import Roles, framed
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.labs.settings import Coin, Gaussian, Optimiser
@@ -17,33 +17,40 @@ from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
 from regviz.params import Declared
 from regviz.scene import scenes, schema
-from regviz.scene.document import Candidate, Origin, Pin
+from regviz.scene.defaults import usual_model
+from regviz.scene.document import Candidate, Document, Origin, Pin
+from regviz.scene.frame_records import encoded, frame_of, frame_records, sample_of, sample_records
+from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.view import View, drawable
-from regviz.selection.splits import SCHEMES, Folds
-from regviz.work import blocks
+from regviz.selection.splits import SCHEMES, usual_scheme
+
+D = TypeVar("D", bound=Declared)
 
 
 def record_of(scene: Scene) -> schema.SceneRecord:
     """A record to encode. Its long lists are JSON already, so it cannot be read back without decoding."""
     document, view = scene.document, scene.view
-    generator, origin = document.generator, document.origin
+    generator, origin, scheme = document.generator, document.origin, document.scheme
+    columns, roles, lines = frame_records(document.points)
     return schema.SceneRecord(
-        columns=_columns(document.data),
+        columns=columns,
+        roles=roles,
+        lines=lines,
         generator=schema.GeneratorRecord(generator.values(), _sketch_record(generator.sketch)) if generator else None,
         origin=schema.OriginRecord(origin.title, origin.credit, list(origin.notes), origin.skipped),
         model=document.model_name,
         # Every setting is written, so that a later change of default cannot change a saved scene.
         models={name: document.model_for(name).values() for name in {*document.settings, document.model_name}},
         validation=schema.ValidationRecord(
-            cast(Any, document.scheme.name), document.scheme.values(), _encoded(document.partition.labels)
+            cast(Any, scheme.name), scheme.values(), None if scheme.reads_points else encoded(document.partition.labels)
         ),
         compared=[schema.CandidateRecord(row.name, row.model.values(), row.tuned) for row in document.compared],
         pins=[
             schema.PinRecord(
                 entry_for(pin.model).name,
                 pin.model.values(),
-                None if pin.data is document.data else _columns(pin.data),
+                *(() if pin.data is document.data else sample_records(pin.data)),
             )
             for pin in document.pins
         ],
@@ -70,32 +77,31 @@ def scene_of(record: schema.SceneRecord) -> Scene:
     generator = None
     if record.generator:
         generator = _with_settings(Generator(sketch=_sketch(record.generator.sketch)), record.generator.settings)
-    start = _starting_points(record, generator)
-    data = start.document.data
-    if generator and generator.inputs != data.d:
+    frame, roles, origin = _data(record, generator)
+    if generator and generator.inputs != len(roles.inputs):
         raise InputError("The generator and the points differ in their number of inputs.")
+    points = _dealt(frame, roles, record.validation or schema.ValidationRecord())
+    data = points.sample
 
-    validation = record.validation or schema.ValidationRecord()
-    scheme = _with_settings(SCHEMES[validation.scheme](), validation.settings)
+    def model(name: str, settings: schema.Settings) -> Model:
+        return _with_settings(usual_model(entry_named(name).name, data.d), settings)
+
     pins = tuple(
-        Pin(_model(pin.model, pin.settings), _dataset(pin.columns) if pin.columns else data) for pin in record.pins
+        Pin(model(pin.model, pin.settings), sample_of(pin.columns, pin.tested) if pin.columns else data)
+        for pin in record.pins
     )
     if any(pin.data.d != data.d for pin in pins):
         raise InputError("A pinned curve and the points differ in their number of inputs.")
-    origin = record.origin
-    document = replace(
-        start.document,
-        partition=(scheme if validation.folds is None else Folds(np.array(validation.folds, int))).split(data.n),
-        scheme=scheme,
+    saved = record.origin
+    settings = {entry_named(name).name: model(name, values) for name, values in record.models.items()}
+    document = Document(
+        points,
         model_name=entry_named(record.model).name,
-        settings={entry_named(name).name: _model(name, settings) for name, settings in record.models.items()},
+        settings={name: chosen for name, chosen in settings.items() if chosen != usual_model(name, data.d)},
         generator=generator,
-        origin=Origin(origin.title, origin.credit, tuple(origin.notes), origin.skipped)
-        if origin
-        else start.document.origin,
+        origin=Origin(saved.title, saved.credit, tuple(saved.notes), saved.skipped) if saved else origin,
         compared=tuple(
-            Candidate(entry_named(row.model).name, _model(row.model, row.settings), row.tuned)
-            for row in record.compared
+            Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned) for row in record.compared
         ),
         pins=pins,
         hand=None if record.hand is None else tuple(record.hand),
@@ -104,17 +110,33 @@ def scene_of(record: schema.SceneRecord) -> Scene:
         coin=_with_settings(Coin(), record.coin),
         gaussian=_with_settings(Gaussian(), record.gaussian),
     )
-    return Scene(document, _view(record.view or schema.ViewRecord(), start.view, data.d))
+    return Scene(document, _view(record.view or schema.ViewRecord(), _usual_view(record, document), data.d))
 
 
-def _starting_points(record: schema.SceneRecord, generator: Generator | None) -> Scene:
+def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Frame, Roles, Origin]:
     if record.columns:
-        return scenes.with_data(scenes.blank(), _dataset(record.columns), Origin())
+        return *frame_of(record.columns, record.roles, record.lines), Origin()
     if record.example is not None:
         if record.example not in EXAMPLES:
             raise InputError(f"There is no example '{record.example}'.")
-        return scenes.with_example(scenes.blank(), EXAMPLES[record.example])
-    return scenes.with_generator(scenes.blank(), generator) if generator else scenes.blank()
+        opened = scenes.with_example(scenes.blank(), EXAMPLES[record.example]).document
+        return opened.points.frame, opened.points.roles, opened.origin
+    return *framed(generator.sample() if generator else Dataset.empty()), Origin()
+
+
+def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Points:
+    kind = SCHEMES[record.scheme] if record.scheme else type(usual_scheme(roles.sample(frame)))
+    labels = None if record.folds is None else np.array(record.folds, np.intp)
+    return Points.of(frame, roles, _with_settings(kind(), record.settings), labels)
+
+
+def _usual_view(record: schema.SceneRecord, document: Document) -> View:
+    view = View().opened_on(document.data)
+    if record.columns:
+        return view
+    if record.example is not None:
+        return replace(view, panels=EXAMPLES[record.example].panels or view.panels)
+    return scenes.generated_view(view, document.data, document.generator) if document.generator else view
 
 
 def _view(record: schema.ViewRecord, default: View, inputs: int) -> View:
@@ -136,38 +158,12 @@ def _view(record: schema.ViewRecord, default: View, inputs: int) -> View:
     return view
 
 
-def _with_settings(start: Declared, settings: schema.Settings) -> Any:
+def _with_settings(start: D, settings: schema.Settings) -> D:
     for name, value in settings.items():
         param = start.param(name)
         if value is None and not start.follows_data(name):
             param.clean(name, value)
     return replace(start, **settings)
-
-
-def _model(name: str, settings: schema.Settings) -> Model:
-    model: Model = _with_settings(entry_named(name).model, settings)
-    return model
-
-
-def _columns(data: Dataset) -> list[schema.ColumnRecord]:
-    return [
-        schema.ColumnRecord(variable.name, _encoded(data.column(index)), variable.is_date)
-        for index, variable in enumerate(data.variables)
-    ]
-
-
-def _dataset(columns: list[schema.ColumnRecord]) -> Dataset:
-    if len({len(column.values) for column in columns}) > 1:
-        raise InputError("The columns differ in length.")
-    *inputs, output = (Variable(column.name, column.date) for column in columns)
-    *x, y = (np.array(column.values, float) for column in columns)
-    return Dataset(np.column_stack(x), y, tuple(inputs), output)
-
-
-def _encoded(values: NDArray[Any]) -> Any:
-    """A JSON list, encoded in blocks so that a long one never keeps other threads waiting."""
-    parts = [msgspec.json.encode(values[rows].tolist())[1:-1] for rows in blocks(len(values), 20_000)]
-    return msgspec.Raw(b"[" + b",".join(parts) + b"]")
 
 
 def _sketch_record(sketch: Sketch) -> schema.SketchRecord | None:

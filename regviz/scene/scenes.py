@@ -3,18 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from regviz.data.dataset import Dataset
+import numpy as np
+
+from regviz.arrays import frozen
+from regviz.data.dataset import Dataset, Variable
 from regviz.data.examples import Example
+from regviz.data.frame import Column
 from regviz.data.generators import SHAPES, SKETCHED, Generator
+from regviz.data.roles import Roles, framed
 from regviz.data.tables import Table
-from regviz.errors import InputError
-from regviz.models.base import MOST_INPUTS, Model
-from regviz.models.catalog import entry_for, entry_named
+from regviz.models.base import Model
+from regviz.models.catalog import entry_for
 from regviz.scene import edits
+from regviz.scene.defaults import usual_model
 from regviz.scene.document import Document, Origin
+from regviz.scene.points import Points, checked_roles
 from regviz.scene.view import View
-from regviz.selection.splits import Folds, HoldOut, KFold, Scheme
-from regviz.selection.validation import split
+from regviz.selection.splits import Folds, Given, Scheme
+from regviz.selection.validation import checked_scheme
 
 
 @dataclass(frozen=True)
@@ -28,58 +34,68 @@ def blank() -> Scene:
 
 
 def welcome() -> Scene:
-    start = of_points(Dataset.empty(), entry_named("polynomial").model, None)
+    start = of_points(Dataset.empty(), usual_model("polynomial", 1), None)
     return with_generator(start, Generator("sine", n=20, noise=0.6, seed=163))
 
 
 def emptied(scene: Scene) -> Scene:
-    """An empty 0 to 10 canvas that keeps the choice of model, validation and panels."""
-    opened = with_data(scene, Dataset.empty(), Origin())
+    """An empty 0 to 10 canvas that keeps the kind of model and the panels."""
+    opened = with_data(scene, Dataset.empty())
     return Scene(replace(opened.document, compared=()), opened.view.with_layer("fit", True))
 
 
-def of_points(data: Dataset, model: Model | None, cv: Scheme | None, origin: Origin | None = None) -> Scene:
-    _check_inputs(data.d)
-    partition, scheme = split(cv, data.n), cv or KFold()
-    if isinstance(scheme, Folds):  # the labels stay; the scheme says how to deal again
-        share = float(partition.sizes.sum()) / max(data.n, 1)
-        scheme = HoldOut(share) if partition.count == 1 and share < 1 else KFold(max(partition.count, 2))
-    document = Document(data, partition, scheme, origin=origin or Origin())
+def of_points(data: Dataset, model: Model | None, cv: Scheme | None) -> Scene:
+    frame, roles = framed(data)
+    if isinstance(cv, Folds):  # the labels become a column, and so stay with their rows
+        labels = Column(Variable("fold"), frozen(cv.split(data.n).labels.astype(np.float64)))
+        frame, roles, cv = replace(frame, columns=(*frame.columns, labels)), replace(roles, folds=data.d + 1), Given()
+    document = Document(Points.of(frame, checked_roles(frame, roles), None if cv is None else checked_scheme(cv)))
     if model is not None:
         document = edits.set_model(document, model.unresolved(), entry_for(model).name)
-    return Scene(document, View().opened_on(data))
+    return Scene(document, View().opened_on(document.data))
 
 
-def with_data(scene: Scene, data: Dataset, origin: Origin) -> Scene:
-    _check_inputs(data.d)
-    return Scene(edits.with_data(scene.document, data, origin), scene.view.opened_on(data))
+def with_points(scene: Scene, points: Points, origin: Origin) -> Scene:
+    return Scene(edits.with_points(scene.document, points, origin), scene.view.opened_on(points.sample))
 
 
-def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Dataset, Origin]:
-    _check_inputs(len(inputs))
-    if output in inputs:
-        raise InputError(f"'{table.names[output]}' is both an input and the output, so it would predict itself.")
-    selection = table.select(inputs, output)
-    return selection.data, Origin(table.name, "", selection.notes, selection.skipped, table, (*inputs, output))
+def with_data(scene: Scene, data: Dataset) -> Scene:
+    return with_points(scene, Points.holding(data), Origin())
+
+
+def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Points, Origin]:
+    frame = table.frame()
+    roles = checked_roles(frame, Roles(tuple(inputs), output))
+    origin = Origin(table.name, notes=table.notes_on(roles.variables))
+    return Points.of(frame, roles), origin
+
+
+def with_columns(scene: Scene, inputs: Sequence[int], output: int) -> Scene:
+    document = edits.choose_columns(scene.document, inputs, output)
+    return Scene(document, scene.view.opened_on(document.data))
 
 
 def with_example(scene: Scene, example: Example) -> Scene:
-    data, origin = chosen_columns(example.table(), example.inputs, example.output)
-    opened = with_data(scene, data, replace(origin, title=example.title, credit=example.source))
-    model = entry_named(example.model).model.with_values(dict(example.settings))
+    points, origin = chosen_columns(example.table(), example.inputs, example.output)
+    opened = with_points(scene, points, replace(origin, title=example.title, credit=example.source))
+    model = usual_model(example.model, points.sample.d).with_values(dict(example.settings))
     document = edits.set_model(opened.document, model, example.model)
     return Scene(document, replace(opened.view, panels=example.panels or opened.view.panels))
 
 
 def with_generator(scene: Scene, generator: Generator) -> Scene:
     document = edits.generate(scene.document, generator)
-    view = scene.view.opened_on(document.data)
+    return Scene(document, generated_view(scene.view, document.data, generator))
+
+
+def generated_view(view: View, data: Dataset, generator: Generator) -> View:
+    """Generated samples share one frame, so that sliding n or the noise does not move the axes."""
+    view = view.opened_on(data)
     if generator.shape == SKETCHED:
-        return Scene(document, view)
-    # Generated samples share one frame, so that sliding n or the noise does not move the axes.
+        return view
     frame = [(min(low, -0.4), max(high, 10.4)) for low, high in view.ranges]
     frame[: generator.inputs] = [(-0.4, 10.4)] * generator.inputs
-    return Scene(document, replace(view, ranges=tuple(frame)))
+    return replace(view, ranges=tuple(frame))
 
 
 def with_shape(scene: Scene, shape: str) -> Scene:
@@ -87,8 +103,3 @@ def with_shape(scene: Scene, shape: str) -> Scene:
     before, fresh = scene.document.generator, Generator(shape, n=20 if SHAPES[shape].inputs == 1 else 60)
     kept = before is not None and before.shape != SKETCHED and before.inputs == fresh.inputs
     return with_generator(scene, replace(before, shape=shape) if before and kept else fresh)
-
-
-def _check_inputs(count: int) -> None:
-    if count > MOST_INPUTS:
-        raise InputError(f"There are {count:,} inputs; the most that regviz fits is {MOST_INPUTS}.")

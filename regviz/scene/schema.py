@@ -1,13 +1,13 @@
-"""The shape of a .regviz file. msgspec checks a file against these types."""
+"""The shape of a .regviz file of the current version. msgspec checks a file against these types."""
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Raw, Struct
 
 from regviz.arrays import LARGEST_VALUE
 from regviz.models.base import MOST_INPUTS
 
-VERSION = 1
+VERSION = 2
 MOST_POINTS = 5_000_000
 
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
@@ -21,13 +21,24 @@ class Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
+Place = Annotated[int, Meta(ge=0, le=MOST_POINTS)]  # of a row or a column, from 0
+Runs = list[tuple[Annotated[int, Meta(ge=0, le=10**12)], Place]]  # of consecutive numbers: the first, and how many
+
+
 class ColumnRecord(Record):
     name: Text
-    values: Values
+    values: Annotated[list[Value | None], Meta(max_length=MOST_POINTS)]
     date: bool = False
+    edited: Runs = []  # rows
 
 
-Columns = Annotated[list[ColumnRecord], Meta(min_length=2, max_length=MOST_INPUTS + 1)]  # inputs, then y
+Columns = Annotated[list[ColumnRecord], Meta(min_length=2, max_length=MOST_INPUTS + 2)]
+
+
+class RolesRecord(Record):
+    inputs: list[Place]
+    output: Place
+    folds: Place | None = None
 
 
 class SketchRecord(Record):
@@ -41,7 +52,7 @@ class GeneratorRecord(Record):
 
 
 class ValidationRecord(Record):
-    scheme: Literal["hold-out", "k-fold", "leave-one-out"] = "k-fold"
+    scheme: Literal["hold-out", "k-fold", "leave-one-out", "forward", "given"] | None = None  # None suits the data
     settings: Settings = {}
     folds: list[Annotated[int, Meta(ge=-1, le=MOST_POINTS)]] | None = None
 
@@ -55,7 +66,8 @@ class CandidateRecord(Record):
 class PinRecord(Record):
     model: str
     settings: Settings = {}
-    columns: Columns | None = None  # None: the scene's own points
+    columns: Columns | None = None  # the inputs, then y; None for the scene's own points
+    tested: Runs = []  # rows of those columns that were a test set
 
 
 class OriginRecord(Record):
@@ -80,6 +92,8 @@ class SceneRecord(Record):
     """What is left out takes its default. Without columns, the generator or the example gives the points."""
 
     columns: Columns | None = None
+    roles: RolesRecord | None = None  # by default the last column is y, and the others are inputs
+    lines: Runs | None = None  # each row's line in the file that it came from; 0 for one that was added
     generator: GeneratorRecord | None = None
     example: str | None = None
     origin: OriginRecord | None = None
@@ -104,4 +118,4 @@ class Header(Struct):
 
 
 class SceneFile(Header, forbid_unknown_fields=True):
-    scene: SceneRecord
+    scene: Raw  # decoded by the schema of its version

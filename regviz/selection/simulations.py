@@ -1,16 +1,17 @@
 """What would happen on other samples: true error, bias and variance, the spread of scores, learning curves."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
 from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
 from regviz.selection.splits import HoldOut, KFold, LeaveOneOut, Scheme
-from regviz.selection.validation import defined, validate
+from regviz.selection.validation import defined, shown_fit, validate
 from regviz.work import blocks, steps
 
 Redraw = Callable[[int], tuple[Floats, Floats]]  # the sample with a given number
@@ -65,14 +66,9 @@ def bootstrap(x: Floats, y: Floats) -> Redraw:
     return redraw
 
 
-def subsets(x: Floats, y: Floats, size: int) -> Redraw:
-    """Random subsets. Those with one number are nested: a larger one holds the smaller."""
-
-    def redraw(number: int) -> tuple[Floats, Floats]:
-        rows = np.sort(np.random.default_rng([6, number]).permutation(len(y))[:size])
-        return x[rows], y[rows]
-
-    return redraw
+def subset(sample: Dataset, size: int, number: int = 0) -> Dataset:
+    """A random subset. Those with one number are nested: a larger one holds the smaller."""
+    return sample.take(np.sort(np.random.default_rng([6, number]).permutation(sample.n)[:size]))
 
 
 def refits(models: Sequence[Model], redraw: Redraw, repeats: int, at: Floats) -> Floats:
@@ -114,17 +110,13 @@ def decompose(predictions: Floats, at: Floats, generator: Generator | None) -> D
 COMPARED_SCHEMES: tuple[Scheme, ...] = (HoldOut(0.3), KFold(3), KFold(10), LeaveOneOut())
 
 
-def reseeded(scheme: Scheme, seed: int) -> Scheme:
-    return scheme.with_values({"seed": seed, "shuffle": True}) if "seed" in scheme.params() else scheme
-
-
 def scores_over_splits(model: Model, x: Floats, y: Floats, repeats: int) -> Floats:
     """Scores (COMPARED_SCHEMES, repeats) of one sample, dealt anew each time."""
     model = model.resolved(x)
     scores = np.empty((len(COMPARED_SCHEMES), repeats))
     for row, scheme in enumerate(steps(COMPARED_SCHEMES)):
-        deals = range(repeats if "seed" in scheme.params() else 1)
-        scores[row] = [validate(model, x, y, reseeded(scheme, seed).split(len(y))).mse for seed in steps(deals)]
+        deals = range(repeats if scheme.shuffles else 1)
+        scores[row] = [validate(model, x, y, scheme.reseeded(seed).split(len(y))).mse for seed in steps(deals)]
     return scores
 
 
@@ -137,7 +129,7 @@ def scores_over_samples(model: Model, generator: Generator, n: int, repeats: int
         resolved = model.resolved(x)
         errors[number] = true_error.of(resolved.solve(x, y))
         for row, scheme in enumerate(steps(COMPARED_SCHEMES)):
-            scores[row, number] = validate(resolved, x, y, reseeded(scheme, number).split(n)).mse
+            scores[row, number] = validate(resolved, x, y, scheme.reseeded(number).split(n)).mse
     return scores, errors
 
 
@@ -150,21 +142,20 @@ class LearningCurve:
 
 
 def learning_curve(
-    model: Model, x: Floats, y: Floats, scheme: Scheme, partition: Partition, generator: Generator | None
+    model: Model, sample: Dataset, scheme: Scheme, partition: Partition, generator: Generator | None
 ) -> LearningCurve:
     """Median errors over random subsets of each size. The last size is the whole sample in its own folds."""
-    n = len(y)
+    n = sample.n
     sizes = sorted({round(size) for size in np.geomspace(min(4, n), n, 12).tolist()})
     true_error = generator and TrueError(generator)
     medians = np.empty((len(sizes), 3))
     for index, size in enumerate(steps(sizes)):
         errors = []
         for number in steps(range(1 if size == n else 15 if size <= 2000 else 3)):
-            part_x, part_y = subsets(x, y, size)(number)
-            resolved = model.resolved(part_x)
-            fit = resolved.solve(part_x, part_y)
-            folds = partition if size == n else reseeded(scheme, number).split(size)
-            score = validate(resolved, part_x, part_y, folds).mse
+            part = subset(sample, size, number)
+            folds = partition if size == n else scheme.reseeded(number).deal(part)
+            fit = shown_fit(model, replace(part, tested=folds.test_set))
+            score = validate(model if folds.forward else fit.model, part.x, part.y, folds).mse
             errors.append((fit.train_mse, score, true_error.of(fit) if true_error else np.nan))
         medians[index] = np.median(errors, axis=0)
     train, held_out, true = defined(medians).T

@@ -3,24 +3,33 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Bools, Ints, frozen
+from regviz.arrays import Ints, frozen
+from regviz.data.dataset import Dataset
 from regviz.errors import InputError
 from regviz.models.partition import ALWAYS_TRAIN, Partition
 from regviz.params import Declared, Flag, Integer, Number, declare
 from regviz.text import number
 
-_SHUFFLE = Flag("Shuffle", "Deal the points at random. Without it, folds are runs of consecutive rows.")
+UNDEALT = -2  # the label of a row that is in no fold yet
+
+_SHUFFLE = Flag("Shuffle", "Deal the points at random. Without it, they are taken in the order of their rows.")
 _SEED = Integer("Seed", "Which random deal to use.", 0, 2**63)
+
+
+def _fold_count(help: str) -> Integer:
+    return Integer("Folds", help, 2, slider=lambda _, scale: (2, max(10, min(scale.n, 50))))
 
 
 @dataclass(frozen=True)
 class Scheme(Declared, ABC):
     name: ClassVar[str]
+    title: ClassVar[str]
+    reads_points: ClassVar[bool] = False  # its folds follow from the points' values, and not from their number alone
 
     @abstractmethod
     def split(self, n: int) -> Partition:
@@ -30,32 +39,45 @@ class Scheme(Declared, ABC):
     def describe(self, n: int) -> str:
         """What to call the score of n points: "5-fold"."""
 
-    def extended(self, partition: Partition, added: int) -> Partition:
-        """The folds after `added` points are appended. The old points stay where they are."""
-        return self.split(len(partition.labels) + added)
+    def deal(self, sample: Dataset) -> Partition:
+        return self.split(sample.n)
 
-    def reduced(self, partition: Partition, kept: Bools) -> Partition:
-        """The folds of the `kept` rows, dealt again only if a fold or the training set is emptied."""
-        remaining = Partition(frozen(partition.labels[kept]), partition.count)
-        if remaining.count and remaining.sizes.min() > 0 and remaining.sizes.max() < len(remaining.labels):
-            return remaining
-        return self.split(len(remaining.labels))
+    @property
+    def shuffles(self) -> bool:
+        """Whether another seed gives other folds."""
+        return bool(self.values().get("shuffle"))
+
+    def reseeded(self, seed: int) -> Self:
+        return self.with_value("seed", seed) if self.shuffles else self
+
+    def mended(self, labels: Ints, count: int) -> Partition | None:
+        """The folds after rows have come and gone: the old rows stay where they are, and UNDEALT ones join them.
+
+        None if they must be dealt again, as when a fold or the training set has been emptied.
+        """
+        new = labels == UNDEALT
+        mended = Partition(frozen(labels[~new]), count)
+        if not count or mended.sizes.min() == 0:
+            return None
+        if new.any():
+            if (joining := self._joining(mended, int(new.sum()))) is None:
+                return None
+            labels = labels.copy()
+            labels[new] = joining
+            mended = Partition(frozen(labels), max(count, int(joining.max()) + 1))
+        return mended if mended.sizes.max() < len(labels) else None
+
+    def _joining(self, partition: Partition, added: int) -> Ints | None:
+        """The labels of new points."""
+        return None
 
 
 @dataclass(frozen=True)
 class KFold(Scheme):
     """k folds, the first ones longer by one. A k above n means n."""
 
-    name = "k-fold"
-    k: int = declare(
-        5,
-        Integer(
-            "Folds",
-            "Each fold is held out in turn while the model is fitted to the others.",
-            2,
-            slider=lambda _, scale: (2, max(10, min(scale.n, 50))),
-        ),
-    )
+    name, title = "k-fold", "k-fold"
+    k: int = declare(5, _fold_count("Each fold is held out in turn while the model is fitted to the others."))
     shuffle: bool = declare(True, _SHUFFLE)
     seed: int = declare(0, _SEED)
 
@@ -70,7 +92,7 @@ class KFold(Scheme):
     def describe(self, n: int) -> str:
         return f"{min(self.k, n) if n > 1 else self.k}-fold"
 
-    def extended(self, partition: Partition, added: int) -> Partition:
+    def _joining(self, partition: Partition, added: int) -> Ints:
         return _filling_smallest(partition, added, min(self.k, len(partition.labels) + added))
 
 
@@ -78,7 +100,7 @@ class KFold(Scheme):
 class LeaveOneOut(Scheme):
     """Every point is a fold of its own."""
 
-    name = "leave-one-out"
+    name, title = "leave-one-out", "Leave-one-out"
 
     def split(self, n: int) -> Partition:
         return Partition(frozen(np.arange(n)), n)
@@ -91,7 +113,7 @@ class LeaveOneOut(Scheme):
 class HoldOut(Scheme):
     """⌈share · n⌉ points are the test set: random ones, or without shuffling the last rows."""
 
-    name = "hold-out"
+    name, title = "hold-out", "Hold-out"
     share: float = declare(
         0.3,
         Number(
@@ -115,22 +137,65 @@ class HoldOut(Scheme):
     def describe(self, n: int) -> str:
         return f"{number(100 * self.share)}% hold-out"
 
-    def extended(self, partition: Partition, added: int) -> Partition:
+    def _joining(self, partition: Partition, added: int) -> Ints:
         n, tested = len(partition.labels) + added, int(partition.sizes.sum())
         wanted = min(max(self._test_size(n) - tested, 0), added)
         new = np.full(added, ALWAYS_TRAIN)
         new[np.linspace(0, added, wanted, endpoint=False).astype(np.intp)] = 0
-        return Partition(frozen(np.concatenate((partition.labels, new))), min(n, 1))
+        return new
 
     def _test_size(self, n: int) -> int:
         return min(n, math.ceil(self.share * n * (1 - 1e-14)))  # 0.07 · 100 is 7, not 7.000000000000001
+
+
+@dataclass(frozen=True)
+class Forward(Scheme):
+    """In time order, each of the last k blocks of ⌊n/(k + 1)⌋ rows is predicted from all the rows before it.
+
+    Time is the first input that is a date, or else the first input. A k above n − 1 means n − 1.
+    """
+
+    name, title, reads_points = "forward", "Forward in time", True
+
+    k: int = declare(5, _fold_count("Each of the last blocks of time is predicted from everything before it."))
+
+    def split(self, n: int) -> Partition:
+        k = max(min(self.k, n - 1), 0)
+        size = n // (k + 1)
+        return Partition(frozen(np.repeat(np.arange(ALWAYS_TRAIN, k), [n - k * size, *[size] * k])), k, forward=True)
+
+    def deal(self, sample: Dataset) -> Partition:
+        in_order, labels = self.split(sample.n), np.empty(sample.n, np.intp)
+        labels[np.argsort(sample.x[:, sample.date_input or 0], kind="stable")] = in_order.labels
+        return Partition(frozen(labels), in_order.count, forward=True)
+
+    def describe(self, n: int) -> str:
+        return f"Forward {min(self.k, n - 1) if n > 2 else self.k}-fold"
+
+
+@dataclass(frozen=True)
+class Given(Scheme):
+    """The folds that came with the points. Nothing deals them again, and a point without one always trains."""
+
+    name, title, reads_points = "given", "Given folds", True
+
+    def split(self, n: int) -> Partition:
+        return Partition(frozen(np.full(n, ALWAYS_TRAIN)), 0)
+
+    def deal(self, sample: Dataset) -> Partition:
+        if sample.given_folds is None:
+            return self.split(sample.n)
+        return Folds(np.nan_to_num(sample.given_folds, nan=ALWAYS_TRAIN)).partition
+
+    def describe(self, n: int) -> str:
+        return "Held-out"
 
 
 @dataclass(frozen=True, init=False, eq=False)
 class Folds(Scheme):
     """Folds given by a label per point, in the labels' sorted order. The label −1 always trains."""
 
-    name = "given"
+    name, title = "labels", "Given folds"
     partition: Partition
 
     def __init__(self, labels: ArrayLike) -> None:
@@ -160,7 +225,12 @@ class Folds(Scheme):
         return "Hold-out" if self.partition.count == 1 else f"{self.partition.count}-fold"
 
 
-SCHEMES: dict[str, type[Scheme]] = {kind.name: kind for kind in (HoldOut, KFold, LeaveOneOut)}
+SCHEMES: dict[str, type[Scheme]] = {kind.name: kind for kind in (HoldOut, KFold, LeaveOneOut, Forward, Given)}
+
+
+def usual_scheme(sample: Dataset) -> Scheme:
+    """Shuffled folds would let a series in time be predicted from its own future."""
+    return KFold() if sample.date_input is None else Forward()
 
 
 def _dealt(labels: Ints, count: int, seed: int | None) -> Partition:
@@ -169,7 +239,7 @@ def _dealt(labels: Ints, count: int, seed: int | None) -> Partition:
     return Partition(frozen(labels), count)
 
 
-def _filling_smallest(partition: Partition, added: int, count: int) -> Partition:
+def _filling_smallest(partition: Partition, added: int, count: int) -> Ints:
     """Each new point joins the smallest of `count` folds, which opens any that are still empty."""
     count = max(count, partition.count)
     sizes = np.bincount(partition.labels + 1, minlength=count + 1)[1:]
@@ -182,4 +252,4 @@ def _filling_smallest(partition: Partition, added: int, count: int) -> Partition
         new[done : done + len(turn)] = turn
         sizes[smallest] += 1
         done += len(turn)
-    return Partition(frozen(np.concatenate((partition.labels, new))), count)
+    return new

@@ -13,7 +13,15 @@ from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.params import Integer, Number, Scale
 from regviz.selection.splits import Scheme
-from regviz.selection.validation import checked, mean_and_error, split, why_undefined, why_unscorable
+from regviz.selection.validation import (
+    checked,
+    fold_fit,
+    mean_and_error,
+    split,
+    validate,
+    why_undefined,
+    why_unscorable,
+)
 from regviz.work import steps
 
 MOST_VALUES = 10_000
@@ -57,7 +65,7 @@ def sweep(
 ) -> Sweep:
     """Fit and validate at each value of one parameter, always on the same folds."""
     inputs, outputs = as_sample(x, y)
-    return sweep_folds(checked(model), name, values, inputs, outputs, split(cv, len(outputs)))
+    return sweep_folds(checked(model), name, values, inputs, outputs, split(cv, x, outputs))
 
 
 def sweep_folds(model: Model, name: str, values: Iterable[Any], x: Floats, y: Floats, partition: Partition) -> Sweep:
@@ -69,9 +77,8 @@ def sweep_folds(model: Model, name: str, values: Iterable[Any], x: Floats, y: Fl
             raise InputError(f"A sweep takes at most {MOST_VALUES:,} values.")
     if not legal:
         raise InputError(f"There are no values of {name} to sweep.")
-    if why_unscorable(partition):
-        train = np.array([model.with_value(name, v).resolved(x).solve(x, y).train_mse for v in legal])
-        folds = np.full((len(legal), partition.count), np.nan)
+    if why_unscorable(partition) or partition.forward or partition.test_set is not None:
+        train, folds = _refitted([model.with_value(name, value) for value in legal], x, y, partition)
     else:
         train, folds = model.sweep_errors(name, legal, x, y, partition)
     flexibility = param.flexibility if isinstance(param, Number) else 0
@@ -79,6 +86,20 @@ def sweep_folds(model: Model, name: str, values: Iterable[Any], x: Floats, y: Fl
     undefined = (model.with_value(name, value) for value, score in zip(legal, scores, strict=True) if np.isnan(score))
     notes = tuple(dict.fromkeys(why_unscorable(partition) or why_undefined(each) for each in undefined))
     return Sweep(name, legal, without_rounding(train, y), scores, errors, flexibility, notes)
+
+
+def _refitted(models: list[Model], x: Floats, y: Floats, partition: Partition) -> tuple[Floats, Floats]:
+    """Training and fold errors. Under a hold-out both come from the one fit."""
+    train, folds = np.empty(len(models)), np.empty((len(models), partition.count))
+    for index, model in enumerate(steps(models)):
+        if (test := partition.test_set) is None:
+            train[index] = model.resolved(x).solve(x, y).train_mse
+            folds[index] = validate(model, x, y, partition).fold_mse
+        else:
+            fit = fold_fit(model, x, y, partition, 0)
+            with np.errstate(over="ignore"):
+                train[index], folds[index] = fit.train_mse, np.mean((y[test] - fit.evaluate(x[test])) ** 2)
+    return train, folds
 
 
 def sweep_pair(

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.arrays import Floats, Ints, as_sample, frozen, without_rounding
+from regviz.data.dataset import Dataset
 from regviz.errors import InputError
-from regviz.models.base import Model
+from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
 from regviz.selection.splits import KFold, Scheme
+from regviz.work import steps
 
 _MOST_POINTS_KEPT = 1_000_000
 
@@ -38,7 +40,8 @@ class Validation:
         """Each point's prediction by the fit that left it out."""
         if why_unscorable(self.partition):
             return frozen(np.full(len(self.y), np.nan))
-        return frozen(self.model.held_out(self.x, self.y, self.partition))
+        held_out = predicted_forward if self.partition.forward else type(self.model).held_out
+        return frozen(held_out(self.model, self.x, self.y, self.partition))
 
     @property
     def residuals(self) -> Floats:
@@ -48,7 +51,7 @@ class Validation:
 def cross_validate(model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None = None) -> Validation:
     """Score a model on held-out points. The default scheme is KFold()."""
     inputs, outputs = as_sample(x, y)
-    return validate(checked(model), inputs, outputs, split(cv, len(outputs)))
+    return validate(checked(model), inputs, outputs, split(cv, x, outputs))
 
 
 def checked(model: Model) -> Model:
@@ -57,11 +60,18 @@ def checked(model: Model) -> Model:
     return model
 
 
-def split(cv: Scheme | None, n: int) -> Partition:
-    if not isinstance(cv, Scheme | None):
-        raise InputError(f"cv must be KFold(k), LeaveOneOut(), HoldOut(share) or Folds(labels), not {cv!r}.")
-    scheme = cv or KFold()
-    return _recent_split(scheme, n) if n <= _MOST_POINTS_KEPT else scheme.split(n)
+def checked_scheme(cv: Scheme) -> Scheme:
+    if not isinstance(cv, Scheme):
+        raise InputError(f"cv must be KFold(k), LeaveOneOut(), HoldOut(), Forward(k) or Folds(labels), not {cv!r}.")
+    return cv
+
+
+def split(cv: Scheme | None, x: ArrayLike, y: Floats) -> Partition:
+    """x is as the caller gave it, so that its dates are still known."""
+    scheme = KFold() if cv is None else checked_scheme(cv)
+    if scheme.reads_points:
+        return scheme.deal(Dataset.of(x, y))
+    return _recent_split(scheme, len(y)) if len(y) <= _MOST_POINTS_KEPT else scheme.split(len(y))
 
 
 @lru_cache(maxsize=4)
@@ -71,15 +81,41 @@ def _recent_split(scheme: Scheme, n: int) -> Partition:
 
 
 def validate(model: Model, x: Floats, y: Floats, partition: Partition) -> Validation:
-    model = model.resolved(x)
+    resolved = model.resolved(x)
     if reason := why_unscorable(partition):
-        return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), model, x, y, partition)
-    fold_mse = without_rounding(model.fold_mse(x, y, partition), y)
+        return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), resolved, x, y, partition)
+    if partition.forward:
+        with np.errstate(over="ignore"):
+            fold_mse = partition.fold_means((y - predicted_forward(model, x, y, partition)) ** 2)
+        notes = fold_fit(model, x, y, partition, 0).notes
+        notes = tuple(f"In the first fold: {note[0].lower()}{note[1:]}" for note in notes)
+    else:
+        model = resolved
+        fold_mse, notes = model.fold_mse(x, y, partition), model.fold_notes(x, partition)
+    fold_mse = without_rounding(fold_mse, y)
     mse, se = mean_and_error(fold_mse)
-    notes = model.fold_notes(x, partition)
     if np.isnan(mse):
-        notes = (why_undefined(model), *notes)
+        notes = (why_undefined(resolved), *notes)
     return Validation(float(mse), float(se), frozen(fold_mse), notes, model, x, y, partition)
+
+
+def fold_fit(model: Model, x: Floats, y: Floats, partition: Partition, fold: int) -> Fit:
+    """Centres, knots and scaling come from all of x, except going forward, where the future is not yet known."""
+    train = partition.training(fold)
+    return model.resolved(x[train] if partition.forward else x).solve(x[train], y[train])
+
+
+def predicted_forward(model: Model, x: Floats, y: Floats, partition: Partition) -> Floats:
+    predictions = np.full(len(y), np.nan)
+    for fold in steps(range(partition.count)):
+        test = partition.held_out(fold)
+        predictions[test] = fold_fit(model, x, y, partition, fold).evaluate(x[test])
+    return predictions
+
+
+def shown_fit(model: Model, sample: Dataset) -> Fit:
+    """One split, one fit: a hold-out's test set takes no part in it."""
+    return model.resolved(sample.x).solve(sample.training.x, sample.training.y)
 
 
 def why_undefined(model: Model) -> str:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from regviz.scene.scenes import Scene
 from regviz.ui.faults import catch_faults
+from regviz.ui.files.termination import before_termination
 from regviz.ui.system import require_desktop
 from regviz.ui.theme import Theme
 from regviz.ui.window import Window
@@ -63,9 +64,9 @@ def _wait_until_closed(window: Window) -> None:
 def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> int:
     """The app: one window, until it is closed."""
     app = application()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(0.0005)  # a worker hands the interpreter back to the window ten times sooner
     window = Window(scene)
+    before_termination(app, window.flush_autosaves)
     catch_faults(window.store.told.emit)
     window.session.guards_closing = True
     window.stage.welcoming = path is None and scene.document.generator is not None

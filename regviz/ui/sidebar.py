@@ -13,15 +13,13 @@ from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.params import Flag, Scale
 from regviz.scene import edits
-from regviz.selection.splits import SCHEMES
+from regviz.selection.splits import SCHEMES, Given
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
-
-_SCHEME_TITLES = {"hold-out": "Hold-out", "k-fold": "k-fold", "leave-one-out": "Leave-one-out"}
 
 
 class Sidebar(Grid, Presenter):
@@ -38,9 +36,7 @@ class Sidebar(Grid, Presenter):
         self._picker.picked.connect(lambda name: store.apply("Choose model", lambda d: edits.choose_model(d, name)))
         self._model_form = Form(store, self, "param", lambda document: document.model, edits.set_model)
         self._formula = FormulaView()
-        self._scheme = Picker(
-            "Validation", "How points are held out to score the model on unseen data.", _SCHEME_TITLES
-        )
+        self._scheme = Picker("Validation", "How points are held out to score the model on unseen data.")
         self._scheme.setObjectName("scheme-picker")
         self._scheme.picked.connect(self._choose_scheme)
         self._scheme_form = Form(store, self, "cv", lambda document: document.scheme, edits.set_scheme)
@@ -87,8 +83,10 @@ class Sidebar(Grid, Presenter):
         in_force, scale = self._in_force
         scale = Scale(document.data.n, document.data.d, scale.extent)
         self._picker.select(document.model_name)
+        given = document.data.given_folds is not None
+        self._scheme.offer({name: kind.title for name, kind in SCHEMES.items() if kind is not Given or given})
         self._scheme.select(document.scheme.name)
-        self._reshuffle.setVisible("seed" in document.scheme.params())
+        self._reshuffle.setVisible(document.scheme.shuffles)
         params = document.model.params()
         wanted = {"model", "validation", *params}
         if self.brief and not self.expanded:
@@ -97,7 +95,9 @@ class Sidebar(Grid, Presenter):
             wanted = wanted if self._controls is None else set(self._controls)
         left_out = (*CATALOG[document.model_name].pinned, *(params.keys() - wanted))
         self._model_form.show(document.model, scale, in_force, left_out)
-        self._scheme_form.show(document.scheme, scale, without=("seed", "shuffle"))
+        self._scheme_form.show(
+            document.scheme, scale, without=("seed", "shuffle") if self.brief and not self.expanded else ("seed",)
+        )
         model: list[QWidget] = [*[self._picker] * ("model" in wanted), *self._model_form.controls]
         validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
         cells = model + validation * ("validation" in wanted)

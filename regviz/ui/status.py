@@ -49,7 +49,7 @@ class StatusBar(QStatusBar, Presenter):
         self._hint.setText(hint * (state.view.stage == "canvas"))
         self.count.setVisible(state.view.stage == "canvas")
         parts = [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
-        parts += [f"{text.counted(origin.skipped, 'row')} skipped"] * bool(origin.skipped)
+        parts += [f"{text.counted(state.document.skipped, 'row')} skipped"] * bool(state.document.skipped)
         self.count.setText(f"n = {data.n}")
         say(self._remarks, "".join(f"{part} · " for part in parts).rstrip() * (state.view.stage == "canvas"))
         self._remarks.setToolTip(as_tooltip(" ".join(origin.notes)))

@@ -14,6 +14,7 @@ from regviz.ui.actions.bars import Bars
 from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.stage import Stage
 from regviz.ui.centre import Centre
+from regviz.ui.files.autosave import Autosave
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
 from regviz.ui.preferences import Preferences
@@ -55,6 +56,7 @@ class Window(QMainWindow):
         self.engine = Engine(self.store, self)
         self.session: Session = Session(self, self.store, self.preferences)
         self.session.openers[LESSON_SUFFIX] = lambda path: self.classroom.open_file(path)
+        self.session.recoverable[LESSON_SUFFIX] = lambda: self.editor.recoverable
         self.lesson: Classroom | None = None  # while one is open
         self.exports: Exports = Exports(self, self.store, self.engine, self.session)
         self.centre: Centre = Centre(self.store, self.engine)
@@ -118,6 +120,11 @@ class Window(QMainWindow):
         else:
             self.showMaximized()
 
+    def flush_autosaves(self) -> None:
+        self.session.settle()
+        for autosave in self.findChildren(Autosave):
+            autosave.flush()
+
     def arrange(self) -> None:
         """Lay the parts out for the window's width, the panels shown, any lesson and whether it is presenting."""
         view, presenting = self.store.view, self.appearance.presenting
@@ -177,6 +184,8 @@ class Window(QMainWindow):
         self.windowHandle().screenChanged.connect(self.appearance.suit_screen, Qt.ConnectionType.UniqueConnection)
         self.appearance.suit_screen(self.screen())
         self.engine.reopen()  # a script may show a window that it has closed
+        for autosave in self.findChildren(Autosave):
+            autosave.resume()
         self.engine.refresh()  # so that the very first paint has the fit
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -192,12 +201,15 @@ class Window(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.session.take(paths, words))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Only a person's closing asks about unsaved work. A script's does not wait for an answer."""
+        """Only a person's closing asks about unsaved work. A script's does not wait, and leaves a recovery copy."""
         editor, asks = vars(self).get("editor"), event.spontaneous() or self.session.guards_closing
         if asks and not ((editor is None or editor.may_discard()) and self.session.may_discard()):
             event.ignore()
             return
+        self.session.settle()
         for dialog in self.findChildren(QDialog):
             dialog.hide()
         self.engine.close()
-        self.session.close()
+        for autosave in self.findChildren(Autosave):
+            autosave.close(keep=not asks)
+        self.session.closed.emit()

@@ -64,16 +64,18 @@ def test_a_row_with_a_value_too_many_is_skipped():
     assert "more values than there are columns, first on line 3" in selection.notes[0]
 
 
-def test_totals_with_no_label_are_skipped_but_a_doubling_series_is_not():
-    assert column("a,b\n1,5\n2,6\n3,7\n4,8\n10,26\n") == [1, 2, 3, 4]
-    assert column("a,b\n1,1\n1,1\n2,2\n4,4\n8,8\n") == [1, 1, 2, 4, 8]
+def test_totals_with_no_label_are_kept_with_a_note_but_a_doubling_series_gets_none():
+    totals, doubling = (
+        read_pasted(text).select([0], 1) for text in ("a,b\n1,5\n2,6\n3,7\n4,8\n10,26", "a,b\n1,1\n1,1\n2,2\n4,4\n8,8")
+    )
+    assert (totals.data.n, doubling.data.n, doubling.notes) == (5, 5, ()) and "Line 6" in totals.notes[0]
 
 
 def test_what_is_left_out_or_rescaled_is_said():
     notes = read_pasted("who,a,b\nAl,1,5%\nBo,2,6%\nTotal,3,11%\nSource: me\n").select([1], 2).notes
     assert notes == (
-        "Left out 1 summary row, from line 4: 'Total'.",
-        "Left out 1 footer line, from line 5: 'Source: me'.",
+        "Left out 1 summary row, from line 4.",
+        "Left out 1 footer line, from line 5.",
         "Column 'b' holds percentages, read as fractions: 10% is 0.1.",
     )
 

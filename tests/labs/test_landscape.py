@@ -19,7 +19,7 @@ Y = 1 + X @ [0.5, 0.5] + RANDOM.normal(0, 0.5, 40)
 
 
 def terrain(model, x=X, y=Y, **options):
-    data = Dataset(x, y, tuple(Variable(f"x{j}") for j in range(x.shape[1])), Variable("y"))
+    data = Dataset(x, y, tuple(Variable(f"x{j}") for j in range(x.shape[1])), Variable("y"), np.arange(len(y)))
     return Answers()(Landscape(model, data, **options))
 
 

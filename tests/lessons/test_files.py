@@ -93,7 +93,7 @@ def test_a_fault_names_its_step(index, fault, words, tmp_path):
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        ({"version": 2}, "newer regviz"),
+        ({"version": 99}, "newer regviz"),
         ({"steps": []}, "one step"),
         ({"cover": 7}, "cover"),
         ({"steps": [3]}, "Step 1"),

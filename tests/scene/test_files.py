@@ -31,7 +31,9 @@ def busy_scene():
         document = edits.set_model(document, entry.model, name)
     model = regviz.RadialBasis(centers=[1, 4.5, 8], width=[1, 2, 1.5], penalty=0.01)
     document = edits.pin(edits.set_model(edits.set_scheme(document, regviz.KFold(4, seed=3)), model, "rbf"))
-    document = replace(edits.remove_points(document, np.array([2])), hand=(1.0, 2.0), sketch=Sketch((1, 2), (3, 4)))
+    document = replace(
+        edits.remove_points(document, document.data.ids[[2]]), hand=(1.0, 2.0), sketch=Sketch((1, 2), (3, 4))
+    )
     view = scene.view.with_layer("residuals", True).with_option("basis.mode", "weighted").zoomed(1.3)
     return Scene(document, replace(view, panels=("complexity", "comparison")))
 
@@ -51,7 +53,7 @@ def test_a_scene_reopens_whole(tmp_path):
     assert (after.data.x == before.data.x).all() and (after.data.y == before.data.y).all()
     assert (after.partition.labels == before.partition.labels).all()
     assert score(after).mse == score(before).mse
-    same_points = {"data": before.data, "partition": before.partition, "pins": before.pins, "settings": before.settings}
+    same_points = {"points": before.points, "pins": before.pins, "settings": before.settings}
     assert replace(after, **same_points) == before
     assert all(after.model_for(name) == before.model_for(name) for name in CATALOG)
     assert [(pin.model, pin.data.y.tolist()) for pin in after.pins] == [
@@ -60,7 +62,9 @@ def test_a_scene_reopens_whole(tmp_path):
 
 
 @pytest.mark.parametrize("name", CATALOG)
-@pytest.mark.parametrize("scheme", [regviz.HoldOut(), regviz.LeaveOneOut(), regviz.KFold()], ids=lambda s: s.name)
+@pytest.mark.parametrize(
+    "scheme", [regviz.HoldOut(), regviz.LeaveOneOut(), regviz.KFold(), regviz.Forward()], ids=lambda s: s.name
+)
 @pytest.mark.parametrize("n", [0, 1, 9])
 def test_every_model_and_scheme_is_saved(tmp_path, name, scheme, n):
     scene = scenes.of_points(Generator(n=n).sample(), CATALOG[name].model, scheme)
@@ -93,7 +97,7 @@ def test_a_version_1_file_keeps_opening_to_the_same_numbers():
 def test_a_scene_holds_only_the_chosen_columns_and_keeps_names_and_dates(tmp_path):
     files.save_scene(scenes.with_example(scenes.blank(), EXAMPLES["anscombe-2"]), path := tmp_path / "a.regviz")
     assert "x2" in path.read_text() and "x3" not in path.read_text()
-    data = Dataset(np.ones((1, 1)), np.ones(1), (Variable("=1+1 <b>\n", True),), Variable("温度"))
+    data = Dataset(np.ones((1, 1)), np.ones(1), (Variable("=1+1 <b>\n", True),), Variable("温度"), np.arange(1))
     files.save_scene(scenes.of_points(data, None, None), path)
     assert files.load_scene(path).document.data.variables == data.variables
 
@@ -103,7 +107,7 @@ def test_a_scene_holds_only_the_chosen_columns_and_keeps_names_and_dates(tmp_pat
     [
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "", "damaged"),
-        (lambda text: text.replace('"version":1', '"version":2'), "newer regviz"),
+        (lambda text: text.replace('"version":1', '"version":99'), "newer regviz"),
         (lambda text: text.replace("regviz-scene", "other"), "not a regviz scene"),
         (lambda text: text.replace('"model":"rbf"', '"model":"os.system"'), "no model 'os.system'"),
         (lambda text: text.replace('"penalty":0.01', '"penalty":-1'), "penalty must be"),

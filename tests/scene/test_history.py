@@ -22,10 +22,10 @@ def test_history_is_bounded_in_bytes_and_counts_shared_arrays_once():
     settings, moves, document = History(5 * MB), History(5 * MB), scene.document
     for index in range(20):
         settings.record(Step("Set", edits.set_parameter(scene.document, "penalty", index), None))
-        document = edits.move_points(document, np.array([0]), np.array([[index, 0.0]]))
+        document = edits.move_points(document, document.data.ids[:1], np.array([[index, 0.0]]))
         moves.record(Step("Move", document, None))
     assert depth(settings, scene) == 20
-    assert depth(moves, scene) == 4
+    assert depth(moves, scene) == 6  # each copies only x: y has the same value every time
 
 
 def test_answers_are_reused_and_old_ones_make_way():

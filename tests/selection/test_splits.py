@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from sklearn import model_selection
 
 import regviz
+from regviz.data.dataset import Dataset
+from regviz.scene.points import Points
 
 
 @pytest.mark.parametrize(("n", "k"), [(10, 3), (11, 5), (7, 7)])
@@ -48,12 +50,16 @@ def test_one_undefined_prediction_makes_the_score_undefined():
     assert "undefined" in score.notes[0]
 
 
+def dealt(scheme, n):
+    return Points.holding(Dataset.of(range(n), range(n)), scheme)
+
+
 @given(st.integers(2, 8), st.integers(0, 30), st.lists(st.integers(1, 20), max_size=4))
 def test_new_points_join_the_smallest_fold_and_move_no_other(k, n, additions):
-    scheme = regviz.KFold(k)
-    partition = scheme.split(n)
+    points = dealt(regviz.KFold(k), n)
     for added in additions:
-        before, partition = partition, scheme.extended(partition, added)
+        before, points = points.partition, points.added(np.ones((added, 2)))
+        partition = points.partition
         assert partition.labels[: len(before.labels)].tolist() == before.labels.tolist()
         assert partition.count == min(k, len(partition.labels)) and np.ptp(partition.sizes) <= 1
 
@@ -61,11 +67,12 @@ def test_new_points_join_the_smallest_fold_and_move_no_other(k, n, additions):
 @given(st.integers(0, 30), st.integers(1, 20))
 def test_a_hold_out_keeps_its_share_as_points_come(n, added):
     scheme = regviz.HoldOut(0.3)
-    assert scheme.extended(scheme.split(n), added).sizes.tolist() == scheme.split(n + added).sizes.tolist()
+    assert (
+        dealt(scheme, n).added(np.ones((added, 2))).partition.sizes.tolist() == scheme.split(n + added).sizes.tolist()
+    )
 
 
 def test_folds_are_dealt_again_only_when_one_is_emptied():
-    scheme = regviz.KFold(3, shuffle=False)
-    partition = scheme.split(6)
-    assert scheme.reduced(partition, np.arange(6) > 0).labels.tolist() == [0, 1, 1, 2, 2]
-    assert scheme.reduced(partition, np.arange(6) > 1).labels.tolist() == [0, 0, 1, 2]
+    points = dealt(regviz.KFold(3, shuffle=False), 6)
+    assert points.without(points.sample.ids[:1]).partition.labels.tolist() == [0, 1, 1, 2, 2]
+    assert points.without(points.sample.ids[:2]).partition.labels.tolist() == [0, 0, 1, 2]

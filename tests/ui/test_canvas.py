@@ -202,5 +202,5 @@ def test_the_bracket_keys_walk_through_the_points(launch):
     visited = []
     for key in "]]]]][":
         app.keys(key)
-        visited += app.store.pointer.selection.tolist()
+        visited += app.store.state.selected.tolist()
     assert visited == [1, 3, 0, 2, 1, 0]

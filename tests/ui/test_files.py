@@ -1,39 +1,19 @@
 import os
 import subprocess
 import sys
-import time
 
 import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 import regviz
 from regviz.data.examples import EXAMPLES
 from regviz.scene import files, scenes
 from tests.driver import LEFT, PLAIN
-
-
-def typing_path(path):
-    def fill(dialog):
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        dialog.accept()
-
-    return fill
-
-
-def opened(app, path):
-    app.window.session.open(path)
-    app.window.activateWindow()
-    app.settle()
-
-
-def tick(preview, *names):
-    for index in range(preview.inputs.count()):
-        item = preview.inputs.item(index)
-        item.setCheckState(Qt.CheckState.Checked if item.text() in names else Qt.CheckState.Unchecked)
+from tests.ui.filing import opened, tick, typing_path
 
 
 def test_a_plain_table_just_opens_in_select_and_can_be_undone(launch, home):
@@ -50,7 +30,7 @@ def test_a_plain_table_just_opens_in_select_and_can_be_undone(launch, home):
     markup = [w for w in app.window.findChildren(QLabel) if "<b>" in w.text()]
     assert markup and all(w.textFormat() == Qt.TextFormat.PlainText for w in markup)
     app.run("undo")
-    assert app.store.scene == before and app.window.session.recent == [path]
+    assert app.store.scene == before and app.window.session.chooser.recent == [path]
 
 
 def test_the_window_gives_the_books_score_and_columns_can_be_switched(launch, reference_data):
@@ -173,49 +153,6 @@ def test_exports(launch, home):
     assert "def fit(" in QGuiApplication.clipboard().text()
 
 
-def test_two_windows_autosave_apart_and_clean_up(launch, qtbot):
-    apps = [launch(), launch()]
-    for index, app in enumerate(apps):
-        app.store.apply("Add", lambda d, y=index: regviz.scene.edits.add_points(d, np.array([[1.0, y]])))
-    paths = [app.window.session.autosave.path for app in apps]
-    qtbot.waitUntil(lambda: all(path.exists() for path in paths), timeout=20_000)
-    assert [files.load_scene(path).document.data.y.tolist() for path in paths] == [[0], [1]]
-    assert launch().window.session.autosave.claim_orphan() is None  # both windows are alive
-    apps[0].window.close()
-    assert [path.exists() for path in paths] == [False, True]
-
-
-EDITING_FOR_EVER = """
-import sys, numpy as np
-from pathlib import Path
-from PySide6.QtCore import QStandardPaths, QTimer
-import regviz
-from regviz.scene import edits, files
-QStandardPaths.writableLocation = staticmethod(lambda _: sys.argv[1] + "/data")
-window = regviz.show(np.arange(20_000), np.arange(20_000), block=False)
-def edit():
-    window.store.apply("Add", lambda document: edits.add_points(document, np.array([[1.0, 2.0]])))
-    files.save_scene(window.store.scene, Path(sys.argv[1]) / "work.regviz")
-timer = QTimer(interval=0)
-timer.timeout.connect(edit)
-timer.start()
-regviz.ui.app.application().exec()
-"""
-
-
-def test_work_survives_being_killed_in_the_middle_of_editing_and_saving(launch, home):
-    env = {**os.environ, "XDG_CONFIG_HOME": str(home)}
-    with subprocess.Popen([sys.executable, "-c", EDITING_FOR_EVER, home], env=env) as process:
-        while process.poll() is None and not list(home.glob("data/regviz/recovery/[!.]*.regviz")):
-            time.sleep(0.02)
-        process.kill()
-    assert files.load_scene(home / "work.regviz").document.data.n > 20_000
-    app = launch()
-    app.expect_question("Recover")
-    app.window.session.offer_recovery()
-    assert app.document.data.n > 20_000 and app.window.isWindowModified()
-
-
 def test_show_opens_on_the_points_model_and_folds(qapp, home, qtbot):
     x, y, cv = [1, 2, 3, 4, 5, 6], [1, 4, 2, 8, 5, 7], regviz.Folds([0, 1, 0, 1, 0, 1])
     window = regviz.show(x, y, model=regviz.Linear(penalty=2), cv=cv, block=False)
@@ -271,7 +208,7 @@ def test_show_without_a_display_raises_and_does_not_abort():
 
 
 def test_the_output_is_never_also_an_input(launch, home):
-    (path := home / "three.csv").write_text("a,b,c\n1,2,4\n2,1,3\n3,5,9\n4,4,1\n")
+    (path := home / "three.csv").write_text("a,b,c\n1,2,4\n2,1,3\n3,5,9\n7,4,1\n")
     app = launch()
 
     def tick_both(preview):

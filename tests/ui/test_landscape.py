@@ -19,7 +19,7 @@ X, Y = [1, 2, 3], [2, 3, 5]
 
 
 def scene_of(x=X, y=Y, model=None, options=None, **fields):
-    data = Dataset.empty().with_points(np.array(x, float).reshape(-1, 1), np.array(y, float))
+    data = Dataset.of(x, y)
     scene = scenes.of_points(data, model or regviz.Linear(), None)
     view = replace(scene.view, panels=("landscape", "descent"), options=options or {})
     return scenes.Scene(replace(scene.document, **fields), view)

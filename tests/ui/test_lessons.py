@@ -16,6 +16,7 @@ from regviz.ui.panels.catalog import PANELS
 from regviz.ui.plot.areas import Band, Boxes, Label
 from regviz.ui.plot.lines import Curve
 from tests.lessons.samples import KEPT
+from tests.ui.filing import answering
 from tests.ui.playing import begin, feedback, rest, solve
 
 
@@ -220,7 +221,7 @@ def test_leaving_gives_back_the_work_its_view_and_its_history(launch):
 def test_saving_in_a_lesson_never_touches_the_users_file(launch, tmp_path, monkeypatch):
     driver = launch()
     session, targets = driver.window.session, iter((tmp_path / "own.regviz", tmp_path / "copy.regviz"))
-    monkeypatch.setattr(session, "choose_target", lambda *_: next(targets))
+    monkeypatch.setattr(session.chooser, "target", lambda *_: next(targets))
     driver.click(2, 3)
     driver.keys("Ctrl+S")
     driver.click(7, 6)
@@ -243,7 +244,8 @@ def test_new_and_open_end_the_lesson_but_an_example_stays_inside_it(launch, tmp_
     driver.run("new")
     assert driver.window.lesson is not None
     (tmp_path / "two.csv").write_text("x,y\n1,2\n3,5\n")
-    driver.window.session.open(tmp_path / "two.csv")
+    with answering(driver, "Don’t save"):
+        driver.window.session.open(tmp_path / "two.csv")
     assert driver.window.lesson is None and driver.points == [(1, 2), (3, 5)]
     driver.run("undo")
     assert len(driver.points) == 1

@@ -168,7 +168,7 @@ def test_turning_selecting_and_lifting_in_space(launch):
     assert solid.space.camera == Camera(50, 35) and app.store.view.options["inputs.turn"] == 50
     assert app.store.history.undo_label is None
     app.tap(at := pixel_in_space(app, 4))
-    assert app.store.pointer.selection.tolist() == [4]
+    assert app.store.state.selected.tolist() == [4]
     app.drag_pixels([at, at - QPoint(0, 10), at - QPoint(0, 30)])
     assert app.points[4][:2] == points[4][:2]
     assert (pixel_in_space(app, 4) - at + QPoint(0, 30)).manhattanLength() <= 1
@@ -239,7 +239,7 @@ def test_predicted_against_actual(launch):
     assert dots["train"].y == pytest.approx(plane_through(app).predict(data.x))
     assert dots["held"].y == pytest.approx(cross_val_predict(LinearRegression(), data.x, data.y, cv=folds))
     app.click(data.y.max(), dots["train"].y[data.y.argmax()], plot)
-    assert app.store.pointer.selection.tolist() == [data.y.argmax()]
+    assert app.store.state.selected.tolist() == [data.y.argmax()]
     span = plot.frame.x.high - plot.frame.x.low
     app.store.set_view(app.store.view.zoomed(2))
     app.settle()

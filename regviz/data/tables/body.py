@@ -1,13 +1,13 @@
 """The rows under the header, less those that are not data, cut into columns."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import compress
 
 import numpy as np
 
 from regviz.arrays import Bools, Ints
-from regviz.data.tables.cells import Block, Content, Row, content, quoted
+from regviz.data.tables.cells import Block, Content, Row, content
 from regviz.data.tables.headers import is_comment, is_labelled_data, is_rule
 from regviz.data.tables.layout import Layout
 from regviz.data.tables.limits import check_shape
@@ -133,7 +133,7 @@ class Body:
 
     def _drop_footer(self) -> None:
         """Notes under the data."""
-        footer = {}
+        footer = []
         for index, row in enumerate(reversed(list(zip(*self._tail(), strict=True))), 1):
             filled = [cell for cell in row if cell.strip()]
             if not filled or content(filled[0]) is not Content.TEXT:
@@ -142,14 +142,14 @@ class Body:
             values = kinds.count(Content.VALUE)
             if kinds.count(Content.TEXT) <= values and (len(filled) > 1 or values):
                 break
-            footer[len(self.lines) - index] = filled[0]
+            footer.append(len(self.lines) - index)
         self._note("Left out", "footer line", footer)
-        self._drop(list(footer))
+        self._drop(footer)
 
-    def _note(self, verb: str, what: str, labels: dict[int, str], reason: str = "") -> None:
-        if labels:
-            label = f": {quoted(labels[first])}" if labels[first := min(labels)] else ""
-            self.notes.append(f"{verb} {counted(len(labels), what)}{reason}, from line {self.lines[first]:,}{label}.")
+    def _note(self, verb: str, what: str, rows: Collection[int], reason: str = "") -> None:
+        """It quotes no label: that could be a name, from a column that the user does not mean to pass on."""
+        if rows:
+            self.notes.append(f"{verb} {counted(len(rows), what)}{reason}, from line {self.lines[min(rows)]:,}.")
 
     def _drop(self, rows: list[int]) -> None:
         if not rows:

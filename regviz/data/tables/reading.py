@@ -32,8 +32,11 @@ def read_table(path: Path, options: ReadOptions = _NO_OVERRIDES) -> Table:
     try:
         data = _contents(path)
         if data.startswith(SIGNATURES):
-            return _from_workbook(path.name, Workbook(data), options)
-        return _from_text(path.name, data, options.encoding or detect_encoding(data), options)
+            table = _from_workbook(path.name, Workbook(data), options)
+        else:
+            table = _from_text(path.name, data, options.encoding or detect_encoding(data), options)
+        table.path = path.absolute()
+        return table
     except OSError as error:
         raise InputError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from None
     except UnicodeError as error:

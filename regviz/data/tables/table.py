@@ -4,12 +4,16 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats
 from regviz.data.dataset import Dataset, Variable
+from regviz.data.frame import Column as FrameColumn
+from regviz.data.frame import Frame
+from regviz.data.roles import Roles
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
 from regviz.data.tables.columns import Column, Conventions, Kind, Values
@@ -19,6 +23,8 @@ from regviz.errors import InputError
 from regviz.work import steps
 
 _ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)
+_IDENTIFIERS = re.compile(r"(?i:(.*[ _.])?(id|row|no\.?|nr\.?|obs|case))|.*[a-z]I[Dd]")
+_TIMES = re.compile(r"\b(t|time|second|minute|hour|day|week|month|quarter|year|period|age|step|epoch)s?\b", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +49,7 @@ class Table:
         # Margins, and the nothing after a last separator, are no columns.
         used = [index for index, title in enumerate(header) if title or any(map(str.strip, body.chunks[index]))]
         self.name = name
+        self.path: Path | None = None  # of the file, which no export may replace
         self.sheets = sheets
         self.names = _unique([header[index] for index in used])
         self.rows = len(body.lines)
@@ -60,7 +67,8 @@ class Table:
         )
         self._conventions = Conventions(given, self.understood)
         self._intact, self._places = body.intact, used
-        self._notes = tuple(body.notes)
+        self._notes, self._lines = tuple(body.notes), body.lines
+        self._read: dict[int, Values] = {}
         self._has_row_names = any(header) and bool(used and _ROW_NAMES.fullmatch(header[used[0]]))
 
     def preview(self, rows: int = 50) -> list[list[str]]:
@@ -112,18 +120,48 @@ class Table:
         first, second = sorted(numeric, key=lambda index: (self.kinds[index] != "date", index in y, index not in x))
         return (first,), second
 
+    def likely_columns(self) -> tuple[int, ...]:
+        """An input and an output to start a choice from: the first two that do more than number the rows."""
+        if default := self.default_columns():
+            return (*default[0], default[1])
+        numeric = [index for index, kind in enumerate(self.kinds) if kind != "text"]
+        return tuple(sorted(numeric[:50], key=self._numbers_rows)[:2])
+
+    def _numbers_rows(self, index: int) -> bool:
+        name, cells = self.names[index], [cell.strip() for cell in self._columns[index].head(20)]
+        if (index == 0 and self._has_row_names) or _IDENTIFIERS.fullmatch(name):
+            return True
+        counts = any(cells == [str(start + row) for row in range(len(cells))] for start in (0, 1))
+        return counts and not _TIMES.search(name.replace("_", " "))
+
+    def frame(self) -> Frame:
+        """Every row, and every column still unread."""
+        variables = (Variable(name, kind == "date") for name, kind in zip(self.names, self.kinds, strict=True))
+        return Frame.of(map(FrameColumn, variables), self.rows, self._lines, self)
+
     def select(self, inputs: Sequence[int], output: int) -> Selection:
         """The rows that have a value in each of these columns."""
         if not inputs:
             raise InputError("Choose at least one column for x.")
-        columns = [self._columns[index] for index in (*inputs, output)]
-        values = [self._checked(column) for column in steps(columns)]
+        roles = Roles(tuple(inputs), output)
+        notes = self.notes_on(roles.variables)
+        data = roles.sample(self.frame().reading(roles.variables))
+        return Selection(data, self.rows - data.n, notes)
+
+    def read(self, column: int) -> Floats:
+        """NaN where a cell holds no value, or may have been pushed there by a separator too many."""
+        numbers, trusted = self._values(column).numbers, self._intact > self._places[column]
+        return numbers if trusted.all() else np.where(trusted, numbers, np.nan)
+
+    def notes_on(self, columns: Sequence[int]) -> tuple[str, ...]:
+        """They are saved with a scene, so they quote no cell of any other column."""
+        chosen, values = [self._columns[index] for index in columns], [self._values(i) for i in steps(columns)]
         notes = [*self._notes, *(note for column in values for note in column.notes)]
-        keep = self._intact > self._places[max(*inputs, output)]
+        keep = self._intact > self._places[max(columns)]
         if not keep.all():
-            line = columns[0].lines[keep.argmin()]
+            line = self._lines[keep.argmin()]
             notes.append(f"{_skipped(~keep)} with more values than there are columns, first on line {line:,}.")
-        for column, read in zip(columns, values, strict=True):
+        for column, read in zip(chosen, values, strict=True):
             if (lost := keep & np.isnan(read.numbers)).any():
                 row = int(lost.argmax())
                 cell = column.cell(row)
@@ -134,15 +172,15 @@ class Table:
                 )
                 keep &= ~lost
         if not keep.any():
-            raise InputError(f"No row has a value in each of {', '.join(quoted(c.name) for c in columns)}.")
+            raise InputError(f"No row has a value in each of {', '.join(quoted(c.name) for c in chosen)}.")
         if all(_ends_in_sum(read.numbers[keep]) for read in values):
-            last = np.flatnonzero(keep)[-1]
-            keep[last] = False
-            notes.append(f"Skipped line {columns[0].lines[last]:,}, which holds the totals of the rows above it.")
-        *x, y = (read.numbers[keep] for read in values)
-        *variables, target = (Variable(column.name, column.kind == "date") for column in columns)
-        data = Dataset(np.column_stack(x), y, tuple(variables), target)
-        return Selection(data, self.rows - data.n, tuple(dict.fromkeys(notes)))
+            notes.append(f"Line {self._lines[keep][-1]:,} is kept, though it may be the totals of the rows above it.")
+        return tuple(dict.fromkeys(notes))
+
+    def _values(self, column: int) -> Values:
+        if column not in self._read:
+            self._read[column] = self._checked(self._columns[column])
+        return self._read[column]
 
     def _checked(self, column: Column) -> Values:
         values = column.values(self._conventions)

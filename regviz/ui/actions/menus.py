@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtGui import QGuiApplication
 
 from regviz.analysis.sheets import SHEETS
@@ -22,15 +21,14 @@ from regviz.ui.canvas.tools import TOOLS, point, select, sketch
 from regviz.ui.labs.menu import LABS
 from regviz.ui.panels.catalog import PANELS, WORKSPACES
 from regviz.ui.state.playback import step_fold
+from regviz.ui.transfers import paths_and_text
 
 if TYPE_CHECKING:
     from regviz.ui.window import Window
 
 
 def _paste(w: "Window") -> None:
-    content = QGuiApplication.clipboard().mimeData()
-    urls = content.urls() if content else []
-    w.session.take([url.toLocalFile() for url in urls if url.isLocalFile()], content.text() if content else "")
+    w.session.take(*paths_and_text(QGuiApplication.clipboard().mimeData()))
 
 
 def _type_point(w: "Window") -> None:
@@ -124,8 +122,13 @@ def _open(path: Path, w: "Window") -> None:
 def _recent(w: "Window") -> list[Item]:
     return [
         Command(f"recent-{index}", path.name.replace("&", "&&"), partial(_open, path), tip=str(path))
-        for index, path in enumerate(w.session.recent)
+        for index, path in enumerate(w.session.chooser.recent)
     ] or [Command("recent-none", "Nothing yet", lambda _: None, enabled=lambda _: False)]
+
+
+def _recover(w: "Window") -> None:
+    if not w.session.offer_recovery():
+        w.store.told.emit("There is no unsaved work to recover.")
 
 
 def _open_example(name: str, w: "Window") -> None:
@@ -133,7 +136,7 @@ def _open_example(name: str, w: "Window") -> None:
 
 
 def _generate(shape: str, w: "Window") -> None:
-    w.store.open("Generate points", scenes.with_shape(w.store.scene, shape))
+    w.store.offer("Generate points", scenes.with_shape(w.store.scene, shape))
 
 
 def _export(name: str, w: "Window") -> None:
@@ -157,6 +160,7 @@ FILE = Menu("file", "&File", (
     Command("import", "Open with &preview…", lambda w: w.session.choose_and_open(always_preview=True), "Ctrl+Shift+O",
             tip="Open a table, and say how it is to be read."),
     Menu("recent", "Open &recent", _recent),
+    Command("recover", "Reco&ver work…", _recover, tip="Look for work that regviz closed without saving."),
     None,
     Command("save", "&Save", lambda w: w.session.save(), "Ctrl+S"),
     Command("save-as", "Save &as…", lambda w: w.session.save_as(), "Ctrl+Shift+S"),
@@ -182,12 +186,12 @@ EDIT = Menu("edit", "&Edit", (
     Command("copy-python", "Copy as P&ython", lambda w: w.exports.copy_script(), enabled=_has_points),
     None,
     Command("type-point", "&Type a point…", _type_point, "Ctrl+T"),
-    Command("select-all", "Select &all", lambda w: w.store.point(selection=np.arange(w.store.document.data.n)),
+    Command("select-all", "Select &all", lambda w: w.store.point(selection=w.store.document.data.ids),
             "Ctrl+A", enabled=_has_points),
     Command("select-next", "Select the next point", lambda w: select.step(w.store, 1), "]", enabled=_has_points),
     Command("select-previous", "Select the previous point", lambda w: select.step(w.store, -1), "[",
             enabled=_has_points),
-    Command("delete", "&Remove the selected points", lambda w: point.remove(w.store, w.store.pointer.selection),
+    Command("delete", "&Remove the selected points", lambda w: point.remove_selected(w.store),
             "Delete or Backspace", enabled=lambda w: len(w.store.pointer.selection)),
     Command("clear", "C&lear all points", lambda w: w.store.apply("Clear", edits.clear_points), enabled=_has_points),
     None,
@@ -211,9 +215,10 @@ DATA = Menu("data", "&Data", (
     Command("redraw", "&Redraw the sample", lambda w: w.store.apply("Redraw", edits.redraw), "D",
             enabled=lambda w: w.store.document.generator),
     Command("reshuffle", "Re&shuffle the folds", lambda w: w.store.apply("Reshuffle", edits.reshuffle), "Shift+D",
-            enabled=lambda w: "seed" in w.store.document.scheme.params()),
+            enabled=lambda w: w.store.document.scheme.shuffles),
     None,
-    Command("columns", "Choose &columns…", _switch_columns, enabled=lambda w: w.store.document.origin.table),
+    Command("columns", "Choose &columns…", _switch_columns,
+            enabled=lambda w: w.store.document.points.frame.source),
 ))
 
 TRY = Menu("try", "&Try", (

@@ -64,7 +64,7 @@ class AgreementView(Plot, Presenter):
             marks.append(Dots(data.y[rows], held_out[rows], "held", size + 1, shape="diamond", crowd=2))
             keys.append(Key("Held out" if fold is None else f"Held out: fold {fold + 1}", "held", "diamond"))
         if fitted is not None and len(fitted) == data.n:
-            self._fitted, chosen, colour = fitted, state.pointer.selection[:2000], "guess" if hand else "train"
+            self._fitted, chosen, colour = fitted, state.selected[:2000], "guess" if hand else "train"
             marks.append(Dots(data.y, fitted, colour, 0.8 * size, alpha=1 if fold is None else 0.3, crowd=2))
             marks.append(Dots(data.y[chosen], fitted[chosen], "accent", size + 8, hollow=True))
             keys.insert(1, Key("Your fit" if hand else "Training", colour, "circle"))
@@ -80,4 +80,4 @@ class AgreementView(Plot, Presenter):
         y = self._store.document.data.y
         if self._fitted is not None and len(self._fitted) == len(y):
             found = nearest(touch, touch.frame.px(y), touch.frame.py(self._fitted))
-            self._store.point(selection=np.array([] if found is None else [found], np.intp))
+            self._store.select([] if found is None else [found])

@@ -14,7 +14,7 @@ class ViewButtons(QWidget, Presenter):
 
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._delete = IconButton("trash", "Remove the selection", lambda: point.remove(store, store.pointer.selection))
+        self._delete = IconButton("trash", "Remove the selection", lambda: point.remove_selected(store))
         zoom_out = IconButton("zoom-out", "Zoom out", lambda: store.set_view(store.view.zoomed(1 / ZOOM_STEP)))
         zoom_in = IconButton("zoom-in", "Zoom in", lambda: store.set_view(store.view.zoomed(ZOOM_STEP)))
         fit = IconButton(

@@ -167,7 +167,7 @@ class HeldSliders(QWidget, Presenter):
             self._hold(index, _ANY_VALUE.clean(variable.name, text.read_value(typed, variable.is_date)))
 
     def _hold_at_means(self) -> None:
-        data, selection = self._store.document.data, self._store.pointer.selection
+        data, selection = self._store.document.data, self._store.state.selected
         if data.n:
             means = (data.x[selection] if len(selection) else data.x).mean(axis=0)
             self._store.look(held=(*means.tolist(), self._store.view.held[-1]))

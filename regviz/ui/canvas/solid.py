@@ -77,7 +77,7 @@ class SolidView(Plot, Presenter):
         if relief is not None:
             solids.append(Sheet(relief.x, relief.y, relief.heights, alpha=0.72))
         solids += _points(state, rows[~under], predictions[~under])
-        chosen = state.pointer.selection[:2000]
+        chosen = state.selected[:2000]
         solids.append(Beads(*_places(data, view, chosen), "accent", dot_size(data.n) + 8, hollow=True))
         x, y, z = (variable_axis(data, view, index) for index in (*view.axes, -1))
         self.space = Space(x, y, z, solids, self._turning or camera_of(view))
@@ -104,13 +104,13 @@ class SolidView(Plot, Presenter):
         if touch.secondary:
             point.remove(store, hit)
             return None
-        if np.isin(hit, store.pointer.selection).any():
+        if np.isin(hit, store.state.selected).any():
             return self._lift(touch, self.space)
 
         def finish() -> None:
             camera, self._turning = self._turning, None
             if camera is None:
-                store.point(selection=hit)
+                store.select(hit)
             else:
                 self._keep(camera)
 
@@ -121,7 +121,7 @@ class SolidView(Plot, Presenter):
         store, span = self._store, space.z.high - space.z.low
         gesture, selection = store.begin("Change y"), store.pointer.selection
         floor, ceiling = space.projection(self.frame.rect, self.theme_used).flat([(0, 0, 0), (0, 0, 1)])[:, 1]
-        start = edits.rows_of(store.document.data, selection)
+        start = edits.values_of(store.document.data, selection)
 
         def move(to: Touch) -> None:
             rows, rise = start.copy(), (touch.pixel.y() - to.pixel.y()) / max(ceiling - floor, 50) * span
@@ -158,11 +158,16 @@ def _points(state: State, rows: Ints, predictions: Floats) -> list[Solid]:
     by_fold = "fold-colours" in state.view.layers and partition.count <= SERIES_COUNT
     folds = range(partition.count * by_fold) if shown_fold is None else [shown_fold]
     plain = ~np.isin(labels, folds)
-    stemmed = np.full(len(rows), True) if shown_fold is None else ~plain
+    trained = np.full(len(rows), True) if data.tested is None else ~data.tested[rows]
+    stemmed = trained if shown_fold is None else ~plain
     colour = "train" if shown_fold is None else "held"
     ends = x[stemmed], y[stemmed], z[stemmed], predictions[stemmed]
     stems = [Stems(*ends, "paper", 3.5, alpha=0.7), Stems(*ends, colour, 2)] if few else [Stems(*ends, colour)]
-    solids: list[Solid] = [*stems, Beads(x[plain], y[plain], z[plain], "point", size)]
+    tested = plain & (False if data.tested is None else data.tested[rows])
+    solid = plain & ~tested
+    solids: list[Solid] = [*stems, Beads(x[solid], y[solid], z[solid], "point", size)]
+    if tested.any():
+        solids.append(Beads(x[tested], y[tested], z[tested], "held", size, hollow=True))
     for fold in folds:
         inside, shape = labels == fold, fold_shape(fold, partition.count)
         solids.append(Beads(x[inside], y[inside], z[inside], fold_colour(fold, partition.count), size + 3, shape=shape))

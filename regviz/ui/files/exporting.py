@@ -1,6 +1,7 @@
 """Results out: tables, figures and scripts, to files or the clipboard."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -8,8 +9,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from regviz.analysis.script import python_script
 from regviz.analysis.sheets import SHEETS
+from regviz.data.atomic import require_apart
 from regviz.data.writers import sheet_text, write_sheet
 from regviz.errors import InputError
+from regviz.scene.scenes import Scene
 from regviz.ui.files.session import Session
 from regviz.ui.plot.export import Poster
 from regviz.ui.state.engine import Engine
@@ -25,19 +28,19 @@ class Exports:
         self._window, self._store, self._engine, self._session = window, store, engine, session
 
     def table(self, name: str) -> None:
-        scene = self._store.scene
+        scene = self._scene()
         with self._session.reporting("The table could not be exported."):
             sheet = run_task(self._window, "Computing the table", lambda: SHEETS[name][1](scene, self._engine.answers))
-            if path := self._session.choose_target("Export table", name, _TABLES):
+            if path := self._target("Export table", name, _TABLES):
                 run_task(self._window, f"Writing {path.name}", lambda: write_sheet(sheet, path))
                 self._store.told.emit(f"Exported {path.name}.")
 
     def copy_points(self) -> None:
-        scene = self._store.scene
+        scene = self._scene()
         self._copy("the points", lambda: sheet_text(SHEETS["points"][1](scene, self._engine.answers)))
 
     def copy_script(self) -> None:
-        document = self._store.document
+        document = self._scene().document
         self._copy(
             "a script that reproduces the fit and its score",
             lambda: python_script(document, self._engine.answers),
@@ -46,7 +49,7 @@ class Exports:
     def figure(self, poster: Callable[[], Poster]) -> None:
         with self._session.reporting("The figure could not be exported."):
             made = self._current(poster)
-            if path := self._session.choose_target("Export figure", "figure", _FIGURES):
+            if path := self._target("Export figure", "figure", _FIGURES):
                 made.save(path)
                 self._store.told.emit(f"Exported {path.name}.")
 
@@ -62,8 +65,20 @@ class Exports:
         menu.addAction("Export the figure…", lambda: self.figure(poster))
         return menu
 
+    def _scene(self) -> Scene:
+        self._session.settle()
+        return self._store.scene
+
+    def _target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
+        if path := self._session.chooser.target(title, stem, kinds):
+            for scene in (self._store.scene, self._session.work):
+                source = scene.document.points.frame.source
+                require_apart(path, source.path if source else None)
+        return path
+
     def _current(self, poster: Callable[[], Poster]) -> Poster:
         """A figure must show the points on screen, so work in progress finishes first."""
+        self._session.settle()
         self._engine.finish(lambda block: run_task(self._window, "Finishing the figure", block))
         if self._engine.has_cancelled:
             raise InputError("Some work was cancelled. Press Resume in the status bar first.")

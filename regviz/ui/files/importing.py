@@ -1,22 +1,20 @@
 """Tables from files and from the clipboard. A plain one just opens; any other gets the preview."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
-from regviz.data.dataset import Dataset
 from regviz.data.tables import AmbiguousError, ReadOptions, Table
 from regviz.errors import InputError
 from regviz.scene import scenes
-from regviz.scene.document import Origin
-from regviz.scene.scenes import Scene
+from regviz.scene.document import Document, Origin
+from regviz.scene.handiwork import edited_elsewhere, has_marks_on_columns
+from regviz.scene.points import Points
 from regviz.ui.files.preview import ImportPreview, Reader
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
-from regviz.ui.widgets.dialogs import accepted
+from regviz.ui.widgets.dialogs import accepted, ask
 
 
-def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -> tuple[Dataset, Origin] | None:
+def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -> tuple[Points, Origin] | None:
     """The chosen points, or None if the user thought better of it. An unreadable table raises InputError."""
     table: Table | None = None
     try:
@@ -37,22 +35,22 @@ def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -
     return preview.chosen if accepted(preview) else None
 
 
-def open_points(store: Store, label: str, chosen: tuple[Dataset, Origin]) -> None:
-    """Imported points open in Select, so that a stray click adds nothing to them."""
-    open_measured(store, label, scenes.with_data(store.scene, *chosen))
-
-
-def open_measured(store: Store, label: str, scene: Scene) -> None:
-    store.open(label, scene)
-    store.point(tool="select")
-    origin = scene.document.origin
-    store.told.emit(" ".join((*[f"Source: {origin.credit}."] * bool(origin.credit), *origin.notes)))
-
-
 def switch_columns(parent: QWidget, store: Store) -> None:
-    origin = store.document.origin
-    if origin.table is not None:
-        preview = ImportPreview(parent, None, origin.table, origin.columns)
-        if accepted(preview) and preview.chosen and preview.chosen[1].columns != origin.columns:
-            data, new = preview.chosen
-            open_points(store, "Switch columns", (data, replace(new, title=origin.title, credit=origin.credit)))
+    points = store.document.points
+    if not isinstance(table := points.frame.source, Table):
+        return
+    preview = ImportPreview(parent, None, table, points.roles.variables)
+    if accepted(preview) and preview.chosen and (roles := preview.chosen[0].roles) != points.roles:
+        scene = scenes.with_columns(store.scene, roles.inputs, roles.output)
+        if _may_switch(parent, store, scene.document):
+            store.open("Switch columns", scene, store.filing)
+            store.told.emit(" ".join(scene.document.origin.notes))
+
+
+def _may_switch(parent: QWidget, store: Store, switched: Document) -> bool:
+    costs = []
+    if names := edited_elsewhere(store.document, switched):
+        costs.append(f"A scene saves only the columns in use, so it will lack your edits to {', '.join(names)}.")
+    if has_marks_on_columns(store.document):
+        costs.append("Your pins, sketch, fit by hand and placed centres or knots go with the old columns.")
+    return not costs or ask(parent, "Switch columns?", " ".join(costs), ("Switch", "Cancel")) is not None

@@ -9,11 +9,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QListWidgetItem, QWidget
 
 from regviz import text
-from regviz.data.dataset import Dataset
 from regviz.data.tables import AmbiguousError, ReadOptions
 from regviz.data.tables import Table as DataTable
 from regviz.errors import InputError
 from regviz.scene.document import Origin
+from regviz.scene.points import Points
 from regviz.scene.scenes import chosen_columns
 from regviz.scene.view import View
 from regviz.ui.plot.charts import variable_axis
@@ -54,7 +54,7 @@ class ImportPreview(QDialog):
             min(theme_of(parent).px(920), parent.window().width()),
             min(theme_of(parent).px(600), parent.window().height()),
         )
-        self.chosen: tuple[Dataset, Origin] | None = None
+        self.chosen: tuple[Points, Origin] | None = None
         self._reader, self._table, self._options = reader, table, ReadOptions()
         self.cells, self._thumbnail = (
             Table("The table as it was understood", numbered=True),
@@ -167,9 +167,7 @@ class ImportPreview(QDialog):
         self.cells.weights = [min(max(len(name), 11), 28) / 11 for name in table.names]
         self.cells.fill_rows(table.names, table.preview())
         numeric = [index for index, kind in enumerate(table.kinds) if kind != "text"]
-        if not columns:
-            default = table.default_columns()
-            columns = (*default[0], default[1]) if default else tuple(numeric[:2])
+        columns = columns or table.likely_columns()
         with QSignalBlocker(self.inputs):
             self.inputs.clear()
             for index in numeric or range(len(table.names)):
@@ -194,12 +192,13 @@ class ImportPreview(QDialog):
         try:
             if table is None or not columns:
                 raise InputError("Tick an input, and choose an output. Both must hold numbers or dates.")
-            self.chosen = data, origin = run_task(
+            self.chosen = points, origin = run_task(
                 self, "Reading the columns", lambda: chosen_columns(table, columns[:-1], columns[-1])
             )
         except (InputError, Cancelled) as error:
             self._refuse(error)
             return
+        data = points.sample
         self._offer_answers(None)
         self._open.setEnabled(True)
         say(styled(self.status, ""), " ".join((f"{text.counted(data.n, 'point')}.", *origin.notes)))

@@ -42,6 +42,7 @@ class NumberForm(AnswerForm):
         super().__init__()
         self.box = described(QLineEdit(), "Your answer", "A number such as 0.75, or a fraction such as 3/4.")
         self.box.setPlaceholderText("Your answer")
+        self.box.setAcceptDrops(False)
         self.box.textEdited.connect(self.edited)
         self.box.returnPressed.connect(check)
         self.setLayout(row(self.box))

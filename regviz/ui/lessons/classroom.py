@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from regviz.lessons import catalog
-from regviz.lessons.files import load_lesson
+from regviz.lessons.files import UnfinishedError, load_lesson
 from regviz.lessons.lesson import Lesson, Step
 from regviz.lessons.schema import SketchFit
 from regviz.scene.history import History
@@ -46,7 +46,10 @@ class Classroom(QObject):
         self.start(catalog.built_in(slug), catalog.following(slug))
 
     def open_file(self, path: Path) -> None:
-        self.start(run_task(self._window, f"Opening {path.name}", lambda: load_lesson(path)))
+        try:
+            self.start(run_task(self._window, f"Opening {path.name}", lambda: load_lesson(path)))
+        except UnfinishedError:
+            self._window.editor.edit(path)
 
     def start(self, lesson: Lesson, next_lesson: catalog.Entry | None = None, index: int = 0) -> None:
         window = self._window

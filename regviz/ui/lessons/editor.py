@@ -2,19 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QMenu, QScrollArea, QStackedWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QDialog, QListWidget, QMenu, QWidget
 
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX, schema
 from regviz.lessons.catalog import built_in, catalog
 from regviz.lessons.checks import rehearse
-from regviz.lessons.files import checked_file, load_lesson
-from regviz.lessons.lesson import Lesson, Step, naming_step
-from regviz.scene.files import write_file
+from regviz.lessons.draft import Draft, DraftStep
+from regviz.lessons.draft_files import load_draft, save_draft
+from regviz.lessons.files import checked_file
+from regviz.lessons.lesson import Lesson
+from regviz.scene.files import fingerprint, write_file
+from regviz.scene.history import Filing
+from regviz.text import counted
+from regviz.ui.files.autosave import Autosave, Orphan
+from regviz.ui.files.recovery import Recoverable
 from regviz.ui.lessons.fields import line, titled
 from regviz.ui.lessons.step_page import StepPage, captured
 from regviz.ui.state.tasks import run_task
@@ -39,14 +47,16 @@ class Editor(QDialog):
         super().__init__(window)
         self.setWindowTitle("Write a lesson")
         self._window = window
-        self.path: Path | None = None
-        self.pages: list[StepPage] = []
+        self.filing = Filing()
+        self._draft = self._saved = Draft()
+        self._saved_finished = False  # whether the file can be played
+        self.page: StepPage | None = None  # for the chosen step; the others are only values
+        self._index = -1
         self.title, self.summary = line("Lesson title"), line("Summary", "One line on what it teaches.", longest=5000)
         self.steps = described(QListWidget(), "Steps", "The steps, in order.")
         self.steps.setSpacing(2)
         self.steps.currentRowChanged.connect(self._show_step)
-        self._stack = QStackedWidget()
-        self._stack.addWidget(holder(column(None, label(_EMPTY, "lesson", wrap=True), None, margin=4 * PAD)))
+        self._area = scrolling(QWidget())
         self.notice = label(wrap=True)
         copy = button("Copy a built-in", "Start from one of regviz’s own lessons.", lambda: None)
         copy.setMenu(copies := QMenu(self))
@@ -57,13 +67,18 @@ class Editor(QDialog):
             "up": IconButton("arrow-up", "Move the step up", lambda: self._move(-1)),
             "down": IconButton("arrow-down", "Move the step down", lambda: self._move(1)),
             "remove": IconButton("trash", "Remove the step", self._remove),
-            "new": button("New", "Start an empty lesson.", lambda: self._start_from(Lesson("", ()))),
+            "new": button("New", "Start an empty lesson.", lambda: self._start_from(Draft())),
             "open": button("Open…", "Edit a lesson file.", self._open),
             "copy": copy,
             "hide": button("Hide", "Get at the window. The draft is kept, under Lessons > Write a lesson.", self.hide),
             "try": button("Try it", "Play the lesson in the window, from this step.", self._try),
-            "save-as": button("Save as…", "Save it under another name.", lambda: self.save(None)),
-            "save": button("Save", "Save one file that students open.", lambda: self.save(self.path), "primary"),
+            "save-as": button("Save as…", "Save it under another name.", lambda: self.save(Filing())),
+            "save": button(
+                "Save",
+                "Save it for students, or as a draft.",
+                lambda: self.save(self.filing),
+                "primary",
+            ),
         }
         made = self.buttons
         ordering = row(made["capture"], None, made["up"], made["down"], made["remove"], gap=0)
@@ -72,86 +87,120 @@ class Editor(QDialog):
         files = row(*(made[name] for name in ("new", "open", "copy")), None, gap=TIGHT)
         for name in ("hide", "try", "save-as", "save"):
             files.addWidget(made[name])
-        self.setLayout(column(row(left, self._stack, gap=PAD), self.notice, files, margin=PAD))
+        self.setLayout(column(row(left, self._area, gap=PAD), self.notice, files, margin=PAD))
         self.resize(min(theme_of(self).px(860), window.width()), min(theme_of(self).px(620), window.height() - 40))
-        self._load(Lesson("", ()))
+        self._load(Draft())
+        self.autosave = Autosave(SUFFIX, lambda: self.draft if self.modified else None, save_draft, self)
+        self.autosave.failed.connect(window.store.told)
 
     def present(self) -> None:
         self.show()
         self.raise_()
         self.activateWindow()
 
-    def lesson(self) -> Lesson:
-        """The draft as it stands. A number that cannot be read raises an InputError that names its step."""
-        steps = []
-        for index, page in enumerate(self.pages):
-            with naming_step(index, page.title.text()):
-                steps.append(page.step())
-        return Lesson(self.title.text().strip(), tuple(steps), self.summary.text().strip())
+    @property
+    def draft(self) -> Draft:
+        """As it stands, with whatever is being typed."""
+        steps = list(self._draft.steps)
+        if self.page is not None:
+            steps[self._index] = replace(self.page.step(), linked_as=steps[self._index].linked_as)
+        return replace(self._draft, title=self.title.text(), summary=self.summary.text(), steps=tuple(steps))
 
     @property
     def modified(self) -> bool:
-        try:
-            return _contents(self.lesson()) != self._saved
-        except InputError:
-            return True
+        return self.draft != self._saved
 
     def may_discard(self) -> bool:
         if not self.modified:
             return True
         answer = ask(self._window, "Save the lesson that you are writing?", "", ("Save", "Don’t save", "Cancel"))
-        return self.save(self.path) if answer == "Save" else answer is not None
+        return self.save(self.filing) if answer == "Save" else answer is not None
 
     def capture(self) -> None:
+        self._window.session.settle()
         self.present()
-        if len(self.pages) >= schema.MOST_STEPS:
+        steps, at = self.draft.steps, self._index + 1
+        if len(steps) >= schema.MOST_STEPS:
             self._say(f"A lesson has at most {schema.MOST_STEPS} steps.", "wrong")
             return
-        at = self.steps.currentRow() + 1
-        self._insert(at, Step(f"Step {len(self.pages) + 1}", "", *captured(self._window.store)))
-        self._list_steps(at)
-        self.pages[at].title.setFocus()
-        self.pages[at].title.selectAll()
+        title = f"Step {len(steps) + 1}"
+        step = DraftStep(title, "", *captured(self._window.store), linked_as=title)
+        self._set_steps((*steps[:at], step, *steps[at:]), at)
+        assert self.page is not None
+        self.page.title.setFocus()
+        self.page.title.selectAll()
 
-    def save(self, path: Path | None) -> bool:
+    def save(self, where: Filing) -> bool:
+        """A lesson that has a fault is saved as a draft."""
+        self._follow_titles()
+        draft, chooser, content, fault = self.draft, self._window.session.chooser, None, ""
         with self._reporting():
-            lesson, content = self._checked()
-            stem = "".join(letter if letter.isalnum() else " " for letter in lesson.title).strip()
-            if target := path or self._window.session.choose_target("Save lesson", stem, {SUFFIX: "regviz lesson"}):
-                run_task(self, f"Saving {target.name}", lambda: write_file(content, target))
-                self.path, self._saved = target, _contents(lesson)
-                self._window.session.remember(target)
-                self._say(f"Saved {target.name}. Students open it with File > Open.", "right")
+            try:
+                content = self._checked(draft)[1]
+            except InputError as error:
+                fault = str(error)
+            stem = "".join(letter if letter.isalnum() else " " for letter in draft.title).strip() or "Lesson"
+            spoils = fault and self._saved_finished
+            objection = f"Students can play that file, but not this draft. {fault}" if spoils else ""
+            if path := chooser.target_for(where, "Save lesson", stem, {SUFFIX: "regviz lesson"}, objection):
+                write = partial(save_draft, draft) if content is None else partial(write_file, content)
+                self.filing = Filing(path, fingerprint=run_task(self, f"Saving {path.name}", lambda: write(path)))
+                self._saved, self._saved_finished = draft, not fault
+                chooser.remember(path)
+                if fault:
+                    self._say(f"Saved {path.name} as a draft, which students cannot play yet. {fault}", "hint")
+                else:
+                    self._say(f"Saved {path.name}. Students open it with File > Open.", "right")
                 return True
         return False
 
     def edit(self, path: Path) -> None:
-        with self._reporting():
-            self._load(run_task(self, f"Opening {path.name}", lambda: load_lesson(path)))
-            self.path = path
-
-    def _start_from(self, lesson: Lesson) -> None:
         if self.may_discard():
-            self._load(lesson)
+            self.present()
+            with self._reporting():
+                seen, (draft, finished) = run_task(
+                    self, f"Opening {path.name}", lambda: (fingerprint(path), load_draft(path))
+                )
+                self._load(draft)
+                self.filing, self._saved_finished = Filing(path, fingerprint=seen), finished
+                self._say("" if finished else "This is a draft. Students can play it once it is finished.", "hint")
+
+    @property
+    def recoverable(self) -> Recoverable:
+        def describe(draft: Draft) -> str:
+            return f"{draft.title or 'Untitled'}: {counted(len(draft.steps), 'step')}."
+
+        question = "Recover the lesson that you were writing?"
+        return Recoverable(question, lambda path: load_draft(path)[0], describe, self._recover)
+
+    def _recover(self, draft: Draft, copy: Orphan) -> bool:
+        if agreed := self.may_discard():
+            self._load(draft)
+            self._saved = Draft()
+            self.autosave.adopt(copy)
+            self.present()
+        return agreed
+
+    def _start_from(self, draft: Draft) -> None:
+        if self.may_discard():
+            self._load(draft)
 
     def _copy(self, slug: str) -> None:
-        self._start_from(built_in(slug))
+        self._start_from(Draft.of(built_in(slug)))
 
     def _open(self) -> None:
-        if self.may_discard():
-            folder = self._window.preferences.text("folder")
-            if name := QFileDialog.getOpenFileName(self, "Open a lesson", folder, f"Lessons (*{SUFFIX})")[0]:
-                self.edit(Path(name))
+        if path := self._window.session.chooser.source("Open a lesson", f"Lessons (*{SUFFIX})"):
+            self.edit(path)
 
     def _try(self) -> None:
+        self._follow_titles()
         with self._reporting():
-            self._window.classroom.start(self._checked()[0], index=max(self.steps.currentRow(), 0))
+            self._window.classroom.start(self._checked(self.draft)[0], index=max(self._index, 0))
             self.hide()
             self._window.store.told.emit("To go on writing, choose Lessons > Write a lesson.")
 
-    def _checked(self) -> tuple[Lesson, schema.LessonFile]:
-        self._follow_titles()
-        lesson = self.lesson()
+    def _checked(self, draft: Draft) -> tuple[Lesson, schema.LessonFile]:
+        lesson = draft.lesson()
 
         def check() -> schema.LessonFile:
             content = checked_file(lesson)
@@ -160,65 +209,55 @@ class Editor(QDialog):
 
         return lesson, run_task(self, "Checking the lesson", check)
 
-    def _load(self, lesson: Lesson) -> None:
-        while self.pages:
-            self._take_out(0)
-        self.title.setText(lesson.title)
-        self.summary.setText(lesson.summary)
+    def _load(self, draft: Draft) -> None:
+        self.title.setText(draft.title)
+        self.summary.setText(draft.summary)
         self.summary.setCursorPosition(0)
-        for index, step in enumerate(lesson.steps):
-            self._insert(index, step)
-        self._list_steps(0)
-        self.path, self._saved = None, _contents(self.lesson())
+        self._draft = draft
+        self._set_steps(draft.steps, 0)
+        self.filing, self._saved, self._saved_finished = Filing(), self.draft, False
         self._say("", "right")
 
-    def _insert(self, index: int, step: Step) -> None:
-        self.pages.insert(index, page := StepPage(step, self._window.store))
-        self._stack.addWidget(scrolling(page))
-        page.title.textEdited.connect(lambda: self._list_steps(self.pages.index(page)))
-        page.title.editingFinished.connect(self._follow_titles)
-
     def _follow_titles(self) -> None:
-        """Options follow a step that is renamed, once its new title tells it from the others."""
-        for page in self.pages:
-            old, new, known = page.linked_as, page.title.text().strip(), [other.linked_as for other in self.pages]
-            if new and new not in known:
-                page.linked_as = new
-                if old and self.pages[known.index(old)] is page:  # a shared title means the first step with it
-                    for other in self.pages:
-                        other.relink(old, new)
-
-    def _take_out(self, index: int) -> None:
-        self._stack.removeWidget(area := self._area_of(self.pages.pop(index)))
-        area.deleteLater()
-
-    def _area_of(self, page: StepPage) -> QScrollArea:
-        return next(area for area in self._stack.findChildren(QScrollArea) if area.widget() is page)
+        before = self.draft
+        self._draft = before.with_links_followed()
+        if self.page is not None and self._draft.steps[self._index] != before.steps[self._index]:  # it points to itself
+            self._set_steps(self._draft.steps, self._index)
 
     def _move(self, direction: int) -> None:
-        index = self.steps.currentRow()
-        self.pages.insert(index + direction, self.pages.pop(index))
-        self._list_steps(index + direction)
+        steps = list(self.draft.steps)
+        steps.insert(self._index + direction, steps.pop(self._index))
+        self._set_steps(tuple(steps), self._index + direction)
 
     def _remove(self) -> None:
-        index = self.steps.currentRow()
-        if ask(self, f"Remove step {index + 1}?", self.pages[index].title.text(), ("Remove", "Cancel")):
-            self._take_out(index)
-            self._list_steps(min(index, len(self.pages) - 1))
-
-    def _list_steps(self, current: int) -> None:
-        self.steps.blockSignals(True)
-        self.steps.clear()
-        self.steps.addItems([f"{index + 1}  {page.title.text()}" for index, page in enumerate(self.pages)])
-        self.steps.setCurrentRow(current)
-        self.steps.blockSignals(False)
-        self._show_step(self.steps.currentRow())
+        steps, index = self.draft.steps, self._index
+        if ask(self, f"Remove step {index + 1}?", steps[index].title, ("Remove", "Cancel")):
+            self._set_steps(steps[:index] + steps[index + 1 :], index)
 
     def _show_step(self, index: int) -> None:
-        chosen = 0 <= index < len(self.pages)
-        self._stack.setCurrentIndex(self._stack.indexOf(self._area_of(self.pages[index])) if chosen else 0)
-        enabled = {"up": index > 0, "down": chosen and index < len(self.pages) - 1, "remove": chosen}
-        for name, wanted in (enabled | dict.fromkeys(("try", "save", "save-as"), bool(self.pages))).items():
+        self._set_page(self.draft.with_links_followed(), index)
+
+    def _set_steps(self, steps: tuple[DraftStep, ...], current: int) -> None:
+        with QSignalBlocker(self.steps):
+            self.steps.clear()
+            self.steps.addItems([f"{index + 1}  {step.title}" for index, step in enumerate(steps)])
+            self.steps.setCurrentRow(current := min(current, len(steps) - 1))
+        self._set_page(replace(self._draft, steps=steps), current)
+
+    def _set_page(self, draft: Draft, index: int) -> None:
+        if self.page is not None:
+            self.page.title.blockSignals(True)  # it loses the focus as it goes
+        self._area.takeWidget().deleteLater()
+        self._draft, self._index = draft, index
+        self.page = StepPage(draft.steps[index], self._window.store) if index >= 0 else None
+        shown = self.page or holder(column(None, label(_EMPTY, "lesson", wrap=True), None, margin=4 * PAD))
+        shown.setObjectName("scrolled")
+        self._area.setWidget(shown)
+        if self.page is not None:
+            self.page.title.textEdited.connect(lambda title: self.steps.item(index).setText(f"{index + 1}  {title}"))
+            self.page.title.editingFinished.connect(self._follow_titles)
+        enabled = {"up": index > 0, "down": 0 <= index < len(draft.steps) - 1, "remove": index >= 0, "try": index >= 0}
+        for name, wanted in enabled.items():
             self.buttons[name].setEnabled(wanted)
 
     @contextmanager
@@ -234,9 +273,3 @@ class Editor(QDialog):
 
     def _say(self, words: str, look: str) -> None:
         say(styled(self.notice, look), words)
-
-
-def _contents(lesson: Lesson) -> object:
-    """What tells one draft from another. Scenes are never changed, only replaced."""
-    steps = [(step.title, step.text, step.setup, step.question, step.scene, step.solution) for step in lesson.steps]
-    return lesson.title, lesson.summary, steps

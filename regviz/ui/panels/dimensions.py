@@ -58,7 +58,7 @@ class DimensionsPanel(Panel):
     def _set(self, key: str, value: float | str) -> None:
         param = _SETTINGS[key][0]
         with self.store.telling_refusals():
-            chosen = param.clean(key, param.parse(key, value) if isinstance(value, str) else round(value))
+            chosen = param.clean(key, text.read_value(value) if isinstance(value, str) else round(value))
             self.store.set_view(self.store.view.with_option(f"{self.name}.{key}", chosen))
 
     def _setting(self, key: str) -> int:

@@ -139,13 +139,13 @@ class FoldErrorsPanel(Panel):
     def _show_table(self, results: Results, score: Validation, fold: int | None) -> None:
         training = results.value(FoldTraining) if results.fresh() else None
         folds = range(0) if training is None else results.query(FoldTraining).folds
-        sizes, n = score.partition.sizes, len(score.y)
+        sizes, trained_on = score.partition.sizes, score.partition.training_sizes
 
         def cell(index: int, column: int) -> str:
             trained = text.number(training[index - folds.start]) if training is not None and index in folds else "…"
             return (
                 str(index + 1),
-                f"{n - sizes[index]} / {sizes[index]}",
+                f"{trained_on[index]} / {sizes[index]}",
                 trained,
                 text.number(score.fold_mse[index]),
             )[column]

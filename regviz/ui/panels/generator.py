@@ -53,5 +53,5 @@ class GeneratorPanel(Panel):
         if shape == SKETCHED:
             sketch.start(store, "truth")
         elif shape in SHAPES:
-            store.open("Generate points", scenes.with_shape(store.scene, shape))
+            store.offer("Generate points", scenes.with_shape(store.scene, shape))
         self.engine.invalidate(self)

@@ -13,6 +13,7 @@ from regviz.ui.canvas.tools import point
 from regviz.ui.files.importing import switch_columns
 from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
+from regviz.ui.state.pointer import no_points
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import IconButton, button, label, say
@@ -31,9 +32,7 @@ class PointsPanel(Panel):
         self._columns = button(
             "Columns…", "Choose other columns of the same table.", lambda: switch_columns(self, store)
         )
-        self._remove = IconButton(
-            "trash", "Remove the selected points", lambda: point.remove(store, store.pointer.selection)
-        )
+        self._remove = IconButton("trash", "Remove the selected points", lambda: point.remove_selected(store))
         self.tools.addWidget(self._columns)
         self.tools.addWidget(self._remove)
         self.table, self.entry, self._notes = (
@@ -47,6 +46,7 @@ class PointsPanel(Panel):
         self.setFocusProxy(self.entry)
         self._mirroring = False
         self._mirrored: object = None
+        self._ids = no_points()  # of the table's rows
         self.table.typed.connect(self._edit)
         self.table.selectionModel().selectionChanged.connect(self._select)
 
@@ -67,16 +67,16 @@ class PointsPanel(Panel):
         self._mirroring = True
         self.table.editable_columns, self.table.weights = data.d + 1, [1] * (data.d + 1) + [0.5]
         self.table.least_width, self.table.exact_cell = 84, partial(cell, exact=True)
-        self.table.fill([*(variable.name for variable in data.variables), "Fold"], data.n, cell)
-        if selection is not self._mirrored:
+        self.table.fill([*(variable.name for variable in data.variables), "Fold"], data.n, cell, data.ids)
+        if selection is not self._mirrored or data.ids is not self._ids:
             rows, cells = QItemSelection(), self.table.cells
-            for row in selection[:_MOST_MIRRORED].tolist():
+            for row in state.selected[:_MOST_MIRRORED].tolist():
                 rows.select(cells.index(row, 0), cells.index(row, data.d + 1))
             self.table.selectionModel().select(rows, QItemSelectionModel.SelectionFlag.ClearAndSelect)
             if len(selection):
-                self.table.scrollTo(cells.index(int(selection[0]), 0))
-        self._mirroring, self._mirrored = False, selection
-        self._columns.setVisible(state.document.origin.table is not None)
+                self.table.scrollTo(cells.index(int(state.selected[0]), 0))
+        self._mirroring, self._mirrored, self._ids = False, selection, data.ids
+        self._columns.setVisible(state.document.points.frame.source is not None)
         self._remove.setEnabled(bool(len(selection)))
         self.entry.ask_for(data)
         say(self._notes, " ".join(state.document.origin.notes))
@@ -86,15 +86,16 @@ class PointsPanel(Panel):
             parts = self.table.selectionModel().selection()
             spans = [np.arange(parts.at(index).top(), parts.at(index).bottom() + 1) for index in range(parts.size())]
             rows = np.unique(np.concatenate([*spans, np.empty(0, np.intp)]))
-            self._mirrored = rows = rows[rows < self.store.document.data.n]
-            self.store.point(selection=rows)
+            self._mirrored = ids = self._ids[rows]
+            self.store.point(selection=ids)
 
-    def _edit(self, row: int, column: int, typed: str) -> None:
+    def _edit(self, row_id: int, heading: str, column: int, typed: str) -> None:
         def edit(document: Document) -> Document:
-            if row >= document.data.n or column > document.data.d:
+            ids, variables = np.array([row_id]), document.data.variables
+            values = edits.values_of(document.data, ids)
+            if not len(values) or column >= len(variables) or variables[column].name != heading:
                 return document
-            values = edits.rows_of(document.data, np.array([row]))
-            values[0, column] = text.read_value(typed, document.data.variables[column].is_date)
-            return edits.move_points(document, np.array([row]), values)
+            values[0, column] = text.read_value(typed, variables[column].is_date)
+            return edits.move_points(document, ids, values)
 
         self.store.apply("Edit point", edit)

@@ -32,8 +32,8 @@ class SampleGridPanel(Panel):
         super().__init__(store, engine)
         self.plot = Plot("Fits by parameter and sample size")
         self._parameter = self.option_picker("parameter", "Parameter", "The parameter that changes from row to row.")
-        self._values = ValueBox("Values", f"Up to {_MOST} values, with commas between them.")
-        self._sizes = ValueBox("Sample sizes", f"Up to {_MOST} sample sizes, with commas between them.")
+        self._values = ValueBox("Values", f"Up to {_MOST} values, with semicolons between them.")
+        self._sizes = ValueBox("Sample sizes", f"Up to {_MOST} sample sizes, with semicolons between them.")
         self._values.typed.connect(lambda typed: self._set_list(self._chosen(store.state), typed))
         self._sizes.typed.connect(lambda typed: self._set_list("n", typed))
         self.body.addWidget(self.plot, 1)
@@ -44,7 +44,7 @@ class SampleGridPanel(Panel):
 
     def _parsed(self, name: str, typed: str) -> tuple[Any, ...]:
         param = _SIZE if name == "n" else self.store.document.model.param(name)
-        values = tuple(param.clean(name, param.parse(name, part)) for part in typed.replace(",", " ").split())
+        values = tuple(param.clean(name, value) for value in text.read_list(typed))
         if not 0 < len(values) <= _MOST:
             raise InputError(f"Give 1 to {_MOST} values of {name}.")
         return values
@@ -84,8 +84,8 @@ class SampleGridPanel(Panel):
         self._parameter.select(name)
         for widget in (self._parameter, self._values):
             widget.setVisible(bool(name))
-        self._values.show_text(", ".join(map(text.number, self._list(state, name))) if name else "")
-        self._sizes.show_text(", ".join(map(str, self._list(state, "n"))))
+        self._values.show_text("; ".join(map(text.number, self._list(state, name))) if name else "")
+        self._sizes.show_text("; ".join(map(str, self._list(state, "n"))))
         if (rows := results.value(Gridded)) is None:
             self.plot.say(results.refusal() or "")
             return

@@ -56,7 +56,7 @@ class SpreadPanel(Panel):
         marks: list[Mark] = [Rule(x=spread.true_error, colour="truth", width=2, dashed=True)]
         rows = []
         for index, (scheme, scores) in enumerate(zip(COMPARED_SCHEMES, spread.scores, strict=True)):
-            varies = query.new_samples or "seed" in scheme.params()
+            varies = query.new_samples or scheme.shuffles
             shown = np.clip(scores, across.at(0.01), across.at(0.99))
             marks.append(Dots(shown, jitter * varies - index, "held", 5.5 if varies else 9, alpha=0.55))
             rows.append((-index, f"{scheme.describe(query.data.n)}: {counted(spread.fits[index], 'fit')}"))

@@ -24,7 +24,7 @@ class Pointer:
     by_keys: bool = False  # the arrow keys placed `hover`, so it needs a mark of its own
     trial: Place | None = None  # where "what if?" adds its point
     probe: Place | None = None
-    selection: Ints = field(default_factory=no_points)
+    selection: Ints = field(default_factory=no_points)  # ids of rows
     dragged_from: Dataset | None = None  # the points as they were when the selection began to move
     band: tuple[Place, Place] | None = None  # the corners of a selection box
     fold: int | None = None  # the playhead

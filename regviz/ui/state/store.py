@@ -1,18 +1,21 @@
 """The one place where state changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from regviz.arrays import Ints
 from regviz.errors import InputError
 from regviz.scene.document import Document
 from regviz.scene.history import Filing, History, Step
 from regviz.scene.scenes import Scene
 from regviz.scene.view import View
-from regviz.ui.state.pointer import Pointer, no_points
+from regviz.ui.state.pointer import Pointer
 from regviz.work import Cancelled
 
 Edit = Callable[[Document], Document]
@@ -23,6 +26,11 @@ class State:
     document: Document
     view: View
     pointer: Pointer
+
+    @cached_property
+    def selected(self) -> Ints:
+        """Where the selected points stand in the sample."""
+        return self.document.data.rows_of(self.pointer.selection)
 
 
 class Store(QObject):
@@ -35,6 +43,7 @@ class Store(QObject):
         self.history = History()
         self.filing = Filing(clean=scene.document)
         self.gesture: Gesture | None = None
+        self.may_replace: Callable[[Document], bool] = lambda _: True  # asks about work that other work would displace
 
     @property
     def document(self) -> Document:
@@ -72,12 +81,24 @@ class Store(QObject):
                     self.history.record(Step(label, self.document, None))
                 self.put(document=edited)
 
-    def open(self, label: str, scene: Scene) -> None:
-        """Replace the document and the view, as one step whose undoing restores both."""
+    def offer(self, label: str, scene: Scene) -> bool:
+        """Open other work, unless the user would rather keep what is there."""
+        if agreed := self.may_replace(scene.document):
+            self.open(label, scene)
+        return agreed
+
+    def open(self, label: str, scene: Scene, filing: Filing | None = None) -> None:
+        """Replace the work, as one step whose undoing restores it. By default the new work is untitled and clean."""
         self.settle()
         self.told.emit("")  # what was said of the old work no longer holds
         self.history.record(Step(label, self.document, self.view, self.filing))
+        self.filing = filing or Filing(clean=scene.document)
         self.put(scene.document, scene.view, Pointer(self.pointer.tool, self.pointer.snap))
+
+    def forget_history(self) -> None:
+        self.settle()
+        self.history = History()
+        self.changed.emit()
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -98,14 +119,20 @@ class Store(QObject):
         if any(not same(getattr(self.pointer, name), value) for name, value in changes.items()):
             self.put(pointer=replace(self.pointer, **changes))
 
+    def select(self, rows: Sequence[int] | Ints, **changes: Any) -> None:
+        """Select the points that stand in these rows of the sample."""
+        self.point(selection=self.document.data.ids[np.asarray(rows, np.intp)], **changes)
+
     def put(self, document: Document | None = None, view: View | None = None, pointer: Pointer | None = None) -> None:
         """Set state with no undo step. The view and the pointer are kept true to the document."""
         before, document = self.document, document or self.document
         view, pointer = view or self.view, pointer or self.pointer
         if len(view.ranges) != document.data.d + 1:
             view = view.opened_on(document.data)
-        if document.data.n < before.data.n or document.data.variables != before.data.variables:
-            pointer = replace(pointer, selection=no_points(), dragged_from=None)
+        if len(pointer.selection) and document.data.ids is not before.data.ids:
+            present = document.data.rows_of(pointer.selection)
+            if len(present) < len(pointer.selection):
+                pointer = replace(pointer, selection=document.data.ids[present])
         if document.partition.count != before.partition.count:
             pointer = replace(pointer, fold=None, hovered_fold=None)
         self.state = State(document, view, pointer)

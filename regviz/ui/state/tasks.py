@@ -32,10 +32,6 @@ def start(work: Callable[[], T], job: Job) -> "Future[T]":
     return future
 
 
-def finish(future: "Future[T]") -> T:
-    return future.result()
-
-
 def run_task(parent: QWidget, label: str, work: Callable[[], T]) -> T:
     """The result of `work`. Meanwhile the window goes on painting, and slow work gets progress and Cancel.
 
@@ -45,7 +41,7 @@ def run_task(parent: QWidget, label: str, work: Callable[[], T]) -> T:
     future = start(work, job)
     for _ in range(20):
         if wait([future], 0.02).done:
-            return finish(future)
+            return future.result()
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
     dialog = QProgressDialog("", "Cancel", 0, 100, parent, autoClose=False, autoReset=False)
@@ -61,7 +57,7 @@ def run_task(parent: QWidget, label: str, work: Callable[[], T]) -> T:
     ticks.stop()
     dialog.hide()
     dialog.deleteLater()
-    result = finish(future)
+    result = future.result()
     if job.cancelled:
         raise Cancelled
     return result

@@ -1,9 +1,9 @@
-"""Typing a point's coordinates."""
+"""Typing a point's coordinates, and entering what has only been typed."""
 
 import re
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from regviz import text
 from regviz.arrays import Floats
@@ -18,14 +18,15 @@ class PointEntry(QLineEdit):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("point-entry")
-        described(self, "New point", "Type a point’s coordinates, such as 1.5, 2, and press Enter.")
+        described(self, "New point", "Type a point’s coordinates, such as 1.5, 2 or 1,5; 2, and press Enter.")
+        self.setAcceptDrops(False)  # a dragged table goes to the window, as a copy
         self._store = store
-        self.returnPressed.connect(self._add)
+        self.returnPressed.connect(self.add)
 
     def ask_for(self, data: Dataset) -> None:
         self.setPlaceholderText("Add a point: " + ", ".join(variable.name for variable in data.variables))
 
-    def _add(self) -> None:
+    def add(self) -> None:
         store = self._store
         with store.telling_refusals():
             rows = typed_row(self.text(), store.document.data)
@@ -42,3 +43,15 @@ def typed_row(typed: str, data: Dataset) -> Floats:
         if len(parts := re.split(separator, inner)) == data.d + 1:
             return np.array([[text.read_value(part, v.is_date) for part, v in zip(parts, data.variables, strict=True)]])
     raise InputError(f"Type {data.d + 1} values with commas between them: {', '.join(v.name for v in data.variables)}.")
+
+
+def enter_typed_value(window: QWidget) -> None:
+    """Do what Enter would, for a box that holds a value which the document does not have yet."""
+    box = window.focusWidget()
+    if isinstance(box, QLineEdit) and box.isModified() and box.text().strip():
+        if isinstance(box, PointEntry):
+            box.add()
+        elif box.hasFocus():
+            box.clearFocus()  # value boxes and cell editors take their value on losing it
+            if box.isVisible():
+                box.setFocus()

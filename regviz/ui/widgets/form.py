@@ -61,7 +61,7 @@ class Form:
                 owner
             ):  # the control has outlived what it controlled
                 return document
-            changed = owner.with_value(name, owner.parse(name, value) if isinstance(value, str) else value)
+            changed = owner.with_value(name, owner.parse(name, value, in_box=True) if isinstance(value, str) else value)
             return document if changed == owner else self._write(document, changed)
 
         self._edits.make(f"Change {name.replace('_', ' ')}", edit, merge=merge)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
+from regviz.arrays import Ints
 from regviz.ui.theme import theme_of
 from regviz.ui.widgets.controls import as_tooltip, described
 
@@ -23,6 +24,7 @@ class _Cells(QAbstractTableModel):
         self.table = table
         self.headings: Sequence[str] = ()
         self.rows = 0
+        self.ids: Ints | None = None  # what each row stands for, in a table that can be edited
         self.cell: Cell = lambda *_: ""
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -57,17 +59,38 @@ class _Cells(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() < self.table.editable_columns else flags
 
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
-        if value != self.data(index, _ROLE.EditRole):
-            self.table.typed.emit(index.row(), index.column(), str(value))
-        return True
+        """For screen readers and scripts, which open no editor."""
+        if self.ids is not None:
+            self.table.typed.emit(int(self.ids[index.row()]), self.headings[index.column()], index.column(), str(value))
+        return self.ids is not None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignLeft if column < self.table.text_columns else Qt.AlignmentFlag.AlignRight
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
+class _Editors(QStyledItemDelegate):
+    """An editor belongs to the row and the column that it was opened on, wherever they have moved since."""
+
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        cells = self._table.cells
+        if editor.property("opened_on") is None and cells.ids is not None:
+            super().setEditorData(editor, index)
+            editor.setProperty("opened_on", [str(cells.ids[index.row()]), cells.headings[index.column()]])
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, QLineEdit) and editor.isModified():
+            editor.setModified(False)
+            row_id, heading = editor.property("opened_on")
+            self._table.typed.emit(int(row_id), heading, index.column(), editor.text())
+
+
 class Table(QTableView):
-    typed = Signal(int, int, str)
+    typed = Signal(object, str, int, str)  # the row's id, the column's heading and place, and the text
     row_hovered = Signal(object)  # a row, or None on leaving
 
     def __init__(self, name: str, *, text_columns: int = 0, numbered: bool = False) -> None:
@@ -81,6 +104,7 @@ class Table(QTableView):
         self.row_tip: Callable[[int], str] = lambda _: ""
         self.cells = _Cells(self)
         self.setModel(self.cells)
+        self.setItemDelegate(_Editors(self))
         described(self, name).setToolTip("")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -98,9 +122,10 @@ class Table(QTableView):
             header.setHighlightSections(False)
         self.entered.connect(lambda index: self.row_hovered.emit(index.row()))
 
-    def fill(self, headings: Sequence[str], rows: int, cell: Cell) -> None:
+    def fill(self, headings: Sequence[str], rows: int, cell: Cell, ids: Ints | None = None) -> None:
         """The cursor and the scroll position stay, unless the columns change."""
         cells = self.cells
+        self._close_displaced_editor(ids)
         if list(headings) != list(cells.headings):
             cells.beginResetModel()
             cells.headings, cells.rows, cells.cell = headings, rows, cell
@@ -113,9 +138,16 @@ class Table(QTableView):
             cells.beginRemoveRows(_ROOT, rows, cells.rows - 1)
             cells.rows, cells.cell = rows, cell
             cells.endRemoveRows()
-        cells.cell = cell
+        cells.cell, cells.ids = cell, ids
         self._share_width()
         self.viewport().update()
+
+    def _close_displaced_editor(self, ids: Ints | None) -> None:
+        row, before = self.currentIndex().row(), self.cells.ids
+        if ids is None or before is None or not (editor := self.indexWidget(self.currentIndex())):
+            return
+        if row >= len(ids) or ids[row] != before[row]:
+            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
 
     def fill_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.fill(headings, len(rows), lambda row, column: rows[row][column])

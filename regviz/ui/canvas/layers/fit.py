@@ -10,7 +10,7 @@ from regviz.ui.state.store import State
 
 class FitCurve(Layer):
     name = "fit"
-    switch = Switch("Fit", "The curve that the model fits to all the points.")
+    switch = Switch("Fit", "The curve that the model fits to the points, apart from any test set.")
     watches = ("shown_fold",)
 
     def applies(self, state: State) -> bool:

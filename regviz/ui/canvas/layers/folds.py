@@ -9,7 +9,7 @@ from regviz.analysis.slices import Line
 from regviz.arrays import Floats, Ints
 from regviz.data.dataset import Dataset
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
-from regviz.ui.canvas.layers.points import StillPoints, places, shaded
+from regviz.ui.canvas.layers.points import SPLIT_KEYS, StillPoints, places, shaded, tested_dots
 from regviz.ui.canvas.places import some_in_view
 from regviz.ui.plot.dots import FOLD_LOOKS, Dots, dot_size, fold_shape
 from regviz.ui.plot.figure import Key
@@ -17,7 +17,7 @@ from regviz.ui.plot.lines import Curve, Segments
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
-from regviz.ui.theme import SERIES_COUNT, fold_colour, series
+from regviz.ui.theme import SERIES_COUNT, fold_colour
 
 MOST_CURVES = 200
 
@@ -50,15 +50,21 @@ class FoldColours(StillPoints):
 
     def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Dots]:
         partition = state.document.partition
-        labels = partition.labels[: data.n][still]
-        return fold_dots(*places(state, data, still), labels, partition.count, dot_size(data.n))
+        labels, (x, y), size = partition.labels[: data.n][still], places(state, data, still), dot_size(data.n)
+        if partition.test_set is not None:
+            return [
+                Dots(x[labels < 0], y[labels < 0], "point", size),
+                tested_dots(x[labels == 0], y[labels == 0], size),
+            ]
+        return fold_dots(x, y, labels, partition.count, size)
 
     def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
-        count = state.document.partition.count
-        if count == 1:
-            return Key("Training set", "point", "circle"), Key("Test set", "held", fold_shape(0, 1))
-        folds = range(count if count <= SERIES_COUNT else 0)
-        return tuple(Key(f"Fold {fold + 1}", series(fold), fold_shape(fold, count)) for fold in folds)
+        partition = state.document.partition
+        if partition.test_set is not None:
+            return SPLIT_KEYS
+        folds = range(partition.count if partition.count <= SERIES_COUNT else 0)
+        keys = tuple(Key(f"Fold {i + 1}", fold_colour(i, len(folds)), fold_shape(i, len(folds))) for i in folds)
+        return (Key("Never held out", "point", "circle"), *keys) if partition.sizes.sum() < data.n else keys
 
 
 class ShownFold(Layer):
@@ -82,10 +88,10 @@ class ShownFold(Layer):
         colour, shape = fold_colour(fold, count), fold_shape(fold, count)
         x, y = places(state, query.data, picture.held_out)
         name = "the test set" if count == 1 else f"fold {fold + 1}"
-        held_out = Key(f"Held out: {name}", colour, shape)
+        held_out = SPLIT_KEYS[1] if count == 1 else Key(f"Held out: {name}", colour, shape)
         if not state.view.shows_output:  # the map is then this fold's fit, and each point keeps the colour of its y
             rows = np.intersect1d(picture.held_out, some_in_view(query.data, state.view)[0])
-            badges = Dots(*places(state, query.data, rows), colour, 2 * size + 3, shape=shape)
+            badges = Dots(*places(state, query.data, rows), colour, 2 * size + 3, shape=shape, hollow=count == 1)
             return Drawing([badges, shaded(state, query.data, rows)], (held_out,))
         thick = len(x) <= 100
         marks: list[Mark] = [
@@ -96,7 +102,7 @@ class ShownFold(Layer):
         keys += [Key(f"Fit without {name}", "accent"), Key("Held-out errors", "held")]
         if len(x) <= 2000:
             marks.append(Dots(x, y, "paper", size + 5))
-        marks.append(Dots(x, y, colour, size * 1.4, shape=shape))
+        marks.append(tested_dots(x, y, size) if count == 1 else Dots(x, y, colour, size * 1.4, shape=shape))
         return Drawing(marks, tuple(keys))
 
 

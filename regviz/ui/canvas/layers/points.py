@@ -17,6 +17,7 @@ from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
 
 _WORTH_CACHING = 300
+SPLIT_KEYS = Key("Training points", "point", "circle"), Key("Test points", "held", "ring")
 
 
 class StillPoints(Layer):
@@ -30,7 +31,7 @@ class StillPoints(Layer):
 
     def look(self, state: State) -> Hashable:
         """What the marks depend on, apart from the points."""
-        return state.pointer.shown_fold is None
+        return None
 
     def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> Sequence[Mark]:
         raise NotImplementedError
@@ -41,9 +42,9 @@ class StillPoints(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         pointer = state.pointer
         data = pointer.dragged_from or state.document.data
-        moving = pointer.selection[pointer.selection < data.n] if pointer.dragged_from else ()
+        moving = data.rows_of(pointer.selection) if pointer.dragged_from else ()
         lifted = len(moving) > 0 and (data.n <= MOST_STAMPS or len(moving) > 1)  # one point is lost in a density
-        if (key := (data, lifted, state.view.axes, self.look(state))) != self._drawn_for:
+        if (key := (data, lifted, state.view.axes, self.look(state), pointer.shown_fold is None)) != self._drawn_for:
             still = np.delete(np.arange(data.n), moving) if lifted else slice(None)
             self._drawn_for = key
             marks = self.marks(state, data, still)
@@ -62,8 +63,36 @@ class Points(StillPoints):
     def applies(self, state: State) -> bool:
         return "fold-colours" not in state.view.layers
 
+    def look(self, state: State) -> Hashable:
+        return (state.document.partition, state.pointer.shown_fold) if _shows_future(state) else None
+
     def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Mark]:
-        return [Dots(*places(state, data, still), "point", dot_size(data.n), alpha=1 if data.n <= 400 else 0.7)]
+        (x, y), size, alpha = places(state, data, still), dot_size(data.n), 1 if data.n <= 400 else 0.7
+        if _shows_future(state):
+            apart = state.document.partition.labels[: data.n][still] > (state.pointer.shown_fold or 0)
+            others = Dots(x[apart], y[apart], "faint", size, alpha=0.5)
+        elif data.tested is not None:
+            apart = data.tested[still]
+            others = tested_dots(x[apart], y[apart], size)
+        else:
+            return [Dots(x, y, "point", size, alpha=alpha)]
+        return [Dots(x[~apart], y[~apart], "point", size, alpha=alpha), others]
+
+    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+        if _shows_future(state):
+            later = state.pointer.shown_fold != state.document.partition.count - 1
+            return (Key("Still to come", "faint", "circle"),) if later else ()
+        return () if data.tested is None or state.pointer.shown_fold is not None else SPLIT_KEYS
+
+
+def _shows_future(state: State) -> bool:
+    """Going forward, the points after the fold on show take no part in it."""
+    return state.document.partition.forward and state.pointer.shown_fold is not None
+
+
+def tested_dots(x: Floats, y: Floats, size: float) -> Dots:
+    """Hollow, since the fit does not rest on them."""
+    return Dots(x, y, "held", size, hollow=True)
 
 
 def shaded(state: State, data: Dataset, rows: np.ndarray, grown: float = 0) -> ShadedDots:
@@ -81,10 +110,15 @@ class MapPoints(Points):
 
     def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Mark]:
         rows = some_in_view(data, state.view)[0]
-        return [shaded(state, data, rows if isinstance(still, slice) else rows[np.isin(rows, still)])]
+        rows = rows if isinstance(still, slice) else rows[np.isin(rows, still)]
+        if data.tested is None:
+            return [shaded(state, data, rows)]
+        tested = rows[data.tested[rows]]  # each keeps the colour of its y, as a dot inside its ring
+        rings = tested_dots(*places(state, data, tested), dot_size(data.n) + 3)
+        return [shaded(state, data, rows[~data.tested[rows]]), shaded(state, data, tested, -5), rings]
 
     def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
-        return some_in_view(data, state.view)[1]
+        return *some_in_view(data, state.view)[1], *(() if data.tested is None else SPLIT_KEYS[1:])
 
 
 class MovingPoints(Layer):
@@ -93,7 +127,7 @@ class MovingPoints(Layer):
     on_maps = True
 
     def draw(self, state: State, results: Results) -> Drawing:
-        data, selection = state.document.data, state.pointer.selection
+        data, selection = state.document.data, state.selected
         if not len(selection):
             return NOTHING
         x, y = places(state, data, selection)

@@ -32,6 +32,6 @@ TOOLS = {
     "probe": Tool("Probe", "crosshair", "W",
                   "Point, tap or use the arrow keys to see how much each point weighs in the prediction there.",
                   probe.press),
-    "pan": Tool("Pan", "hand", "M", "Drag to move the view. The wheel zooms.", pan.press),
+    "pan": Tool("Pan", "hand", "M", "Drag to move the view. The wheel or a pinch zooms.", pan.press),
 }
 # fmt: on

@@ -48,7 +48,7 @@ def erase(store: Store, touch: Touch) -> Drag:
             [within(store.state, Touch(*to.frame.place(p), p, to.frame), BRUSH_RADIUS) for p in pixels]
         )
         last = to.pixel
-        gesture.extend(lambda document: edits.remove_points(document, hit))
+        gesture.extend(lambda document: edits.remove_points(document, document.data.ids[hit]))
 
     wipe(touch)
     return Drag(wipe, gesture.commit)

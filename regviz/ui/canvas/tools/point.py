@@ -23,7 +23,7 @@ def add(store: Store, touch: Touch) -> Drag:
         gesture.preview(lambda document: edits.add_points(document, np.array([row])))
         if gesture.live:
             start = gesture.start.document.data
-            store.point(selection=np.arange(start.n, store.document.data.n), dragged_from=start)
+            store.select(np.arange(start.n, store.document.data.n), dragged_from=start)
 
     def finish() -> None:
         if gesture.live:
@@ -36,13 +36,12 @@ def add(store: Store, touch: Touch) -> Drag:
 
 def grab(store: Store, touch: Touch, point: int) -> Drag | None:
     """Select a point, or with Shift toggle it, and drag the selection."""
-    selection = store.pointer.selection
+    selection, its_id = store.pointer.selection, store.document.data.ids[[point]]
     if touch.shift:
-        store.point(selection=np.setxor1d(selection, [point]))
+        store.point(selection=np.setxor1d(selection, its_id))
         return None
-    if point not in selection:
-        selection = np.array([point])
-        store.point(selection=selection)
+    if its_id[0] not in selection:
+        store.point(selection=(selection := its_id))
     gesture = store.begin("Move point" if len(selection) == 1 else "Move points")
     data, axes = store.document.data, store.view.axes
     x, y = (float(values[point]) for values in shown(data, store.view))
@@ -63,7 +62,7 @@ def nudge(store: Store, across: int, up: int, *, repeat: bool) -> None:
     step_x, step_y = (snap_step(s) if store.pointer.snap else round_step((s[1] - s[0]) / 150) for s in spans)
 
     def edit(document: Document) -> Document:
-        rows = edits.rows_of(document.data, selection)
+        rows = edits.values_of(document.data, selection)
         for axis, shift in zip(view.axes, (across * step_x, up * step_y), strict=True):
             rows[:, axis] += shift
             if shift and len(rows) <= _MOST_ROUNDED:  # 0.1 + 0.2 is 0.3
@@ -74,9 +73,13 @@ def nudge(store: Store, across: int, up: int, *, repeat: bool) -> None:
     store.apply("Nudge points", edit, merge=repeat)
 
 
-def remove(store: Store, points: Ints) -> None:
-    label = "Remove point" if len(points) == 1 else "Remove points"
-    store.apply(label, lambda document: edits.remove_points(document, points))
+def remove(store: Store, rows: Ints) -> None:
+    label, ids = "Remove point" if len(rows) == 1 else "Remove points", store.document.data.ids[rows]
+    store.apply(label, lambda document: edits.remove_points(document, ids))
+
+
+def remove_selected(store: Store) -> None:
+    remove(store, store.state.selected)
 
 
 def _moved(
@@ -86,6 +89,6 @@ def _moved(
     start: tuple[float, float],
     end: tuple[float, float],
 ) -> Document:
-    rows = edits.rows_of(document.data, points)
+    rows = edits.values_of(document.data, points)
     rows[:, axes] = rows[:, axes] - start + end  # in this order, the grabbed point lands exactly on `end`
     return edits.move_points(document, points, rows)

@@ -8,6 +8,8 @@ from regviz.data.generators import SKETCHED, Generator
 from regviz.data.sketch import Sketch
 from regviz.scene import edits
 from regviz.scene.document import Document
+from regviz.scene.history import Filing
+from regviz.scene.scenes import Scene
 from regviz.ui.canvas.places import settled
 from regviz.ui.plot.axis import round_step
 from regviz.ui.plot.plot import Drag, Touch
@@ -39,6 +41,8 @@ def start(store: Store, purpose: str) -> None:
     if store.document.data.d > 1:
         store.told.emit("Sketching needs data with one input.")
         return
+    if purpose == "truth" and not store.may_replace(edits.without_points(store.document)):
+        return
     clear(store)
     store.apply("Stop fitting by hand", edits.stop_by_hand)
     store.set_view(store.view.with_layer("fit", False))
@@ -52,8 +56,9 @@ def clear(store: Store) -> None:
 def finish(store: Store) -> None:
     """Reveal the fit or, for a true function, sample from the sketch."""
     if store.pointer.sketching == "truth" and store.document.sketch.has_width:
-        store.apply("Sample from sketch", _sampled)
-        store.set_view(store.view.with_layer("truth", True))
+        store.open(
+            "Sample from sketch", Scene(_sampled(store.document), store.view.with_layer("truth", True)), Filing()
+        )
     store.set_view(store.view.with_layer("fit", True))
     store.point(sketching=None)
 

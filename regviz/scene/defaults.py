@@ -1,0 +1,32 @@
+"""The model and the settings that suit some data, until the user says otherwise."""
+
+from dataclasses import replace
+
+from regviz.data.dataset import Dataset
+from regviz.models.base import Model
+from regviz.models.catalog import CATALOG
+
+_PLAINEST = "ols"
+
+
+def usual_model(name: str, inputs: int) -> Model:
+    """With several inputs a penalty or a distance would depend on their units, so they are standardized."""
+    model = CATALOG[name].model
+    depends_on_units = inputs > 1 and name != _PLAINEST and "standardize" in model.params()
+    return model.with_value("standardize", True) if depends_on_units else model
+
+
+def suitable(name: str, data: Dataset) -> str:
+    """This model, if it is a fair first look at new data; otherwise a line."""
+    model = usual_model(name, data.d)
+    if data.d > 2 or (data.d > 1 and model.one_input_only):
+        return _PLAINEST
+    return _PLAINEST if 0 < data.n < 2 * model.resolved(data.x[:1000]).function_count(data.d) else name
+
+
+def carried_over(name: str, model: Model, inputs_before: int, inputs: int) -> Model:
+    """A model for other columns: what was placed in the old ones' units follows the data again."""
+    placed = [param for param in model.params() if model.follows_data(param) and model.param(param).in_data_units]
+    before, usual = usual_model(name, inputs_before).values(), usual_model(name, inputs).values()
+    untouched = {param: usual[param] for param, value in model.values().items() if value == before[param]}
+    return replace(model, **{**untouched, **dict.fromkeys(placed)})
