@@ -7,11 +7,10 @@ import numpy as np
 
 from regviz.arrays import Floats, frozen
 from regviz.models.base import Fit, Model
-from regviz.models.basis.equations import Term, Writing, plain_names, written
-from regviz.models.basis.factors import factor
-from regviz.models.basis.functions import EPSILON, Basis
-from regviz.models.basis.problem import Problem, Spectrum
-from regviz.models.basis.solution import (
+from regviz.models.basis.functions.base import EPSILON, Basis
+from regviz.models.basis.overflow import finite, quietly
+from regviz.models.basis.solver.problem import Problem, Spectrum
+from regviz.models.basis.solver.solution import (
     Penalty,
     Solution,
     curve,
@@ -20,24 +19,12 @@ from regviz.models.basis.solution import (
     solve,
     sparse_freedom,
 )
+from regviz.models.basis.text.equations import Notation, Term, plain_names, written
 from regviz.models.capabilities import Bands, Equation, Expansion, PenaltyPath
 from regviz.text import counted
 
-# Overflow ends as NaN, which is how a fit says "undefined".
-quietly = np.errstate(all="ignore")
-
 _ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
 _ASSUMES_PENALISED = "Assumes independent Gaussian noise of one size, and ignores the bias that the penalty adds."
-
-
-def offset_of(basis: Basis, y: Floats) -> float:
-    """Fitting y less one of its values loses no digits to a large mean, and fits a constant y exactly."""
-    return float(y[0]) if basis.intercept and len(y) else 0.0
-
-
-def finite(values: Floats) -> Floats:
-    """NaN in place of an overflow."""
-    return values + values * 0.0
 
 
 class BasisFit(Fit):
@@ -53,8 +40,7 @@ class BasisFit(Fit):
     ) -> None:
         super().__init__(model, x, y)
         self._basis, self._penalty, self._remarks = basis, penalty, remarks
-        offset = offset_of(basis, y)
-        self._problem = Problem(basis, factor(basis, x, y, offset), len(y), offset)
+        self._problem = Problem.of(basis, x, y)
         if len(y):
             self._solution = solve(self._problem, penalty)
         else:
@@ -188,10 +174,14 @@ class BasisFit(Fit):
     @property
     def coefficients(self) -> Floats:
         intercept, weights = self._weights
-        return np.concatenate(([intercept] * self._basis.lead, weights))
+        return np.append(intercept, weights) if self._basis.intercept else weights.copy()
 
     def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
-        return ("Intercept",) * self._basis.lead + self._basis.names()
+        names = self._function_names(input_names)
+        return ("Intercept", *names) if self._basis.intercept else names
+
+    def _function_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
+        return self._basis.names()
 
     @quietly
     def penalty_path(self) -> PenaltyPath | None:
@@ -210,7 +200,7 @@ class BasisFit(Fit):
         intercept, weights = self._weights
 
         def terms(digits: int) -> list[Term]:
-            return [Term(intercept, ""), *self._basis.terms(weights, Writing(variables, digits))]
+            return [Term(intercept, ""), *self._basis.terms(weights, Notation(variables, digits))]
 
         return written(output, terms, self._height, digits, [note])
 

@@ -9,12 +9,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis import formulas, scripts
-from regviz.models.basis.fit import BasisFit, quietly
-from regviz.models.basis.functions import Basis
-from regviz.models.basis.shortcuts import Shortcuts
-from regviz.models.basis.solution import Penalty
-from regviz.models.basis.together import predict_together
+from regviz.models.basis.fast.downdating import Downdater
+from regviz.models.basis.fast.shared_qr import predict_together
+from regviz.models.basis.fit import BasisFit
+from regviz.models.basis.functions.base import Basis
+from regviz.models.basis.overflow import quietly
+from regviz.models.basis.solver.solution import Penalty
+from regviz.models.basis.text import formulas, scripts
 from regviz.models.capabilities import Formula, Script
 from regviz.models.partition import Partition
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
@@ -136,8 +137,8 @@ class BasisModel(ScaledModel):
         """The length, in the data's units, of one unit of width along each input."""
         return np.ones(inputs) if self.scaling is None else np.array(self.scaling.spread)
 
-    def _shortcuts(self, x: Floats, y: Floats, partition: Partition) -> Shortcuts:
-        return Shortcuts(self.basis, x, y, partition)
+    def _shortcuts(self, x: Floats, y: Floats, partition: Partition) -> Downdater:
+        return Downdater(self.basis, x, y, partition)
 
     @quietly
     def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:

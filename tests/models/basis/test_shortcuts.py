@@ -5,8 +5,9 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
-from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline, folds
-from regviz.models.basis.shortcuts import Shortcuts
+from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline
+from regviz.models.basis.fast import fold_factors
+from regviz.models.basis.fast.downdating import Downdater
 from regviz.selection.splits import Folds, HoldOut, KFold, LeaveOneOut
 from regviz.selection.validation import cross_validate
 from tests.models.basis.cases import every_model, every_setting, sine
@@ -56,7 +57,7 @@ def test_several_inputs_with_a_copy_and_a_rare_flag(model, setting):
 @pytest.mark.parametrize("setting", [{}, {"penalty": 30, "l1_ratio": 1}])
 @pytest.mark.parametrize("most_kept", [0, 2**22])
 def test_samples_of_many_blocks(monkeypatch, setting, most_kept):
-    monkeypatch.setattr(folds, "_MOST_KEPT_VALUES", most_kept)
+    monkeypatch.setattr(fold_factors, "_MOST_KEPT_VALUES", most_kept)
     x, y = sine(20_000)
     uneven = Folds(np.minimum(np.arange(20_000) - 1, 6))
     for scheme in (KFold(3), KFold(11), HoldOut(), uneven):
@@ -74,8 +75,8 @@ def test_very_many_folds():
 
 
 def test_only_the_affected_fold_is_refitted(monkeypatch):
-    refitted, refit = [], Shortcuts.refit
-    monkeypatch.setattr(Shortcuts, "refit", lambda *args: refitted.append(args[1]) or refit(*args))
+    refitted, refit = [], Downdater.refit
+    monkeypatch.setattr(Downdater, "refit", lambda *args: refitted.append(args[1]) or refit(*args))
     x, y = sine(50)
     x[17] = 1e6
     assert_agrees(Polynomial(), x, y, LeaveOneOut())

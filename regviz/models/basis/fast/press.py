@@ -1,0 +1,20 @@
+"""PRESS residuals: left out of a fit that is linear in y, a point's residual r becomes r / (1 − leverage)."""
+
+import numpy as np
+
+from regviz.arrays import Bools, Floats
+from regviz.models.basis.fast.woodbury import least_remainder
+from regviz.models.basis.solver.problem import Problem, Spectrum
+
+
+def press_residuals(problem: Problem, spectrum: Spectrum, ridge: float, x: Floats, y: Floats) -> tuple[Floats, Bools]:
+    """Each point's residual when it is left out, and whether its leverage is far enough from 1 to trust that."""
+    basis, shares = problem.basis, spectrum.shares(ridge)
+    residuals, remainders = np.empty(len(y)), np.empty(len(y))
+    for rows in basis.blocks(len(y)):
+        along = spectrum.directions.T @ basis.at(x[rows])
+        residuals[rows] = y[rows] - problem.offset - (shares * spectrum.targets) @ along
+        along *= along
+        remainders[rows] = 1 - shares @ along
+    residuals /= remainders
+    return residuals, remainders > least_remainder(problem.size, spectrum.directions * np.sqrt(shares))

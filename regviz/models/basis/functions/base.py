@@ -1,0 +1,117 @@
+"""A set of basis functions, as the formula shows them and as the solver sees them.
+
+The two may differ: the solver's *columns* span the same curves as the *functions*, but are well conditioned.
+Arrays hold one function per row, which makes their transposes the column-major matrices of LAPACK.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.errors import InputError
+from regviz.models.basis.text.equations import Notation, Term
+from regviz.work import blocks
+
+MOST_FUNCTIONS = 2000
+EPSILON = 2.0**-52
+BLOCK_VALUES = 2**16
+MOST_IN_BLOCK = 2**14
+NOWHERE: Floats = np.empty(0)
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Basis(ABC):
+    graded = False  # the functions' sizes may differ by many orders, and the columns are fitted to the points
+    redundant = False  # the functions sum to the intercept
+    noise = 0.0  # how much the rounding of x can change a column, beyond the rounding of its own values
+    jumps = NOWHERE  # where a one-input curve may be discontinuous
+    jump_scale = 0.0  # the magnitude of x whose rounding may have displaced the jumps
+
+    def __init__(self, size: int, intercept: bool) -> None:
+        self.size, self.intercept = size, intercept
+        self.lead = int(intercept)  # the column of ones comes first
+        self.columns = size + self.lead
+
+    @abstractmethod
+    def fill(self, x: Floats, out: Floats) -> None:
+        """Write the functions' values at x (m, d) into out (size, m)."""
+
+    @abstractmethod
+    def terms(self, weights: Floats, notation: Notation) -> Sequence[Term]:
+        """Σ θⱼ φⱼ(x), written out."""
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(f"φ{subscript(j + 1)}" for j in range(self.size))
+
+    def landmarks(self, low: float, high: float, step: float) -> Floats:
+        """The corners and narrow features that samples `step` apart would miss."""
+        return NOWHERE
+
+    def fill_columns(self, x: Floats, out: Floats) -> None:
+        """Write the solver's columns into out (columns, m), whose column of ones is in place."""
+        self.fill(x, out[self.lead :])
+
+    @property
+    def in_columns(self) -> Floats | None:
+        """The ones and the functions as combinations of the columns; None where they are the columns."""
+        return None
+
+    @property
+    def anchors(self) -> tuple[Floats, Floats] | None:
+        """Where `in_columns` would lose digits: the columns and the functions at points that fix the curve.
+
+        There is a row per point, largest values first, each less the values at one more point.
+        """
+        return None
+
+    def shown(self, combination: Floats) -> Floats:
+        """The intercept and the smallest weights that equal a combination of the columns."""
+        return combination
+
+    def design(self, x: Floats) -> Floats:
+        out = np.empty((self.size, len(x)))
+        with np.errstate(all="ignore"):
+            self.fill(x, out)
+        return out.T
+
+    def at(self, x: Floats, y: Floats | None = None, offset: float = 0.0) -> Floats:
+        """The columns at x, followed by y − offset if y is given."""
+        out = np.empty((self.columns + (y is not None), len(x)))
+        out[: self.lead] = 1.0
+        self.fill_columns(x, out[: self.columns])
+        if y is not None:
+            np.subtract(y, offset, out=out[-1])
+        return out
+
+    @property
+    def block(self) -> int:
+        """How many points to work on at once."""
+        return max(min(BLOCK_VALUES // (self.columns + 1), MOST_IN_BLOCK), 2 * self.columns)
+
+    def blocks(self, count: int) -> Iterator[slice]:
+        return blocks(count, self.block)
+
+    def combine(self, combination: Floats, x: Floats) -> Floats:
+        if len(x) <= self.block:
+            return combination @ self.at(x)
+        values = np.empty(len(x))
+        for rows in self.blocks(len(x)):
+            values[rows] = combination @ self.at(x[rows])
+        return values
+
+
+def check_size(size: int) -> None:
+    if size > MOST_FUNCTIONS:
+        raise InputError(f"This basis has {size:,} functions; the most that regviz fits is {MOST_FUNCTIONS:,}.")
+
+
+def rounding_noise(magnitude: float, length: float) -> float:
+    """The rounding of an x of this magnitude, as a share of the length over which a function changes."""
+    return min(EPSILON * magnitude / length, 1e-10)
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)

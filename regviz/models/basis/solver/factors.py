@@ -1,0 +1,51 @@
+"""QR factors: a few rows R with ‖R v‖ = ‖[Φ y] v‖ for every v, which stand in for any number of points."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.models.basis.functions.base import Basis
+
+
+def triangle(rows: Floats) -> Floats:
+    """The R factor of a matrix, or of each in a stack."""
+    height, width = min(rows.shape[-2:]), rows.shape[-1]
+    packed = np.linalg.qr(rows, mode="raw")[0].swapaxes(-1, -2)
+    upper: Floats = packed[..., :height, :]
+    return upper * _upper(height, width) if width <= 64 else np.triu(upper)
+
+
+@lru_cache(maxsize=256)
+def _upper(height: int, width: int) -> Floats:
+    return np.triu(np.ones((height, width)))
+
+
+def merged(*factors: Floats) -> Floats:
+    return triangle(np.concatenate(factors))
+
+
+def factor(basis: Basis, x: Floats, y: Floats, offset: float) -> Floats:
+    """The R factor of the basis's columns and y − offset, built block by block."""
+    if len(y) <= basis.block:
+        return triangle(basis.at(x, y, offset).T)
+    parts: list[Floats] = []
+    for rows in basis.blocks(len(y)):
+        if len(parts) * basis.columns >= basis.block:
+            parts = [merged(*parts)]
+        parts.append(triangle(basis.at(x[rows], y[rows], offset).T))
+    return merged(*parts)
+
+
+def inverse_if_sound(square: Floats, least: float) -> Floats | None:
+    """The inverse of a triangular factor whose singular values are all surely above `least`."""
+    if square.shape[0] != square.shape[1] or not all(abs(d) > least for d in square.diagonal().tolist()):
+        return None
+    inverse = np.asarray(np.linalg.inv(square), np.float64)
+    return inverse if size_of(inverse) * least < 1 else None
+
+
+def size_of(matrix: Floats) -> float:
+    """The Frobenius norm."""
+    return math.sqrt(np.vdot(matrix, matrix))

@@ -1,0 +1,51 @@
+"""The formulas that every basis model shares."""
+
+from regviz.models.basis.solver.solution import Penalty
+from regviz.models.capabilities import Formula
+
+
+def weighted_sum(intercept: bool, term: str = r"\sum_j \theta_j \phi_j(x)", caption: str = "") -> Formula:
+    return Formula("Definition", f"f(x) = {'b + ' if intercept else ''}{term}", caption)
+
+
+def z_scores(centred: bool) -> Formula:
+    if centred:
+        caption = "m is the input's mean and s its population standard deviation. z takes the place of x."
+        return Formula("Standardizing", r"z = \frac{x - m}{s}", caption)
+    caption = "s is the input's population standard deviation. Without an intercept x is not centred."
+    return Formula("Standardizing", r"z = \frac{x}{s}", caption)
+
+
+def fitting(penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
+    """The objective and how its minimum is found."""
+    errors = r"\sum_i (y_i - f(x_i))^2"
+    if not penalty.strength:
+        ones = Formula("Column of ones", r"\Phi_i = (1, \phi_1(x_i), \ldots, \phi_p(x_i))", _ONES)
+        return (
+            Formula("Objective", rf"\mathrm{{SSE}} = {errors}", "The weights make this as small as it can be."),
+            Formula("Solution", r"\theta = (\Phi^\top \Phi)^{-1} \Phi^\top y", _NO_INVERSE),
+            ones if intercept else _DESIGN,
+        )
+    summed = "SSE is the sum of squared errors, not their mean."
+    if not penalty.l1_ratio:
+        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\theta\|_2^2", summed)
+        solution = Formula("Solution", r"\theta = (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y")
+    elif penalty.l1_ratio == 1:
+        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\theta\|_1", summed)
+        solution = Formula("Solution", r"\theta_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda", _SEARCHED)
+    else:
+        mixed = r"\mathrm{SSE} + \lambda (\alpha \|\theta\|_1 + (1 - \alpha) \|\theta\|_2^2)"
+        objective = Formula("Objective", mixed, f"α is the lasso's share of the penalty. {summed}")
+        solution = Formula("Solution", r"\theta_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda \alpha", _SEARCHED)
+    return objective, solution, _DESIGN, *([_CENTRING] if intercept else [])
+
+
+_ONES = "Row i of Φ belongs to point i. The leading 1 makes the intercept b the first entry of θ."
+_NO_INVERSE = "Where there is no inverse, the limit of ridge as λ → 0."
+_SEARCHED = "r holds the residuals. There is no closed form: a search finds the weights that are not zero."
+_DESIGN = Formula("Design matrix", r"\Phi_{ij} = \phi_j(x_i)", "A row per point and a column per function.")
+_CENTRING = Formula(
+    "Centring",
+    r"b = \bar{y} - \bar{x}^\top \theta",
+    "The intercept is not penalised: y and Φ's columns are centred first. x̄ holds the columns' means.",
+)
