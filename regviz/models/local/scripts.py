@@ -4,13 +4,13 @@ from regviz.models.capabilities import Script
 from regviz.models.local.kernels import LEAST_EXPONENT
 from regviz.models.local.polynomials import SINGULAR
 from regviz.models.local.rounding import EPSILON, OF_COORDINATES, OF_DISTANCE
-from regviz.models.local.rule import UNDERFLOW, Rule
+from regviz.models.local.weighting import UNDERFLOW, Weighting
 from regviz.models.scaling import Scaling
 
 _ROUNDING = f"{OF_COORDINATES / EPSILON:g} * eps"
 
 
-def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
+def smoother_script(weighting: Weighting, scaling: Scaling | None) -> Script:
     setup = ["X, y = np.asarray(X, float), np.asarray(y, float)", "eps = np.finfo(float).eps"]
     setup.append("varies = (X != X[:1]).any(axis=0)  # a constant input adds no rounding")
     if scaling is None:
@@ -21,16 +21,16 @@ def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
             "d = np.hypot.reduce((X - x) / spread, axis=1)  # distances in z-scores",
             "size = (np.abs(x) + np.abs(centre)) / spread @ varies",
         ]
-    if rule.width is not None:
-        setup.append(f"width = {rule.width!r}")
+    if weighting.width is not None:
+        setup.append(f"width = {weighting.width!r}")
     else:
-        count = f"min({rule.k}, len(y))"
-        if rule.span is not None:
-            count = f"int(np.ceil({rule.span!r} * (1 - 1e-14) * len(y)))"
+        count = f"min({weighting.k}, len(y))"
+        if weighting.span is not None:
+            count = f"int(np.ceil({weighting.span!r} * (1 - 1e-14) * len(y)))"
         setup.append(f"k = {count}")
         measure.append("width = np.sort(d)[k - 1]")
     measure.append(f"tie = {_ROUNDING} * size + {OF_DISTANCE!r} * width  # rounding in a distance")
-    point = [*measure, *_weights(rule), *_prediction(rule)]
+    point = [*measure, *_weights(weighting), *_prediction(weighting)]
     lines = [
         "def fit(X, y):",
         *(f"    {line}" for line in setup),
@@ -43,20 +43,20 @@ def smoother_script(rule: Rule, scaling: Scaling | None) -> Script:
     return Script("\n".join(lines) + "\n")
 
 
-def _weights(rule: Rule) -> list[str]:
-    if rule.exactly_k:
+def _weights(weighting: Weighting) -> list[str]:
+    if weighting.exactly_k:
         lines = [
             "nearer, tied = d < width - tie, np.abs(d - width) <= tie",
             "w = nearer + tied * (k - nearer.sum()) / tied.sum()  # ties share what is left of k",
         ]
-        if rule.by_distance:
+        if weighting.by_distance:
             lines += [f"here = d <= {_ROUNDING} * size", "w = w * here if here.any() else w / d"]
         return lines
-    if rule.kernel.flat:
+    if weighting.kernel.flat:
         return ["w = 1.0 * (d <= width + tie)"]
-    if rule.kernel.compact:
-        shape = f"1 - (d / width) ** {rule.kernel.power}"
-        shape = f"({shape}) ** {rule.kernel.times}" if rule.kernel.times > 1 else shape
+    if weighting.kernel.compact:
+        shape = f"1 - (d / width) ** {weighting.kernel.power}"
+        shape = f"({shape}) ** {weighting.kernel.times}" if weighting.kernel.times > 1 else shape
         lines = [f"w = np.where(d < width - tie, {shape}, 0)"]
     else:
         lines = [
@@ -65,15 +65,15 @@ def _weights(rule: Rule) -> list[str]:
             f"    excess[d <= d.min() * (1 + {OF_DISTANCE!r}) + tie] = 0",
             f"w = np.exp(-excess) * (excess < {-LEAST_EXPONENT:g})",
         ]
-    if rule.width is not None:
+    if weighting.width is not None:
         return lines
     nearest = ["if d.min() >= width - tie or width <= tie:", "    return y[d <= d.min() + tie].mean()"]
-    return [*(nearest if rule.kernel.compact else ["if width <= tie:", nearest[1]]), *lines]
+    return [*(nearest if weighting.kernel.compact else ["if width <= tie:", nearest[1]]), *lines]
 
 
-def _prediction(rule: Rule) -> list[str]:
+def _prediction(weighting: Weighting) -> list[str]:
     mean = "return w @ y / w.sum() if w.any() else np.nan"
-    if not rule.degree:
+    if not weighting.degree:
         return [mean]
     lines = [
         "t = np.vstack([X, x]) - X[w.argmax()]  # the last row is x itself",
@@ -81,7 +81,7 @@ def _prediction(rule: Rule) -> list[str]:
         "t *= 2 * w @ (t[:-1] ** 2 * clear) > w @ t[:-1] ** 2  # what varies by rounding is constant",
         "designs = [np.column_stack([np.ones(len(t)), t])]",
     ]
-    if rule.degree == 2:
+    if weighting.degree == 2:
         lines += [
             "i, j = np.triu_indices(len(x))",
             "s = t - t[(w * t[:-1, 0] ** 2).argmax()] if len(x) == 1 else t  # keeps tiny weights exact",

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from regviz.models.base import Model
-from regviz.models.local import KernelRegression, LocallyWeighted, NearestNeighbors, line, routes
+from regviz.models.local import KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.local.fast import routes, sorted_points
 from regviz.selection.splits import HoldOut, KFold, LeaveOneOut
 from regviz.work import Cancelled, Job
 from tests.models.local.samples import LAYOUTS, assert_close, every_model, name, sample, smoothers
@@ -45,7 +46,7 @@ def test_many_points_in_two_inputs(model, layout):
 @pytest.mark.parametrize("model", every_model(0.2), ids=name)
 @pytest.mark.parametrize(("n", "layout"), [(9, "tied"), (120, "grid"), (120, "tied")])
 def test_small_folds(model, n, layout, monkeypatch):
-    monkeypatch.setattr(line, "LARGEST_TABLE", 0)  # as with many points
+    monkeypatch.setattr(sorted_points, "LARGEST_TABLE", 0)  # as with many points
     monkeypatch.setattr(routes, "WORTH_A_SERIES", 1)
     assert_matches_refitting(model, *sample(n, layout=layout), (LeaveOneOut(), KFold(n // 3)))
 

@@ -7,7 +7,9 @@ from typing import Any, Self
 from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.capabilities import Formula
-from regviz.models.local.declarations import (
+from regviz.models.local.fit import LocalFit
+from regviz.models.local.kernels import KERNELS
+from regviz.models.local.kinds.declarations import (
     KERNEL,
     default_width,
     kernel_formulas,
@@ -15,10 +17,9 @@ from regviz.models.local.declarations import (
     width_param,
     with_fitting_kernel,
 )
-from regviz.models.local.kernels import KERNELS
 from regviz.models.local.polynomials import term_count
-from regviz.models.local.rule import Rule
-from regviz.models.local.smoother import LocalFit, Smoother
+from regviz.models.local.smoother import Smoother
+from regviz.models.local.weighting import Weighting
 from regviz.params import Integer, Number, declare
 from regviz.text import number
 
@@ -31,6 +32,8 @@ SHAPES = ("constant", "linear", "quadratic")
 @dataclass(frozen=True)
 class LocallyWeighted(Smoother):
     """f(x) = p(x), where the polynomial p minimises Σ K(x, xᵢ) (yᵢ − p(xᵢ))² afresh for each x."""
+
+    fit_type = LocalFit
 
     degree: int = declare(
         1,
@@ -93,9 +96,6 @@ class LocallyWeighted(Smoother):
             return replace(model, span=DEFAULT_SPAN)
         return replace(model, width=default_width(model, self.kernel, x, WIDTH_SHARES[self.degree]))
 
-    def solve(self, x: Floats, y: Floats) -> LocalFit:
-        return LocalFit(self, x, y)
-
     @property
     def complexity(self) -> str:
         return "span" if self.uses_span else "width"
@@ -128,5 +128,5 @@ class LocallyWeighted(Smoother):
             *self._scaling_formulas(inputs),
         )
 
-    def _rule(self) -> Rule:
-        return Rule(KERNELS[self.kernel], self.width, span=self.span, degree=self.degree)
+    def _weighting(self) -> Weighting:
+        return Weighting(KERNELS[self.kernel], self.width, span=self.span, degree=self.degree)

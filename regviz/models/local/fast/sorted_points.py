@@ -14,7 +14,7 @@ LARGEST_TABLE = 2**21
 SHORT_RUN = 10
 
 
-class Line:
+class SortedPoints:
     """A *position* counts along all the sorted points; a *rank* counts along one fold's training set."""
 
     def __init__(self, x: Floats, y: Floats, partition: Partition | None) -> None:
@@ -66,17 +66,17 @@ class Line:
         first = self.x.searchsorted(low)
         return np.array([first, np.maximum(first, self.x.searchsorted(high, "right"))])
 
-    def training(self, folds: Ints | None) -> "Training":
-        return Training(self) if folds is None else FoldTraining(self, folds)
+    def training(self, folds: Ints | None) -> "TrainingSet":
+        return TrainingSet(self) if folds is None else TrainingWithoutFold(self, folds)
 
 
 class Folded:
-    """The points of a line again, fold by fold. Keys are fold · stride + position, so they stay sorted."""
+    """The sorted points again, fold by fold. Keys are fold · stride + position, so they stay sorted."""
 
-    def __init__(self, line: Line, partition: Partition) -> None:
-        self.line: Line = weakref.proxy(line)  # a cycle would hold on to large arrays
+    def __init__(self, points: SortedPoints, partition: Partition) -> None:
+        self.points: SortedPoints = weakref.proxy(points)  # a cycle would hold on to large arrays
         self.partition, self.members = partition, partition.order
-        self.labels, self.stride = partition.labels[self.members], line.n + 2
+        self.labels, self.stride = partition.labels[self.members], points.n + 2
         self.keys = self.labels * self.stride + self.members
 
     def index(self, folds: Ints, positions: Ints) -> Ints:
@@ -85,20 +85,20 @@ class Folded:
 
     @cached_property
     def x(self) -> Floats:
-        return self.line.x[self.members]
+        return self.points.x[self.members]
 
     @cached_property
     def ordinary_y(self) -> Floats:
-        return self.line.ordinary_y[self.members]
+        return self.points.ordinary_y[self.members]
 
     @cached_property
     def sums(self) -> list[Floats]:
-        return [prefix_sums(layer[self.members]) for layer in self.line.layers]
+        return [prefix_sums(layer[self.members]) for layer in self.points.layers]
 
     @cached_property
     def ranks(self) -> Ints:
         """The number of training points before each member."""
-        ranks: Ints = self.members - np.arange(self.line.n) + self.partition.bounds[self.labels]
+        ranks: Ints = self.members - np.arange(self.points.n) + self.partition.bounds[self.labels]
         ranks[: self.partition.bounds[0]] = 0
         return ranks
 
@@ -109,19 +109,19 @@ class Folded:
     @cached_property
     def table(self) -> Ints | None:
         """If there is room: for each fold in turn, 1 + the keys of −1, its training positions, and n."""
-        if self.partition.count * self.line.n > LARGEST_TABLE:
+        if self.partition.count * self.points.n > LARGEST_TABLE:
             return None
         trains = np.ones(self.partition.count * self.stride, bool)
         trains[self.keys[self.partition.bounds[0] :] + 1] = False
         return np.flatnonzero(trains)
 
 
-class Training:
+class TrainingSet:
     """The training set of each of some places. Here it is all the points, and ranks are positions."""
 
-    def __init__(self, line: Line) -> None:
-        self.line = line
-        self.size: Any = line.n
+    def __init__(self, points: SortedPoints) -> None:
+        self.points = points
+        self.size: Any = points.n
 
     def position(self, rank: Ints) -> Ints:
         return rank
@@ -131,19 +131,19 @@ class Training:
 
     def total(self, low: Ints, high: Ints) -> Floats:
         """The sum of y from rank `low` up to `high`."""
-        return _added([sums[high] - sums[low] for sums in self.line.sums])
+        return _added([sums[high] - sums[low] for sums in self.points.sums])
 
     def run_total(self, first: Ints, k: Ints) -> Floats:
         """`total` for k ranks from `first`. A few are quicker to add than prefix sums are to prepare."""
         if (count := k.max()) > SHORT_RUN or k.min() < count:
             return self.total(first, first + k)
-        return _added([self.line.y[self.position(first + step)] for step in range(count)])
+        return _added([self.points.y[self.position(first + step)] for step in range(count)])
 
     def x(self, rank: Ints) -> Floats:
-        return self.line.padded[self.position(rank)]
+        return self.points.padded[self.position(rank)]
 
     def locate(self, at: Floats, side: Literal["left", "right"] = "left") -> Ints:
-        return self.rank(self.line.x.searchsorted(at, side))
+        return self.rank(self.points.x.searchsorted(at, side))
 
     def nearest(self, at: Floats, rank: Ints, k: Ints) -> tuple[Ints, Floats]:
         """The first rank of the k nearest points, and the distance to the farthest. `rank` is locate(at)."""
@@ -156,13 +156,13 @@ class Training:
         return first, np.maximum(at - self.x(first), self.x(first + k - 1) - at)
 
 
-class FoldTraining(Training):
+class TrainingWithoutFold(TrainingSet):
     """For each place, the points outside one fold."""
 
-    def __init__(self, line: Line, folds: Ints) -> None:
-        super().__init__(line)
-        self.folded = folded = line.folded
-        self.size = line.n - folded.partition.sizes[folds]
+    def __init__(self, points: SortedPoints, folds: Ints) -> None:
+        super().__init__(points)
+        self.folded = folded = points.folded
+        self.size = points.n - folded.partition.sizes[folds]
         self.folds, self.key, self.start = folds, folds * folded.stride, folded.partition.bounds[folds]
         self.shift = self.key + 1
         self.row = self.shift - self.start + folded.partition.bounds[0]
@@ -180,7 +180,7 @@ class FoldTraining(Training):
     def total(self, low: Ints, high: Ints) -> Floats:
         first, last = self.position(low), self.position(high)
         own_first, own_last = self.start + first - low, self.start + last - high
-        pairs = zip(self.line.sums, self.folded.sums, strict=True)
+        pairs = zip(self.points.sums, self.folded.sums, strict=True)
         return _added([(sums[last] - sums[first]) - (own[own_last] - own[own_first]) for sums, own in pairs])
 
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from regviz.models.capabilities import Formula
-from regviz.models.local.declarations import neighbours_param, standardize_param
 from regviz.models.local.kernels import KERNELS
-from regviz.models.local.rule import Rule
+from regviz.models.local.kinds.declarations import neighbours_param, standardize_param
 from regviz.models.local.smoother import Smoother
+from regviz.models.local.weighting import Weighting
 from regviz.params import Choice, declare
 
 
@@ -30,7 +30,8 @@ class NearestNeighbors(Smoother):
         return "k"
 
     def describe(self) -> str:
-        return f"Nearest neighbours, k = {self.k:,}" + (", distance weights" * (self.weights == "distance"))
+        title = f"Nearest neighbours, k = {self.k:,}"
+        return f"{title}, distance weights" if self.weights == "distance" else title
 
     def formulas(self, inputs: int) -> tuple[Formula, ...]:
         ties = "Nₖ(x) holds the k points nearest to x. Points tied for the last places share them equally."
@@ -44,5 +45,5 @@ class NearestNeighbors(Smoother):
             ]
         return (*own, *self._scaling_formulas(inputs))
 
-    def _rule(self) -> Rule:
-        return Rule(KERNELS["knn"], k=self.k, exactly_k=True, by_distance=self.weights == "distance")
+    def _weighting(self) -> Weighting:
+        return Weighting(KERNELS["knn"], k=self.k, exactly_k=True, by_distance=self.weights == "distance")

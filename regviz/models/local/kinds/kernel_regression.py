@@ -7,7 +7,8 @@ from typing import Any, Self
 from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.capabilities import Formula
-from regviz.models.local.declarations import (
+from regviz.models.local.kernels import KERNELS
+from regviz.models.local.kinds.declarations import (
     KERNEL,
     default_width,
     kernel_formulas,
@@ -16,9 +17,8 @@ from regviz.models.local.declarations import (
     width_param,
     with_fitting_kernel,
 )
-from regviz.models.local.kernels import KERNELS
-from regviz.models.local.rule import Rule
 from regviz.models.local.smoother import Smoother
+from regviz.models.local.weighting import Weighting
 from regviz.params import declare
 from regviz.text import number
 
@@ -85,5 +85,5 @@ class KernelRegression(Smoother):
             *self._scaling_formulas(inputs),
         )
 
-    def _rule(self) -> Rule:
-        return Rule(KERNELS[self.kernel], self.width, self.k or 1)
+    def _weighting(self) -> Weighting:
+        return Weighting(KERNELS[self.kernel], self.width, self.k or 1)

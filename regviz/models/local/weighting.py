@@ -1,5 +1,6 @@
 """How a model turns distances into weights. This is the definition that every fast path must match."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,20 +14,20 @@ from regviz.models.local.rounding import slack
 UNDERFLOW = 38.0  # widths beyond which exp(−u²/2) is no longer a normal float
 
 
-class Estimates(NamedTuple):
+class LocalEstimates(NamedTuple):
     values: Floats
     own: Floats  # the weight of one point that lies at the place itself
     lowered: Bools  # where the local fit was singular
 
     @classmethod
-    def undefined(cls, count: int) -> "Estimates":
+    def undefined(cls, count: int) -> "LocalEstimates":
         return cls(np.full(count, np.nan), np.full(count, np.nan), np.zeros(count, bool))
 
-    def put(self, rows: slice | Ints | Bools, part: "Estimates") -> None:
+    def put(self, rows: slice | Ints | Bools, part: "LocalEstimates") -> None:
         self.values[rows], self.own[rows], self.lowered[rows] = part
 
-    def take(self, rows: Ints | Bools) -> "Estimates":
-        return Estimates(self.values[rows], self.own[rows], self.lowered[rows])
+    def take(self, rows: Ints | Bools) -> "LocalEstimates":
+        return LocalEstimates(self.values[rows], self.own[rows], self.lowered[rows])
 
 
 @dataclass
@@ -45,14 +46,14 @@ class Neighbourhoods:
     beyond: Floats  # (m, 1), as are the rest
     magnitude: Floats  # the size of the coordinates, which sets their rounding
     k: Ints
-    radius: Floats  # the k-th smallest distance, if the rule has a k
+    radius: Floats  # the k-th smallest distance, if the weighting has a k
 
     def counted(self, weights: Floats | Bools) -> Floats:
         return np.asarray(weights, float) if self.counts is None else weights * self.counts
 
 
 @dataclass(frozen=True)
-class Rule:
+class Weighting:
     """A kernel whose width is fixed, or else reaches the k-th or the ⌈span · n⌉-th nearest point."""
 
     kernel: Kernel
@@ -103,11 +104,18 @@ class Rule:
         weights[vanished] = shares[vanished]
         return weights, lowered | vanished
 
-    def estimates(self, near: Neighbourhoods) -> Estimates:
+    def estimates(self, near: Neighbourhoods) -> LocalEstimates:
         weights, lowered = self.weights(near)
         nearest = np.arange(len(weights)), near.distances.argmin(axis=1)
         own = weights[nearest] if near.counts is None else weights[nearest] / near.counts[nearest]
-        return Estimates(np.vecdot(weights, near.y), own, lowered)
+        return LocalEstimates(np.vecdot(weights, near.y), own, lowered)
+
+    def estimates_from(self, parts: Iterable[tuple[slice | Ints, Neighbourhoods]], count: int) -> LocalEstimates:
+        """`estimates` for `count` places that come a few at a time. Of a place that comes twice, the last holds."""
+        found = LocalEstimates.undefined(count)
+        for rows, near in parts:
+            found.put(rows, self.estimates(near))
+        return found
 
     def _neighbour_weights(self, near: Neighbourhoods) -> Floats:
         margin = slack(near.magnitude, near.radius)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
+from regviz.models.local.cloud import BLOCK, PointCloud, select
 from regviz.models.local.polynomials import factor, substitute, terms
-from regviz.models.local.rule import Estimates, Rule
-from regviz.models.local.space import BLOCK, Space, select
+from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks
 
 # Each pivot must be this share of the sums that were rounded to find it, which leaves about ten digits.
@@ -16,7 +16,7 @@ LARGEST_EXPONENT = 1e4  # in a matrix product, whose rounding then moves a weigh
 
 def from_moments(
     gram: Floats, right: Floats, target: Floats, rounded: Floats, own: Floats | float
-) -> tuple[Estimates, Bools]:
+) -> tuple[LocalEstimates, Bools]:
     """Solve the normal equations (p, p, m) and (p, m), and evaluate at the terms `target`.
 
     `rounded` (p, m) bounds the error of the diagonal, in units of the machine's epsilon, and `own` is the
@@ -29,35 +29,37 @@ def from_moments(
     # An error E in the matrix moves the value by weighingᵀ E coefficients, so neither may cancel much.
     for vector, length in ((weighing, leverage), (coefficients, (coefficients * right).sum(axis=0))):
         trusted &= TRUSTED * (vector * vector * rounded).sum(axis=0) <= length
-    return Estimates(values, own * leverage, np.zeros(len(values), bool)), trusted
+    return LocalEstimates(values, own * leverage, np.zeros(len(values), bool)), trusted
 
 
-def by_products(space: Space, rule: Rule, at: Floats, folds: Ints | None) -> tuple[Estimates, Bools]:
+def by_products(
+    cloud: PointCloud, weighting: Weighting, at: Floats, folds: Ints | None
+) -> tuple[LocalEstimates, Bools]:
     """Every place's normal equations from one matrix product: weights times the points' terms."""
-    centre = space.x.mean(axis=0)
-    unit = rule.width or float(np.abs(space.x - centre).max())
-    x, places = (space.x - centre) / unit, (space.scaled(at) - centre) / unit
-    design = terms(x.T, rule.degree)
+    centre = cloud.x.mean(axis=0)
+    unit = weighting.width or float(np.abs(cloud.x - centre).max())
+    x, places = (cloud.x - centre) / unit, (cloud.scaled(at) - centre) / unit
+    design = terms(x.T, weighting.degree)
     first, second = np.triu_indices(len(design))
-    features = np.vstack((design[first] * design[second], design * space.y)).T.copy()
+    features = np.vstack((design[first] * design[second], design * cloud.y)).T.copy()
     sums, own = np.empty((len(at), features.shape[1])), np.ones(len(at))
-    bells = _Bells(x, places) if rule.width is not None and not rule.kernel.compact else None
+    bells = _Bells(x, places) if weighting.width is not None and not weighting.kernel.compact else None
     for block in blocks(len(at), max(4, 2 * BLOCK // len(x))):
         if bells is not None and bells.exact:
             weights = bells.weights(block)
-            if space.partition is not None and folds is not None:
-                np.putmask(weights, space.partition.labels == folds[block, None], 0)
+            if cloud.partition is not None and folds is not None:
+                np.putmask(weights, cloud.partition.labels == folds[block, None], 0)
         else:
-            weights, vanished = rule.shares(space.everything(rule, at[block], select(folds, block)))
+            weights, vanished = weighting.shares(cloud.everything(weighting, at[block], select(folds, block)))
             weights[vanished] = np.nan
             own[block] = weights.max(axis=1)
         np.matmul(weights, features, out=sums[block])
     gram = np.empty((len(design), len(design), len(at)))
     gram[first, second] = gram[second, first] = sums.T[: len(first)]
     right, rounded = sums.T[len(first) :], np.einsum("jjm->jm", gram)
-    found, trusted = from_moments(gram, right, terms(places.T, rule.degree), rounded, own)
+    found, trusted = from_moments(gram, right, terms(places.T, weighting.degree), rounded, own)
     # An input that varies by rounding alone is constant, which only the plain route can tell.
-    return found, trusted & (rule.degree == 0 or space.varies_clearly)
+    return found, trusted & (weighting.degree == 0 or cloud.varies_clearly)
 
 
 class _Bells:

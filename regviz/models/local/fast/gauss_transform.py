@@ -1,4 +1,4 @@
-"""Kernel sums along a line in time linear in the number of points.
+"""Kernel sums along one input in linear time: the fast Gauss transform, and its like for kernels that stop.
 
 Places that are close together and have similar widths form a cluster, with one variable t. At each place
 the kernel is a power series in t: a polynomial on either side for the kernels that stop, and for the
@@ -12,30 +12,32 @@ from math import comb
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
+from regviz.models.local.cloud import BLOCK
+from regviz.models.local.fast.moments import from_moments
+from regviz.models.local.fast.power_sums import Frames, power_sums
+from regviz.models.local.fast.sorted_points import SortedPoints
+from regviz.models.local.fast.windows import Windows
 from regviz.models.local.kernels import Kernel
-from regviz.models.local.line import Line
-from regviz.models.local.moments import from_moments
-from regviz.models.local.power_sums import Frames, power_sums
 from regviz.models.local.rounding import EPSILON, run_numbers, run_starts
-from regviz.models.local.rule import Estimates, Rule
-from regviz.models.local.space import BLOCK
-from regviz.models.local.windows import Windows
+from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks, steps
 
 GAUSSIAN_TERMS = 26
 GAUSSIAN_REACH = 9.0  # widths; the error bound covers the points beyond
 
 
-def expand(line: Line, rule: Rule, windows: Windows, rows: Ints, fineness: float, found: Estimates) -> Ints:
+def expand(
+    points: SortedPoints, weighting: Weighting, windows: Windows, rows: Ints, fineness: float, found: LocalEstimates
+) -> Ints:
     """Put estimates for some rows into `found`, and return the rows where they cannot be trusted.
 
     Clusters are narrower, and so more exact, at a higher `fineness`.
     """
-    order, starts = _clusters(rule, windows.at[rows], windows.extent(rule)[0][rows], fineness)
+    order, starts = _clusters(weighting, windows.at[rows], windows.extent(weighting)[0][rows], fineness)
     rows = rows[order]
     if windows.folds is not None:
-        rows = rows[np.argsort(run_numbers(starts, len(rows)) * line.n + windows.folds[rows], kind="stable")]
-    cuts = np.hstack([_cuts(line, rule, windows.take(rows[block])) for block in blocks(len(rows), BLOCK)])
+        rows = rows[np.argsort(run_numbers(starts, len(rows)) * points.n + windows.folds[rows], kind="stable")]
+    cuts = np.hstack([_cuts(points, weighting, windows.take(rows[block])) for block in blocks(len(rows), BLOCK)])
     first, stop = np.minimum.reduceat(cuts[0], starts), np.maximum.reduceat(cuts[-1], starts)
     ends = np.append(starts, len(rows))
     batches = np.append(run_starts(np.cumsum(stop - first + 4 * np.diff(ends)) // BLOCK), len(starts))
@@ -44,33 +46,33 @@ def expand(line: Line, rule: Rule, windows: Windows, rows: Ints, fineness: float
         some = slice(batches[batch], batches[batch + 1])
         own = slice(ends[some.start], ends[some.stop])
         part = windows.take(rows[own]), cuts[:, own], starts[some] - own.start, first[some], stop[some]
-        estimates, trusted[own] = _Clusters(line, rule, *part).estimates()
+        estimates, trusted[own] = _Clusters(points, weighting, *part).estimates()
         found.put(rows[own], estimates)
     return rows[~trusted]
 
 
-def _clusters(rule: Rule, at: Floats, width: Floats, fineness: float) -> tuple[Ints, Ints]:
+def _clusters(weighting: Weighting, at: Floats, width: Floats, fineness: float) -> tuple[Ints, Ints]:
     """An order of the places, by band of widths and then along x, and where in it each cluster begins."""
-    band = np.floor(np.log(width) * (3 if rule.kernel.compact else 12) * fineness**0.5)
-    order = np.argsort(at, kind="stable") if rule.width else np.lexsort((at, band))
+    band = np.floor(np.log(width) * (3 if weighting.kernel.compact else 12) * fineness**0.5)
+    order = np.argsort(at, kind="stable") if weighting.width else np.lexsort((at, band))
     bands = run_starts(band[order])
-    cell = np.minimum.reduceat(width[order], bands) * (0.7 if rule.kernel.compact else 2) / fineness
+    cell = np.minimum.reduceat(width[order], bands) * (0.7 if weighting.kernel.compact else 2) / fineness
     numbers = run_numbers(bands, len(at))
     cells = np.floor((at[order] - at[order[bands]][numbers]) / cell[numbers])
     return order, run_starts(numbers, cells, np.arange(len(at)) // max(BLOCK, len(at) // 32))
 
 
-def _cuts(line: Line, rule: Rule, windows: Windows) -> Ints:
+def _cuts(points: SortedPoints, weighting: Weighting, windows: Windows) -> Ints:
     """The positions at which each place's pieces of kernel begin and end."""
-    width, edge, margin = windows.extent(rule)
-    kernel = rule.kernel
+    width, edge, margin = windows.extent(weighting)
+    kernel = weighting.kernel
     if kernel.compact:
         reach = edge + margin if kernel.flat else edge - margin
     else:
-        reach = windows.gaussian_reach(width * (GAUSSIAN_REACH + rule.degree / 2)) + margin
-    low, high = line.within(windows.start, reach, strictly=kernel.times > 0)
+        reach = windows.gaussian_reach(width * (GAUSSIAN_REACH + weighting.degree / 2)) + margin
+    low, high = points.within(windows.start, reach, strictly=kernel.times > 0)
     if kernel.times and kernel.power % 2:
-        return np.array([low, line.x.searchsorted(windows.at).clip(low, high), high])
+        return np.array([low, points.x.searchsorted(windows.at).clip(low, high), high])
     return np.array([low, high])
 
 
@@ -78,22 +80,29 @@ class _Clusters:
     """Places sorted by cluster, then fold. Cluster c begins at starts[c] and sums x[first[c]:stop[c]]."""
 
     def __init__(
-        self, line: Line, rule: Rule, windows: Windows, cuts: Ints, starts: Ints, first: Ints, stop: Ints
+        self,
+        points: SortedPoints,
+        weighting: Weighting,
+        windows: Windows,
+        cuts: Ints,
+        starts: Ints,
+        first: Ints,
+        stop: Ints,
     ) -> None:
-        self.line, self.kernel, self.degree, self.folds = line, rule.kernel, rule.degree, windows.folds
+        self.points, self.kernel, self.degree, self.folds = points, weighting.kernel, weighting.degree, windows.folds
         self.cuts, self.starts, self.first, self.stop = cuts, starts, first, stop
         self.cluster = run_numbers(starts, len(windows.at))
-        width, _, margin = windows.extent(rule)
+        width, _, margin = windows.extent(weighting)
         middle, unit = self._middle(windows.at), self._middle(width)
-        after = line.x.searchsorted(middle)
-        origin = line.x[after - (np.abs(line.padded[after - 1] - middle) < line.padded[after] - middle)]
+        after = points.x.searchsorted(middle)
+        origin = points.x[after - (np.abs(points.padded[after - 1] - middle) < points.padded[after] - middle)]
         self.frames = Frames(origin, unit, None if self.kernel.compact else (middle - origin) / unit)
         self.origin, self.unit = origin[self.cluster], unit[self.cluster]
         # u = narrowing · |t − place|
         self.place, self.narrowing = (windows.at - self.origin) / self.unit, self.unit / width
         self.rounding = margin / self.unit
 
-    def estimates(self) -> tuple[Estimates, Bools]:
+    def estimates(self) -> tuple[LocalEstimates, Bools]:
         series, size = self._series(), self.degree + 1
         count = len(series)
         totals, sums = self._sums((count + 2 * self.degree) // 2 * 2 + 1)
@@ -134,11 +143,11 @@ class _Clusters:
 
     def _sums(self, count: int) -> tuple[Floats, Floats]:
         """Each cluster's sums over all its points, and each place's (count, 2, pieces, m) over its own."""
-        line, y, cuts = self.line, self.line.ordinary_y, self.cuts if self.kernel.compact else None
-        totals, sums = power_sums(line.x, y, self.first, self.stop, self.frames, count, self.cluster, cuts)
+        points, y, cuts = self.points, self.points.ordinary_y, self.cuts if self.kernel.compact else None
+        totals, sums = power_sums(points.x, y, self.first, self.stop, self.frames, count, self.cluster, cuts)
         shared, owner = totals, self.cluster
         if self.folds is not None:
-            starts, folded = run_starts(self.cluster, self.folds), line.folded
+            starts, folded = run_starts(self.cluster, self.folds), points.folded
             cluster, owner = self.cluster[starts], run_numbers(starts, len(self.folds))
             first, stop = folded.index(self.folds[starts], np.array([self.first, self.stop])[:, cluster])
             cuts = None if cuts is None else folded.index(self.folds, cuts)
@@ -150,16 +159,16 @@ class _Clusters:
 
     def _add_outliers(self, right: Floats) -> None:
         """Values of y that would swamp the shared sums are weighed one by one."""
-        line = self.line
-        for block in blocks(len(line.outliers), max(1, BLOCK // len(self.place))):
-            positions = line.outliers[block, None]
-            t = (line.x[positions] - self.origin) / self.unit
+        points = self.points
+        for block in blocks(len(points.outliers), max(1, BLOCK // len(self.place))):
+            positions = points.outliers[block, None]
+            t = (points.x[positions] - self.origin) / self.unit
             counts = np.abs(t) < 1e10
             if self.kernel.compact:
                 counts &= (self.cuts[0] <= positions) & (positions < self.cuts[-1])
-            if line.partition is not None and self.folds is not None:
-                counts &= line.partition.labels[positions] != self.folds
-            weighted = np.where(counts, self._weight(t), 0) * line.y[positions]
+            if points.partition is not None and self.folds is not None:
+                counts &= points.partition.labels[positions] != self.folds
+            weighted = np.where(counts, self._weight(t), 0) * points.y[positions]
             for row in right:
                 row += weighted.sum(axis=0)
                 weighted *= t
@@ -176,8 +185,8 @@ class _Clusters:
         evens = range(0, 2 * self.degree + 1, 2)
         bound = np.array([(largest * sizes[j : j + len(largest)]).sum(axis=0) for j in evens])[:, self.cluster]
         if not self.kernel.compact:
-            for nearest, count in ((self.first - 1, self.first), (self.stop, self.line.n - self.stop)):
-                t = ((self.line.padded[nearest[self.cluster]] - self.origin) / self.unit).clip(-1e10, 1e10)
+            for nearest, count in ((self.first - 1, self.first), (self.stop, self.points.n - self.stop)):
+                t = ((self.points.padded[nearest[self.cluster]] - self.origin) / self.unit).clip(-1e10, 1e10)
                 bound += count[self.cluster] / EPSILON * self._weight(t) * _powers(t * t, len(bound))
         bound[1:] += 1e8 * self.rounding**2 * bound[:-1]  # points this close together are one point
         return bound

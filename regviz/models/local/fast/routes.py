@@ -1,0 +1,75 @@
+"""Chooses, place by place, between a shortcut and weighing the points one by one."""
+
+import numpy as np
+
+from regviz.arrays import Bools, Floats, Ints
+from regviz.models.local.cloud import BLOCK, select
+from regviz.models.local.fast.gauss_transform import expand
+from regviz.models.local.fast.kd_tree import TreeSearch
+from regviz.models.local.fast.moments import MOST_TERMS, by_products
+from regviz.models.local.fast.prefix_sums import average
+from regviz.models.local.fast.sorted_points import SortedPoints
+from regviz.models.local.fast.windows import Windows, weigh
+from regviz.models.local.polynomials import term_count
+from regviz.models.local.weighting import LocalEstimates, Weighting
+from regviz.work import blocks, steps
+
+FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
+SHORT_WINDOW = 24
+WORTH_A_SERIES = 30_000  # pairs
+FINENESSES = (1, 8, 64, 512)
+
+
+def through_space(search: TreeSearch, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
+    cloud = search.cloud
+    n, inputs = cloud.x.shape
+    # A kernel that stops is better served by a search, unless it has a polynomial to fit to most points.
+    dense = not weighting.kernel.compact or (weighting.degree and (n <= 1500 or (weighting.span or 0) > 0.1))
+    if not dense or len(at) * n <= FEW_PAIRS or term_count(inputs, weighting.degree) > MOST_TERMS:
+        return search.estimate(weighting, at, folds)
+    found, trusted = by_products(cloud, weighting, at, folds)
+    if not trusted.all():
+        found.put(~trusted, search.estimate(weighting, at[~trusted], select(folds, ~trusted)))
+    return found
+
+
+def along_line(
+    points: SortedPoints, weighting: Weighting, at: Floats, folds: Ints | None, ranks: Ints | None = None
+) -> LocalEstimates:
+    found = LocalEstimates.undefined(len(at))
+    if weighting.averages:
+        for block in blocks(len(at), BLOCK // 2):
+            found.put(block, average(points, weighting, at[block], select(folds, block), select(ranks, block)))
+        return found
+    windows = Windows.find(points, weighting, at, folds)
+    long = _suit_a_series(weighting, windows)
+    rows = np.flatnonzero(long)
+    for fineness in FINENESSES:
+        if fineness > 1 and folds is not None:
+            rows = _refit_costly_folds(points, weighting, windows, rows, found)
+        if windows.length[rows].sum() * (1 + weighting.degree) < WORTH_A_SERIES:
+            break
+        rows = expand(points, weighting, windows, rows, fineness, found)
+    if len(rows := np.concatenate((rows, np.flatnonzero(~long)))):
+        found.put(rows, weigh(points, weighting, windows.take(rows)))
+    return found
+
+
+def _suit_a_series(weighting: Weighting, windows: Windows) -> Bools:
+    width, _, margin = windows.extent(weighting)
+    long = windows.length > SHORT_WINDOW // (1 + weighting.degree)
+    return long & (width > 2 * margin) & (not weighting.by_distance)
+
+
+def _refit_costly_folds(
+    points: SortedPoints, weighting: Weighting, windows: Windows, rows: Ints, found: LocalEstimates
+) -> Ints:
+    """Where a fold is most of the points nearby, all less the fold is rounding alone. Returns the rest."""
+    assert points.partition is not None and windows.folds is not None
+    folds = windows.folds[rows]
+    costly = np.bincount(folds, windows.length[rows]) > 10 * points.n + WORTH_A_SERIES
+    for fold in steps(np.flatnonzero(costly).tolist()):
+        training, own = points.partition.training(fold), rows[folds == fold]
+        rest = SortedPoints(points.x[training], points.y[training], None)
+        found.put(own, along_line(rest, weighting, windows.at[own], None))
+    return rows[~costly[folds]]

@@ -1,0 +1,120 @@
+"""A fitted neighbour or kernel model."""
+
+from functools import cached_property
+
+import numpy as np
+
+from regviz.arrays import Floats, frozen
+from regviz.models.base import Fit, Model
+from regviz.models.capabilities import Bands
+from regviz.models.local.bands import smoother_bands
+from regviz.models.local.cloud import block_rows
+from regviz.models.local.fast.router import Router
+from regviz.models.local.polynomials import polynomial_values
+from regviz.models.local.tracing import between, pieces_through, steps_through, thinned
+from regviz.models.local.weighting import LocalEstimates, Weighting
+from regviz.models.scaling import Scaling
+from regviz.text import counted
+from regviz.work import blocks
+
+MOST_POINTS_FOR_BANDS = 3000  # they weigh every pair of points
+
+
+class SmootherFit(Fit):
+    def __init__(self, model: Model, weighting: Weighting, scaling: Scaling | None, x: Floats, y: Floats) -> None:
+        super().__init__(model, x, y)
+        self._weighting, self._router = weighting, Router(x, y, scaling)
+
+    def evaluate(self, at: Floats) -> Floats:
+        return self._router.estimate(self._weighting, at).values if len(self.y) else np.full(len(at), np.nan)
+
+    @cached_property
+    def _at_points(self) -> LocalEstimates:
+        return self._router.at_points(self._weighting) if len(self.y) else LocalEstimates.undefined(0)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return frozen(self._at_points.values)
+
+    @property
+    def leverage(self) -> Floats:
+        return frozen(self._at_points.own)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        weighting, n = self._weighting, len(self.y)
+        if weighting.k > n > 0:
+            return (f"k = {weighting.k:,} is more than the {counted(n, 'point')}, so every point is used.",)
+        if weighting.degree and (lowered := int(self._at_points.lowered.sum())):
+            return (
+                f"The local fit is singular at {lowered:,} of {counted(n, 'point')}, so a lower degree is used there.",
+            )
+        return ()
+
+    @np.errstate(all="ignore")
+    def point_weights(self, at: Floats) -> Floats:
+        return self._weights(at[None])[0] if len(self.y) else np.empty(0)
+
+    def _weights(self, at: Floats) -> Floats:
+        return self._weighting.weights(self._router.cloud.everything(self._weighting, at))[0]
+
+    @np.errstate(all="ignore")
+    def bands(self, at: Floats) -> Bands | None:
+        if not 0 < len(self.y) <= MOST_POINTS_FOR_BANDS:
+            return None
+        return smoother_bands(self.sse, self.leverage, self._squares_at_points, self._squared_weights(at))
+
+    @cached_property
+    def _squares_at_points(self) -> Floats:
+        return self._squared_weights(self.x)
+
+    def _squared_weights(self, at: Floats) -> Floats:
+        squares = np.empty(len(at))
+        for block in blocks(len(at), block_rows(self._weighting, *self.x.shape)):
+            weights = self._weights(at[block])
+            squares[block] = np.vecdot(weights, weights)
+        return squares
+
+    def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:
+        weighting = self._weighting
+        if not len(self.y) or not weighting.kernel.compact or samples < 2 or not low < high:
+            return super().trace(low, high, samples)
+        x = self._router.sorted.x
+        if weighting.width is None:  # the k nearest change midway between points that are k apart
+            k = int(weighting.neighbours(np.array([len(x)]))[0])
+            jumps = (x[:-k] + x[k:]) / 2
+            reach = (x[k:] - x[:-k]) / 2
+        else:
+            jumps = np.sort(np.concatenate((x - weighting.width, x + weighting.width)), kind="stable")
+            reach = np.full(len(jumps), weighting.width)
+        if weighting.averages:
+            return thinned(*steps_through(self._curve, jumps, low, high, reach), samples)
+        grid = np.linspace(low, high, samples)
+        if weighting.by_distance:  # the curve peaks at every point
+            grid = np.union1d(grid, between(x, low, high))
+        if len(between(jumps, low, high)) > samples // (1 if weighting.kernel.flat else 4):
+            jumps = self._gap_ends()  # the rest are too close together to see
+            reach = reach[: len(jumps)]
+        return thinned(*pieces_through(self._curve, grid, jumps, reach), samples)
+
+    def _curve(self, at: Floats) -> Floats:
+        return self.evaluate(at[:, None])
+
+    def _gap_ends(self) -> Floats:
+        x, width = self._router.sorted.x, self._weighting.width
+        if width is None:
+            return np.empty(0)
+        wide = np.flatnonzero(np.diff(x) >= 2 * width)
+        return np.column_stack((x[np.append(0, wide + 1)] - width, x[np.append(wide, -1)] + width)).ravel()
+
+
+class LocalFit(SmootherFit):
+    @np.errstate(all="ignore")
+    def local_fit(self, at: Floats, along: Floats) -> Floats:
+        if not len(self.y):
+            return np.full(len(along), np.nan)
+        near = self._router.cloud.everything(self._weighting, at[None])
+        shares, vanished = self._weighting.shares(near)
+        degree = 0 if vanished[0] else self._weighting.degree
+        values = polynomial_values(shares, near.x, near.y, along, degree)
+        return np.where(np.isfinite(values), values + self._router.offset, np.nan)

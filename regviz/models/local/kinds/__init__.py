@@ -1,0 +1,1 @@
+"""A file for each local model, and the declarations that they share."""

@@ -1,0 +1,46 @@
+"""Join the dots."""
+
+from dataclasses import dataclass
+
+from regviz.arrays import Floats
+from regviz.models.base import Model
+from regviz.models.capabilities import Formula, Script
+from regviz.models.local.fast.adjacent_ranks import held_out_dots
+from regviz.models.local.interpolation import DotsFit
+from regviz.models.local.scripts import JOIN_THE_DOTS
+from regviz.models.partition import Partition
+
+
+@dataclass(frozen=True)
+class JoinTheDots(Model):
+    """Straight lines between neighbouring points, with y averaged at equal x, and flat beyond the ends."""
+
+    one_input_only = True
+
+    def solve(self, x: Floats, y: Floats) -> "DotsFit":
+        return DotsFit(self, x, y)
+
+    def describe(self) -> str:
+        return "Join the dots"
+
+    def formulas(self, inputs: int) -> tuple[Formula, ...]:
+        return (
+            Formula(
+                "Definition",
+                r"f(x) = (1 - t)\, y_i + t\, y_{i+1}",
+                "A straight line between the points on either side of x; flat beyond the ends.",
+            ),
+            Formula(
+                "Share of the way",
+                r"t = \frac{x - x_i}{x_{i+1} - x_i}",
+                "Points with equal x count as one, at their mean y.",
+            ),
+        )
+
+    def script(self, inputs: int) -> Script:
+        return JOIN_THE_DOTS
+
+    def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+        if not partition.count or partition.sizes.max() == len(y):
+            return self.refit_held_out(x, y, partition)
+        return held_out_dots(x, y, partition)
