@@ -12,10 +12,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_inputs, as_sample, column_names, frozen, without_rounding
+from regviz.arrays import Floats, as_inputs, as_sample, column_names, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import Bands, Equation, Expansion, Formula, Handles, PenaltyPath, Script
+from regviz.models.loss import SQUARED, Loss
 from regviz.models.partition import Partition
+from regviz.models.penalty import NO_PENALTY, Penalty
+from regviz.models.score import MSE, Score, SweptScores
 from regviz.params import Declared, Scale
 from regviz.text import counted
 from regviz.work import steps
@@ -77,6 +80,29 @@ class Model(Declared, ABC):
         """Whether its fits have an expansion: weights, which are what a penalty acts on."""
         return "penalty" in self.params()
 
+    @property
+    def loss(self) -> Loss:
+        """What the fit minimises, apart from any penalty."""
+        return SQUARED
+
+    @property
+    def penalty_term(self) -> Penalty:
+        """What the fit adds to its loss for large weights."""
+        return NO_PENALTY
+
+    @property
+    def strength_parameter(self) -> str | None:
+        """The parameter that is the penalty's strength λ, if the model can have a penalty."""
+        return None
+
+    def with_strength(self, strength: float) -> Self:
+        if self.strength_parameter is None:
+            raise InputError(f"{self.describe()} has no penalty.")
+        return self.with_value(self.strength_parameter, strength)
+
+    def unpenalised(self) -> Self:
+        return self if self.strength_parameter is None else self.with_strength(0)
+
     def function_count(self, inputs: int) -> int:
         """How many basis functions this resolved model has."""
         return 0
@@ -98,11 +124,7 @@ class Model(Declared, ABC):
         """This model, still unresolved, with its centres or knots (and their widths, if given) replaced."""
         raise InputError(f"{self.describe()} has no centres or knots.")
 
-    def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:
-        """Predictions (samples, m) of this resolved model, fitted at x to each row of `outputs` in turn."""
-        return np.array([self.solve(x, outputs[row]).evaluate(at) for row in steps(range(len(outputs)))])
-
-    # Validation of a resolved model. Plain refitting is the definition; overrides are shortcuts to it.
+    # Many fits of one model. Each method here is defined by plain refitting, and first asks a shortcut below.
 
     def refit_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
         """Each point's prediction by the fit that left its fold out; NaN where it is never held out."""
@@ -113,11 +135,36 @@ class Model(Declared, ABC):
         return predictions
 
     def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+        """`refit_held_out` by the quickest way. The model must be resolved."""
+        trains = partition.count and partition.sizes.max() < len(y)
+        if trains and (fast := self._fast_held_out(x, y, partition)) is not None:
+            return fast
         return self.refit_held_out(x, y, partition)
 
-    def fold_mse(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        with np.errstate(over="ignore"):
-            return partition.fold_means((y - self.held_out(x, y, partition)) ** 2)
+    def fold_scores(self, x: Floats, y: Floats, partition: Partition, score: Score = MSE) -> Floats:
+        """Each fold's score on its held-out points. The model must be resolved."""
+        if (fast := self._fast_fold_scores(x, y, partition, score)) is not None:
+            return fast
+        return score.by_fold(y - self.held_out(x, y, partition), partition)
+
+    def sweep_scores(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score = MSE
+    ) -> SweptScores:
+        """The scores of this unresolved model at each checked value of one parameter."""
+        if (fast := self._fast_sweep(name, values, x, y, partition, score)) is not None:
+            return fast
+        train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
+        for index in steps(range(len(values))):
+            model = self.with_value(name, values[index]).resolved(x)
+            train[index] = model.solve(x, y).train_score(score)
+            folds[index] = model.fold_scores(x, y, partition, score)
+        return train, folds
+
+    def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:
+        """Predictions (samples, m) of this resolved model, fitted at x to each row of `outputs` in turn."""
+        if (fast := self._fast_predict_each(x, outputs, at)) is not None:
+            return fast
+        return np.array([self.solve(x, outputs[row]).evaluate(at) for row in steps(range(len(outputs)))])
 
     def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
         """What to say of the folds' fits, such as k exceeding a training set. Must be cheap."""
@@ -128,15 +175,21 @@ class Model(Declared, ABC):
         """Completes "Some held-out points have no prediction: …"."""
         return "the prediction there is too large to hold"
 
-    def sweep_errors(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
-    ) -> tuple[Floats, Floats]:
-        """Training MSE (v,) and fold MSEs (v, folds) of this unresolved model at each checked value."""
-        train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
-        for index in steps(range(len(values))):
-            model = self.with_value(name, values[index]).resolved(x)
-            train[index], folds[index] = model.solve(x, y).train_mse, model.fold_mse(x, y, partition)
-        return train, folds
+    # Shortcuts, which no model needs. Each gives the numbers of the method it is named after, or None to decline.
+
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats | None:
+        return None
+
+    def _fast_fold_scores(self, x: Floats, y: Floats, partition: Partition, score: Score) -> Floats | None:
+        return None
+
+    def _fast_sweep(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+    ) -> SweptScores | None:
+        return None
+
+    def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats | None:
+        return None
 
 
 class Fit(ABC):
@@ -186,7 +239,12 @@ class Fit(ABC):
 
     @property
     def train_mse(self) -> float:
-        return float(without_rounding(np.array(self.sse / max(len(self.y), 1)), self.y))
+        return self.train_score(MSE)
+
+    def train_score(self, score: Score) -> float:
+        # A fit may know its SSE without working out the residuals.
+        mean = self.sse / max(len(self.y), 1) if score == MSE else score.mean(self.residuals)
+        return float(score.without_rounding(np.array(mean), self.y))
 
     @cached_property
     def total_squares(self) -> float:

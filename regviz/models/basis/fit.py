@@ -7,20 +7,19 @@ import numpy as np
 
 from regviz.arrays import Floats, frozen
 from regviz.models.base import Fit, Model
-from regviz.models.basis.functions.base import EPSILON, Basis
+from regviz.models.basis.functions.base import EPSILON
 from regviz.models.basis.overflow import finite, quietly
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.basis.solver.solution import (
-    Penalty,
     Solution,
     curve,
     intercept_and_weights,
     path,
-    solve,
     sparse_freedom,
 )
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
 from regviz.models.capabilities import Bands, Equation, Expansion, PenaltyPath
+from regviz.models.loss import SQUARED
 from regviz.text import counted
 
 _ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
@@ -28,23 +27,14 @@ _ASSUMES_PENALISED = "Assumes independent Gaussian noise of one size, and ignore
 
 
 class BasisFit(Fit):
-    @quietly
+    """The curve of any solution. What rests on being linear in y needs the solution's spectrum."""
+
     def __init__(
-        self,
-        model: Model,
-        basis: Basis,
-        penalty: Penalty,
-        x: Floats,
-        y: Floats,
-        remarks: tuple[str, ...] = (),
+        self, model: Model, problem: Problem, solution: Solution, x: Floats, y: Floats, remarks: tuple[str, ...] = ()
     ) -> None:
         super().__init__(model, x, y)
-        self._basis, self._penalty, self._remarks = basis, penalty, remarks
-        self._problem = Problem.of(basis, x, y)
-        if len(y):
-            self._solution = solve(self._problem, penalty)
-        else:
-            self._solution = Solution(np.full(basis.columns, np.nan), np.full(basis.size, np.nan), True)
+        self._problem, self._solution, self._remarks = problem, solution, remarks
+        self._basis, self._penalty = problem.basis, model.penalty_term
 
     @quietly
     def evaluate(self, at: Floats) -> Floats:
@@ -185,7 +175,9 @@ class BasisFit(Fit):
 
     @quietly
     def penalty_path(self) -> PenaltyPath | None:
-        return path(self._problem, self._penalty) if len(self.y) and self._basis.size else None
+        if self.model.loss != SQUARED or not len(self.y) or not self._basis.size:
+            return None
+        return path(self._problem, self._penalty)
 
     @property
     def _height(self) -> float:

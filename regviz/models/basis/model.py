@@ -9,16 +9,21 @@ from typing import Any, ClassVar
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.basis.fast.coverage import covered
 from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.shared_qr import predict_together
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
+from regviz.models.basis.losses import SOLVERS
 from regviz.models.basis.overflow import quietly
-from regviz.models.basis.solver.solution import Penalty
+from regviz.models.basis.solver.problem import Problem
+from regviz.models.basis.solver.solution import Solution
 from regviz.models.basis.text import formulas, scripts
 from regviz.models.capabilities import Formula, Script
 from regviz.models.partition import Partition
+from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
+from regviz.models.score import Score, SweptScores
 from regviz.params import Flag, Number, Scale, declare
 from regviz.text import number
 from regviz.work import blocks
@@ -90,8 +95,12 @@ class BasisModel(ScaledModel):
         return self.intercept
 
     @property
-    def _penalty(self) -> Penalty:
+    def penalty_term(self) -> Penalty:
         return Penalty(self.penalty, self.l1_ratio)
+
+    @property
+    def strength_parameter(self) -> str:
+        return "penalty"
 
     def penalty_range(self, scale: Scale) -> tuple[float, float]:
         """SSE is a sum, so the λ that flattens the curve grows with the number of points."""
@@ -100,8 +109,14 @@ class BasisModel(ScaledModel):
     def function_count(self, inputs: int) -> int:
         return self.basis(np.empty((0, inputs))).size
 
+    @quietly
     def solve(self, x: Floats, y: Floats) -> BasisFit:
-        return self.fit_type(self, self.basis(x), self._penalty, x, y, self._remarks())
+        problem, loss = Problem.of(self.basis(x), x, y), self.loss
+        if len(y):
+            solution = SOLVERS[type(loss)](loss, self.penalty_term, problem, x, y)
+        else:
+            solution = Solution.undefined(problem.basis)
+        return self.fit_type(self, problem, solution, x, y, self._remarks())
 
     def describe(self) -> str:
         parts = [self._title()]
@@ -114,7 +129,7 @@ class BasisModel(ScaledModel):
 
     def formulas(self, inputs: int) -> tuple[Formula, ...]:
         scaling = (formulas.z_scores(self.intercept),) if self.wants_scaling else ()
-        return *self._definition(inputs), *scaling, *formulas.fitting(self._penalty, self.intercept)
+        return *self._definition(inputs), *scaling, *formulas.fitting(self.penalty_term, self.intercept)
 
     @property
     def _variable(self) -> str:
@@ -122,8 +137,8 @@ class BasisModel(ScaledModel):
 
     def script(self, inputs: int) -> Script:
         if (features := self._features(inputs)) is None:
-            return scripts.script(Script("return np.empty((len(X), 0))"), Penalty(0, 0), self.intercept)
-        return scripts.script(features, self._penalty, self.intercept, self._script_opening(inputs))
+            return scripts.script(Script("return np.empty((len(X), 0))"), NO_PENALTY, self.intercept)
+        return scripts.script(features, self.penalty_term, self.intercept, self._script_opening(inputs))
 
     def _script_opening(self, inputs: int) -> str:
         return ""
@@ -137,33 +152,41 @@ class BasisModel(ScaledModel):
         """The length, in the data's units, of one unit of width along each input."""
         return np.ones(inputs) if self.scaling is None else np.array(self.scaling.spread)
 
-    def _shortcuts(self, x: Floats, y: Floats, partition: Partition) -> Downdater:
-        return Downdater(self.basis, x, y, partition)
+    # Shortcuts.
 
     @quietly
-    def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:
-        together = predict_together(self.basis(x), self._penalty, x, outputs, at) if len(outputs) > 2 else None
-        return super().predict_each(x, outputs, at) if together is None else together
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats | None:
+        if not covered(self.loss):
+            return None
+        return Downdater(self.basis, x, y, partition).held_out(self.penalty_term)
 
     @quietly
-    def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        return self._shortcuts(x, y, partition).held_out(self._penalty)
-
-    @quietly
-    def fold_mse(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        folds: Floats = self._shortcuts(x, y, partition).errors([self._penalty])[1][0]
+    def _fast_fold_scores(self, x: Floats, y: Floats, partition: Partition, score: Score) -> Floats | None:
+        if not covered(self.loss, score):
+            return None
+        folds: Floats = Downdater(self.basis, x, y, partition).errors([self.penalty_term])[1][0]
         return folds
 
     @quietly
-    def sweep_errors(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
-    ) -> tuple[Floats, Floats]:
-        if name in ("penalty", "l1_ratio"):
+    def _fast_sweep(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+    ) -> SweptScores | None:
+        if not covered(self.loss, score):
+            return None
+        if name in ("penalty", "l1_ratio"):  # one factorisation serves them all
             penalties = [Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values]
-            return self.resolved(x)._shortcuts(x, y, partition).errors(penalties)
+            return Downdater(self.resolved(x).basis, x, y, partition).errors(penalties)
         models = [self.with_value(name, value).resolved(x) for value in values]  # refuse before any work
+        if not all(covered(model.loss) for model in models):  # the parameter may be what chooses the loss
+            return None
         train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
         for rows in blocks(len(values), 1):
             model = models.pop(0)  # its basis can be large, and goes with it
-            train[rows], folds[rows] = model._shortcuts(x, y, partition).errors([model._penalty])
+            train[rows], folds[rows] = Downdater(model.basis, x, y, partition).errors([model.penalty_term])
         return train, folds
+
+    @quietly
+    def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats | None:
+        if not covered(self.loss) or len(outputs) <= 2:
+            return None
+        return predict_together(self.basis(x), self.penalty_term, x, outputs, at)

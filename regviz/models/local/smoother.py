@@ -5,20 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-import numpy as np
-
 from regviz.arrays import Floats
 from regviz.models.capabilities import Formula, Script
+from regviz.models.local.fast.nested_neighbours import sweep_k
 from regviz.models.local.fast.router import Router
 from regviz.models.local.fit import SmootherFit
 from regviz.models.local.scripts import smoother_script
 from regviz.models.local.weighting import Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import ScaledModel
+from regviz.models.score import Score, SweptScores
 from regviz.text import counted
-from regviz.work import blocks
-
-MOST_PREDICTIONS = 2**21  # held at once in a sweep
 
 
 @dataclass(frozen=True)
@@ -42,26 +39,6 @@ class Smoother(ScaledModel):
     def script(self, inputs: int) -> Script:
         return smoother_script(self.weighting(inputs), self.scaling if inputs > 1 else None)
 
-    def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        if not partition.count or partition.sizes.max() == len(y):
-            return self.refit_held_out(x, y, partition)
-        return Router(x, y, self.scaling, partition).at_points(self.weighting(x.shape[1]), held_out=True).values
-
-    def sweep_errors(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
-    ) -> tuple[Floats, Floats]:
-        model = self.with_value(name, values[0]).resolved(x)
-        if name != "k" or not model._weighting().averages:
-            return super().sweep_errors(name, values, x, y, partition)
-        weighting, router = model.weighting(x.shape[1]), Router(x, y, model.scaling, partition)
-        ks = np.array([min(k, len(y)) for k in values])
-        train, folds = np.empty(len(ks)), np.empty((len(ks), partition.count))
-        for block in blocks(len(ks), max(1, MOST_PREDICTIONS // len(y))):
-            train[block] = ((y - router.each_k(weighting, ks[block])) ** 2).mean(axis=1)
-            squares = (y - router.each_k(weighting, ks[block], held_out=True)) ** 2
-            folds[block] = [partition.fold_means(row) for row in squares]
-        return train, folds
-
     def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
         k, fewest = self._weighting().k, len(x) - int(partition.sizes.max(initial=0))
         if k > fewest > 0:
@@ -79,3 +56,16 @@ class Smoother(ScaledModel):
             return ()
         caption = "Distances and widths are in z: each input less its mean m, over its standard deviation s."
         return (Formula("Standardized inputs", r"x \to z = \frac{x - m}{s}", caption),)
+
+    # Shortcuts.
+
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+        return Router(x, y, self.scaling, partition).at_points(self.weighting(x.shape[1]), held_out=True).values
+
+    def _fast_sweep(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+    ) -> SweptScores | None:
+        if name != "k":
+            return None
+        model = self.with_value(name, values[0]).resolved(x)
+        return sweep_k(model.weighting(x.shape[1]), model.scaling, values, x, y, partition, score)

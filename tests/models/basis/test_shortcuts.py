@@ -25,7 +25,7 @@ def assert_agrees(model, x, y, scheme):
     wanted = model.refit_held_out(x, y, partition)
     np.testing.assert_allclose(model.held_out(x, y, partition), wanted, rtol=1e-8, atol=1e-9)
     errors = partition.fold_means((y - wanted) ** 2)
-    np.testing.assert_allclose(model.fold_mse(x, y, partition), errors, rtol=2e-8, atol=1e-12)
+    np.testing.assert_allclose(model.fold_scores(x, y, partition), errors, rtol=2e-8, atol=1e-12)
 
 
 @every_model
@@ -67,7 +67,7 @@ def test_samples_of_many_blocks(monkeypatch, setting, most_kept):
 def test_very_many_folds():
     x, y = sine(30_000)
     model, partition = Spline().resolved(x), KFold(14_000).split(30_000)
-    errors = model.fold_mse(x, y, partition)
+    errors = model.fold_scores(x, y, partition)
     for fold in (0, 7000, 13_999):
         train, test = partition.training(fold), partition.held_out(fold)
         wanted = np.mean((y[test] - model.solve(x[train], y[train]).evaluate(x[test])) ** 2)
@@ -100,7 +100,7 @@ def test_only_the_affected_fold_is_refitted(monkeypatch):
 def test_sweeps(model, name, values, scheme):
     x, y = sine(36)
     partition = scheme.split(36)
-    train, errors = model.sweep_errors(name, values, x, y, partition)
+    train, errors = model.sweep_scores(name, values, x, y, partition)
     models = [model.with_value(name, value) for value in values]
     np.testing.assert_allclose(train, [np.mean(each.fit(x, y).residuals ** 2) for each in models], rtol=1e-9)
     np.testing.assert_allclose(errors, [refitted_mse(each, x, y, partition) for each in models], rtol=2e-8)
@@ -111,7 +111,7 @@ def test_sweeps(model, name, values, scheme):
 def test_degree_sweeps_past_what_the_points_can_fix(n, inputs, levels, scheme):
     x, y = sine(n, inputs=inputs)
     x, partition, degrees = np.round(x * levels), scheme.split(n), [1, 2, 3, 5, 9]
-    errors = Polynomial().sweep_errors("degree", degrees, x, y, partition)[1]
+    errors = Polynomial().sweep_scores("degree", degrees, x, y, partition)[1]
     wanted = [refitted_mse(Polynomial(degree), x, y, partition) for degree in degrees]
     np.testing.assert_allclose(errors, wanted, rtol=2e-8)
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from regviz.models.base import Model
 from regviz.models.local import KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.local.fast import routes, sorted_points
 from regviz.selection.splits import HoldOut, KFold, LeaveOneOut
@@ -59,7 +58,7 @@ def test_huge_values_of_y_spoil_no_other_prediction(model):
     assert_close(fit.fitted[::9], weighed(fit, x[::9]))
     assert_matches_refitting(model, x, y, [KFold(3)])
     x, y = sample(900)
-    assert_close(model.fold_mse(x, y + 1e9, partition), model.fold_mse(x, y + 1e9 - 1e9, partition), 1e-7)
+    assert_close(model.fold_scores(x, y + 1e9, partition), model.fold_scores(x, y + 1e9 - 1e9, partition), 1e-7)
 
 
 @pytest.mark.parametrize("degree", [0, 1])
@@ -86,9 +85,11 @@ def test_isolated_points_beside_a_crowd(model):
 def test_sweep_of_k(model, n, inputs, layout):
     (x, y), model = sample(n, inputs, layout), model.with_value("standardize", True)
     for scheme in (KFold(4), HoldOut(), LeaveOneOut()):
-        arguments = "k", [5, 1, 2, 11, 30], x, y, scheme.split(n)
-        for found, plain in zip(model.sweep_errors(*arguments), Model.sweep_errors(model, *arguments), strict=True):
-            assert_close(found, plain)
+        ks, partition = [5, 1, 2, 11, 30], scheme.split(n)
+        train, folds = model.sweep_scores("k", ks, x, y, partition)
+        singly = [model.with_value("k", k).resolved(x) for k in ks]
+        assert_close(train, [each.solve(x, y).train_mse for each in singly])
+        assert_close(folds, [each.fold_scores(x, y, partition) for each in singly])
 
 
 @pytest.mark.parametrize("model", [KernelRegression(), LocallyWeighted(), KernelRegression("tricube")], ids=name)

@@ -14,8 +14,10 @@ from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.overflow import finite
 from regviz.models.basis.solver.factors import size_of
 from regviz.models.basis.solver.problem import Problem, Spectrum, offset_of
-from regviz.models.basis.solver.solution import Penalty, Solution, curve, solve
+from regviz.models.basis.solver.solution import Solution, curve, solve
 from regviz.models.partition import Partition
+from regviz.models.penalty import Penalty
+from regviz.models.score import SweptScores
 from regviz.work import checkpoint, steps
 
 BasisFor = Callable[[Floats], Basis]
@@ -41,7 +43,7 @@ class Downdater:
             return Problem.of(self.basis, self.x, self.y)
         return Problem(self.basis, self.rows.whole(), len(self.y), self._offset)
 
-    def errors(self, penalties: Sequence[Penalty]) -> tuple[Floats, Floats]:
+    def errors(self, penalties: Sequence[Penalty]) -> SweptScores:
         """The training MSE and the folds' MSEs at each penalty."""
         train, folds = np.empty(len(penalties)), np.empty((len(penalties), self.partition.count))
         start = None
@@ -76,15 +78,13 @@ class Downdater:
                 errors[fold] = self.refit_mse(fold, penalty)
         return errors
 
-    def held_out(self, penalty: Penalty) -> Floats:
+    def held_out(self, penalty: Penalty) -> Floats | None:
         solution, partition = solve(self.problem, penalty), self.partition
-        predictions = np.full(len(self.y), np.nan)
         if self._rounding_decides(penalty, solution):
-            for fold in steps(range(partition.count)):
-                predictions[partition.held_out(fold)] = self.refit(fold, penalty)
-            return finite(predictions)
+            return None
         if partition.leaves_one_out and solution.spectrum is not None:
             return finite(self.y - self._one_out(penalty, solution.spectrum))
+        predictions = np.full(len(self.y), np.nan)
         for folds, _, combinations, trusted in self._groups(penalty, solution):
             held = partition.order[partition.bounds[folds.start] : partition.bounds[folds.stop]]
             for rows in self.basis.blocks(len(held)):

@@ -10,7 +10,8 @@ from regviz.arrays import Bools, Floats
 from regviz.models.basis.fast.woodbury import downdate, least_remainder
 from regviz.models.basis.solver.factors import inverse_if_sound, triangle
 from regviz.models.basis.solver.problem import Problem
-from regviz.models.basis.solver.solution import Penalty, Solution
+from regviz.models.basis.solver.solution import Solution
+from regviz.models.penalty import Penalty
 
 
 class SparseDowndate:

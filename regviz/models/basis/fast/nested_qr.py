@@ -12,17 +12,15 @@ from regviz.arrays import Bools, Floats, Ints
 from regviz.models.basis.fast.downdating import BasisFor, Downdater
 from regviz.models.basis.fast.woodbury import downdate, least_remainder, squared_errors
 from regviz.models.basis.solver.factors import triangle
-from regviz.models.basis.solver.solution import Penalty
+from regviz.models.penalty import NO_PENALTY
+from regviz.models.score import SweptScores
 from regviz.work import steps
 
-_UNPENALISED = Penalty(0.0, 0.0)
 _WORST_CONDITION = 1e8
 _MOST_MERGED_VALUES = 2**18
 
 
-def degree_errors(
-    highest: Downdater, widths: Sequence[int], basis_for: Callable[[int], BasisFor]
-) -> tuple[Floats, Floats]:
+def degree_errors(highest: Downdater, widths: Sequence[int], basis_for: Callable[[int], BasisFor]) -> SweptScores:
     """Training and fold MSEs for each number of leading columns. `basis_for` takes an index into `widths`."""
     partition, taken = highest.partition, np.array(widths)
     count, width = partition.count, highest.basis.columns + 1
@@ -33,10 +31,10 @@ def degree_errors(
     for index in steps(np.flatnonzero(~(sound & trusted.all(axis=1))).tolist()):
         if sound[index]:
             for fold in np.flatnonzero(~trusted[index]).tolist():
-                folds[index, fold] = highest.refit_mse(fold, _UNPENALISED, basis_for(index))
+                folds[index, fold] = highest.refit_mse(fold, NO_PENALTY, basis_for(index))
         else:
             alone = Downdater(basis_for(index), highest.x, highest.y, partition)
-            train[index : index + 1], folds[index : index + 1] = alone.errors([_UNPENALISED])
+            train[index : index + 1], folds[index : index + 1] = alone.errors([NO_PENALTY])
     return train, folds
 
 

@@ -7,7 +7,7 @@ from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.overflow import finite
 from regviz.models.basis.solver.factors import factor, size_of
 from regviz.models.basis.solver.problem import Problem
-from regviz.models.basis.solver.solution import Penalty
+from regviz.models.penalty import Penalty
 
 _WORST_CONDITION = 1e6  # projecting y through the basis's columns loses this factor in accuracy
 

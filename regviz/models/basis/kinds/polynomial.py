@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from regviz.arrays import Floats
+from regviz.models.basis.fast.coverage import covered
+from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.nested_qr import degree_errors
 from regviz.models.basis.functions.base import MOST_FUNCTIONS, check_size
 from regviz.models.basis.functions.powers import Powers
@@ -15,6 +17,7 @@ from regviz.models.basis.overflow import quietly
 from regviz.models.basis.text.formulas import weighted_sum
 from regviz.models.capabilities import Formula, Script
 from regviz.models.partition import Partition
+from regviz.models.score import Score, SweptScores
 from regviz.params import Integer, Scale, declare
 
 _PRODUCTS = """\
@@ -76,18 +79,6 @@ class Polynomial(BasisModel):
     def complexity(self) -> str:
         return "degree"
 
-    @quietly
-    def sweep_errors(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition
-    ) -> tuple[Floats, Floats]:
-        if name != "degree" or self.penalty:
-            return super().sweep_errors(name, values, x, y, partition)
-        highest = self.with_value(name, max(values)).resolved(x)
-        widths = [_size(x.shape[1], degree) + self.intercept for degree in values]
-        return degree_errors(
-            highest._shortcuts(x, y, partition), widths, lambda i: highest.with_value(name, values[i]).basis
-        )
-
     def _title(self) -> str:
         return f"Polynomial, degree {self.degree}"
 
@@ -113,3 +104,14 @@ class Polynomial(BasisModel):
             return Script(f"{self._scaling_code()}return X ** np.arange(1, {self.degree} + 1)")
         body = self._scaling_code() + _PRODUCTS.format(degree=self.degree)
         return Script(body, ("from itertools import combinations_with_replacement",))
+
+    @quietly
+    def _fast_sweep(
+        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+    ) -> SweptScores | None:
+        if name != "degree" or self.penalty or not covered(self.loss, score):
+            return super()._fast_sweep(name, values, x, y, partition, score)
+        highest = self.with_value(name, max(values)).resolved(x)
+        widths = [_size(x.shape[1], degree) + self.intercept for degree in values]
+        downdater = Downdater(highest.basis, x, y, partition)
+        return degree_errors(downdater, widths, lambda i: highest.with_value(name, values[i]).basis)

@@ -1,32 +1,20 @@
 """The minimum of SSE + λ·(α‖θ‖₁ + (1 − α)‖θ‖²), and its path as λ varies."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.solver.factors import size_of
 from regviz.models.basis.solver.lasso import Lasso
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.capabilities import PenaltyPath
+from regviz.models.penalty import Penalty
 from regviz.work import steps
 
 _PATH_POINTS = 81
-
-
-class Penalty(NamedTuple):
-    strength: float
-    l1_ratio: float
-
-    @property
-    def pull(self) -> float:
-        """What a function's product with the residuals must exceed for its weight to leave zero."""
-        return self.strength * self.l1_ratio / 2
-
-    @property
-    def ridge(self) -> float:
-        return self.strength * (1 - self.l1_ratio)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +23,10 @@ class Solution:
     weights: Floats | None  # θ, where it was solved for directly
     unique: bool
     spectrum: Spectrum | None = None  # where the fit is linear in y
+
+    @classmethod
+    def undefined(cls, basis: Basis) -> Self:
+        return cls(np.full(basis.columns, np.nan), np.full(basis.size, np.nan), True)
 
 
 def solve(problem: Problem, penalty: Penalty, start: Floats | None = None) -> Solution:

@@ -1,7 +1,7 @@
 """The formulas that every basis model shares."""
 
-from regviz.models.basis.solver.solution import Penalty
 from regviz.models.capabilities import Formula
+from regviz.models.penalty import Penalty
 
 
 def weighted_sum(intercept: bool, term: str = r"\sum_j \theta_j \phi_j(x)", caption: str = "") -> Formula:

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from regviz.models.basis.solver.solution import Penalty
 from regviz.models.capabilities import Script
+from regviz.models.penalty import Penalty
 
 _CENTRED = """\
 def fit(X, y):

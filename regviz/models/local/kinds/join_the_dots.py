@@ -40,7 +40,5 @@ class JoinTheDots(Model):
     def script(self, inputs: int) -> Script:
         return JOIN_THE_DOTS
 
-    def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        if not partition.count or partition.sizes.max() == len(y):
-            return self.refit_held_out(x, y, partition)
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
         return held_out_dots(x, y, partition)

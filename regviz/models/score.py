@@ -1,0 +1,45 @@
+"""What validation reports: the mean of an error for each residual. It need not be what the fit minimised."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.models.partition import Partition
+
+SweptScores = tuple[Floats, Floats]  # for v values of a parameter: training scores (v,) and fold scores (v, folds)
+
+_ROUNDING = 1e-12  # a residual of this share of the range of y is only rounding
+
+
+@dataclass(frozen=True)
+class Score(ABC):
+    """A frozen value. Its fields are its settings, such as a quantile. Lower is better."""
+
+    @abstractmethod
+    def errors(self, residuals: Floats) -> Floats:
+        """The error that each residual y − f(x) counts for: never negative, and NaN for NaN."""
+
+    @np.errstate(over="ignore")
+    def mean(self, residuals: Floats) -> float:
+        return float(np.average(self.errors(residuals))) if len(residuals) else np.nan
+
+    @np.errstate(over="ignore")
+    def by_fold(self, residuals: Floats, partition: Partition) -> Floats:
+        """The mean within each fold. What stands at rows that are never held out is ignored."""
+        return partition.fold_means(self.errors(residuals))
+
+    def without_rounding(self, scores: Floats, y: Floats) -> Floats:
+        """Zero for scores that are only rounding, so that exact fits tie; NaN for an overflow."""
+        least = self.errors(_ROUNDING * (y.max() - y.min())) if len(y) else 0.0
+        return np.where(np.isfinite(scores), np.where(scores > least, scores, 0.0), np.nan)
+
+
+@dataclass(frozen=True)
+class MeanSquaredError(Score):
+    def errors(self, residuals: Floats) -> Floats:
+        return residuals * residuals
+
+
+MSE = MeanSquaredError()
