@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,18 +19,20 @@ from regviz.models.loss import SQUARED, Loss
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.score import MSE, Score, SweptScores
+from regviz.models.traits import MOST_INPUTS, Traits
 from regviz.params import Declared, Scale
 from regviz.text import counted
 from regviz.work import steps
-
-MOST_INPUTS = 50
 
 
 @dataclass(frozen=True)
 class Model(Declared, ABC):
     """A frozen recipe. `fit` returns a separate, immutable Fit."""
 
-    one_input_only: ClassVar[bool] = False
+    @property
+    @abstractmethod
+    def traits(self) -> Traits:
+        """What the model takes and offers. Where no setting changes that, a class attribute will do."""
 
     def fit(self, x: ArrayLike, y: ArrayLike) -> "Fit":
         """Fit to x, of shape (n,) or (n, d), and y. With no points every prediction is NaN."""
@@ -45,11 +47,12 @@ class Model(Declared, ABC):
 
     def resolved(self, x: Floats) -> Self:
         """`resolve` for a clean array. A model that is already resolved stays as it is."""
-        inputs = x.shape[1]
-        if self.one_input_only and inputs > 1:
-            raise InputError(f"{self.describe()} takes one input only, and the data has {inputs}.")
-        if inputs > MOST_INPUTS:
-            raise InputError(f"The data has {inputs:,} inputs; the most that regviz fits is {MOST_INPUTS}.")
+        if (inputs := x.shape[1]) > 1:
+            if inputs > MOST_INPUTS:
+                raise InputError(f"The data has {inputs:,} inputs; the most that regviz fits is {MOST_INPUTS}.")
+            if inputs > (most := self.traits.most_inputs):
+                limit = "one input only" if most == 1 else f"at most {most} inputs"
+                raise InputError(f"{self.describe()} takes {limit}, and the data has {inputs}.")
         return self._fixed_from(x)
 
     def _fixed_from(self, x: Floats) -> Self:
@@ -74,11 +77,6 @@ class Model(Declared, ABC):
     @abstractmethod
     def script(self, inputs: int) -> Script:
         """Short code that does what this resolved model does, without regviz."""
-
-    @property
-    def has_basis(self) -> bool:
-        """Whether its fits have an expansion: weights, which are what a penalty acts on."""
-        return "penalty" in self.params()
 
     @property
     def loss(self) -> Loss:
@@ -193,7 +191,7 @@ class Model(Declared, ABC):
 
 
 class Fit(ABC):
-    """A model fitted to points. What is undefined is NaN; a capability that a fit lacks is None."""
+    """A model fitted to points. What is undefined is NaN; a capability that its model does not declare is None."""
 
     def __init__(self, model: Model, x: Floats, y: Floats) -> None:
         self.model, self.x, self.y = model, x, y

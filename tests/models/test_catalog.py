@@ -36,7 +36,7 @@ def sample(n=40, inputs=1, seed=0):
 @pytest.mark.parametrize(("shift", "scale"), [(2000, 1), (1.7e9, 60), (0, 1e-9), (0, 1e12)])
 def test_shifting_and_scaling_x_moves_the_curve_with_it(model, shift, scale):
     x, y = sample()
-    if scale != 1 and model.values().get("penalty"):
+    if scale != 1 and model.penalty_term.strength:
         model = model.with_value("standardize", True)  # a penalty on a raw slope does depend on the units
     moved = model.fit(shift + scale * x, y).predict(shift + scale * AT)
     assert_allclose(moved, model.fit(x, y).predict(AT), atol=1e-6)
@@ -125,7 +125,7 @@ def test_every_setting_of_every_control_fits(model):
 @every_model
 @pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
 def test_the_copied_script_gives_the_same_numbers(model, scheme, capsys):
-    x, y = sample(30, 1 if model.one_input_only or scheme.name != "k-fold" else 2)
+    x, y = sample(30, 1 if model.traits.most_inputs == 1 or scheme.name != "k-fold" else 2)
     hostile = tuple(Variable("'''\nraise SystemExit #") for _ in x.T)
     document = scenes.of_points(Dataset(x, y, hostile, Variable('"\\')), model, scheme).document
     script, variables = python_script(document, Answers()), {}

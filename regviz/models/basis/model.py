@@ -20,10 +20,12 @@ from regviz.models.basis.solver.problem import Problem
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.basis.text import formulas, scripts
 from regviz.models.capabilities import Formula, Script
+from regviz.models.loss import SQUARED
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
 from regviz.models.score import Score, SweptScores
+from regviz.models.traits import MOST_INPUTS, OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
 from regviz.params import Flag, Number, Scale, declare
 from regviz.text import number
 from regviz.work import blocks
@@ -42,6 +44,7 @@ class BasisModel(ScaledModel):
     """f(x) = b + Σ θⱼ φⱼ(x), minimising SSE + penalty · (l1_ratio · ‖θ‖₁ + (1 − l1_ratio) · ‖θ‖₂²)."""
 
     fit_type: ClassVar[type[BasisFit]] = BasisFit
+    _most_inputs: ClassVar[int] = MOST_INPUTS
 
     penalty: float = declare(
         0.0,
@@ -89,6 +92,30 @@ class BasisModel(ScaledModel):
 
     def _remarks(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def traits(self) -> Traits:
+        penalty, squared = self.penalty_term, self.loss == SQUARED
+        linear = squared and not penalty.lasso
+        offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
+        if squared:
+            offered.add(Capability.PENALTY_PATH)
+        if linear:
+            offered |= {*OF_LINEAR_SMOOTHERS, Capability.INTERVALS}
+        if linear and not penalty.strength and not self._sums_to_intercept:
+            offered.add(Capability.STANDARD_ERRORS)
+        return Traits(
+            most_inputs=self._most_inputs,
+            losses=tuple(SOLVERS),
+            linear_in_y=linear,
+            inside=Inside.BASIS_FUNCTIONS,
+            capabilities=frozenset(offered),
+        )
+
+    @property
+    def _sums_to_intercept(self) -> bool:
+        """Whether the functions do, so that no data can fix their separate weights."""
+        return False
 
     @property
     def centres_inputs(self) -> bool:

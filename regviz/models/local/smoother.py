@@ -15,12 +15,16 @@ from regviz.models.local.weighting import Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import ScaledModel
 from regviz.models.score import Score, SweptScores
+from regviz.models.traits import OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
 from regviz.text import counted
 
 
 @dataclass(frozen=True)
 class Smoother(ScaledModel):
     fit_type: ClassVar[type[SmootherFit]] = SmootherFit
+    traits = Traits(
+        linear_in_y=True, inside=Inside.POINT_WEIGHTS, capabilities=OF_LINEAR_SMOOTHERS | {Capability.INTERVALS}
+    )
 
     @abstractmethod
     def _weighting(self) -> Weighting:

@@ -58,7 +58,7 @@ class Waves(Basis):
 class Fourier(BasisModel):
     """A weighted sum of sines and cosines."""
 
-    one_input_only = True
+    _most_inputs = 1
 
     harmonics: int = declare(
         3,

@@ -41,7 +41,7 @@ class Steps(Basis):
 class Sigmoid(CentredModel):
     """A weighted sum of logistic steps."""
 
-    one_input_only = True
+    _most_inputs = 1
 
     width: float | None = declare(
         None,

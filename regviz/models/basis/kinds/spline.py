@@ -27,7 +27,7 @@ return splines(inside) + splines(inside, 1) * (X - inside[:, None])"""
 class Spline(BasisModel):
     """A weighted sum of B-splines over the range of x."""
 
-    one_input_only = True
+    _most_inputs = 1
 
     count: int | None = declare(
         None,
@@ -60,6 +60,10 @@ class Spline(BasisModel):
         ),
     )
     ends: tuple[float, float] | None = field(default=None, kw_only=True, repr=False)  # fixed by `resolve`
+
+    @property
+    def _sums_to_intercept(self) -> bool:
+        return self.intercept
 
     @property
     def _is_natural(self) -> bool:

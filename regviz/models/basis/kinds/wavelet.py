@@ -100,7 +100,7 @@ class MexicanHats(Dyadic):
 class Wavelet(BasisModel):
     """A weighted sum of 2^levels − 1 wavelets."""
 
-    one_input_only = True
+    _most_inputs = 1
 
     levels: int = declare(
         3,

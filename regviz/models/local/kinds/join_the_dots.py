@@ -9,13 +9,14 @@ from regviz.models.local.fast.adjacent_ranks import held_out_dots
 from regviz.models.local.interpolation import DotsFit
 from regviz.models.local.scripts import JOIN_THE_DOTS
 from regviz.models.partition import Partition
+from regviz.models.traits import OF_LINEAR_SMOOTHERS, Inside, Traits
 
 
 @dataclass(frozen=True)
 class JoinTheDots(Model):
     """Straight lines between neighbouring points, with y averaged at equal x, and flat beyond the ends."""
 
-    one_input_only = True
+    traits = Traits(most_inputs=1, linear_in_y=True, inside=Inside.POINT_WEIGHTS, capabilities=OF_LINEAR_SMOOTHERS)
 
     def solve(self, x: Floats, y: Floats) -> "DotsFit":
         return DotsFit(self, x, y)

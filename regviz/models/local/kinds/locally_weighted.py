@@ -20,6 +20,7 @@ from regviz.models.local.kinds.declarations import (
 from regviz.models.local.polynomials import term_count
 from regviz.models.local.smoother import Smoother
 from regviz.models.local.weighting import Weighting
+from regviz.models.traits import Capability
 from regviz.params import Integer, Number, declare
 from regviz.text import number
 
@@ -34,6 +35,7 @@ class LocallyWeighted(Smoother):
     """f(x) = p(x), where the polynomial p minimises Σ K(x, xᵢ) (yᵢ − p(xᵢ))² afresh for each x."""
 
     fit_type = LocalFit
+    traits = replace(Smoother.traits, capabilities=Smoother.traits.capabilities | {Capability.LOCAL_FIT})
 
     degree: int = declare(
         1,

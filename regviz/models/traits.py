@@ -1,0 +1,51 @@
+"""What a model declares about itself. Panels and contract tests follow from this, and guess nothing."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from regviz.models.loss import Loss, SquaredLoss
+
+MOST_INPUTS = 50
+
+
+class Inside(Enum):
+    """What is shown as the inside of a fit."""
+
+    BASIS_FUNCTIONS = auto()  # its `expansion`
+    POINT_WEIGHTS = auto()  # its `point_weights`
+
+
+class Capability(Enum):
+    """An optional member of Fit. The value is the member's name."""
+
+    LEVERAGE = "leverage"
+    POINT_WEIGHTS = "point_weights"
+    LOCAL_FIT = "local_fit"
+    EXPANSION = "expansion"
+    COEFFICIENTS = "coefficients"
+    STANDARD_ERRORS = "standard_errors"
+    INTERVALS = "bands"
+    EQUATION = "equation"
+    PENALTY_PATH = "penalty_path"
+
+
+# What follows from f(x) being a weighted sum of y.
+OF_LINEAR_SMOOTHERS = frozenset({Capability.LEVERAGE, Capability.POINT_WEIGHTS})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    """The defaults promise nothing that every model does not have.
+
+    A capability that is not declared is always None. One that is declared may still be None for the points at
+    hand, as intervals are when no point is left over to measure the noise.
+    """
+
+    most_inputs: int = MOST_INPUTS
+    losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
+    linear_in_y: bool = False  # with the present settings, as are the rest
+    inside: Inside | None = None
+    capabilities: frozenset[Capability] = frozenset()
+
+    def offers(self, capability: Capability) -> bool:
+        return capability in self.capabilities
