@@ -1,6 +1,7 @@
 """What every model and every fit is.
 
-Public methods check their arguments. The others take clean arrays: x is (n, d) and y is (n,).
+Public methods check their arguments. The others take clean arrays: x is (n, d), y is (n,), and the points'
+weights are positive or None.
 """
 
 from abc import ABC, abstractmethod
@@ -20,6 +21,7 @@ from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.score import MSE, Score, SweptScores
 from regviz.models.traits import MOST_INPUTS, Traits
+from regviz.models.weights import Weights, as_weights, of_rows, total_weight, weighted, without_zeros
 from regviz.params import Declared, Scale
 from regviz.text import counted
 from regviz.work import steps
@@ -34,12 +36,21 @@ class Model(Declared, ABC):
     def traits(self) -> Traits:
         """What the model takes and offers. Where no setting changes that, a class attribute will do."""
 
-    def fit(self, x: ArrayLike, y: ArrayLike) -> "Fit":
-        """Fit to x, of shape (n,) or (n, d), and y. With no points every prediction is NaN."""
+    def fit(self, x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Fit":
+        """Fit to x, of shape (n,) or (n, d), and y. With no points every prediction is NaN.
+
+        A row of weight zero is left out altogether, as if it had not been given.
+        """
         inputs, outputs = as_sample(x, y)
-        fit = self.resolved(inputs).solve(inputs, outputs)
+        inputs, outputs, weights = without_zeros(inputs, outputs, as_weights(sample_weight, len(outputs)))
+        self.check_takes(weights)
+        fit = self.resolved(inputs).solve(inputs, outputs, weights)
         fit.input_names = column_names(x)
         return fit
+
+    def check_takes(self, weights: Weights) -> None:
+        if weights is not None and not self.traits.takes_weights:
+            raise InputError(f"{self.describe()} takes no weights.")
 
     def resolve(self, x: ArrayLike) -> Self:
         """The model with its centres, knots, widths and scaling fixed from x, as every fold uses them."""
@@ -63,7 +74,7 @@ class Model(Declared, ABC):
         return type(self)(**self.values())
 
     @abstractmethod
-    def solve(self, x: Floats, y: Floats) -> "Fit":
+    def solve(self, x: Floats, y: Floats, weights: Weights = None) -> "Fit":
         """Fit a resolved model."""
 
     @abstractmethod
@@ -124,45 +135,54 @@ class Model(Declared, ABC):
 
     # Many fits of one model. Each method here is defined by plain refitting, and first asks a shortcut below.
 
-    def refit_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+    def refit_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights = None) -> Floats:
         """Each point's prediction by the fit that left its fold out; NaN where it is never held out."""
         predictions = np.full(len(y), np.nan)
         for fold in steps(range(partition.count)):
             train, test = partition.training(fold), partition.held_out(fold)
-            predictions[test] = self.solve(x[train], y[train]).evaluate(x[test])
+            predictions[test] = self.solve(x[train], y[train], of_rows(weights, train)).evaluate(x[test])
         return predictions
 
-    def held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
+    def held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights = None) -> Floats:
         """`refit_held_out` by the quickest way. The model must be resolved."""
         trains = partition.count and partition.sizes.max() < len(y)
-        if trains and (fast := self._fast_held_out(x, y, partition)) is not None:
+        if trains and (fast := self._fast_held_out(x, y, partition, weights)) is not None:
             return fast
-        return self.refit_held_out(x, y, partition)
+        return self.refit_held_out(x, y, partition, weights)
 
-    def fold_scores(self, x: Floats, y: Floats, partition: Partition, score: Score = MSE) -> Floats:
+    def fold_scores(
+        self, x: Floats, y: Floats, partition: Partition, score: Score = MSE, weights: Weights = None
+    ) -> Floats:
         """Each fold's score on its held-out points. The model must be resolved."""
-        if (fast := self._fast_fold_scores(x, y, partition, score)) is not None:
+        if (fast := self._fast_fold_scores(x, y, partition, score, weights)) is not None:
             return fast
-        return score.by_fold(y - self.held_out(x, y, partition), partition)
+        return score.by_fold(y - self.held_out(x, y, partition, weights), partition, weights)
 
     def sweep_scores(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score = MSE
+        self,
+        name: str,
+        values: Sequence[Any],
+        x: Floats,
+        y: Floats,
+        partition: Partition,
+        score: Score = MSE,
+        weights: Weights = None,
     ) -> SweptScores:
         """The scores of this unresolved model at each checked value of one parameter."""
-        if (fast := self._fast_sweep(name, values, x, y, partition, score)) is not None:
+        if (fast := self._fast_sweep(name, values, x, y, partition, score, weights)) is not None:
             return fast
         train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
         for index in steps(range(len(values))):
             model = self.with_value(name, values[index]).resolved(x)
-            train[index] = model.solve(x, y).train_score(score)
-            folds[index] = model.fold_scores(x, y, partition, score)
+            train[index] = model.solve(x, y, weights).train_score(score)
+            folds[index] = model.fold_scores(x, y, partition, score, weights)
         return train, folds
 
-    def predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats:
+    def predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights = None) -> Floats:
         """Predictions (samples, m) of this resolved model, fitted at x to each row of `outputs` in turn."""
-        if (fast := self._fast_predict_each(x, outputs, at)) is not None:
+        if (fast := self._fast_predict_each(x, outputs, at, weights)) is not None:
             return fast
-        return np.array([self.solve(x, outputs[row]).evaluate(at) for row in steps(range(len(outputs)))])
+        return np.array([self.solve(x, outputs[row], weights).evaluate(at) for row in steps(range(len(outputs)))])
 
     def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
         """What to say of the folds' fits, such as k exceeding a training set. Must be cheap."""
@@ -175,26 +195,35 @@ class Model(Declared, ABC):
 
     # Shortcuts, which no model needs. Each gives the numbers of the method it is named after, or None to decline.
 
-    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats | None:
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
         return None
 
-    def _fast_fold_scores(self, x: Floats, y: Floats, partition: Partition, score: Score) -> Floats | None:
+    def _fast_fold_scores(
+        self, x: Floats, y: Floats, partition: Partition, score: Score, weights: Weights
+    ) -> Floats | None:
         return None
 
     def _fast_sweep(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+        self,
+        name: str,
+        values: Sequence[Any],
+        x: Floats,
+        y: Floats,
+        partition: Partition,
+        score: Score,
+        weights: Weights,
     ) -> SweptScores | None:
         return None
 
-    def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats | None:
+    def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:
         return None
 
 
 class Fit(ABC):
     """A model fitted to points. What is undefined is NaN; a capability that its model does not declare is None."""
 
-    def __init__(self, model: Model, x: Floats, y: Floats) -> None:
-        self.model, self.x, self.y = model, x, y
+    def __init__(self, model: Model, x: Floats, y: Floats, weights: Weights = None) -> None:
+        self.model, self.x, self.y, self.sample_weight = model, x, y, weights
         self.input_names: list[str] = []  # if x was a data frame
 
     def predict(self, x: ArrayLike) -> Floats:
@@ -233,15 +262,18 @@ class Fit(ABC):
 
     @cached_property
     def sse(self) -> float:
-        return float(self.residuals @ self.residuals) if len(self.y) else np.nan
+        """Σ w r²."""
+        return float(weighted(self.residuals, self.sample_weight) @ self.residuals) if len(self.y) else np.nan
 
     @property
     def train_mse(self) -> float:
         return self.train_score(MSE)
 
     def train_score(self, score: Score) -> float:
-        # A fit may know its SSE without working out the residuals.
-        mean = self.sse / max(len(self.y), 1) if score == MSE else score.mean(self.residuals)
+        if score == MSE and len(self.y):  # a fit may know its SSE without working out the residuals
+            mean = self.sse / total_weight(self.sample_weight, len(self.y))
+        else:
+            mean = score.mean(self.residuals, self.sample_weight)
         return float(score.without_rounding(np.array(mean), self.y))
 
     @cached_property
@@ -250,8 +282,8 @@ class Fit(ABC):
         if not len(self.y):
             return 0.0
         deviations = self.y - self.y[0]  # exactly zero for constant y, where y − mean is not
-        deviations -= deviations.mean()
-        return float(deviations @ deviations)
+        deviations -= np.average(deviations, weights=self.sample_weight)
+        return float(weighted(deviations, self.sample_weight) @ deviations)
 
     @property
     def r2(self) -> float:

@@ -1,4 +1,4 @@
-"""What validation reports: the mean of an error for each residual. It need not be what the fit minimised."""
+"""What validation reports: the weighted mean of an error for each residual. It need not be what the fit minimised."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.partition import Partition
+from regviz.models.weights import Weights, weighted
 
 SweptScores = tuple[Floats, Floats]  # for v values of a parameter: training scores (v,) and fold scores (v, folds)
 
@@ -22,13 +23,14 @@ class Score(ABC):
         """The error that each residual y − f(x) counts for: never negative, and NaN for NaN."""
 
     @np.errstate(over="ignore")
-    def mean(self, residuals: Floats) -> float:
-        return float(np.average(self.errors(residuals))) if len(residuals) else np.nan
+    def mean(self, residuals: Floats, weights: Weights = None) -> float:
+        return float(np.average(self.errors(residuals), weights=weights)) if len(residuals) else np.nan
 
     @np.errstate(over="ignore")
-    def by_fold(self, residuals: Floats, partition: Partition) -> Floats:
+    def by_fold(self, residuals: Floats, partition: Partition, weights: Weights = None) -> Floats:
         """The mean within each fold. What stands at rows that are never held out is ignored."""
-        return partition.fold_means(self.errors(residuals))
+        means = partition.fold_means(weighted(self.errors(residuals), weights))
+        return means if weights is None else means / partition.fold_means(weights)
 
     def without_rounding(self, scores: Floats, y: Floats) -> Floats:
         """Zero for scores that are only rounding, so that exact fits tie; NaN for an overflow."""

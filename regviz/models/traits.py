@@ -42,6 +42,7 @@ class Traits:
     """
 
     most_inputs: int = MOST_INPUTS
+    takes_weights: bool = False
     losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
     linear_in_y: bool = False  # with the present settings, as are the rest
     inside: Inside | None = None

@@ -20,6 +20,7 @@ from regviz.models.basis.solver.solution import (
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
 from regviz.models.capabilities import Bands, Equation, Expansion, PenaltyPath
 from regviz.models.loss import SQUARED
+from regviz.models.weights import Weights, weighted
 from regviz.text import counted
 
 _ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
@@ -30,9 +31,16 @@ class BasisFit(Fit):
     """The curve of any solution. What rests on being linear in y needs the solution's spectrum."""
 
     def __init__(
-        self, model: Model, problem: Problem, solution: Solution, x: Floats, y: Floats, remarks: tuple[str, ...] = ()
+        self,
+        model: Model,
+        problem: Problem,
+        solution: Solution,
+        x: Floats,
+        y: Floats,
+        weights: Weights,
+        remarks: tuple[str, ...],
     ) -> None:
-        super().__init__(model, x, y)
+        super().__init__(model, x, y, weights)
         self._problem, self._solution, self._remarks = problem, solution, remarks
         self._basis, self._penalty = problem.basis, model.penalty_term
 
@@ -73,13 +81,13 @@ class BasisFit(Fit):
         if not len(self.y):
             return np.nan
         if self._shares is None:
-            return sparse_freedom(self._problem, self._weights[1], self._penalty.ridge)
+            return sparse_freedom(self._problem, self._intercept_and_weights[1], self._penalty.ridge)
         return float(self._shares.sum())
 
     @cached_property
     @quietly
     def _shares(self) -> Floats | None:
-        """The hat matrix is Σ share · u uᵀ over the spectrum's curves u."""
+        """The hat matrix is Σ share · u uᵀ W over the spectrum's curves u."""
         spectrum = self._solution.spectrum
         return None if spectrum is None else spectrum.shares(self._penalty.ridge)
 
@@ -106,14 +114,15 @@ class BasisFit(Fit):
     def leverage(self) -> Floats | None:
         if self._shares is None:
             return None
-        return frozen(np.minimum(self._squared_lengths(np.sqrt(self._shares), self.x), 1.0))
+        per_weight = self._squared_lengths(np.sqrt(self._shares), self.x)
+        return frozen(np.minimum(weighted(per_weight, self.sample_weight), 1.0))
 
     @quietly
     def point_weights(self, at: Floats) -> Floats | None:
         if self._shares is None:
             return None
         combination = self._spectrum.directions @ self._curves(self._shares, at[None])[:, 0]
-        return finite(self._basis.combine(combination, self.x))
+        return finite(weighted(self._basis.combine(combination, self.x), self.sample_weight))
 
     def _noise(self) -> tuple[float, float] | None:
         """The estimate of σ and its degrees of freedom, n − 2 tr H + tr H², where there is one."""
@@ -149,7 +158,7 @@ class BasisFit(Fit):
 
     @cached_property
     @quietly
-    def _weights(self) -> tuple[float, Floats]:
+    def _intercept_and_weights(self) -> tuple[float, Floats]:
         if not len(self.y):
             return np.nan, np.full(self._basis.size, np.nan)
         intercept, weights = intercept_and_weights(self._problem, self._solution)
@@ -157,13 +166,13 @@ class BasisFit(Fit):
 
     @cached_property
     def expansion(self) -> Expansion:
-        intercept, weights = self._weights
+        intercept, weights = self._intercept_and_weights
         basis = self._basis
         return Expansion(basis.names(), basis.design, weights, intercept if basis.intercept else None)
 
     @property
     def coefficients(self) -> Floats:
-        intercept, weights = self._weights
+        intercept, weights = self._intercept_and_weights
         return np.append(intercept, weights) if self._basis.intercept else weights.copy()
 
     def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
@@ -189,7 +198,7 @@ class BasisFit(Fit):
         if not len(self.y):
             return None
         variables, output, note = plain_names(input_names, output_name)
-        intercept, weights = self._weights
+        intercept, weights = self._intercept_and_weights
 
         def terms(digits: int) -> list[Term]:
             return [Term(intercept, ""), *self._basis.terms(weights, Notation(variables, digits))]

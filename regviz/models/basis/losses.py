@@ -8,12 +8,15 @@ from regviz.models.basis.solver.problem import Problem
 from regviz.models.basis.solver.solution import Solution, solve
 from regviz.models.loss import Loss, SquaredLoss
 from regviz.models.penalty import Penalty
+from regviz.models.weights import Weights
 
 # From a loss of its own type, the penalty, and at least one point: as a least-squares problem, and as they are.
-Solver = Callable[[Any, Penalty, Problem, Floats, Floats], Solution]
+Solver = Callable[[Any, Penalty, Problem, Floats, Floats, Weights], Solution]
 
 
-def _least_squares(loss: SquaredLoss, penalty: Penalty, problem: Problem, x: Floats, y: Floats) -> Solution:
+def _least_squares(
+    loss: SquaredLoss, penalty: Penalty, problem: Problem, x: Floats, y: Floats, weights: Weights
+) -> Solution:
     return solve(problem, penalty)
 
 

@@ -26,6 +26,7 @@ from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
 from regviz.models.score import Score, SweptScores
 from regviz.models.traits import MOST_INPUTS, OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
+from regviz.models.weights import Weights
 from regviz.params import Flag, Number, Scale, declare
 from regviz.text import number
 from regviz.work import blocks
@@ -106,6 +107,7 @@ class BasisModel(ScaledModel):
             offered.add(Capability.STANDARD_ERRORS)
         return Traits(
             most_inputs=self._most_inputs,
+            takes_weights=True,
             losses=tuple(SOLVERS),
             linear_in_y=linear,
             inside=Inside.BASIS_FUNCTIONS,
@@ -137,13 +139,13 @@ class BasisModel(ScaledModel):
         return self.basis(np.empty((0, inputs))).size
 
     @quietly
-    def solve(self, x: Floats, y: Floats) -> BasisFit:
-        problem, loss = Problem.of(self.basis(x), x, y), self.loss
+    def solve(self, x: Floats, y: Floats, weights: Weights = None) -> BasisFit:
+        problem, loss = Problem.of(self.basis(x), x, y, weights), self.loss
         if len(y):
-            solution = SOLVERS[type(loss)](loss, self.penalty_term, problem, x, y)
+            solution = SOLVERS[type(loss)](loss, self.penalty_term, problem, x, y, weights)
         else:
             solution = Solution.undefined(problem.basis)
-        return self.fit_type(self, problem, solution, x, y, self._remarks())
+        return self.fit_type(self, problem, solution, x, y, weights, self._remarks())
 
     def describe(self) -> str:
         parts = [self._title()]
@@ -182,29 +184,38 @@ class BasisModel(ScaledModel):
     # Shortcuts.
 
     @quietly
-    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats | None:
-        if not covered(self.loss):
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
+        if not covered(self.loss, weights):
             return None
         return Downdater(self.basis, x, y, partition).held_out(self.penalty_term)
 
     @quietly
-    def _fast_fold_scores(self, x: Floats, y: Floats, partition: Partition, score: Score) -> Floats | None:
-        if not covered(self.loss, score):
+    def _fast_fold_scores(
+        self, x: Floats, y: Floats, partition: Partition, score: Score, weights: Weights
+    ) -> Floats | None:
+        if not covered(self.loss, weights, score):
             return None
         folds: Floats = Downdater(self.basis, x, y, partition).errors([self.penalty_term])[1][0]
         return folds
 
     @quietly
     def _fast_sweep(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+        self,
+        name: str,
+        values: Sequence[Any],
+        x: Floats,
+        y: Floats,
+        partition: Partition,
+        score: Score,
+        weights: Weights,
     ) -> SweptScores | None:
-        if not covered(self.loss, score):
+        if not covered(self.loss, weights, score):
             return None
         if name in ("penalty", "l1_ratio"):  # one factorisation serves them all
             penalties = [Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values]
             return Downdater(self.resolved(x).basis, x, y, partition).errors(penalties)
         models = [self.with_value(name, value).resolved(x) for value in values]  # refuse before any work
-        if not all(covered(model.loss) for model in models):  # the parameter may be what chooses the loss
+        if not all(covered(model.loss, weights) for model in models):  # the parameter may be what chooses the loss
             return None
         train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
         for rows in blocks(len(values), 1):
@@ -213,7 +224,7 @@ class BasisModel(ScaledModel):
         return train, folds
 
     @quietly
-    def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats) -> Floats | None:
-        if not covered(self.loss) or len(outputs) <= 2:
+    def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:
+        if not covered(self.loss, weights) or len(outputs) <= 2:
             return None
         return predict_together(self.basis(x), self.penalty_term, x, outputs, at)

@@ -12,6 +12,7 @@ from regviz.models.local.rounding import slack
 from regviz.models.local.weighting import LocalEstimates, Neighbourhoods, Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
+from regviz.models.weights import Weights, of_rows
 from regviz.work import blocks
 
 BLOCK = 2**15  # numbers in a temporary array that stays in the cache
@@ -20,9 +21,11 @@ BLOCK = 2**15  # numbers in a temporary array that stays in the cache
 class PointCloud:
     """With a partition, each place names a fold, and the points of that fold do not count there."""
 
-    def __init__(self, x: Floats, y: Floats, scaling: Scaling | None, partition: Partition | None) -> None:
+    def __init__(
+        self, x: Floats, y: Floats, scaling: Scaling | None, partition: Partition | None, weights: Weights
+    ) -> None:
         self.raw, self.y, self.scaling, self.partition = x, y, scaling, partition
-        self.x = self.scaled(x)
+        self.x, self.sample_weight = self.scaled(x), weights
 
     def scaled(self, at: Floats) -> Floats:
         return at if self.scaling is None else self.scaling.apply(at)
@@ -72,7 +75,8 @@ class PointCloud:
         k = weighting.neighbours(self.sizes(folds, len(at)))[:, None]
         radius = beyond if weighting.width is not None else kth_smallest(distances, k)
         x = self.raw[index] if weighting.degree else self.raw[None]
-        return Neighbourhoods(at, x, self.y[index], distances, None, beyond, magnitude, k, radius)
+        weights = of_rows(self.sample_weight, index)
+        return Neighbourhoods(at, x, self.y[index], distances, None, beyond, magnitude, k, radius, weights)
 
     def magnitude(self, at: Floats) -> Floats:
         return np.abs(at) if at.shape[1] == 1 else np.abs(at) @ self._rounding[0] + self._rounding[1]

@@ -14,6 +14,7 @@ from regviz.models.local.polynomials import polynomial_values
 from regviz.models.local.tracing import between, pieces_through, steps_through, thinned
 from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.models.scaling import Scaling
+from regviz.models.weights import Weights, weighted
 from regviz.text import counted
 from regviz.work import blocks
 
@@ -21,9 +22,11 @@ MOST_POINTS_FOR_BANDS = 3000  # they weigh every pair of points
 
 
 class SmootherFit(Fit):
-    def __init__(self, model: Model, weighting: Weighting, scaling: Scaling | None, x: Floats, y: Floats) -> None:
-        super().__init__(model, x, y)
-        self._weighting, self._router = weighting, Router(x, y, scaling)
+    def __init__(
+        self, model: Model, weighting: Weighting, scaling: Scaling | None, x: Floats, y: Floats, weights: Weights
+    ) -> None:
+        super().__init__(model, x, y, weights)
+        self._weighting, self._router = weighting, Router(x, y, scaling, weights=weights)
 
     def evaluate(self, at: Floats) -> Floats:
         return self._router.estimate(self._weighting, at).values if len(self.y) else np.full(len(at), np.nan)
@@ -38,7 +41,7 @@ class SmootherFit(Fit):
 
     @property
     def leverage(self) -> Floats:
-        return frozen(self._at_points.own)
+        return frozen(weighted(self._at_points.own, self.sample_weight))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -66,13 +69,13 @@ class SmootherFit(Fit):
 
     @cached_property
     def _squares_at_points(self) -> Floats:
-        return self._squared_weights(self.x)
+        return weighted(self._squared_weights(self.x), self.sample_weight)
 
     def _squared_weights(self, at: Floats) -> Floats:
         squares = np.empty(len(at))
         for block in blocks(len(at), block_rows(self._weighting, *self.x.shape)):
             weights = self._weights(at[block])
-            squares[block] = np.vecdot(weights, weights)
+            squares[block] = np.vecdot(weights if self.sample_weight is None else weights / self.sample_weight, weights)
         return squares
 
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""Linear interpolation between dots: the distinct x, each at the mean y of its points."""
+"""Linear interpolation between dots: the distinct x, each at the weighted mean y of its points."""
 
 from functools import cached_property
 
@@ -8,21 +8,30 @@ from regviz.arrays import Floats, Ints, frozen
 from regviz.models.base import Fit, Model
 from regviz.models.local.rounding import offset, run_numbers, run_starts
 from regviz.models.local.tracing import between, thinned
+from regviz.models.weights import Weights, weighted
 from regviz.work import blocks
 
 BLOCK = 2**14
 
 
 class DotsFit(Fit):
-    def __init__(self, model: Model, x: Floats, y: Floats) -> None:
-        super().__init__(model, x, y)
+    def __init__(self, model: Model, x: Floats, y: Floats, weights: Weights) -> None:
+        super().__init__(model, x, y, weights)
         self._offset, self._order = offset(y), np.argsort(x[:, 0])
         self._dots, self._means = x[:, 0][self._order], y[self._order] - self._offset
         self._starts = run_starts(self._dots)
-        self._counts = np.diff(np.append(self._starts, len(y)))
         if len(self._starts) < len(y):
             self._dots = self._dots[self._starts]
-            self._means = np.add.reduceat(self._means, self._starts) / self._counts
+            self._means = np.add.reduceat(self._means * self._sorted_weights, self._starts) / self._totals
+
+    @property
+    def _sorted_weights(self) -> Floats:
+        return np.ones(len(self.y)) if self.sample_weight is None else self.sample_weight[self._order]
+
+    @cached_property
+    def _totals(self) -> Floats:
+        """The weight of each dot."""
+        return np.add.reduceat(self._sorted_weights, self._starts)
 
     def evaluate(self, at: Floats) -> Floats:
         values = np.full(len(at), np.nan)
@@ -44,7 +53,7 @@ class DotsFit(Fit):
 
     @cached_property
     def leverage(self) -> Floats:
-        return frozen(1 / self._counts[self._dot_of_row])
+        return frozen(weighted(1 / self._totals[self._dot_of_row], self.sample_weight))
 
     def point_weights(self, at: Floats) -> Floats:
         if not len(self.y):

@@ -16,6 +16,7 @@ from regviz.models.partition import Partition
 from regviz.models.scaling import ScaledModel
 from regviz.models.score import Score, SweptScores
 from regviz.models.traits import OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
+from regviz.models.weights import Weights
 from regviz.text import counted
 
 
@@ -23,7 +24,10 @@ from regviz.text import counted
 class Smoother(ScaledModel):
     fit_type: ClassVar[type[SmootherFit]] = SmootherFit
     traits = Traits(
-        linear_in_y=True, inside=Inside.POINT_WEIGHTS, capabilities=OF_LINEAR_SMOOTHERS | {Capability.INTERVALS}
+        takes_weights=True,
+        linear_in_y=True,
+        inside=Inside.POINT_WEIGHTS,
+        capabilities=OF_LINEAR_SMOOTHERS | {Capability.INTERVALS},
     )
 
     @abstractmethod
@@ -37,8 +41,8 @@ class Smoother(ScaledModel):
             return replace(weighting, width=max(weighting.width * self.scaling.spread[0], 5e-324))
         return weighting
 
-    def solve(self, x: Floats, y: Floats) -> SmootherFit:
-        return self.fit_type(self, self.weighting(x.shape[1]), self.scaling, x, y)
+    def solve(self, x: Floats, y: Floats, weights: Weights = None) -> SmootherFit:
+        return self.fit_type(self, self.weighting(x.shape[1]), self.scaling, x, y, weights)
 
     def script(self, inputs: int) -> Script:
         return smoother_script(self.weighting(inputs), self.scaling if inputs > 1 else None)
@@ -63,13 +67,21 @@ class Smoother(ScaledModel):
 
     # Shortcuts.
 
-    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        return Router(x, y, self.scaling, partition).at_points(self.weighting(x.shape[1]), held_out=True).values
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats:
+        router = Router(x, y, self.scaling, partition, weights)
+        return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
     def _fast_sweep(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+        self,
+        name: str,
+        values: Sequence[Any],
+        x: Floats,
+        y: Floats,
+        partition: Partition,
+        score: Score,
+        weights: Weights,
     ) -> SweptScores | None:
-        if name != "k":
+        if name != "k" or weights is not None:
             return None
         model = self.with_value(name, values[0]).resolved(x)
         return sweep_k(model.weighting(x.shape[1]), model.scaling, values, x, y, partition, score)

@@ -10,13 +10,14 @@ from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.kernels import LEAST_EXPONENT, Kernel
 from regviz.models.local.polynomials import equivalent_weights
 from regviz.models.local.rounding import slack
+from regviz.models.weights import Weights, weighted
 
 UNDERFLOW = 38.0  # widths beyond which exp(−u²/2) is no longer a normal float
 
 
 class LocalEstimates(NamedTuple):
     values: Floats
-    own: Floats  # the weight of one point that lies at the place itself
+    own: Floats  # the weight of one point that lies at the place itself, per unit of its sample weight
     lowered: Bools  # where the local fit was singular
 
     @classmethod
@@ -47,6 +48,7 @@ class Neighbourhoods:
     magnitude: Floats  # the size of the coordinates, which sets their rounding
     k: Ints
     radius: Floats  # the k-th smallest distance, if the weighting has a k
+    sample_weight: Weights = None  # (m, w) or (1, w)
 
     def counted(self, weights: Floats | Bools) -> Floats:
         return np.asarray(weights, float) if self.counts is None else weights * self.counts
@@ -84,7 +86,7 @@ class Weighting:
         return width, width - beyond, slack(magnitude, width)
 
     def shares(self, near: Neighbourhoods) -> tuple[Floats, Bools]:
-        """The kernel's weights scaled to sum to 1, or NaN; and where the nearest points' mean stands in."""
+        """Kernel times sample weight, scaled to sum to 1, or NaN; and where the nearest points' mean stands in."""
         vanished = np.zeros(len(near.at), bool)
         weights = self._neighbour_weights(near) if self.exactly_k else self._kernel_weights(near)
         if self.width is None and not self.kernel.flat:
@@ -92,6 +94,7 @@ class Weighting:
             vanished = (width <= margin)[:, 0] | ~weights.any(axis=1)
             if vanished.any():
                 weights[vanished] = near.counted(_are_nearest(near, np.s_[:]))[vanished]
+        weights = weighted(weights, near.sample_weight)  # distance alone has chosen the neighbours
         weights /= weights.sum(axis=1, keepdims=True)
         return weights, vanished
 
@@ -108,6 +111,8 @@ class Weighting:
         weights, lowered = self.weights(near)
         nearest = np.arange(len(weights)), near.distances.argmin(axis=1)
         own = weights[nearest] if near.counts is None else weights[nearest] / near.counts[nearest]
+        if near.sample_weight is not None:
+            own /= np.broadcast_to(near.sample_weight, weights.shape)[nearest]
         return LocalEstimates(np.vecdot(weights, near.y), own, lowered)
 
     def estimates_from(self, parts: Iterable[tuple[slice | Ints, Neighbourhoods]], count: int) -> LocalEstimates:

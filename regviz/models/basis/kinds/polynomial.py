@@ -18,6 +18,7 @@ from regviz.models.basis.text.formulas import weighted_sum
 from regviz.models.capabilities import Formula, Script
 from regviz.models.partition import Partition
 from regviz.models.score import Score, SweptScores
+from regviz.models.weights import Weights
 from regviz.params import Integer, Scale, declare
 
 _PRODUCTS = """\
@@ -107,10 +108,17 @@ class Polynomial(BasisModel):
 
     @quietly
     def _fast_sweep(
-        self, name: str, values: Sequence[Any], x: Floats, y: Floats, partition: Partition, score: Score
+        self,
+        name: str,
+        values: Sequence[Any],
+        x: Floats,
+        y: Floats,
+        partition: Partition,
+        score: Score,
+        weights: Weights,
     ) -> SweptScores | None:
-        if name != "degree" or self.penalty or not covered(self.loss, score):
-            return super()._fast_sweep(name, values, x, y, partition, score)
+        if name != "degree" or self.penalty or not covered(self.loss, weights, score):
+            return super()._fast_sweep(name, values, x, y, partition, score, weights)
         highest = self.with_value(name, max(values)).resolved(x)
         widths = [_size(x.shape[1], degree) + self.intercept for degree in values]
         downdater = Downdater(highest.basis, x, y, partition)

@@ -31,7 +31,7 @@ class PowerFit(BasisFit):
         basis, target = self._basis, self._basis.powers_of(scaling)
         # Weights that were solved for directly convert best, and keep the lasso's zeros exact.
         if self._solution.weights is not None and (scaling is None or scaling == basis.scaling):
-            intercept, weights = self._weights
+            intercept, weights = self._intercept_and_weights
             shown: Floats = np.append(intercept, weights)
             return basis.conversion(basis.powers_of(basis.scaling), target) @ shown
         combination = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))

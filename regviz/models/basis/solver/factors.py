@@ -1,4 +1,4 @@
-"""QR factors: a few rows R with ‖R v‖ = ‖[Φ y] v‖ for every v, which stand in for any number of points."""
+"""QR factors: a few rows R with ‖R v‖ = ‖√W [Φ y] v‖ for every v, which stand in for any number of points."""
 
 import math
 from functools import lru_cache
@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.basis.functions.base import Basis
+from regviz.models.weights import Weights, of_rows
 
 
 def triangle(rows: Floats) -> Floats:
@@ -26,16 +27,21 @@ def merged(*factors: Floats) -> Floats:
     return triangle(np.concatenate(factors))
 
 
-def factor(basis: Basis, x: Floats, y: Floats, offset: float) -> Floats:
+def factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights = None) -> Floats:
     """The R factor of the basis's columns and y − offset, built block by block."""
     if len(y) <= basis.block:
-        return triangle(basis.at(x, y, offset).T)
+        return triangle(_whitened(basis.at(x, y, offset), weights).T)
     parts: list[Floats] = []
     for rows in basis.blocks(len(y)):
         if len(parts) * basis.columns >= basis.block:
             parts = [merged(*parts)]
-        parts.append(triangle(basis.at(x[rows], y[rows], offset).T))
+        parts.append(triangle(_whitened(basis.at(x[rows], y[rows], offset), of_rows(weights, rows)).T))
     return merged(*parts)
+
+
+def _whitened(columns: Floats, weights: Weights) -> Floats:
+    """Weighted least squares is ordinary least squares once each point's values are multiplied by √w."""
+    return columns if weights is None else columns * np.sqrt(weights)
 
 
 def inverse_if_sound(square: Floats, least: float) -> Floats | None:

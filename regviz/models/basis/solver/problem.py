@@ -9,12 +9,13 @@ from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.basis.functions.base import EPSILON, Basis
 from regviz.models.basis.solver.factors import factor, inverse_if_sound, size_of, triangle
+from regviz.models.weights import Weights
 
 _MOST_FOR_JACOBI = 500
 
 
 class Spectrum(NamedTuple):
-    """Curves that are orthonormal over the points. Ridge keeps the share s² / (s² + λ) of each."""
+    """Curves that are orthonormal over the weighted points. Ridge keeps the share s² / (s² + λ) of each."""
 
     directions: Floats  # (columns, rank)
     targets: Floats  # y's component along each
@@ -59,9 +60,9 @@ class Problem:
         self.least = self.size * (EPSILON * (8 + 2 * min(count, basis.block) ** 0.5) + basis.noise) + 1e-150
 
     @classmethod
-    def of(cls, basis: Basis, x: Floats, y: Floats) -> Self:
+    def of(cls, basis: Basis, x: Floats, y: Floats, weights: Weights = None) -> Self:
         offset = offset_of(basis, y)
-        return cls(basis, factor(basis, x, y, offset), len(y), offset)
+        return cls(basis, factor(basis, x, y, offset, weights), len(y), offset)
 
     def sse(self, combination: Floats) -> float:
         residuals = self.factor[:, -1] - self.factor[:, :-1] @ combination

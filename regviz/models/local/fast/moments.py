@@ -4,7 +4,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.cloud import BLOCK, PointCloud, select
-from regviz.models.local.polynomials import factor, substitute, terms
+from regviz.models.local.polynomials import factor, substitute, term_count, terms
 from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks
 
@@ -30,6 +30,11 @@ def from_moments(
     for vector, length in ((weighing, leverage), (coefficients, (coefficients * right).sum(axis=0))):
         trusted &= TRUSTED * (vector * vector * rounded).sum(axis=0) <= length
     return LocalEstimates(values, own * leverage, np.zeros(len(values), bool)), trusted
+
+
+def has_products(cloud: PointCloud, weighting: Weighting) -> bool:
+    """Whether `by_products` covers this case."""
+    return cloud.sample_weight is None and term_count(cloud.x.shape[1], weighting.degree) <= MOST_TERMS
 
 
 def by_products(

@@ -17,6 +17,7 @@ from regviz.models.local.rounding import offset, run_numbers, run_starts
 from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
+from regviz.models.weights import Weights
 from regviz.work import blocks
 
 
@@ -33,11 +34,16 @@ class Router:
     """At least one point, and perhaps their folds. With one input the weighting's width must be in x's units."""
 
     def __init__(
-        self, x: Floats, y: Floats, scaling: Scaling | None = None, partition: Partition | None = None
+        self,
+        x: Floats,
+        y: Floats,
+        scaling: Scaling | None = None,
+        partition: Partition | None = None,
+        weights: Weights = None,
     ) -> None:
         self.x, self.partition, self.offset = x, partition, offset(y)
         self.y = y - self.offset if self.offset else y
-        self.cloud = PointCloud(x, self.y, scaling if x.shape[1] > 1 else None, partition)
+        self.cloud = PointCloud(x, self.y, scaling if x.shape[1] > 1 else None, partition, weights)
         self._search = TreeSearch(self.cloud)
 
     @cached_property
@@ -62,7 +68,7 @@ class Router:
 
     @np.errstate(all="ignore")
     def each_k(self, weighting: Weighting, ks: Ints, *, held_out: bool = False) -> Floats:
-        """`at_points` for plain means and several k at once, as a row of predictions each."""
+        """`at_points` for plain, unweighted means and several k at once, as a row of predictions each."""
         values, sorts = np.full((len(ks), len(self.y)), np.nan), self.x.shape[1] == 1
         rows, places = self._own_places(held_out, sorts)
         if sorts:
@@ -91,7 +97,8 @@ class Router:
         return self.sorted.order[folded.members[tested]], places.take(tested)
 
     def _sorts(self, places: int) -> bool:
-        return self.x.shape[1] == 1 and places * len(self.y) > FEW_PAIRS
+        """The sums along sorted points count each point once, so they decline weights."""
+        return self.x.shape[1] == 1 and self.cloud.sample_weight is None and places * len(self.y) > FEW_PAIRS
 
     @np.errstate(all="ignore")
     def _estimate(self, weighting: Weighting, places: _Places) -> LocalEstimates:

@@ -6,11 +6,10 @@ from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.cloud import BLOCK, select
 from regviz.models.local.fast.gauss_transform import expand
 from regviz.models.local.fast.kd_tree import TreeSearch
-from regviz.models.local.fast.moments import MOST_TERMS, by_products
+from regviz.models.local.fast.moments import by_products, has_products
 from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.fast.windows import Windows, weigh
-from regviz.models.local.polynomials import term_count
 from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks, steps
 
@@ -22,10 +21,10 @@ FINENESSES = (1, 8, 64, 512)
 
 def through_space(search: TreeSearch, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
     cloud = search.cloud
-    n, inputs = cloud.x.shape
+    n = len(cloud.y)
     # A kernel that stops is better served by a search, unless it has a polynomial to fit to most points.
     dense = not weighting.kernel.compact or (weighting.degree and (n <= 1500 or (weighting.span or 0) > 0.1))
-    if not dense or len(at) * n <= FEW_PAIRS or term_count(inputs, weighting.degree) > MOST_TERMS:
+    if not dense or len(at) * n <= FEW_PAIRS or not has_products(cloud, weighting):
         return search.estimate(weighting, at, folds)
     found, trusted = by_products(cloud, weighting, at, folds)
     if not trusted.all():

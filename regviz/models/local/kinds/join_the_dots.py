@@ -10,16 +10,23 @@ from regviz.models.local.interpolation import DotsFit
 from regviz.models.local.scripts import JOIN_THE_DOTS
 from regviz.models.partition import Partition
 from regviz.models.traits import OF_LINEAR_SMOOTHERS, Inside, Traits
+from regviz.models.weights import Weights
 
 
 @dataclass(frozen=True)
 class JoinTheDots(Model):
     """Straight lines between neighbouring points, with y averaged at equal x, and flat beyond the ends."""
 
-    traits = Traits(most_inputs=1, linear_in_y=True, inside=Inside.POINT_WEIGHTS, capabilities=OF_LINEAR_SMOOTHERS)
+    traits = Traits(
+        most_inputs=1,
+        takes_weights=True,
+        linear_in_y=True,
+        inside=Inside.POINT_WEIGHTS,
+        capabilities=OF_LINEAR_SMOOTHERS,
+    )
 
-    def solve(self, x: Floats, y: Floats) -> "DotsFit":
-        return DotsFit(self, x, y)
+    def solve(self, x: Floats, y: Floats, weights: Weights = None) -> DotsFit:
+        return DotsFit(self, x, y, weights)
 
     def describe(self) -> str:
         return "Join the dots"
@@ -41,5 +48,5 @@ class JoinTheDots(Model):
     def script(self, inputs: int) -> Script:
         return JOIN_THE_DOTS
 
-    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition) -> Floats:
-        return held_out_dots(x, y, partition)
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
+        return held_out_dots(x, y, partition) if weights is None else None
