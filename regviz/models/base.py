@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from regviz.arrays import Floats, as_inputs, as_sample, column_names, frozen
 from regviz.errors import InputError
-from regviz.models.capabilities import Bands, Equation, Expansion, Formula, Handles, PenaltyPath, Script
+from regviz.models.capabilities import Equation, Expansion, Formula, Handles, Intervals, PenaltyPath, Script
 from regviz.models.loss import SQUARED, Loss
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
@@ -332,7 +332,7 @@ class Fit(ABC):
         """One per coefficient, where they are valid."""
         return None
 
-    def bands(self, at: Floats) -> Bands | None:
+    def intervals(self, at: Floats) -> Intervals | None:
         return None
 
     def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from regviz.arrays import Floats
 
@@ -32,12 +33,19 @@ class Handles:
     widths: Floats | None = None  # (m, d): the reach of each function's own width along each input
 
 
-@dataclass(frozen=True, eq=False)
-class Bands:
-    """Half-widths of the 95% bands round the prediction."""
+class Interval(NamedTuple):
+    """The two ends at each place. They need not be equally far from the prediction."""
 
-    confidence: Floats
-    prediction: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """95% intervals at some places."""
+
+    confidence: Interval  # for the curve
+    prediction: Interval  # for a new point of weight 1
     assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
 
 

@@ -24,7 +24,7 @@ class Capability(Enum):
     EXPANSION = "expansion"
     COEFFICIENTS = "coefficients"
     STANDARD_ERRORS = "standard_errors"
-    INTERVALS = "bands"
+    INTERVALS = "intervals"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
 

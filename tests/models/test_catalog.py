@@ -20,16 +20,14 @@ from regviz.params import Choice, Flag, Number
 from regviz.scene import scenes
 from regviz.selection.sweeps import candidates
 from regviz.sklearn import Regressor
+from tests.models.contract import (
+    AT,
+    every_scheme,
+    refitted_scores,
+    sample,
+)
 
 every_model = pytest.mark.parametrize("model", [entry.model for entry in CATALOG.values()], ids=CATALOG)
-SCHEMES = [regviz.KFold(4), regviz.LeaveOneOut(), regviz.HoldOut(0.3)]
-AT = np.array([0.7, 2.31, 5.03, 8.88])
-
-
-def sample(n=40, inputs=1, seed=0):
-    rng = np.random.default_rng(seed)
-    x = rng.uniform(0, 10, (n, inputs))
-    return x, np.sin(x).sum(axis=1) + rng.normal(0, 0.3, n)
 
 
 @every_model
@@ -99,12 +97,11 @@ def test_lists_and_data_frames_are_arrays(model):
 
 
 @every_model
-@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+@every_scheme
 def test_the_score_is_plain_refitting(model, scheme):
     x, y = sample()
-    score, resolved = regviz.cross_validate(model, x, y, scheme), model.resolve(x)
-    tests = [score.labels == fold for fold in range(score.labels.max() + 1)]
-    expected = [np.mean((y[test] - resolved.fit(x[~test], y[~test]).predict(x[test])) ** 2) for test in tests]
+    score = regviz.cross_validate(model, x, y, scheme)
+    expected = refitted_scores(model, x, y, score.partition, np.square)
     assert_allclose(score.fold_mse, expected, rtol=1e-8)
     assert score.mse == pytest.approx(np.mean(expected))
 
@@ -113,7 +110,7 @@ def test_the_score_is_plain_refitting(model, scheme):
 def test_every_setting_of_every_control_fits(model):
     x, y = sample(12)
     for name, param in model.params().items():
-        values = list(param.options) if isinstance(param, Choice) else [False, True] * isinstance(param, Flag)
+        values = list(param.options) if isinstance(param, Choice) else [False, True] if isinstance(param, Flag) else []
         values += candidates(model, name, model.scale(x), 4) if isinstance(param, Number) else []
         if values:
             swept = regviz.sweep(model, name, values, x, y)
@@ -123,7 +120,7 @@ def test_every_setting_of_every_control_fits(model):
 
 
 @every_model
-@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+@every_scheme
 def test_the_copied_script_gives_the_same_numbers(model, scheme, capsys):
     x, y = sample(30, 1 if model.traits.most_inputs == 1 or scheme.name != "k-fold" else 2)
     hostile = tuple(Variable("'''\nraise SystemExit #") for _ in x.T)

@@ -18,8 +18,9 @@ from regviz.models.basis.solver.solution import (
     sparse_freedom,
 )
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
-from regviz.models.capabilities import Bands, Equation, Expansion, PenaltyPath
+from regviz.models.capabilities import Equation, Expansion, Intervals, PenaltyPath
 from regviz.models.loss import SQUARED
+from regviz.models.noise import Noise
 from regviz.models.weights import Weights, weighted
 from regviz.text import counted
 
@@ -124,23 +125,17 @@ class BasisFit(Fit):
         combination = self._spectrum.directions @ self._curves(self._shares, at[None])[:, 0]
         return finite(weighted(self._basis.combine(combination, self.x), self.sample_weight))
 
-    def _noise(self) -> tuple[float, float] | None:
-        """The estimate of σ and its degrees of freedom, n − 2 tr H + tr H², where there is one."""
+    def _noise(self) -> Noise | None:
         if self._shares is None or not self._solution.unique:
             return None
-        freedom = len(self.y) - float(self._shares @ (2 - self._shares))
-        return ((self.sse / freedom) ** 0.5, freedom) if freedom >= 0.5 else None
+        return Noise.estimated(self.sse, len(self.y) - float(self._shares @ (2 - self._shares)))
 
     @quietly
-    def bands(self, at: Floats) -> Bands | None:
+    def intervals(self, at: Floats) -> Intervals | None:
         if self._shares is None or (noise := self._noise()) is None:
             return None
-        from scipy.special import stdtrit
-
-        variances = self._squared_lengths(self._shares, at)
-        reach = noise[0] * float(stdtrit(noise[1], 0.975))
         assumes = _ASSUMES_PENALISED if self._penalty.strength else _ASSUMES
-        return Bands(reach * np.sqrt(variances), reach * np.sqrt(1 + variances), assumes)
+        return noise.intervals(self.evaluate(at), self._squared_lengths(self._shares, at), assumes)
 
     @property
     @quietly
@@ -150,7 +145,7 @@ class BasisFit(Fit):
         if (noise := self._noise()) is None:
             return None
         errors: Floats = np.hypot.reduce(self._reported(self._spectrum.directions), axis=1, initial=0.0)
-        return finite(noise[0] * errors)
+        return finite(noise.sigma * errors)
 
     def _reported(self, combination: Floats) -> Floats:
         """A combination of the columns, in terms of the coefficients."""

@@ -6,19 +6,23 @@ import numpy as np
 
 from regviz.arrays import Floats, frozen
 from regviz.models.base import Fit, Model
-from regviz.models.capabilities import Bands
-from regviz.models.local.bands import smoother_bands
+from regviz.models.capabilities import Intervals
 from regviz.models.local.cloud import block_rows
 from regviz.models.local.fast.router import Router
 from regviz.models.local.polynomials import polynomial_values
 from regviz.models.local.tracing import between, pieces_through, steps_through, thinned
 from regviz.models.local.weighting import LocalEstimates, Weighting
+from regviz.models.noise import Noise
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights, weighted
 from regviz.text import counted
 from regviz.work import blocks
 
-MOST_POINTS_FOR_BANDS = 3000  # they weigh every pair of points
+MOST_POINTS_FOR_INTERVALS = 3000  # they weigh every pair of points
+_ASSUMES = (
+    "Assumes independent Gaussian noise of one size, and ignores the bias of smoothing: "
+    "the bands surround the smoothed truth."
+)
 
 
 class SmootherFit(Fit):
@@ -56,27 +60,31 @@ class SmootherFit(Fit):
 
     @np.errstate(all="ignore")
     def point_weights(self, at: Floats) -> Floats:
-        return self._weights(at[None])[0] if len(self.y) else np.empty(0)
+        return self._weights_behind(at[None])[0] if len(self.y) else np.empty(0)
 
-    def _weights(self, at: Floats) -> Floats:
+    def _weights_behind(self, at: Floats) -> Floats:
         return self._weighting.weights(self._router.cloud.everything(self._weighting, at))[0]
 
     @np.errstate(all="ignore")
-    def bands(self, at: Floats) -> Bands | None:
-        if not 0 < len(self.y) <= MOST_POINTS_FOR_BANDS:
+    def intervals(self, at: Floats) -> Intervals | None:
+        if not 0 < len(self.y) <= MOST_POINTS_FOR_INTERVALS:
             return None
-        return smoother_bands(self.sse, self.leverage, self._squares_at_points, self._squared_weights(at))
+        if (noise := self._noise) is None:
+            return None
+        return noise.intervals(self.evaluate(at), self._variances(at), _ASSUMES)
 
     @cached_property
-    def _squares_at_points(self) -> Floats:
-        return weighted(self._squared_weights(self.x), self.sample_weight)
+    def _noise(self) -> Noise | None:
+        spread = weighted(self._variances(self.x), self.sample_weight).sum()  # tr LᵀL
+        return Noise.estimated(self.sse, float(len(self.y) - 2 * self.leverage.sum() + spread))
 
-    def _squared_weights(self, at: Floats) -> Floats:
-        squares = np.empty(len(at))
+    def _variances(self, at: Floats) -> Floats:
+        """Of the curve, in units of σ²: Σ lᵢ² / wᵢ over the weights l behind each prediction."""
+        variances = np.empty(len(at))
         for block in blocks(len(at), block_rows(self._weighting, *self.x.shape)):
-            weights = self._weights(at[block])
-            squares[block] = np.vecdot(weights if self.sample_weight is None else weights / self.sample_weight, weights)
-        return squares
+            behind = self._weights_behind(at[block])
+            variances[block] = np.vecdot(behind, behind if self.sample_weight is None else behind / self.sample_weight)
+        return variances
 
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:
         weighting = self._weighting

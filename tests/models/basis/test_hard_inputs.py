@@ -163,7 +163,7 @@ def test_every_capability_works_on_tiny_and_extreme_samples(model, setting):
         assert np.isnan(fit.degrees_of_freedom) == np.isnan(fit.train_mse) == (not x)
         assert np.isnan(cross_validate(model, x, y, KFold()).mse) or len(x) > 1
         assert fit.trace(-1, 3, 20)[0][[0, -1]].tolist() == [-1, 3]
-        weights, bands = fit.point_weights(np.ones(1)), fit.bands(np.ones((1, 1)))
+        weights, bands = fit.point_weights(np.ones(1)), fit.intervals(np.ones((1, 1)))
         assert weights is None or len(weights) == len(fit.leverage) == len(x)
         assert bands is None or fit.degrees_of_freedom < len(x)
 
@@ -201,5 +201,5 @@ def test_ridge_at_high_degree_is_exact_between_uneven_points(kind, n, degree):
     np.testing.assert_allclose(fit.predict(at), curve, rtol=1e-6, atol=1e-8)
     weights = np.array([fit.point_weights(place) for place in at[:, None]])
     np.testing.assert_allclose(weights @ y, curve, rtol=1e-6, atol=1e-8)
-    lengths = fit.bands(at[:, None]).confidence / np.linalg.norm(weights, axis=1)
+    lengths = np.ptp(fit.intervals(at[:, None]).confidence, axis=0) / np.linalg.norm(weights, axis=1)
     np.testing.assert_allclose(lengths, lengths[0], rtol=1e-6)

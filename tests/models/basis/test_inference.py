@@ -33,7 +33,9 @@ def test_closed_form(model, penalty, intercept, n):
     if penalty and n > 3:
         freedom = n - 2 * hat.trace() + (hat * hat).sum()
         reach = t.ppf(0.975, freedom) * (fit.sse / freedom) ** 0.5
-        assert fit.bands(at).confidence[0] == pytest.approx(reach * np.linalg.norm(kernel))
+        assert np.ravel(fit.intervals(at).confidence) == pytest.approx(
+            kernel @ y + np.array([-reach, reach]) * np.linalg.norm(kernel)
+        )
         assert fit.standard_errors is None
 
 
@@ -55,9 +57,9 @@ def test_matches_statsmodels(model, inputs, intercept):
     np.testing.assert_allclose(fit.coefficients, theirs.params, rtol=1e-8)
     np.testing.assert_allclose(fit.standard_errors, theirs.bse, rtol=1e-8)
     assert fit.r2 == pytest.approx(theirs.rsquared)
-    frame, bands = theirs.get_prediction(design(at)).summary_frame(), fit.bands(at)
-    np.testing.assert_allclose(fit.predict(at) + bands.confidence, frame["mean_ci_upper"], rtol=1e-8)
-    np.testing.assert_allclose(fit.predict(at) - bands.prediction, frame["obs_ci_lower"], rtol=1e-8)
+    frame, bands = theirs.get_prediction(design(at)).summary_frame(), fit.intervals(at)
+    np.testing.assert_allclose(bands.confidence, frame[["mean_ci_lower", "mean_ci_upper"]].T, rtol=1e-8)
+    np.testing.assert_allclose(bands.prediction, frame[["obs_ci_lower", "obs_ci_upper"]].T, rtol=1e-8)
 
 
 @pytest.mark.parametrize("l1_ratio", [0, 1])
@@ -81,9 +83,9 @@ def test_splines_that_sum_to_the_intercept_earn_no_note():
         assert not Spline(**penalty).fit(*sine(40)).notes
     fit = Spline().fit(*sine(40))
     assert fit.standard_errors is None
-    assert fit.bands(fit.x) is not None
+    assert fit.intervals(fit.x) is not None
 
 
 def test_no_noise_estimate_without_spare_points():
     fit = Linear().fit([1, 2], [3, 5])
-    assert fit.standard_errors is fit.bands(fit.x) is None
+    assert fit.standard_errors is fit.intervals(fit.x) is None

@@ -36,7 +36,7 @@ def test_matches_scikit_learn(n, inputs, penalty):
     lasso, lars = Linear(penalty=penalty, l1_ratio=1).fit(x, y), LassoLars(penalty / 2 / n).fit(x, y)
     np.testing.assert_allclose(lasso.coefficients, [lars.intercept_, *lars.coef_], atol=1e-9)
     assert lasso.degrees_of_freedom == 1 + np.count_nonzero(lars.coef_)
-    assert lasso.leverage is lasso.point_weights(x[0]) is lasso.bands(x) is lasso.standard_errors is None
+    assert lasso.leverage is lasso.point_weights(x[0]) is lasso.intervals(x) is lasso.standard_errors is None
     net = ElasticNet(0.75 * penalty / n, l1_ratio=1 / 3, tol=1e-14, max_iter=10**6).fit(x, y)
     ours = Linear(penalty=penalty, l1_ratio=0.5).fit(x, y)
     np.testing.assert_allclose(ours.coefficients, [net.intercept_, *net.coef_], atol=1e-8)

@@ -34,15 +34,15 @@ def test_local_fit_in_a_gap_and_where_singular():
 
 def test_bands_of_an_endless_width_are_those_of_least_squares():
     (x, y), at = sample(25), np.array([[-1.0], [0.5]])
-    bands = LocallyWeighted(width=1e9).fit(x, y).bands(at)
+    bands = LocallyWeighted(width=1e9).fit(x, y).intervals(at)
     peer = sm.OLS(y, sm.add_constant(x)).fit().get_prediction(sm.add_constant(at))
-    assert_close(bands.confidence, np.diff(peer.conf_int())[:, 0] / 2)
-    assert_close(bands.prediction, np.diff(peer.conf_int(obs=True))[:, 0] / 2)
+    assert_close(bands.confidence, peer.conf_int().T)
+    assert_close(bands.prediction, peer.conf_int(obs=True).T)
 
 
 def test_no_bands_without_residuals_or_for_too_many_points():
-    assert NearestNeighbors(1).fit(*sample(25)).bands(np.zeros((1, 1))) is None
-    assert NearestNeighbors(5).fit(*sample(5000)).bands(np.zeros((1, 1))) is None
+    assert NearestNeighbors(1).fit(*sample(25)).intervals(np.zeros((1, 1))) is None
+    assert NearestNeighbors(5).fit(*sample(5000)).intervals(np.zeros((1, 1))) is None
 
 
 @pytest.mark.parametrize(
