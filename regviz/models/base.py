@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from regviz.arrays import Floats, as_inputs, as_sample, column_names, frozen
 from regviz.errors import InputError
-from regviz.models.capabilities import Equation, Expansion, Formula, Handles, Intervals, PenaltyPath, Script
+from regviz.models.capabilities import Equation, Expansion, Formula, Handles, Intervals, PenaltyPath, Posterior, Script
 from regviz.models.loss import SQUARED, Loss
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
@@ -333,6 +333,10 @@ class Fit(ABC):
         return None
 
     def intervals(self, at: Floats) -> Intervals | None:
+        return None
+
+    def posterior(self, at: Floats, noise: float | None = None) -> Posterior | None:
+        """Given the noise's positive σ, or else at the σ with the most evidence. With no points, the prior."""
         return None
 
     def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from regviz.arrays import Floats
 
 
@@ -47,6 +49,28 @@ class Intervals:
     confidence: Interval  # for the curve
     prediction: Interval  # for a new point of weight 1
     assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """The Gaussian belief about the curve at m places: mean + root @ z, for independent standard normal z."""
+
+    mean: Floats  # (m,)
+    root: Floats  # (m, r). It changes smoothly with the points, so that a curve of fixed z does too
+    noise: float  # the σ that it assumes
+    log_evidence: float  # the log marginal likelihood of y
+
+    @property
+    def sd(self) -> Floats:
+        sd: Floats = np.hypot.reduce(self.root, axis=1, initial=0.0)
+        return sd
+
+    def curves(self, normals: Floats) -> Floats:
+        """A curve (count, m) for each row z of `normals` (count, r)."""
+        return self.mean + normals @ self.root.T
+
+    def draw(self, count: int, seed: int = 0) -> Floats:
+        return self.curves(np.random.default_rng(seed).standard_normal((count, self.root.shape[1])))
 
 
 @dataclass(frozen=True)

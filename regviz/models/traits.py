@@ -25,6 +25,7 @@ class Capability(Enum):
     COEFFICIENTS = "coefficients"
     STANDARD_ERRORS = "standard_errors"
     INTERVALS = "intervals"
+    POSTERIOR = "posterior"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
 

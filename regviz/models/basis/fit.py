@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from regviz.arrays import Floats, frozen
+from regviz.arrays import LARGEST_VALUE, Floats, frozen
+from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.basis.functions.base import EPSILON
 from regviz.models.basis.overflow import finite, quietly
+from regviz.models.basis.posterior import RidgePosterior, prior
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.basis.solver.solution import (
     Solution,
@@ -18,9 +20,10 @@ from regviz.models.basis.solver.solution import (
     sparse_freedom,
 )
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
-from regviz.models.capabilities import Equation, Expansion, Intervals, PenaltyPath
+from regviz.models.capabilities import Equation, Expansion, Intervals, PenaltyPath, Posterior
 from regviz.models.loss import SQUARED
 from regviz.models.noise import Noise
+from regviz.models.traits import Capability
 from regviz.models.weights import Weights, weighted
 from regviz.text import counted
 
@@ -136,6 +139,20 @@ class BasisFit(Fit):
             return None
         assumes = _ASSUMES_PENALISED if self._penalty.strength else _ASSUMES
         return noise.intervals(self.evaluate(at), self._squared_lengths(self._shares, at), assumes)
+
+    @quietly
+    def posterior(self, at: Floats, noise: float | None = None) -> Posterior | None:
+        if not self.model.traits.offers(Capability.POSTERIOR):
+            return None
+        if noise is not None and not 0 < noise <= LARGEST_VALUE:
+            raise InputError(f"noise must be a finite number above 0, not {noise:g}.")
+        if not len(self.y):
+            return None if noise is None else prior(self._basis, self._penalty.ridge, at, noise)
+        belief = RidgePosterior(self._problem, self._penalty.ridge, self.sample_weight)
+        noise = noise or belief.likeliest_noise
+        if not noise:
+            return None
+        return Posterior(self.evaluate(at), finite(noise * belief.root(at)), noise, belief.log_evidence(noise))
 
     @property
     @quietly

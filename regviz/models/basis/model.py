@@ -103,8 +103,10 @@ class BasisModel(ScaledModel):
             offered.add(Capability.PENALTY_PATH)
         if linear:
             offered |= {*OF_LINEAR_SMOOTHERS, Capability.INTERVALS}
-        if linear and not penalty.strength and not self._sums_to_intercept:
-            offered.add(Capability.STANDARD_ERRORS)
+            if penalty.ridge:
+                offered.add(Capability.POSTERIOR)
+            elif not self._sums_to_intercept:
+                offered.add(Capability.STANDARD_ERRORS)
         return Traits(
             most_inputs=self._most_inputs,
             takes_weights=True,
