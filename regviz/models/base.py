@@ -5,7 +5,7 @@ weights are positive or None.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -76,6 +76,13 @@ class Model(Declared, ABC):
     @abstractmethod
     def solve(self, x: Floats, y: Floats, weights: Weights = None) -> "Fit":
         """Fit a resolved model."""
+
+    def stages(self, x: Floats, y: Floats, weights: Weights = None) -> "Iterator[Fit] | None":
+        """How `solve` gets there: its starting fit, then the fit after each step, ending with its own.
+
+        A stage is worked out only when it is asked for, so a caller can show it, score it, or stop.
+        """
+        return None
 
     @abstractmethod
     def describe(self) -> str:
@@ -275,6 +282,14 @@ class Fit(ABC):
         else:
             mean = score.mean(self.residuals, self.sample_weight)
         return float(score.without_rounding(np.array(mean), self.y))
+
+    @property
+    def objective(self) -> float:
+        """What was minimised: Σ w L(r), plus the penalty on the expansion's weights."""
+        total = weighted(self.model.loss.of(self.residuals), self.sample_weight).sum() if len(self.y) else np.nan
+        if (penalty := self.model.penalty_term).strength and self.expansion is not None:
+            total += penalty.of(self.expansion.weights).sum()
+        return float(total)
 
     @cached_property
     def total_squares(self) -> float:

@@ -28,6 +28,7 @@ class Capability(Enum):
     POSTERIOR = "posterior"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
+    STAGES = "stages"  # of the Model, as they come before there is a fit
 
 
 # What follows from f(x) being a weighted sum of y.

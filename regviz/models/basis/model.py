@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -15,9 +15,9 @@ from regviz.models.basis.fast.shared_qr import predict_together
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.losses import SOLVERS
-from regviz.models.basis.overflow import quietly
+from regviz.models.basis.overflow import each_quietly, quietly
 from regviz.models.basis.solver.problem import Problem
-from regviz.models.basis.solver.solution import Solution
+from regviz.models.basis.solver.solution import Solution, lasso_steps
 from regviz.models.basis.text import formulas, scripts
 from regviz.models.capabilities import Formula, Script
 from regviz.models.loss import SQUARED
@@ -97,10 +97,12 @@ class BasisModel(ScaledModel):
     @property
     def traits(self) -> Traits:
         penalty, squared = self.penalty_term, self.loss == SQUARED
-        linear = squared and not penalty.lasso
+        linear = squared and not penalty.pull
         offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
         if squared:
             offered.add(Capability.PENALTY_PATH)
+        if squared and not linear:
+            offered.add(Capability.STAGES)
         if linear:
             offered |= {*OF_LINEAR_SMOOTHERS, Capability.INTERVALS}
             if penalty.ridge:
@@ -148,6 +150,15 @@ class BasisModel(ScaledModel):
         else:
             solution = Solution.undefined(problem.basis)
         return self.fit_type(self, problem, solution, x, y, weights, self._remarks())
+
+    def stages(self, x: Floats, y: Floats, weights: Weights = None) -> Iterator[BasisFit] | None:
+        """Only the lasso and the elastic net search. Least squares and ridge get there in one move."""
+        if not len(y) or not self.traits.offers(Capability.STAGES):
+            return None
+        with np.errstate(all="ignore"):
+            problem = Problem.of(self.basis(x), x, y, weights)
+        solutions = each_quietly(lasso_steps(problem, self.penalty_term))
+        return (self.fit_type(self, problem, solution, x, y, weights, self._remarks()) for solution in solutions)
 
     def describe(self) -> str:
         parts = [self._title()]

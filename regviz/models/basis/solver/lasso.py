@@ -4,6 +4,8 @@ Minimises ‖g − Aθ‖² + 2·pull·‖θ‖₁ + ridge·‖θ‖². Once the
 the method searches over signs: it adds the function that most wants to enter, and drops any that reach zero.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,16 +32,20 @@ class Lasso:
     least: float | None  # a column this close to the span of others depends on them; None for a share of its size
 
     def solve(self, start: Floats | None = None) -> Sparse:
+        return deque(self.search(start), maxlen=1).pop()
+
+    def search(self, start: Floats | None = None) -> Iterator[Sparse]:
+        """The best weights for the start's signs, then for each better set of signs. The last is the solution."""
         size = self.matrix.shape[1]
         weights = np.zeros(size) if start is None else start.copy()
         settled = self._descend(weights, np.flatnonzero(weights), np.sign(weights))
         if settled is None:  # the start's functions are dependent here
-            return self.solve()
+            yield from self.search()
+            return
+        yield settled
         magnitudes, barred, visited = np.abs(self.matrix), np.zeros(size, bool), set()
-        lowest, idle = (
-            self._objective(settled),
-            0,
-        )  # steps since the objective last fell by more than rounding
+        lowest = self._objective(settled)
+        idle = 0  # steps since the objective last fell by more than rounding
         while True:
             checkpoint()
             slopes = settled.residuals @ self.matrix
@@ -48,7 +54,9 @@ class Lasso:
             excess = np.abs(slopes) - self.pull * (1 + 1e-12) - rounding
             excess[barred | (settled.weights != 0)] = 0
             if not size or idle > 4 * size or excess[entering := int(excess.argmax())] <= 0:
-                return self._smallest(settled, slopes)
+                if (smallest := self._smallest(settled, slopes)) is not settled:
+                    yield smallest
+                return
             signs = np.sign(settled.weights)
             visited.add(signs.astype(np.int8).tobytes())
             signs[entering] = np.sign(slopes[entering])
@@ -64,6 +72,7 @@ class Lasso:
             else:
                 settled, barred[:] = better, False
                 lowest, idle = (reached, 0) if reached < lowest * (1 - 1e-14) else (lowest, idle + 1)
+                yield settled
 
     def _objective(self, found: Sparse) -> float:
         sizes = np.abs(found.weights)

@@ -1,5 +1,6 @@
 """The minimum of SSE + λ·(α‖θ‖₁ + (1 − α)‖θ‖²), and its path as λ varies."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +9,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.solver.factors import size_of
-from regviz.models.basis.solver.lasso import Lasso
+from regviz.models.basis.solver.lasso import Lasso, Sparse
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.capabilities import PenaltyPath
 from regviz.models.penalty import Penalty
@@ -31,19 +32,32 @@ class Solution:
 
 def solve(problem: Problem, penalty: Penalty, start: Floats | None = None) -> Solution:
     """`start` is a guess at the weights, which only saves time."""
-    basis = problem.basis
     if not penalty.pull:
         spectrum = problem.spectrum_for(penalty.ridge)
         combination = spectrum.directions @ (spectrum.shares(penalty.ridge) * spectrum.targets)
-        unique = penalty.ridge > 0 or len(spectrum.targets) == basis.columns
+        unique = penalty.ridge > 0 or len(spectrum.targets) == problem.basis.columns
         return Solution(combination, spectrum.weights(penalty.ridge), unique, spectrum)
-    centred = problem.centred
+    return _from_sparse(problem, _lasso(problem, penalty).solve(start))
+
+
+def lasso_steps(problem: Problem, penalty: Penalty) -> Iterator[Solution]:
+    """The active-set search from θ = 0: each step lets one more function in, and may drop others."""
+    for sparse in _lasso(problem, penalty).search():
+        yield _from_sparse(problem, sparse)
+
+
+def _lasso(problem: Problem, penalty: Penalty) -> Lasso:
+    basis, centred = problem.basis, problem.centred
     # A graded basis has had its rank decided already: if that is full, no function depends on others.
     least = problem.least if not basis.graded else 0.0 if len(centred.target) == basis.size else None
-    sparse = Lasso(centred.matrix, centred.target, penalty.pull, penalty.ridge, least).solve(start)
+    return Lasso(centred.matrix, centred.target, penalty.pull, penalty.ridge, least)
+
+
+def _from_sparse(problem: Problem, sparse: Sparse) -> Solution:
+    centred = problem.centred
     fitted = centred.target - sparse.residuals
     combination = problem.lift(fitted[:, None], sparse.weights[:, None], size_of(centred.target))[:, 0]
-    if basis.intercept:
+    if problem.basis.intercept:
         combination[0] += problem.target[0] / problem.rows[0, 0]
     return Solution(combination, sparse.weights, sparse.unique)
 
