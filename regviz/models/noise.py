@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.capabilities import Interval, Intervals
+from regviz.models.weights import Weights
 
 
 class Noise(NamedTuple):
@@ -17,10 +18,12 @@ class Noise(NamedTuple):
         """σ² = SSE / ν. A curve that all but passes through its points leaves no noise to measure."""
         return cls((sse / freedom) ** 0.5, freedom) if freedom >= 0.5 else None
 
-    def intervals(self, curve: Floats, variances: Floats, assumes: str) -> Intervals:
+    def intervals(self, curve: Floats, variances: Floats, assumes: str, weights: Weights) -> Intervals:
         """`variances` are those of the curve in units of σ²: Σ lᵢ² / wᵢ."""
         from scipy.special import stdtrit
 
+        if weights is not None:
+            assumes += " The noise's variance is divided by each point's weight, and a new point has weight 1."
         reach = self.sigma * float(stdtrit(self.freedom, 0.975))
         narrow, wide = reach * np.sqrt(variances), reach * np.sqrt(1 + variances)
         return Intervals(Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), assumes)

@@ -138,7 +138,7 @@ class BasisFit(Fit):
         if self._shares is None or (noise := self._noise()) is None:
             return None
         assumes = _ASSUMES_PENALISED if self._penalty.strength else _ASSUMES
-        return noise.intervals(self.evaluate(at), self._squared_lengths(self._shares, at), assumes)
+        return noise.intervals(self.evaluate(at), self._squared_lengths(self._shares, at), assumes, self.sample_weight)
 
     @quietly
     def posterior(self, at: Floats, noise: float | None = None) -> Posterior | None:

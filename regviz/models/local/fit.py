@@ -67,11 +67,9 @@ class SmootherFit(Fit):
 
     @np.errstate(all="ignore")
     def intervals(self, at: Floats) -> Intervals | None:
-        if not 0 < len(self.y) <= MOST_POINTS_FOR_INTERVALS:
+        if not 0 < len(self.y) <= MOST_POINTS_FOR_INTERVALS or (noise := self._noise) is None:
             return None
-        if (noise := self._noise) is None:
-            return None
-        return noise.intervals(self.evaluate(at), self._variances(at), _ASSUMES)
+        return noise.intervals(self.evaluate(at), self._variances(at), _ASSUMES, self.sample_weight)
 
     @cached_property
     def _noise(self) -> Noise | None:
