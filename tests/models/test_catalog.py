@@ -1,4 +1,7 @@
-"""What every model in the catalog must do. A new catalog line is tested here without further work."""
+"""What every model in the catalog must do, and what its traits promise.
+
+A new catalog line is tested here without further work.
+"""
 
 from contextlib import suppress
 
@@ -16,6 +19,7 @@ from regviz.analysis.query import Answers
 from regviz.analysis.script import python_script
 from regviz.data.dataset import Dataset, Variable
 from regviz.models.catalog import CATALOG, entry_for
+from regviz.models.traits import Capability, Inside
 from regviz.params import Choice, Flag, Number
 from regviz.scene import scenes
 from regviz.selection.sweeps import candidates
@@ -23,8 +27,13 @@ from regviz.sklearn import Regressor
 from tests.models.contract import (
     AT,
     every_scheme,
+    every_variant,
+    models_whose,
     refitted_scores,
+    responses,
     sample,
+    tied_sample,
+    uneven,
 )
 
 every_model = pytest.mark.parametrize("model", [entry.model for entry in CATALOG.values()], ids=CATALOG)
@@ -142,6 +151,108 @@ def test_works_in_a_grid_search(model):
     best = model.with_values(search.best_params_) if name else model
     errors = [np.mean((y[b] - best.fit(x[a], y[a]).predict(x[b])) ** 2) for a, b in KFold(4).split(x)]
     assert -search.best_score_ == pytest.approx(np.mean(errors))
+
+
+@every_variant
+@pytest.mark.parametrize("capability", Capability, ids=lambda capability: capability.value)
+def test_a_capability_is_there_exactly_if_it_is_declared(model, capability):
+    (x, y), at = tied_sample(), AT[:, None]
+    arguments = {
+        Capability.POINT_WEIGHTS: (at[0],),
+        Capability.LOCAL_FIT: (at[0], at),
+        Capability.INTERVALS: (at,),
+        Capability.POSTERIOR: (at,),
+        Capability.EQUATION: (["x"], "y"),
+        Capability.PENALTY_PATH: (),
+        Capability.STAGES: (x, y),
+    }
+    for weights in (None, uneven()) if model.traits.takes_weights else (None,):
+        fit = model.fit(x, y, weights)
+        member = getattr(fit.model if capability is Capability.STAGES else fit, capability.value)
+        found = member(*arguments[capability]) if capability in arguments else member
+        assert (found is not None) == model.traits.offers(capability)
+
+
+@every_variant
+def test_the_inside_view_and_the_loss_are_ones_that_it_has(model):
+    needs = {Inside.BASIS_FUNCTIONS: Capability.EXPANSION, Inside.POINT_WEIGHTS: Capability.POINT_WEIGHTS}
+    assert model.traits.inside is None or model.traits.offers(needs[model.traits.inside])
+    assert type(model.loss) in model.traits.losses
+    assert model.resolve(sample()[0]).traits == model.traits
+
+
+@every_variant
+def test_it_takes_its_most_inputs_and_no_more(model):
+    most = model.traits.most_inputs
+    with pytest.raises(regviz.InputError, match="input"):
+        model.fit(*sample(12, most + 1))
+    try:
+        assert model.fit(*sample(12, most)).fitted.shape == (12,)
+    except regviz.InputError as error:
+        assert "functions" in str(error)  # the size of a basis has its own limit
+
+
+@every_variant
+def test_it_is_linear_in_y_exactly_if_it_says_so(model):
+    (x, y), other = sample(), sample(seed=1)[1]
+    first, second, mixed = (model.fit(x, values).predict(AT) for values in (y, other, 2 * y - 3 * other))
+    assert np.allclose(mixed, 2 * first - 3 * second, rtol=1e-8) == model.traits.linear_in_y
+
+
+@every_variant
+def test_it_takes_weights_exactly_if_it_says_so(model):
+    x, y = tied_sample()
+    if model.traits.takes_weights:
+        assert not np.allclose(model.fit(x, y, uneven()).fitted, model.fit(x, y).fitted)
+    else:
+        with pytest.raises(regviz.InputError, match="takes no weights"):
+            model.fit(x, y, uneven())
+
+
+@models_whose(lambda traits: traits.linear_in_y)
+def test_point_weights_and_leverage_are_the_response_to_each_y(model):
+    x, y = tied_sample(20)
+    for weights in (None, uneven(20)) if model.traits.takes_weights else (None,):
+        fit, hat = model.fit(x, y, weights), responses(model, x, x, weights)
+        assert_allclose([fit.point_weights(at) for at in x], hat, atol=1e-8)
+        assert_allclose(fit.leverage, hat.diagonal(), atol=1e-8)
+        assert fit.degrees_of_freedom == pytest.approx(hat.trace())
+
+
+@models_whose(lambda traits: traits.offers(Capability.EXPANSION))
+def test_the_expansion_is_the_curve_and_minimises_the_objective(model):
+    (x, y), weights = sample(), uneven() if model.traits.takes_weights else np.ones(40)
+    fit = model.fit(x, y, weights)
+    expansion = fit.expansion
+
+    def objective(theta):
+        residuals = y - (expansion.intercept or 0) - expansion.design(x) @ theta
+        return weights @ model.loss.of(residuals) + model.penalty_term.of(theta).sum()
+
+    assert fit.objective == pytest.approx(objective(expansion.weights))
+    nudges = 1e-4 * np.eye(len(expansion.weights))
+    assert all(objective(expansion.weights + nudge) > fit.objective for nudge in (*nudges, *-nudges))
+
+
+@models_whose(lambda traits: traits.offers(Capability.STAGES))
+def test_stages_improve_until_they_reach_the_fit(model):
+    (x, y), weights = sample(), uneven() if model.traits.takes_weights else None
+    stages = list(model.resolved(x).stages(x, y, weights))
+    assert len(stages) > 1 and stages[-1].objective < stages[0].objective
+    assert_allclose(stages[-1].predict(AT), model.fit(x, y, weights).predict(AT), rtol=1e-12)
+
+
+@every_variant
+def test_the_penalty_is_reached_without_its_name(model):
+    assert model.unpenalised().penalty_term.strength == 0
+    if model.strength_parameter is None:
+        assert model.unpenalised() == model
+        with pytest.raises(regviz.InputError, match="has no penalty"):
+            model.with_strength(2)
+    else:
+        changed = model.with_strength(2)
+        assert changed.penalty_term == (2, model.penalty_term.l1_ratio)
+        assert changed.values() == model.values() | {model.strength_parameter: 2}
 
 
 @pytest.mark.parametrize("name", CATALOG)

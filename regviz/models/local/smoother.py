@@ -12,6 +12,7 @@ from regviz.models.local.fast.router import Router
 from regviz.models.local.fit import SmootherFit
 from regviz.models.local.scripts import smoother_script
 from regviz.models.local.weighting import Weighting
+from regviz.models.loss import SQUARED
 from regviz.models.partition import Partition
 from regviz.models.scaling import ScaledModel
 from regviz.models.score import Score, SweptScores
@@ -67,7 +68,9 @@ class Smoother(ScaledModel):
 
     # Shortcuts.
 
-    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats:
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
+        if self.loss != SQUARED:
+            return None
         router = Router(x, y, self.scaling, partition, weights)
         return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
@@ -81,7 +84,7 @@ class Smoother(ScaledModel):
         score: Score,
         weights: Weights,
     ) -> SweptScores | None:
-        if name != "k" or weights is not None:
+        if name != "k" or self.loss != SQUARED or weights is not None:
             return None
         model = self.with_value(name, values[0]).resolved(x)
         return sweep_k(model.weighting(x.shape[1]), model.scaling, values, x, y, partition, score)
