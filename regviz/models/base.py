@@ -19,7 +19,7 @@ from regviz.models.capabilities import Equation, Expansion, Formula, Handles, In
 from regviz.models.loss import SQUARED, Loss
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
-from regviz.models.score import MSE, Score, SweptScores
+from regviz.models.score import MSE, Score, Scoring, SweptScores
 from regviz.models.traits import MOST_INPUTS, Traits
 from regviz.models.weights import Weights, as_weights, of_rows, total_weight, weighted, without_zeros
 from regviz.params import Declared, Scale
@@ -161,7 +161,7 @@ class Model(Declared, ABC):
         self, x: Floats, y: Floats, partition: Partition, score: Score = MSE, weights: Weights = None
     ) -> Floats:
         """Each fold's score on its held-out points. The model must be resolved."""
-        if (fast := self._fast_fold_scores(x, y, partition, score, weights)) is not None:
+        if (fast := self._fast_fold_scores(Scoring(x, y, partition, score, weights))) is not None:
             return fast
         return score.by_fold(y - self.held_out(x, y, partition, weights), partition, weights)
 
@@ -176,7 +176,7 @@ class Model(Declared, ABC):
         weights: Weights = None,
     ) -> SweptScores:
         """The scores of this unresolved model at each checked value of one parameter."""
-        if (fast := self._fast_sweep(name, values, x, y, partition, score, weights)) is not None:
+        if (fast := self._fast_sweep(name, values, Scoring(x, y, partition, score, weights))) is not None:
             return fast
         train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
         for index in steps(range(len(values))):
@@ -205,21 +205,10 @@ class Model(Declared, ABC):
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
         return None
 
-    def _fast_fold_scores(
-        self, x: Floats, y: Floats, partition: Partition, score: Score, weights: Weights
-    ) -> Floats | None:
+    def _fast_fold_scores(self, scoring: Scoring) -> Floats | None:
         return None
 
-    def _fast_sweep(
-        self,
-        name: str,
-        values: Sequence[Any],
-        x: Floats,
-        y: Floats,
-        partition: Partition,
-        score: Score,
-        weights: Weights,
-    ) -> SweptScores | None:
+    def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
         return None
 
     def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:

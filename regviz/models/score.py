@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -45,3 +46,13 @@ class MeanSquaredError(Score):
 
 
 MSE = MeanSquaredError()
+
+
+class Scoring(NamedTuple):
+    """What a model is to be scored on, and how."""
+
+    x: Floats
+    y: Floats
+    partition: Partition
+    score: Score
+    weights: Weights

@@ -24,7 +24,7 @@ from regviz.models.loss import SQUARED
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
-from regviz.models.score import Score, SweptScores
+from regviz.models.score import Scoring, SweptScores
 from regviz.models.traits import MOST_INPUTS, OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
 from regviz.models.weights import Weights
 from regviz.params import Flag, Number, Scale, declare
@@ -203,25 +203,16 @@ class BasisModel(ScaledModel):
         return Downdater(self.basis, x, y, partition).held_out(self.penalty_term)
 
     @quietly
-    def _fast_fold_scores(
-        self, x: Floats, y: Floats, partition: Partition, score: Score, weights: Weights
-    ) -> Floats | None:
+    def _fast_fold_scores(self, scoring: Scoring) -> Floats | None:
+        x, y, partition, score, weights = scoring
         if not covered(self.loss, weights, score):
             return None
         folds: Floats = Downdater(self.basis, x, y, partition).errors([self.penalty_term])[1][0]
         return folds
 
     @quietly
-    def _fast_sweep(
-        self,
-        name: str,
-        values: Sequence[Any],
-        x: Floats,
-        y: Floats,
-        partition: Partition,
-        score: Score,
-        weights: Weights,
-    ) -> SweptScores | None:
+    def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
+        x, y, partition, score, weights = scoring
         if not covered(self.loss, weights, score):
             return None
         if name in ("penalty", "l1_ratio"):  # one factorisation serves them all

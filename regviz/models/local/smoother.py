@@ -15,7 +15,7 @@ from regviz.models.local.weighting import Weighting
 from regviz.models.loss import SQUARED
 from regviz.models.partition import Partition
 from regviz.models.scaling import ScaledModel
-from regviz.models.score import Score, SweptScores
+from regviz.models.score import Scoring, SweptScores
 from regviz.models.traits import OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
 from regviz.models.weights import Weights
 from regviz.text import counted
@@ -74,17 +74,8 @@ class Smoother(ScaledModel):
         router = Router(x, y, self.scaling, partition, weights)
         return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
-    def _fast_sweep(
-        self,
-        name: str,
-        values: Sequence[Any],
-        x: Floats,
-        y: Floats,
-        partition: Partition,
-        score: Score,
-        weights: Weights,
-    ) -> SweptScores | None:
-        if name != "k" or self.loss != SQUARED or weights is not None:
+    def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
+        if name != "k" or self.loss != SQUARED:
             return None
-        model = self.with_value(name, values[0]).resolved(x)
-        return sweep_k(model.weighting(x.shape[1]), model.scaling, values, x, y, partition, score)
+        model = self.with_value(name, values[0]).resolved(scoring.x)
+        return sweep_k(model.weighting(scoring.x.shape[1]), model.scaling, values, scoring)

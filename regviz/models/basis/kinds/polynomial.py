@@ -16,9 +16,7 @@ from regviz.models.basis.model import STANDARDIZE, BasisModel
 from regviz.models.basis.overflow import quietly
 from regviz.models.basis.text.formulas import weighted_sum
 from regviz.models.capabilities import Formula, Script
-from regviz.models.partition import Partition
-from regviz.models.score import Score, SweptScores
-from regviz.models.weights import Weights
+from regviz.models.score import Scoring, SweptScores
 from regviz.params import Integer, Scale, declare
 
 _PRODUCTS = """\
@@ -107,18 +105,10 @@ class Polynomial(BasisModel):
         return Script(body, ("from itertools import combinations_with_replacement",))
 
     @quietly
-    def _fast_sweep(
-        self,
-        name: str,
-        values: Sequence[Any],
-        x: Floats,
-        y: Floats,
-        partition: Partition,
-        score: Score,
-        weights: Weights,
-    ) -> SweptScores | None:
+    def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
+        x, y, partition, score, weights = scoring
         if name != "degree" or self.penalty or not covered(self.loss, weights, score):
-            return super()._fast_sweep(name, values, x, y, partition, score, weights)
+            return super()._fast_sweep(name, values, scoring)
         highest = self.with_value(name, max(values)).resolved(x)
         widths = [_size(x.shape[1], degree) + self.intercept for degree in values]
         downdater = Downdater(highest.basis, x, y, partition)

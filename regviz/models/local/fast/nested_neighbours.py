@@ -4,28 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regviz.arrays import Floats
 from regviz.models.local.fast.router import Router
 from regviz.models.local.weighting import Weighting
-from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
-from regviz.models.score import Score, SweptScores
+from regviz.models.score import Scoring, SweptScores
 from regviz.work import blocks
 
 MOST_PREDICTIONS = 2**21  # held at once
 
 
 def sweep_k(
-    weighting: Weighting,
-    scaling: Scaling | None,
-    values: Sequence[int],
-    x: Floats,
-    y: Floats,
-    partition: Partition,
-    score: Score,
+    weighting: Weighting, scaling: Scaling | None, values: Sequence[int], scoring: Scoring
 ) -> SweptScores | None:
-    """Covers plain means only."""
-    if not weighting.averages:
+    """Covers plain, unweighted means, under any score."""
+    x, y, partition, score, weights = scoring
+    if not weighting.averages or weights is not None:
         return None
     router, ks = Router(x, y, scaling, partition), np.array([min(k, len(y)) for k in values])
     train, folds = np.empty(len(ks)), np.empty((len(ks), partition.count))
