@@ -1,7 +1,7 @@
 """Models that are linear in their weights: f(x) = b + Σ θⱼ φⱼ(x), with an optional penalty on θ.
 
-Start at model.py and fit.py, which all of them share. losses.py names the solver of each loss, and posterior.py
-reads ridge as a prior.
+Start at model.py and fit.py, which all of them share. traits.py says what they offer, losses.py names the solver
+of each loss, and posterior.py reads ridge as a prior.
 
     kinds/      a file for each model: its parameters, and the functions that they make
     functions/  what a set of basis functions is, and the sets that take more than a few lines

@@ -19,13 +19,14 @@ from regviz.models.basis.overflow import each_quietly, quietly
 from regviz.models.basis.solver.problem import Problem
 from regviz.models.basis.solver.solution import Solution, lasso_steps
 from regviz.models.basis.text import formulas, scripts
+from regviz.models.basis.traits import basis_traits
 from regviz.models.capabilities import Formula, Script
 from regviz.models.loss import SQUARED
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
 from regviz.models.score import Scoring, SweptScores
-from regviz.models.traits import MOST_INPUTS, OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
+from regviz.models.traits import MOST_INPUTS, Capability, Traits
 from regviz.models.weights import Weights
 from regviz.params import Flag, Number, Scale, declare
 from regviz.text import number
@@ -96,26 +97,14 @@ class BasisModel(ScaledModel):
 
     @property
     def traits(self) -> Traits:
-        penalty, squared = self.penalty_term, self.loss == SQUARED
-        linear = squared and not penalty.pull
-        offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
-        if squared:
-            offered.add(Capability.PENALTY_PATH)
-        if squared and not linear:
-            offered.add(Capability.STAGES)
-        if linear:
-            offered |= {*OF_LINEAR_SMOOTHERS, Capability.INTERVALS}
-            if penalty.ridge:
-                offered.add(Capability.POSTERIOR)
-            elif not self._sums_to_intercept:
-                offered.add(Capability.STANDARD_ERRORS)
-        return Traits(
-            most_inputs=self._most_inputs,
-            takes_weights=True,
-            losses=tuple(SOLVERS),
-            linear_in_y=linear,
-            inside=Inside.BASIS_FUNCTIONS,
-            capabilities=frozenset(offered),
+        penalty = self.penalty_term
+        return basis_traits(
+            self._most_inputs,
+            tuple(SOLVERS),
+            squared=self.loss == SQUARED,
+            lasso=penalty.pull > 0,
+            ridge=penalty.ridge > 0,
+            sums_to_intercept=self._sums_to_intercept,
         )
 
     @property

@@ -1,0 +1,35 @@
+"""What a basis model's fits offer, by its loss and its penalty."""
+
+from functools import cache
+
+from regviz.models.loss import Loss
+from regviz.models.traits import OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
+
+
+@cache  # every fit to several inputs asks
+def basis_traits(
+    most_inputs: int,
+    losses: tuple[type[Loss], ...],
+    *,
+    squared: bool,
+    lasso: bool,
+    ridge: bool,
+    sums_to_intercept: bool,
+) -> Traits:
+    offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
+    if squared and lasso:
+        offered |= {Capability.PENALTY_PATH, Capability.STAGES}
+    elif squared:
+        offered |= {Capability.PENALTY_PATH, Capability.INTERVALS, *OF_LINEAR_SMOOTHERS}
+        if ridge:
+            offered.add(Capability.POSTERIOR)
+        elif not sums_to_intercept:
+            offered.add(Capability.STANDARD_ERRORS)
+    return Traits(
+        most_inputs=most_inputs,
+        takes_weights=True,
+        losses=losses,
+        linear_in_y=squared and not lasso,
+        inside=Inside.BASIS_FUNCTIONS,
+        capabilities=frozenset(offered),
+    )
