@@ -8,9 +8,9 @@ from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
-from regviz.selection.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
-from regviz.selection.sweeps import Sweep, sweep
-from regviz.selection.validation import Validation, cross_validate
+from regviz.validation.scores import Validation, cross_validate
+from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.validation.sweeps import Sweep, sweep
 from regviz.version import __version__
 
 if TYPE_CHECKING:
@@ -56,13 +56,13 @@ def show(
 
     With `block` it returns once the window is closed. Without, the caller runs Qt's event loop.
     """
-    from regviz.data.dataset import Dataset
+    from regviz.data.sample import Sample
     from regviz.scene.scenes import of_points
 
     if x is not None and y is not None:
-        data = Dataset.of(x, y)
+        data = Sample.of(x, y)
     elif x is None and y is None:
-        data = Dataset.empty()
+        data = Sample.empty()
     else:
         raise InputError("show needs both x and y, or neither.")
     scene = of_points(data, model, cv)

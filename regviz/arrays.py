@@ -61,15 +61,10 @@ def date_columns(values: ArrayLike) -> set[int]:
     """The places of the columns that hold dates."""
     if hasattr(values, "columns"):
         return {index for index, column in enumerate(frame_columns(values)) if date_columns(column)}
-    given = np.asarray(values)
+    if (given := np.asarray(values)).dtype.kind not in "MO":
+        return set()
     first = given.reshape(len(given), -1)[0] if given.size and given.ndim else ()
     return {index for index, value in enumerate(first) if isinstance(value, date | np.datetime64)}
-
-
-def without_rounding(mse: Floats, y: Floats) -> Floats:
-    """Zero for mean squared errors that are only rounding, so that exact fits tie; NaN for an overflow."""
-    rounding = (1e-12 * float(y.max() - y.min())) ** 2 if len(y) else 0.0
-    return np.where(np.isfinite(mse), np.where(mse > rounding, mse, 0.0), np.nan)
 
 
 def first_lowest(scores: Floats) -> int | None:

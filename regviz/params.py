@@ -166,6 +166,9 @@ class Positions(Param):
         return rows if ";" in text or not rows else rows[0]
 
 
+SEED = Integer("Seed", "The same seed gives the same random draws.", 0, 2**63)
+
+
 def declare(default: T, param: Param, *, kw_only: bool = False) -> T:
     """A dataclass field with its declaration. A default of None means "follow the data"."""
     return dataclasses.field(default=default, kw_only=kw_only, metadata={"param": param})

@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 
 import regviz
 from regviz import text
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.plot.plot import Plot
@@ -63,7 +63,7 @@ def awkward_points(rng):
         shift, scale = rng.choice(((0, 1), (0, 1), (5, 0), (1.7e9, 60), (0, 1e-12), (0, 1e99), (1e15, 1), (0, 1e-200)))
         return shift + scale * (numbers.integers(0, 3, n) if rng.random() < 0.3 else numbers.uniform(-1, 1, n))
 
-    return Dataset.of(np.column_stack([column() for _ in range(inputs)]), column())
+    return Sample.of(np.column_stack([column() for _ in range(inputs)]), column())
 
 
 class RandomUser:

@@ -14,15 +14,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import regviz
-from regviz.analysis.query import Answers
-from regviz.analysis.script import python_script
 from regviz.assets import RESOURCES
 from regviz.cli import main
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.data.tables import read_pasted
 from regviz.models.catalog import CATALOG
+from regviz.queries.query import Answers
+from regviz.queries.script import python_script
 from regviz.scene import files, scenes
-from regviz.selection.validation import shown_fit
+from regviz.validation.scores import shown_fit
 
 MAUNA_LOA = RESOURCES / "examples" / "mauna-loa.csv"
 RNG = np.random.default_rng(1)
@@ -64,10 +64,9 @@ def test_a_hold_outs_sweep_trains_on_the_training_rows():
 
 
 @pytest.mark.parametrize("name", CATALOG)
-@pytest.mark.parametrize("scheme", [regviz.HoldOut(), regviz.Forward(3)], ids=lambda scheme: scheme.name)
-def test_a_script_gives_the_scores_on_screen(name, scheme, capsys):
-    x, y = X[:, 0], np.sin(X[:, 0]) + X[:, 2]
-    document = scenes.of_points(Dataset.of(x, y), CATALOG[name].model, scheme).document
+def test_a_script_validates_forward_too(name, capsys):
+    x, y, scheme = X[:, 0], np.sin(X[:, 0]) + X[:, 2], regviz.Forward(3)
+    document = scenes.of_points(Sample.of(x, y), CATALOG[name].model, scheme).document
     exec(python_script(document, Answers()), found := {})
     assert found["train_mse"] == pytest.approx(shown_fit(document.model, document.data).train_mse, abs=1e-12)
     assert found["cv_mse"] == pytest.approx(regviz.cross_validate(document.model, x, y, scheme).mse, rel=1e-4)
@@ -122,9 +121,9 @@ def test_a_time_beside_a_float_in_a_data_frame_is_in_days_and_orders_the_folds(l
     frame = library.DataFrame({"heat": [0.5, 3, 1, 4, 1.5, 9], "when": times})
     fit = regviz.Linear().fit(frame, y := 2.0 * np.array(days))
     assert fit.coefficients == pytest.approx([-2 * 19723.5, 0, 2], abs=1e-6)
-    assert fit.predict(frame) == pytest.approx(y, abs=1e-6)
+    assert fit.predict(frame[["when", "heat"]]) == pytest.approx(y, abs=1e-6)
     assert regviz.cross_validate(regviz.Linear(), frame, y, regviz.Forward(2)).labels.tolist() == [1, -1, 1, 0, 0, -1]
-    assert [variable.is_date for variable in Dataset.of(frame, y).inputs] == [False, True]
+    assert [variable.is_date for variable in Sample.of(frame, y).inputs] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import regviz
 from regviz.cli import main
 from regviz.data.generators import Generator
 from regviz.models.catalog import CATALOG
-from regviz.selection.dimensions import INPUT_COUNTS, curse, draw
+from regviz.validation.dimensions import INPUT_COUNTS, curse, draw
 
 RNG = np.random.default_rng(6)
 X = RNG.normal(size=(60, 3)) * (1, 3, 0.5) + (0, 10, -2)

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.analysis.fitting import Fitted, Scored
-from regviz.analysis.query import Answers
 from regviz.cli import job
 from regviz.cli.outputs import write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX as LESSON_SUFFIX
 from regviz.models.catalog import CATALOG
+from regviz.queries.fits import Fitted, Scored
+from regviz.queries.query import Answers
 from regviz.scene import files, scenes
 from regviz.scene.scenes import Scene
-from regviz.selection.sweeps import sweep_folds
+from regviz.validation.sweeps import sweep_folds
 
 _DIGITS = 7
 
@@ -59,7 +59,7 @@ def fit(options: Namespace) -> None:
         _print_summary(result, scene, options.at)
 
 
-def _split_notes(data: Dataset) -> list[str]:
+def _split_notes(data: Sample) -> list[str]:
     if data.tested is None:
         return []
     return [f"The fit is to the {text.counted(data.training.n, 'training point')}; the test set takes no part in it."]
@@ -95,7 +95,7 @@ def sweep(options: Namespace) -> None:
     document = scene.document
     name, values = job.varied(document.model, options.vary)
     with progress("Sweeping"):
-        swept = sweep_folds(document.model, name, values, document.data.x, document.data.y, document.partition)
+        swept = sweep_folds(document.model, name, values, document.data, document.partition)
     notes = [*document.origin.notes, *swept.notes]
     scheme = document.scheme.describe(document.data.n)
     if options.plot:

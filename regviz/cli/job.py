@@ -10,7 +10,7 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import Floats, as_inputs
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.data.tables import ReadOptions, Table, read_table
 from regviz.errors import InputError
 from regviz.models.base import Model
@@ -18,8 +18,8 @@ from regviz.models.catalog import entry_for, entry_named
 from regviz.scene import edits, files, scenes
 from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
-from regviz.selection.splits import Forward, HoldOut, KFold, LeaveOneOut, Scheme
-from regviz.selection.sweeps import MOST_VALUES
+from regviz.validation.splits import Forward, HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.validation.sweeps import MOST_VALUES
 
 
 def read_options(options: Namespace) -> ReadOptions:
@@ -83,7 +83,7 @@ def varied(model: Model, setting: str) -> tuple[str, list[Any]]:
     return name, [model.parse(name, str(start + index * step)) for index in range(count)]
 
 
-def places(specs: list[str], data: Dataset) -> Floats:
+def places(specs: list[str], data: Sample) -> Floats:
     rows = []
     for spec in specs:
         parts = spec.split(",")
@@ -99,7 +99,7 @@ def places(specs: list[str], data: Dataset) -> Floats:
     return as_inputs(np.reshape(rows, (-1, data.d)), "--at")
 
 
-def _value_of(typed: str, data: Dataset, index: int) -> float:
+def _value_of(typed: str, data: Sample, index: int) -> float:
     is_date, (low, high) = data.inputs[index].is_date, data.ranges[index]
     value = text.read_value(typed.removesuffix("%"), is_date) / (100 if typed.endswith("%") else 1)
     if is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:

@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
-from regviz.analysis.query import Ask
 from regviz.cli.job import assignment
 from regviz.data.atomic import require_apart
 from regviz.errors import InputError
+from regviz.queries.query import Ask
 from regviz.scene import files
 from regviz.scene.scenes import Scene
 
@@ -25,8 +25,8 @@ def write_outputs(options: Namespace, scene: Scene, ask: Ask) -> None:
 
 
 def _export(wanted: list[tuple[str, str]], source: Path, scene: Scene, ask: Ask) -> None:
-    from regviz.analysis.sheets import SHEETS
     from regviz.data.writers import write_sheet
+    from regviz.queries.sheets import SHEETS
 
     for name, out in wanted:
         if name not in SHEETS:

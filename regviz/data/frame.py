@@ -10,7 +10,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints, frozen
-from regviz.data.dataset import Variable
+from regviz.data.sample import Variable
 
 ADDED = 0  # the line of a row that is in no file
 

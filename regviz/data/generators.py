@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
-from regviz.params import Choice, Declared, Flag, Integer, Number, Scale, declare
+from regviz.params import SEED, Choice, Declared, Flag, Integer, Number, Scale, declare
 
 OUTLIER_SHARE, OUTLIER_SIZE = 0.1, 6.0  # a tenth of the points get six times the noise
 SKETCHED = "sketch"
@@ -96,7 +96,7 @@ class Generator(Declared):
             when=lambda generator, _: generator.inputs == 1,
         ),
     )
-    seed: int = declare(0, Integer("Seed", "Which random sample to draw.", 0, 2**63))
+    seed: int = declare(0, SEED)
     sketch: Sketch = field(default=Sketch(), repr=False)
 
     def __post_init__(self) -> None:
@@ -115,9 +115,9 @@ class Generator(Declared):
     def truth(self, x: Floats) -> Floats:
         return self.sketch.at(x[:, 0]) if self.shape == SKETCHED else SHAPES[self.shape].function(*x.T)
 
-    def sample(self) -> Dataset:
+    def sample(self) -> Sample:
         x = self.draw_inputs(self.n, np.random.default_rng([self.seed, 0]))
-        return Dataset.of(x, self.draw_outputs(x, np.random.default_rng([self.seed, 1])))
+        return Sample.of(x, self.draw_outputs(x, np.random.default_rng([self.seed, 1])))
 
     def draw_inputs(self, n: int, rng: np.random.Generator) -> Floats:
         if self.shape == "correlated":

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.arrays import Bools
-from regviz.data.dataset import Dataset
 from regviz.data.frame import Column, Frame
+from regviz.data.sample import Sample
 
 
 @dataclass(frozen=True)
@@ -31,16 +31,16 @@ class Roles:
         gaps = [missing for index in self.variables if (missing := frame.columns[index].gaps) is not None]
         return ~np.logical_or.reduce(gaps) if gaps else slice(None)
 
-    def sample(self, frame: Frame) -> Dataset:
+    def sample(self, frame: Frame) -> Sample:
         rows = self.rows(frame)
         *x, y = (frame.values(index)[rows] for index in self.variables)
         *inputs, output = (frame.columns[index].variable for index in self.variables)
         given = None if self.folds is None else frame.values(self.folds)[rows]
         stacked = x[0][:, None] if len(x) == 1 else np.column_stack(x)  # one input needs no copy
-        return Dataset(stacked, y, tuple(inputs), output, frame.ids[rows], given)
+        return Sample(stacked, y, tuple(inputs), output, frame.ids[rows], given_folds=given)
 
 
-def framed(sample: Dataset) -> tuple[Frame, Roles]:
+def framed(sample: Sample) -> tuple[Frame, Roles]:
     """A frame of just these points, and the roles that give them back."""
     columns = [Column(v, np.ascontiguousarray(sample.column(index))) for index, v in enumerate(sample.variables)]
     return Frame.of(columns, sample.n), Roles(tuple(range(sample.d)), sample.d)

@@ -13,7 +13,7 @@ from regviz.lessons.lesson import Lesson
 
 
 @dataclass(frozen=True)
-class Entry:
+class LessonEntry:
     slug: str
     topic: str
     title: str
@@ -22,13 +22,13 @@ class Entry:
 
 
 @cache
-def catalog() -> dict[str, Entry]:
+def catalog() -> dict[str, LessonEntry]:
     """By slug, in teaching order."""
     entries = {}
     for topic in TOPICS:
         for path in sorted((RESOURCES / "lessons" / topic).glob(f"*{SUFFIX}")):
             slug, heading = path.stem.partition("-")[2], read_heading(path)
-            entries[slug] = Entry(slug, topic, heading.title, heading.summary, path)
+            entries[slug] = LessonEntry(slug, topic, heading.title, heading.summary, path)
     return entries
 
 
@@ -38,5 +38,5 @@ def built_in(slug: str) -> Lesson:
     return load_lesson(catalog()[slug].path)
 
 
-def following(slug: str) -> Entry | None:
+def following(slug: str) -> LessonEntry | None:
     return next((after for entry, after in pairwise(catalog().values()) if entry.slug == slug), None)

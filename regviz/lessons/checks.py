@@ -6,9 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz import text
-from regviz.analysis.differences import SketchAgainstFit
-from regviz.analysis.query import Ask, Query
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.lessons import values
@@ -16,6 +13,9 @@ from regviz.lessons.lesson import Lesson, Step, naming_step
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort
 from regviz.lessons.values import Snapshot
 from regviz.models.catalog import CATALOG
+from regviz.queries.differences import SketchAgainstFit
+from regviz.queries.query import Ask, Query
+from regviz.queries.slices import Transect
 from regviz.scene import edits
 from regviz.scene.scenes import Scene
 from regviz.work import steps
@@ -139,7 +139,7 @@ def _sketch(question: SketchFit, start: Scene, scene: Scene, ask: Ask) -> str:
         return f"Draw your curve on the canvas first, {whole}."
     if min(sketch.x[-1], high) - max(sketch.x[0], low) < _LEAST_COVERED * (high - low):
         return f"Your sketch stops short. Carry it all the way {whole}."
-    line = replace(Line.across(start.view), low=low, high=high)
+    line = replace(Transect.across(start.view), low=low, high=high)
     size = np.ptp(start.view.ranges, axis=1).tolist()
     gap = ask(SketchAgainstFit(document.model, document.data, sketch, line, (size[0], size[1]), question.tolerance))
     return "" if gap.close_share >= _LEAST_CLOSE else gap.reason

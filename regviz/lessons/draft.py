@@ -13,8 +13,6 @@ from regviz.lessons.schema import (
     Boxes,
     Choose,
     Condition,
-    Example,
-    Form,
     GiveNumber,
     Option,
     PlacePoints,
@@ -23,6 +21,8 @@ from regviz.lessons.schema import (
     Setup,
     SketchFit,
     Sort,
+    SortItem,
+    TypedForm,
 )
 from regviz.scene.scenes import Scene
 
@@ -41,7 +41,7 @@ class DraftStep:
     prompt: str = ""
     hint: str = ""
     explanation: str = ""
-    forms: Mapping[str, Form] = field(default_factory=dict)  # by kind, so that trying another loses nothing
+    forms: Mapping[str, TypedForm] = field(default_factory=dict)  # by kind, so that trying another loses nothing
     linked_as: str = field(default="", compare=False)  # the title by which options point here
 
     @classmethod
@@ -58,7 +58,7 @@ class DraftStep:
         if self.kind == NO_QUESTION:
             return Step(self.title.strip(), self.text, self.scene, self.setup)
         words = {"prompt": self.prompt, "hint": self.hint, "explanation": self.explanation}
-        question = _question_of(self.kind, self.forms.get(self.kind, Form()), words)
+        question = _question_of(self.kind, self.forms.get(self.kind, TypedForm()), words)
         setup = msgspec.structs.replace(self.setup, tool="point") if self.kind == "points" else self.setup
         solution = None if self.kind in ANSWERED_IN_THE_SCENE else self.solution
         return Step(self.title.strip(), self.text, self.scene, setup, question, solution)
@@ -67,7 +67,7 @@ class DraftStep:
         if (form := self.forms.get("choice")) is None:
             return self
         rows = tuple({**row, "see": new} if _words(row, "see").strip() == old else row for row in form.rows)
-        return replace(self, forms={**self.forms, "choice": Form(form.boxes, rows)})
+        return replace(self, forms={**self.forms, "choice": TypedForm(form.boxes, rows)})
 
 
 @dataclass(frozen=True)
@@ -102,16 +102,16 @@ class Draft:
 
 
 EMPTY_FORMS = {
-    "points": Form({"tolerance": "3"}, ({},)),
-    "sketch": Form({"tolerance": "5"}),
-    "condition": Form({}, ({},)),
-    "number": Form({"tolerance": "0.01"}),
-    "choice": Form({}, ({}, {})),
-    "sort": Form({}, ({}, {})),
+    "points": TypedForm({"tolerance": "3"}, ({},)),
+    "sketch": TypedForm({"tolerance": "5"}),
+    "condition": TypedForm({}, ({},)),
+    "number": TypedForm({"tolerance": "0.01"}),
+    "choice": TypedForm({}, ({}, {})),
+    "sort": TypedForm({}, ({}, {})),
 }
 
 
-def _form_of(question: Question) -> Form:
+def _form_of(question: Question) -> TypedForm:
     def typed(**values: object) -> Boxes:
         return {name: _as_typed(value) for name, value in values.items()}
 
@@ -120,21 +120,21 @@ def _form_of(question: Question) -> Form:
 
     match question:
         case PlacePoints():
-            return Form(typed(tolerance=_percent(question)), tuple(typed(x=x, y=y) for x, y in question.points))
+            return TypedForm(typed(tolerance=_percent(question)), tuple(typed(x=x, y=y) for x, y in question.points))
         case SketchFit():
-            return Form(typed(tolerance=_percent(question)))
+            return TypedForm(typed(tolerance=_percent(question)))
         case Reach():
             freedoms = typed(may_edit_points=question.may_edit_points, may_change_model=question.may_change_model)
-            return Form(freedoms, rows(question.conditions))
+            return TypedForm(freedoms, rows(question.conditions))
         case GiveNumber():
-            return Form(typed(answer=question.answer, tolerance=question.tolerance))
+            return TypedForm(typed(answer=question.answer, tolerance=question.tolerance))
         case Choose():
-            return Form(typed(several=question.several), rows(question.options))
+            return TypedForm(typed(several=question.several), rows(question.options))
         case Sort():
-            return Form({}, rows(question.examples))
+            return TypedForm({}, rows(question.examples))
 
 
-def _question_of(kind: str, form: Form, words: dict[str, Any]) -> Question:
+def _question_of(kind: str, form: TypedForm, words: dict[str, Any]) -> Question:
     boxes, rows = form.boxes, form.rows
     match kind:
         case "points":
@@ -160,7 +160,7 @@ def _question_of(kind: str, form: Form, words: dict[str, Any]) -> Question:
                 for row in rows
             )
             return Choose(options, bool(boxes.get("several")), **words)
-    return Sort(tuple(Example(_words(row, "text"), _words(row, "group").strip()) for row in rows), **words)
+    return Sort(tuple(SortItem(_words(row, "text"), _words(row, "group").strip()) for row in rows), **words)
 
 
 def _as_typed(value: object) -> str | bool:

@@ -7,37 +7,37 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from regviz.analysis.choosing import Compared, Swept, apart_from, chosen, tunable
-from regviz.analysis.descending import Descent, shown_step
-from regviz.analysis.differences import Changed
-from regviz.analysis.dimensions import NEIGHBOURS, POINTS, Cursed
-from regviz.analysis.fitting import Fitted, InForce, Scored, Traced
-from regviz.analysis.inspection import ByHand, HandFit, best_weights
-from regviz.analysis.landscape import Landscape, LossOf
-from regviz.analysis.query import Ask
-from regviz.analysis.simulating import bundle_for
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats
 from regviz.data.generators import Generator
 from regviz.errors import InputError
-from regviz.labs import coin, gaussian
-from regviz.labs.descent import Run, largest_step
+from regviz.likelihood import coin, gaussian
 from regviz.models.base import Fit, Model
+from regviz.optimise.descent import Run, largest_step
+from regviz.queries.choices import Compared, Swept, apart_from, chosen, tunable
+from regviz.queries.descent import Descent, shown_step
+from regviz.queries.differences import Changed
+from regviz.queries.dimensions import NEIGHBOURS, POINTS, Cursed
+from regviz.queries.fits import Fitted, InForce, Scored, Traced
+from regviz.queries.inspection import ByHand, HandFit, best_weights
+from regviz.queries.landscape import Landscape, LossOf
+from regviz.queries.query import Ask
+from regviz.queries.simulations import bundle_for
+from regviz.queries.slices import Transect
 from regviz.scene.scenes import Scene
-from regviz.selection.dimensions import INPUT_COUNTS, Curse
-from regviz.selection.simulations import Decomposition, TrueError
-from regviz.selection.sweeps import Sweep
-from regviz.selection.validation import Validation
+from regviz.validation.dimensions import INPUT_COUNTS, Curse
+from regviz.validation.scores import Validation
+from regviz.validation.simulations import Decomposition, TrueError
+from regviz.validation.sweeps import Sweep
 
 T = TypeVar("T")
 
 
-class Source:
+class SceneValues:
     """A scene's results. What the scene does not have raises InputError."""
 
     def __init__(self, scene: Scene, ask: Ask) -> None:
         self.document, self.view, self.ask = scene.document, scene.view, ask
-        self.model, self.data, self.line = scene.document.model, scene.document.data, Line.across(scene.view)
+        self.model, self.data, self.line = scene.document.model, scene.document.data, Transect.across(scene.view)
 
     def fit(self, model: Model | None = None) -> Fit:
         return self.ask(Fitted(model or self.model, self.data))
@@ -126,7 +126,7 @@ def _ratio(value: float, least: float) -> float:
 @dataclass(frozen=True)
 class Quantity:
     title: str  # starts a sentence; "…" stands for the argument
-    read: Callable[[Source, Any], float]
+    read: Callable[[SceneValues, Any], float]
     argument: Literal["x", "place", "parameter"] | None = None  # places count from 1
 
 
@@ -134,8 +134,8 @@ class Quantity:
 QUANTITIES = {
     "n": Quantity("The number of points", lambda s, _: s.data.n),
     "mean_y": Quantity("The mean of y", lambda s, _: _known(s.data.y if s.data.n else None).mean()),
-    "setting": Quantity("The …", Source.setting, "parameter"),
-    "f": Quantity("The prediction at x = …", Source.prediction, "x"),
+    "setting": Quantity("The …", SceneValues.setting, "parameter"),
+    "f": Quantity("The prediction at x = …", SceneValues.prediction, "x"),
     "intercept": Quantity("The intercept", lambda s, _: s.weights()[0]),
     "weight": Quantity("Weight …", lambda s, place: _at(s.weights()[1:], place), "place"),
     "weight_sum": Quantity("The sum of the weights", lambda s, _: sum(s.weights()[1:])),

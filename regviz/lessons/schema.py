@@ -69,13 +69,13 @@ class Choose(Asking, frozen=True, tag="choice"):
     several: bool = False
 
 
-class Example(Part, frozen=True):
+class SortItem(Part, frozen=True):
     text: Words
     group: Title
 
 
 class Sort(Asking, frozen=True, tag="sort"):
-    examples: Annotated[tuple[Example, ...], Meta(max_length=MOST_ROWS)] = ()
+    examples: Annotated[tuple[SortItem, ...], Meta(max_length=MOST_ROWS)] = ()
 
     @property
     def groups(self) -> list[str]:
@@ -111,7 +111,7 @@ class StepRecord(Struct, forbid_unknown_fields=True, omit_defaults=True):
 Boxes = dict[str, str | bool]  # what stands in each box of a form, by the name of its field
 
 
-class Form(Part, frozen=True):
+class TypedForm(Part, frozen=True):
     """A question as it was typed."""
 
     boxes: Boxes = {}
@@ -130,7 +130,7 @@ class DraftRecord(Struct, forbid_unknown_fields=True):
     prompt: str
     hint: str
     explanation: str
-    forms: dict[str, Form]
+    forms: dict[str, TypedForm]
 
 
 class LessonFile(Header, forbid_unknown_fields=True, omit_defaults=True):

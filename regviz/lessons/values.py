@@ -8,9 +8,9 @@ import re
 from dataclasses import dataclass
 
 from regviz import text
-from regviz.analysis.query import Ask, Query
 from regviz.errors import InputError
-from regviz.lessons.quantities import QUANTITIES, Source
+from regviz.lessons.quantities import QUANTITIES, SceneValues
+from regviz.queries.query import Ask, Query
 from regviz.scene.scenes import Scene
 
 _QUOTE = re.compile(r"\{([a-z][a-z_0-9]*(?: [^{}]{1,40})?)\}")
@@ -44,7 +44,7 @@ class Quote:
     def of(self, scene: Scene, ask: Ask) -> float:
         """NaN where the scene has no such value."""
         try:
-            return float(QUANTITIES[self.name].read(Source(scene, ask), self.argument))
+            return float(QUANTITIES[self.name].read(SceneValues(scene, ask), self.argument))
         except InputError:
             return math.nan
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_inputs, as_sample, column_names, frozen
+from regviz.arrays import Floats, as_inputs, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import Equation, Expansion, Formula, Handles, Intervals, PenaltyPath, Posterior, Script
 from regviz.models.loss import SQUARED, Loss
@@ -231,7 +231,8 @@ class Fit(ABC):
         if names != self.input_names and len(names) > 1:
             if missing := [name for name in self.input_names if name not in names]:
                 raise InputError(f"x has no column '{missing[0]}'. The fit needs {', '.join(self.input_names)}.")
-            x = np.asarray(x)[:, [names.index(name) for name in self.input_names]]
+            columns = frame_columns(x)
+            x = np.hstack([as_inputs(columns[names.index(name)]) for name in self.input_names])
         at, inputs = as_inputs(x), self.x.shape[1]
         if inputs > 1 and np.shape(x) in ((inputs,), (0,)):
             at = at.reshape(-1, inputs)

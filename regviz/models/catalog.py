@@ -9,7 +9,7 @@ from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, 
 
 
 @dataclass(frozen=True)
-class Entry:
+class ModelEntry:
     name: str
     title: str
     group: str
@@ -21,46 +21,46 @@ class Entry:
 _LINES, _BASES, _LOCAL = "Straight lines", "Basis functions", "Non-parametric"
 
 # fmt: off
-CATALOG: dict[str, Entry] = {entry.name: entry for entry in (
-    Entry("ols", "Least squares (OLS)", _LINES, Linear(),
+CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
+    ModelEntry("ols", "Least squares (OLS)", _LINES, Linear(),
           "The line with the smallest sum of squared errors", ("penalty", "l1_ratio")),
-    Entry("ridge", "Ridge", _LINES, Linear(penalty=1),
+    ModelEntry("ridge", "Ridge", _LINES, Linear(penalty=1),
           "A line whose slopes are shrunk by a penalty on their squares", ("l1_ratio",)),
-    Entry("lasso", "Lasso", _LINES, Linear(penalty=1, l1_ratio=1),
+    ModelEntry("lasso", "Lasso", _LINES, Linear(penalty=1, l1_ratio=1),
           "A line whose slopes a penalty can set to exactly zero", ("l1_ratio",)),
-    Entry("polynomial", "Polynomial", _BASES, Polynomial(),
+    ModelEntry("polynomial", "Polynomial", _BASES, Polynomial(),
           "A weighted sum of powers of x"),
-    Entry("rbf", "Radial basis", _BASES, RadialBasis(),
+    ModelEntry("rbf", "Radial basis", _BASES, RadialBasis(),
           "A weighted sum of Gaussian bumps"),
-    Entry("sigmoid", "Sigmoid", _BASES, Sigmoid(),
+    ModelEntry("sigmoid", "Sigmoid", _BASES, Sigmoid(),
           "A weighted sum of smooth steps"),
-    Entry("spline", "Spline", _BASES, Spline(),
+    ModelEntry("spline", "Spline", _BASES, Spline(),
           "Polynomial pieces that join smoothly at knots"),
-    Entry("piecewise-linear", "Piecewise linear", _BASES, Spline(degree=1),
+    ModelEntry("piecewise-linear", "Piecewise linear", _BASES, Spline(degree=1),
           "Straight pieces that join at knots", ("degree", "natural")),
-    Entry("fourier", "Fourier", _BASES, Fourier(),
+    ModelEntry("fourier", "Fourier", _BASES, Fourier(),
           "A weighted sum of sines and cosines"),
-    Entry("wavelet", "Wavelet", _BASES, Wavelet(),
+    ModelEntry("wavelet", "Wavelet", _BASES, Wavelet(),
           "A weighted sum of short waves at several scales"),
-    Entry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
+    ModelEntry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
           "Straight lines from each point to the next"),
-    Entry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),
+    ModelEntry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),
           "The mean y of the k nearest points"),
-    Entry("kernel", "Kernel regression", _LOCAL, KernelRegression(),
+    ModelEntry("kernel", "Kernel regression", _LOCAL, KernelRegression(),
           "A mean of y in which nearer points weigh more"),
-    Entry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
+    ModelEntry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
           "A separate weighted fit around every x"),
 )}
 # fmt: on
 
 
-def entry_named(name: str) -> Entry:
+def entry_named(name: str) -> ModelEntry:
     if (key := name.strip().lower()) not in CATALOG:
         raise InputError(f"There is no model '{name}'. The models are {', '.join(CATALOG)}.")
     return CATALOG[key]
 
 
-def entry_for(model: Model) -> Entry:
+def entry_for(model: Model) -> ModelEntry:
     """The most specific entry that can show this model with all of its settings."""
     family = [entry for entry in CATALOG.values() if type(entry.model) is type(model)]
     if not family:

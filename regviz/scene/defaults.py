@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 
@@ -16,10 +16,10 @@ def usual_model(name: str, inputs: int) -> Model:
     return model.with_value("standardize", True) if depends_on_units else model
 
 
-def suitable(name: str, data: Dataset) -> str:
+def suitable(name: str, data: Sample) -> str:
     """This model, if it is a fair first look at new data; otherwise a line."""
     model = usual_model(name, data.d)
-    if data.d > 2 or (data.d > 1 and model.one_input_only):
+    if data.d > min(2, model.traits.most_inputs):
         return _PLAINEST
     return _PLAINEST if 0 < data.n < 2 * model.resolved(data.x[:1000]).function_count(data.d) else name
 

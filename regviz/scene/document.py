@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
+from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
-from regviz.labs.settings import Coin, Gaussian, Optimiser
+from regviz.likelihood.settings import Coin, Gaussian
 from regviz.models.base import Model
 from regviz.models.partition import Partition
+from regviz.optimise.settings import Optimiser
 from regviz.scene.defaults import usual_model
 from regviz.scene.points import Points
-from regviz.selection.splits import Scheme
+from regviz.validation.splits import Scheme
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Pin:
     """A ghost: the curve of a model on the points as they once were."""
 
     model: Model
-    data: Dataset
+    data: Sample
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Document:
     gaussian: Gaussian = field(default_factory=Gaussian)
 
     @property
-    def data(self) -> Dataset:
+    def data(self) -> Sample:
         return self.points.sample
 
     @property

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
+from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.models.base import Model
@@ -15,7 +15,7 @@ from regviz.models.catalog import entry_for
 from regviz.scene.defaults import carried_over, suitable
 from regviz.scene.document import Candidate, Document, Origin, Pin
 from regviz.scene.points import Points, checked_roles
-from regviz.selection.splits import Given, Scheme, usual_scheme
+from regviz.validation.splits import Given, Scheme, usual_scheme
 
 MOST_PINS = 8
 
@@ -25,7 +25,7 @@ def add_points(document: Document, rows: Floats) -> Document:
     return replace(document, points=document.points.added(rows))
 
 
-def values_of(data: Dataset, ids: Ints) -> Floats:
+def values_of(data: Sample, ids: Ints) -> Floats:
     """Rows of (inputs…, y)."""
     rows = data.rows_of(ids)
     return np.column_stack((data.x[rows], data.y[rows]))
@@ -55,7 +55,7 @@ def with_points(document: Document, points: Points, origin: Origin, generator: G
 
 def without_points(document: Document) -> Document:
     """What outlasts a change of data."""
-    return with_points(document, Points.holding(Dataset.empty()), Origin())
+    return with_points(document, Points.holding(Sample.empty()), Origin())
 
 
 def choose_columns(document: Document, inputs: Sequence[int], output: int) -> Document:
@@ -130,7 +130,7 @@ def reshuffle(document: Document) -> Document:
     return set_scheme(document, document.scheme.reseeded((document.scheme.values().get("seed", 0) + 1) % 2**63))
 
 
-def pin(document: Document, model: Model | None = None, data: Dataset | None = None) -> Document:
+def pin(document: Document, model: Model | None = None, data: Sample | None = None) -> Document:
     """Keep a curve as a ghost; the current one by default. The oldest gives way when there are too many."""
     ghost = Pin(model or document.model, data or document.data)
     if not ghost.data.n:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regviz.arrays import Bools, Ints, frozen
-from regviz.data.dataset import Dataset, Variable
 from regviz.data.frame import Column, Frame
 from regviz.data.roles import Roles, framed
+from regviz.data.sample import Sample, Variable
 from regviz.errors import InputError
 from regviz.scene import schema
 from regviz.scene.points import Points, checked_roles
@@ -42,12 +42,12 @@ def frame_of(
     return frame, checked_roles(frame, roles)
 
 
-def sample_records(sample: Dataset) -> tuple[list[schema.ColumnRecord], schema.Runs]:
+def sample_records(sample: Sample) -> tuple[list[schema.ColumnRecord], schema.Runs]:
     frame, roles = framed(sample)
     return [_column_record(frame, index) for index in roles.columns], _flag_runs(sample.tested)
 
 
-def sample_of(records: list[schema.ColumnRecord], tested: schema.Runs) -> Dataset:
+def sample_of(records: list[schema.ColumnRecord], tested: schema.Runs) -> Sample:
     frame, roles = frame_of(records)
     sample = roles.sample(frame)
     return replace(sample, tested=_flags(tested, sample.n))

@@ -22,7 +22,7 @@ class Filing:
 
 
 @dataclass(frozen=True)
-class Step:
+class Moment:
     """The state to go back (or forward) to."""
 
     label: str
@@ -31,7 +31,7 @@ class Step:
     filing: Filing | None = None  # so that undoing Open never saves the old work into the opened file
 
 
-_Stack = deque[tuple[Step, Footprint]]
+_Stack = deque[tuple[Moment, Footprint]]
 
 
 class History:
@@ -49,7 +49,7 @@ class History:
     def redo_label(self) -> str | None:
         return self._future[-1][0].label if self._future else None
 
-    def record(self, before: Step) -> None:
+    def record(self, before: Moment) -> None:
         """Note what stood before a change. The newest step is kept whatever its size."""
         while self._future:
             self._ledger.release(self._future.pop()[1])
@@ -57,21 +57,21 @@ class History:
         while len(self._past) > 1 and (self._ledger.total > self._most_bytes or len(self._past) > MOST_STEPS):
             self._ledger.release(self._past.popleft()[1])
 
-    def undo(self, now: Step) -> Step | None:
+    def undo(self, now: Moment) -> Moment | None:
         return self._travel(self._past, self._future, now)
 
-    def redo(self, now: Step) -> Step | None:
+    def redo(self, now: Moment) -> Moment | None:
         return self._travel(self._future, self._past, now)
 
-    def _travel(self, source: _Stack, target: _Stack, now: Step) -> Step | None:
+    def _travel(self, source: _Stack, target: _Stack, now: Moment) -> Moment | None:
         if not source:
             return None
         step, held = source.pop()
         self._ledger.release(held)
-        self._push(target, Step(step.label, now.document, step.view and now.view, step.filing and now.filing))
+        self._push(target, Moment(step.label, now.document, step.view and now.view, step.filing and now.filing))
         return step
 
-    def _push(self, stack: _Stack, step: Step) -> None:
+    def _push(self, stack: _Stack, step: Moment) -> None:
         held = footprint(step)
         self._ledger.hold(held)
         stack.append((step, held))

@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints, as_sample, frozen
-from regviz.data.dataset import Dataset
 from regviz.data.frame import Frame
 from regviz.data.roles import Roles, framed
+from regviz.data.sample import Sample
 from regviz.errors import InputError
-from regviz.models.base import MOST_INPUTS
 from regviz.models.partition import Partition
-from regviz.selection.splits import UNDEALT, Folds, Scheme, usual_scheme
+from regviz.models.traits import MOST_INPUTS
+from regviz.validation.splits import UNDEALT, Folds, Scheme, usual_scheme
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Points:
     roles: Roles
     scheme: Scheme
     folds: Ints  # for each row of the frame, so that a row keeps its fold while other columns are in use
-    sample: Dataset
+    sample: Sample
     partition: Partition
 
     @classmethod
@@ -37,7 +37,7 @@ class Points:
         return cls._assembled(frame, roles, scheme, sample, partition)
 
     @classmethod
-    def holding(cls, sample: Dataset, scheme: Scheme | None = None) -> Self:
+    def holding(cls, sample: Sample, scheme: Scheme | None = None) -> Self:
         return cls.of(*framed(sample), scheme)
 
     @classmethod
@@ -46,7 +46,7 @@ class Points:
         frame: Frame,
         roles: Roles,
         scheme: Scheme,
-        sample: Dataset,
+        sample: Sample,
         partition: Partition,
         folds: Ints | None = None,
     ) -> Self:
@@ -75,7 +75,7 @@ class Points:
             return self
         return self._in_same_rows(frame)
 
-    def redrawn(self, sample: Dataset) -> Self:
+    def redrawn(self, sample: Sample) -> Self:
         """Another sample of the same variables. If it is as large, it falls into the same folds."""
         frame, roles = framed(sample)
         if not sample.n == self.sample.n == self.frame.n or roles != self.roles:

@@ -5,16 +5,17 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from regviz.data.dataset import Dataset
 from regviz.data.examples import EXAMPLES
 from regviz.data.frame import Frame
 from regviz.data.generators import Generator
 from regviz.data.roles import Roles, framed
+from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
-from regviz.labs.settings import Coin, Gaussian, Optimiser
+from regviz.likelihood.settings import Coin, Gaussian
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
+from regviz.optimise.settings import Optimiser
 from regviz.params import Declared
 from regviz.scene import scenes, schema
 from regviz.scene.defaults import usual_model
@@ -23,7 +24,7 @@ from regviz.scene.frame_records import encoded, frame_of, frame_records, sample_
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.view import View, drawable
-from regviz.selection.splits import SCHEMES, usual_scheme
+from regviz.validation.splits import SCHEMES, usual_scheme
 
 D = TypeVar("D", bound=Declared)
 
@@ -121,7 +122,7 @@ def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Fram
             raise InputError(f"There is no example '{record.example}'.")
         opened = scenes.with_example(scenes.blank(), EXAMPLES[record.example]).document
         return opened.points.frame, opened.points.roles, opened.origin
-    return *framed(generator.sample() if generator else Dataset.empty()), Origin()
+    return *framed(generator.sample() if generator else Sample.empty()), Origin()
 
 
 def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Points:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz.arrays import frozen
-from regviz.data.dataset import Dataset, Variable
 from regviz.data.examples import Example
 from regviz.data.frame import Column
 from regviz.data.generators import SHAPES, SKETCHED, Generator
 from regviz.data.roles import Roles, framed
+from regviz.data.sample import Sample, Variable
 from regviz.data.tables import Table
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for
@@ -19,8 +19,8 @@ from regviz.scene.defaults import usual_model
 from regviz.scene.document import Document, Origin
 from regviz.scene.points import Points, checked_roles
 from regviz.scene.view import View
-from regviz.selection.splits import Folds, Given, Scheme
-from regviz.selection.validation import checked_scheme
+from regviz.validation.scores import checked_scheme
+from regviz.validation.splits import Folds, Given, Scheme
 
 
 @dataclass(frozen=True)
@@ -30,21 +30,21 @@ class Scene:
 
 
 def blank() -> Scene:
-    return of_points(Dataset.empty(), None, None)
+    return of_points(Sample.empty(), None, None)
 
 
 def welcome() -> Scene:
-    start = of_points(Dataset.empty(), usual_model("polynomial", 1), None)
+    start = of_points(Sample.empty(), usual_model("polynomial", 1), None)
     return with_generator(start, Generator("sine", n=20, noise=0.6, seed=163))
 
 
 def emptied(scene: Scene) -> Scene:
     """An empty 0 to 10 canvas that keeps the kind of model and the panels."""
-    opened = with_data(scene, Dataset.empty())
+    opened = with_data(scene, Sample.empty())
     return Scene(replace(opened.document, compared=()), opened.view.with_layer("fit", True))
 
 
-def of_points(data: Dataset, model: Model | None, cv: Scheme | None) -> Scene:
+def of_points(data: Sample, model: Model | None, cv: Scheme | None) -> Scene:
     frame, roles = framed(data)
     if isinstance(cv, Folds):  # the labels become a column, and so stay with their rows
         labels = Column(Variable("fold"), frozen(cv.split(data.n).labels.astype(np.float64)))
@@ -59,7 +59,7 @@ def with_points(scene: Scene, points: Points, origin: Origin) -> Scene:
     return Scene(edits.with_points(scene.document, points, origin), scene.view.opened_on(points.sample))
 
 
-def with_data(scene: Scene, data: Dataset) -> Scene:
+def with_data(scene: Scene, data: Sample) -> Scene:
     return with_points(scene, Points.holding(data), Origin())
 
 
@@ -88,7 +88,7 @@ def with_generator(scene: Scene, generator: Generator) -> Scene:
     return Scene(document, generated_view(scene.view, document.data, generator))
 
 
-def generated_view(view: View, data: Dataset, generator: Generator) -> View:
+def generated_view(view: View, data: Sample, generator: Generator) -> View:
     """Generated samples share one frame, so that sliding n or the noise does not move the axes."""
     view = view.opened_on(data)
     if generator.shape == SKETCHED:

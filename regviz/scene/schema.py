@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Raw, Struct
 
 from regviz.arrays import LARGEST_VALUE
-from regviz.models.base import MOST_INPUTS
+from regviz.models.traits import MOST_INPUTS
 
 VERSION = 2
 MOST_POINTS = 5_000_000

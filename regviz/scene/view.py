@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from regviz.arrays import LARGEST_VALUE
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 
 Range = tuple[float, float]
 Option = bool | int | float | str
@@ -97,11 +97,11 @@ class View:
     def with_option(self, key: str, value: Option) -> Self:
         return replace(self, options={**self.options, key: value})
 
-    def fitted_to(self, data: Dataset) -> Self:
+    def fitted_to(self, data: Sample) -> Self:
         """Ranges that show every point."""
         return replace(self, ranges=tuple(padded(*span) if data.n else span for span in data.ranges))
 
-    def opened_on(self, data: Dataset) -> Self:
+    def opened_on(self, data: Sample) -> Self:
         """The view for new data: a curve for one input, a map for two, a slice through the means for more."""
         held = tuple(float(data.column(index).mean()) if data.n else 5.0 for index in range(data.d + 1))
         axes = (0, 1) if data.d <= 2 else (0, data.d)

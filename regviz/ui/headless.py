@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLayout
 
 from regviz.errors import InputError
 from regviz.scene.scenes import Scene
-from regviz.selection.sweeps import Sweep
 from regviz.ui.app import application
 from regviz.ui.centre import Centre
 from regviz.ui.panels.catalog import PANELS
@@ -19,6 +18,7 @@ from regviz.ui.plot.export import SLIDE, Poster, check_suffix
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.workspace import make_panel
+from regviz.validation.sweeps import Sweep
 
 
 def render_scene(scene: Scene, out: Path, panel: str | None = None, size: tuple[int, int] = SLIDE) -> None:

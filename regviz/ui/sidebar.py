@@ -7,19 +7,19 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
-from regviz.analysis.fitting import InForce
-from regviz.analysis.query import Query
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.params import Flag, Scale
+from regviz.queries.fits import InForce
+from regviz.queries.query import Query
 from regviz.scene import edits
-from regviz.selection.splits import SCHEMES, Given
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
+from regviz.validation.splits import SCHEMES, Given
 
 
 class Sidebar(Grid, Presenter):

@@ -10,7 +10,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, theme_of
-from regviz.ui.widgets.controls import Line, as_tooltip, button, described, label, say
+from regviz.ui.widgets.controls import LiveText, as_tooltip, button, described, label, say
 
 _WHAT_IF = "Point or tap to preview the fit with a point there. Turn “What if?” off to add points again."
 _PICTURE_HINTS = {
@@ -26,7 +26,7 @@ class StatusBar(QStatusBar, Presenter):
         super().__init__(sizeGripEnabled=False)
         self.setContentsMargins(GAP, 0, GAP, 0)
         self._engine = engine
-        self._hint, self._place, self.count = Line(), Line(right=True), label(look="muted")
+        self._hint, self._place, self.count = LiveText(), LiveText(right=True), label(look="muted")
         self._remarks = label(look="muted")
         self._remarks.setObjectName("point-remarks")
         self.count.setObjectName("point-count")

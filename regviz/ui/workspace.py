@@ -13,7 +13,7 @@ from regviz.ui.plot.export import Poster
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
-from regviz.ui.widgets.controls import IconButton, Picker, Segments, column, holder, label, row, styled
+from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, holder, label, row, styled
 
 FigureMenu = Callable[[Callable[[], Poster]], QMenu]
 
@@ -38,7 +38,7 @@ class Workspace(QWidget):
         self._last_shown = {name: default_panels(name) for name in WORKSPACES}
         self._lead: QWidget | None = None
         self.cards: dict[str, Card] = {}
-        self.switcher = Segments(WORKSPACES, "tab")
+        self.switcher = ButtonRow(WORKSPACES, "tab")
         self.switcher.picked.connect(self.switch_to)
         self._layout = column(self.switcher)
         self.setLayout(self._layout)

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
 from PySide6.QtWidgets import QApplication
 
 import regviz
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
 from regviz.ui.app import application
@@ -51,7 +51,7 @@ class Stopwatch(QObject):
 
 
 def measure(n, name, panels=(), inputs=1):
-    scene = scenes.of_points(Dataset.of(*sample(n, inputs=inputs)), CATALOG[name].model, regviz.KFold(10))
+    scene = scenes.of_points(Sample.of(*sample(n, inputs=inputs)), CATALOG[name].model, regviz.KFold(10))
     app = Driver(replace(scene, view=replace(scene.view, panels=panels or scene.view.panels)), (1280, 720))
     watch, repeats = Stopwatch(app), 21 if n <= 100_000 else 7
     start = app.canvas.viewport().mapTo(app.window, app.canvas.rect().center())  # on a point, or else it adds one

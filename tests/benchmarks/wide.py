@@ -7,15 +7,17 @@ from functools import partial
 from pathlib import Path
 
 import regviz
-from regviz.analysis import choosing, inspection, sheets, simulating
-from regviz.analysis.query import Answers
-from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
+from regviz.data.sample import Sample
 from regviz.data.tables import read_table
 from regviz.data.writers import write_sheet
 from regviz.models.catalog import CATALOG
+from regviz.queries import choices as choosing
+from regviz.queries import inspection, sheets
+from regviz.queries import simulations as simulating
+from regviz.queries.query import Answers
 from regviz.scene import edits, files, scenes
-from regviz.scene.history import History, Step
+from regviz.scene.history import History, Moment
 from tests.benchmarks.measure import median_ms, print_table, sample
 
 TEN = regviz.KFold(10)
@@ -34,7 +36,7 @@ def model_rows():
 
 
 def scene_of(n, model=None):
-    return scenes.of_points(Dataset.of(*sample(n)), model or regviz.Polynomial(), TEN)
+    return scenes.of_points(Sample.of(*sample(n)), model or regviz.Polynomial(), TEN)
 
 
 def asking(make_query, model=None):
@@ -49,8 +51,8 @@ def undo(n):
     scene, history = scene_of(n), History()
 
     def edit_and_undo():
-        history.record(Step("Remove", scene.document, None))
-        history.undo(Step("", edits.remove_points(scene.document, [0]), None))
+        history.record(Moment("Remove", scene.document, None))
+        history.undo(Moment("", edits.remove_points(scene.document, [0]), None))
 
     return edit_and_undo
 

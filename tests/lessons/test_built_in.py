@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.analysis.query import Answers
 from regviz.cli import main
 from regviz.lessons.catalog import built_in, catalog
 from regviz.lessons.checks import answer_scene, rehearse
 from regviz.lessons.values import parse
+from regviz.queries.query import Answers
 
 SLUGS = """learning-problems coin gaussian least-squares intercept ridge descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance

@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from regviz.analysis.query import Answers
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.lessons.checks import Judged, rehearse
 from regviz.lessons.files import load_lesson
 from regviz.lessons.values import Snapshot
+from regviz.queries.query import Answers
 from regviz.scene import edits
 from tests.lessons.samples import KEPT, kept_content, loaded, wobbly_staircase
 

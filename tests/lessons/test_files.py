@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 
-from regviz.analysis.query import Answers
 from regviz.assets import MANUAL
 from regviz.errors import InputError
 from regviz.lessons import files
@@ -14,6 +13,7 @@ from regviz.lessons.catalog import built_in, catalog
 from regviz.lessons.checks import rehearse
 from regviz.lessons.files import load_lesson, patched, save_lesson
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, Setup, SketchFit, Sort
+from regviz.queries.query import Answers
 from regviz.scene import scenes
 from regviz.scene.files import save_scene
 from tests.lessons.samples import KEPT, kept_content, loaded

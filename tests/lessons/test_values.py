@@ -4,18 +4,18 @@ import re
 import numpy as np
 import pytest
 
-from regviz.analysis.query import Answers
 from regviz.assets import MANUAL
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.lessons.catalog import built_in
 from regviz.lessons.quantities import QUANTITIES
 from regviz.lessons.values import Filled, Snapshot, example, parse
 from regviz.models.basis import Linear
+from regviz.queries.query import Answers
 from regviz.scene import scenes
-from regviz.selection.splits import LeaveOneOut
+from regviz.validation.splits import LeaveOneOut
 
 X, Y = np.array([0.0, 1, 2, 5]), np.array([1.0, 0, 4, 3])
-LINE = scenes.of_points(Dataset.of(X, Y), Linear(), LeaveOneOut())
+LINE = scenes.of_points(Sample.of(X, Y), Linear(), LeaveOneOut())
 
 
 def test_values_agree_with_numpy():

@@ -15,15 +15,16 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, KFold
 
 import regviz
-from regviz.analysis.query import Answers
-from regviz.analysis.script import python_script
-from regviz.data.dataset import Dataset, Variable
+from regviz.data.sample import Sample, Variable
 from regviz.models.catalog import CATALOG, entry_for
 from regviz.models.traits import Capability, Inside
 from regviz.params import Choice, Flag, Number
+from regviz.queries.query import Answers
+from regviz.queries.script import python_script
 from regviz.scene import scenes
-from regviz.selection.sweeps import candidates
 from regviz.sklearn import Regressor
+from regviz.validation.scores import shown_fit
+from regviz.validation.sweeps import candidates
 from tests.models.contract import (
     AT,
     every_scheme,
@@ -133,11 +134,11 @@ def test_every_setting_of_every_control_fits(model):
 def test_the_copied_script_gives_the_same_numbers(model, scheme, capsys):
     x, y = sample(30, 1 if model.traits.most_inputs == 1 or scheme.name != "k-fold" else 2)
     hostile = tuple(Variable("'''\nraise SystemExit #") for _ in x.T)
-    document = scenes.of_points(Dataset(x, y, hostile, Variable('"\\')), model, scheme).document
+    document = scenes.of_points(Sample(x, y, hostile, Variable('"\\'), np.arange(30)), model, scheme).document
     script, variables = python_script(document, Answers()), {}
     exec(script, variables)
     assert "regviz" not in script
-    assert variables["train_mse"] == pytest.approx(model.fit(x, y).train_mse, rel=1e-6, abs=1e-12)
+    assert variables["train_mse"] == pytest.approx(shown_fit(model, document.data).train_mse, rel=1e-6, abs=1e-12)
     assert variables["cv_mse"] == pytest.approx(regviz.cross_validate(model, x, y, scheme).mse, rel=1e-6)
     assert "MSE" in capsys.readouterr().out
 
@@ -309,7 +310,7 @@ def test_samples_fitted_together_are_the_samples_fitted_apart(model, n, settings
 def test_the_script_holds_on_years(settings):
     x, model, variables = np.arange(1990.0, 2021), regviz.Polynomial(6).with_values(settings), {}
     y = np.sin((x - 1990) / 4) + np.cos(x * 7) / 10
-    exec(python_script(scenes.of_points(Dataset.of(x, y), model, regviz.LeaveOneOut()).document, Answers()), variables)
+    exec(python_script(scenes.of_points(Sample.of(x, y), model, regviz.LeaveOneOut()).document, Answers()), variables)
     assert variables["cv_mse"] == pytest.approx(regviz.cross_validate(model, x, y, regviz.LeaveOneOut()).mse, rel=1e-6)
 
 

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import regviz
-from regviz.data.dataset import Dataset, Variable
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import Generator
+from regviz.data.sample import Sample, Variable
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.models.catalog import CATALOG
@@ -97,7 +97,7 @@ def test_a_version_1_file_keeps_opening_to_the_same_numbers():
 def test_a_scene_holds_only_the_chosen_columns_and_keeps_names_and_dates(tmp_path):
     files.save_scene(scenes.with_example(scenes.blank(), EXAMPLES["anscombe-2"]), path := tmp_path / "a.regviz")
     assert "x2" in path.read_text() and "x3" not in path.read_text()
-    data = Dataset(np.ones((1, 1)), np.ones(1), (Variable("=1+1 <b>\n", True),), Variable("温度"), np.arange(1))
+    data = Sample(np.ones((1, 1)), np.ones(1), (Variable("=1+1 <b>\n", True),), Variable("温度"), np.arange(1))
     files.save_scene(scenes.of_points(data, None, None), path)
     assert files.load_scene(path).document.data.variables == data.variables
 

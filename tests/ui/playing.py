@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from regviz.analysis.query import Answers
 from regviz.lessons.checks import NumberWanted
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, SketchFit, Sort
+from regviz.queries.query import Answers
 from tests.lessons.samples import wobbly_staircase
 
 

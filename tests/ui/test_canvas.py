@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtWidgets import QGraphicsView, QSlider
 
 import regviz
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.scene import scenes
 from regviz.ui.plot.dots import Dots
 from regviz.ui.plot.lines import Curve
@@ -190,7 +190,7 @@ def test_points_at_one_x_are_noted_as_not_unique(launch):
 def test_a_huge_sample_is_drawn_whole(launch):
     rng = np.random.default_rng(0)
     x, y = np.append(rng.random(50_000), 2), np.append(rng.random(50_000), 2)
-    app = launch(scenes.of_points(Dataset.of(x, y), None, None))
+    app = launch(scenes.of_points(Sample.of(x, y), None, None))
     assert len(app.marks("points", Dots)[0].x) == 50_001
     picture, centre = app.canvas.grab().toImage(), app.canvas.frame.pixel(2, 2).toPoint()
     near = [picture.pixelColor(centre.x() + dx, centre.y() + dy) for dx in range(-3, 4) for dy in range(-3, 4)]
@@ -198,7 +198,7 @@ def test_a_huge_sample_is_drawn_whole(launch):
 
 
 def test_the_bracket_keys_walk_through_the_points(launch):
-    app = launch(scenes.of_points(Dataset.of([5, 1, 5, 3], [1, 2, 3, 4]), None, None))
+    app = launch(scenes.of_points(Sample.of([5, 1, 5, 3], [1, 2, 3, 4]), None, None))
     visited = []
     for key in "]]]]][":
         app.keys(key)

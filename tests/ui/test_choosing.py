@@ -6,8 +6,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 import regviz
-from regviz.analysis.fitting import Scored
-from regviz.analysis.simulating import Bundled
+from regviz.queries.fits import Scored
+from regviz.queries.simulations import Bundled
 from regviz.scene import scenes
 from regviz.ui.plot.areas import Boxes
 from regviz.ui.plot.dots import Dots

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 
 import regviz
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.scene import scenes
 from regviz.ui.plot.areas import Label
 from regviz.ui.plot.dots import Dots
@@ -82,7 +82,7 @@ def test_the_point_that_pulls_hardest_is_marked_though_its_leverage_is_ordinary(
     influence = sm.OLS(y, sm.add_constant(x)).fit().get_influence()
     distance = influence.cooks_distance[0]
     assert influence.hat_matrix_diag[distance.argmax()] < 2 * 2 / 13
-    app = launch(scenes.of_points(Dataset.of(x, y), None, None))
+    app = launch(scenes.of_points(Sample.of(x, y), None, None))
     panel = app.panel("diagnostics")
     app.choose(panel._kind, "leverage")
     (label,) = (mark for mark in panel.plot.marks() if isinstance(mark, Label))

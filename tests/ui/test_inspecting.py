@@ -4,8 +4,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
 import regviz
-from regviz.data.dataset import Dataset
 from regviz.data.generators import Generator
+from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
 from regviz.ui.panels.catalog import PANELS
@@ -18,7 +18,7 @@ X, Y = np.array([1.0, 2, 4, 5, 7, 9]), np.array([2.0, 5, 4, 8, 6, 3])
 
 
 def scene(model, x=X, y=Y):
-    made = scenes.of_points(Dataset.of(x, y), model, regviz.KFold(3))
+    made = scenes.of_points(Sample.of(x, y), model, regviz.KFold(3))
     return scenes.Scene(made.document, made.view.with_window((0, 10), (0, 10)))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from regviz.labs.settings import Coin, Gaussian
+from regviz.likelihood.settings import Coin, Gaussian
 from regviz.scene import scenes
 from regviz.ui.headless import render_scene
 from tests.driver import RIGHT

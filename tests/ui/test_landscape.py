@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QPoint
 
 import regviz
-from regviz.data.dataset import Dataset
-from regviz.labs.settings import METHODS, Optimiser
+from regviz.data.sample import Sample
+from regviz.optimise.settings import METHODS, Optimiser
 from regviz.scene import scenes
 from regviz.ui.headless import render_scene
 from regviz.ui.plot.dots import Dots
@@ -19,7 +19,7 @@ X, Y = [1, 2, 3], [2, 3, 5]
 
 
 def scene_of(x=X, y=Y, model=None, options=None, **fields):
-    data = Dataset.of(x, y)
+    data = Sample.of(x, y)
     scene = scenes.of_points(data, model or regviz.Linear(), None)
     view = replace(scene.view, panels=("landscape", "descent"), options=options or {})
     return scenes.Scene(replace(scene.document, **fields), view)

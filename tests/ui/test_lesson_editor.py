@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from regviz.errors import InputError
 from regviz.lessons.files import load_lesson
-from regviz.lessons.schema import Choose, Condition, Example, GiveNumber, Option, PlacePoints, Reach, SketchFit, Sort
+from regviz.lessons.schema import Choose, Condition, GiveNumber, Option, PlacePoints, Reach, SketchFit, Sort, SortItem
 from regviz.scene import scenes
 from tests.lessons.samples import KEPT
 from tests.ui.filing import answering, crash, opened
@@ -54,7 +54,7 @@ def test_a_lecturer_writes_every_kind_of_question_and_saves_one_file(writing, tm
         GiveNumber("f 5", prompt="Go"),
         Choose((Option("Yes", True), Option("No", False, "Look again", "sketch")), prompt="Go"),
         Reach((Condition("setting degree", 5),), prompt="Go"),
-        Sort((Example("Rain", "Number"), Example("Spam", "Label")), prompt="Go"),
+        Sort((SortItem("Rain", "Number"), SortItem("Spam", "Label")), prompt="Go"),
     ]
     step = lesson.steps[4]
     assert (step.scene.document.model.degree, step.solution.document.model) == (3, driver.document.model)

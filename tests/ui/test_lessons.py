@@ -7,9 +7,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from regviz.analysis.descending import shown_step
 from regviz.cli import main
 from regviz.lessons.catalog import catalog
+from regviz.queries.descent import shown_step
 from regviz.scene.files import load_scene
 from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.panels.catalog import PANELS

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 import regviz
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.scene import files, scenes
 from tests.ui.filing import answering, choosing, opened, saved_as
 
@@ -83,7 +83,7 @@ def test_an_open_cell_editor_never_writes_to_another_point(app):
 
 def test_folds_that_the_user_gave_are_never_dealt_again(launch, home):
     x = np.arange(1.0, 10)
-    app = launch(scenes.of_points(Dataset.of(x, x), None, regviz.Folds(list("aaabbbccc"))))
+    app = launch(scenes.of_points(Sample.of(x, x), None, regviz.Folds(list("aaabbbccc"))))
     app.keys("Shift+D")
     app.click(5, 5, button=Qt.MouseButton.RightButton)
     app.click(2, 8)

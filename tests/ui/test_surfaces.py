@@ -13,9 +13,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import regviz
 from regviz.cli import main
-from regviz.data.dataset import Dataset
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import Generator
+from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import edits, files, scenes
 from regviz.ui.canvas.inputs import HeldSliders, InputsBar
@@ -26,7 +26,7 @@ from regviz.ui.plot.contours import Contours, ShadedDots
 from regviz.ui.plot.dots import Dots
 from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.maps import Patch
-from regviz.ui.plot.space import Sheet, Stems
+from regviz.ui.plot.space import Mesh, Stems
 from tests.driver import RIGHT
 
 PICTURES = ("map", "3d", "both", "slice", "actual")
@@ -38,7 +38,7 @@ def generated(shape="plane", n=30):
 
 def wide(inputs, n=80):
     x = np.random.default_rng(inputs).uniform(0, 10, (n, inputs))
-    return scenes.of_points(Dataset.of(x, x @ np.arange(1, inputs + 1) + np.sin(x[:, 0])), None, None)
+    return scenes.of_points(Sample.of(x, x @ np.arange(1, inputs + 1) + np.sin(x[:, 0])), None, None)
 
 
 def show(app, picture):
@@ -92,7 +92,7 @@ def test_map_contours_and_points_share_one_scale(launch):
 
 
 def test_add_with_a_chosen_y_then_drag_remove_and_undo(launch):
-    app = launch(scenes.of_points(Dataset.empty(2), None, None))
+    app = launch(scenes.of_points(Sample.empty(2), None, None))
     app.push("snap-button")
     app.type(app.find("held-2").parent().box, "7.25")
     app.click(2, 3)
@@ -108,7 +108,7 @@ def test_add_with_a_chosen_y_then_drag_remove_and_undo(launch):
 
 def test_the_map_has_gaps_where_no_point_is_in_reach(launch):
     model = regviz.KernelRegression(kernel="epanechnikov", width=2)
-    app = launch(scenes.of_points(Dataset.of([[0, 0], [0, 1], [10, 10], [10, 9]], [1, 2, 3, 4]), model, None))
+    app = launch(scenes.of_points(Sample.of([[0, 0], [0, 1], [10, 10], [10, 9]], [1, 2, 3, 4]), model, None))
     at, heights = mapped_heights(app)
     reach = np.linalg.norm(at[:, None] - app.document.data.x, axis=2).min(axis=1)
     assert np.isnan(heights[reach > 2.001]).all() and np.isfinite(heights[reach < 1.999]).all()
@@ -143,7 +143,7 @@ def test_stems_end_on_the_surface(launch):
     app = launch(generated())
     show(app, "3d")
     plane, solids = plane_through(app), app.find("solid").space.solids
-    (sheet,) = (solid for solid in solids if isinstance(solid, Sheet))
+    (sheet,) = (solid for solid in solids if isinstance(solid, Mesh))
     assert sheet.z[3, 20] == pytest.approx(plane.predict([[sheet.x[20], sheet.y[3]]])[0])
     under, over = (solid for solid in solids if isinstance(solid, Stems) and solid.colour == "train")
     assert solids.index(under) < solids.index(sheet) < solids.index(over)
@@ -251,7 +251,7 @@ def test_each_model_offers_standardizing_or_says_that_it_takes_one_input(launch,
     app = launch(generated(), size)
     for name, entry in CATALOG.items():
         app.choose("model-picker", name)
-        if entry.model.one_input_only:
+        if entry.model.traits.most_inputs == 1:
             assert "one input only" in app.canvas.note and not app.marks("map")
         else:
             assert not app.find("param-standardize").visibleRegion().isEmpty() and app.marks("map")
@@ -271,7 +271,7 @@ def test_each_model_offers_standardizing_or_says_that_it_takes_one_input(launch,
     ],
 )
 def test_awkward_points_in_every_picture(launch, x, y):
-    app = launch(scenes.of_points(Dataset.of(x, y), None, None))
+    app = launch(scenes.of_points(Sample.of(x, y), None, None))
     for name in ("ols", "rbf", "knn"):
         app.choose("model-picker", name)
         for picture in PICTURES[2:]:

@@ -4,8 +4,8 @@ import threading
 import pytest
 from PySide6.QtWidgets import QProgressBar
 
-from regviz.analysis.fitting import Traced
 from regviz.data.generators import Generator
+from regviz.queries.fits import Traced
 from regviz.scene import scenes
 from regviz.ui import faults
 from tests.random_user import RandomUser

@@ -45,7 +45,7 @@ class Values:
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class CellColumn:
     name: str
     chunks: Sequence[str]  # cells, one to a line
     lines: Ints

@@ -10,13 +10,12 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats
-from regviz.data.dataset import Dataset, Variable
-from regviz.data.frame import Column as FrameColumn
-from regviz.data.frame import Frame
+from regviz.data.frame import Column, Frame
 from regviz.data.roles import Roles
+from regviz.data.sample import Sample, Variable
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
-from regviz.data.tables.columns import Column, Conventions, Kind, Values
+from regviz.data.tables.columns import CellColumn, Conventions, Kind, Values
 from regviz.data.tables.options import AmbiguousError, ReadOptions
 from regviz.data.tables.workbook import UNSAVED
 from regviz.errors import InputError
@@ -29,7 +28,7 @@ _TIMES = re.compile(r"\b(t|time|second|minute|hour|day|week|month|quarter|year|p
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    data: Dataset
+    data: Sample
     skipped: int
     notes: tuple[str, ...]
 
@@ -54,7 +53,7 @@ class Table:
         self.names = _unique([header[index] for index in used])
         self.rows = len(body.lines)
         self._columns = [
-            Column(title, body.chunks[index], body.lines) for title, index in zip(self.names, used, strict=True)
+            CellColumn(title, body.chunks[index], body.lines) for title, index in zip(self.names, used, strict=True)
         ]
         self.kinds: tuple[Kind, ...] = tuple(column.kind for column in steps(self._columns))
         self.nbytes = body.lines.nbytes + sum(len(chunk) for chunks in body.chunks for chunk in chunks)
@@ -76,7 +75,7 @@ class Table:
         columns = [self._shown(column, rows) for column in self._columns] if rows > 0 else []
         return [list(row) for row in zip(*columns, strict=True)]
 
-    def _shown(self, column: Column, rows: int) -> list[str]:
+    def _shown(self, column: CellColumn, rows: int) -> list[str]:
         cells = column.head(rows)
         written = list(map(unescaped, cells))
         if column.kind == "text":
@@ -84,7 +83,7 @@ class Table:
         # The sample comes along as evidence of the decimal mark and the date order.
         head = ["\n".join(cells + column.sample)]
         try:
-            values = Column(column.name, head, np.arange(len(cells) + len(column.sample))).values(self._conventions)
+            values = CellColumn(column.name, head, np.arange(len(cells) + len(column.sample))).values(self._conventions)
         except AmbiguousError:
             return written
         show = text.date if column.kind == "date" else text.exact
@@ -137,7 +136,7 @@ class Table:
     def frame(self) -> Frame:
         """Every row, and every column still unread."""
         variables = (Variable(name, kind == "date") for name, kind in zip(self.names, self.kinds, strict=True))
-        return Frame.of(map(FrameColumn, variables), self.rows, self._lines, self)
+        return Frame.of(map(Column, variables), self.rows, self._lines, self)
 
     def select(self, inputs: Sequence[int], output: int) -> Selection:
         """The rows that have a value in each of these columns."""
@@ -182,7 +181,7 @@ class Table:
             self._read[column] = self._checked(self._columns[column])
         return self._read[column]
 
-    def _checked(self, column: Column) -> Values:
+    def _checked(self, column: CellColumn) -> Values:
         values = column.values(self._conventions)
         absent = np.isnan(values.numbers)
         if absent.all():

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
-from regviz.analysis.sheets import SHEETS
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import SHAPES
+from regviz.queries.sheets import SHEETS
 from regviz.scene import edits, scenes
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.actions import helping

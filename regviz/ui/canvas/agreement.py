@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from regviz.analysis.fitting import FittedValues
-from regviz.analysis.inspection import ByHand
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line
-from regviz.analysis.surfaces import HeldOutValues
 from regviz.arrays import Floats
+from regviz.queries.fits import FittedValues
+from regviz.queries.inspection import ByHand
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
+from regviz.queries.surfaces import HeldOutValues
 from regviz.ui.canvas.layers.maps import shows_fit
 from regviz.ui.canvas.places import nearest
 from regviz.ui.plot.charts import variable_axis
 from regviz.ui.plot.dots import Dots, dot_size
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.plot import Plot, Touch
 from regviz.ui.plot.surface import Mark
@@ -42,7 +42,7 @@ class AgreementView(Plot, Presenter):
     def wants(self, state: State) -> list[Query[Any]]:
         document = state.document
         if document.hand is not None:
-            return [ByHand(document.model, document.data, document.hand, Line.across(state.view))]
+            return [ByHand(document.model, document.data, document.hand, Transect.across(state.view))]
         return [
             FittedValues(document.model, document.data),
             HeldOutValues(document.model, document.data, document.partition),
@@ -58,22 +58,22 @@ class AgreementView(Plot, Presenter):
         actual = variable_axis(data, state.view, -1)
         ends, size = [actual.low, actual.high], dot_size(data.n)
         marks: list[Mark] = [Curve(ends, ends, "faint", 1.5)]
-        keys = [Key("Perfect prediction", "faint")]
+        keys = [Swatch("Perfect prediction", "faint")]
         if held_out is not None and len(held_out) == data.n and np.isfinite(held_out).any():
             rows = slice(None) if fold is None else state.document.partition.held_out(fold)
             marks.append(Dots(data.y[rows], held_out[rows], "held", size + 1, shape="diamond", crowd=2))
-            keys.append(Key("Held out" if fold is None else f"Held out: fold {fold + 1}", "held", "diamond"))
+            keys.append(Swatch("Held out" if fold is None else f"Held out: fold {fold + 1}", "held", "diamond"))
         if fitted is not None and len(fitted) == data.n:
             self._fitted, chosen, colour = fitted, state.selected[:2000], "guess" if hand else "train"
             marks.append(Dots(data.y, fitted, colour, 0.8 * size, alpha=1 if fold is None else 0.3, crowd=2))
             marks.append(Dots(data.y[chosen], fitted[chosen], "accent", size + 8, hollow=True))
-            keys.insert(1, Key("Your fit" if hand else "Training", colour, "circle"))
+            keys.insert(1, Swatch("Your fit" if hand else "Training", colour, "circle"))
         across, up = (replace(actual, label=f"{kind} {actual.label}") for kind in ("Actual", "Predicted"))
         drawn = [np.broadcast_arrays(mark.x, mark.y) for mark in marks if isinstance(mark, Dots) and not mark.hollow]
         x, y = np.hstack([np.empty((2, 0)), *drawn])
         if (beyond := (y < up.low) | (y > up.high)).any():
             marks.append(Dots(x[beyond], np.clip(y[beyond], up.at(0.012), up.at(0.988)), "muted", 8, shape="cross"))
-            keys.append(Key(f"{np.count_nonzero(beyond):,} off the scale", "muted", "cross"))
+            keys.append(Swatch(f"{np.count_nonzero(beyond):,} off the scale", "muted", "cross"))
         self.display(Figure(across, up, tuple(keys)), marks)
 
     def _select(self, touch: Touch) -> None:

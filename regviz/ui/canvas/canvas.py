@@ -6,8 +6,8 @@ from typing import Any
 
 import pyqtgraph as pg
 
-from regviz.analysis.query import Query
-from regviz.analysis.surfaces import Mapped
+from regviz.queries.query import Query
+from regviz.queries.surfaces import Mapped
 from regviz.ui.canvas.gestures import Gestures
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.layers import LAYERS
@@ -15,7 +15,7 @@ from regviz.ui.canvas.notice import Notice
 from regviz.ui.canvas.places import shown, snap_step
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import variable_axis
-from regviz.ui.plot.figure import Figure, Key, Legend
+from regviz.ui.plot.figure import Figure, Legend, Swatch
 from regviz.ui.plot.maps import MapFigure, MapLegend
 from regviz.ui.plot.plot import Plot
 from regviz.ui.plot.surface import Mark
@@ -34,7 +34,7 @@ class Canvas(Plot, Presenter):
         self.setObjectName("canvas")
         self._store = store
         self.notes: dict[str, str] = {}  # by who says them
-        self.keys: dict[str, tuple[Key, ...]] = {}
+        self.keys: dict[str, tuple[Swatch, ...]] = {}
         self.hint = ""
         # Holds the same mapping as `frame`, for scripts that drive the window through pyqtgraph.
         self.view_box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
@@ -54,7 +54,7 @@ class Canvas(Plot, Presenter):
         for host in sorted(self.hosts, key=lambda host: host.layer.name not in ("fit", "map")):  # the fit first
             engine.add(host)
         engine.presented.connect(self._show_notes_and_keys)
-        self._shown_keys: tuple[Key, ...] = ()
+        self._shown_keys: tuple[Swatch, ...] = ()
         self._legend = Legend
 
     def is_shown(self) -> bool:

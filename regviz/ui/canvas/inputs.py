@@ -7,11 +7,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from regviz import text
-from regviz.analysis.surfaces import Placed
 from regviz.arrays import LARGEST_VALUE
-from regviz.data.dataset import Variable
+from regviz.data.sample import Variable
 from regviz.models.capabilities import Handles
 from regviz.params import Number
+from regviz.queries.surfaces import Placed
 from regviz.scene import handles as handle_edits
 from regviz.scene.view import View
 from regviz.ui.canvas.layers import centres
@@ -19,7 +19,7 @@ from regviz.ui.plot.axis import round_step, snapped
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
-from regviz.ui.widgets.controls import STRETCH, IconButton, Picker, Segments, described, holder, label, row, scrolling
+from regviz.ui.widgets.controls import STRETCH, ButtonRow, IconButton, Picker, described, holder, label, row, scrolling
 from regviz.ui.widgets.form import Grid
 from regviz.ui.widgets.slider import SliderRow, Track
 
@@ -39,7 +39,7 @@ class InputsBar(QWidget, Presenter):
         super().__init__()
         self._store = store
         self._handles: Handles | None = None
-        self.pictures = Segments(_PICTURES)
+        self.pictures = ButtonRow(_PICTURES)
         self.pictures.picked.connect(lambda picture: self._show(store.view.with_picture(picture)))
         self._axes = (
             Picker("Input across", "The input that runs across the plot.", look="small"),

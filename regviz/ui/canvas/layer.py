@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from regviz.analysis.query import Query
-from regviz.ui.plot.figure import Key
+from regviz.queries.query import Query
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
@@ -15,7 +15,7 @@ from regviz.ui.state.store import State, Store
 @dataclass(frozen=True)
 class Drawing:
     marks: Sequence[Mark] = ()
-    keys: tuple[Key, ...] = ()
+    keys: tuple[Swatch, ...] = ()
     note: str = ""  # one plain sentence for the canvas
     cached: bool = field(default=False, kw_only=True)  # many marks that seldom change
 

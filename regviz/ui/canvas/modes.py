@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFrame
 
 from regviz.errors import InputError
+from regviz.models.traits import Capability
 from regviz.scene import edits
 from regviz.scene.document import Document
 from regviz.ui.canvas.tools import sketch
@@ -31,7 +32,7 @@ def start_hand(store: Store) -> None:
     def edit(document: Document) -> Document:
         if not document.data.n:
             raise InputError("Add some points to fit first.")
-        if not document.model.has_basis:
+        if not document.model.traits.offers(Capability.EXPANSION):
             raise InputError("Only a model with weights can be fitted by hand. Try a line or a polynomial.")
         return replace(document, hand=(float(document.data.y.mean()),))
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from regviz.arrays import Floats
-from regviz.ui.plot.surface import Frame
+from regviz.ui.plot.surface import Viewport
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import styled
 
@@ -20,7 +20,7 @@ class Notice(QLabel):
         styled(self, "notice").setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
-    def say(self, sentence: str, frame: Frame, x: Floats, y: Floats) -> None:
+    def say(self, sentence: str, frame: Viewport, x: Floats, y: Floats) -> None:
         self.setText(sentence)
         self.setVisible(bool(sentence))
         if not sentence:

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from regviz.analysis.inspection import Explained
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats, Ints
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
+from regviz.queries.inspection import Explained
+from regviz.queries.slices import Transect
 from regviz.scene.view import Range, View
 from regviz.ui.plot.axis import round_step, snapped
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.plot import Touch
 from regviz.ui.state.pointer import Place
 from regviz.ui.state.store import State
@@ -20,19 +20,19 @@ BRUSH_RADIUS = 30
 MOST_SHADED = 1500  # more points would hide the surface that they lie on
 
 
-def shown(data: Dataset, view: View) -> tuple[Floats, Floats]:
+def shown(data: Sample, view: View) -> tuple[Floats, Floats]:
     """Each point's place across and up the canvas."""
     return data.column(view.axes[0]), data.column(view.axes[1])
 
 
-def some_in_view(data: Dataset, view: View) -> tuple[Ints, tuple[Key, ...]]:
+def some_in_view(data: Sample, view: View) -> tuple[Ints, tuple[Swatch, ...]]:
     """The points to draw over a surface: all of them, or an even share of those in view and a key that says so."""
     if data.n <= MOST_SHADED:
         return np.arange(data.n), ()
     (x, y), (left, right), (bottom, top) = shown(data, view), view.x_range, view.y_range
     inside = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
     stride = math.ceil(len(inside) / MOST_SHADED) or 1
-    return inside[::stride], (Key(f"1 point in {stride:,} is drawn", "point", "ring"),) * (stride > 1)
+    return inside[::stride], (Swatch(f"1 point in {stride:,} is drawn", "point", "ring"),) * (stride > 1)
 
 
 def nearest(touch: Touch, px: Floats, py: Floats) -> int | None:
@@ -52,7 +52,7 @@ def explanation_for(state: State, place: Place | None) -> Explained:
     """At a place or, until there is one, in the middle of the view."""
     view = state.view
     place = place or settled(state, (sum(view.x_range) / 2, sum(view.y_range) / 2))
-    return Explained(state.document.model, state.document.data, row_at(view, place)[:-1], Line.across(view))
+    return Explained(state.document.model, state.document.data, row_at(view, place)[:-1], Transect.across(view))
 
 
 def snap_step(span: Range) -> float:

@@ -8,15 +8,15 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from regviz import text
-from regviz.analysis.fitting import Scored, Trained
-from regviz.analysis.inspection import ByHand
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line as Slice
+from regviz.queries.fits import Scored, Trained
+from regviz.queries.inspection import ByHand
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State
 from regviz.ui.theme import PAD, theme_of
-from regviz.ui.widgets.controls import Line, as_tooltip, column, row, styled
+from regviz.ui.widgets.controls import LiveText, as_tooltip, column, row, styled
 
 _APART = PAD + 4
 
@@ -46,7 +46,7 @@ class Scores(QWidget, Presenter):
     def __init__(self, engine: Engine) -> None:
         super().__init__()
         self._engine = engine
-        self.title, self.source = Line("title"), Line("muted", right=True)
+        self.title, self.source = LiveText("title"), LiveText("muted", right=True)
         self.train, self.held = styled(_Score(), "train"), styled(_Score(), "held")
         self.train.setObjectName("train-mse")
         self.held.setObjectName("cv-mse")
@@ -64,7 +64,7 @@ class Scores(QWidget, Presenter):
     def wants(self, state: State) -> list[Query[Any]]:
         model, data, hand = state.document.model, state.document.data, state.document.hand
         if hand is not None:
-            return [ByHand(model, data, hand, Slice.across(state.view))]
+            return [ByHand(model, data, hand, Transect.across(state.view))]
         return [Trained(model, data), Scored(model, data, state.document.partition)]
 
     def present(self, state: State, results: Results) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Plane
-from regviz.analysis.surfaces import AtPoints, Mapped, predictor_for
 from regviz.arrays import Floats, Ints
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
+from regviz.queries.query import Query
+from regviz.queries.slices import InputPlane
+from regviz.queries.surfaces import AtPoints, Mapped, predictor_for
 from regviz.scene import edits
 from regviz.scene.view import View
 from regviz.ui.canvas.gestures import ARROWS
@@ -22,9 +22,9 @@ from regviz.ui.plot.axis import round_step, snapped
 from regviz.ui.plot.camera import Camera, rotation
 from regviz.ui.plot.charts import variable_axis
 from regviz.ui.plot.dots import dot_size, fold_shape
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.plot import Drag, Plot, Touch
-from regviz.ui.plot.space import Beads, Sheet, Solid, Space, Stems
+from regviz.ui.plot.space import Beads, Mesh, Solid, Space, Stems
 from regviz.ui.state.pointer import no_points
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
@@ -64,7 +64,7 @@ class SolidView(Plot, Presenter):
             return []
         source = predictor_for(state.document, state.pointer.shown_fold)
         rows = some_in_view(source.data, state.view)[0]
-        return [Mapped(source, Plane.across(state.view), size=_NODES), AtPoints(source, rows.tobytes())]
+        return [Mapped(source, InputPlane.across(state.view), size=_NODES), AtPoints(source, rows.tobytes())]
 
     def present(self, state: State, results: Results) -> None:
         data, view = state.document.data, state.view
@@ -75,16 +75,16 @@ class SolidView(Plot, Presenter):
         under = data.y[rows] < predictions
         solids = _points(state, rows[under], predictions[under])
         if relief is not None:
-            solids.append(Sheet(relief.x, relief.y, relief.heights, alpha=0.72))
+            solids.append(Mesh(relief.x, relief.y, relief.heights, alpha=0.72))
         solids += _points(state, rows[~under], predictions[~under])
         chosen = state.selected[:2000]
         solids.append(Beads(*_places(data, view, chosen), "accent", dot_size(data.n) + 8, hollow=True))
         x, y, z = (variable_axis(data, view, index) for index in (*view.axes, -1))
         self.space = Space(x, y, z, solids, self._turning or camera_of(view))
         if np.isfinite(predictions).any():
-            keys += (Key("Residuals" if data.d == 2 else "Residuals, at each point’s own inputs", "train"),)
+            keys += (Swatch("Residuals" if data.d == 2 else "Residuals, at each point’s own inputs", "train"),)
         if state.pointer.shown_fold is not None:
-            keys += (Key("Held-out errors", "held"),)
+            keys += (Swatch("Held-out errors", "held"),)
         self.display(Figure(keys=keys), [self.space])
 
     def pixels(self, x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats]:
@@ -145,7 +145,7 @@ class SolidView(Plot, Presenter):
         return step is not None
 
 
-def _places(data: Dataset, view: View, rows: Ints) -> tuple[Floats, Floats, Floats]:
+def _places(data: Sample, view: View, rows: Ints) -> tuple[Floats, Floats, Floats]:
     x, y = shown(data, view)
     return x[rows], y[rows], data.y[rows]
 

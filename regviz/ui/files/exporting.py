@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from regviz.analysis.script import python_script
-from regviz.analysis.sheets import SHEETS
 from regviz.data.atomic import require_apart
 from regviz.data.writers import sheet_text, write_sheet
 from regviz.errors import InputError
+from regviz.queries.script import python_script
+from regviz.queries.sheets import SHEETS
 from regviz.scene.scenes import Scene
 from regviz.ui.files.session import Session
 from regviz.ui.plot.export import Poster

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QListWidgetItem
 
 from regviz import text
 from regviz.data.tables import AmbiguousError, ReadOptions
-from regviz.data.tables import Table as DataTable
+from regviz.data.tables import Table as Table
 from regviz.errors import InputError
 from regviz.scene.document import Origin
 from regviz.scene.points import Points
@@ -23,10 +23,10 @@ from regviz.ui.plot.plot import Plot
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import Picker, button, column, described, holder, label, row, say, styled
-from regviz.ui.widgets.table import Table
+from regviz.ui.widgets.table import TableView
 from regviz.work import Cancelled
 
-Reader = Callable[[ReadOptions], DataTable]
+Reader = Callable[[ReadOptions], Table]
 _AUTO = ""
 _OVERRIDES: dict[str, tuple[str, dict[str, str]]] = {
     "header_row": ("Header row", {"0": "None", **{str(number): f"Row {number}" for number in range(1, 201)}}),
@@ -45,7 +45,7 @@ class ImportPreview(QDialog):
     """After it is accepted, `chosen` holds the points."""
 
     def __init__(
-        self, parent: QWidget, reader: Reader | None, table: DataTable | None, columns: tuple[int, ...] = ()
+        self, parent: QWidget, reader: Reader | None, table: Table | None, columns: tuple[int, ...] = ()
     ) -> None:
         super().__init__(parent)
         self.setObjectName("import-preview")
@@ -57,7 +57,7 @@ class ImportPreview(QDialog):
         self.chosen: tuple[Points, Origin] | None = None
         self._reader, self._table, self._options = reader, table, ReadOptions()
         self.cells, self._thumbnail = (
-            Table("The table as it was understood", numbered=True),
+            TableView("The table as it was understood", numbered=True),
             Plot("Thumbnail"),
         )
         self.cells.least_width = 84
@@ -162,7 +162,7 @@ class ImportPreview(QDialog):
             for widget in (picker, self._captions[name]):
                 widget.setVisible(applies)
 
-    def _show_table(self, table: DataTable, columns: tuple[int, ...]) -> None:
+    def _show_table(self, table: Table, columns: tuple[int, ...]) -> None:
         self._show_overrides(table.understood, table.sheets)
         self.cells.weights = [min(max(len(name), 11), 28) / 11 for name in table.names]
         self.cells.fill_rows(table.names, table.preview())

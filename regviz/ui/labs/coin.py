@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.analysis.likelihoods import CoinCurves, CoinLikelihood
-from regviz.analysis.query import Query
 from regviz.arrays import Floats
-from regviz.labs.coin import flipped
-from regviz.labs.settings import Coin
+from regviz.likelihood.coin import flipped
+from regviz.likelihood.settings import Coin
+from regviz.queries.likelihoods import CoinCurves, CoinLikelihood
+from regviz.queries.query import Query
 from regviz.ui.labs.lab import Lab
 from regviz.ui.plot.areas import Band
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule
 from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.plot.surface import Mark
@@ -126,7 +126,7 @@ def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats) -> 
 
 def _likelihood(coin: Coin, curves: CoinCurves) -> tuple[Figure, list[Mark]]:
     plain, penalised = (np.exp(logs - logs.max()) for logs in (curves.plain, curves.penalised))
-    keys = (Key("Likelihood", "accent"), *[Key("With the penalty", "guess")] * bool(coin.penalty))
+    keys = (Swatch("Likelihood", "accent"), *[Swatch("With the penalty", "guess")] * bool(coin.penalty))
     figure = Figure(_THETA, Axis(0, 1.2, "Share of peak"), keys)
     return figure, [Band(curves.theta, 0 * plain, plain, alpha=0.1), *_marks(coin, curves, plain, penalised)]
 
@@ -135,5 +135,5 @@ def _log_likelihood(coin: Coin, curves: CoinCurves) -> tuple[Figure, list[Mark]]
     top, other = float(curves.plain.max()), float(curves.penalised.max())
     depth = max(top - float(curves.plain[np.abs(curves.theta - 0.5) < 0.42].min()), 1.5 * (top - other), 2)
     plain, penalised = (np.maximum(logs, top - 50 * depth) for logs in (curves.plain, curves.penalised))
-    keys = (Key("Log-likelihood", "accent"), *[Key("Less the penalty", "guess")] * bool(coin.penalty))
+    keys = (Swatch("Log-likelihood", "accent"), *[Swatch("Less the penalty", "guess")] * bool(coin.penalty))
     return Figure(_THETA, Axis(top - depth, top + depth / 5, "ln L"), keys), _marks(coin, curves, plain, penalised)

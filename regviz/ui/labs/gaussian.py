@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.analysis.likelihoods import Estimated, Estimates, LikelihoodMap
-from regviz.analysis.query import Query
-from regviz.labs.gaussian import Sampling, drawn
-from regviz.labs.settings import Gaussian
+from regviz.likelihood.gaussian import Sampling, drawn
+from regviz.likelihood.settings import Gaussian
+from regviz.queries.likelihoods import Estimated, Estimates, LikelihoodMap
+from regviz.queries.query import Query
 from regviz.scene.view import Range
 from regviz.ui.canvas.places import GRAB_RADIUS
 from regviz.ui.labs import gaussian_charts as charts
@@ -20,13 +20,13 @@ from regviz.ui.plot.areas import Heat
 from regviz.ui.plot.axis import Axis, round_step, snapped
 from regviz.ui.plot.contours import Contours
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import Edit, State, Store
-from regviz.ui.widgets.controls import Segments, button
+from regviz.ui.widgets.controls import ButtonRow, button
 from regviz.ui.widgets.formula import Typeset
 
 _VIEWS = {
@@ -45,7 +45,7 @@ class GaussianLab(Lab):
 
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(store, engine, ("Samples", "Likelihood or sampling distributions"))
-        self.views = Segments(_VIEWS, "tab")
+        self.views = ButtonRow(_VIEWS, "tab")
         self.views.picked.connect(lambda key: store.set_view(store.view.with_option("gaussian.view", key)))
         self.heading.addWidget(self.views)
         for count in (1, 10, 100):
@@ -112,10 +112,10 @@ class GaussianLab(Lab):
             return
         query = results.query(LikelihoodMap)
         marks: list[Mark] = [Dots(*found.best, "paper", 13), Dots(*found.best, "accent", 10)]
-        keys = [Key("Peak of the log-likelihood", "accent", "circle")]
+        keys = [Swatch("Peak of the log-likelihood", "accent", "circle")]
         if found.trial:
             marks += [Dots(*found.trial, "guess", 16, hollow=True), Dots(*found.trial, "guess", 7)]
-            keys.append(Key("Yours", "guess", "ring"))
+            keys.append(Swatch("Yours", "guess", "ring"))
         plot.display(Figure(Axis(*query.means, "Mean μ"), Axis(0, query.widest, "Spread σ"), tuple(keys)), marks)
 
     def _draw(self, count: int) -> None:

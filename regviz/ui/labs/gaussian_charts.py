@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from regviz.analysis.likelihoods import Estimates, around
-from regviz.labs.gaussian import density
-from regviz.labs.settings import Gaussian
+from regviz.likelihood.gaussian import density
+from regviz.likelihood.settings import Gaussian
+from regviz.queries.likelihoods import Estimates, around
 from regviz.scene.view import Range, padded
 from regviz.ui.plot.areas import Band
 from regviz.ui.plot.axis import Axis, round_step
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule, Segments
 from regviz.ui.plot.surface import Mark
 
@@ -47,29 +47,29 @@ def density_top(span: Range, *sigmas: float) -> float:
 
 
 def samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, guessing: bool) -> Chart:
-    samples, best, marks, keys = found.samples, found.best, list[Mark]([Rule(y=0, colour="muted")]), list[Key]()
+    samples, best, marks, keys = found.samples, found.best, list[Mark]([Rule(y=0, colour="muted")]), list[Swatch]()
     if guessing:
         marks += _bell(span, lab.mean, lab.sigma, "truth", dashed=True)
         marks += _bell(span, best.mean, lab.sigma, "accent") if len(samples) else []
         marks += [*_bell(span, found.with_guess, lab.sigma, "guess"), Dots(lab.guess, 0, "guess", 13, shape="diamond")]
         keys += [
-            Key("Samples alone", "accent"),
-            Key("With the guess c", "guess", "diamond"),
-            Key("True", "truth", "dashed"),
+            Swatch("Samples alone", "accent"),
+            Swatch("With the guess c", "guess", "diamond"),
+            Swatch("True", "truth", "dashed"),
         ]
     elif len(samples):
         marks += _bell(span, *best, "accent")
-        keys.append(Key("Most likely Gaussian", "accent"))
+        keys.append(Swatch("Most likely Gaussian", "accent"))
         if found.trial:
             marks += _bell(span, *found.trial, "guess")
-            keys.append(Key("Yours", "guess"))
+            keys.append(Swatch("Yours", "guess"))
         judged, colour = (found.trial, "guess") if found.trial else (best, "accent")
         if judged.sigma and len(samples) <= _MOST_STEMS:  # the likelihood is the product of these heights
             marks.append(Segments(samples, 0, samples, density(samples, *judged), colour, alpha=0.6))
     few = len(samples) <= _MOST_STEMS
     marks.append(Dots(samples, np.zeros(len(samples)), "point", 10 if few else 6, alpha=0.85 if few else 0.4))
     message = "" if len(samples) or guessing else "Click to place a sample on the line."
-    keys = keys or [Key("Samples", "point", "circle")]
+    keys = keys or [Swatch("Samples", "point", "circle")]
     return Figure(Axis(*span, "x"), Axis(-0.08 * top, top, "Density"), tuple(keys), message=message), marks
 
 
@@ -87,7 +87,7 @@ def sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
         span = span if high - low > (span[1] - span[0]) / 4 else padded(low, high, 0.3)
     for mean, sigma, colour in shown:
         marks += _bell(span, mean, sigma, colour)
-    keys = (Key("Sample mean", "accent"), Key("(c + Σx)/(n + 1)", "guess"))
+    keys = (Swatch("Sample mean", "accent"), Swatch("(c + Σx)/(n + 1)", "guess"))
     return Figure(
         Axis(*span, "Estimate, over many samples"), Axis(0, density_top(span, *sigmas), "Density"), keys
     ), marks

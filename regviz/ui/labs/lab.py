@@ -15,7 +15,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
-from regviz.ui.widgets.controls import IconButton, Line, column, label, row
+from regviz.ui.widgets.controls import IconButton, LiveText, column, label, row
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
 
@@ -41,7 +41,7 @@ class Lab(QFrame, Presenter):
         )
         self.back.setObjectName(f"{self.name}-back")
         self.heading = row(self.back, label(LAB_TITLES[self.name], "title"), None, gap=PAD)
-        self._readings, self._phrases = (Line("guess"), Line("guess")), list[Phrase]()
+        self._readings, self._phrases = (LiveText("guess"), LiveText("guess")), list[Phrase]()
         self.plots = (Plot(plots[0]), Plot(plots[1]))
         self.note, self._formula, self._grid = label(look="muted", wrap=True), FormulaView(), Grid()
         self.form = Form(store, self._grid, self.name, lambda document: getattr(document, self.name), self._holding)

@@ -29,7 +29,7 @@ def form_for(question: Question | None, check: Callable[[], None], see: Callable
     """None for the questions that are answered in the scene."""
     match question:
         case GiveNumber():
-            return NumberForm(check)
+            return NumberAnswer(check)
         case Choose():
             return ChoiceForm(question, see)
         case Sort():
@@ -37,7 +37,7 @@ def form_for(question: Question | None, check: Callable[[], None], see: Callable
     return None
 
 
-class NumberForm(AnswerForm):
+class NumberAnswer(AnswerForm):
     def __init__(self, check: Callable[[], None]) -> None:
         super().__init__()
         self.box = described(QLineEdit(), "Your answer", "A number such as 0.75, or a fraction such as 3/4.")

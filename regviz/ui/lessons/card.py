@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QSizePolicy, QWidget
 
-from regviz.analysis.query import Query
 from regviz.lessons.values import Filled, Snapshot, unfilled
+from regviz.queries.query import Query
 from regviz.scene.view import View
 from regviz.ui.lessons.task import Task
 from regviz.ui.lessons.tips import tip_for
@@ -16,7 +16,18 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter, Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
-from regviz.ui.widgets.controls import IconButton, Line, button, column, described, holder, label, row, say, scrolling
+from regviz.ui.widgets.controls import (
+    IconButton,
+    LiveText,
+    button,
+    column,
+    described,
+    holder,
+    label,
+    row,
+    say,
+    scrolling,
+)
 from regviz.ui.workspace import shown_panels
 
 if TYPE_CHECKING:
@@ -46,7 +57,7 @@ class LessonCard(QFrame, Presenter):
         leave = IconButton(
             "x", "Leave the lesson", room.leave, tip_for("leave-lesson", "Leave, and get your own work back.")
         )
-        self._lesson, self.title = Line("heading"), label(look="title", wrap=True)
+        self._lesson, self.title = LiveText("heading"), label(look="title", wrap=True)
         self.words = label(look="lesson", wrap=True)
         self.task: Task = Task(store, room, lambda: engine.invalidate(self))
         named = {"back": self._back, "next": self._next, "restart": restart, "leave": leave, "text": self.words}

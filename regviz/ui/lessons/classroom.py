@@ -29,7 +29,7 @@ class Classroom(QObject):
         self._window, self._store = window, window.store
         self.lesson = Lesson("", ())
         self.index: int = 0
-        self.next_lesson: catalog.Entry | None = None
+        self.next_lesson: catalog.LessonEntry | None = None
         self._answered: set[int] = set()
         self._folds_played = False
         self.card: LessonCard = LessonCard(window.store, window.engine, self)
@@ -51,7 +51,7 @@ class Classroom(QObject):
         except UnfinishedError:
             self._window.editor.edit(path)
 
-    def start(self, lesson: Lesson, next_lesson: catalog.Entry | None = None, index: int = 0) -> None:
+    def start(self, lesson: Lesson, next_lesson: catalog.LessonEntry | None = None, index: int = 0) -> None:
         window = self._window
         window.session.lend(lesson.title)
         self.lesson, self.next_lesson, self._answered = lesson, next_lesson, set()

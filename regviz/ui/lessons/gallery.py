@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QR
 from PySide6.QtWidgets import QAbstractButton, QDialog, QSizePolicy, QWidget
 
 from regviz.lessons import TOPICS
-from regviz.lessons.catalog import Entry, built_in, catalog
+from regviz.lessons.catalog import LessonEntry, built_in, catalog
 from regviz.ui.headless import OffScreen
 from regviz.ui.plot.export import Poster
 from regviz.ui.plot.figure import Figure
@@ -21,7 +21,7 @@ _ZOOM = 0.6  # pictures are drawn large and shrunk, so that lines and markers ke
 
 
 class Tile(QAbstractButton):
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: LessonEntry) -> None:
         super().__init__()
         self.entry = entry
         self.poster: Poster | None = None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from regviz.lessons import schema
-from regviz.lessons.schema import Boxes, Form
+from regviz.lessons.schema import Boxes, TypedForm
 from regviz.ui.lessons.fields import line, value_picker
 from regviz.ui.theme import TIGHT
 from regviz.ui.widgets.controls import IconButton, column, described, holder, label, row
@@ -100,7 +100,7 @@ class _Strip(QWidget):
 
 
 class QuestionForm(QWidget):
-    def __init__(self, kind: Kind, form: Form) -> None:
+    def __init__(self, kind: Kind, form: TypedForm) -> None:
         super().__init__()
         self._kind = kind
         self.rows: list[_Strip] = []
@@ -115,8 +115,8 @@ class QuestionForm(QWidget):
         for typed in form.rows if kind.row_parts else ():
             self._add(typed)
 
-    def form(self) -> Form:
-        return Form(self.options.typed(), tuple(strip.typed() for strip in self.rows))
+    def form(self) -> TypedForm:
+        return TypedForm(self.options.typed(), tuple(strip.typed() for strip in self.rows))
 
     def _add(self, typed: Boxes) -> QWidget:
         strip = _Strip(self._kind.row_parts, typed, IconButton("x", "Remove this row", lambda: self._remove(strip)))

@@ -14,7 +14,7 @@ from regviz.ui.lessons.fields import line, paragraph, titled, value_picker
 from regviz.ui.lessons.question_forms import KINDS, QuestionForm
 from regviz.ui.state.store import Store
 from regviz.ui.theme import TIGHT
-from regviz.ui.widgets.controls import Line, Picker, button, column, holder, row
+from regviz.ui.widgets.controls import LiveText, Picker, button, column, holder, row
 
 _SCORES = {"both": "Show both scores", "training": "Show the training score only", "none": "Show no scores"}
 
@@ -38,7 +38,7 @@ class StepPage(QWidget):
         quote = value_picker("Insert a value", "Quote a number that the engine fills in.", self._quote)
         self._scores = Picker("Scores", "The scores over the canvas can give an answer away.", _SCORES)
         self._scores.select(step.setup.scores)
-        self._about_scene, self._about_solution = Line(), Line()
+        self._about_scene, self._about_solution = LiveText(), LiveText()
         show = button("Show", "Put this step’s scene in the window.", self._show_scene)
         self.recapture = button("Capture again", "Use the window’s scene for this step.", self._capture_scene)
         self.kind = Picker("Question", "What the student is asked to do.")

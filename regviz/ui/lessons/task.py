@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from regviz.analysis.query import Query
 from regviz.lessons.checks import Judged, NumberWanted, answer_scene
 from regviz.lessons.lesson import Step
 from regviz.lessons.schema import GiveNumber, PlacePoints, Reach, SketchFit
 from regviz.lessons.values import Filled, Snapshot
+from regviz.queries.query import Query
 from regviz.scene.scenes import Scene
 from regviz.ui.canvas.tools import sketch
-from regviz.ui.lessons.answers import AnswerForm, NumberForm, form_for
+from regviz.ui.lessons.answers import AnswerForm, NumberAnswer, form_for
 from regviz.ui.lessons.tips import tip_for
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
@@ -128,7 +128,7 @@ class Task(QWidget):
         self._buttons.setVisible(self.is_open)
         if self.answered:
             self.passed |= reason == ""
-            if isinstance(self.form, NumberForm) and results.fresh(NumberWanted) and not self.passed:
+            if isinstance(self.form, NumberAnswer) and results.fresh(NumberWanted) and not self.passed:
                 self.form.show_number(results.value(NumberWanted))
             words = " ".join(filter(None, ("✓ Right." if self.passed else reason, explanation)))
             say(styled(self.feedback, "right" if self.passed else "shown"), words)

@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.analysis.inspection import BasisPicture, BasisShown, Explained
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats
+from regviz.models.traits import Inside
+from regviz.queries.inspection import BasisPicture, BasisShown, Explained
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.places import explanation_for, settled
 from regviz.ui.panels.basis_handles import HandleRail
 from regviz.ui.panels.panel import HIDDEN_FIT, Panel
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import variable_axis, weight_bars
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule, Segments
 from regviz.ui.plot.plot import Drag, Plot, Touch
 from regviz.ui.plot.surface import Mark
@@ -49,18 +50,18 @@ class BasisPanel(Panel):
         self.bars.hovered.connect(self._hover_bar)
 
     def _shows_points(self, state: State) -> bool:
-        return not state.document.model.has_basis or self.mode == "kernel"
+        return not _has_basis(state) or self.mode == "kernel"
 
     def wants(self, state: State) -> list[Query[Any]]:
         self.watches = ("probe", "hover") if self._shows_points(state) else ("function",)
         if self._shows_points(state):
             hover = state.pointer.hover
             return [explanation_for(state, settled(state, hover) if hover else state.pointer.probe)]
-        return [BasisShown(state.document.model, state.document.data, Line.across(state.view))]
+        return [BasisShown(state.document.model, state.document.data, Transect.across(state.view))]
 
     def present(self, state: State, results: Results) -> None:
-        self._mode_buttons.setVisible(state.document.model.has_basis)
-        self.retitle("Basis" if state.document.model.has_basis else "Weights on the points")
+        self._mode_buttons.setVisible(_has_basis(state))
+        self.retitle("Basis" if _has_basis(state) else "Weights on the points")
         picture, hidden = results.value(BasisShown), "fit" not in state.view.layers or state.document.hand is not None
         self._drawn = None
         self._rail.hold(picture.handles if picture else None)
@@ -95,12 +96,12 @@ class BasisPanel(Panel):
         marks: list[Mark] = [] if constant is None else [Rule(y=constant, colour="faint", width=1.25, dashed=True)]
         for first in range(min(len(curves), SERIES_COUNT)):
             marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.3))
-        keys = [] if constant is None else [Key("Intercept" if weighted else "1", "faint", "dashed")]
+        keys = [] if constant is None else [Swatch("Intercept" if weighted else "1", "faint", "dashed")]
         if len(curves) <= 5:
-            keys += [Key(name, series(index)) for index, name in enumerate(expansion.names)]
+            keys += [Swatch(name, series(index)) for index, name in enumerate(expansion.names)]
         if weighted:
             marks.append(Curve(x, picture.total, "accent", 3))
-            keys.append(Key("Sum", "accent"))
+            keys.append(Swatch("Sum", "accent"))
         if lit is not None and lit < len(curves):
             marks.append(Curve(x, curves[lit], series(lit), 3))
         marks += self._rail.marks(x, curves, up)
@@ -162,3 +163,7 @@ class BasisPanel(Panel):
 
     def _hover_bar(self, touch: Touch | None) -> None:
         self.store.point(function=touch and max(round(touch.x), 0))
+
+
+def _has_basis(state: State) -> bool:
+    return state.document.model.traits.inside is Inside.BASIS_FUNCTIONS

@@ -5,19 +5,18 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.analysis.choosing import apart_from, tunable
-from regviz.analysis.fitting import InForce, value_in_force
-from regviz.analysis.query import Query
-from regviz.analysis.simulating import REDRAW, REPEATS, Bundled, Decomposed, bundle_for
 from regviz.params import Param
+from regviz.queries.choices import apart_from, tunable
+from regviz.queries.fits import InForce, value_in_force
+from regviz.queries.query import Query
+from regviz.queries.simulations import REDRAW, REPEATS, Bundled, Decomposed, bundle_for
 from regviz.scene import edits
-from regviz.selection.simulations import Decomposition
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.areas import Boxes
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import current_value, error_axis, error_curve, parameter_axis
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Rule
 from regviz.ui.plot.plot import Drag, Plot, Touch
 from regviz.ui.plot.surface import Mark
@@ -25,6 +24,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import IconButton, label, row
+from regviz.validation.simulations import Decomposition
 
 _BIAS, _VARIANCE = "truth", "series4"
 
@@ -106,12 +106,12 @@ def _summary(parts: Decomposition) -> str:
 
 
 def _against(param: Param, values: list[Any], parts: Decomposition) -> tuple[Figure, list[Mark]]:
-    marks, keys = error_curve(values, parts.variance, _VARIANCE), [Key("Variance", _VARIANCE)]
+    marks, keys = error_curve(values, parts.variance, _VARIANCE), [Swatch("Variance", _VARIANCE)]
     floor = None
     if parts.bias2 is not None and parts.total is not None:
         marks += [Rule(y=parts.noise, colour="muted", width=1.5, dashed=True)]
         marks += error_curve(values, parts.bias2, _BIAS) + error_curve(values, parts.total, "held")
-        keys = [Key("Bias²", _BIAS), *keys, Key("Noise", "muted", "dashed"), Key("Test error", "held")]
+        keys = [Swatch("Bias²", _BIAS), *keys, Swatch("Noise", "muted", "dashed"), Swatch("Test error", "held")]
         floor = float(np.fmin.reduce(parts.total))
     up = error_axis(parts.variance, parts.bias2, parts.total, floor=floor, label="")
     return Figure(parameter_axis(param, values), up, tuple(keys)), marks

@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from regviz import text
-from regviz.analysis.choosing import apart_from
-from regviz.analysis.inspection import CoefficientReport, Coefficients, PathOfWeights
-from regviz.analysis.query import Query
 from regviz.models.capabilities import PenaltyPath
+from regviz.models.traits import Capability
+from regviz.queries.inspection import CoefficientReport, Coefficients, PathOfWeights
+from regviz.queries.query import Query
 from regviz.scene import edits
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import current_value, weight_bars
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule
 from regviz.ui.plot.plot import Drag, Plot, Touch
 from regviz.ui.plot.surface import Mark
@@ -20,8 +20,8 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import SERIES_COUNT, series
-from regviz.ui.widgets.controls import Line
-from regviz.ui.widgets.table import Table
+from regviz.ui.widgets.controls import LiveText
+from regviz.ui.widgets.table import TableView
 
 _MODES = {
     "bars": ("Bars", "The weight θ of each basis function, as the penalty sees it."),
@@ -40,7 +40,7 @@ class CoefficientsPanel(Panel):
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(store, engine)
         self.add_modes(_MODES)
-        self.plot, self.table, self._line = Plot("Weights"), Table("Coefficients", text_columns=1), Line("")
+        self.plot, self.table, self._line = Plot("Weights"), TableView("Coefficients", text_columns=1), LiveText("")
         for widget, stretch in ((self.plot, 1), (self.table, 1), (self._line, 0)):
             self.body.addWidget(widget, stretch)
         self._lying = False
@@ -53,10 +53,10 @@ class CoefficientsPanel(Panel):
 
     def wants(self, state: State) -> list[Query[Any]]:
         model, data = state.document.model, state.document.data
-        path = self.mode == "path" and model.has_basis
+        path = self.mode == "path" and model.traits.offers(Capability.PENALTY_PATH)
         return [
             Coefficients(model, data),
-            *([PathOfWeights(apart_from(model, "penalty"), data)] if path else []),
+            *([PathOfWeights(model.unpenalised(), data)] if path else []),
         ]
 
     def present(self, state: State, results: Results) -> None:
@@ -83,7 +83,7 @@ class CoefficientsPanel(Panel):
             title = "" if expansion.intercept is None else f"Intercept b = {text.number(expansion.intercept)}"
             self.plot.display(replace(figure, title=title), marks)
         elif (path := results.value(PathOfWeights)) is not None:
-            self.plot.display(*_path_chart(path, expansion.names, state.document.model.values().get("penalty", 0)))
+            self.plot.display(*_path_chart(path, expansion.names, state.document.model.penalty_term.strength))
         else:
             self.plot.say("")
 
@@ -110,7 +110,9 @@ class CoefficientsPanel(Panel):
         gesture = self.store.begin("Change penalty")
 
         def move(to: Touch) -> None:
-            gesture.preview(lambda document: edits.set_parameter(document, "penalty", float(f"{to.x:.3g}")))
+            gesture.preview(
+                lambda document: edits.set_model(document, document.model.with_strength(float(f"{to.x:.3g}")))
+            )
 
         move(touch)
         return Drag(move, gesture.commit)
@@ -132,5 +134,5 @@ def _path_chart(path: PenaltyPath, names: tuple[str, ...], penalty: float) -> tu
         marks.append(Curve(path.penalties, curves[first::SERIES_COUNT], series(first), 2 if len(curves) <= 12 else 1))
     across = Axis.covering(path.penalties, log=True, label="Penalty λ")
     marks += current_value(across, penalty)
-    keys = tuple(Key(name, series(index)) for index, name in enumerate(names)) if len(names) <= 8 else ()
+    keys = tuple(Swatch(name, series(index)) for index, name in enumerate(names)) if len(names) <= 8 else ()
     return Figure(across, Axis.covering(curves, zero=True, label="Weight θ"), keys), marks

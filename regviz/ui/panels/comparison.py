@@ -7,12 +7,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from regviz import text
-from regviz.analysis import sheets
-from regviz.analysis.choosing import BestOfEachFamily, Compared, Standing, chosen, three_classics
-from regviz.analysis.fitting import Traced
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line as Slice
 from regviz.data.writers import sheet_text
+from regviz.queries import sheets
+from regviz.queries.choices import BestOfEachFamily, Compared, Standing, chosen, three_classics
+from regviz.queries.fits import Traced
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
 from regviz.scene import edits
 from regviz.scene.document import Candidate
 from regviz.ui.panels.panel import HIDDEN_FIT, Panel
@@ -28,7 +28,7 @@ from regviz.ui.state.store import State, Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import TIGHT
 from regviz.ui.widgets.controls import IconButton, button, label, row, say
-from regviz.ui.widgets.table import Table
+from regviz.ui.widgets.table import TableView
 
 _MODES = {
     "table": ("Table", "The scores in a table, with the curves overlaid on the canvas."),
@@ -44,7 +44,7 @@ class ComparisonPanel(Panel):
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(store, engine)
         self.add_modes(_MODES)
-        self.table, self.plot = Table("Models compared", text_columns=1), Plot("Models side by side")
+        self.table, self.plot = TableView("Models compared", text_columns=1), Plot("Models side by side")
         self._footnote = label(look="muted", wrap=True)
         more = IconButton("chevron-down", "Copy, remove or clear", lambda: None)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -80,7 +80,7 @@ class ComparisonPanel(Panel):
     def wants(self, state: State) -> list[Query[Any]]:
         document = state.document
         rows = document.compared if self.mode == "side-by-side" else ()
-        curves = [Traced(row.model, document.data, Slice.across(state.view), 300) for row in rows]
+        curves = [Traced(row.model, document.data, Transect.across(state.view), 300) for row in rows]
         return [Compared(document.compared, document.data, document.partition), *curves]
 
     def present(self, state: State, results: Results) -> None:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.analysis.choosing import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
-from regviz.analysis.fitting import InForce, value_in_force
-from regviz.analysis.query import Query
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.params import Integer
+from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
+from regviz.queries.fits import InForce, value_in_force
+from regviz.queries.query import Query
 from regviz.scene import edits
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.areas import Heat

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer
 
 from regviz import text
-from regviz.analysis.descending import STEP, Descent, shown_step
-from regviz.analysis.query import Query
-from regviz.labs.descent import MOST_STEPS, Run, default_step
-from regviz.labs.settings import METHODS, Optimiser
+from regviz.optimise.descent import MOST_STEPS, Run, default_step
+from regviz.optimise.settings import METHODS, Optimiser
 from regviz.params import Scale
+from regviz.queries.descent import STEP, Descent, shown_step
+from regviz.queries.query import Query
 from regviz.ui.canvas.layers.descent import DESCENT_COLOUR
 from regviz.ui.panels import descent_words as words
 from regviz.ui.panels.panel import Panel
@@ -27,7 +27,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import theme_of
-from regviz.ui.widgets.controls import IconButton, Line, Picker, as_tooltip, holder, label, row, say, styled
+from regviz.ui.widgets.controls import IconButton, LiveText, Picker, as_tooltip, holder, label, row, say, styled
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.slider import SliderRow
@@ -46,7 +46,7 @@ class DescentPanel(Panel):
         self.method.picked.connect(self._choose)
         self.tools.addWidget(self.method)
         self._update, self._loss, self._symbols = FormulaView(), FormulaView(), label(look="muted", wrap=True)
-        self.plot, self._grid, self.status = Plot("Loss at each step"), Grid(), Line(right=True)
+        self.plot, self._grid, self.status = Plot("Loss at each step"), Grid(), LiveText(right=True)
         self.note = label(look="muted", wrap=True)
         self._play = IconButton(
             "play", "Play", self.toggle_playing, "Take step after step, faster and faster, or pause."
@@ -81,7 +81,7 @@ class DescentPanel(Panel):
         return min(shown_step(self.store.view), self._last)
 
     def wants(self, state: State) -> list[Query[Any]]:
-        optimiser, penalised = state.document.optimiser, bool(state.document.model.values().get("penalty"))
+        optimiser, penalised = state.document.optimiser, bool(state.document.model.penalty_term.strength)
         formulas = words.formulas(optimiser.method, optimiser.decay, penalised)
         return [Descent.of(state.document, state.view), Typeset(formulas)]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import Floats
-from regviz.labs.descent import MOST_STEPS, Run, largest_step
+from regviz.optimise.descent import MOST_STEPS, Run, largest_step
 
 _SHOWN = 3  # weights, or points of a batch
 

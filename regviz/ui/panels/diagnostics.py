@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from regviz.analysis.fitting import FittedValues
-from regviz.analysis.inspection import Influences
-from regviz.analysis.query import Query
 from regviz.arrays import Floats
+from regviz.queries.fits import FittedValues
+from regviz.queries.inspection import Influences
+from regviz.queries.query import Query
 from regviz.ui.canvas.places import nearest
 from regviz.ui.panels.panel import HIDDEN_FIT, Panel
 from regviz.ui.plot.areas import Label
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import variable_axis
 from regviz.ui.plot.dots import Dots, dot_size
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule, Segments
 from regviz.ui.plot.plot import Plot, Touch
 from regviz.ui.plot.surface import Mark
@@ -63,12 +63,12 @@ class DiagnosticsPanel(Panel):
         data, axis = (results.query(Influences) if influence else results.query(FittedValues)).data, state.view.axes[0]
         x, across = data.column(axis), variable_axis(data, state.view, axis)
         guides: list[Mark] = [Rule(y=0, colour="faint")]
-        keys: tuple[Key, ...] = ()
+        keys: tuple[Swatch, ...] = ()
         if influence is not None:
             y, up, colour = values, Axis.covering(values * 1.15, zero=True, label="Leverage"), "series1"
             guides.append(Rule(y=2 * float(np.nanmean(values)), colour="muted", dashed=True))
             pulling, keys = _pulling_hard(x, y, influence.cooks_distance, data.training.n)
-            guides, keys = guides + pulling, (Key("Twice the mean: an unusual x", "muted", "dashed"), *keys)
+            guides, keys = guides + pulling, (Swatch("Twice the mean: an unusual x", "muted", "dashed"), *keys)
         elif kind == "actual":
             x, y, colour = data.y, values, "train"
             across = Axis.covering(x, y, label=f"Actual {data.output.name}")
@@ -97,7 +97,7 @@ class DiagnosticsPanel(Panel):
             self.store.select([] if point is None else [point])
 
 
-def _pulling_hard(x: Floats, y: Floats, distance: Floats, n: int) -> tuple[list[Mark], tuple[Key, ...]]:
+def _pulling_hard(x: Floats, y: Floats, distance: Floats, n: int) -> tuple[list[Mark], tuple[Swatch, ...]]:
     """Leverage is only the chance to pull. Cook's distance, which counts the residual too, says which points do."""
     if np.isnan(distance).all():
         return [], ()
@@ -108,4 +108,4 @@ def _pulling_hard(x: Floats, y: Floats, distance: Floats, n: int) -> tuple[list[
     if not (flagged := distance > 4 / n).any():
         return [label], ()
     rings = Dots(x[flagged], y[flagged], "guess", 0.8 * dot_size(n) + 5, hollow=True)
-    return [rings, label], (Key("Pulls hard: Cook’s D above 4/n", "guess", "ring"),)
+    return [rings, label], (Swatch("Pulls hard: Cook’s D above 4/n", "guess", "ring"),)

@@ -4,15 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from regviz import text
-from regviz.analysis.dimensions import NEIGHBOURS, POINTS, Cursed
 from regviz.data.generators import SHAPES, Generator
 from regviz.params import Integer
-from regviz.selection.dimensions import INPUT_COUNTS
+from regviz.queries.dimensions import NEIGHBOURS, POINTS, Cursed
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import error_curve
 from regviz.ui.plot.export import Poster
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Rule
 from regviz.ui.plot.plot import Plot
 from regviz.ui.state.engine import Engine
@@ -20,6 +19,7 @@ from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import row
 from regviz.ui.widgets.slider import SliderRow, Track
+from regviz.validation.dimensions import INPUT_COUNTS
 
 _MODES = {
     "both": "Both",
@@ -86,12 +86,12 @@ class DimensionsPanel(Panel):
         marks = error_curve(INPUT_COUNTS, curse.ols_mse, "series0") + error_curve(
             INPUT_COUNTS, curse.knn_mse, "series1"
         )
-        keys = Key("kNN", "series1"), Key("OLS", "series0")
+        keys = Swatch("kNN", "series1"), Swatch("OLS", "series0")
         floor = Rule(y=noise, colour="muted", dashed=True, label="Noise")
         self.errors.display(Figure(across, up, keys, "Test MSE"), [floor, *marks])
         up = Axis.covering(curse.average, zero=True)
         marks = error_curve(INPUT_COUNTS, curse.average, "muted") + error_curve(INPUT_COUNTS, curse.nearest, "series1")
-        keys = Key("Nearest", "series1"), Key("Mean", "muted")
+        keys = Swatch("Nearest", "series1"), Swatch("Mean", "muted")
         self.distances.display(Figure(across, up, keys, "Distance to points"), marks)
 
     def caption(self) -> str:

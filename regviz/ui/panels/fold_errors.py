@@ -7,18 +7,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from regviz import text
-from regviz.analysis.fitting import Scored, Trained
-from regviz.analysis.folds import FoldCurves, FoldTraining
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line as Slice
 from regviz.arrays import Floats
-from regviz.selection.validation import Validation, why_unscorable
+from regviz.queries.fits import Scored, Trained
+from regviz.queries.folds import FoldCurves, FoldTraining
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
 from regviz.ui.panels.panel import HIDDEN_FIT, Panel
 from regviz.ui.plot.areas import Boxes, Label
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import miniature, small_points
 from regviz.ui.plot.dots import Dots, fold_shape
-from regviz.ui.plot.figure import Figure, Key, Multiples
+from regviz.ui.plot.figure import Figure, Multiples, Swatch
 from regviz.ui.plot.lines import Curve, Rule
 from regviz.ui.plot.plot import Drag, Plot, Touch
 from regviz.ui.plot.surface import Mark
@@ -27,8 +26,9 @@ from regviz.ui.state.playback import step_fold
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.theme import SERIES_COUNT, fold_colour
-from regviz.ui.widgets.controls import IconButton, Line, row
-from regviz.ui.widgets.table import Table
+from regviz.ui.widgets.controls import IconButton, LiveText, row
+from regviz.ui.widgets.table import TableView
+from regviz.validation.scores import Validation, why_unscorable
 
 _MODES = {
     "bars": ("Bars", "A bar for each fold’s held-out error. Point at one to see its fit."),
@@ -47,7 +47,7 @@ class FoldErrorsPanel(Panel):
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(store, engine)
         self.add_modes(_MODES)
-        self.plot, self.table, self._line = Plot("Fold errors"), Table("Errors by fold"), Line(right=True)
+        self.plot, self.table, self._line = Plot("Fold errors"), TableView("Errors by fold"), LiveText(right=True)
         self._play = IconButton("play", "Play", self.toggle_playing, "Play through the folds, or pause.")
         self._play.setObjectName("play-folds")
         self._all = IconButton("x", "All points", self._rewind, "Stop, and show the fit to all the points again.")
@@ -78,7 +78,7 @@ class FoldErrorsPanel(Panel):
         if self.mode == "plots":
             first = (state.pointer.fold or 0) // _PLOTS_PER_PAGE * _PLOTS_PER_PAGE
             folds = range(partition.count)[first : first + _PLOTS_PER_PAGE]
-            queries.append(FoldCurves(model, data, partition, folds, Slice.across(state.view)))
+            queries.append(FoldCurves(model, data, partition, folds, Transect.across(state.view)))
         elif self.mode == "table":  # each training error costs a refit, so only the rows in view get one
             first = max(self.table.rowAt(0), 0) // _ROWS_PER_PAGE * _ROWS_PER_PAGE
             queries.append(
@@ -241,8 +241,8 @@ def _bars(score: Validation, train_mse: float, fold: int | None, building: bool)
     mean = _mean_to(score, fold) if building and fold is not None else score.mse
     marks += [Rule(y=train_mse, colour="train", width=1.5, dashed=True), Rule(y=mean, colour="held", width=2)]
     keys = (
-        Key("Mean so far" if building else "Mean held-out MSE", "held"),
-        Key("Training MSE", "train", "dashed"),
+        Swatch("Mean so far" if building else "Mean held-out MSE", "held"),
+        Swatch("Training MSE", "train", "dashed"),
     )
     named = ((1.0, "Test set"),) if count == 1 else None
     return Figure(Axis(0.4, count + 0.6, whole=True, named=named, grid=False), up, keys), marks

@@ -8,9 +8,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from regviz import text
-from regviz.analysis.fitting import Fitted
-from regviz.analysis.inspection import Writing, WrittenOut
-from regviz.analysis.query import Query
+from regviz.queries.fits import Fitted
+from regviz.queries.inspection import Writing, WrittenOut
+from regviz.queries.query import Query
 from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
@@ -19,7 +19,7 @@ from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import GAP, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, column, holder, label, say, scrolling
 from regviz.ui.widgets.formula import FormulaView, Typeset
-from regviz.ui.widgets.table import Table
+from regviz.ui.widgets.table import TableView
 
 _LONGEST_SHOWN = 200
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", "^")
@@ -47,7 +47,7 @@ class FormulaPanel(Panel):
         self._formulas = column(gap=2)
         self._design_title, self._design = (
             label("THE FIRST ROWS OF Φ", "heading"),
-            Table("The first rows of Φ"),
+            TableView("The first rows of Φ"),
         )
         content = column(self.equation, self._note, self._formulas, self._design_title, self._design, None, gap=TIGHT)
         self.body.addWidget(scrolling(holder(content)))

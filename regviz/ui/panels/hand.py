@@ -4,8 +4,9 @@ import math
 from dataclasses import replace
 
 from regviz import text
-from regviz.analysis.inspection import ByHand
-from regviz.analysis.slices import Line
+from regviz.models.traits import Capability
+from regviz.queries.inspection import ByHand
+from regviz.queries.slices import Transect
 from regviz.scene.document import Document
 from regviz.ui.canvas.modes import start_hand
 from regviz.ui.panels.panel import Panel
@@ -40,18 +41,23 @@ class HandPanel(Panel):
         return (
             []
             if document.hand is None
-            else [ByHand(document.model, document.data, document.hand, Line.across(state.view))]
+            else [ByHand(document.model, document.data, document.hand, Transect.across(state.view))]
         )
 
     def present(self, state: State, results: Results) -> None:
         fit, hand = results.value(ByHand), state.document.hand
-        self._start.setVisible(hand is None and state.document.model.has_basis)
+        self._start.setVisible(hand is None and state.document.model.traits.offers(Capability.EXPANSION))
         self._solve.setVisible(fit is not None)
         if fit is None or hand is None:
             invitation = "Set the weights yourself, and see how near you can get to the least possible SSE."
             say(
                 self._words,
-                results.refusal() or (invitation if state.document.model.has_basis else "This model has no weights."),
+                results.refusal()
+                or (
+                    invitation
+                    if state.document.model.traits.offers(Capability.EXPANSION)
+                    else "This model has no weights."
+                ),
             )
             self._grid.arrange([])
             return

@@ -9,10 +9,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent
 
 from regviz import text
-from regviz.analysis.descending import Descent, shown_step
-from regviz.analysis.landscape import Landscape, Terrain
-from regviz.analysis.query import Query
 from regviz.arrays import Floats
+from regviz.queries.descent import Descent, shown_step
+from regviz.queries.landscape import Landscape, Terrain
+from regviz.queries.query import Query
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.panels import landscape_charts as charts
 from regviz.ui.panels.descent_words import diverging
@@ -25,7 +25,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import Edit, State, Store
 from regviz.ui.theme import TIGHT, theme_of
-from regviz.ui.widgets.controls import IconButton, Line, Segments, as_tooltip, holder, label, row, say, styled
+from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, as_tooltip, holder, label, row, say, styled
 
 _VIEWS = {
     "contours": ("Map", "Lines of equal loss. Drag anywhere to try those weights on the canvas."),
@@ -43,15 +43,15 @@ class LandscapePanel(Panel):
 
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__(store, engine)
-        self.views, self.measure = Segments(_VIEWS), Segments({"likelihood": ("ln L", _LIKELIHOOD)})
+        self.views, self.measure = ButtonRow(_VIEWS), ButtonRow({"likelihood": ("ln L", _LIKELIHOOD)})
         self.views.picked.connect(lambda key: self.set_option("view", key))
         self.measure.picked.connect(lambda key: self.set_option("measure", "loss" if self._likelihood else key))
         self.tools.addWidget(self.views)
         self.tools.addWidget(self.measure)
-        self.plot, self._shape, self._words = Plot("Loss landscape"), Line(), label(look="muted", wrap=True)
+        self.plot, self._shape, self._words = Plot("Loss landscape"), LiveText(), label(look="muted", wrap=True)
         self.across = self.option_picker("across", "Weight across", "The weight along the first axis.")
         self.up = self.option_picker("up", "Weight up", "The weight along the second axis.")
-        self._held = Line()
+        self._held = LiveText()
         self._choice = holder(row(self.across, self.up, self._held, gap=TIGHT))
         closer = IconButton("zoom-in", "Zoom in on the best fit", lambda: self._zoom(ZOOM_STEP**2))
         further = IconButton("zoom-out", "Zoom out", lambda: self._zoom(ZOOM_STEP**-2))
@@ -142,7 +142,9 @@ class LandscapePanel(Panel):
                 picker.setMaximumWidth(theme_of(self).px(300 if roomy else 88))  # the axes spell the names out
         self._held.setText(_held(terrain, values=False) * (not roomy))
         self._shape.setText(_shape(terrain)[0])
-        lasso = "That leaves out the lasso, which adds creases but no curvature." * bool(terrain.plane.objective.lasso)
+        lasso = "That leaves out the lasso, which adds creases but no curvature." * bool(
+            terrain.plane.objective.penalty.lasso
+        )
         sentences = " ".join(filter(None, (_shape(terrain)[1], lasso, _held(terrain, values=True), _noise(terrain))))
         say(self._words, sentences * roomy)
         self._footer.setToolTip(as_tooltip(sentences))

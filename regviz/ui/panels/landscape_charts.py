@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from regviz.analysis.landscape import Terrain
 from regviz.arrays import Floats
+from regviz.queries.landscape import Terrain
 from regviz.scene.view import drawable
 from regviz.ui.canvas.layers.descent import DESCENT_COLOUR
 from regviz.ui.plot.areas import Label
@@ -15,9 +15,9 @@ from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.camera import Camera
 from regviz.ui.plot.contours import Contours
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule
-from regviz.ui.plot.space import Beads, Sheet, Solid, Space, Trail
+from regviz.ui.plot.space import Beads, Mesh, Solid, Space, Trail
 from regviz.ui.plot.surface import Mark, Surface
 from regviz.ui.theme import Theme
 
@@ -71,14 +71,14 @@ def height_name(terrain: Terrain) -> str:
     return "Penalised log-likelihood" if penalised else "Log-likelihood"
 
 
-def keys(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Key, ...]:
-    found = [Key("Best fit", "accent", "circle")]
-    found += [Key("Your fit", "guess", "ring")] * (travellers.hand is not None)
-    found += [Key("Optimiser", DESCENT_COLOUR)] * (travellers.steps is not None)
-    found += [Key("As λ rises", "ink")] * (terrain.path is not None)
+def keys(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Swatch, ...]:
+    found = [Swatch("Best fit", "accent", "circle")]
+    found += [Swatch("Your fit", "guess", "ring")] * (travellers.hand is not None)
+    found += [Swatch("Optimiser", DESCENT_COLOUR)] * (travellers.steps is not None)
+    found += [Swatch("As λ rises", "ink")] * (terrain.path is not None)
     if terrain.path is not None:
-        found += [Key("Equal penalty", _PENALTY_COLOUR)] * (not solid or terrain.penalty is not None)
-        found += [Key("Equal SSE", "accent", "dashed")] * (not solid)
+        found += [Swatch("Equal penalty", _PENALTY_COLOUR)] * (not solid or terrain.penalty is not None)
+        found += [Swatch("Equal SSE", "accent", "dashed")] * (not solid)
     return tuple(found)
 
 
@@ -87,7 +87,7 @@ def _axes(terrain: Terrain) -> list[Axis]:
     return [*weights, Axis(*drawable(min(terrain.heights), max(terrain.heights)), height_name(terrain))]
 
 
-def flat_figure(terrain: Terrain, shown: tuple[Key, ...], rect: QRectF, theme: Theme) -> Figure:
+def flat_figure(terrain: Terrain, shown: tuple[Swatch, ...], rect: QRectF, theme: Theme) -> Figure:
     """Weights of a like size share one scale, so the figure depends on the rectangle that it will fill."""
     across, up, *_ = _axes(terrain)
     if len(terrain.window) == 1:
@@ -160,7 +160,7 @@ def space(terrain: Terrain, travellers: Travellers, camera: Camera) -> Space:
     solids: list[Solid] = []
     if terrain.penalty is not None:
         solids.append(Trail(terrain.penalty[:, 0], terrain.penalty[:, 1], height.low, _PENALTY_COLOUR))
-    solids.append(Sheet(terrain.nodes[0], terrain.nodes[1], terrain.sheet))
+    solids.append(Mesh(terrain.nodes[0], terrain.nodes[1], terrain.sheet))
     rings = np.hstack(
         [[np.append(c.x, np.nan), np.append(c.y, np.nan), np.full(len(c.x) + 1, c.level)] for c in terrain.contours]
     )
@@ -189,7 +189,7 @@ class WholeMap:
 
     terrain: Terrain
     travellers: Travellers
-    keys: tuple[Key, ...]
+    keys: tuple[Swatch, ...]
 
     def paint(self, surface: Surface) -> None:
         rect = surface.frame.rect

@@ -1,10 +1,10 @@
 """Error against the number of points."""
 
-from regviz.analysis.simulating import Learned
+from regviz.queries.simulations import Learned
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import error_axis, error_curve
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.plot import Plot
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
@@ -29,10 +29,10 @@ class LearningCurvePanel(Panel):
             return
         sizes = curve.sizes
         marks = error_curve(sizes, curve.train_mse, "train") + error_curve(sizes, curve.cv_mse, "held")
-        keys = [Key("Training", "train"), Key("Held-out", "held")]
+        keys = [Swatch("Training", "train"), Swatch("Held-out", "held")]
         if curve.true_mse is not None:
             marks += error_curve(sizes, curve.true_mse, "truth", dashed=True)
-            keys.append(Key("True", "truth", "dashed"))
+            keys.append(Swatch("True", "truth", "dashed"))
         across = Axis.covering(sizes, log=sizes[-1] > 100, whole=True, label="Points, n (median of random subsets)")
         up = error_axis(curve.train_mse, curve.cv_mse, curve.true_mse, floor=float(curve.cv_mse[-1]))
         self.plot.display(Figure(across, up, tuple(keys)), marks)

@@ -15,7 +15,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import TIGHT, theme_of
-from regviz.ui.widgets.controls import Picker, Segments, column, holder, row
+from regviz.ui.widgets.controls import ButtonRow, Picker, column, holder, row
 
 HIDDEN_FIT = "The fit is hidden."
 
@@ -36,7 +36,7 @@ class Panel(QWidget, Presenter):
         self.tool_bar = holder(self.tools)
         self.body = column(gap=TIGHT)
         self.setLayout(self.body)
-        self.modes: Segments | None = None
+        self.modes: ButtonRow | None = None
         self._veil = _Veil(self)
 
     def is_shown(self) -> bool:
@@ -63,9 +63,9 @@ class Panel(QWidget, Presenter):
     def option(self, key: str, choices: Mapping[str, object] | list[str], default: str | None = None) -> str:
         return self.store.view.option(f"{self.name}.{key}", choices, default)
 
-    def add_modes(self, modes: Mapping[str, tuple[str, str]]) -> Segments:
+    def add_modes(self, modes: Mapping[str, tuple[str, str]]) -> ButtonRow:
         """Ways to look at the same thing, each with a label and a tooltip. The first is the default."""
-        self.modes = Segments(modes)
+        self.modes = ButtonRow(modes)
         self.modes.picked.connect(lambda key: self.set_option("mode", key))
         self.tools.addWidget(self.modes)
         return self.modes

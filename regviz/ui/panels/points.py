@@ -18,7 +18,7 @@ from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import IconButton, button, label, say
 from regviz.ui.widgets.entry import PointEntry
-from regviz.ui.widgets.table import Table
+from regviz.ui.widgets.table import TableView
 
 _MOST_MIRRORED = 500  # selected points that are also marked in the table
 
@@ -36,7 +36,7 @@ class PointsPanel(Panel):
         self.tools.addWidget(self._columns)
         self.tools.addWidget(self._remove)
         self.table, self.entry, self._notes = (
-            Table("Points", numbered=True),
+            TableView("Points", numbered=True),
             PointEntry(store),
             label(look="muted", wrap=True),
         )

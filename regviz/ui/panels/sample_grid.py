@@ -3,15 +3,14 @@
 from typing import Any
 
 from regviz import text
-from regviz.analysis.choosing import apart_from, tunable
-from regviz.analysis.simulating import Gridded
-from regviz.analysis.slices import Line
 from regviz.errors import InputError
 from regviz.params import Integer, Number, Scale
-from regviz.selection.sweeps import candidates
+from regviz.queries.choices import apart_from, tunable
+from regviz.queries.simulations import Gridded
+from regviz.queries.slices import Transect
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.charts import miniature, small_points
-from regviz.ui.plot.figure import Figure, Key, Multiples
+from regviz.ui.plot.figure import Figure, Multiples, Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.plot import Plot
 from regviz.ui.plot.surface import Mark
@@ -20,6 +19,7 @@ from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import label, row
 from regviz.ui.widgets.slider import ValueBox
+from regviz.validation.sweeps import candidates
 
 _SIZE = Integer("n", "", 1, 10_000)
 _MOST = 5
@@ -75,7 +75,7 @@ class SampleGridPanel(Panel):
         model, values = (
             (apart_from(document.model, name), self._list(state, name)) if name else (document.model, (None,))
         )
-        sizes, line = self._list(state, "n"), Line.across(state.view)
+        sizes, line = self._list(state, "n"), Transect.across(state.view)
         return [Gridded(model, document.data, document.generator, name or None, values, sizes, line)]
 
     def present(self, state: State, results: Results) -> None:
@@ -107,5 +107,5 @@ class SampleGridPanel(Panel):
             for cells in rows
             for cell in cells
         ]
-        keys = (Key("Fit", "accent"), *[Key("True function", "truth", "dashed")] * len(truth))
+        keys = (Swatch("Fit", "accent"), *[Swatch("True function", "truth", "dashed")] * len(truth))
         self.plot.display(Figure(keys=keys), [Multiples(cells, len(rows[0]))])

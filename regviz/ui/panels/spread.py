@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from regviz.analysis.simulating import ScoresSpread
-from regviz.selection.simulations import COMPARED_SCHEMES
+from regviz.queries.simulations import ScoresSpread
 from regviz.text import counted
 from regviz.ui.panels.panel import Panel
 from regviz.ui.plot.areas import Label
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.charts import error_axis
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Rule
 from regviz.ui.plot.plot import Plot
 from regviz.ui.plot.surface import Mark
@@ -18,6 +17,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State, Store
 from regviz.ui.widgets.controls import label
+from regviz.validation.simulations import COMPARED_SCHEMES
 
 _MODES = {
     "splits": ("Splits", "New splits: the same points, dealt into folds again and again."),
@@ -63,7 +63,7 @@ class SpreadPanel(Panel):
             if undefined := int(np.isnan(scores).sum()):
                 marks.append(Label(across.high, -index, f"{undefined} undefined", anchor=(1, 0.5), backed=True))
         name = "Mean true test error" if query.new_samples else "True test error of this fit"
-        keys = (Key(name, "truth", "dashed"),) * bool(np.isfinite(spread.true_error))
+        keys = (Swatch(name, "truth", "dashed"),) * bool(np.isfinite(spread.true_error))
         self.plot.display(Figure(across, Axis(0.5 - len(rows), 0.5, named=tuple(rows), grid=False), keys), marks)
         self._words.setText(_WORDS[query.new_samples])
 

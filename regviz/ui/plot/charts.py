@@ -7,23 +7,23 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import Floats
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.params import Integer, Number, Param
 from regviz.scene.document import Document
 from regviz.scene.view import View
-from regviz.selection.sweeps import Sweep
 from regviz.ui.plot.areas import Band, Boxes, Label
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure, Key
+from regviz.ui.plot.figure import Figure, Swatch
 from regviz.ui.plot.lines import Curve, Rule
 from regviz.ui.plot.surface import Mark
 from regviz.ui.theme import SERIES_COUNT, series
+from regviz.validation.sweeps import Sweep
 
 _ROW_SERIES = (1, 5, 3, 4, 6, 7, 9)  # not the blue of the fit, nor the greens of training error
 
 
-def variable_axis(data: Dataset, view: View, index: int, *, titled: bool = True) -> Axis:
+def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) -> Axis:
     variable = data.variables[index]
     return Axis(*view.ranges[index], variable.name if titled else "", dates=variable.is_date)
 
@@ -33,7 +33,7 @@ def miniature(view: View, title: str = "") -> Figure:
     return Figure(Axis(*view.x_range, named=()), Axis(*view.ranges[-1], named=()), title=title)
 
 
-def small_points(data: Dataset, view: View, colour: str = "point", crowd: int = 12) -> Dots:
+def small_points(data: Sample, view: View, colour: str = "point", crowd: int = 12) -> Dots:
     return Dots(data.column(view.axes[0]), data.y, colour, 4.5 if data.n <= 100 else 3, alpha=0.8, crowd=crowd)
 
 
@@ -86,17 +86,17 @@ def complexity_chart(
     up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
     low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
     marks: list[Mark] = [Band(x[order], low[order], high[order], "held", 0.16)]
-    keys = [Key("Train", "train"), Key("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
+    keys = [Swatch("Train", "train"), Swatch("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
     if true_errors is not None:
         marks += error_curve(*true_errors, "truth", dashed=True)
-        keys.append(Key("True", "truth", "dashed"))
+        keys.append(Swatch("True", "truth", "dashed"))
     marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
     if one_se is not None:
         marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True))
-        keys.append(Key("1-SE pick", "ink", "ring"))
+        keys.append(Swatch("1-SE pick", "ink", "ring"))
     if best is not None:
         marks.append(Dots(x[best], sweep.cv_mse[best], "ink", 11, shape="star"))
-        keys.insert(len(keys) - (one_se is not None), Key("Best", "ink", "star"))
+        keys.insert(len(keys) - (one_se is not None), Swatch("Best", "ink", "star"))
     return Figure(across, up, tuple(keys)), marks
 
 

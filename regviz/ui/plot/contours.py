@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from regviz import text
-from regviz.analysis.contours import Contour
 from regviz.arrays import Floats
+from regviz.queries.contours import Contour
 from regviz.ui.plot.areas import ramp
 from regviz.ui.plot.dots import Dots
 from regviz.ui.plot.lines import Curve

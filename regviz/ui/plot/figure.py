@@ -10,12 +10,12 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from regviz.ui.plot.axis import Axis, Tick, multiples, ticks
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.surface import Frame, Mark, Surface
+from regviz.ui.plot.surface import Mark, Surface, Viewport
 from regviz.ui.theme import GAP, TIGHT, Theme
 
 
 @dataclass(frozen=True)
-class Key:
+class Swatch:
     """An entry of the legend."""
 
     label: str
@@ -27,11 +27,11 @@ class Key:
 class Figure:
     x: Axis = Axis(named=(), grid=False)  # noqa: RUF009  # frozen
     y: Axis = Axis(named=(), grid=False)  # noqa: RUF009
-    keys: tuple[Key, ...] = ()  # above the frame
+    keys: tuple[Swatch, ...] = ()  # above the frame
     title: str = ""
     message: str = ""  # shown in the middle, where there is nothing to draw
 
-    def frame(self, rect: QRectF, theme: Theme) -> Frame:
+    def frame(self, rect: QRectF, theme: Theme) -> Viewport:
         line = QFontMetricsF(theme.font(11)).height()
         rows = max((row + 1 for _, row, _ in key_places(self.keys, rect.width() - GAP, theme)), default=0)
         top = GAP + (line + 2) * (rows + bool(self.title))
@@ -47,7 +47,7 @@ class Figure:
         )
         left = min(left, rect.width() / 2)
         width = max(rect.width() - left - GAP, 10)
-        return Frame(QRectF(*map(round, (rect.left() + left, rect.top() + top, width, height))), self.x, self.y)
+        return Viewport(QRectF(*map(round, (rect.left() + left, rect.top() + top, width, height))), self.x, self.y)
 
     def paint_axes(self, surface: Surface, outer: QRectF) -> None:
         painter, frame, theme, rect = surface.painter, surface.frame, surface.theme, surface.frame.rect
@@ -114,7 +114,7 @@ def paint_marks(surface: Surface, marks: Iterable[Mark]) -> None:
 class Legend:
     """Keys inside the frame's top left corner, for a plot whose frame must not move."""
 
-    keys: tuple[Key, ...]
+    keys: tuple[Swatch, ...]
 
     def paint(self, surface: Surface) -> None:
         paint_keys(surface, self.keys, surface.frame.rect.adjusted(GAP, TIGHT, -GAP, 0))
@@ -145,7 +145,7 @@ class Multiples:
             figure.paint(surface.painter, rect.adjusted(-3, -5, 5, 3), surface.theme, marks, surface.vector)
 
 
-def key_places(keys: Sequence[Key], width: float, theme: Theme) -> Iterator[tuple[Key, int, float]]:
+def key_places(keys: Sequence[Swatch], width: float, theme: Theme) -> Iterator[tuple[Swatch, int, float]]:
     """Each key with its row and its distance from the left."""
     row, left = 0, 0.0
     for key in keys:
@@ -156,7 +156,7 @@ def key_places(keys: Sequence[Key], width: float, theme: Theme) -> Iterator[tupl
         left += length + theme.px(9)
 
 
-def paint_keys(surface: Surface, keys: Sequence[Key], rect: QRectF) -> None:
+def paint_keys(surface: Surface, keys: Sequence[Swatch], rect: QRectF) -> None:
     theme = surface.theme
     line = QFontMetricsF(theme.font(11)).height() + 2
     for key, row, left in key_places(keys, rect.width(), theme):
@@ -167,7 +167,7 @@ def paint_keys(surface: Surface, keys: Sequence[Key], rect: QRectF) -> None:
             middle = box.center().y()
             surface.line(QLineF(box.left(), middle, box.right(), middle), key.colour, 2, dashed=key.look == "dashed")
         else:
-            ring, swatch = key.look == "ring", replace(surface, frame=Frame(box, Axis(), Axis()))
+            ring, swatch = key.look == "ring", replace(surface, frame=Viewport(box, Axis(), Axis()))
             Dots(0.5, 0.5, key.colour, 8, shape="circle" if ring else key.look, hollow=ring).paint(swatch)
         surface.write(key.label, QPointF(box.left() + theme.px(17), box.center().y()), colour="ink", backed=True)
 

@@ -10,7 +10,7 @@ from regviz.arrays import Floats
 from regviz.ui.plot.areas import Heat
 from regviz.ui.plot.axis import Axis, ticks
 from regviz.ui.plot.figure import Figure, Legend, key_places
-from regviz.ui.plot.surface import Frame, Surface
+from regviz.ui.plot.surface import Surface, Viewport
 from regviz.ui.theme import GAP, TIGHT, Theme
 
 _BAR = 10
@@ -58,7 +58,7 @@ class MapFigure(Figure):
 
     scale: Axis = Axis()  # noqa: RUF009  # frozen
 
-    def frame(self, rect: QRectF, theme: Theme) -> Frame:
+    def frame(self, rect: QRectF, theme: Theme) -> Viewport:
         return self._beside_bar(self._no_taller_than_wide(rect, theme), theme)
 
     def _no_taller_than_wide(self, rect: QRectF, theme: Theme) -> QRectF:
@@ -66,7 +66,7 @@ class MapFigure(Figure):
         spare = max(full.height() - full.width(), 0) / 2
         return rect.adjusted(0, spare, 0, -spare)
 
-    def _beside_bar(self, rect: QRectF, theme: Theme) -> Frame:
+    def _beside_bar(self, rect: QRectF, theme: Theme) -> Viewport:
         metrics = QFontMetricsF(theme.font(11))
         widest = max((metrics.horizontalAdvance(label) for _, label in ticks(self.scale, _LEVELS)), default=0)
         room = theme.px(_BAR) + 2 * TIGHT + widest + metrics.height() + TIGHT
@@ -75,7 +75,9 @@ class MapFigure(Figure):
     def paint_axes(self, surface: Surface, outer: QRectF) -> None:
         super().paint_axes(surface, self._no_taller_than_wide(outer, surface.theme))
         rect, painter = surface.frame.rect, surface.painter
-        bar = Frame(QRectF(rect.right() + GAP, rect.top(), surface.theme.px(_BAR), rect.height()), Axis(), self.scale)
+        bar = Viewport(
+            QRectF(rect.right() + GAP, rect.top(), surface.theme.px(_BAR), rect.height()), Axis(), self.scale
+        )
         Heat(np.linspace(0, 1, 128)[:, None], smooth=True).paint(replace(surface, frame=bar))
         for value, label in ticks(self.scale, _LEVELS):
             surface.write(label, QPointF(bar.rect.right() + TIGHT, bar.py(value)))

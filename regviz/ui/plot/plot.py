@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter,
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.ui.plot.figure import Figure, paint_marks
-from regviz.ui.plot.surface import Frame, Mark, Surface
+from regviz.ui.plot.surface import Mark, Surface, Viewport
 from regviz.ui.theme import Theme, theme_of
 
 
@@ -21,7 +21,7 @@ class Touch:
     x: float
     y: float
     pixel: QPointF
-    frame: Frame
+    frame: Viewport
     button: Qt.MouseButton = Qt.MouseButton.LeftButton
     shift: bool = False
 

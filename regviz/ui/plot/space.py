@@ -20,7 +20,7 @@ from regviz.ui.plot.camera import Camera, Projection
 from regviz.ui.plot.contours import ShadedDots
 from regviz.ui.plot.dots import Dots
 from regviz.ui.plot.lines import Curve, Segments
-from regviz.ui.plot.surface import Frame, Surface
+from regviz.ui.plot.surface import Surface, Viewport
 from regviz.ui.theme import Theme
 
 
@@ -44,14 +44,14 @@ class Space:
     def paint(self, surface: Surface) -> None:
         rect = surface.frame.rect
         projection = self.projection(rect, surface.theme)
-        pixels = replace(surface, frame=Frame(rect, Axis(0, rect.width()), Axis(0, rect.height())))
+        pixels = replace(surface, frame=Viewport(rect, Axis(0, rect.width()), Axis(0, rect.height())))
         _paint_box(pixels, projection)
         for solid in self.solids:
             solid.paint(pixels, projection)
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class Mesh:
     """A surface with `z[row, column]` over (x[column], y[row]), cut off at the box and open where z is NaN.
 
     Each cell is a polygon, so keep the grid to about 30 by 30.

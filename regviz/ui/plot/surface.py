@@ -21,7 +21,7 @@ def _pixels(axis: Axis, values: Any, start: float, length: float) -> Any:
 
 
 @dataclass(frozen=True)
-class Frame:
+class Viewport:
     rect: QRectF
     x: Axis
     y: Axis
@@ -46,7 +46,7 @@ class Frame:
 @dataclass(frozen=True)
 class Surface:
     painter: QPainter
-    frame: Frame
+    frame: Viewport
     theme: Theme
     vector: bool = False  # an export: real paths and shapes in place of the fast approximations
 

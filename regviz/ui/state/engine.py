@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from regviz.analysis.query import Answer, Answers, Query
+from regviz.queries.query import Answer, Answers, Query
 from regviz.ui.state import collector
 from regviz.ui.state.lanes import Lane, Request
 from regviz.ui.state.presenter import Presenter, Results, Slot

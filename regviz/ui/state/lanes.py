@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from regviz.analysis.query import Answer, Answers, Query
+from regviz.queries.query import Answer, Answers, Query
 from regviz.ui.state import collector
 from regviz.work import Cancelled, Job
 

@@ -1,7 +1,7 @@
 """Stepping the playhead through the folds."""
 
-from regviz.selection.validation import why_unscorable
 from regviz.ui.state.store import Store
+from regviz.validation.scores import why_unscorable
 
 
 def step_fold(store: Store, direction: int) -> bool:

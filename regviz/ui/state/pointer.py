@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from regviz.arrays import Ints
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 
 Place = tuple[float, float]  # across and up the canvas, in the data's units
 
@@ -25,7 +25,7 @@ class Pointer:
     trial: Place | None = None  # where "what if?" adds its point
     probe: Place | None = None
     selection: Ints = field(default_factory=no_points)  # ids of rows
-    dragged_from: Dataset | None = None  # the points as they were when the selection began to move
+    dragged_from: Sample | None = None  # the points as they were when the selection began to move
     band: tuple[Place, Place] | None = None  # the corners of a selection box
     fold: int | None = None  # the playhead
     hovered_fold: int | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from regviz.analysis.query import Answer, Query
+from regviz.queries.query import Answer, Query
 from regviz.ui.state.store import State
 
 R = TypeVar("R")

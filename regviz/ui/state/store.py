@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from regviz.arrays import Ints
 from regviz.errors import InputError
 from regviz.scene.document import Document
-from regviz.scene.history import Filing, History, Step
+from regviz.scene.history import Filing, History, Moment
 from regviz.scene.scenes import Scene
 from regviz.scene.view import View
 from regviz.ui.state.pointer import Pointer
@@ -78,7 +78,7 @@ class Store(QObject):
         with self.telling_refusals():
             if (edited := edit(self.document)) is not self.document:
                 if not (merge and self.history.undo_label == label and self.history.redo_label is None):
-                    self.history.record(Step(label, self.document, None))
+                    self.history.record(Moment(label, self.document, None))
                 self.put(document=edited)
 
     def offer(self, label: str, scene: Scene) -> bool:
@@ -91,7 +91,7 @@ class Store(QObject):
         """Replace the work, as one step whose undoing restores it. By default the new work is untitled and clean."""
         self.settle()
         self.told.emit("")  # what was said of the old work no longer holds
-        self.history.record(Step(label, self.document, self.view, self.filing))
+        self.history.record(Moment(label, self.document, self.view, self.filing))
         self.filing = filing or Filing(clean=scene.document)
         self.put(scene.document, scene.view, Pointer(self.pointer.tool, self.pointer.snap))
 
@@ -147,9 +147,9 @@ class Store(QObject):
         except Cancelled:
             self.told.emit("Cancelled.")
 
-    def _travel(self, move: Callable[[Step], Step | None]) -> None:
+    def _travel(self, move: Callable[[Moment], Moment | None]) -> None:
         self.settle()
-        if step := move(Step("", self.document, self.view, self.filing)):
+        if step := move(Moment("", self.document, self.view, self.filing)):
             self.filing = step.filing or self.filing
             self.put(step.document, step.view)
 
@@ -180,7 +180,7 @@ class Gesture:
             store = self._store
             if store.document is not self.start.document:
                 reshaped = len(store.view.ranges) != len(self.start.view.ranges)
-                store.history.record(Step(self._label, self.start.document, self.start.view if reshaped else None))
+                store.history.record(Moment(self._label, self.start.document, self.start.view if reshaped else None))
             store.gesture = None
             store.put(pointer=replace(store.pointer, dragged_from=None, band=None))
 

@@ -119,7 +119,7 @@ def _box(
     return box
 
 
-class Line(QLabel):
+class LiveText(QLabel):
     """One line of live text that never moves its neighbours. What does not fit ends in an ellipsis."""
 
     def __init__(self, look: str = "muted", *, right: bool = False) -> None:
@@ -237,7 +237,7 @@ class Picker(QComboBox):
         event.ignore()  # scrolling past a control must not change it
 
 
-class Segments(QWidget):
+class ButtonRow(QWidget):
     """A few choices side by side."""
 
     picked = Signal(str)

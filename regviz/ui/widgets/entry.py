@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from regviz import text
 from regviz.arrays import Floats
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.scene import edits
 from regviz.ui.state.store import Store
@@ -23,7 +23,7 @@ class PointEntry(QLineEdit):
         self._store = store
         self.returnPressed.connect(self.add)
 
-    def ask_for(self, data: Dataset) -> None:
+    def ask_for(self, data: Sample) -> None:
         self.setPlaceholderText("Add a point: " + ", ".join(variable.name for variable in data.variables))
 
     def add(self) -> None:
@@ -36,7 +36,7 @@ class PointEntry(QLineEdit):
                 store.told.emit("The new point is outside the view. Fit the view to the points to see it.")
 
 
-def typed_row(typed: str, data: Dataset) -> Floats:
+def typed_row(typed: str, data: Sample) -> Floats:
     """One point from "1.5, 2", "(1.5, 2)", "1.5 2" or, with decimal commas, "1,5; 2"."""
     inner = typed.strip().strip("()[]").strip()
     for separator in (r"\s*;\s*", r"\s*,\s+", r"\s+", r"\s*,\s*"):

@@ -12,7 +12,7 @@ from regviz.params import Choice, Declared, Flag, Integer, Number, Scale
 from regviz.scene.document import Document
 from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.theme import GAP, PAD, TIGHT
-from regviz.ui.widgets.controls import IconButton, Picker, Segments, column, described, label, row
+from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row
 from regviz.ui.widgets.slider import SliderRow, Track
 
 _NO_SCALE = Scale()
@@ -102,7 +102,7 @@ class _NumberRow(SliderRow):
         self._automatic = IconButton("rotate-ccw", "Follow the data again", lambda: form.set(name, None))
         self._automatic.setStyleSheet("padding: 0")
         self.heading.insertWidget(1, self._automatic)
-        self._stops = Segments({repr(v): (t, param.help) for v, t in (param.stops or {}).items()})
+        self._stops = ButtonRow({repr(v): (t, param.help) for v, t in (param.stops or {}).items()})
         if param.stops and (layout := self.layout()):
             layout.addWidget(self._stops)
         self._stops.picked.connect(lambda value: form.set(name, float(value)))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from regviz.analysis.query import Ask, Query
+from regviz.queries.query import Ask, Query
 from regviz.ui.theme import theme_of
 
 _SIZE = 16

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 from regviz.text import number
 from regviz.ui.plot.axis import round_step, snapped
 from regviz.ui.theme import TIGHT, theme_of
-from regviz.ui.widgets.controls import Line, column, described, row, styled
+from regviz.ui.widgets.controls import LiveText, column, described, row, styled
 from regviz.ui.widgets.spoken import SpokenSlider
 
 _STOPS = 200
@@ -155,7 +155,7 @@ class SliderRow(QWidget):
 
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()
-        self.title = Line("")
+        self.title = LiveText("")
         self.title.setText(title)
         self.slider = described(Slider(), title, tip)
         self.box = ValueBox(f"{title}, exact value", tip)

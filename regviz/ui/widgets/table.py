@@ -19,7 +19,7 @@ _ROLE = Qt.ItemDataRole
 
 
 class _Cells(QAbstractTableModel):
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: "TableView") -> None:
         super().__init__(table)
         self.table = table
         self.headings: Sequence[str] = ()
@@ -72,7 +72,7 @@ class _Cells(QAbstractTableModel):
 class _Editors(QStyledItemDelegate):
     """An editor belongs to the row and the column that it was opened on, wherever they have moved since."""
 
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: "TableView") -> None:
         super().__init__(table)
         self._table = table
 
@@ -89,7 +89,7 @@ class _Editors(QStyledItemDelegate):
             self._table.typed.emit(int(row_id), heading, index.column(), editor.text())
 
 
-class Table(QTableView):
+class TableView(QTableView):
     typed = Signal(object, str, int, str)  # the row's id, the column's heading and place, and the text
     row_hovered = Signal(object)  # a row, or None on leaving
 

@@ -186,7 +186,7 @@ def test_the_default_polynomial_needs_no_scipy():
     code = """
 import sys
 from regviz.models.basis import Polynomial
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
 for n in range(12):
     x, y = range(n), [v % 3 for v in range(n)]
     Polynomial().fit(x, y).equation(["x"], "y"), cross_validate(Polynomial(), x, y)

@@ -3,8 +3,8 @@ import pytest
 
 from regviz.errors import InputError
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
-from regviz.selection.splits import KFold, LeaveOneOut
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import KFold, LeaveOneOut
 from tests.models.basis.cases import every_model, every_setting, exact_polynomial, sine
 
 

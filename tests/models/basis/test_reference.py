@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from regviz.models.basis import Linear, Polynomial
-from regviz.selection.splits import LeaveOneOut
-from regviz.selection.sweeps import sweep
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import LeaveOneOut
+from regviz.validation.sweeps import sweep
 
 NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{i}" for i in range(1, 6))]
 ISLR = [24.23151, 19.24821, 19.33498, 19.42443, 19.03321, 18.97864, 18.83305, 18.96115, 19.06863, 19.49093]

@@ -8,8 +8,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline
 from regviz.models.basis.fast import fold_factors
 from regviz.models.basis.fast.downdating import Downdater
-from regviz.selection.splits import Folds, HoldOut, KFold, LeaveOneOut
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import Folds, HoldOut, KFold, LeaveOneOut
 from tests.models.basis.cases import every_model, every_setting, sine
 
 SCHEMES = [KFold(2), KFold(10), KFold(23), KFold(5, shuffle=False), HoldOut(), LeaveOneOut()]

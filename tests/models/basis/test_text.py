@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
-from regviz.selection.splits import KFold
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import KFold
 from tests.models.basis.cases import MODELS, SETTINGS, every_setting, sine
 
 VARIANTS = [

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
-from regviz.selection.splits import KFold
+from regviz.validation.splits import KFold
 from tests.models.local.samples import assert_close, every_model, name, sample, smoothers
 
 

@@ -10,8 +10,8 @@ from statsmodels.nonparametric.kernel_regression import KernelReg
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
-from regviz.selection.splits import KFold
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import KFold
 from tests.models.local.definition import defined
 from tests.models.local.samples import assert_close, every_model, name, sample, smoothers
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
-from regviz.selection.splits import KFold, LeaveOneOut
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import KFold, LeaveOneOut
 from tests.models.local.samples import assert_close, every_model, name, sample, smoothers
 
 DEFAULTS = [JoinTheDots(), NearestNeighbors(), KernelRegression(), LocallyWeighted()]

@@ -8,8 +8,8 @@ import pytest
 
 from regviz.errors import InputError
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
-from regviz.selection.splits import LeaveOneOut
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
+from regviz.validation.splits import LeaveOneOut
 from tests.models.local.samples import WITH_WIDTH, assert_close, name, sample
 
 
@@ -93,7 +93,7 @@ def test_one_input_needs_no_scipy():
     code = """
 import sys
 from regviz.models.local import *
-from regviz.selection.validation import cross_validate
+from regviz.validation.scores import cross_validate
 for model in JoinTheDots(), NearestNeighbors(), KernelRegression(), LocallyWeighted():
     for x in range(9), range(900):
         model.fit(x, x).trace(0, 9, 99), cross_validate(model, x, x)

@@ -5,7 +5,7 @@ import pytest
 
 from regviz.models.local import KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.local.fast import routes, sorted_points
-from regviz.selection.splits import HoldOut, KFold, LeaveOneOut
+from regviz.validation.splits import HoldOut, KFold, LeaveOneOut
 from regviz.work import Cancelled, Job
 from tests.models.local.samples import LAYOUTS, assert_close, every_model, name, sample, smoothers
 

@@ -14,7 +14,7 @@ from regviz.ui.canvas.layers.ghosts import ChangedIntervals, Ghosts
 from regviz.ui.canvas.layers.hand import HandCurve
 from regviz.ui.canvas.layers.maps import FitMap, OtherContours
 from regviz.ui.canvas.layers.own_predictions import OwnPredictions
-from regviz.ui.canvas.layers.points import MapPoints, MovingPoints, Points
+from regviz.ui.canvas.layers.points import MapPoints, MovingPoints, PlainPoints
 from regviz.ui.canvas.layers.probe import Probe
 from regviz.ui.canvas.layers.residuals import Residuals, ResidualSquares
 from regviz.ui.canvas.layers.sketch import SketchedCurve
@@ -31,7 +31,7 @@ LAYERS: tuple[type[Layer], ...] = (
     ResidualSquares,
     Residuals,
     OwnPredictions,
-    Points,
+    PlainPoints,
     MapPoints,
     FoldColours,
     TrueFunction,

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from regviz.analysis.simulating import Bundled, bundle_for
+from regviz.queries.simulations import Bundled, bundle_for
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
@@ -33,9 +33,9 @@ class BundleOfFits(Layer):
             with np.errstate(all="ignore"):
                 mean = bundle.curves.mean(axis=0)
             marks = [Curve(x, bundle.curves[:_MOST_DRAWN], "series4", 1, alpha=0.3), Curve(x, mean, "ink", 2)]
-            keys = [Key(f"Fits to {source} samples", "series4"), Key("Their mean", "ink")]
+            keys = [Swatch(f"Fits to {source} samples", "series4"), Swatch("Their mean", "ink")]
             if bundle.truth is not None:
                 marks.append(Curve(x, bundle.truth, "truth", 2, dashed=True))
-                keys.append(Key("True function", "truth", "dashed"))
+                keys.append(Swatch("True function", "truth", "dashed"))
             self._drawn = (bundle, Drawing(marks, tuple(keys), cached=True))
         return self._drawn[1]

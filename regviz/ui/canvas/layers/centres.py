@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt
 
-from regviz.analysis.surfaces import Placed
 from regviz.arrays import Floats, Ints
 from regviz.models.capabilities import Handles
+from regviz.queries.surfaces import Placed
 from regviz.scene import handles as handle_edits
 from regviz.scene.document import Document
 from regviz.scene.view import View

@@ -1,10 +1,10 @@
 """The curves of the comparison table's models."""
 
-from regviz.analysis.fitting import Traced
-from regviz.analysis.slices import Line
+from regviz.queries.fits import Traced
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import Drawing, Layer
 from regviz.ui.plot.charts import candidate_colour
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
@@ -21,7 +21,7 @@ class ComparedCurves(Layer):
         return "comparison" in view.panels and overlaid and state.pointer.shown_fold is None
 
     def wants(self, state: State) -> list[Traced]:
-        return [Traced(row.model, state.document.data, Line.across(state.view)) for row in state.document.compared]
+        return [Traced(row.model, state.document.data, Transect.across(state.view)) for row in state.document.compared]
 
     def draw(self, state: State, results: Results) -> Drawing:
         marks, keys, few = [], [], len(state.document.compared) <= 6
@@ -30,5 +30,5 @@ class ComparedCurves(Layer):
                 marks.append(
                     Curve(*curve, candidate_colour(state.document, index), 1.75 if few else 1, alpha=1 if few else 0.45)
                 )
-                keys.append(Key(row.model.describe(), candidate_colour(state.document, index)))
+                keys.append(Swatch(row.model.describe(), candidate_colour(state.document, index)))
         return Drawing(marks, tuple(keys) if few else ())  # the table is the key to more

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line
-from regviz.analysis.surfaces import predictor_for
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
+from regviz.queries.surfaces import predictor_for
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.layers.maps import mapped
 from regviz.ui.plot.contours import Contours
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
@@ -27,15 +27,15 @@ class DescentCurve(Layer):
         return "descent" in state.view.panels
 
     def wants(self, state: State) -> list[Query[Any]]:
-        from regviz.analysis.descending import ContoursAtStep, CurveAtStep, Descent, shown_step
+        from regviz.queries.descent import ContoursAtStep, CurveAtStep, Descent, shown_step
 
         descent, step = Descent.of(state.document, state.view), shown_step(state.view)
         if state.view.shows_output:
-            return [CurveAtStep(descent, step, Line.across(state.view))]
+            return [CurveAtStep(descent, step, Transect.across(state.view))]
         return [ContoursAtStep(descent, step, mapped(state, predictor_for(state.document, None)))]
 
     def draw(self, state: State, results: Results) -> Drawing:
-        from regviz.analysis.descending import ContoursAtStep, CurveAtStep
+        from regviz.queries.descent import ContoursAtStep, CurveAtStep
 
         marks: list[Mark]
         if reached := results.value(CurveAtStep):
@@ -45,4 +45,4 @@ class DescentCurve(Layer):
             marks = [Contours(lines, "paper", 3.5, alpha=0.6), Contours(lines, DESCENT_COLOUR, 1.75, alpha=1)]
         else:
             return NOTHING
-        return Drawing(marks, (Key(f"Step {step:,}", DESCENT_COLOUR),))
+        return Drawing(marks, (Swatch(f"Step {step:,}", DESCENT_COLOUR),))

@@ -1,7 +1,7 @@
 """The fitted curve."""
 
-from regviz.analysis.fitting import Traced
-from regviz.analysis.slices import Line
+from regviz.queries.fits import Traced
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
@@ -17,7 +17,7 @@ class FitCurve(Layer):
         return state.document.hand is None
 
     def wants(self, state: State) -> list[Traced]:
-        return [Traced(state.document.model, state.document.data, Line.across(state.view))]
+        return [Traced(state.document.model, state.document.data, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (curve := results.value(Traced)) is None:

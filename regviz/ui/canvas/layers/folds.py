@@ -4,15 +4,15 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from regviz.analysis.folds import FoldCurves, FoldShown
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats, Ints
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
+from regviz.queries.folds import FoldCurves, FoldShown
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
 from regviz.ui.canvas.layers.points import SPLIT_KEYS, StillPoints, places, shaded, tested_dots
 from regviz.ui.canvas.places import some_in_view
 from regviz.ui.plot.dots import FOLD_LOOKS, Dots, dot_size, fold_shape
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve, Segments
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
@@ -48,7 +48,7 @@ class FoldColours(StillPoints):
     def look(self, state: State) -> Hashable:
         return state.document.partition
 
-    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Dots]:
+    def marks(self, state: State, data: Sample, still: slice | np.ndarray) -> list[Dots]:
         partition = state.document.partition
         labels, (x, y), size = partition.labels[: data.n][still], places(state, data, still), dot_size(data.n)
         if partition.test_set is not None:
@@ -58,13 +58,13 @@ class FoldColours(StillPoints):
             ]
         return fold_dots(x, y, labels, partition.count, size)
 
-    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+    def keys(self, state: State, data: Sample) -> tuple[Swatch, ...]:
         partition = state.document.partition
         if partition.test_set is not None:
             return SPLIT_KEYS
         folds = range(partition.count if partition.count <= SERIES_COUNT else 0)
-        keys = tuple(Key(f"Fold {i + 1}", fold_colour(i, len(folds)), fold_shape(i, len(folds))) for i in folds)
-        return (Key("Never held out", "point", "circle"), *keys) if partition.sizes.sum() < data.n else keys
+        keys = tuple(Swatch(f"Fold {i + 1}", fold_colour(i, len(folds)), fold_shape(i, len(folds))) for i in folds)
+        return (Swatch("Never held out", "point", "circle"), *keys) if partition.sizes.sum() < data.n else keys
 
 
 class ShownFold(Layer):
@@ -78,7 +78,7 @@ class ShownFold(Layer):
 
     def wants(self, state: State) -> list[FoldShown]:
         document, fold = state.document, state.pointer.shown_fold or 0
-        return [FoldShown(document.model, document.data, document.partition, fold, Line.across(state.view))]
+        return [FoldShown(document.model, document.data, document.partition, fold, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (picture := results.value(FoldShown)) is None:
@@ -88,7 +88,7 @@ class ShownFold(Layer):
         colour, shape = fold_colour(fold, count), fold_shape(fold, count)
         x, y = places(state, query.data, picture.held_out)
         name = "the test set" if count == 1 else f"fold {fold + 1}"
-        held_out = SPLIT_KEYS[1] if count == 1 else Key(f"Held out: {name}", colour, shape)
+        held_out = SPLIT_KEYS[1] if count == 1 else Swatch(f"Held out: {name}", colour, shape)
         if not state.view.shows_output:  # the map is then this fold's fit, and each point keeps the colour of its y
             rows = np.intersect1d(picture.held_out, some_in_view(query.data, state.view)[0])
             badges = Dots(*places(state, query.data, rows), colour, 2 * size + 3, shape=shape, hollow=count == 1)
@@ -98,8 +98,8 @@ class ShownFold(Layer):
             Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5),
             Curve(*picture.curve, "accent", 3),
         ]
-        keys = [Key("Training points", "point", "circle"), held_out]
-        keys += [Key(f"Fit without {name}", "accent"), Key("Held-out errors", "held")]
+        keys = [Swatch("Training points", "point", "circle"), held_out]
+        keys += [Swatch(f"Fit without {name}", "accent"), Swatch("Held-out errors", "held")]
         if len(x) <= 2000:
             marks.append(Dots(x, y, "paper", size + 5))
         marks.append(tested_dots(x, y, size) if count == 1 else Dots(x, y, colour, size * 1.4, shape=shape))
@@ -115,7 +115,7 @@ class AllFoldCurves(Layer):
         document = state.document
         count = document.partition.count
         folds = range(0, count, count // (MOST_CURVES + 1) + 1)
-        return [FoldCurves(document.model, document.data, document.partition, folds, Line.across(state.view))]
+        return [FoldCurves(document.model, document.data, document.partition, folds, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (curves := results.value(FoldCurves)) is None:

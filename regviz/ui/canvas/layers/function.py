@@ -1,9 +1,9 @@
 """The share of the fit that comes from the highlighted basis function."""
 
-from regviz.analysis.inspection import BasisShown
-from regviz.analysis.slices import Line
+from regviz.queries.inspection import BasisShown
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
@@ -19,7 +19,7 @@ class HighlightedFunction(Layer):
         return state.pointer.function is not None and state.document.hand is None
 
     def wants(self, state: State) -> list[BasisShown]:
-        return [BasisShown(state.document.model, state.document.data, Line.across(state.view))]
+        return [BasisShown(state.document.model, state.document.data, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         picture, index = results.value(BasisShown), state.pointer.function or 0
@@ -28,4 +28,4 @@ class HighlightedFunction(Layer):
         intercept = picture.expansion.intercept
         share = (intercept or 0) + picture.weighted()[:, index]
         title = f"{'' if intercept is None else 'Intercept + '}weighted {picture.expansion.names[index]}"
-        return Drawing([Curve(picture.positions, share, series(index), 2.5)], (Key(title, series(index)),))
+        return Drawing([Curve(picture.positions, share, series(index), 2.5)], (Swatch(title, series(index)),))

@@ -1,13 +1,13 @@
 """Pinned curves, and where the fit has moved away from the newest."""
 
-from regviz.analysis.differences import Changed
-from regviz.analysis.fitting import Traced
-from regviz.analysis.slices import Line
+from regviz.queries.differences import Changed
+from regviz.queries.fits import Traced
+from regviz.queries.slices import Transect
 from regviz.scene.document import Document, Pin
 from regviz.text import counted
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
 from regviz.ui.plot.areas import Boxes
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
@@ -18,7 +18,7 @@ class Ghosts(Layer):
     name = "ghosts"
 
     def wants(self, state: State) -> list[Traced]:
-        return [Traced(pin.model, pin.data, Line.across(state.view)) for pin in state.document.pins]
+        return [Traced(pin.model, pin.data, Transect.across(state.view)) for pin in state.document.pins]
 
     def draw(self, state: State, results: Results) -> Drawing:
         marks, keys, pins = [], [], state.document.pins
@@ -26,7 +26,7 @@ class Ghosts(Layer):
             if (curve := results.value(Traced, index)) is not None:
                 colour = "muted" if index == len(pins) - 1 else series(index + 1)
                 marks.append(Curve(*curve, colour, 2, dashed=True))
-                keys.append(Key(_title(pin, state.document), colour, "dashed"))
+                keys.append(Swatch(_title(pin, state.document), colour, "dashed"))
         return Drawing(marks, tuple(keys))
 
 
@@ -43,10 +43,12 @@ class ChangedIntervals(Layer):
 
     def wants(self, state: State) -> list[Changed]:
         document = state.document
-        return [Changed(document.model, document.data, pin, Line.across(state.view)) for pin in document.pins[-1:]]
+        return [Changed(document.model, document.data, pin, Transect.across(state.view)) for pin in document.pins[-1:]]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if not (intervals := results.value(Changed)):
             return NOTHING
         (starts, ends), (bottom, top) = zip(*intervals, strict=True), state.view.y_range
-        return Drawing([Boxes(starts, bottom, ends, top, "series1", alpha=0.18)], (Key("Changed", "series1", "area"),))
+        return Drawing(
+            [Boxes(starts, bottom, ends, top, "series1", alpha=0.18)], (Swatch("Changed", "series1", "area"),)
+        )

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from regviz.analysis.inspection import ByHand, HandFit, predict_by_hand
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats
+from regviz.queries.inspection import ByHand, HandFit, predict_by_hand
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.places import GRAB_RADIUS, settled
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.plot.surface import Mark
@@ -29,7 +29,7 @@ class HandCurve(Layer):
 
     def wants(self, state: State) -> list[ByHand]:
         document = state.document
-        return [ByHand(document.model, document.data, document.hand or (), Line.across(state.view))]
+        return [ByHand(document.model, document.data, document.hand or (), Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         self._shown = None
@@ -39,7 +39,7 @@ class HandCurve(Layer):
         marks: list[Mark] = [Curve(*fit.curve, "guess", 3)]
         x, y = _handles(query, fit)
         marks += [Dots(x, y, "paper", 17), Dots(x, y, "guess", 17, hollow=True), Dots(x, y, "guess", 8)]
-        return Drawing(marks, (Key("Your fit", "guess"),))
+        return Drawing(marks, (Swatch("Your fit", "guess"),))
 
     def press(self, store: Store, touch: Touch) -> Drag | None:
         if self._shown is None or touch.secondary:

@@ -4,15 +4,16 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from regviz.analysis.slices import Plane
-from regviz.analysis.surfaces import Mapped, MappedFinely, Predictor, predictor_for
 from regviz.data.generators import Generator
+from regviz.models.traits import Inside
+from regviz.queries.slices import InputPlane
+from regviz.queries.surfaces import Mapped, MappedFinely, Predictor, predictor_for
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.places import row_at
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.contours import Contours
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.maps import Patch, contour_levels
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
@@ -27,7 +28,7 @@ def shows_fit(state: State) -> bool:
 
 
 def mapped(state: State, source: Predictor | Generator) -> Mapped:
-    return Mapped(source, Plane.across(state.view), contour_levels(Axis(*state.view.ranges[-1])))
+    return Mapped(source, InputPlane.across(state.view), contour_levels(Axis(*state.view.ranges[-1])))
 
 
 class FitMap(Layer):
@@ -47,7 +48,9 @@ class FitMap(Layer):
         rough = mapped(state, predictor_for(document, state.pointer.shown_fold))
         if state.pointer.dragged_from is not None:
             return [rough]
-        size = 241 if document.model.has_basis or document.data.n <= 1000 else 97  # the others search the points
+        size = (
+            241 if document.model.traits.inside is Inside.BASIS_FUNCTIONS or document.data.n <= 1000 else 97
+        )  # the others search the points
         return [rough, MappedFinely(rough.source, rough.plane, rough.levels, size)]
 
     def draw(self, state: State, results: Results) -> Drawing:
@@ -62,7 +65,7 @@ class FitMap(Layer):
                 Patch(relief.x, relief.y, shares, 0.35 if pale else 1),
                 Contours(relief.contours, "ink" if pale else _ON_COLOURS, alpha=0.45),
             ]
-            gaps = (Key("Blank: no prediction", "paper", "area"),) if data.n and np.isnan(shares).any() else ()
+            gaps = (Swatch("Blank: no prediction", "paper", "area"),) if data.n and np.isnan(shares).any() else ()
             self._drawn_for, self._drawing = key, Drawing(marks, gaps, cached=True)
         return self._drawing
 
@@ -74,15 +77,15 @@ class OtherContours(Layer):
     watches = ("trial",)
     on_curves, on_maps = False, True
 
-    def _sources(self, state: State) -> Iterator[tuple[Predictor | Generator, Key]]:
+    def _sources(self, state: State) -> Iterator[tuple[Predictor | Generator, Swatch]]:
         document, trial = state.document, state.pointer.trial
         if document.generator is not None and "truth" in state.view.layers:
-            yield document.generator, Key("True function", "truth")
+            yield document.generator, Swatch("True function", "truth")
         for index, pin in enumerate(document.pins):
-            yield Predictor(pin.model, pin.data), Key(f"Pinned: {pin.model.describe()}", series(index + 1))
+            yield Predictor(pin.model, pin.data), Swatch(f"Pinned: {pin.model.describe()}", series(index + 1))
         if trial is not None and "fit" in state.view.layers:
             with_point = Predictor(document.model, document.data, extra=row_at(state.view, trial))
-            yield with_point, Key("With a point here", "guess")
+            yield with_point, Swatch("With a point here", "guess")
 
     def wants(self, state: State) -> list[Mapped]:
         return [mapped(state, source) for source, _ in self._sources(state)]

@@ -1,9 +1,9 @@
 """On a slice, the points do not share the curve's other inputs, so each has a prediction of its own."""
 
-from regviz.analysis.fitting import FittedValues
+from regviz.queries.fits import FittedValues
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.plot.dots import Dots, dot_size
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
 
@@ -24,8 +24,8 @@ class OwnPredictions(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         if (fitted := results.value(FittedValues)) is None or not len(fitted):
             return NOTHING
-        data, curve = results.query(FittedValues).data, Key("Fit with the other inputs held", "accent")
+        data, curve = results.query(FittedValues).data, Swatch("Fit with the other inputs held", "accent")
         if data.n > _MOST_RINGS:
             return Drawing(keys=(curve,))
         rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)
-        return Drawing([rings], (curve, Key("Each point’s own prediction", "train", "ring")))
+        return Drawing([rings], (curve, Swatch("Each point’s own prediction", "train", "ring")))

@@ -5,19 +5,19 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.data.dataset import Dataset
+from regviz.data.sample import Sample
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.places import MOST_SHADED, shown, some_in_view
 from regviz.ui.plot.axis import Axis
 from regviz.ui.plot.contours import ShadedDots
 from regviz.ui.plot.dots import MOST_STAMPS, Dots, dot_size
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
 
 _WORTH_CACHING = 300
-SPLIT_KEYS = Key("Training points", "point", "circle"), Key("Test points", "held", "ring")
+SPLIT_KEYS = Swatch("Training points", "point", "circle"), Swatch("Test points", "held", "ring")
 
 
 class StillPoints(Layer):
@@ -33,10 +33,10 @@ class StillPoints(Layer):
         """What the marks depend on, apart from the points."""
         return None
 
-    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> Sequence[Mark]:
+    def marks(self, state: State, data: Sample, still: slice | np.ndarray) -> Sequence[Mark]:
         raise NotImplementedError
 
-    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+    def keys(self, state: State, data: Sample) -> tuple[Swatch, ...]:
         return ()
 
     def draw(self, state: State, results: Results) -> Drawing:
@@ -52,12 +52,12 @@ class StillPoints(Layer):
         return self._drawing
 
 
-def places(state: State, data: Dataset, rows: slice | np.ndarray) -> tuple[Floats, Floats]:
+def places(state: State, data: Sample, rows: slice | np.ndarray) -> tuple[Floats, Floats]:
     x, y = shown(data, state.view)
     return x[rows], y[rows]
 
 
-class Points(StillPoints):
+class PlainPoints(StillPoints):
     name = "points"
 
     def applies(self, state: State) -> bool:
@@ -66,7 +66,7 @@ class Points(StillPoints):
     def look(self, state: State) -> Hashable:
         return (state.document.partition, state.pointer.shown_fold) if _shows_future(state) else None
 
-    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Mark]:
+    def marks(self, state: State, data: Sample, still: slice | np.ndarray) -> list[Mark]:
         (x, y), size, alpha = places(state, data, still), dot_size(data.n), 1 if data.n <= 400 else 0.7
         if _shows_future(state):
             apart = state.document.partition.labels[: data.n][still] > (state.pointer.shown_fold or 0)
@@ -78,10 +78,10 @@ class Points(StillPoints):
             return [Dots(x, y, "point", size, alpha=alpha)]
         return [Dots(x[~apart], y[~apart], "point", size, alpha=alpha), others]
 
-    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+    def keys(self, state: State, data: Sample) -> tuple[Swatch, ...]:
         if _shows_future(state):
             later = state.pointer.shown_fold != state.document.partition.count - 1
-            return (Key("Still to come", "faint", "circle"),) if later else ()
+            return (Swatch("Still to come", "faint", "circle"),) if later else ()
         return () if data.tested is None or state.pointer.shown_fold is not None else SPLIT_KEYS
 
 
@@ -95,20 +95,20 @@ def tested_dots(x: Floats, y: Floats, size: float) -> Dots:
     return Dots(x, y, "held", size, hollow=True)
 
 
-def shaded(state: State, data: Dataset, rows: np.ndarray, grown: float = 0) -> ShadedDots:
+def shaded(state: State, data: Sample, rows: np.ndarray, grown: float = 0) -> ShadedDots:
     """Points on a map, each in the colour that the map has where it predicts that y."""
     shares = Axis(*state.view.ranges[-1]).share(data.y[rows])
     return ShadedDots(*places(state, data, rows), shares, dot_size(data.n) + 1 + grown)
 
 
-class MapPoints(Points):
+class MapPoints(PlainPoints):
     name = "map-points"
     on_curves, on_maps = False, True
 
     def look(self, state: State) -> Hashable:
         return state.view.ranges if state.document.data.n > MOST_SHADED else state.view.ranges[-1]
 
-    def marks(self, state: State, data: Dataset, still: slice | np.ndarray) -> list[Mark]:
+    def marks(self, state: State, data: Sample, still: slice | np.ndarray) -> list[Mark]:
         rows = some_in_view(data, state.view)[0]
         rows = rows if isinstance(still, slice) else rows[np.isin(rows, still)]
         if data.tested is None:
@@ -117,7 +117,7 @@ class MapPoints(Points):
         rings = tested_dots(*places(state, data, tested), dot_size(data.n) + 3)
         return [shaded(state, data, rows[~data.tested[rows]]), shaded(state, data, tested, -5), rings]
 
-    def keys(self, state: State, data: Dataset) -> tuple[Key, ...]:
+    def keys(self, state: State, data: Sample) -> tuple[Swatch, ...]:
         return *some_in_view(data, state.view)[1], *(() if data.tested is None else SPLIT_KEYS[1:])
 
 

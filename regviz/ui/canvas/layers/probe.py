@@ -3,12 +3,12 @@
 import numpy as np
 
 from regviz import text
-from regviz.analysis.inspection import Explained
+from regviz.queries.inspection import Explained
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.places import explanation_for, shown
 from regviz.ui.plot.areas import Label
 from regviz.ui.plot.dots import Dots, dot_size
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve, Rule
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
@@ -50,10 +50,10 @@ class Probe(Layer):
                     if (chosen := grades == sign * grade).any():
                         size = dot_size(data.n) * (1 + 2.6 * grade / _SIZES)
                         marks.append(Dots(x[chosen], y[chosen], colour, size, alpha=0.5, crowd=2 * _SIZES))
-                keys += [Key(name, colour, "circle")] * bool((grades * sign > 0).any())
+                keys += [Swatch(name, colour, "circle")] * bool((grades * sign > 0).any())
         if found.local_curve is not None and view.shows_output:
             marks.append(Curve(*found.local_curve, "guess", 2))
-            keys.append(Key("Local fit", "guess"))
+            keys.append(Swatch("Local fit", "guess"))
         where = ", ".join(text.value(query.at[a], data.inputs[a].is_date, 6) for a in view.axes if a < data.d)
         caption = f"f({where}) = {text.value(found.prediction, data.output.is_date, 5)}"
         marks.append(Dots(at, height, "accent", 14, shape="diamond"))

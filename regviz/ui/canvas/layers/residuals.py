@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from regviz.analysis.fitting import FittedValues
-from regviz.analysis.inspection import ByHand
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line
 from regviz.arrays import Floats
+from regviz.queries.fits import FittedValues
+from regviz.queries.inspection import ByHand
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer, Switch
 from regviz.ui.plot.areas import Boxes
 from regviz.ui.plot.lines import Segments
@@ -27,7 +27,7 @@ class Residuals(Layer):
     def wants(self, state: State) -> list[Query[Any]]:
         document = state.document
         if document.hand is not None:
-            return [ByHand(document.model, document.data, document.hand, Line.across(state.view))]
+            return [ByHand(document.model, document.data, document.hand, Transect.across(state.view))]
         return [FittedValues(document.model, document.data)]
 
     def draw(self, state: State, results: Results) -> Drawing:

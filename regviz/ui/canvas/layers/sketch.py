@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from regviz.analysis.differences import SketchAgainstFit
-from regviz.analysis.fitting import Traced
-from regviz.analysis.query import Query
-from regviz.analysis.slices import Line
+from regviz.queries.differences import SketchAgainstFit
+from regviz.queries.fits import Traced
+from regviz.queries.query import Query
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import Drawing, Layer
 from regviz.ui.plot.areas import Band
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.plot.surface import Mark
 from regviz.ui.state.presenter import Results
@@ -29,7 +29,7 @@ class SketchedCurve(Layer):
         return bool(state.document.sketch.x)
 
     def wants(self, state: State) -> list[Query[Any]]:
-        document, view, line = state.document, state.view, Line.across(state.view)
+        document, view, line = state.document, state.view, Transect.across(state.view)
         if "fit" not in view.layers or not document.sketch.has_width:
             return []
         size = (view.x_range[1] - view.x_range[0], view.y_range[1] - view.y_range[0])
@@ -39,13 +39,13 @@ class SketchedCurve(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         sketch = state.document.sketch
         marks: list[Mark] = [Curve(sketch.x, sketch.y, "guess", 3)]
-        keys = [Key("Your sketch", "guess")]
+        keys = [Swatch("Your sketch", "guess")]
         if state.pointer.sketching and len(sketch.x) <= _MOST_CORNERS:
             marks.append(Dots(sketch.x, sketch.y, "guess", 8, shape="square"))
         if (curve := results.value(Traced)) is not None and sketch.has_width and len(curve[0]):
             x = np.linspace(sketch.x[0], sketch.x[-1], 800)
             marks.insert(0, Band(x, sketch.at(x), np.interp(x, *curve), "guess", 0.2))
-            keys += [Key("The fit", "accent"), Key("Where they differ", "guess", "area")]
+            keys += [Swatch("The fit", "accent"), Swatch("Where they differ", "guess", "area")]
         gap = results.value(SketchAgainstFit)
         note = f"{math.floor(100 * gap.close_share)}% of your sketch is close to the fit." if gap else ""
         return Drawing(marks, tuple(keys), note)

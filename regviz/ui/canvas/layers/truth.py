@@ -1,8 +1,8 @@
 """The function that generated the points."""
 
-from regviz.analysis.slices import Line
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import Drawing, Layer, Switch
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
@@ -15,7 +15,7 @@ class TrueFunction(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         if (generator := state.document.generator) is None:
             return Drawing()
-        line = Line.across(state.view)
+        line = Transect.across(state.view)
         x = line.positions()
         curve = Curve(x, generator.truth(line.inputs(x)), "truth", 2, dashed=True)
-        return Drawing([curve], (Key("True function", "truth", "dashed"),))
+        return Drawing([curve], (Swatch("True function", "truth", "dashed"),))

@@ -1,11 +1,11 @@
 """What if there were a point here?"""
 
-from regviz.analysis.inspection import WithPoint
-from regviz.analysis.slices import Line
+from regviz.queries.inspection import WithPoint
+from regviz.queries.slices import Transect
 from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
 from regviz.ui.canvas.places import row_at
 from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Key
+from regviz.ui.plot.figure import Swatch
 from regviz.ui.plot.lines import Curve
 from regviz.ui.state.presenter import Results
 from regviz.ui.state.store import State
@@ -20,7 +20,7 @@ class WhatIf(Layer):
         if (place := state.pointer.trial) is None:
             return []
         return [
-            WithPoint(state.document.model, state.document.data, row_at(state.view, place), Line.across(state.view))
+            WithPoint(state.document.model, state.document.data, row_at(state.view, place), Transect.across(state.view))
         ]
 
     def draw(self, state: State, results: Results) -> Drawing:
@@ -31,4 +31,4 @@ class WhatIf(Layer):
             Curve(*curve, "guess", 2.5, dashed=True),
             Dots(row[state.view.axes[0]], row[-1], "guess", 11, hollow=True),
         )
-        return Drawing(marks, (Key("With a point here", "guess", "dashed"),))
+        return Drawing(marks, (Swatch("With a point here", "guess", "dashed"),))

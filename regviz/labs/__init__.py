@@ -1,1 +1,0 @@
-"""Likelihoods, loss landscapes and optimisers."""

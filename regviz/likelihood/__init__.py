@@ -1,0 +1,1 @@
+"""The likelihoods of a coin and of a Gaussian."""

@@ -1,0 +1,172 @@
+"""Choosing a model: complexity curves, heat maps and the comparison table."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regviz.arrays import Floats, first_lowest
+from regviz.data.generators import Generator
+from regviz.data.sample import Sample
+from regviz.errors import InputError
+from regviz.models.base import Model
+from regviz.models.catalog import CATALOG
+from regviz.models.partition import Partition
+from regviz.models.traits import Capability
+from regviz.params import Integer, Number
+from regviz.queries.fits import Fitted, OnData, Scored, Trained
+from regviz.queries.folds import OnFolds
+from regviz.queries.query import Ask, Query
+from regviz.scene.defaults import usual_model
+from regviz.scene.document import Candidate, Document
+from regviz.validation.scores import shown_fit
+from regviz.validation.simulations import TrueError
+from regviz.validation.sweeps import Sweep, candidates, sweep_folds, sweep_pair
+from regviz.work import steps
+
+_MOST_WEIGHTS = 300
+
+
+def tunable(document: Document) -> list[str]:
+    """The current model's numeric parameters that matter, its main measure of complexity first."""
+    model, pinned = document.model, CATALOG[document.model_name].pinned
+    numbers = (name for name, param in model.params().items() if isinstance(param, Number) and name not in pinned)
+    return sorted((n for n in numbers if model.applies(n, document.data.d)), key=lambda n: n != model.complexity)
+
+
+def apart_from(model: Model, *names: str) -> Model:
+    """The model with these parameters at a fixed value, so that moving them leaves a sweep's query unchanged."""
+    return model.with_values({name: getattr(type(model), name) for name in names})
+
+
+def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> list[Any]:
+    """The slider's values, short of those with about as many weights as points: they show nothing more."""
+    if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
+        return candidates(model, name, model.scale(data.x), most)
+    values = candidates(model, name, model.scale(data.x))
+    room = min(max(2 * data.n // 3, 10), _MOST_WEIGHTS)
+    sizes: list[int] = []
+    with suppress(InputError):  # too large a basis
+        for value in values:
+            size = model.with_value(name, value).resolved(data.x).function_count(data.d)
+            if len(sizes) >= 3 and size > max(room, sizes[-1]):
+                break
+            sizes.append(size)
+    return values[: len(sizes) or 1 : -(-len(sizes) // most) or 1]
+
+
+@dataclass(frozen=True)
+class Swept(OnFolds, Query[Sweep]):
+    batch = True
+    name: str
+
+    def run(self, ask: Ask) -> Sweep:
+        self.require_folds()
+        values = worthwhile_values(self.model, self.name, self.data)
+        return sweep_folds(self.model, self.name, values, self.data, self.partition)
+
+
+@dataclass(frozen=True)
+class TrueErrors(OnData, Query[tuple[list[Any], Floats]]):
+    """The values of a sweep, and the true test error of the fit at each."""
+
+    batch = True
+    name: str
+    generator: Generator
+
+    def run(self, ask: Ask) -> tuple[list[Any], Floats]:
+        self.require_points()
+        true_error = TrueError(self.generator)
+        values = worthwhile_values(self.model, self.name, self.data)
+        fits = (shown_fit(self.model.with_value(self.name, value), self.data) for value in steps(values))
+        return values, np.array([true_error.of(fit) for fit in fits])
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreGrid:
+    across: list[Any]
+    up: list[Any]
+    scores: Floats  # (len(up), len(across))
+
+    @property
+    def best(self) -> tuple[int, int] | None:
+        """The row and column of the lowest defined score."""
+        index = first_lowest(self.scores)
+        return None if index is None else divmod(index, len(self.across))
+
+
+@dataclass(frozen=True)
+class SweptPair(OnFolds, Query[ScoreGrid]):
+    batch = True
+    names: tuple[str, str]
+
+    def run(self, ask: Ask) -> ScoreGrid:
+        self.require_folds()
+        across, up = (worthwhile_values(self.model, name, self.data, 16) for name in self.names)
+        scores = sweep_pair(self.model, (self.names[0], across), (self.names[1], up), self.data, self.partition)
+        return ScoreGrid(across, up, scores)
+
+
+@dataclass(frozen=True)
+class Standing:
+    train_mse: float = np.nan
+    cv_mse: float = np.nan
+    cv_se: float = np.nan
+    degrees_of_freedom: float = np.nan
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Compared(Query[list[Standing]]):
+    batch = True
+    rows: tuple[Candidate, ...]
+    data: Sample
+    partition: Partition
+
+    def run(self, ask: Ask) -> list[Standing]:
+        return [self._standing(ask, row.model) for row in steps(self.rows)]
+
+    def _standing(self, ask: Ask, model: Model) -> Standing:
+        try:
+            train_mse, _ = ask(Trained(model, self.data))
+            score = ask(Scored(model, self.data, self.partition))
+        except InputError as error:
+            return Standing(note=str(error))
+        freedom = ask(Fitted(model, self.data)).degrees_of_freedom
+        return Standing(train_mse, score.mse, score.se, freedom, " ".join(score.notes))
+
+
+def chosen(standings: list[Standing]) -> int | None:
+    """The first row with the lowest defined score."""
+    return first_lowest(np.array([standing.cv_mse for standing in standings]))
+
+
+def three_classics(inputs: int) -> tuple[Candidate, ...]:
+    """Line, quadratic and join-the-dots. With several inputs 1-NN takes the last one's part: it hits every point."""
+    quadratic = Candidate("polynomial", CATALOG["polynomial"].model.with_value("degree", 2))
+    memoriser = Candidate("join-the-dots", CATALOG["join-the-dots"].model)
+    if inputs > 1:
+        memoriser = Candidate("knn", usual_model("knn", inputs).with_value("k", 1))
+    return Candidate("ols", CATALOG["ols"].model), quadratic, memoriser
+
+
+@dataclass(frozen=True)
+class BestOfEachFamily(Query[tuple[Candidate, ...]]):
+    data: Sample
+    partition: Partition
+
+    def run(self, ask: Ask) -> tuple[Candidate, ...]:
+        OnFolds(CATALOG["ols"].model, self.data, self.partition).require_folds()
+        rows = []
+        for entry in steps([e for e in CATALOG.values() if self.data.d <= e.model.traits.most_inputs]):
+            model = usual_model(entry.name, self.data.d)
+            name = model.complexity
+            if name is None or name in entry.pinned:
+                rows.append(Candidate(entry.name, model))
+                continue
+            with suppress(InputError):  # a family that cannot be fitted here has no best
+                sweep = ask(Swept(model, self.data, self.partition, name))
+                if sweep.best_index is not None:
+                    rows.append(Candidate(entry.name, model.with_value(name, sweep.best), tuned=True))
+        return tuple(rows)

@@ -1,0 +1,97 @@
+"""One model on one data set: its fit, scores and curve."""
+
+from dataclasses import dataclass
+
+from regviz.arrays import Floats
+from regviz.data.sample import Sample
+from regviz.errors import InputError
+from regviz.models.base import Fit, Model
+from regviz.models.partition import Partition
+from regviz.params import Scale
+from regviz.queries.query import Ask, Query
+from regviz.queries.slices import CURVE_SAMPLES, Transect
+from regviz.validation.scores import Validation, shown_fit, validate
+
+Polyline = tuple[Floats, Floats]
+
+
+@dataclass(frozen=True)
+class OnData:
+    """The fields that most queries start with."""
+
+    model: Model
+    data: Sample
+
+    def fit(self, ask: Ask) -> Fit:
+        return ask(Fitted(self.model, self.data))
+
+    def resolved(self, ask: Ask) -> Model:
+        return ask(Resolved(self.model, self.data))
+
+    def require_points(self, least: int = 1) -> None:
+        if self.data.n < least:
+            raise InputError("Add a point to begin." if least == 1 else f"This needs at least {least} points.")
+
+
+@dataclass(frozen=True)
+class Resolved(OnData, Query[Model]):
+    def run(self, ask: Ask) -> Model:
+        return self.model.resolved(self.data.x)
+
+
+@dataclass(frozen=True)
+class Fitted(OnData, Query[Fit]):
+    def run(self, ask: Ask) -> Fit:
+        return shown_fit(self.resolved(ask), self.data)
+
+
+@dataclass(frozen=True)
+class InForce(OnData, Query[tuple[Model, Scale]]):
+    """The values in force for parameters that follow the data, and the scale that sets slider ranges."""
+
+    def run(self, ask: Ask) -> tuple[Model, Scale]:
+        try:
+            model = self.resolved(ask)
+        except InputError:  # the sliders must still offer a way back
+            model = self.model
+        return model, model.scale(self.data.x)
+
+
+def value_in_force(model: Model, in_force: tuple[Model, Scale] | None, name: str) -> object:
+    own = getattr(model, name)
+    return in_force[0].values().get(name) if own is None and in_force else own
+
+
+@dataclass(frozen=True)
+class Trained(OnData, Query[tuple[float, tuple[str, ...]]]):
+    """The training MSE and the fit's notes."""
+
+    def run(self, ask: Ask) -> tuple[float, tuple[str, ...]]:
+        fit = self.fit(ask)
+        return fit.train_mse, fit.notes
+
+
+@dataclass(frozen=True)
+class Scored(OnData, Query[Validation]):
+    partition: Partition
+
+    def run(self, ask: Ask) -> Validation:
+        model = self.model if self.partition.forward else self.resolved(ask)
+        return validate(model, self.data, self.partition)
+
+
+@dataclass(frozen=True)
+class Traced(OnData, Query[Polyline]):
+    line: Transect
+    samples: int = CURVE_SAMPLES
+
+    def run(self, ask: Ask) -> Polyline:
+        return self.line.trace(self.fit(ask), self.samples)
+
+
+@dataclass(frozen=True)
+class FittedValues(OnData, Query[Floats]):
+    """NaN for a test point, which was not fitted."""
+
+    def run(self, ask: Ask) -> Floats:
+        return self.data.spread(self.fit(ask).fitted)

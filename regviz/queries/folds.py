@@ -1,0 +1,76 @@
+"""The fits behind a cross-validation score, one fold at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints
+from regviz.errors import InputError
+from regviz.models.base import Fit
+from regviz.models.partition import Partition
+from regviz.queries.fits import OnData, Polyline
+from regviz.queries.query import Ask, Query
+from regviz.queries.slices import Transect
+from regviz.validation.scores import fold_fit, why_unscorable
+from regviz.work import steps
+
+
+@dataclass(frozen=True)
+class OnFolds(OnData):
+    partition: Partition
+
+    def require_folds(self) -> None:
+        if reason := why_unscorable(self.partition):
+            raise InputError(reason)
+
+    def fold_fit(self, ask: Ask, fold: int) -> Fit:
+        self.require_folds()
+        model = self.model if self.partition.forward else self.resolved(ask)
+        return fold_fit(model, self.data, self.partition, fold)
+
+
+@dataclass(frozen=True)
+class FoldFitted(OnFolds, Query[Fit]):
+    fold: int
+
+    def run(self, ask: Ask) -> Fit:
+        return self.fold_fit(ask, self.fold)
+
+
+@dataclass(frozen=True, eq=False)
+class FoldPicture:
+    curve: Polyline
+    held_out: Ints
+    predictions: Floats
+
+
+@dataclass(frozen=True)
+class FoldShown(OnFolds, Query[FoldPicture]):
+    fold: int
+    line: Transect
+
+    def run(self, ask: Ask) -> FoldPicture:
+        fit = ask(FoldFitted(self.model, self.data, self.partition, self.fold))
+        held_out = self.partition.held_out(self.fold)
+        return FoldPicture(self.line.trace(fit), held_out, fit.evaluate(self.data.x[held_out]))
+
+
+@dataclass(frozen=True)
+class FoldCurves(OnFolds, Query[list[Polyline]]):
+    batch = True
+    folds: range
+    line: Transect
+
+    def run(self, ask: Ask) -> list[Polyline]:
+        return [self.line.trace(self.fold_fit(ask, fold), 300) for fold in steps(self.folds)]
+
+
+@dataclass(frozen=True)
+class FoldTraining(OnFolds, Query[Floats]):
+    """The training MSE of each of some folds' fits."""
+
+    batch = True
+    folds: range
+
+    def run(self, ask: Ask) -> Floats:
+        return np.array([self.fold_fit(ask, fold).train_mse for fold in steps(self.folds)])

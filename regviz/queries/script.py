@@ -1,0 +1,82 @@
+"""A script that reproduces the current fit and score without regviz."""
+
+import textwrap
+from typing import Any
+
+from numpy.typing import NDArray
+
+from regviz.errors import InputError
+from regviz.queries.fits import Resolved, Scored, Trained
+from regviz.queries.query import Ask
+from regviz.scene.document import Document
+from regviz.text import score
+from regviz.validation.scores import why_unscorable
+from regviz.work import steps
+
+MOST_VALUES = 400_000
+
+_TRAINING = """\
+train = {rows}
+predict = fit(X[train], y[train])
+train_mse = np.mean((y[train] - predict(X[train])) ** 2)
+print("Training MSE:", train_mse)  # on screen: {shown}
+"""
+_VALIDATION = """
+fold_mse = []
+for fold in range(folds.max() + 1):
+    train, test = folds {trains} fold, folds == fold
+    fold_mse.append(np.mean((y[test] - {fit}(X[train], y[train])(X[test])) ** 2))
+cv_mse = np.mean(fold_mse)
+print({label!r}, cv_mse)  # on screen: {shown}
+"""
+
+
+def python_script(document: Document, ask: Ask) -> str:
+    data, partition = document.data, document.partition
+    if not data.n:
+        raise InputError("There is no fit to copy yet: add a point first.")
+    if data.n * (data.d + 1) > MOST_VALUES:
+        raise InputError(
+            f"A script holds its points, and takes at most {MOST_VALUES:,} numbers. Export the points instead."
+        )
+    script = ask(Resolved(document.model, data)).script(data.d)
+    # Names go in only through repr, which keeps any text inside its quotes and on one line.
+    lines = [
+        f"# {document.model.describe()}",
+        "import numpy as np",
+        *script.imports,
+        "",
+        f"inputs, output = {list(data.input_names)!r}, {data.output.name!r}",
+        f"X = np.array({_listed(data.x.ravel())}).reshape(-1, {data.d})",
+        f"y = np.array({_listed(data.y)})",
+        f"folds = np.array({_listed(partition.labels)})  # -1 is never held out",
+    ]
+    rows = "np.arange(len(y))" if data.tested is None else "folds == -1"
+    scoring = _TRAINING.format(rows=rows, shown=score(ask(Trained(document.model, data))[0]))
+    bodies = [script.body.strip()]
+    if not why_unscorable(partition):
+        fit, mse = "fit", ask(Scored(document.model, data, partition)).mse
+        if partition.forward and set(own := _fits_going_forward(document)) != set(bodies):
+            own = [textwrap.indent(f"{body}\n\nreturn fit", "    ") for body in own]
+            bodies += [f"def fold_{fold}():\n{body}" for fold, body in enumerate(own)]
+            bodies.append(f"fits = [{', '.join(f'fold_{fold}()' for fold in range(len(own)))}]")
+            fit = "fits[fold]"
+        label, trains = f"{document.scheme.describe(data.n)} MSE:", "<" if partition.forward else "!="
+        scoring += _VALIDATION.format(trains=trains, fit=fit, label=label, shown=score(mse))
+    return "\n\n\n".join(("\n".join(lines), *bodies, scoring))
+
+
+def _fits_going_forward(document: Document) -> list[str]:
+    """Each fold sets its centres, knots and scaling from its own training rows."""
+    data, partition = document.data, document.partition
+    models = (document.model.resolved(data.x[partition.training(fold)]) for fold in steps(range(partition.count)))
+    return [model.script(data.d).body.strip() for model in models]
+
+
+def _listed(values: NDArray[Any]) -> str:
+    text = ", ".join(map(repr, values.tolist()))
+    if len(text) < 60:
+        return f"[{text}]"
+    return (
+        "[\n" + textwrap.fill(text, 96, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False) + "\n]"
+    )

@@ -1,1 +1,0 @@
-"""Choosing between models: splits, cross-validation, sweeps and simulations."""

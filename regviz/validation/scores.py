@@ -1,0 +1,154 @@
+"""Cross-validation: the mean of the folds' mean squared errors."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.arrays import Floats, Ints, frozen
+from regviz.data.sample import Sample
+from regviz.errors import InputError
+from regviz.models.base import Fit, Model
+from regviz.models.partition import Partition
+from regviz.models.score import MSE, Score
+from regviz.models.weights import as_weights
+from regviz.validation.splits import Folds, KFold, Scheme
+from regviz.work import steps
+
+_MOST_POINTS_KEPT = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """A model's held-out errors. If any held-out prediction is undefined, so is the score."""
+
+    mse: float
+    se: float
+    fold_mse: Floats
+    notes: tuple[str, ...]
+    model: Model = field(repr=False)
+    sample: Sample = field(repr=False)
+    partition: Partition = field(repr=False)
+
+    @property
+    def labels(self) -> Ints:
+        """Each point's fold, from 0; −1 for a point that is never held out."""
+        return self.partition.labels
+
+    @cached_property
+    def predictions(self) -> Floats:
+        """Each point's prediction by the fit that left it out."""
+        sample, partition = self.sample, self.partition
+        if why_unscorable(partition):
+            return frozen(np.full(sample.n, np.nan))
+        if partition.forward:
+            return frozen(_predicted_forward(self.model, sample, partition))
+        return frozen(self.model.held_out(sample.x, sample.y, partition, sample.weights))
+
+    @property
+    def residuals(self) -> Floats:
+        return self.sample.y - self.predictions
+
+
+def cross_validate(
+    model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None = None, sample_weight: ArrayLike | None = None
+) -> Validation:
+    """Score a model on held-out points. The default scheme is KFold(). Rows of weight zero are left out altogether."""
+    return validate(model, *checked_job(model, x, y, cv, sample_weight))
+
+
+def checked_job(
+    model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None, sample_weight: ArrayLike | None
+) -> tuple[Sample, Partition]:
+    if not isinstance(model, Model):
+        raise InputError(f"model must be a model, such as regviz.Polynomial(degree=3), not a {type(model).__name__}.")
+    sample, scheme = Sample.of(x, y), KFold() if cv is None else checked_scheme(cv)
+    if (weights := as_weights(sample_weight, sample.n)) is not None:
+        model.check_takes(weights)
+        if isinstance(scheme, Folds):
+            scheme = Folds(scheme.split(sample.n).labels[weights > 0])
+        sample = replace(sample, weights=weights).take(weights > 0)
+    remembered = not scheme.reads_points and sample.n <= _MOST_POINTS_KEPT
+    return sample, _recent_split(scheme, sample.n) if remembered else scheme.deal(sample)
+
+
+def checked_scheme(cv: Scheme) -> Scheme:
+    if not isinstance(cv, Scheme):
+        raise InputError(f"cv must be KFold(k), LeaveOneOut(), HoldOut(), Forward(k) or Folds(labels), not {cv!r}.")
+    return cv
+
+
+@lru_cache(maxsize=4)
+def _recent_split(scheme: Scheme, n: int) -> Partition:
+    """Models are compared on the same folds, and dealing them costs as much as scoring a line."""
+    return scheme.split(n)
+
+
+def validate(model: Model, sample: Sample, partition: Partition, score: Score = MSE) -> Validation:
+    resolved = model.resolved(sample.x)
+    if reason := why_unscorable(partition):
+        return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), resolved, sample, partition)
+    if partition.forward:
+        folds = score.by_fold(sample.y - _predicted_forward(model, sample, partition), partition, sample.weights)
+        first = fold_fit(model, sample, partition, 0)  # it has the fewest points
+        notes = tuple(f"In the first fold: {note[0].lower()}{note[1:]}" for note in first.notes)
+    else:
+        model = resolved
+        folds = model.fold_scores(sample.x, sample.y, partition, score, sample.weights)
+        notes = model.fold_notes(sample.x, partition)
+    folds = score.without_rounding(folds, sample.y)
+    mean, error = mean_and_error(folds)
+    if np.isnan(mean):
+        notes = (why_undefined(resolved), *notes)
+    return Validation(float(mean), float(error), frozen(folds), notes, model, sample, partition)
+
+
+def fold_fit(model: Model, sample: Sample, partition: Partition, fold: int) -> Fit:
+    """Centres, knots and scaling come from all of x, except going forward, where the future is not yet known."""
+    train = sample.take(partition.training(fold))
+    return model.resolved(train.x if partition.forward else sample.x).solve(train.x, train.y, train.weights)
+
+
+def shown_fit(model: Model, sample: Sample) -> Fit:
+    """One split, one fit: a hold-out's test set takes no part in it."""
+    train = sample.training
+    return model.resolved(sample.x).solve(train.x, train.y, train.weights)
+
+
+def _predicted_forward(model: Model, sample: Sample, partition: Partition) -> Floats:
+    predictions = np.full(sample.n, np.nan)
+    for fold in steps(range(partition.count)):
+        test = partition.held_out(fold)
+        predictions[test] = fold_fit(model, sample, partition, fold).evaluate(sample.x[test])
+    return predictions
+
+
+def why_undefined(model: Model) -> str:
+    return f"The score is undefined: a held-out point has no prediction, as {model.why_undefined}."
+
+
+def why_unscorable(partition: Partition) -> str | None:
+    n = len(partition.labels)
+    if n < 2:
+        return "Validation needs at least two points: one to fit and one to hold out."
+    if partition.count == 0:
+        return "The score is undefined: no point is held out."
+    if partition.count == 1 and partition.sizes[0] == n:
+        return "The score is undefined: the test set takes every point and leaves none to fit."
+    return None
+
+
+def defined(errors: Floats) -> Floats:
+    """NaN in place of an overflow."""
+    return np.where(np.isfinite(errors), errors, np.nan)
+
+
+def mean_and_error(fold_mse: Floats) -> tuple[Floats, Floats]:
+    """Over the last axis: the mean, and the sample SD / √k, which is undefined for one fold."""
+    k = fold_mse.shape[-1]
+    with np.errstate(all="ignore"):
+        mean = (fold_mse / k).sum(axis=-1) if k else np.full(fold_mse.shape[:-1], np.nan)
+        # Relative deviations keep the squares finite.
+        relative = fold_mse / (mean + (mean == 0))[..., None] - 1
+        return mean, mean * np.sqrt((relative * relative).sum(axis=-1) / (k * (k - 1)))

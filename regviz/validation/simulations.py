@@ -1,0 +1,162 @@
+"""What would happen on other samples: true error, bias and variance, the spread of scores, learning curves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.data.generators import Generator
+from regviz.data.sample import Sample
+from regviz.models.base import Fit, Model
+from regviz.models.partition import Partition
+from regviz.validation.scores import defined, shown_fit, validate
+from regviz.validation.splits import HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.work import blocks, steps
+
+Redraw = Callable[[int], tuple[Floats, Floats]]  # the sample with a given number
+_MOST_VALUES_AT_ONCE = 5_000_000
+
+
+class TrueError:
+    """The expected squared error of a fit on a new point: mean (f̂ − f)² + noise variance."""
+
+    def __init__(self, generator: Generator) -> None:
+        self._at = generator.test_inputs()
+        self._truth = generator.truth(self._at)
+        self._noise = float(generator.noise_variance(self._at).mean())
+
+    def of(self, fit: Fit) -> float:
+        with np.errstate(over="ignore"):
+            return float(defined((fit.evaluate(self._at) - self._truth) ** 2).mean()) + self._noise
+
+
+def new_noise(generator: Generator, x: Floats) -> Redraw:
+    return lambda number: (x, generator.draw_outputs(x, np.random.default_rng([generator.seed, 3, number])))
+
+
+def mirrored(redraw: Redraw, generator: Generator) -> Redraw:
+    """Samples in pairs with opposite noise.
+
+    The noise then averages to exactly zero. Otherwise variance / repeats would be left in the mean fit, and a
+    flexible model would seem to be biased.
+    """
+
+    def draw(number: int) -> tuple[Floats, Floats]:
+        x, y = redraw(number // 2)
+        return x, 2 * generator.truth(x) - y if number % 2 else y
+
+    return draw
+
+
+def new_samples(generator: Generator, n: int) -> Redraw:
+    def redraw(number: int) -> tuple[Floats, Floats]:
+        rng = np.random.default_rng([generator.seed, 4, number])
+        x = generator.draw_inputs(n, rng)
+        return x, generator.draw_outputs(x, rng)
+
+    return redraw
+
+
+def bootstrap(x: Floats, y: Floats) -> Redraw:
+    def redraw(number: int) -> tuple[Floats, Floats]:
+        rows = np.random.default_rng([5, number]).integers(len(y), size=len(y))
+        return x[rows], y[rows]
+
+    return redraw
+
+
+def subset(sample: Sample, size: int, number: int = 0) -> Sample:
+    """A random subset. Those with one number are nested: a larger one holds the smaller."""
+    return sample.take(np.sort(np.random.default_rng([6, number]).permutation(sample.n)[:size]))
+
+
+def refits(models: Sequence[Model], redraw: Redraw, repeats: int, at: Floats) -> Floats:
+    """Predictions (models, repeats, len(at)). Every model sees the same samples."""
+    predictions = np.empty((len(models), repeats, len(at)))
+    x = redraw(0)[0]
+    sharing_x = max(1, _MOST_VALUES_AT_ONCE // len(x)) if redraw(repeats - 1)[0] is x else 1
+    for numbers in blocks(repeats, sharing_x):
+        inputs, outputs = zip(*map(redraw, range(repeats)[numbers]), strict=True)
+        x, stacked = inputs[0], np.array(outputs)
+        for index in steps(range(len(models))):
+            predictions[index, numbers] = models[index].resolved(x).predict_each(x, stacked, at)
+    return predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """Averages over the grid, one per model. Without a true function only the variance is known."""
+
+    variance: Floats
+    bias2: Floats | None
+    noise: float | None
+
+    @property
+    def total(self) -> Floats | None:
+        return None if self.bias2 is None or self.noise is None else self.bias2 + self.variance + self.noise
+
+
+def decompose(predictions: Floats, at: Floats, generator: Generator | None) -> Decomposition:
+    """E(y − f̂)² = (E f̂ − f)² + Var f̂ + σ², with the 1/repeats variance that makes the sum exact."""
+    with np.errstate(all="ignore"):
+        variance = defined(predictions.var(axis=1).mean(axis=1))
+        if generator is None:
+            return Decomposition(variance, None, None)
+        bias2 = defined(((predictions.mean(axis=1) - generator.truth(at)) ** 2).mean(axis=1))
+    return Decomposition(variance, bias2, float(generator.noise_variance(at).mean()))
+
+
+COMPARED_SCHEMES: tuple[Scheme, ...] = (HoldOut(0.3), KFold(3), KFold(10), LeaveOneOut())
+
+
+def scores_over_splits(model: Model, sample: Sample, repeats: int) -> Floats:
+    """Scores (COMPARED_SCHEMES, repeats) of one sample, dealt anew each time."""
+    model = model.resolved(sample.x)
+    scores = np.empty((len(COMPARED_SCHEMES), repeats))
+    for row, scheme in enumerate(steps(COMPARED_SCHEMES)):
+        deals = range(repeats if scheme.shuffles else 1)
+        scores[row] = [validate(model, sample, scheme.reseeded(seed).deal(sample)).mse for seed in steps(deals)]
+    return scores
+
+
+def scores_over_samples(model: Model, generator: Generator, n: int, repeats: int) -> tuple[Floats, Floats]:
+    """Scores (COMPARED_SCHEMES, repeats) of new samples, and the true error of the fit to each."""
+    scores, errors = np.empty((len(COMPARED_SCHEMES), repeats)), np.empty(repeats)
+    redraw, true_error = new_samples(generator, n), TrueError(generator)
+    for number in steps(range(repeats)):
+        sample = Sample.of(*redraw(number))
+        fit = shown_fit(model, sample)
+        errors[number] = true_error.of(fit)
+        for row, scheme in enumerate(steps(COMPARED_SCHEMES)):
+            scores[row, number] = validate(fit.model, sample, scheme.reseeded(number).split(n)).mse
+    return scores, errors
+
+
+@dataclass(frozen=True, eq=False)
+class LearningCurve:
+    sizes: Floats
+    train_mse: Floats
+    cv_mse: Floats
+    true_mse: Floats | None
+
+
+def learning_curve(
+    model: Model, sample: Sample, scheme: Scheme, partition: Partition, generator: Generator | None
+) -> LearningCurve:
+    """Median errors over random subsets of each size. The last size is the whole sample in its own folds."""
+    n = sample.n
+    sizes = sorted({round(size) for size in np.geomspace(min(4, n), n, 12).tolist()})
+    true_error = generator and TrueError(generator)
+    medians = np.empty((len(sizes), 3))
+    for index, size in enumerate(steps(sizes)):
+        errors = []
+        for number in steps(range(1 if size == n else 15 if size <= 2000 else 3)):
+            part = subset(sample, size, number)
+            folds = partition if size == n else scheme.reseeded(number).deal(part)
+            fit = shown_fit(model, replace(part, tested=folds.test_set))
+            score = validate(model if folds.forward else fit.model, part, folds).mse
+            errors.append((fit.train_mse, score, true_error.of(fit) if true_error else np.nan))
+        medians[index] = np.median(errors, axis=0)
+    train, held_out, true = defined(medians).T
+    return LearningCurve(np.array(sizes, float), train, held_out, true if generator else None)

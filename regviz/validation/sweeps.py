@@ -1,0 +1,137 @@
+"""Training and held-out error against one parameter."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regviz.arrays import Floats, first_lowest
+from regviz.data.sample import Sample
+from regviz.errors import InputError
+from regviz.models.base import Model
+from regviz.models.partition import Partition
+from regviz.models.score import MSE, Score, SweptScores
+from regviz.params import Integer, Number, Scale
+from regviz.validation.scores import (
+    checked_job,
+    mean_and_error,
+    shown_fit,
+    validate,
+    why_undefined,
+    why_unscorable,
+)
+from regviz.validation.splits import Scheme
+from regviz.work import steps
+
+MOST_VALUES = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    name: str
+    values: list[Any]
+    train_mse: Floats
+    cv_mse: Floats
+    cv_se: Floats
+    flexibility: int  # +1 if larger values are more flexible, −1 if less, 0 if neither
+    notes: tuple[str, ...] = ()  # why some scores are undefined
+
+    @property
+    def best_index(self) -> int | None:
+        return first_lowest(self.cv_mse)
+
+    @property
+    def best(self) -> Any:
+        """The first value with the lowest defined score; NaN if none is defined."""
+        return np.nan if self.best_index is None else self.values[self.best_index]
+
+    @property
+    def one_se_index(self) -> int | None:
+        best = self.best_index
+        if best is None or not self.flexibility or np.isnan(self.cv_se[best]):
+            return None
+        close = np.flatnonzero(self.cv_mse <= self.cv_mse[best] + self.cv_se[best])
+        return int(min(close, key=lambda index: self.flexibility * np.mean(self.values[index])))
+
+    @property
+    def one_se(self) -> Any:
+        """The simplest value whose score is within one standard error of the best."""
+        return np.nan if self.one_se_index is None else self.values[self.one_se_index]
+
+
+def sweep(
+    model: Model,
+    name: str,
+    values: Iterable[Any],
+    x: ArrayLike,
+    y: ArrayLike,
+    cv: Scheme | None = None,
+    sample_weight: ArrayLike | None = None,
+) -> Sweep:
+    """Fit and validate at each value of one parameter, always on the same folds."""
+    return sweep_folds(model, name, values, *checked_job(model, x, y, cv, sample_weight))
+
+
+def sweep_folds(
+    model: Model, name: str, values: Iterable[Any], sample: Sample, partition: Partition, score: Score = MSE
+) -> Sweep:
+    param = model.param(name)
+    legal = []
+    for value in values:
+        legal.append(param.clean(name, value))
+        if len(legal) > MOST_VALUES:
+            raise InputError(f"A sweep takes at most {MOST_VALUES:,} values.")
+    if not legal:
+        raise InputError(f"There are no values of {name} to sweep.")
+    if why_unscorable(partition) or partition.forward or partition.test_set is not None:
+        train, folds = _refitted([model.with_value(name, value) for value in legal], sample, partition, score)
+    else:
+        train, folds = model.sweep_scores(name, legal, sample.x, sample.y, partition, score, sample.weights)
+    flexibility = param.flexibility if isinstance(param, Number) else 0
+    scores, errors = mean_and_error(score.without_rounding(folds, sample.y))
+    undefined = (model.with_value(name, value) for value, mean in zip(legal, scores, strict=True) if np.isnan(mean))
+    notes = tuple(dict.fromkeys(why_unscorable(partition) or why_undefined(each) for each in undefined))
+    return Sweep(name, legal, score.without_rounding(train, sample.y), scores, errors, flexibility, notes)
+
+
+def _refitted(models: list[Model], sample: Sample, partition: Partition, score: Score) -> SweptScores:
+    """Under a hold-out the training score and the test score both come from the one fit."""
+    train, folds = np.empty(len(models)), np.empty((len(models), partition.count))
+    sample = replace(sample, tested=partition.test_set)
+    test = None if sample.tested is None else sample.take(sample.tested)
+    for index, model in enumerate(steps(models)):
+        fit = shown_fit(model, sample)
+        train[index] = fit.train_score(score)
+        if test is None:
+            folds[index] = validate(model, sample, partition, score).fold_mse
+        else:
+            folds[index] = score.mean(test.y - fit.evaluate(test.x), test.weights)
+    return train, folds
+
+
+def sweep_pair(
+    model: Model, across: tuple[str, list[Any]], up: tuple[str, list[Any]], sample: Sample, folds: Partition
+) -> Floats:
+    """Scores over two parameters, with a row for each value of `up`."""
+    if across[0] != up[0] == model.strength_parameter:  # one factorisation serves every penalty
+        return sweep_pair(model, up, across, sample, folds).T
+    return np.array([sweep_folds(model.with_value(up[0], v), *across, sample, folds).cv_mse for v in steps(up[1])])
+
+
+def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[Any]:
+    """Values that cover the parameter's slider: every whole number if there are few, else round steps."""
+    param = model.param(name)
+    if not isinstance(param, Number):
+        raise InputError(f"{name} is not a number, so it has no range to sweep.")
+    low, high = param.slider_range(model, scale)
+    whole = isinstance(param, Integer)
+    if whole and high - low < most:
+        return list(range(int(low), int(high) + 1))
+    if low > 0 and (param.log or whole):
+        spaced = np.geomspace(low, high, most)
+    else:
+        spaced = np.linspace(low, high, most if whole else min(most, 21))
+    rounded = (round(value) if whole else float(f"{value:.3g}") for value in spaced.tolist())
+    return sorted(set(rounded))
