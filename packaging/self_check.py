@@ -14,9 +14,9 @@ import regviz
 from regviz.data.examples import EXAMPLES
 from regviz.lessons.catalog import catalog
 from regviz.scene import scenes
+from regviz.scene.panels import PANELS
 from regviz.ui.app import application
 from regviz.ui.manual import PAGES, Manual
-from regviz.ui.panels.catalog import PANELS
 from regviz.ui.window import Window
 
 _NOT_FOR_IMPORT = ("regviz.__main__", "regviz.sklearn")
@@ -60,13 +60,13 @@ def _show_panels(window: Window) -> None:
 
 
 def _play(window: Window, slug: str) -> int:
-    window.classroom.open_built_in(slug)
-    count = len(window.classroom.lesson.steps)
+    window.school.classroom.open_built_in(slug)
+    count = len(window.school.classroom.lesson.steps)
     for index in range(count):
-        window.classroom.go(index)
+        window.school.classroom.go(index)
         _settle(window)
-        _require(window.classroom.card.isVisible(), f"Step {index + 1} of the lesson {slug} did not open.")
-    window.classroom.leave()
+        _require(window.school.classroom.card.isVisible(), f"Step {index + 1} of the lesson {slug} did not open.")
+    window.school.classroom.leave()
     return count
 
 

@@ -7,6 +7,8 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
+from regviz.figures.pictures import figure_of
+from regviz.queries.query import Answers
 from regviz.scene import scenes
 from regviz.ui.window import Window
 
@@ -149,6 +151,10 @@ class Driver:
         self.window.bars.actions[command].trigger()
         self.settle()
 
+    def figure(self, panel=None):
+        """What an export would paint."""
+        return figure_of(self.store.state, Answers(), panel)
+
     def marks(self, layer, kind=object):
         return [mark for mark in self.canvas.marks(layer) if isinstance(mark, kind)]
 
@@ -184,3 +190,9 @@ class Driver:
         self.window.activateWindow()
         self.settle()
         return text
+
+
+def with_options(view, options):
+    for key, value in options.items():
+        view = view.with_option(key, value)
+    return view

@@ -31,7 +31,7 @@ from regviz import text
 from regviz.data.sample import Sample
 from regviz.scene import scenes
 from regviz.ui.app import application
-from regviz.ui.plot.plot import Plot
+from regviz.ui.widgets.plot import Plot
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 
 TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",

@@ -26,8 +26,8 @@ def radial_basis():
     model = regviz.RadialBasis(
         centers=[0.4, 2, 3.5, 5, 6.6, 8, 9.5], width=[0.8, 0.6, 0.8, 0.8, 0.7, 0.4, 0.8], penalty=0.03
     )
-    view = replace(
-        scene.view, layers=frozenset({"fit", "residuals", "fold-colours"}), options={"basis.mode": "weighted"}
+    view = replace(scene.view, layers=frozenset({"fit", "residuals", "fold-colours"})).with_option(
+        "basis.mode", "weighted"
     )
     return Driver(scenes.Scene(edits.set_model(scene.document, model, "rbf"), view), (1360, 800))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz import text
 from regviz.cli import job
-from regviz.cli.outputs import write_outputs
+from regviz.cli.outputs import write_figure, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
 from regviz.data.sample import Sample
 from regviz.data.tables import ReadOptions
@@ -20,6 +20,7 @@ from regviz.queries.fits import Fitted, Scored
 from regviz.queries.query import Answers
 from regviz.scene import files, scenes
 from regviz.scene.scenes import Scene
+from regviz.scene.state import State
 from regviz.validation.sweeps import sweep_folds
 
 _DIGITS = 7
@@ -99,9 +100,10 @@ def sweep(options: Namespace) -> None:
     notes = [*document.origin.notes, *swept.notes]
     scheme = document.scheme.describe(document.data.n)
     if options.plot:
-        from regviz.ui.headless import render_sweep
+        from regviz.figures.charts import sweep_picture
+        from regviz.ui import headless
 
-        render_sweep(swept, scene, options.plot)
+        headless.render(sweep_picture(swept, document), options.plot)
     if options.json:
         fields = ("values", "train_mse", "cv_mse", "cv_se", "best", "one_se")
         print_json(
@@ -149,17 +151,18 @@ def models(_: Namespace) -> None:
 
 
 def render(options: Namespace) -> None:
-    from regviz.ui.headless import render_scene
-
     width, _, height = options.size.lower().partition("x")
     if not (width.isdecimal() and height.isdecimal() and 200 <= int(width) <= 4000 and 150 <= int(height) <= 4000):
         raise InputError(f"--size takes WIDTHxHEIGHT from 200x150 to 4000x4000, not '{options.size}'.")
-    render_scene(_scene_to_render(options.scene, options.step), options.out, options.panel, (int(width), int(height)))
+    write_figure(
+        _state_to_render(options.scene, options.step), Answers(), options.out, options.panel, (int(width), int(height))
+    )
 
 
-def _scene_to_render(source: str, step: int) -> Scene:
+def _state_to_render(source: str, step: int) -> State:
     from regviz.lessons.catalog import built_in
     from regviz.lessons.files import load_lesson
+    from regviz.lessons.pictures import step_state
 
     if source.startswith("lesson:"):
         lesson = built_in(source.removeprefix("lesson:"))
@@ -168,10 +171,10 @@ def _scene_to_render(source: str, step: int) -> Scene:
     elif step != 1:
         raise InputError("--step chooses a step of a lesson. A scene has none.")
     else:
-        return files.load_scene(Path(source))
+        return State.of(files.load_scene(Path(source)))
     if not 1 <= step <= len(lesson.steps):
         raise InputError(f"--step must be from 1 to {len(lesson.steps)} for this lesson, not {step}.")
-    return lesson.steps[step - 1].scene
+    return step_state(lesson, step - 1)
 
 
 def lessons(_: Namespace) -> None:

@@ -4,14 +4,16 @@ from argparse import Namespace
 from pathlib import Path
 
 from regviz.cli.job import assignment
+from regviz.cli.printing import progress
 from regviz.data.atomic import require_apart
 from regviz.errors import InputError
-from regviz.queries.query import Ask
+from regviz.queries.query import Answers, Ask
 from regviz.scene import files
 from regviz.scene.scenes import Scene
+from regviz.scene.state import State
 
 
-def write_outputs(options: Namespace, scene: Scene, ask: Ask) -> None:
+def write_outputs(options: Namespace, scene: Scene, ask: Answers) -> None:
     if options.save and options.save.is_dir():
         raise InputError(f"--save takes a file's name, and {options.save} is a folder.")
     if options.export:
@@ -19,9 +21,21 @@ def write_outputs(options: Namespace, scene: Scene, ask: Ask) -> None:
     if options.save:
         files.save_scene(scene, Path(str(options.save).removesuffix(files.SUFFIX) + files.SUFFIX))
     if options.plot:
-        from regviz.ui.headless import render_scene
+        write_figure(State.of(scene), ask, options.plot)
 
-        render_scene(scene, options.plot)
+
+def write_figure(
+    state: State, answers: Answers, out: Path, panel: str | None = None, size: tuple[int, int] | None = None
+) -> None:
+    """The panel named, or else the one that is maximised, or else the canvas."""
+    from regviz.figures.pictures import figure_of
+    from regviz.ui.headless import render
+    from regviz.ui.paint.export import SLIDE, check_suffix
+
+    check_suffix(out)
+    with progress("Drawing"):
+        picture = figure_of(state, answers, panel or state.view.maximised)
+    render(picture, out, size or SLIDE)
 
 
 def _export(wanted: list[tuple[str, str]], source: Path, scene: Scene, ask: Ask) -> None:

@@ -80,7 +80,8 @@ class Sample:
 
     def rows_of(self, ids: Ints) -> Ints:
         """Where the rows with these ids stand. Those that are not in use are passed over."""
-        rows = np.searchsorted(self.ids, ids)
+        unbroken = self.n > 0 and self.ids[-1] - self.ids[0] == self.n - 1
+        rows = np.maximum(ids - self.ids[0], 0) if unbroken else np.searchsorted(self.ids, ids)
         rows = rows[(inside := rows < self.n)]
         found: Ints = rows[self.ids[rows] == ids[inside]]
         return found

@@ -8,15 +8,14 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.data.generators import Generator
 from regviz.errors import InputError
 from regviz.likelihood import coin, gaussian
 from regviz.models.base import Fit, Model
 from regviz.optimise.descent import Run, largest_step
 from regviz.queries.choices import Compared, Swept, apart_from, chosen, tunable
-from regviz.queries.descent import Descent, shown_step
+from regviz.queries.descent import Descent
 from regviz.queries.differences import Changed
-from regviz.queries.dimensions import NEIGHBOURS, POINTS, Cursed
+from regviz.queries.dimensions import Cursed
 from regviz.queries.fits import Fitted, InForce, Scored, Traced
 from regviz.queries.inspection import ByHand, HandFit, best_weights
 from regviz.queries.landscape import Landscape, LossOf
@@ -24,6 +23,7 @@ from regviz.queries.query import Ask
 from regviz.queries.simulations import bundle_for
 from regviz.queries.slices import Transect
 from regviz.scene.scenes import Scene
+from regviz.scene.settings import DimensionSettings
 from regviz.validation.dimensions import INPUT_COUNTS, Curse
 from regviz.validation.scores import Validation
 from regviz.validation.simulations import Decomposition, TrueError
@@ -84,7 +84,7 @@ class SceneValues:
         return self.ask(Descent.of(self.document, self.view))
 
     def step(self) -> int:
-        return min(shown_step(self.view), self.run().last)
+        return min(self.view.descent_step, self.run().last)
 
     def largest_step(self) -> float:
         return largest_step(self.ask(LossOf(self.model, self.data)))
@@ -95,7 +95,7 @@ class SceneValues:
 
     def curse(self) -> Curse:
         """The experiment that the panel on many dimensions starts with."""
-        return self.ask(Cursed(Generator("sine", POINTS), NEIGHBOURS))
+        return self.ask(Cursed.of(DimensionSettings()))
 
     def jumps(self) -> list[float]:
         x, y = self.ask(Traced(self.model, self.data, self.line))

@@ -12,6 +12,7 @@ from regviz.errors import InputError
 from regviz.lessons.quantities import QUANTITIES, SceneValues
 from regviz.queries.query import Ask, Query
 from regviz.scene.scenes import Scene
+from regviz.scene.view import View
 
 _QUOTE = re.compile(r"\{([a-z][a-z_0-9]*(?: [^{}]{1,40})?)\}")
 
@@ -25,7 +26,11 @@ class Snapshot:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Snapshot):
             return NotImplemented
-        return other.scene.document is self.scene.document and other.scene.view == self.scene.view
+        return other.scene.document is self.scene.document and other._seen == self._seen
+
+    @property
+    def _seen(self) -> View:
+        return self.scene.view.with_fold(None)  # no value depends on the fold that is on show
 
     def __hash__(self) -> int:
         return id(self.scene.document)

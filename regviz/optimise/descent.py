@@ -157,3 +157,18 @@ def _rounded_down(value: float, digits: int = 2) -> float:
     value = min(max(value, 1e-300), 1e99)
     power = math.floor(math.log10(value)) - digits + 1
     return float(f"{math.floor(value / 10.0**power + 1e-9)}e{power}")
+
+
+def diverging(run: Run, step: int) -> bool:
+    if run.optimiser.random:
+        return bool(run.losses[step] > 100 * run.losses[0] and run.outcome == "diverged") or (
+            run.outcome == "diverged" and step == run.last
+        )
+    return run.optimiser.descends and run.outcome != "converged" and run.step_size >= largest_step(run.objective)
+
+
+def levelled(run: Run, step: int) -> bool:
+    """Whether noise has taken over: the latest weights lie round the best ones, more than to one side."""
+    recent = run.weights[step // 2 : step + 1]
+    least, centre = run.objective.loss(np.array([run.objective.best, recent.mean(axis=0)]))
+    return bool(centre - least < 0.5 * (run.losses[step // 2 : step + 1].mean() - least))

@@ -15,12 +15,10 @@ from regviz.queries.surfaces import Mapped, Predictor
 from regviz.scene.document import Document
 from regviz.scene.view import View
 
-STEP = "descent.step"
 
-
-def shown_step(view: View) -> int:
-    """The playhead. A run that ends sooner shows its last step."""
-    return int(view.number(STEP, 0, MOST_STEPS, 0))
+def last_step(run: Run | None) -> int:
+    """As far as the playhead can go."""
+    return MOST_STEPS if run is None or run.outcome == "unfinished" else run.last
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Descent(OnData, Query[Run]):
     @classmethod
     def of(cls, document: Document, view: View) -> Self:
         """Far enough to pass the playhead."""
-        steps = next((count for count in (100, 400, 2000) if count > shown_step(view)), MOST_STEPS)
+        steps = next((count for count in (100, 400, 2000) if count > view.descent_step), MOST_STEPS)
         return cls(document.model, document.data, document.optimiser, document.hand or (), steps)
 
     def run(self, ask: Ask) -> Run:

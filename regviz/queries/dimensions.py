@@ -1,12 +1,12 @@
 """What happens as inputs are added."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from regviz.data.generators import Generator
 from regviz.queries.query import Ask, Query
+from regviz.scene.settings import DimensionSettings
 from regviz.validation.dimensions import Curse, curse
-
-POINTS, NEIGHBOURS = 200, 5  # what the panel starts with, and so what lessons quote
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,10 @@ class Cursed(Query[Curse]):
     batch = True
     generator: Generator
     k: int
+
+    @classmethod
+    def of(cls, settings: DimensionSettings) -> Self:
+        return cls(Generator(settings.shape, settings.n), settings.k)
 
     def run(self, ask: Ask) -> Curse:
         return curse(self.generator, self.k)

@@ -38,21 +38,21 @@ class FoldFitted(OnFolds, Query[Fit]):
 
 
 @dataclass(frozen=True, eq=False)
-class FoldPicture:
+class FoldCurve:
     curve: Polyline
     held_out: Ints
     predictions: Floats
 
 
 @dataclass(frozen=True)
-class FoldShown(OnFolds, Query[FoldPicture]):
+class FoldShown(OnFolds, Query[FoldCurve]):
     fold: int
     line: Transect
 
-    def run(self, ask: Ask) -> FoldPicture:
+    def run(self, ask: Ask) -> FoldCurve:
         fit = ask(FoldFitted(self.model, self.data, self.partition, self.fold))
         held_out = self.partition.held_out(self.fold)
-        return FoldPicture(self.line.trace(fit), held_out, fit.evaluate(self.data.x[held_out]))
+        return FoldCurve(self.line.trace(fit), held_out, fit.evaluate(self.data.x[held_out]))
 
 
 @dataclass(frozen=True)

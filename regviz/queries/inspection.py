@@ -20,7 +20,7 @@ _EQUATION_DIGITS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class BasisPicture:
+class BasisCurves:
     positions: Floats
     functions: Floats  # (len(positions), up to MOST_FUNCTIONS_DRAWN)
     total: Floats
@@ -33,12 +33,12 @@ class BasisPicture:
 
 
 @dataclass(frozen=True)
-class BasisShown(OnData, Query[BasisPicture | None]):
+class BasisShown(OnData, Query[BasisCurves | None]):
     """The basis functions along a line; None for a model that has none."""
 
     line: Transect
 
-    def run(self, ask: Ask) -> BasisPicture | None:
+    def run(self, ask: Ask) -> BasisCurves | None:
         fit = self.fit(ask)
         if (expansion := fit.expansion) is None:
             return None
@@ -46,7 +46,7 @@ class BasisShown(OnData, Query[BasisPicture | None]):
         at = self.line.inputs(positions)
         with np.errstate(all="ignore"):
             functions = expansion.design(at)[:, :MOST_FUNCTIONS_DRAWN].copy()
-        return BasisPicture(positions, functions, fit.evaluate(at), expansion, fit.model.handles(self.data.d))
+        return BasisCurves(positions, functions, fit.evaluate(at), expansion, fit.model.handles(self.data.d))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,13 @@
 """The loss over a model's weights, ready to draw."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.likelihood.gaussian import noise_log_likelihood
 from regviz.models.traits import Capability
@@ -68,10 +69,10 @@ class Terrain:
 
 @dataclass(frozen=True)
 class Landscape(OnData, Query[Terrain]):
-    chosen: tuple[str, str] = ("", "")  # places in w; what names none takes the default
+    chosen: tuple[int | None, int | None] = (None, None)  # places in w; what names none takes the default
     likelihood: bool = False
     zoom: float = 1.0
-    window: tuple[Range, ...] | None = None  # to hold the axes still through a drag
+    framed_on: Sample | None = None  # the points as they were, to hold the axes still through a drag
 
     def run(self, ask: Ask) -> Terrain:
         objective = ask(LossOf(self.model, self.data))
@@ -88,15 +89,15 @@ class Landscape(OnData, Query[Terrain]):
         """By default the first two of θ or, with only one, the intercept and the slope."""
         places = range(len(objective.best))
         usual = list(places[objective.lead :] if len(places) > 2 else places)
-        across, up = (int(key) if key in map(str, places) else None for key in self.chosen)
+        across, up = (place if place in places else None for place in self.chosen)
         across = next((j for j in usual if j != up), 0) if across is None else across
         return tuple(dict.fromkeys(j for j in (across, up, *usual) if j is not None))[:2]
 
     def _terrain(self, plane: WeightPlane, free: WeightPlane, ask: Ask) -> Terrain:
         objective, least = plane.objective, float(plane.loss(plane.best))
         window, same_units = _window(free)
-        if self.window is not None and len(self.window) == len(window):
-            window = self.window
+        if self.framed_on is not None and self.framed_on.n:
+            window = ask(replace(self, data=self.framed_on, framed_on=None)).window
         elif self.zoom != 1:
             window = tuple(
                 drawable(at + (low - was) / self.zoom, at + (high - was) / self.zoom)

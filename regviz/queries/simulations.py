@@ -14,6 +14,7 @@ from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
+from regviz.scene.settings import BiasVarianceSettings
 from regviz.scene.view import View
 from regviz.validation import simulations
 from regviz.validation.scores import shown_fit
@@ -22,8 +23,6 @@ from regviz.validation.splits import Scheme
 from regviz.work import steps
 
 GRID_POINTS = 100
-REPEATS = {"100": "100 samples", "300": "300 samples", "1000": "1,000 samples"}
-REDRAW = {"noise": "New noise, same x", "both": "New x and noise"}
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,8 @@ class Bundled(Redrawn, Query[Bundle]):
 
 def bundle_for(document: Document, view: View) -> Bundled:
     """The one bundle that the canvas draws and the panel sums up."""
-    repeats = int(view.option("bias-variance.repeats", REPEATS, "100"))
-    redraw_x = view.option("bias-variance.redraw", REDRAW, "noise") == "both"
+    settings = view.settings(BiasVarianceSettings)
+    repeats, redraw_x = int(settings.repeats), settings.redraw == "both"
     line = replace(Transect.across(view), low=0.0, high=0.0)  # it spans the data, whatever the zoom
     return Bundled(document.model, document.data.training, document.generator, repeats, redraw_x, line)
 

@@ -62,3 +62,15 @@ def _inputs(document: Document) -> Floats:
 
 def _with(document: Document, handles: Handles) -> Document:
     return edits.set_model(document, document.model.with_handles(handles, document.data.x))
+
+
+def in_emptiest_place(document: Document, handles: Handles) -> Document:
+    """One more centre, on the point that is furthest from all the others."""
+    data = document.data
+    spreads = np.array([high - low or 1 for low, high in data.ranges[:-1]])
+    places = data.x[:: data.n // 1000 + 1] if data.n else np.mean(data.ranges[:-1], axis=1)[None]
+    gaps = np.full(len(places), np.inf)
+    with np.errstate(over="ignore"):
+        for centre in handles.positions:
+            gaps = np.minimum(gaps, (((places - centre) / spreads) ** 2).sum(axis=1))
+    return added(document, handles, places[np.argmax(gaps)])

@@ -21,9 +21,11 @@ from regviz.scene import scenes, schema
 from regviz.scene.defaults import usual_model
 from regviz.scene.document import Candidate, Document, Origin, Pin
 from regviz.scene.frame_records import encoded, frame_of, frame_records, sample_of, sample_records
+from regviz.scene.panels import PANELS
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
-from regviz.scene.view import View, drawable
+from regviz.scene.timeline import Timeline
+from regviz.scene.view import SWITCHED_LAYERS, View, drawable
 from regviz.validation.splits import SCHEMES, usual_scheme
 
 D = TypeVar("D", bound=Declared)
@@ -31,7 +33,7 @@ D = TypeVar("D", bound=Declared)
 
 def record_of(scene: Scene) -> schema.SceneRecord:
     """A record to encode. Its long lists are JSON already, so it cannot be read back without decoding."""
-    document, view = scene.document, scene.view
+    document, view, timeline = scene.document, scene.view, scene.view.timeline
     generator, origin, scheme = document.generator, document.origin, document.scheme
     columns, roles, lines = frame_records(document.points)
     return schema.SceneRecord(
@@ -68,7 +70,8 @@ def record_of(scene: Scene) -> schema.SceneRecord:
             list(view.panels),
             view.maximised,
             cast(Any, view.stage),
-            dict(view.options),
+            view.options,
+            schema.TimelineRecord(cast(Any, timeline.track), timeline.position) if timeline.track else None,
         ),
     )
 
@@ -111,7 +114,7 @@ def scene_of(record: schema.SceneRecord) -> Scene:
         coin=_with_settings(Coin(), record.coin),
         gaussian=_with_settings(Gaussian(), record.gaussian),
     )
-    return Scene(document, _view(record.view or schema.ViewRecord(), _usual_view(record, document), data.d))
+    return Scene(document, _view(record.view or schema.ViewRecord(), _usual_view(record, document), document))
 
 
 def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Frame, Roles, Origin]:
@@ -140,7 +143,8 @@ def _usual_view(record: schema.SceneRecord, document: Document) -> View:
     return scenes.generated_view(view, document.data, document.generator) if document.generator else view
 
 
-def _view(record: schema.ViewRecord, default: View, inputs: int) -> View:
+def _view(record: schema.ViewRecord, default: View, document: Document) -> View:
+    inputs = document.data.d
     view = View(
         default.ranges if record.ranges is None else tuple(drawable(*span) for span in record.ranges),
         record.axes or default.axes,
@@ -149,8 +153,16 @@ def _view(record: schema.ViewRecord, default: View, inputs: int) -> View:
         default.panels if record.panels is None else tuple(dict.fromkeys(record.panels)),
         record.maximised,
         record.stage,
-        record.options,
+        Timeline(record.timeline.track, record.timeline.position) if record.timeline else Timeline(),
     )
+    for key, value in record.options.items():
+        view = view.with_option(key, value)
+    panels = {*view.panels, *filter(None, [view.maximised])}
+    for noun, unknown in (("layer", view.layers - SWITCHED_LAYERS), ("panel", panels - PANELS.keys())):
+        if unknown:
+            raise InputError(f"There is no {noun} '{min(unknown)[:60]}'.")
+    if view.fold is not None and view.fold >= document.partition.count:
+        raise InputError("The view shows a fold that the points do not have.")
     across, up = view.axes
     if not (len(view.ranges) == len(view.held) == inputs + 1 and 0 <= across < inputs and 0 <= up <= inputs):
         raise InputError("The view and the points differ in their number of columns.")

@@ -77,6 +77,11 @@ class OriginRecord(Record):
     skipped: Annotated[int, Meta(ge=0)] = 0
 
 
+class TimelineRecord(Record):
+    track: Literal["folds", "descent"]
+    position: Place
+
+
 class ViewRecord(Record):
     ranges: list[tuple[Value, Value]] | None = None
     axes: tuple[int, int] | None = None
@@ -86,6 +91,7 @@ class ViewRecord(Record):
     maximised: str | None = None
     stage: Literal["canvas", "coin", "gaussian"] = "canvas"
     options: dict[str, bool | int | float | str] = {}
+    timeline: TimelineRecord | None = None
 
 
 class SceneRecord(Record):

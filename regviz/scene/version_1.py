@@ -1,9 +1,14 @@
 """Scenes of format version 1: their shape, which never changes, and the step up to version 2."""
 
 import re
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, to_builtins
+
+from regviz.errors import InputError
+from regviz.scene.panels import PANELS
+from regviz.scene.view import SWITCHED_LAYERS, View
 
 Value = Annotated[float, Meta(ge=-1e100, le=1e100)]
 Values = Annotated[list[Value], Meta(max_length=5_000_000)]
@@ -103,8 +108,25 @@ def upgraded(record: SceneRecord1) -> dict[str, Any]:
     scene["validation"] = {"scheme": "k-fold", **scene.get("validation", {})}
     if record.origin:  # the label of a row that was left out could be a name, from a column that was not chosen
         scene["origin"]["notes"] = [_QUOTED_LABEL.sub(r"\1.", note) for note in record.origin.notes]
-    options = scene.get("view", {}).get("options", {})
-    for key, typed in options.items():
-        if key.startswith("sample-grid.") and key != "sample-grid.parameter":  # a comma is now a decimal mark
-            options[key] = "; ".join(str(typed).replace(",", " ").split())
+    if record.view:
+        scene["view"] |= _known_parts(record.view)
     return scene
+
+
+def _known_parts(view: _View) -> dict[str, Any]:
+    """Version 1 passed over a layer, a panel or an option that it did not know. Later versions refuse one."""
+    options = {}
+    for key, value in view.options.items():
+        if key.startswith("sample-grid.") and key != "sample-grid.parameter":  # a comma is now a decimal mark
+            value = "; ".join(str(value).replace(",", " ").split())
+        elif key in ("descent.step", "dimensions.n", "dimensions.k") and isinstance(value, float):
+            value = int(value) if key == "descent.step" else round(value)
+        with suppress(InputError):
+            View().with_option(key, value)
+            options[key] = value
+    return {
+        "options": options,
+        "layers": view.layers and [name for name in view.layers if name in SWITCHED_LAYERS],
+        "panels": view.panels and [name for name in view.panels if name in PANELS],
+        "maximised": view.maximised if view.maximised in PANELS else None,
+    }

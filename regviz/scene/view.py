@@ -1,16 +1,24 @@
 """How the work is looked at: saved, but not undone."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
 from regviz.arrays import LARGEST_VALUE
 from regviz.data.sample import Sample
+from regviz.errors import InputError
+from regviz.params import Integer
+from regviz.scene.settings import SETTINGS, InputsSettings, Option, PanelSettings
+from regviz.scene.timeline import DESCENT, FOLDS, Timeline
 
 Range = tuple[float, float]
-Option = bool | int | float | str
+S = TypeVar("S", bound=PanelSettings)
 ZOOM_STEP = 1.4
-PICTURE = "inputs.view"  # the option that says how several inputs are shown
+SWITCHED_LAYERS = frozenset(
+    {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
+)
+_STEP = Integer("Step", "How far an optimiser has come.", 0, 10_000)
+_DESCENT_STEP = "descent.step"  # the option that stands for the playhead on that track
 
 
 @dataclass(frozen=True)
@@ -22,7 +30,28 @@ class View:
     panels: tuple[str, ...] = ("basis", "fold-errors")  # at most two
     maximised: str | None = None
     stage: str = "canvas"  # or a lab, which replaces it
-    options: Mapping[str, Option] = field(default_factory=dict)  # "basis.mode": what panels are set to
+    timeline: Timeline = Timeline()  # noqa: RUF009  # frozen
+    changed_settings: Mapping[str, PanelSettings] = field(default_factory=dict)  # by their prefix
+
+    @property
+    def fold(self) -> int | None:
+        return self.timeline.on(FOLDS)
+
+    @property
+    def descent_step(self) -> int:
+        """A run that ends sooner shows its last step."""
+        return self.timeline.on(DESCENT) or 0
+
+    def with_fold(self, fold: int | None) -> Self:
+        if fold == self.fold:
+            return self
+        return replace(self, timeline=Timeline() if fold is None else Timeline(FOLDS, fold))
+
+    @property
+    def shown_panels(self) -> tuple[str, ...]:
+        if self.stage != "canvas":
+            return ()
+        return (self.maximised,) if self.maximised in self.panels else self.panels
 
     @property
     def x_range(self) -> Range:
@@ -42,7 +71,10 @@ class View:
         """What the stage shows: "slice" (the only choice for one input), "map", "3d", "both" or "actual"."""
         if len(self.ranges) == 2:
             return "slice"
-        return self.option(PICTURE, ("slice", "actual") if self.shows_output else ("map", "3d", "both", "actual"))
+        chosen = self.settings(InputsSettings).view
+        if chosen == "actual":
+            return chosen
+        return "slice" if self.shows_output else "map" if chosen == "slice" else chosen
 
     def with_picture(self, picture: str) -> Self:
         """Show several inputs another way, with whatever that needs up the canvas."""
@@ -51,7 +83,7 @@ class View:
             up = output
         elif picture != "actual" and self.shows_output:
             up = (across + 1) % output
-        return replace(self.with_option(PICTURE, picture), axes=(across, up))
+        return replace(self.with_settings(InputsSettings, view=picture), axes=(across, up))
 
     def with_axis(self, side: int, variable: int) -> Self:
         """Put an input across (0) or up (1). If it is on the other axis, the two change places."""
@@ -84,18 +116,30 @@ class View:
     def with_layer(self, name: str, shown: bool) -> Self:
         return replace(self, layers=self.layers | {name} if shown else self.layers - {name})
 
-    def option(self, key: str, choices: Collection[str], default: str | None = None) -> str:
-        """What a panel is set to, if that is one of the choices now; else the default, or the first."""
-        value = self.options.get(key)
-        return str(value) if value in choices else default or next(iter(choices), "")
+    def settings(self, kind: type[S]) -> S:
+        return cast(S, self.changed_settings.get(kind.prefix, SETTINGS[kind.prefix]))
 
-    def number(self, key: str, low: float, high: float, default: float) -> float:
-        """What an option is set to, if that is a number from low to high; else the default."""
-        value = self.options.get(key)
-        return value if isinstance(value, int | float) and low <= value <= high else default
+    def with_settings(self, kind: type[PanelSettings], **values: Any) -> Self:
+        return self._holding(self.settings(kind).with_values(values))
+
+    @property
+    def options(self) -> dict[str, Option]:
+        """The settings as a file has them: "basis.mode"."""
+        groups = sorted(self.changed_settings.items())
+        return {f"{prefix}.{name}": value for prefix, group in groups for name, value in group.options().items()}
 
     def with_option(self, key: str, value: Option) -> Self:
-        return replace(self, options={**self.options, key: value})
+        """Raises InputError for a key or a value that is not declared."""
+        prefix, _, name = key.partition(".")
+        if key == _DESCENT_STEP:
+            return replace(self, timeline=Timeline(DESCENT, _STEP.clean(key, value)))
+        if prefix not in SETTINGS:
+            raise InputError(f"There is no option '{key[:60]}'. Each starts with one of {', '.join(SETTINGS)}.")
+        return self._holding(self.settings(type(SETTINGS[prefix])).with_option(name, value))
+
+    def _holding(self, settings: PanelSettings) -> Self:
+        groups = {**self.changed_settings, settings.prefix: settings}
+        return replace(self, changed_settings={key: group for key, group in groups.items() if group != SETTINGS[key]})
 
     def fitted_to(self, data: Sample) -> Self:
         """Ranges that show every point."""
@@ -105,8 +149,10 @@ class View:
         """The view for new data: a curve for one input, a map for two, a slice through the means for more."""
         held = tuple(float(data.column(index).mean()) if data.n else 5.0 for index in range(data.d + 1))
         axes = (0, 1) if data.d <= 2 else (0, data.d)
-        options = {key: value for key, value in self.options.items() if (key, value) != (PICTURE, "actual")}
-        return replace(self.fitted_to(data), axes=axes, held=held, stage="canvas", maximised=None, options=options)
+        view = (
+            self.with_settings(InputsSettings, view="map") if self.settings(InputsSettings).view == "actual" else self
+        )
+        return replace(view.fitted_to(data), axes=axes, held=held, stage="canvas", maximised=None, timeline=Timeline())
 
 
 def padded(low: float, high: float, share: float = 0.08) -> Range:

@@ -75,7 +75,7 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
     if sys.platform == "darwin":
         app.installEventFilter(FileOpener(window))
     if lesson is not None:
-        window.classroom.open_built_in(lesson)
+        window.school.classroom.open_built_in(lesson)
     window.show_to_fit()
     gc.freeze()  # what start-up made is never garbage, so full collections stay short
 

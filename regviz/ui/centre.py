@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from regviz.scene.panels import LABS
 from regviz.ui.canvas.stage import Stage
-from regviz.ui.labs.menu import LAB_TITLES
-from regviz.ui.plot.export import Poster
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import column
@@ -28,12 +27,9 @@ class Centre(QWidget):
         store.changed.connect(self._follow_view)
         self._follow_view()
 
-    def poster(self) -> Poster:
-        return self.shown.poster()
-
     def _follow_view(self) -> None:
         name = self._store.view.stage
-        if name in LAB_TITLES and name not in self.labs:
+        if name in LABS and name not in self.labs:
             kind = getattr(import_module(f"regviz.ui.labs.{name}"), f"{name.capitalize()}Lab")
             lab = self.labs[name] = kind(self._store, self._engine)
             self._layout.addWidget(lab)

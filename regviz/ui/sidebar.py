@@ -12,9 +12,11 @@ from regviz.models.catalog import CATALOG
 from regviz.params import Flag, Scale
 from regviz.queries.fits import InForce
 from regviz.queries.query import Query
+from regviz.queries.results import Results
 from regviz.scene import edits
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
+from regviz.scene.state import State
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
 from regviz.ui.widgets.form import Form, Grid

@@ -3,12 +3,13 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from regviz import text
-from regviz.ui.canvas.modes import mode_of
-from regviz.ui.canvas.places import settled
+from regviz.figures.places import settled
+from regviz.queries.results import Results
+from regviz.scene.state import State
 from regviz.ui.canvas.tools import TOOLS
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import LiveText, as_tooltip, button, described, label, say
 
@@ -45,7 +46,7 @@ class StatusBar(QStatusBar, Presenter):
     def present(self, state: State, results: Results) -> None:
         data, origin, pointer = state.document.data, state.document.origin, state.pointer
         tool_hint = _WHAT_IF if pointer.what_if else TOOLS[pointer.tool].hint
-        hint = "Esc leaves this mode." if mode_of(state) else _PICTURE_HINTS.get(state.view.picture, tool_hint)
+        hint = "Esc leaves this mode." if state.mode else _PICTURE_HINTS.get(state.view.picture, tool_hint)
         self._hint.setText(hint * (state.view.stage == "canvas"))
         self.count.setVisible(state.view.stage == "canvas")
         parts = [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
 from regviz.assets import RESOURCES
+from regviz.figures.looks import SERIES_COUNT
 
 # The one spacing scale, in pixels.
 TIGHT, GAP, PAD = 4, 8, 12
-SERIES_COUNT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,15 +73,6 @@ class Theme:
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
         return _font(self.px(size), bold)
-
-
-def series(index: int) -> str:
-    return f"series{index % SERIES_COUNT}"
-
-
-def fold_colour(fold: int, count: int) -> str:
-    """A lone test set has the colour of held-out error."""
-    return "held" if count == 1 else series(fold)
 
 
 def theme_of(widget: QObject | None) -> Theme:

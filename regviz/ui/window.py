@@ -1,25 +1,31 @@
 """The main window. It only assembles its parts."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QSplitter
 
 from regviz.assets import RESOURCES
-from regviz.lessons import SUFFIX as LESSON_SUFFIX
 from regviz.scene.scenes import Scene
-from regviz.ui.actions.bars import Bars
 from regviz.ui.appearance import Appearance
-from regviz.ui.canvas.stage import Stage
 from regviz.ui.centre import Centre
+from regviz.ui.commands.bars import Bars
+from regviz.ui.commands.command import Menu
+from regviz.ui.commands.data import data_menu
+from regviz.ui.commands.edit import edit_menu
+from regviz.ui.commands.file import file_menu
+from regviz.ui.commands.help import help_menu
+from regviz.ui.commands.lessons import lessons_menu
+from regviz.ui.commands.showing import Showing
+from regviz.ui.commands.trying import try_menu
+from regviz.ui.commands.view import view_menu
 from regviz.ui.files.autosave import Autosave
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
+from regviz.ui.lessons.school import School
 from regviz.ui.preferences import Preferences
-from regviz.ui.presenting import Presenting
+from regviz.ui.projector import Projector
 from regviz.ui.sidebar import Sidebar
+from regviz.ui.state.clock import Clock
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.status import StatusBar
@@ -28,12 +34,7 @@ from regviz.ui.transfers import accept_as_copy, paths_and_text
 from regviz.ui.widgets.controls import column, holder, row, scrolling
 from regviz.ui.widgets.style import dress
 from regviz.ui.widgets.toast import Toast
-from regviz.ui.workspace import Workspace, shown_panels
-
-if TYPE_CHECKING:
-    from regviz.ui.lessons.classroom import Classroom
-    from regviz.ui.lessons.editor import Editor
-    from regviz.ui.lessons.gallery import Gallery
+from regviz.ui.workspace import Workspace
 
 _NARROW = 1280  # below this width the model column becomes a strip
 _USUAL_SIZE = QSize(1440, 860)
@@ -52,22 +53,20 @@ class Window(QMainWindow):
         self.theme = self.appearance.theme
         dress(self, self.theme)
 
-        self.store: Store = Store(scene, self)
-        self.engine = Engine(self.store, self)
-        self.session: Session = Session(self, self.store, self.preferences)
-        self.session.openers[LESSON_SUFFIX] = lambda path: self.classroom.open_file(path)
-        self.session.recoverable[LESSON_SUFFIX] = lambda: self.editor.recoverable
-        self.lesson: Classroom | None = None  # while one is open
-        self.exports: Exports = Exports(self, self.store, self.engine, self.session)
-        self.centre: Centre = Centre(self.store, self.engine)
-        self.stage: Stage = self.centre.stage
-        self.sidebar: Sidebar = Sidebar(self.store)
-        self.workspace: Workspace = Workspace(self.store, self.engine, self.exports.figure_menu)
-        self.status = StatusBar(self.store, self.engine)
-        self.presenting: Presenting = Presenting(self)
-        self.bars: Bars = Bars(self)
-        for presenter in (self.sidebar, self.status, self.bars):
-            self.engine.add(presenter)
+        store = self.store = Store(scene, self)
+        engine = self.engine = Engine(store, self)
+        self.session = Session(self, store, self.preferences)
+        self.exports = Exports(self, store, engine, self.session)
+        self.centre = Centre(store, engine)
+        self.stage = self.centre.stage
+        self.sidebar = Sidebar(store)
+        self.workspace = Workspace(store, engine, self.exports.figure_menu)
+        self.status = StatusBar(store, engine)
+        self.projector = Projector(self, store, self.appearance)
+        self.school = School(store, engine, self.session, self.workspace, self.stage.canvas)
+        self.bars: Bars = Bars(self, store, self._menus())
+        for presenter in (self.sidebar, self.status, self.bars, Clock(store, self)):
+            engine.add(presenter)
 
         self._column = scrolling(holder(column(margin=TIGHT)))
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
@@ -87,6 +86,7 @@ class Window(QMainWindow):
 
         self.store.told.connect(self._toast.tell)
         self.store.changed.connect(self.arrange)
+        self.projector.panels_toggled.connect(self.arrange)
         self.session.retitled.connect(self._retitle)
         self.appearance.changed.connect(self._restyle)
         self.setMinimumSize(760, 480)
@@ -95,23 +95,20 @@ class Window(QMainWindow):
         self.arrange()
         self.stage.canvas.setFocus()
 
-    @cached_property
-    def classroom(self) -> "Classroom":
-        from regviz.ui.lessons.classroom import Classroom
-
-        return Classroom(self)
-
-    @cached_property
-    def gallery(self) -> "Gallery":
-        from regviz.ui.lessons.gallery import Gallery
-
-        return Gallery(self, self.classroom.open_built_in)
-
-    @cached_property
-    def editor(self) -> "Editor":
-        from regviz.ui.lessons.editor import Editor
-
-        return Editor(self)
+    def _menus(self) -> list[Menu]:
+        store, session, exports, appearance = self.store, self.session, self.exports, self.appearance
+        panels = Showing(store, self.workspace, self.projector)
+        menus = [
+            file_menu(store, session, exports, appearance),
+            edit_menu(store, session, exports, panels, self.stage.canvas),
+            data_menu(self, store, session),
+            try_menu(store, panels),
+            view_menu(
+                store, appearance, self.projector, panels, self.sidebar, self.school, lambda: self.bars.show_menus()
+            ),
+            lessons_menu(store, self.school),
+        ]
+        return [*menus, help_menu(self, menus)]
 
     def show_to_fit(self) -> None:
         """A small screen is filled by the system, which knows what its title bar and its panels take."""
@@ -128,24 +125,24 @@ class Window(QMainWindow):
     def arrange(self) -> None:
         """Lay the parts out for the window's width, the panels shown, any lesson and whether it is presenting."""
         view, presenting = self.store.view, self.appearance.presenting
-        step = self.lesson.step if self.lesson else None
-        panels = shown_panels(view)
-        side = step is not None or (bool(panels) and self.presenting.shows_panels)
+        staging, panels = self.store.state.staging, view.shown_panels
+        in_lesson = staging.in_lesson
+        side = in_lesson or (bool(panels) and self.projector.shows_panels)
         maximised = side and view.maximised in panels
-        split = (self.width(), self.theme, presenting, side, maximised, step is None, view.stage)
-        if (split, panels, step) == self._arranged:
+        split = (self.width(), self.theme, presenting, side, maximised, in_lesson, view.stage)
+        if (split, panels, staging.controls) == self._arranged:
             return
-        self._arranged = (split, panels, step)
+        self._arranged = (split, panels, staging.controls)
         strip = presenting or self.width() < self.theme.px(_NARROW)
         inside = self._column.widget().layout()  # type: ignore[union-attr]
         assert isinstance(inside, QBoxLayout)
         # A lesson's card needs the window's whole height, so there the strip spans only the canvas.
-        if (seat := inside if not strip else self._middle if step else self._body).indexOf(self.sidebar) < 0:
+        if (seat := inside if not strip else self._middle if in_lesson else self._body).indexOf(self.sidebar) < 0:
             seat.insertWidget(0, self.sidebar)
         self.sidebar.configure(
             strip=strip,
-            brief=strip and (presenting or step is not None),
-            controls=step.setup.controls if step else None,
+            brief=strip and (presenting or in_lesson),
+            controls=staging.controls,
             validates=side and "fold-errors" in panels,
         )
         self._column.setVisible(not strip and view.stage == "canvas")
@@ -153,10 +150,10 @@ class Window(QMainWindow):
         self._body.setContentsMargins(GAP, GAP * presenting, GAP, GAP * presenting)
         self.workspace.setVisible(side)
         self.centre.setVisible(not maximised)
-        self._middle_pane.setVisible(not maximised or step is not None)
+        self._middle_pane.setVisible(not maximised or in_lesson)
         if split != self._split_for:
-            self._split_for, wanted = split, self.theme.px(380 if step else 350)
-            beside = max(min(wanted, self.width() * (43 if step else 40) // 100), self.width() * 28 // 100)
+            self._split_for, wanted = split, self.theme.px(380 if in_lesson else 350)
+            beside = max(min(wanted, self.width() * (43 if in_lesson else 40) // 100), self.width() * 28 // 100)
             taken = self._column.width() * self._column.isVisibleTo(self) + 2 * PAD
             self._splitter.setSizes([self.width() - taken - beside, beside])
         self.engine.invalidate()
@@ -177,7 +174,7 @@ class Window(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and event.spontaneous():
-            self.presenting.follow_system()
+            self.projector.follow_system()
         super().changeEvent(event)
 
     def showEvent(self, _: object) -> None:
@@ -202,8 +199,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Only a person's closing asks about unsaved work. A script's does not wait, and leaves a recovery copy."""
-        editor, asks = vars(self).get("editor"), event.spontaneous() or self.session.guards_closing
-        if asks and not ((editor is None or editor.may_discard()) and self.session.may_discard()):
+        asks = event.spontaneous() or self.session.guards_closing
+        if asks and not (self.school.may_discard_draft() and self.session.may_discard()):
             event.ignore()
             return
         self.session.settle()

@@ -6,29 +6,24 @@ from importlib import import_module
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
-from regviz.scene.view import View
-from regviz.ui.panels.catalog import PANELS, WORKSPACES, default_panels, slot_mates
-from regviz.ui.panels.panel import Panel
-from regviz.ui.plot.export import Poster
+from regviz.scene.panels import PANELS, WORKSPACES, default_panels, module_name, slot_mates
+from regviz.ui.panels.panel import Panel, PlainPanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
 from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, holder, label, row, styled
 
-FigureMenu = Callable[[Callable[[], Poster]], QMenu]
+FigureMenu = Callable[[str], QMenu]  # for a panel, by its name
 
 
 def make_panel(name: str, store: Store, engine: Engine) -> Panel:
-    module = import_module(f"regviz.ui.panels.{PANELS[name].module}")
-    kind = next(k for k in vars(module).values() if isinstance(k, type) and issubclass(k, Panel) and k is not Panel)
-    panel: Panel = kind(store, engine)
-    engine.add(panel)
+    kind: type[Panel] = PlainPanel
+    if PANELS[name].own_widget:
+        module = import_module(f"regviz.ui.panels.{module_name(name)}")
+        classes = (found for found in vars(module).values() if isinstance(found, type) and issubclass(found, Panel))
+        kind = next(found for found in classes if found.__module__ == module.__name__)
+    engine.add(panel := kind(name, store, engine))
     return panel
-
-
-def shown_panels(view: View) -> tuple[str, ...]:
-    known = tuple(name for name in view.panels if name in PANELS and view.stage == "canvas")
-    return (view.maximised,) if view.maximised in known else known
 
 
 class Workspace(QWidget):
@@ -76,7 +71,7 @@ class Workspace(QWidget):
 
     def _follow_view(self) -> None:
         view = self._store.view
-        names, led = shown_panels(view), self._lead is not None
+        names, led = view.shown_panels, self._lead is not None
         if (names, view.maximised, led) == self._shown:
             return
         self._shown = (names, view.maximised, led)
@@ -122,7 +117,7 @@ class Card(QFrame):
         more = IconButton(
             "ellipsis",
             "Copy or export this plot",
-            lambda: figure_menu(panel.poster).popup(more.mapToGlobal(more.rect().bottomLeft())),
+            lambda: figure_menu(name).popup(more.mapToGlobal(more.rect().bottomLeft())),
         )
         self._maximise = IconButton(
             "maximize-2",

@@ -6,7 +6,7 @@ import resource
 import time
 
 from regviz.cli import main
-from regviz.ui.plot import plot
+from regviz.ui.widgets import plot
 
 paint = plot._Layer.paint
 

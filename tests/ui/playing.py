@@ -10,7 +10,7 @@ from tests.lessons.samples import wobbly_staircase
 
 
 def begin(driver, slug, step=1):
-    room = driver.window.classroom
+    room = driver.window.school.classroom
     room.open_built_in(slug)
     room.go(step - 1)
     rest(driver)
@@ -29,7 +29,7 @@ def feedback(driver):
 
 
 def solve(driver, step):
-    question, form = step.question, driver.window.classroom.card.task.form
+    question, form = step.question, driver.window.school.classroom.card.task.form
     match question:
         case PlacePoints():
             for point in question.points:

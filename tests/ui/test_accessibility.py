@@ -5,7 +5,7 @@ from PySide6.QtGui import QAccessible, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from regviz.scene import scenes
-from regviz.ui.panels.catalog import PANELS
+from regviz.scene.panels import PANELS
 from regviz.ui.widgets.controls import described
 from tests.ui.playing import begin
 

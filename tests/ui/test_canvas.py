@@ -4,9 +4,8 @@ from PySide6.QtWidgets import QGraphicsView, QSlider
 
 import regviz
 from regviz.data.sample import Sample
+from regviz.figures.marks import Curve, Dots
 from regviz.scene import scenes
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.lines import Curve
 from tests.driver import RIGHT, SHIFT
 
 

@@ -6,13 +6,11 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 import regviz
+from regviz.figures.figure import Multiples
+from regviz.figures.marks import Boxes, Curve, Dots, Rule, Segments
 from regviz.queries.fits import Scored
 from regviz.queries.simulations import Bundled
 from regviz.scene import scenes
-from regviz.ui.plot.areas import Boxes
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Multiples
-from regviz.ui.plot.lines import Curve, Rule, Segments
 from regviz.work import checkpoint, steps
 
 
@@ -47,22 +45,22 @@ def test_the_keys_step_through_the_folds_as_the_mean_builds_up(launch, scheme):
         app.keys(".")
         assert of_kind(plot, Rule)[-1].y == pytest.approx(errors[: fold + 1].mean())
     app.keys(".")
-    assert app.store.pointer.fold is None
+    assert app.store.view.fold is None
 
 
 def test_play_runs_through_the_folds_and_stops(launch, qtbot):
     app = launch(scenes.with_generator(scenes.welcome(), regviz.data.generators.Generator(n=300)))
     app.choose("scheme-picker", "leave-one-out")
     app.push("play-folds")
-    qtbot.waitUntil(lambda: app.store.pointer.fold >= 2)
-    app.store.point(fold=298)
-    qtbot.waitUntil(lambda: app.store.pointer.fold is None)
+    qtbot.waitUntil(lambda: app.store.view.fold >= 2)
+    app.store.set_view(app.store.view.with_fold(298))
+    qtbot.waitUntil(lambda: app.store.view.fold is None)
 
 
 def test_the_fold_table_and_small_plots(launch):
     app = launch(scenes.welcome())
     panel, data, score = app.panel("fold-errors"), app.document.data, fresh_score(app.document)
-    app.push(panel.modes.buttons["table"])
+    app.push(panel.offers.controls["mode"].buttons["table"])
     train = score.labels != 1
     expected = np.polyfit(data.x[train, 0], data.y[train], 3, full=True)[1][0] / 16
     assert [panel.table.cells.cell(1, c) for c in range(4)] == [
@@ -71,7 +69,7 @@ def test_the_fold_table_and_small_plots(launch):
         f"{expected:.4g}",
         f"{score.fold_mse[1]:.4g}",
     ]
-    app.push(panel.modes.buttons["plots"])
+    app.push(panel.offers.controls["mode"].buttons["plots"])
     assert len(of_kind(panel.plot, Multiples)[0].cells) == 5
     app.keys("K")
     assert len({dots.shape for dots in app.marks("fold-colours", Dots) if len(dots.x)}) == 5
@@ -94,8 +92,8 @@ def test_the_heat_map_sets_two_parameters(launch):
     app = launch(scenes.welcome())
     app.choose("model-picker", "rbf")
     panel = app.panel("complexity")
-    panel.set_option("across", "width")
-    panel.set_option("up", "penalty")
+    app.choose(panel.offers.controls["across"], "width")
+    app.choose(panel.offers.controls["up"], "penalty")
     app.settle()
     app.click(4, 9, panel.plot)
     axes, model = panel.plot.figure, app.document.model
@@ -120,7 +118,7 @@ def test_the_comparison_scores_every_row_on_the_same_folds(launch):
     app.tap(table.viewport().mapTo(app.window, table.visualRect(table.cells.index(1, 0)).center()))
     assert app.document.model == regviz.Polynomial(2)
     app.push("compare-best")
-    assert "Optimistic" in panel.caption() and len(app.document.compared) > 10
+    assert "Optimistic" in panel.picture.caption and len(app.document.compared) > 10
     (menu,) = (b.menu() for b in panel.findChildren(QAbstractButton) if getattr(b, "menu", lambda: None)())
     menu.actions()[0].trigger()
     assert "optimistic" in QGuiApplication.clipboard().text()
@@ -134,7 +132,7 @@ def test_a_sketch_becomes_the_true_function(launch):
         app.click(*corner)
     app.push("mode-done")
     assert app.document.generator.truth(np.array([[3.0]])) == [5]
-    assert "Bias²" in app.panel("bias-variance").caption()
+    assert "Bias²" in app.panel("bias-variance").picture.caption
     assert app.marks("bundle", Curve)[0].y.shape[0] == 100
 
 

@@ -6,9 +6,8 @@ import statsmodels.api as sm
 
 import regviz
 from regviz.data.sample import Sample
+from regviz.figures.marks import Dots, Label
 from regviz.scene import scenes
-from regviz.ui.plot.areas import Label
-from regviz.ui.plot.dots import Dots
 from tests.ui.filing import answering, choosing, opened
 
 
@@ -70,9 +69,9 @@ def test_a_decimal_comma_works_in_every_number_box(launch):
     app.type(app.find("param-penalty").parent().box, "1,500")
     assert "1500 or 1.500" in app.text("notice") and app.document.model.penalty == 0.25
     panel = app.panel("sample-grid")
-    app.choose(panel._parameter, "width")
-    app.type(panel._values, "0,5; 1,5")
-    titles = {figure.title.partition(",")[0] for figure, _ in next(panel.plot.marks()).cells}
+    app.choose("sample-grid.parameter", "width")
+    app.type(panel.values, "0,5; 1,5")
+    titles = {cell.figure.title.partition(",")[0] for cell in next(panel.plot.marks()).cells}
     assert titles == {"width = 0.5", "width = 1.5"}
 
 
@@ -84,7 +83,7 @@ def test_the_point_that_pulls_hardest_is_marked_though_its_leverage_is_ordinary(
     assert influence.hat_matrix_diag[distance.argmax()] < 2 * 2 / 13
     app = launch(scenes.of_points(Sample.of(x, y), None, None))
     panel = app.panel("diagnostics")
-    app.choose(panel._kind, "leverage")
+    app.choose("diagnostics.kind", "leverage")
     (label,) = (mark for mark in panel.plot.marks() if isinstance(mark, Label))
     (rings,) = (mark for mark in panel.plot.marks() if isinstance(mark, Dots) and mark.colour == "guess")
     assert label.x == 2 and f"{distance.max():.2g}" in label.text and rings.x.tolist() == x[distance > 4 / 13].tolist()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 import regviz
 from regviz.data.examples import EXAMPLES
 from regviz.scene import files, scenes
+from regviz.ui.paint.export import image_of
 from tests.driver import LEFT, PLAIN
 from tests.ui.filing import opened, tick, typing_path
 
@@ -99,7 +100,7 @@ def test_paste_and_drop(launch, home):
 def test_each_example_opens_with_its_source_and_a_score(launch, name):
     app = launch()
     app.run(f"example-{name}")
-    assert EXAMPLES[name].source in app.window.stage.poster().caption
+    assert EXAMPLES[name].source in app.figure().caption
     assert "–" not in app.text("cv-mse")
     if name.startswith("anscombe"):
         assert regviz.Linear().fit(app.document.data.x, app.document.data.y).coefficients == pytest.approx(
@@ -119,7 +120,7 @@ def test_saving_clears_the_mark_and_the_scene_reopens_to_the_same_picture(launch
     other = launch()
     opened(other, home / "lecture 1.2.regviz")
     assert other.text("cv-mse") == app.text("cv-mse")
-    assert other.window.stage.poster().image() == app.window.stage.poster().image()
+    assert image_of(other.figure()) == image_of(app.figure())
 
 
 def test_unsaved_work_is_not_discarded_without_asking(launch):

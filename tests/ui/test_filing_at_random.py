@@ -67,7 +67,7 @@ class Filer:
         press(dialog, answer)
 
     def edit(self):
-        if self.app.window.lesson is None:
+        if not self.app.window.store.state.staging.in_lesson:
             self.count += 1
             self.app.type(self.app.panel("points").entry, f"5; {FIRST + self.count}")
             self.made.add(FIRST + self.count)
@@ -102,8 +102,8 @@ class Filer:
         self.app.run("quit")
 
     def lesson(self):
-        room = self.app.window.classroom
-        room.leave() if self.app.window.lesson else room.open_built_in("intercept")
+        room = self.app.window.school.classroom
+        room.leave() if self.app.window.store.state.staging.in_lesson else room.open_built_in("intercept")
 
 
 @pytest.mark.parametrize("seed", range(3))

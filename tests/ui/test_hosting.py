@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QApplication
 
 import regviz
 from regviz.ui.state import tasks
@@ -73,7 +74,7 @@ def test_the_collector_comes_back_though_no_event_loop_runs(show):
 def test_a_collector_that_the_host_turned_off_stays_off(show):
     gc.disable()
     window = show()
-    window.engine.finish()
+    assert comes_true(lambda: QApplication.processEvents() or window.engine.idle)
     window.close()
     assert not gc.isenabled()
 

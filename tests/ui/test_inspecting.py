@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QW
 import regviz
 from regviz.data.generators import Generator
 from regviz.data.sample import Sample
+from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Segments
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
-from regviz.ui.panels.catalog import PANELS
-from regviz.ui.plot.areas import Band, Boxes, Label
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.lines import Curve, Segments
+from regviz.scene.panels import PANELS
+from regviz.ui.widgets.controls import ButtonRow
 from tests.driver import RIGHT
 
 X, Y = np.array([1.0, 2, 4, 5, 7, 9]), np.array([2.0, 5, 4, 8, 6, 3])
@@ -29,7 +28,7 @@ def of_kind(plot, kind):
 def test_weighted_functions_add_up_to_the_fit(launch):
     app = launch(scene(regviz.RadialBasis(3)))
     panel = app.panel("basis")
-    app.push(panel.modes.buttons["weighted"])
+    app.push(panel.offers.controls["mode"].buttons["weighted"])
     *parts, total = of_kind(panel.plot, Curve)
     fit = regviz.RadialBasis(3).fit(X, Y)
     assert sum(part.y[0] for part in parts) + fit.coefficients[0] == pytest.approx(fit.predict(total.x))
@@ -119,7 +118,7 @@ def test_the_coefficient_table_and_bands_agree_with_statsmodels(launch):
     reference = sm.OLS(Y, sm.add_constant(X)).fit()
     app = launch(scene(regviz.Linear()))
     panel = app.panel("coefficients")
-    app.push(panel.modes.buttons["table"])
+    app.push(panel.offers.controls["mode"].buttons["table"])
     shown = [[float(panel.table.cells.cell(row, column)) for column in (1, 2)] for row in (0, 1)]
     assert shown == pytest.approx(np.column_stack((reference.params, reference.bse)), rel=1e-5)
     app.run("layer-prediction")
@@ -132,7 +131,7 @@ def test_the_coefficient_table_and_bands_agree_with_statsmodels(launch):
 def test_clicking_the_path_sets_the_penalty(launch):
     app = launch(scene(regviz.Polynomial(3)))
     panel = app.panel("coefficients")
-    app.push(panel.modes.buttons["path"])
+    app.push(panel.offers.controls["mode"].buttons["path"])
     app.click(2, 0, panel.plot)
     assert app.document.model.penalty == pytest.approx(2, rel=0.1)
 
@@ -161,7 +160,8 @@ def test_few_points_are_an_ordinary_state_for_every_panel_and_model(launch, x):
     models = list(CATALOG)
     for index, name in enumerate(PANELS):
         panel = app.panel(name)
-        for mode in panel.modes.buttons.values() if panel.modes else [None]:
+        modes = panel.findChild(ButtonRow, f"{panel.name}.mode")
+        for mode in modes.buttons.values() if modes else [None]:
             if mode is not None:
                 mode.click()
             for model in models[(index + len(x)) % 4 :: 4]:

@@ -6,21 +6,24 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
+from regviz.figures.pictures import figure_of
 from regviz.likelihood.settings import Coin, Gaussian
+from regviz.queries.query import Answers
 from regviz.scene import scenes
-from regviz.ui.headless import render_scene
+from regviz.scene.state import State
+from regviz.ui.headless import render
 from tests.driver import RIGHT
 
 
 def scene_of(stage, view="likelihood", **fields):
     blank = scenes.blank()
     return scenes.Scene(
-        replace(blank.document, **fields), replace(blank.view, stage=stage, options={"gaussian.view": view})
+        replace(blank.document, **fields), replace(blank.view, stage=stage).with_option("gaussian.view", view)
     )
 
 
 def readings(app):
-    return " | ".join(words for words, _ in app.window.centre.poster().phrases)
+    return " | ".join(words for words, _ in app.figure().phrases)
 
 
 def enter(app, name, value):
@@ -120,5 +123,5 @@ def test_the_gaussians_extremes_are_drawn(launch, view):
 
 @pytest.mark.parametrize(("stage", "words"), [("coin", "7/10 = 0.7"), ("gaussian", "Peak of the log-likelihood")])
 def test_the_labs_render_without_a_window(qapp, tmp_path, stage, words):
-    render_scene(scene_of(stage, gaussian=Gaussian((2, 6))), tmp_path / "lab.svg")
+    render(figure_of(State.of(scene_of(stage, gaussian=Gaussian((2, 6)))), Answers()), tmp_path / "lab.svg")
     assert words in (tmp_path / "lab.svg").read_text(encoding="utf-8")

@@ -8,12 +8,15 @@ from PySide6.QtCore import QPoint
 
 import regviz
 from regviz.data.sample import Sample
+from regviz.figures.marks import Curve, Dots
+from regviz.figures.pictures import figure_of
+from regviz.figures.solids import Space
 from regviz.optimise.settings import METHODS, Optimiser
+from regviz.queries.query import Answers
 from regviz.scene import scenes
-from regviz.ui.headless import render_scene
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.lines import Curve
-from regviz.ui.plot.space import Space
+from regviz.scene.state import State
+from regviz.ui.headless import render
+from tests.driver import with_options
 
 X, Y = [1, 2, 3], [2, 3, 5]
 
@@ -21,7 +24,7 @@ X, Y = [1, 2, 3], [2, 3, 5]
 def scene_of(x=X, y=Y, model=None, options=None, **fields):
     data = Sample.of(x, y)
     scene = scenes.of_points(data, model or regviz.Linear(), None)
-    view = replace(scene.view, panels=("landscape", "descent"), options=options or {})
+    view = with_options(replace(scene.view, panels=("landscape", "descent")), options or {})
     return scenes.Scene(replace(scene.document, **fields), view)
 
 
@@ -133,7 +136,7 @@ def test_constant_random_steps_are_said_to_hover(launch):
 def test_the_lasso_has_a_landscape_but_no_descent(launch):
     app = launch(scene_of(model=regviz.Linear(penalty=1, l1_ratio=1)))
     landscape, descent = panels(app)
-    assert list(landscape.plot.marks("land")) and "corner" in descent.plot.figure.message
+    assert list(landscape.plot.marks("backdrop")) and "corner" in descent.plot.figure.message
     assert not app.marks("descent")
 
 
@@ -176,5 +179,5 @@ def test_hard_inputs_get_a_picture_or_a_sentence(launch, model):
 @pytest.mark.parametrize(("panel", "words"), [("landscape", "Condition number"), ("descent", "Least possible")])
 @pytest.mark.qt_log_ignore(".*propagateSizeHints.*")  # the offscreen platform says so of any hidden window
 def test_the_panels_export(qapp, tmp_path, panel, words):
-    render_scene(scene_of(options={"descent.step": 4}), tmp_path / "figure.svg", panel)
+    render(figure_of(State.of(scene_of(options={"descent.step": 4})), Answers(), panel), tmp_path / "figure.svg")
     assert words in (tmp_path / "figure.svg").read_text()

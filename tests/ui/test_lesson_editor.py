@@ -16,8 +16,8 @@ def writing(launch, tmp_path, monkeypatch):
     driver = launch(scenes.welcome())
     monkeypatch.setattr(driver.window.session.chooser, "target", lambda *_: tmp_path / "mine.regviz-lesson")
     driver.run("write-lesson")
-    QTest.keyClicks(driver.window.editor.title, "Mine")
-    return driver, driver.window.editor
+    QTest.keyClicks(driver.window.school.editor.title, "Mine")
+    return driver, driver.window.school.editor
 
 
 def add_step(driver, editor, kind, *rows):
@@ -85,7 +85,7 @@ def test_a_faulty_step_is_named_and_the_draft_is_saved_as_it_was_typed(kind, row
         load_lesson(path := tmp_path / "mine.regviz-lesson")
     other = launch()
     opened(other, path)
-    reopened = other.window.editor
+    reopened = other.window.school.editor
     assert reopened.isVisible() and not reopened.modified
     assert [(s.title, s.prompt, s.forms, s.scene.document.data.y.tolist()) for s in reopened.draft.steps] == [
         (s.title, s.prompt, s.forms, s.scene.document.data.y.tolist()) for s in editor.draft.steps
@@ -109,7 +109,7 @@ def test_a_draft_is_recovered_with_what_was_being_typed(writing, launch):
     other = launch()
     with answering(other, "Recover"):
         other.run("recover")
-    editor = other.window.editor
+    editor = other.window.school.editor
     assert editor.page.form.form().rows == ({"x": "5", "y": "high"},) and editor.title.text() == "Mine"
     assert editor.modified
 

@@ -8,13 +8,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
 from regviz.cli import main
+from regviz.figures.layers import LAYERS
+from regviz.figures.marks import Band, Boxes, Curve, Label
 from regviz.lessons.catalog import catalog
-from regviz.queries.descent import shown_step
+from regviz.lessons.player import Key
 from regviz.scene.files import load_scene
-from regviz.ui.canvas.layers import LAYERS
-from regviz.ui.panels.catalog import PANELS
-from regviz.ui.plot.areas import Band, Boxes, Label
-from regviz.ui.plot.lines import Curve
+from regviz.scene.panels import PANELS
 from tests.lessons.samples import KEPT
 from tests.ui.filing import answering
 from tests.ui.playing import begin, feedback, rest, solve
@@ -32,15 +31,15 @@ def test_each_check_fails_before_its_solution_and_passes_after(slug, launch):
         assert not {"{", "…"} & set(card.words.text())
         if step.question is not None:
             driver.push("lesson-check")
-            assert feedback(driver) and task.feedback.property("look") == "wrong" and task.is_open, step.title
+            assert feedback(driver) and task.feedback.property("look") == "wrong" and room.player.is_open, step.title
             driver.push("lesson-hint")
             assert feedback(driver) and task.feedback.property("look") == "hint"
             solve(driver, step)
-            assert feedback(driver).startswith("✓ Right. ") and task.passed, (step.title, feedback(driver))
+            assert feedback(driver).startswith("✓ Right. ") and room.player.passed, (step.title, feedback(driver))
             assert not {"{", "…"} & set(feedback(driver)) and "undefined" not in feedback(driver)
         driver.push("lesson-next")
         rest(driver)
-    assert driver.window.lesson is None if slug == "review" else room.index == 0
+    assert not driver.store.state.staging.in_lesson if slug == "review" else room.index == 0
 
 
 def test_three_clicks_reach_the_1nn_question(launch, qtbot):
@@ -53,7 +52,7 @@ def test_three_clicks_reach_the_1nn_question(launch, qtbot):
         QTest.mouseClick(bar, left, pos=bar.actionGeometry(action).center())
         bar = next((menu for menu in driver.window.findChildren(QMenu) if menu.menuAction() is action), None)
     rest(driver)
-    assert "Draw the 1-NN curve" in driver.window.classroom.card.task.prompt.text()
+    assert "Draw the 1-NN curve" in driver.window.school.classroom.card.task.prompt.text()
     assert driver.points == [(1, 1), (2, 2), (4, 4)] and not driver.marks("fit")
 
 
@@ -102,8 +101,8 @@ def test_a_new_point_leaves_a_ghost_and_shades_only_what_changed(step, point, ch
     begin(driver, "one-neighbor", step)
     assert not driver.marks("changed")
     driver.click(point[0] + 0.08, point[1] - 0.08)
-    ((left,), _, (right,), _) = list(vars(driver.marks("changed", Boxes)[0]).values())[:4]
-    assert (left, right) == changed and point in driver.points
+    (shaded,) = driver.marks("changed", Boxes)
+    assert (*shaded.x0, *shaded.x1) == changed and point in driver.points
     assert point[1] not in driver.marks("ghosts", Curve)[0].y
 
 
@@ -116,7 +115,7 @@ def test_a_fit_by_hand_is_revealed_after_it_is_found_and_earns_nothing_before(la
     driver.push("mode-done")
     assert feedback(driver).startswith("✓") and driver.marks("fit")
     driver.keys("Ctrl+R", "H")
-    assert feedback(driver).startswith("This line’s SSE is 4.62.") and not room.card.task.passed
+    assert feedback(driver).startswith("This line’s SSE is 4.62.") and not room.player.passed
 
 
 def test_guess_and_reveal_work_on_any_scene(launch):
@@ -170,22 +169,21 @@ def test_a_clicker_goes_on_to_the_next_lesson_if_there_is_one(slug, reached, lau
     room = begin(driver, slug)
     room.go(len(room.lesson.steps) - 1)
     driver.keys("PgDown", "PgDown")
-    assert driver.window.lesson is room and (room.lesson.title, room.index) == reached
+    assert driver.store.state.staging.in_lesson and (room.lesson.title, room.index) == reached
 
 
 def test_a_clicker_plays_the_descent_and_the_next_step_stops_it(launch, qtbot):
     driver = launch()
     room, seen = begin(driver, "descent", 3), []
-    driver.store.changed.connect(lambda: seen.append(shown_step(driver.store.view)))
-    panel = driver.window.workspace.cards["descent"].panel
+    driver.store.changed.connect(lambda: seen.append(driver.store.view.descent_step))
     driver.keys("PgDown")
-    qtbot.waitUntil(lambda: not panel._timer.isActive(), timeout=30_000)
+    qtbot.waitUntil(lambda: driver.store.pointer.playing_to is None, timeout=30_000)
     assert list(dict.fromkeys(seen[seen.index(0) :])) == [0, 1, 2, 3, 4, 5] and "Above α = 0.343" in feedback(driver)
     marks = driver.window.workspace.cards["landscape"].panel.plot.marks()
     assert [mark.text for mark in marks if isinstance(mark, Label)] == list("012345")  # only those on the map have one
     room.go(3)
-    room.turn(1), room.turn(1)
-    assert room.index == 4 and not panel._timer.isActive()
+    room.press(Key.FORWARD), room.press(Key.FORWARD)
+    assert room.index == 4 and driver.store.pointer.playing_to is None
 
 
 @pytest.mark.parametrize(("slug", "step"), [("test-set", 3), ("k-fold", 3), ("choose-a-model", 1)])
@@ -239,20 +237,20 @@ def test_new_and_open_end_the_lesson_but_an_example_stays_inside_it(launch, tmp_
     driver.click(2, 3)
     begin(driver, "one-neighbor")
     driver.run("example-cars")
-    assert driver.window.lesson is not None and driver.window.session.work.document.data.n == 1
+    assert driver.store.state.staging.in_lesson and driver.window.session.work.document.data.n == 1
     driver.expect_question("Cancel")
     driver.run("new")
-    assert driver.window.lesson is not None
+    assert driver.store.state.staging.in_lesson
     (tmp_path / "two.csv").write_text("x,y\n1,2\n3,5\n")
     with answering(driver, "Don’t save"):
         driver.window.session.open(tmp_path / "two.csv")
-    assert driver.window.lesson is None and driver.points == [(1, 2), (3, 5)]
+    assert not driver.store.state.staging.in_lesson and driver.points == [(1, 2), (3, 5)]
     driver.run("undo")
     assert len(driver.points) == 1
     begin(driver, "coin")
     driver.expect_question("Don’t save")
     driver.run("new")
-    assert driver.window.lesson is None and not driver.points and not driver.window.session.modified
+    assert not driver.store.state.staging.in_lesson and not driver.points and not driver.window.session.modified
 
 
 def test_a_lesson_file_opens_as_text_and_a_faulty_one_names_its_step(launch, tmp_path):
@@ -260,7 +258,7 @@ def test_a_lesson_file_opens_as_text_and_a_faulty_one_names_its_step(launch, tmp
     path, content = tmp_path / "mine.regviz-lesson", KEPT.read_text(encoding="utf-8")
     path.write_text(content.replace('"f 0", "tol', '"eval 0", "tol'), encoding="utf-8")
     driver.window.session.open(path)
-    assert "Step 4 (“Number”)" in driver.message() and driver.window.lesson is None
+    assert "Step 4 (“Number”)" in driver.message() and not driver.store.state.staging.in_lesson
     path.write_text(content.replace("There are", "<b>There</b> are"), encoding="utf-8")
     driver.window.session.open(path)
     rest(driver)
@@ -271,20 +269,20 @@ def test_a_lesson_file_opens_as_text_and_a_faulty_one_names_its_step(launch, tmp
 def test_the_gallery_opens_before_its_pictures_and_starts_a_lesson(launch, qtbot):
     driver = launch()
     driver.window.bars.actions["gallery"].trigger()
-    gallery = driver.window.gallery
+    gallery = driver.window.school.gallery
     assert gallery.isVisible() and list(gallery.tiles) == list(catalog())
-    assert not any(tile.poster for tile in gallery.tiles.values())
-    qtbot.waitUntil(lambda: all(tile.poster for tile in gallery.tiles.values()), timeout=60_000)
+    assert not any(tile.chart for tile in gallery.tiles.values())
+    qtbot.waitUntil(lambda: all(tile.chart for tile in gallery.tiles.values()), timeout=60_000)
     for tile in gallery.tiles.values():
-        assert tile.poster.figures[0][1] and not tile.grab().isNull()
+        assert tile.chart.keyed() and not tile.grab().isNull()
     driver.push("tile-kernels")
-    assert not gallery.isVisible() and driver.window.lesson.lesson.title == "Kernels"
+    assert not gallery.isVisible() and driver.window.school.classroom.lesson.title == "Kernels"
 
 
 def test_start_up_does_not_load_the_classroom():
     script = (
         "import sys; from regviz.ui import app; from regviz.scene import scenes; app.application();"
-        "print([m for m in sys.modules if m.startswith(('regviz.lessons.', 'regviz.ui.lessons'))])"
+        "print([m for m in sys.modules if m.startswith(('regviz.lessons.', 'regviz.ui.lessons.c'))])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 

@@ -1,6 +1,7 @@
 """The window keeps to what each system sends and expects."""
 
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -16,8 +17,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from regviz.cli import main
+from regviz.figures.figure import Picture
 from regviz.scene import scenes
-from regviz.scene.view import PICTURE
 from regviz.ui import headless
 from regviz.ui.app import FileOpener
 from tests.driver import LEFT, SHIFT
@@ -108,9 +109,9 @@ def test_a_pinch_zooms_the_canvas_about_the_fingers(launch):
 def test_a_pinch_zooms_the_landscape_and_the_3d_view(launch):
     app = launch(scenes.welcome(), ON_SCREEN)
     pinch(app, app.panel("landscape").plot, QPointF(80, 60), 0.5)
-    assert app.store.view.number("landscape.zoom", 0, 100, 1) == 1.5
+    assert app.store.view.options["landscape.zoom"] == 1.5
     app.run("example-cherry-trees")
-    app.store.set_view(app.store.view.with_option(PICTURE, "3d"))
+    app.store.set_view(app.store.view.with_option("inputs.view", "3d"))
     app.settle()
     before = span(app)
     pinch(app, app.find("solid"), QPointF(80, 60), 0.5)
@@ -120,10 +121,11 @@ def test_a_pinch_zooms_the_landscape_and_the_3d_view(launch):
 @pytest.mark.parametrize(("system", "platform"), [("win32", "windows"), ("linux", "offscreen")])
 def test_figures_are_drawn_on_a_platform_that_has_the_systems_fonts(monkeypatch, system, platform):
     asked = []
+    monkeypatch.setattr(headless, "save_picture", lambda *_: None)
     monkeypatch.setattr(headless, "application", lambda *arguments: asked.extend(arguments))
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system)
-        headless._start_qt()
+        headless.render(Picture(), Path("figure.png"))
     assert asked == ["-platform", platform]
 
 

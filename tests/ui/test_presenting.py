@@ -59,7 +59,7 @@ def test_a_clicker_steps_through_the_folds_whatever_has_the_focus(launch):
     seen = []
     for key in ("PgUp", "PgDown", "PgDown", "PgUp", *["PgDown"] * 5):
         driver.keys(key)
-        seen.append(driver.store.pointer.fold)
+        seen.append(driver.store.view.fold)
     assert seen == [None, 0, 1, 0, 1, 2, 3, 4, None] and driver.document.model.degree == 3
 
 
@@ -69,7 +69,7 @@ def test_a_clicker_takes_the_folds_then_the_answer_then_the_next_step(launch):
     seen = []
     for key in (*["PgDown"] * 6, "PgUp"):
         driver.keys(key)
-        seen.append((room.index, driver.store.pointer.fold, room.card.task.answered))
+        seen.append((room.index, driver.store.view.fold, not room.player.is_open))
     folds = [(1, fold, False) for fold in (0, 1, 2, None)]
     assert seen == [*folds, (1, None, True), (2, None, False), (1, None, True)]
 
@@ -83,7 +83,7 @@ def test_a_clicker_alone_plays_every_lesson_and_nothing_needs_scrolling(size, la
         for _ in range(60):
             assert driver.window.size().toTuple() == size
             assert room.card.scroller.verticalScrollBar().maximum() == 0, (slug, room.step.title)
-            if room.index + 1 == len(room.lesson.steps) and not room.card.task.is_open:
+            if room.index + 1 == len(room.lesson.steps) and not room.player.is_open:
                 break
             driver.keys("PgDown")
             rest(driver)
@@ -130,7 +130,7 @@ def test_one_finger_answers_the_1nn_question_and_leaves(launch):
     stroke(driver.pixel((5, 5)))
     assert room.index == 1 and feedback(driver).startswith("✓")
     tap("present-button")
-    assert not driver.window.presenting.active
+    assert not driver.window.projector.active
 
 
 def test_the_keys_reach_the_card_and_the_hidden_menus(launch):

@@ -37,7 +37,7 @@ f5()
 small = window.theme.text_scale
 window.windowHandle().setScreen(projector)
 until(lambda: window.screen().name() == "projector")
-assert window.presenting.active and window.theme.text_scale > small
+assert window.projector.active and window.theme.text_scale > small
 """
 MANAGED = """
 screen = window.screen().geometry()
@@ -51,9 +51,9 @@ def manager_toggles_full_screen():
 for leave in (f5, manager_toggles_full_screen, f5):
     f5()
     until(lambda: window.geometry() == screen)
-    assert window.presenting.active
+    assert window.projector.active
     leave()
-    until(lambda: window.geometry() == desk and not window.presenting.active)
+    until(lambda: window.geometry() == desk and not window.projector.active)
     assert window.menuBar().isVisible() and window.statusBar().isVisible()
 """
 OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">

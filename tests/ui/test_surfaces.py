@@ -16,17 +16,15 @@ from regviz.cli import main
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import Generator
 from regviz.data.sample import Sample
+from regviz.figures.axis import Axis
+from regviz.figures.camera import Camera, Projection
+from regviz.figures.marks import Contours, Curve, Dots, Patch, ShadedDots
+from regviz.figures.solids import Mesh, Stems
 from regviz.models.catalog import CATALOG
 from regviz.scene import edits, files, scenes
 from regviz.ui.canvas.inputs import HeldSliders, InputsBar
-from regviz.ui.plot.areas import ramp
-from regviz.ui.plot.axis import Axis
-from regviz.ui.plot.camera import Camera, Projection
-from regviz.ui.plot.contours import Contours, ShadedDots
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.lines import Curve
-from regviz.ui.plot.maps import Patch
-from regviz.ui.plot.space import Mesh, Stems
+from regviz.ui.paint.areas import ramp
+from regviz.ui.paint.export import image_of
 from tests.driver import RIGHT
 
 PICTURES = ("map", "3d", "both", "slice", "actual")
@@ -112,7 +110,7 @@ def test_the_map_has_gaps_where_no_point_is_in_reach(launch):
     at, heights = mapped_heights(app)
     reach = np.linalg.norm(at[:, None] - app.document.data.x, axis=2).min(axis=1)
     assert np.isnan(heights[reach > 2.001]).all() and np.isfinite(heights[reach < 1.999]).all()
-    assert [key.label for key in app.canvas.keys["map"]] == ["Blank: no prediction"]
+    assert [key.label for key in app.canvas.hosts["map"].drawing.legend] == ["Blank: no prediction"]
 
 
 def test_centres_move_widen_come_and_go(launch):
@@ -180,7 +178,7 @@ def test_turning_selecting_and_lifting_in_space(launch):
 
 def test_fold_playback_maps_the_fit_without_the_fold(launch):
     app = launch(generated())
-    app.store.point(fold=2)
+    app.store.set_view(app.store.view.with_fold(2))
     app.settle()
     labels = app.document.partition.labels
     assert_map_shows(app, plane_through(app, labels != 2).predict)
@@ -277,16 +275,16 @@ def test_awkward_points_in_every_picture(launch, x, y):
         for picture in PICTURES[2:]:
             show(app, picture)
             assert app.store.view.picture == picture
-            assert not app.window.stage.poster().image((480, 270)).isNull()
+            assert not image_of(app.figure(), (480, 270)).isNull()
 
 
 def test_a_crowd_is_thinned_and_says_so(launch):
     app = launch(generated(n=20_000))
     (dots,) = app.marks("map-points", ShadedDots)
-    assert len(dots.x) == 1429 and app.canvas.keys["map-points"][0].label == "1 point in 14 is drawn"
+    assert len(dots.x) == 1429 and app.canvas.hosts["map-points"].drawing.legend[0].label == "1 point in 14 is drawn"
     assert_map_shows(app, plane_through(app).predict)
     app.wheel(5, 5, 10)
-    assert not app.canvas.keys["map-points"]
+    assert not app.canvas.hosts["map-points"].drawing.legend
 
 
 def test_examples_open_into_their_views(launch):
@@ -303,12 +301,12 @@ def test_many_dimensions(launch):
     panel = app.panel("dimensions")
 
     def nearest():
-        return next(m.y for m in panel.distances.marks() if isinstance(m, Curve) and m.colour == "series1")
+        return next(m.y for m in panel.plots[0].marks() if isinstance(m, Curve) and m.colour == "series1")
 
     before = nearest()
     app.slide("dimensions-n", 0)
     assert app.store.view.options["dimensions.n"] == 60 and (nearest() > before).all()
-    assert len(panel.poster().figures) == 2
+    assert len(app.figure(panel.name).charts) == 2
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from regviz.queries.results import Results
+from regviz.scene.state import State
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.canvas.tools import point
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import IconButton, row
 
 

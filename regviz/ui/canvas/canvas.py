@@ -1,29 +1,24 @@
 """The canvas: the plot of the points, with its layers, notes and on-screen buttons."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
 
+from regviz.figures.canvas import canvas_figure, legend_of, note_of
+from regviz.figures.figure import Legend, Swatch
+from regviz.figures.layer import NOTHING, Layer
+from regviz.figures.layers import LAYERS
+from regviz.figures.places import shown
 from regviz.queries.query import Query
-from regviz.queries.surfaces import Mapped
+from regviz.queries.results import Results
+from regviz.scene.state import State
 from regviz.ui.canvas.gestures import Gestures
-from regviz.ui.canvas.layer import NOTHING, Drawing, Layer
-from regviz.ui.canvas.layers import LAYERS
 from regviz.ui.canvas.notice import Notice
-from regviz.ui.canvas.places import shown, snap_step
-from regviz.ui.plot.axis import Axis
-from regviz.ui.plot.charts import variable_axis
-from regviz.ui.plot.figure import Figure, Legend, Swatch
-from regviz.ui.plot.maps import MapFigure, MapLegend
-from regviz.ui.plot.plot import Plot
-from regviz.ui.plot.surface import Mark
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
-
-_POINTER_ONLY = ("selection", "cursor", "legend")
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
+from regviz.ui.widgets.plot import Plot
 
 
 class Canvas(Plot, Presenter):
@@ -33,8 +28,7 @@ class Canvas(Plot, Presenter):
         super().__init__("Canvas")
         self.setObjectName("canvas")
         self._store = store
-        self.notes: dict[str, str] = {}  # by who says them
-        self.keys: dict[str, tuple[Swatch, ...]] = {}
+        self.fit_note = ""
         self.hint = ""
         # Holds the same mapping as `frame`, for scripts that drive the window through pyqtgraph.
         self.view_box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
@@ -45,17 +39,15 @@ class Canvas(Plot, Presenter):
         self._notice = Notice(self)
         self.framed.connect(self._follow_frame)
 
-        layers = [kind() for kind in LAYERS]
-        self._gestures = Gestures(store, self, layers)
-        for name in (*(layer.name for layer in layers), "legend"):
+        self.hosts = {layer.name: _Host(self, layer, store) for layer in LAYERS}
+        self._gestures = Gestures(store, self, lambda name: self.hosts[name].results)
+        for name in (*self.hosts, "legend"):
             self.draw(name, ())
-        self.hosts = [_Host(self, layer, store) for layer in layers]
         engine.add(self)
-        for host in sorted(self.hosts, key=lambda host: host.layer.name not in ("fit", "map")):  # the fit first
-            engine.add(host)
-        engine.presented.connect(self._show_notes_and_keys)
-        self._shown_keys: tuple[Swatch, ...] = ()
-        self._legend = Legend
+        for name in sorted(self.hosts, key=lambda name: name not in ("fit", "map")):  # the fit first
+            engine.add(self.hosts[name])
+        engine.presented.connect(self._show_legend_and_note)
+        self._legend: tuple[tuple[Swatch, ...], bool] = ((), False)
 
     def is_shown(self) -> bool:
         return bool(self.isVisible())
@@ -63,27 +55,20 @@ class Canvas(Plot, Presenter):
     def present(self, state: State, results: Results) -> None:
         self.set_figure(canvas_figure(state))
 
-    def for_export(self) -> tuple[Figure, list[Mark]]:
-        """Without what belongs to the pointer, and with the key above the frame."""
-        pointer_only = {id(mark) for name in _POINTER_ONLY for mark in self.marks(name)}
-        marks = [mark for mark in self.marks() if id(mark) not in pointer_only]
-        return replace(self.figure, keys=self._shown_keys), marks
-
     @property
     def note(self) -> str:
-        return " ".join(dict.fromkeys(filter(None, self.notes.values())))
+        return note_of((host.drawing for host in self.hosts.values()), self.fit_note)
 
-    def _show_notes_and_keys(self) -> None:
-        keys = tuple(dict.fromkeys(key for group in reversed(self.keys.values()) for key in group))
-        legend = Legend if self._store.view.shows_output else MapLegend
-        if (keys, legend) != (self._shown_keys, self._legend):
-            self._shown_keys, self._legend = keys, legend
-            self.draw("legend", [legend(keys)] if keys else [])
+    def _show_legend_and_note(self) -> None:
+        legend = legend_of(host.drawing for host in self.hosts.values()), not self._store.view.shows_output
+        if legend != self._legend:
+            self._legend = legend
+            self.draw("legend", [Legend(*legend)] if legend[0] else [])
         self._notice.say(self.note or self.hint, self.frame, *shown(self._store.document.data, self._store.view))
 
     def _follow_frame(self) -> None:
         if self._notice.text():
-            self._show_notes_and_keys()
+            self._show_legend_and_note()
         self._syncing = True
         self.view_box.setGeometry(self.frame.rect)
         x, y = self.frame.x, self.frame.y
@@ -96,49 +81,33 @@ class Canvas(Plot, Presenter):
             self._store.set_view(self._store.view.with_window((left, right), (bottom, top)))
 
 
-def canvas_figure(state: State) -> Figure:
-    def axis(index: int) -> Axis:
-        variable, span = state.document.data.variables[index], state.view.ranges[index]
-        return Axis(
-            *span,
-            variable.name,
-            dates=variable.is_date,
-            grid_step=snap_step(span) if state.pointer.snap else None,
-        )
-
-    across, up = state.view.axes
-    if state.view.shows_output:
-        return Figure(axis(across), axis(up))
-    return MapFigure(axis(across), axis(up), scale=variable_axis(state.document.data, state.view, -1))
-
-
 class _Host(Presenter):
     """Seats one layer with the engine."""
 
     def __init__(self, canvas: Canvas, layer: Layer, store: Store) -> None:
         self.canvas, self.layer, self._store = canvas, layer, store
         self.watches = layer.watches
-        self._drawing: Drawing = NOTHING
-        self._overdue = self._only_detail_is_missing = False
-        canvas.keys[layer.name] = ()
+        self.drawing, self.results = NOTHING, Results({}, {})
+        self._drawn_from: Hashable = None
+        self._overdue, self._current = False, True
 
     def is_shown(self) -> bool:
         """Most layers are off, and cost nothing once they have been cleared."""
-        return (self._drawing is not NOTHING or self.layer.is_on(self._store.state)) and self.canvas.is_shown()
+        return (self.drawing is not NOTHING or self.layer.is_on(self._store.state)) and self.canvas.is_shown()
 
     def wants(self, state: State) -> Sequence[Query[Any]]:
         return self.layer.wants(state) if self.layer.is_on(state) else ()
 
     def present(self, state: State, results: Results) -> None:
-        drawing = self.layer.draw(state, results) if self.layer.is_on(state) else NOTHING
-        if drawing is not self._drawing:
-            name, self._drawing = self.layer.name, drawing
-            self.canvas.draw(name, drawing.marks, cached=drawing.cached)
-            self.canvas.keys[name], self.canvas.notes[name] = drawing.keys, drawing.note
-        if (only_detail := self.layer.name == "map" and results.fresh(Mapped)) != self._only_detail_is_missing:
-            self._only_detail_is_missing = only_detail
-            self.set_overdue(self._overdue)
+        layer, self.results = self.layer, results
+        drawn_from = layer.drawn_from(state, results) if (is_on := layer.is_on(state)) else None
+        if drawn_from is None or drawn_from != self._drawn_from:
+            self.drawing, self._drawn_from = layer.draw(state, results) if is_on else NOTHING, drawn_from
+            self.canvas.draw(layer.name, self.drawing.marks, cached=self.drawing.cached)
+        self._current = layer.is_current(results)
+        if self._overdue:
+            self.set_overdue(True)
 
     def set_overdue(self, overdue: bool) -> None:
         self._overdue = overdue
-        self.canvas.fade(self.layer.name, 0.3 if overdue and not self._only_detail_is_missing else 1.0)
+        self.canvas.fade(self.layer.name, 0.3 if overdue and not self._current else 1.0)

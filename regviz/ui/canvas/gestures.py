@@ -1,29 +1,25 @@
 """Routes the mouse, fingers and keys on the canvas, so that gestures never collide."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from regviz.ui.canvas.layer import Layer
-from regviz.ui.canvas.places import GRAB_RADIUS, settled, snap_step, within
+from regviz.figures.axis import round_step, snapped
+from regviz.figures.places import settled, snap_step
+from regviz.queries.results import Results
+from regviz.ui.canvas.handles import PRESSES, point_at_centre
 from regviz.ui.canvas.tools import TOOLS, pan, point, sketch
-from regviz.ui.plot.axis import round_step, snapped
-from regviz.ui.plot.plot import Drag, Plot, Touch
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.plot import Plot
+from regviz.ui.widgets.touch import ARROWS, GRAB_RADIUS, Drag, Touch, within
 
-ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Down: (0, -1),
-    Qt.Key.Key_Up: (0, 1),
-}
 _CURSOR = Qt.CursorShape
 
 
 class Gestures:
-    def __init__(self, store: Store, plot: Plot, layers: Sequence[Layer]) -> None:
-        self._store, self._plot, self._layers = store, plot, layers
+    def __init__(self, store: Store, plot: Plot, results_of: Callable[[str], Results]) -> None:
+        self._store, self._plot, self._results_of = store, plot, results_of  # a layer's, by its name
         plot.on_press, plot.on_key, plot.on_zoom = self._press, self._key, self._zoom
         plot.hovered.connect(self._hover)
 
@@ -34,8 +30,8 @@ class Gestures:
             return pan.press(store, touch)
         if state.pointer.sketching:
             return None if touch.secondary else sketch.press(store, touch)
-        for layer in reversed(self._layers):
-            if layer.is_on(state) and (drag := layer.press(store, touch)):
+        for name, press in PRESSES.items():
+            if drag := press(store, touch, self._results_of(name)):
                 return drag
         if state.document.hand is not None:
             return pan.press(store, touch)
@@ -76,6 +72,7 @@ class Gestures:
             probe=place if pointer.tool == "probe" and free else pointer.probe,
         )
         if not self._plot.dragging:
+            point_at_centre(store, touch, self._results_of("centres"))
             self._plot.viewport().setCursor(self._cursor(touch, free))
 
     def _cursor(self, touch: Touch, free: bool) -> Qt.CursorShape:

@@ -9,27 +9,24 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from regviz import text
 from regviz.arrays import LARGEST_VALUE
 from regviz.data.sample import Variable
+from regviz.figures.axis import round_step, snapped
+from regviz.figures.canvas import held_variables
 from regviz.models.capabilities import Handles
 from regviz.params import Number
+from regviz.queries.results import Results
 from regviz.queries.surfaces import Placed
 from regviz.scene import handles as handle_edits
+from regviz.scene.settings import InputsSettings
+from regviz.scene.state import State
 from regviz.scene.view import View
-from regviz.ui.canvas.layers import centres
-from regviz.ui.plot.axis import round_step, snapped
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
-from regviz.ui.widgets.controls import STRETCH, ButtonRow, IconButton, Picker, described, holder, label, row, scrolling
+from regviz.ui.widgets.controls import STRETCH, IconButton, Picker, described, holder, label, row, scrolling
 from regviz.ui.widgets.form import Grid
-from regviz.ui.widgets.slider import SliderRow, Track
+from regviz.ui.widgets.offers import mode_buttons
+from regviz.ui.widgets.slider import SliderRow, Travel
 
-_PICTURES = {
-    "map": ("Map", "The prediction from above. A point has the map’s colour where the fit is right about it."),
-    "3d": ("3-D", "The fitted surface, with a stem from each point to its prediction. Drag to turn it."),
-    "both": ("Both", "The map and the 3-D view side by side."),
-    "slice": ("Slice", "The fit along one input, with the others held still."),
-    "actual": ("Predicted", "Each point’s prediction against its actual y, using all the inputs at once."),
-}
 _ANY_VALUE = Number("", "", -LARGEST_VALUE, LARGEST_VALUE)
 _MOST_ROWS = 2
 
@@ -39,7 +36,7 @@ class InputsBar(QWidget, Presenter):
         super().__init__()
         self._store = store
         self._handles: Handles | None = None
-        self.pictures = ButtonRow(_PICTURES)
+        self.pictures = mode_buttons(InputsSettings.param("view"))
         self.pictures.picked.connect(lambda picture: self._show(store.view.with_picture(picture)))
         self._axes = (
             Picker("Input across", "The input that runs across the plot.", look="small"),
@@ -50,9 +47,8 @@ class InputsBar(QWidget, Presenter):
             picker.setMaximumWidth(150)
             picker.picked.connect(lambda key, side=side: self._show(store.view.with_axis(side, int(key))))
         self._by = label("by", "muted")
-        tip = "Drag a cross to move a centre, or the dot on its ring to change its width. Right-click removes it."
-        self._centres = described(QCheckBox("Centres"), "Show the centres", tip)
-        self._centres.clicked.connect(lambda on: store.set_view(store.view.with_option(centres.SHOWN, on)))
+        self._centres = described(QCheckBox("Centres"), "Show the centres", InputsSettings.param("centres").help)
+        self._centres.clicked.connect(lambda on: store.adjust(InputsSettings, centres=on))
         add = IconButton("plus", "Add a centre", self._add, "Add a centre on the point that is furthest from any.")
         remove = IconButton("minus", "Remove a centre", self._remove, "Remove the newest centre.")
         for widget, name in ((self._centres, "show-centres"), (add, "add-centre"), (remove, "remove-centre")):
@@ -78,7 +74,7 @@ class InputsBar(QWidget, Presenter):
         self._by.setVisible(picture not in ("slice", "actual"))
         self._handles = results.value(Placed)
         self._centre_controls.setVisible(self._handles is not None and picture in ("map", "both"))
-        self._centres.setChecked(centres.shows_centres(view))
+        self._centres.setChecked(view.settings(InputsSettings).centres)
 
     def _show(self, view: View) -> None:
         if view.axes != self._store.view.axes:  # places on the old axes mean nothing on the new
@@ -87,7 +83,7 @@ class InputsBar(QWidget, Presenter):
 
     def _add(self) -> None:
         if (handles := self._handles) is not None:
-            self._store.apply("Add centre", lambda document: centres.in_emptiest_place(document, handles))
+            self._store.apply("Add centre", lambda document: handle_edits.in_emptiest_place(document, handles))
 
     def _remove(self) -> None:
         if (handles := self._handles) is not None and (count := len(handles.positions)):
@@ -124,10 +120,10 @@ class HeldSliders(QWidget, Presenter):
         for index in held:
             value, (low, high) = view.held[index], view.ranges[index]
             step = round_step((high - low) / 200)
-            track = Track(snapped(low, step), snapped(high, step))
+            travel = Travel(snapped(low, step), snapped(high, step))
             digits = 1 + math.ceil(math.log10(max(abs(value) / step, 100)))  # finer than the slider's step
             shown = text.value(value, data.variables[index].is_date, digits)
-            self._rows[index].show_value(value, shown, track)
+            self._rows[index].show_value(value, shown, travel)
         self._rows[-1].setEnabled(state.pointer.tool in ("point", "spray"))  # only they make new points
         self._recentre.setVisible(held != [data.d])
         self._cells = [self._rows[index] for index in held]
@@ -174,18 +170,3 @@ class HeldSliders(QWidget, Presenter):
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._arrange()
-
-
-def held_variables(view: View) -> list[int]:
-    """Those that the picture depends on or gives to a new point, with y first."""
-    output = len(view.ranges) - 1
-    inputs = [index for index in range(output) if index not in view.axes and view.picture != "actual"]
-    return [output] * (view.picture in ("map", "both")) + inputs
-
-
-def held_sentence(state: State) -> str:
-    """Where the other inputs stand, for a figure, which has no sliders."""
-    inputs, view = state.document.data.inputs, state.view
-    held = [(inputs[index], view.held[index]) for index in held_variables(view) if index < len(inputs)]
-    listed = ", ".join(f"{variable.name} = {text.value(value, variable.is_date, 6)}" for variable, value in held)
-    return listed and f"Held: {listed}"

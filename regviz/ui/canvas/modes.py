@@ -6,24 +6,21 @@ from PySide6.QtWidgets import QFrame
 
 from regviz.errors import InputError
 from regviz.models.traits import Capability
-from regviz.scene import edits
+from regviz.queries.results import Results
 from regviz.scene.document import Document
+from regviz.scene.modes import without_hand
+from regviz.scene.state import State
 from regviz.ui.canvas.tools import sketch
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT
 from regviz.ui.widgets.controls import button, label, row
 
-SQUARES_LENT = "hand.squares"  # the residual squares came on with the mode, and go with it
 _WORDS = {
     "guess": ("Sketch the curve you expect: drag freehand, or click its corners.", "Reveal"),
     "truth": ("Sketch a true function from left to right: drag, or click its corners.", "Done"),
     "hand": ("Drag the curve, or use the weight sliders, to shrink the SSE.", "Done"),
 }
-
-
-def mode_of(state: State) -> str | None:
-    return state.pointer.sketching or ("hand" if state.document.hand is not None else None)
 
 
 def start_hand(store: Store) -> None:
@@ -41,11 +38,10 @@ def start_hand(store: Store) -> None:
 
 
 def leave_mode(store: Store, *, keep: bool = True) -> None:
+    store.settle()
     if store.pointer.sketching:
         (sketch.finish if keep else sketch.abandon)(store)
-    store.apply("Stop fitting by hand", edits.stop_by_hand)
-    if store.view.options.get(SQUARES_LENT):
-        store.set_view(store.view.with_layer("squares", False).with_option(SQUARES_LENT, False))
+    store.advance("Stop fitting by hand", without_hand(store.state))
 
 
 class ModeBar(QFrame, Presenter):
@@ -54,7 +50,6 @@ class ModeBar(QFrame, Presenter):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.setProperty("surface", "tint")
-        self.suppressed = False  # a lesson's card can stand in for it
         self._words = label(wrap=True)
         self._clear = button("Clear", "Rub the sketch out and start again.", lambda: sketch.clear(store))
         self._done = button("Done", "Leave this mode.", lambda: leave_mode(store), "primary")
@@ -66,8 +61,10 @@ class ModeBar(QFrame, Presenter):
         self.hide()
 
     def present(self, state: State, results: Results) -> None:
-        mode = mode_of(state)
-        self.setVisible(mode == "truth" or (mode is not None and not self.suppressed))
+        mode = state.mode
+        self.setVisible(
+            mode == "truth" or (mode is not None and not state.staging.holds_mode)
+        )  # the card stands in for it
         if mode is not None:
             self._words.setText(_WORDS[mode][0])
             self._done.setText(_WORDS[mode][1])

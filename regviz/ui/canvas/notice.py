@@ -5,7 +5,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from regviz.arrays import Floats
-from regviz.ui.plot.surface import Viewport
+from regviz.ui.paint.surface import Viewport
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import styled
 

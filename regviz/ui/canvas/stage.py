@@ -2,19 +2,19 @@
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from regviz.ui.canvas.agreement import AgreementView
+from regviz.figures.canvas import held_variables
 from regviz.ui.canvas.buttons import ViewButtons
 from regviz.ui.canvas.canvas import Canvas
-from regviz.ui.canvas.inputs import HeldSliders, InputsBar, held_sentence, held_variables
-from regviz.ui.canvas.modes import ModeBar, mode_of
+from regviz.ui.canvas.inputs import HeldSliders, InputsBar
+from regviz.ui.canvas.modes import ModeBar
 from regviz.ui.canvas.scores import Scores
 from regviz.ui.canvas.solid import SolidView
-from regviz.ui.plot.export import Poster
-from regviz.ui.plot.plot import Plot
+from regviz.ui.canvas.views import agreement_view
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT
 from regviz.ui.widgets.controls import column, label, row, say
+from regviz.ui.widgets.plot import Plot
 
 
 class Stage(QFrame):
@@ -41,13 +41,6 @@ class Stage(QFrame):
         self._arranged: object = None
         store.changed.connect(self._arrange)
         self._arrange()
-
-    def poster(self) -> Poster:
-        figures = [] if self.canvas.isHidden() else [self.canvas.for_export()]
-        figures += [(plot.figure, list(plot.marks())) for plot in self._other_plots()]
-        note = self.scores.note if self.canvas.isHidden() else self.canvas.note
-        caption = " · ".join(filter(None, (self.scores.source.text(), held_sentence(self._store.state), note)))
-        return Poster(self.scores.title.text(), self.scores.phrases(), figures, caption)
 
     def _arrange(self) -> None:
         view = self._store.view
@@ -77,7 +70,7 @@ class Stage(QFrame):
     def _add_parts(self) -> None:
         """Those for several inputs, made when they are first needed."""
         store = self._store
-        bar, solid, agreement, held = InputsBar(store), SolidView(store), AgreementView(store), HeldSliders(store)
+        bar, solid, agreement, held = InputsBar(store), SolidView(store), agreement_view(store), HeldSliders(store)
         self._parts = {"bar": bar, "solid": solid, "agreement": agreement, "held": held}
         self._layout.insertWidget(1, bar)
         self._plots.addWidget(solid)
@@ -88,9 +81,10 @@ class Stage(QFrame):
 
     def _pass_notes(self) -> None:
         state = self._store.state
-        self.canvas.notes["scores"] = self.scores.note
+        self.canvas.fit_note = self.scores.note
         say(self._notice, self.scores.note if self.canvas.isHidden() else "")
-        self.welcoming &= self._store.history.undo_label is None and self._store.gesture is None
-        inviting = state.pointer.tool == "point" and mode_of(state) is None and state.pointer.shown_fold is None
+        self.welcoming &= self._store.history.undo_label is None and state.pointer.before is None
+        self.welcoming &= not state.staging.in_lesson
+        inviting = state.pointer.tool == "point" and state.mode is None and state.shown_fold is None
         wanted = inviting and (self.welcoming or not state.document.data.n)
         self.canvas.hint = "Click anywhere to add a point." if wanted else ""

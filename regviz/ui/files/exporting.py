@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from regviz.data.atomic import require_apart
 from regviz.data.writers import sheet_text, write_sheet
-from regviz.errors import InputError
+from regviz.figures.figure import Picture
+from regviz.figures.pictures import figure_of
 from regviz.queries.script import python_script
 from regviz.queries.sheets import SHEETS
 from regviz.scene.scenes import Scene
 from regviz.ui.files.session import Session
-from regviz.ui.plot.export import Poster
+from regviz.ui.paint.export import image_of, save_picture
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
@@ -46,23 +47,24 @@ class Exports:
             lambda: python_script(document, self._engine.answers),
         )
 
-    def figure(self, poster: Callable[[], Poster]) -> None:
+    def figure(self, panel: str | None = None) -> None:
+        """Of a panel, or else of the middle of the window."""
         with self._session.reporting("The figure could not be exported."):
-            made = self._current(poster)
+            picture = self._picture(panel)
             if path := self._target("Export figure", "figure", _FIGURES):
-                made.save(path)
+                save_picture(picture, path)
                 self._store.told.emit(f"Exported {path.name}.")
 
-    def copy_figure(self, poster: Callable[[], Poster]) -> None:
+    def copy_figure(self, panel: str | None = None) -> None:
         with self._store.telling_refusals():
-            QGuiApplication.clipboard().setImage(self._current(poster).image())
+            QGuiApplication.clipboard().setImage(image_of(self._picture(panel)))
             self._store.told.emit("Copied the figure.")
 
-    def figure_menu(self, poster: Callable[[], Poster]) -> QMenu:
+    def figure_menu(self, panel: str) -> QMenu:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Copy the figure", lambda: self.copy_figure(poster))
-        menu.addAction("Export the figure…", lambda: self.figure(poster))
+        menu.addAction("Copy the figure", lambda: self.copy_figure(panel))
+        menu.addAction("Export the figure…", lambda: self.figure(panel))
         return menu
 
     def _scene(self) -> Scene:
@@ -76,13 +78,10 @@ class Exports:
                 require_apart(path, source.path if source else None)
         return path
 
-    def _current(self, poster: Callable[[], Poster]) -> Poster:
-        """A figure must show the points on screen, so work in progress finishes first."""
+    def _picture(self, panel: str | None) -> Picture:
         self._session.settle()
-        self._engine.finish(lambda block: run_task(self._window, "Finishing the figure", block))
-        if self._engine.has_cancelled:
-            raise InputError("Some work was cancelled. Press Resume in the status bar first.")
-        return poster()
+        state = self._store.state
+        return run_task(self._window, "Finishing the figure", lambda: figure_of(state, self._engine.answers, panel))
 
     def _copy(self, what: str, make: Callable[[], str]) -> None:
         with self._store.telling_refusals():

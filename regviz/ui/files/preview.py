@@ -12,17 +12,17 @@ from regviz import text
 from regviz.data.tables import AmbiguousError, ReadOptions
 from regviz.data.tables import Table as Table
 from regviz.errors import InputError
+from regviz.figures.charts import variable_axis
+from regviz.figures.figure import Chart, Figure
+from regviz.figures.marks import Dots
 from regviz.scene.document import Origin
 from regviz.scene.points import Points
 from regviz.scene.scenes import chosen_columns
 from regviz.scene.view import View
-from regviz.ui.plot.charts import variable_axis
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.figure import Figure
-from regviz.ui.plot.plot import Plot
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import Picker, button, column, described, holder, label, row, say, styled
+from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.table import TableView
 from regviz.work import Cancelled
 
@@ -203,13 +203,13 @@ class ImportPreview(QDialog):
         self._open.setEnabled(True)
         say(styled(self.status, ""), " ".join((f"{text.counted(data.n, 'point')}.", *origin.notes)))
         view = View().opened_on(data)
-        figure = Figure(*(variable_axis(data, view, index, titled=False) for index in (0, data.d)))  # type: ignore[arg-type]
-        self._thumbnail.display(figure, [Dots(data.x[:, 0], data.y, "accent", 4, alpha=0.7)])
+        figure = Figure(variable_axis(data, view, 0, titled=False), variable_axis(data, view, data.d, titled=False))
+        self._thumbnail.display(Chart(figure, [Dots(data.x[:, 0], data.y, "accent", 4, alpha=0.7)]))
 
     def _refuse(self, error: BaseException) -> None:
         self.chosen = None
         self._open.setEnabled(False)
-        self._thumbnail.say("")
+        self._thumbnail.display(Chart())
         question = error if isinstance(error, AmbiguousError) and self._reader else None
         say(styled(self.status, "problem"), question.question if question else str(error) or "Cancelled.")
         self._offer_answers(question)

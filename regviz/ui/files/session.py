@@ -21,11 +21,11 @@ from regviz.scene.files import fingerprint
 from regviz.scene.handiwork import would_be_lost
 from regviz.scene.history import Filing, History
 from regviz.scene.scenes import Scene
+from regviz.scene.state import Pointer, State
 from regviz.ui.files.autosave import Autosave, Orphan
 from regviz.ui.files.chooser import Chooser
 from regviz.ui.files.recovery import Recoverable, offer_recovery
 from regviz.ui.preferences import Preferences
-from regviz.ui.state.pointer import Pointer
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.widgets.dialogs import ask, inform
@@ -119,7 +119,7 @@ class Session(QObject):
         if (loan := self._loan) is not None:
             self._store.settle()
             self._loan, self._store.history, self._store.filing = None, loan.history, loan.filing
-            self._store.put(loan.scene.document, loan.scene.view, loan.pointer)
+            self._store.become(State(loan.scene.document, loan.scene.view, loan.pointer))
             self.taken_back.emit()
             self.retitled.emit()
 
@@ -231,7 +231,7 @@ class Session(QObject):
     def _recover(self, scene: Scene, copy: Orphan) -> bool:
         if not self._replace_work("Recover", scene, Filing()):
             return False
-        self._store.forget_history()  # undoing it would leave the work in no file and in no copy
+        self._store.start_afresh(self._store.state)  # undoing it would leave the work in no file and in no copy
         self.autosave.adopt(copy)
         return True
 

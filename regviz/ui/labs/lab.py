@@ -1,25 +1,30 @@
 """What the labs share: a card with two plots, a few coloured readings, a formula and controls."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy
 
+from regviz.figures.figure import Phrase
+from regviz.figures.pictures import pictured
 from regviz.params import Declared
+from regviz.queries.query import Query
+from regviz.queries.results import Results
 from regviz.scene.document import Document
-from regviz.ui.labs.menu import LAB_TITLES
-from regviz.ui.plot.export import Poster
-from regviz.ui.plot.plot import Plot
+from regviz.scene.panels import LABS
+from regviz.scene.state import State
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Presenter, Results
+from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, LiveText, column, label, row
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
+from regviz.ui.widgets.offers import OfferControls
+from regviz.ui.widgets.plot import Plot
 
-Phrase = tuple[str, str]  # text and colour
+_BLANK = Phrase("", "guess")
 
 
 class Lab(QFrame, Presenter):
@@ -29,9 +34,10 @@ class Lab(QFrame, Presenter):
         super().__init__()
         self.setProperty("surface", "card")
         self.setObjectName(f"{self.name}-lab")
-        self.setAccessibleName(LAB_TITLES[self.name])
+        self.setAccessibleName(LABS[self.name][0])
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.store, self.engine = store, engine
+        self.store, self.engine, self._subject = store, engine, pictured(self.name)
+        self.watches, self.offers = self._subject.WATCHES, OfferControls(store, self.name)
         self.back = IconButton(
             "chevron-left",
             "Back to the canvas",
@@ -40,8 +46,8 @@ class Lab(QFrame, Presenter):
             "Canvas",
         )
         self.back.setObjectName(f"{self.name}-back")
-        self.heading = row(self.back, label(LAB_TITLES[self.name], "title"), None, gap=PAD)
-        self._readings, self._phrases = (LiveText("guess"), LiveText("guess")), list[Phrase]()
+        self.heading = row(self.back, label(LABS[self.name][0], "title"), None, gap=PAD)
+        self._readings = LiveText("guess"), LiveText("guess")
         self.plots = (Plot(plots[0]), Plot(plots[1]))
         self.note, self._formula, self._grid = label(look="muted", wrap=True), FormulaView(), Grid()
         self.form = Form(store, self._grid, self.name, lambda document: getattr(document, self.name), self._holding)
@@ -66,13 +72,23 @@ class Lab(QFrame, Presenter):
     def _holding(self, document: Document, value: Any) -> Document:
         return replace(document, **{self.name: value})
 
-    def show_words(self, phrases: Sequence[Phrase], note: str, results: Results) -> None:
-        self._phrases = [phrase for phrase in phrases if phrase[0]]
-        for line, (words, colour) in zip(self._readings, phrases, strict=True):
+    def formula(self, state: State) -> str:
+        raise NotImplementedError
+
+    def wants(self, state: State) -> list[Query[Any]]:
+        return [*self._subject.wants(state), Typeset((self.formula(state),))]
+
+    def present(self, state: State, results: Results) -> None:
+        picture = self._subject.picture(state, results)
+        self.back.setVisible(state.staging.stage != self.name)
+        self.offers.display(picture.offers)
+        for plot, chart in zip(self.plots, picture.charts, strict=True):
+            plot.display(chart)
+        for line, (words, colour) in zip(self._readings, [*(picture.phrases or ()), _BLANK, _BLANK], strict=False):
             line.setText(words)
             if (style := f"color: {theme_of(self).hex(colour)}") != line.styleSheet():
                 line.setStyleSheet(style)
-        self.note.setText(note)
+        self.note.setText(picture.caption)
         self._formula.show_svg((results.value(Typeset) or ("",))[0], "The lab's formula")
 
     def show_controls(self, owner: Declared, without: Collection[str], in_force: Declared | None = None) -> None:
@@ -87,7 +103,3 @@ class Lab(QFrame, Presenter):
         self.form.show(owner, in_force=in_force, without=("seed", *without))
         count = len(self.form.controls)
         self._grid.arrange(self.form.controls, count if self.width() >= count * theme.px(165) else -(-count // 2))
-
-    def poster(self) -> Poster:
-        figures = [(plot.figure, list(plot.marks())) for plot in self.plots]
-        return Poster(LAB_TITLES[self.name], self._phrases, figures, self.note.text())

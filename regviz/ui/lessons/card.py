@@ -1,20 +1,25 @@
 """A lesson's card: the way through its steps, the step's text, and its task."""
 
-import re
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtCore import QEvent, QSize, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QSizePolicy, QWidget
 
-from regviz.lessons.values import Filled, Snapshot, unfilled
+from regviz.lessons import card
+from regviz.lessons.catalog import LessonEntry
+from regviz.lessons.checks import Response
+from regviz.lessons.lesson import Lesson
+from regviz.lessons.player import Key, LessonPlayer
+from regviz.lessons.values import unfilled
 from regviz.queries.query import Query
-from regviz.scene.view import View
+from regviz.queries.results import Results
+from regviz.scene.state import State
+from regviz.ui.lessons.keys import KEYS
 from regviz.ui.lessons.task import Task
-from regviz.ui.lessons.tips import tip_for
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Presenter, Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import (
     IconButton,
@@ -28,38 +33,39 @@ from regviz.ui.widgets.controls import (
     say,
     scrolling,
 )
-from regviz.ui.workspace import shown_panels
-
-if TYPE_CHECKING:
-    from regviz.ui.lessons.classroom import Classroom
-
-
-# The spaces of a short formula or a pair of coordinates, which must not end a line.
-_UNBROKEN = re.compile(r" (?=[=−÷×>] )|(?<= [=−÷×>]) |(?<=\(\d,) ")
+from regviz.ui.widgets.keys import with_keys
 
 
 class LessonCard(QFrame, Presenter):
-    watches = ("sketching", "dragged_from")
+    pressed = Signal(object)  # a key of the player
+    solved = Signal(object)  # an attempt that the engine has found right
+    linked = Signal(str)  # the title of a step
+    left = Signal()
+    watches = ("before",)
 
-    def __init__(self, store: Store, engine: Engine, room: "Classroom") -> None:
+    def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__()
         self.setObjectName("lesson-card")
         self.setProperty("surface", "card")
         self.setAccessibleName("Lesson")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self._room = room
+        self._engine, self._player = engine, LessonPlayer(Lesson("", ()))
+        press = self.pressed.emit
         self._back = IconButton(
-            "chevron-left", "Back", lambda: room.go(room.index - 1), tip_for("step-back", "The step before.")
+            "chevron-left", "Back", lambda: press(Key.PREVIOUS), with_keys("The step before.", KEYS["PREVIOUS"])
         )
         self._place = label(look="muted")
-        self._next = button("Next", tip_for("step-next", "The next step."), room.onward)
-        restart = IconButton("rotate-ccw", "Restart", room.restart, tip_for("step-restart", "Set this step up afresh."))
+        self._next = button("Next", "", lambda: press(Key.NEXT))
+        restart = IconButton(
+            "rotate-ccw", "Restart", lambda: press(Key.RESTART), with_keys("Set this step up afresh.", KEYS["RESTART"])
+        )
         leave = IconButton(
-            "x", "Leave the lesson", room.leave, tip_for("leave-lesson", "Leave, and get your own work back.")
+            "x", "Leave the lesson", self.left.emit, with_keys("Leave, and get your own work back.", KEYS["LEAVE"])
         )
         self._lesson, self.title = LiveText("heading"), label(look="title", wrap=True)
         self.words = label(look="lesson", wrap=True)
-        self.task: Task = Task(store, room, lambda: engine.invalidate(self))
+        self.task = Task(store, press, self.linked.emit)
+        self.task.edited.connect(lambda: engine.invalidate(self))
         named = {"back": self._back, "next": self._next, "restart": restart, "leave": leave, "text": self.words}
         for name, widget in named.items():
             widget.setObjectName(f"lesson-{name}")
@@ -74,51 +80,53 @@ class LessonCard(QFrame, Presenter):
         self._layout.setContentsMargins(PAD, GAP, PAD, GAP)
         self.setLayout(self._layout)
         self._page.installEventFilter(self)
-        self._gesture_seen = False
-        store.changed.connect(lambda: self._follow_gesture(store, engine))
+
+    @property
+    def response(self) -> Response:
+        return self.task.form.response if self.task.form else ""
 
     def is_shown(self) -> bool:
         return self.isVisible()
 
-    def show_step(self, *, answered: bool) -> None:
-        room, count = self._room, len(self._room.lesson.steps)
-        self._lesson.setText(room.lesson.title.upper())
-        self.title.setText(room.step.title)
-        self._place.setText(f"{room.index + 1} of {count}")
-        self._back.setEnabled(room.index > 0)
-        if room.index + 1 < count:
+    def pose(self, player: LessonPlayer, next_lesson: LessonEntry | None) -> None:
+        """Set the card up for a step that has just been opened."""
+        step, count = player.step, len(player.lesson.steps)
+        self._lesson.setText(player.lesson.title.upper())
+        self.title.setText(step.title)
+        self._place.setText(f"{player.index + 1} of {count}")
+        self._back.setEnabled(player.index > 0)
+        if player.index + 1 < count:
             caption, tip = "Next", "The next step"
-        elif room.next_lesson is not None:
-            caption, tip = "Next lesson", room.next_lesson.title
+        elif next_lesson is not None:
+            caption, tip = "Next lesson", next_lesson.title
         else:
             caption, tip = "Finish", "Leave, and get your own work back"
-        described(self._next, caption, tip_for("step-next", f"{tip}.")).setText(caption)
-        say(self.words, unfilled(room.step.text))
-        self.task.pose(room.step, answered=answered)
+        described(self._next, caption, with_keys(f"{tip}.", KEYS["NEXT"])).setText(caption)
+        say(self.words, unfilled(step.text))
+        self.task.pose(step.question)
         self.scroller.verticalScrollBar().setValue(0)
+        self.follow(player)
+
+    def follow(self, player: LessonPlayer) -> None:
+        self._player = player
+        if player.answered_on is not None and self.task.form is not None:
+            self.task.form.show_answer()
+        self._engine.invalidate(self)
 
     def wants(self, state: State) -> list[Query[Any]]:
-        step = self._room.step
-        opening = [Filled(passage, Snapshot(step.scene)) for passage in step.passages[:3]]
-        requoted = [Filled(step.text, self.task.answered_on)] if self.task.answered_on else []
-        return [*opening, *self.task.wants(state), *requoted]
+        return card.wants(self._player, state, self.response)
 
     def present(self, state: State, results: Results) -> None:
-        def filled(index: int) -> str:
-            passage, value = (*self._room.step.passages, self._room.step.text)[index], results.value(Filled, index)
-            known = value and results.query(Filled, index).passage == passage
-            return _UNBROKEN.sub("\N{NBSP}", value if value and known else unfilled(passage))
-
-        had_feedback = self.task.feedback.text()
-        self.task.present(state, results, *map(filled, (1, 2, 3)))
-        # Above a panel there is room for the text or for the explanation, but not for both.
-        crowded = _shares_column(state.view)
-        self._set_roomy(not crowded and self.window().height() >= theme_of(self).px(560))
-        # Nor does the text stay if the answer has changed the numbers in it.
-        say(self.words, "" if self.task.answered and (crowded or filled(4) != filled(0)) else filled(0))
-        self._next.setDefault(not self.task.is_open)
+        player, had_feedback = self._player, self.task.feedback.text()
+        words = card.card_words(player, state, results, self.response)
+        self.task.display(words, is_open=player.is_open, dragging=state.pointer.before is not None)
+        self._set_roomy(not card.shares_column(state) and self.window().height() >= theme_of(self).px(560))
+        say(self.words, words.text)
+        self._next.setDefault(not player.is_open)
         if self.task.feedback.text() not in ("", had_feedback):
             QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.task.feedback, 0, 0))
+        if words.solved is not None:
+            self.solved.emit(words.solved)
 
     def _set_roomy(self, roomy: bool) -> None:
         """With the column to itself, the card's type is larger."""
@@ -128,12 +136,6 @@ class LessonCard(QFrame, Presenter):
                 part.style().unpolish(part)
                 part.style().polish(part)
                 QApplication.sendEvent(part, QEvent(QEvent.Type.StyleChange))
-
-    def _follow_gesture(self, store: Store, engine: Engine) -> None:
-        """A task is judged when a drag ends, though letting go changes nothing in the scene."""
-        if self._gesture_seen and store.gesture is None:
-            engine.invalidate(self)
-        self._gesture_seen = store.gesture is not None
 
     def sizeHint(self) -> QSize:
         margins = self._layout.contentsMargins()
@@ -154,7 +156,3 @@ class LessonCard(QFrame, Presenter):
 
     def take_focus(self) -> None:
         next(stop for stop in (*self.task.tab_stops(), self._next) if stop.isVisible() and stop.isEnabled()).setFocus()
-
-
-def _shares_column(view: View) -> bool:
-    return bool(panels := shown_panels(view)) and view.maximised not in panels

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialog, QListWidget, QMenu, QWidget
@@ -23,16 +22,17 @@ from regviz.scene.history import Filing
 from regviz.text import counted
 from regviz.ui.files.autosave import Autosave, Orphan
 from regviz.ui.files.recovery import Recoverable
+from regviz.ui.files.session import Session
+from regviz.ui.lessons.classroom import Classroom
 from regviz.ui.lessons.fields import line, titled
 from regviz.ui.lessons.step_page import StepPage, captured
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, button, column, described, holder, label, row, say, scrolling, styled
 from regviz.ui.widgets.dialogs import ask
 from regviz.work import Cancelled
-
-if TYPE_CHECKING:
-    from regviz.ui.window import Window
 
 _EMPTY = (
     "Set the window up as your students should see it, then press “Capture step”.\n\n"
@@ -43,10 +43,11 @@ _EMPTY = (
 class Editor(QDialog):
     """Closing only hides it, so a draft lasts as long as the window."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, store: Store, engine: Engine, session: Session, classroom: Classroom) -> None:
         super().__init__(window)
         self.setWindowTitle("Write a lesson")
-        self._window = window
+        self._window, self._store, self._engine = window, store, engine
+        self._session, self._classroom = session, classroom
         self.filing = Filing()
         self._draft = self._saved = Draft()
         self._saved_finished = False  # whether the file can be played
@@ -91,7 +92,7 @@ class Editor(QDialog):
         self.resize(min(theme_of(self).px(860), window.width()), min(theme_of(self).px(620), window.height() - 40))
         self._load(Draft())
         self.autosave = Autosave(SUFFIX, lambda: self.draft if self.modified else None, save_draft, self)
-        self.autosave.failed.connect(window.store.told)
+        self.autosave.failed.connect(store.told)
 
     def present(self) -> None:
         self.show()
@@ -117,14 +118,14 @@ class Editor(QDialog):
         return self.save(self.filing) if answer == "Save" else answer is not None
 
     def capture(self) -> None:
-        self._window.session.settle()
+        self._session.settle()
         self.present()
         steps, at = self.draft.steps, self._index + 1
         if len(steps) >= schema.MOST_STEPS:
             self._say(f"A lesson has at most {schema.MOST_STEPS} steps.", "wrong")
             return
         title = f"Step {len(steps) + 1}"
-        step = DraftStep(title, "", *captured(self._window.store), linked_as=title)
+        step = DraftStep(title, "", *captured(self._store), linked_as=title)
         self._set_steps((*steps[:at], step, *steps[at:]), at)
         assert self.page is not None
         self.page.title.setFocus()
@@ -133,7 +134,7 @@ class Editor(QDialog):
     def save(self, where: Filing) -> bool:
         """A lesson that has a fault is saved as a draft."""
         self._follow_titles()
-        draft, chooser, content, fault = self.draft, self._window.session.chooser, None, ""
+        draft, chooser, content, fault = self.draft, self._session.chooser, None, ""
         with self._reporting():
             try:
                 content = self._checked(draft)[1]
@@ -189,22 +190,22 @@ class Editor(QDialog):
         self._start_from(Draft.of(built_in(slug)))
 
     def _open(self) -> None:
-        if path := self._window.session.chooser.source("Open a lesson", f"Lessons (*{SUFFIX})"):
+        if path := self._session.chooser.source("Open a lesson", f"Lessons (*{SUFFIX})"):
             self.edit(path)
 
     def _try(self) -> None:
         self._follow_titles()
         with self._reporting():
-            self._window.classroom.start(self._checked(self.draft)[0], index=max(self._index, 0))
+            self._classroom.start(self._checked(self.draft)[0], index=max(self._index, 0))
             self.hide()
-            self._window.store.told.emit("To go on writing, choose Lessons > Write a lesson.")
+            self._store.told.emit("To go on writing, choose Lessons > Write a lesson.")
 
     def _checked(self, draft: Draft) -> tuple[Lesson, schema.LessonFile]:
         lesson = draft.lesson()
 
         def check() -> schema.LessonFile:
             content = checked_file(lesson)
-            rehearse(lesson, self._window.engine.answers)
+            rehearse(lesson, self._engine.answers)
             return content
 
         return lesson, run_task(self, "Checking the lesson", check)
@@ -249,7 +250,7 @@ class Editor(QDialog):
             self.page.title.blockSignals(True)  # it loses the focus as it goes
         self._area.takeWidget().deleteLater()
         self._draft, self._index = draft, index
-        self.page = StepPage(draft.steps[index], self._window.store) if index >= 0 else None
+        self.page = StepPage(draft.steps[index], self._store) if index >= 0 else None
         shown = self.page or holder(column(None, label(_EMPTY, "lesson", wrap=True), None, margin=4 * PAD))
         shown.setObjectName("scrolled")
         self._area.setWidget(shown)

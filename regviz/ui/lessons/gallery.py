@@ -1,17 +1,20 @@
 """The gallery of lessons. It opens at once, and its pictures arrive one by one."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QDialog, QSizePolicy, QWidget
 
+from regviz.figures.figure import Chart
 from regviz.lessons import TOPICS
-from regviz.lessons.catalog import LessonEntry, built_in, catalog
-from regviz.ui.headless import OffScreen
-from regviz.ui.plot.export import Poster
-from regviz.ui.plot.figure import Figure
+from regviz.lessons.catalog import LessonEntry, catalog
+from regviz.lessons.pictures import Cover
+from regviz.queries.results import Results
+from regviz.scene.state import State
+from regviz.ui.paint.figure import paint_chart
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.presenter import Presenter
 from regviz.ui.theme import GAP, PAD, Theme, theme_of
 from regviz.ui.widgets.controls import button, column, described, holder, label, row, scrolling
 from regviz.ui.widgets.form import Grid
@@ -24,7 +27,7 @@ class Tile(QAbstractButton):
     def __init__(self, entry: LessonEntry) -> None:
         super().__init__()
         self.entry = entry
-        self.poster: Poster | None = None
+        self.chart: Chart | None = None
         described(self, entry.title, entry.summary).setObjectName(f"tile-{entry.slug}")
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -55,21 +58,20 @@ class Tile(QAbstractButton):
             painter.setPen(theme.colour("muted"))
             painter.setFont(theme.font(12))
             painter.drawText(inner, Qt.TextFlag.TextWordWrap, self.entry.summary)
-            if self.poster is not None:
-                self._paint_picture(painter, picture, self.poster, theme)
+            if self.chart is not None:
+                self._paint_picture(painter, picture, self.chart, theme)
 
-    def _paint_picture(self, painter: QPainter, rect: QRect, poster: Poster, theme: Theme) -> None:
+    def _paint_picture(self, painter: QPainter, rect: QRect, chart: Chart, theme: Theme) -> None:
         zoom = _ZOOM * theme.text_scale
         painter.translate(rect.topLeft())
         painter.scale(zoom, zoom)
-        figure, marks = poster.figures[0]
-        across, up = (replace(axis.unlabelled(), grid=False, grid_step=None) for axis in (figure.x, figure.y))
-        room = QRectF(0, 0, rect.width() / zoom, rect.height() / zoom)
-        Figure(across, up).paint(painter, room, Theme(theme.name), marks, vector=True)
+        paint_chart(
+            chart, painter, QRectF(0, 0, rect.width() / zoom, rect.height() / zoom), Theme(theme.name), vector=True
+        )
 
 
 class Gallery(QDialog):
-    def __init__(self, window: QWidget, start: Callable[[str], None]) -> None:
+    def __init__(self, window: QWidget, engine: Engine, start: Callable[[str], None]) -> None:
         super().__init__(window)
         self.setWindowTitle("Lessons")
         self.tiles = {slug: Tile(entry) for slug, entry in catalog().items()}
@@ -85,9 +87,8 @@ class Gallery(QDialog):
         words = label("Your own work is kept aside, and comes back when you leave the lesson.", "muted")
         close = button("Close", "Close the gallery.", self.reject)
         self.setLayout(column(scrolling(holder(page)), row(words, None, close), margin=PAD))
-        self._sitting: tuple[Tile, OffScreen] | None = None
-        self._timer = QTimer(self, interval=10)
-        self._timer.timeout.connect(self._develop)
+        self._engine = engine
+        engine.add(_Covers(self))
 
     def present(self) -> None:
         room, theme = self.parentWidget(), theme_of(self)
@@ -102,31 +103,27 @@ class Gallery(QDialog):
         for topic, grid in self._grids.items():
             grid.arrange([tile for tile in self.tiles.values() if tile.entry.topic == topic], columns)
 
-    def _develop(self) -> None:
-        """Take the picture that is ready, or else set up the next. The fitting happens off this thread."""
-        if self._sitting is not None:
-            tile, scene = self._sitting
-            if scene.engine.idle:
-                tile.poster = scene.poster()
-                tile.update()
-                self._stop_sitting()
-        elif waiting := [tile for tile in self.tiles.values() if tile.poster is None]:
-            lesson = built_in(waiting[0].entry.slug)
-            self._sitting = waiting[0], OffScreen(lesson.steps[lesson.cover - 1].scene, size=(480, 300))
-        else:
-            self._timer.stop()
-
-    def _stop_sitting(self) -> None:
-        if self._sitting is not None:
-            self._sitting[1].close()
-            self._sitting = None
-
     def showEvent(self, _: QShowEvent) -> None:
-        self._timer.start()
-
-    def hideEvent(self, _: QHideEvent) -> None:
-        self._timer.stop()
-        self._stop_sitting()
+        self._engine.schedule()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._arrange()
+
+
+class _Covers(Presenter):
+    """Asks for the tiles' pictures while the gallery is open. They are worked out off this thread."""
+
+    def __init__(self, gallery: Gallery) -> None:
+        self._gallery = gallery
+
+    def is_shown(self) -> bool:
+        return self._gallery.isVisible()
+
+    def wants(self, state: State) -> list[Cover]:
+        return [Cover(slug) for slug in self._gallery.tiles]
+
+    def present(self, state: State, results: Results) -> None:
+        for index, tile in enumerate(self._gallery.tiles.values()):
+            if tile.chart is None and (chart := results.value(Cover, index)) is not None:
+                tile.chart = chart
+                tile.update()

@@ -24,8 +24,7 @@ def captured(store: Store) -> tuple[Scene, Setup]:
     store.settle()
     pointer = store.pointer
     probe = pointer.probe[0] if pointer.probe and pointer.tool == "probe" else None
-    fold = None if pointer.fold is None else pointer.fold + 1
-    return store.scene, Setup(cast(Tool, pointer.tool), pointer.snap, probe, fold)
+    return store.scene, Setup(cast(Tool, pointer.tool), pointer.snap, probe)
 
 
 class StepPage(QWidget):

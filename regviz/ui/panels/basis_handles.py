@@ -1,28 +1,20 @@
 """The centres, knots and widths that can be dragged in the basis panel."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from regviz.arrays import Floats
+from regviz.figures.panels.basis import RAIL, drawn_curves, width_grips
+from regviz.figures.places import settled
 from regviz.models.capabilities import Handles
+from regviz.queries.inspection import BasisCurves
 from regviz.scene import handles as handle_edits
 from regviz.scene.document import Document
-from regviz.ui.canvas.places import nearest, settled
-from regviz.ui.plot.areas import Boxes
-from regviz.ui.plot.axis import Axis
-from regviz.ui.plot.dots import Dots
-from regviz.ui.plot.plot import Drag, Touch
-from regviz.ui.plot.surface import Mark
 from regviz.ui.state.store import Store
-from regviz.ui.theme import SERIES_COUNT, series
 from regviz.ui.widgets.controls import IconButton, styled
-
-_RAIL = 0.13  # the share of the plot's height that the rail takes
-_MOST_WIDTH_HANDLES = 16
+from regviz.ui.widgets.touch import Drag, Touch, nearest
 
 
 class HandleRail:
@@ -30,8 +22,7 @@ class HandleRail:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._handles: Handles | None = None
-        self._width_grips = np.empty((0, 2))
+        self._curves: BasisCurves | None = None
         self._last: int | None = None
         self.button = IconButton(
             "sliders-horizontal",
@@ -51,38 +42,20 @@ class HandleRail:
         ):
             menu.addAction(title, partial(self._apply, title, edit))
 
-    def hold(self, handles: Handles | None) -> None:
-        self._handles = handles
-        self.button.setVisible(handles is not None)
+    def hold(self, curves: BasisCurves | None) -> None:
+        self._curves = curves
+        self.button.setVisible(self._handles is not None)
 
-    def with_room(self, up: Axis) -> Axis:
-        return up if self._handles is None else replace(up, low=up.low - (up.high - up.low) * _RAIL / (1 - _RAIL))
-
-    def marks(self, x: Floats, curves: Floats, up: Axis) -> list[Mark]:
-        self._width_grips = np.empty((0, 2))
-        if (handles := self._handles) is None:
-            return []
-        axis = self._store.view.axes[0]
-        places = handles.positions[:, axis]
-        marks: list[Mark] = [Boxes(x[0], up.low, x[-1], up.at(_RAIL * 0.9), "window")]
-        for first in range(min(len(places), SERIES_COUNT)):
-            colour = "ink" if handles.noun == "knot" else series(first)
-            marks.append(Dots(places[first::SERIES_COUNT], up.at(_RAIL * 0.4), colour, 11, shape="triangle"))
-        if handles.widths is not None and len(places) == len(curves) <= _MOST_WIDTH_HANDLES:
-            reach = handles.widths[:, axis]
-            edges = np.where(places + reach < x[-1], places + reach, places - reach)
-            heights = [np.interp(edge, x, curve) for edge, curve in zip(edges, curves, strict=True)]
-            self._width_grips = np.column_stack((edges, heights))
-            for index, (edge, height) in enumerate(self._width_grips):
-                marks += [Dots(edge, height, "paper", 9), Dots(edge, height, series(index), 8, hollow=True)]
-        return marks
+    @property
+    def _handles(self) -> Handles | None:
+        return self._curves.handles if self._curves else None
 
     def press(self, touch: Touch) -> Drag | None:
-        if (handles := self._handles) is None:
+        if (curves := self._curves) is None or (handles := curves.handles) is None:
             return None
         frame, axis = touch.frame, self._store.view.axes[0]
-        if frame.y.share(touch.y) > _RAIL:
-            x, y = self._width_grips.T
+        if frame.y.share(touch.y) > RAIL:
+            x, y = width_grips(handles, axis, curves.positions, drawn_curves(self._store.state, curves)).T
             index = nearest(touch, frame.px(x), frame.py(y))
             return None if index is None or touch.secondary else self._drag_width(handles, index)
         index = nearest(touch, frame.px(handles.positions[:, axis]), np.array(touch.pixel.y()))

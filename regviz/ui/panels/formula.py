@@ -11,10 +11,11 @@ from regviz import text
 from regviz.queries.fits import Fitted
 from regviz.queries.inspection import Writing, WrittenOut
 from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.scene.state import State
 from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import GAP, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, column, holder, label, say, scrolling
@@ -32,10 +33,8 @@ def _readable(equation: str) -> str:
 
 
 class FormulaPanel(Panel):
-    name = "formula"
-
-    def __init__(self, store: Store, engine: Engine) -> None:
-        super().__init__(store, engine)
+    def __init__(self, name: str, store: Store, engine: Engine) -> None:
+        super().__init__(name, store, engine)
         self._copy = IconButton(
             "copy", "Copy the equation", self._copy_equation, "Copy the equation with all its digits."
         )

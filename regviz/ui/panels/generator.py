@@ -1,12 +1,13 @@
 """Drawing a sample from a known function."""
 
 from regviz.data.generators import SHAPES, SKETCHED
+from regviz.queries.results import Results
 from regviz.scene import edits, scenes
+from regviz.scene.state import State
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import IconButton, Picker, column, holder, label, row, scrolling
 from regviz.ui.widgets.form import Form, Grid
 
@@ -14,10 +15,8 @@ _NONE = "none"
 
 
 class GeneratorPanel(Panel):
-    name = "generator"
-
-    def __init__(self, store: Store, engine: Engine) -> None:
-        super().__init__(store, engine)
+    def __init__(self, name: str, store: Store, engine: Engine) -> None:
+        super().__init__(name, store, engine)
         self._grid = Grid()
         self._form = Form(store, self._grid, "generator", lambda document: document.generator, edits.generate)
         self._shape = Picker("Function", "The true function to draw points from. They replace the current points.")

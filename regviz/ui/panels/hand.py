@@ -4,28 +4,27 @@ import math
 from dataclasses import replace
 
 from regviz import text
+from regviz.figures.axis import round_step
 from regviz.models.traits import Capability
 from regviz.queries.inspection import ByHand
+from regviz.queries.results import Results
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
+from regviz.scene.state import State
 from regviz.ui.canvas.modes import start_hand
 from regviz.ui.panels.panel import Panel
-from regviz.ui.plot.axis import round_step
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.presenter import Results
-from regviz.ui.state.store import SliderEdits, State, Store
+from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.widgets.controls import button, column, holder, label, say, scrolling
 from regviz.ui.widgets.form import Grid
-from regviz.ui.widgets.slider import SliderRow, Track
+from regviz.ui.widgets.slider import SliderRow, Travel
 
 _MOST_SLIDERS = 32
 
 
 class HandPanel(Panel):
-    name = "hand"
-
-    def __init__(self, store: Store, engine: Engine) -> None:
-        super().__init__(store, engine)
+    def __init__(self, name: str, store: Store, engine: Engine) -> None:
+        super().__init__(name, store, engine)
         self._words = label(look="muted", wrap=True)
         self._start = button("Fit by hand", "Set the weights yourself.", lambda: start_hand(store), "primary")
         self._solve = button("Best", "Move every weight to its least-squares value.", self._use_best)
@@ -77,7 +76,7 @@ class HandPanel(Panel):
             )
             self.rows[index].title.setText(name)
             self.rows[index].slider.setAccessibleName(name)
-            self.rows[index].show_value(value, text.number(value), Track(-reach, reach))
+            self.rows[index].show_value(value, text.number(value), Travel(-reach, reach))
         self._grid.arrange(self.rows[fit.expansion.intercept is None : len(names)], 2 if len(names) > 2 else 1)
 
     def _row(self, index: int) -> SliderRow:

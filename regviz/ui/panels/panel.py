@@ -1,42 +1,45 @@
-"""What every panel is: a presenter in a card, with a row of options and a body."""
+"""What every panel is: a presenter in a card, with a row of tools and a body. Most only show a picture."""
 
-from collections.abc import Mapping
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from regviz.errors import InputError
-from regviz.ui.panels.catalog import PANELS
-from regviz.ui.plot.export import Poster
-from regviz.ui.plot.plot import Plot
+from regviz.figures.figure import Chart, Picture
+from regviz.figures.pictures import pictured
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.scene.panels import PANELS
+from regviz.scene.settings import SETTINGS
+from regviz.scene.state import State
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import TIGHT, theme_of
-from regviz.ui.widgets.controls import ButtonRow, Picker, column, holder, row
-
-HIDDEN_FIT = "The fit is hidden."
+from regviz.ui.widgets.controls import column, holder, label, row, say
+from regviz.ui.widgets.offers import OfferControls
+from regviz.ui.widgets.plot import Plot
+from regviz.ui.widgets.table import TableView
+from regviz.ui.widgets.touch import Touch, row_under
 
 
 class Panel(QWidget, Presenter):
     """Subclasses fill `body`, and may add small controls to `tools`, which stands beside the title."""
 
-    name: ClassVar[str]
     retitled = Signal(str)
 
-    def __init__(self, store: Store, engine: Engine) -> None:
+    def __init__(self, name: str, store: Store, engine: Engine) -> None:
         super().__init__()
-        self.title = PANELS[self.name].title
-        self.setObjectName(self.name)
+        self.name, self.title = name, PANELS[name].title
+        self.setObjectName(name)
         self.setAccessibleName(self.title)
         self.store, self.engine = store, engine
         self.tools = row(gap=TIGHT)
         self.tool_bar = holder(self.tools)
         self.body = column(gap=TIGHT)
         self.setLayout(self.body)
-        self.modes: ButtonRow | None = None
         self._veil = _Veil(self)
 
     def is_shown(self) -> bool:
@@ -45,52 +48,70 @@ class Panel(QWidget, Presenter):
     def showEvent(self, _: object) -> None:
         self.engine.invalidate(self)
 
-    def retitle(self, title: str) -> None:
-        if title != self.title:
-            self.title = title
-            self.retitled.emit(title)
-
     def set_overdue(self, overdue: bool) -> None:
         self._veil.setGeometry(self.rect())
         self._veil.setVisible(overdue)
         self._veil.raise_()
 
-    # Options live in the view, so that scenes and lessons keep them.
 
-    def set_option(self, key: str, value: str) -> None:
-        self.store.set_view(self.store.view.with_option(f"{self.name}.{key}", value))
+class PicturePanel(Panel):
+    """Shows the picture of its name. Subclasses place its plots and controls, and take its gestures."""
 
-    def option(self, key: str, choices: Mapping[str, object] | list[str], default: str | None = None) -> str:
-        return self.store.view.option(f"{self.name}.{key}", choices, default)
+    def __init__(self, name: str, store: Store, engine: Engine, *plots: str) -> None:
+        super().__init__(name, store, engine)
+        self._subject = pictured(name)
+        self.watches = self._subject.WATCHES
+        self.picture, self.results = Picture(), Results({}, {})
+        self.plots = [Plot(title) for title in plots or (self.title,)]
+        self.plot = self.plots[0]
+        self.table: TableView | None = None
+        self.offers = OfferControls(store, name)
 
-    def add_modes(self, modes: Mapping[str, tuple[str, str]]) -> ButtonRow:
-        """Ways to look at the same thing, each with a label and a tooltip. The first is the default."""
-        self.modes = ButtonRow(modes)
-        self.modes.picked.connect(lambda key: self.set_option("mode", key))
-        self.tools.addWidget(self.modes)
-        return self.modes
+    def wants(self, state: State) -> Sequence[Query[Any]]:
+        return self._subject.wants(state)
 
-    @property
-    def mode(self) -> str:
-        assert self.modes is not None
-        self.modes.select(chosen := self.option("mode", self.modes.buttons))
-        return chosen
+    def present(self, state: State, results: Results) -> None:
+        self.results, self.picture = results, self._subject.picture(state, results)
+        picture = self.picture
+        if (title := picture.title or PANELS[self.name].title) != self.title:
+            self.title = title
+            self.retitled.emit(title)
+        self.offers.display(picture.offers)
+        for index, plot in enumerate(self.plots):
+            plot.setVisible(index < len(picture.charts) and self.has_room_for_plots())
+            plot.display(self.on_screen(picture.charts[index]) if index < len(picture.charts) else Chart())
+        if self.table is not None:
+            self.table.setVisible(picture.table is not None)
+            if picture.table is not None:
+                self.table.display(picture.table)
 
-    def option_picker(self, key: str, name: str, tip: str, options: Mapping[str, str] | None = None) -> Picker:
-        picker = Picker(name, tip, options, "small")
-        picker.picked.connect(lambda value: self.set_option(key, value))
-        return picker
+    def has_room_for_plots(self) -> bool:
+        return True
 
-    def caption(self) -> str:
-        """A line for the foot of an exported figure."""
-        return ""
+    def on_screen(self, chart: Chart) -> Chart:
+        """A small card may leave out some of what an export has."""
+        return chart
 
-    def poster(self) -> Poster:
-        plots = [plot for plot in self.findChildren(Plot) if plot.isVisibleTo(self)]
-        if not plots:
-            raise InputError(f"“{self.title}” is not showing a plot. Tables are under File > Export table.")
-        phrases = [(self.store.document.model.describe(), "muted")]
-        return Poster(self.title, phrases, [(plot.figure, list(plot.marks())) for plot in plots], self.caption())
+
+class PlainPanel(PicturePanel):
+    """For a picture that needs no widget of its own: its settings, one plot and its caption. A click selects."""
+
+    def __init__(self, name: str, store: Store, engine: Engine) -> None:
+        super().__init__(name, store, engine)
+        for setting in SETTINGS[name].params() if name in SETTINGS else ():
+            self.tools.addWidget(self.offers.control(setting))
+        self._caption = label(look="muted", wrap=True)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self._caption)
+        if "selection" in self.watches:
+            self.plot.on_press = self._select
+
+    def present(self, state: State, results: Results) -> None:
+        super().present(state, results)
+        say(self._caption, self.picture.caption)
+
+    def _select(self, touch: Touch) -> None:
+        self.store.point(selection=row_under(touch, self.plot.chart))
 
 
 class _Veil(QWidget):

@@ -7,15 +7,15 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QAbstractItemView
 
 from regviz import text
+from regviz.queries.results import Results
 from regviz.scene import edits
 from regviz.scene.document import Document
+from regviz.scene.state import State, no_points
 from regviz.ui.canvas.tools import point
 from regviz.ui.files.importing import switch_columns
 from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.pointer import no_points
-from regviz.ui.state.presenter import Results
-from regviz.ui.state.store import State, Store
+from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import IconButton, button, label, say
 from regviz.ui.widgets.entry import PointEntry
 from regviz.ui.widgets.table import TableView
@@ -24,11 +24,10 @@ _MOST_MIRRORED = 500  # selected points that are also marked in the table
 
 
 class PointsPanel(Panel):
-    name = "points"
     watches = ("selection",)
 
-    def __init__(self, store: Store, engine: Engine) -> None:
-        super().__init__(store, engine)
+    def __init__(self, name: str, store: Store, engine: Engine) -> None:
+        super().__init__(name, store, engine)
         self._columns = button(
             "Columns…", "Choose other columns of the same table.", lambda: switch_columns(self, store)
         )

@@ -3,18 +3,19 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from regviz.queries.query import Answer, Answers, Query
+from regviz.queries.results import Results, Slot, in_slots
+from regviz.scene.state import State
 from regviz.ui.state import collector
 from regviz.ui.state.lanes import Lane, Request
-from regviz.ui.state.presenter import Presenter, Results, Slot
-from regviz.ui.state.store import State, Store, same
-from regviz.work import checkpoint
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store, same
 
 CANCELLED = "Cancelled."
 _FRAME_WAIT = 0.02  # quick results join the frame that asked for them, so nothing flickers or paints twice
@@ -92,21 +93,6 @@ class Engine(QObject):
     def has_cancelled(self) -> bool:
         return any(answer.refusal is CANCELLED for seat in self._seats for answer in seat.answers.values())
 
-    def wait(self) -> None:
-        """Block until both lanes are idle. Any thread may call this, and a job around it can be cancelled."""
-        for lane in (self._live, self._batch):
-            while lane.busy:
-                self._frame_done.set()
-                lane.wait(0.02)
-                checkpoint()
-
-    def finish(self, wait: Callable[[Callable[[], None]], None] = lambda block: block()) -> None:
-        """Present until nothing shown is out of date. `wait` may run the blocking elsewhere."""
-        self.refresh()
-        while any(seat.missing() or (seat.seen is None and seat.presenter.is_shown()) for seat in self._seats):
-            wait(self.wait)
-            self.refresh()
-
     def cancel_work(self) -> None:
         for seat in self._seats:
             for slot, query in seat.missing():
@@ -171,15 +157,13 @@ class Engine(QObject):
             seen is not None
             and seen.document is state.document
             and seen.view is state.view
+            and seen.staging is state.staging
             and all(same(getattr(seen.pointer, f), getattr(state.pointer, f)) for f in presenter.watches)
         ):
             return False
         seat.seen, seat.dirty, seat.wanted = state, True, {}
-        counts: dict[type, int] = {}
         try:
-            for query in presenter.wants(state):
-                index = counts[type(query)] = counts.get(type(query), -1) + 1
-                seat.wanted[type(query), index] = query
+            seat.wanted = in_slots(presenter.wants(state))
         except Exception as fault:
             _report(fault)
         seat.answers = {slot: answer for slot, answer in seat.answers.items() if slot in seat.wanted}

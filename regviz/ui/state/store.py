@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,23 +13,12 @@ from regviz.errors import InputError
 from regviz.scene.document import Document
 from regviz.scene.history import Filing, History, Moment
 from regviz.scene.scenes import Scene
+from regviz.scene.settings import PanelSettings
+from regviz.scene.state import Pointer, State
 from regviz.scene.view import View
-from regviz.ui.state.pointer import Pointer
 from regviz.work import Cancelled
 
 Edit = Callable[[Document], Document]
-
-
-@dataclass(frozen=True)
-class State:
-    document: Document
-    view: View
-    pointer: Pointer
-
-    @cached_property
-    def selected(self) -> Ints:
-        """Where the selected points stand in the sample."""
-        return self.document.data.rows_of(self.pointer.selection)
 
 
 class Store(QObject):
@@ -39,7 +27,7 @@ class Store(QObject):
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.state = State(scene.document, scene.view, Pointer())
+        self.state = State.of(scene)
         self.history = History()
         self.filing = Filing(clean=scene.document)
         self.gesture: Gesture | None = None
@@ -59,13 +47,14 @@ class Store(QObject):
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.document, self.view)
+        return self.state.scene
 
     def begin(self, label: str) -> "Gesture":
         """Start a drag: any number of previews that make one undo step."""
         self.settle()
-        self.gesture = Gesture(self, label)
-        return self.gesture
+        gesture = self.gesture = Gesture(self, label)
+        self.point(before=self.document)
+        return gesture
 
     def settle(self) -> None:
         """End any drag where it stands."""
@@ -95,9 +84,17 @@ class Store(QObject):
         self.filing = filing or Filing(clean=scene.document)
         self.put(scene.document, scene.view, Pointer(self.pointer.tool, self.pointer.snap))
 
-    def forget_history(self) -> None:
+    def advance(self, label: str, state: State) -> None:
+        """Take a whole state. If its document is another, that is one undo step, which restores the view too."""
+        if state.document is not self.document:
+            self.history.record(Moment(label, self.document, self.view))
+        self.become(state)
+
+    def start_afresh(self, state: State) -> None:
+        """Take a whole state, with nothing to undo."""
         self.settle()
         self.history = History()
+        self.state = state
         self.changed.emit()
 
     def undo(self) -> None:
@@ -114,6 +111,10 @@ class Store(QObject):
         """Change fields of the view."""
         self.set_view(replace(self.view, **changes))
 
+    def adjust(self, kind: type[PanelSettings], **values: Any) -> None:
+        """Change a panel's settings."""
+        self.set_view(self.view.with_settings(kind, **values))
+
     def point(self, **changes: Any) -> None:
         """Change fields of the pointer."""
         if any(not same(getattr(self.pointer, name), value) for name, value in changes.items()):
@@ -124,19 +125,13 @@ class Store(QObject):
         self.point(selection=self.document.data.ids[np.asarray(rows, np.intp)], **changes)
 
     def put(self, document: Document | None = None, view: View | None = None, pointer: Pointer | None = None) -> None:
-        """Set state with no undo step. The view and the pointer are kept true to the document."""
-        before, document = self.document, document or self.document
-        view, pointer = view or self.view, pointer or self.pointer
-        if len(view.ranges) != document.data.d + 1:
-            view = view.opened_on(document.data)
-        if len(pointer.selection) and document.data.ids is not before.data.ids:
-            present = document.data.rows_of(pointer.selection)
-            if len(present) < len(pointer.selection):
-                pointer = replace(pointer, selection=document.data.ids[present])
-        if document.partition.count != before.partition.count:
-            pointer = replace(pointer, fold=None, hovered_fold=None)
-        self.state = State(document, view, pointer)
-        self.changed.emit()
+        """Set parts of the state, with no undo step."""
+        self.become(State(document or self.document, view or self.view, pointer or self.pointer, self.state.staging))
+
+    def become(self, state: State) -> None:
+        if state is not self.state:
+            self.state = state.following(self.state)
+            self.changed.emit()
 
     @contextmanager
     def telling_refusals(self) -> Iterator[None]:
@@ -182,7 +177,7 @@ class Gesture:
                 reshaped = len(store.view.ranges) != len(self.start.view.ranges)
                 store.history.record(Moment(self._label, self.start.document, self.start.view if reshaped else None))
             store.gesture = None
-            store.put(pointer=replace(store.pointer, dragged_from=None, band=None))
+            store.put(pointer=replace(store.pointer, before=None, dragged_from=None, band=None))
 
     def cancel(self) -> None:
         if self.live:

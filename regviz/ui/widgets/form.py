@@ -13,7 +13,7 @@ from regviz.scene.document import Document
 from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.theme import GAP, PAD, TIGHT
 from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row
-from regviz.ui.widgets.slider import SliderRow, Track
+from regviz.ui.widgets.slider import SliderRow, Travel
 
 _NO_SCALE = Scale()
 
@@ -131,7 +131,7 @@ class _NumberRow(SliderRow):
         if whole and shown:
             low, high = min(low, value), max(high, value)
         log = param.log and low > 0 and not whole
-        self.show_value(value, shown, Track(low, high, whole, log, log and param.low == 0 and not param.above_low))
+        self.show_value(value, shown, Travel(low, high, whole, log, log and param.low == 0 and not param.above_low))
         self._automatic.setVisible(owner.follows_data(self._name) and own is not None)
         self._stops.select(repr(next((stop for stop in param.stops or () if stop == value), None)))
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAccessible, QAccessibleValueChangeEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
+from regviz.figures.axis import round_step, snapped
 from regviz.text import number
-from regviz.ui.plot.axis import round_step, snapped
 from regviz.ui.theme import TIGHT, theme_of
 from regviz.ui.widgets.controls import LiveText, column, described, row, styled
 from regviz.ui.widgets.spoken import SpokenSlider
@@ -17,14 +17,14 @@ _STOPS = 200
 
 
 @dataclass(frozen=True)
-class Track:
+class Travel:
     """How a slider's positions map to values."""
 
     low: float = 0.0
     high: float = 1.0
     whole: bool = False
     log: bool = False
-    zero_first: bool = False  # on a log track, the first stop is 0
+    zero_first: bool = False  # on a log scale, the first stop is 0
 
     @property
     def positions(self) -> tuple[int, int]:
@@ -62,22 +62,22 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.repeating = False
-        self.track = Track()
+        self.travel = Travel()
         self._exact: dict[int, Reading] = {}  # for the position on show: a value may lie between stops, or beyond them
 
     def reading(self) -> Reading:
-        value = self.track.value(self.value())
+        value = self.travel.value(self.value())
         return self._exact.get(self.value(), Reading(value, number(value, 12)))
 
-    def show_reading(self, reading: Reading, track: Track) -> None:
+    def show_reading(self, reading: Reading, travel: Travel) -> None:
         before = self._exact
         if not self.isSliderDown():
-            self.track = track
+            self.travel = travel
             with QSignalBlocker(self):
-                self.setRange(*track.positions)
-                self.setSingleStep(1 if track.whole else 2)
-                if track.value(self.value()) != reading.value:
-                    self.setValue(track.position(reading.value))
+                self.setRange(*travel.positions)
+                self.setSingleStep(1 if travel.whole else 2)
+                if travel.value(self.value()) != reading.value:
+                    self.setValue(travel.position(reading.value))
         self._exact = {self.value(): reading}
         if self._exact != before:
             QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, reading.text))
@@ -161,9 +161,9 @@ class SliderRow(QWidget):
         self.box = ValueBox(f"{title}, exact value", tip)
         self.heading = row(self.title, self.box, gap=TIGHT)
         self.setLayout(column(self.heading, self.slider, gap=0))
-        self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.track.value(position)))
+        self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.travel.value(position)))
 
-    def show_value(self, value: float, text: str, track: Track) -> None:
+    def show_value(self, value: float, text: str, travel: Travel) -> None:
         self.box.setFixedWidth(theme_of(self).px(68))
         self.box.show_text(text)
-        self.slider.show_reading(Reading(value, text), track)
+        self.slider.show_reading(Reading(value, text), travel)

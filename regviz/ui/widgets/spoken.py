@@ -35,16 +35,16 @@ class _Values(QAccessibleValueInterface):
         return self._slider.reading().value
 
     def minimumValue(self) -> float:
-        return self._slider.track.value(self._slider.minimum())
+        return self._slider.travel.value(self._slider.minimum())
 
     def maximumValue(self) -> float:
-        return self._slider.track.value(self._slider.maximum())
+        return self._slider.travel.value(self._slider.maximum())
 
     def minimumStepSize(self) -> float:
         """From here, since the steps of a log track grow."""
         slider = self._slider
         start = min(slider.value(), slider.maximum() - slider.singleStep())
-        return slider.track.value(start + slider.singleStep()) - slider.track.value(start)
+        return slider.travel.value(start + slider.singleStep()) - slider.travel.value(start)
 
     def setCurrentValue(self, value: Any, /) -> None:
-        self._slider.setValue(self._slider.track.position(float(value)))
+        self._slider.setValue(self._slider.travel.position(float(value)))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from regviz.arrays import Ints
+from regviz.figures.figure import Tabulation
 from regviz.ui.theme import theme_of
 from regviz.ui.widgets.controls import as_tooltip, described
 
@@ -148,6 +149,14 @@ class TableView(QTableView):
             return
         if row >= len(ids) or ids[row] != before[row]:
             self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+
+    def display(self, table: Tabulation) -> None:
+        moved = table.bold != self.bold_row
+        self.colour, self.row_tip, self.bold_row = table.colour, table.tip, table.bold
+        self.fill(table.headings, table.rows, table.cell)
+        self.mark_row(table.marked)
+        if moved and table.bold is not None:
+            self.scrollTo(self.cells.index(table.bold, 0))
 
     def fill_rows(self, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.fill(headings, len(rows), lambda row, column: rows[row][column])

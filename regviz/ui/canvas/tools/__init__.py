@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from regviz.ui.canvas.tools import brushes, pan, point, probe, select
-from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,6 @@ class Tool:
     hint: str
     press: Callable[[Store, Touch], Drag | None]
     grabs_points: bool = False  # a press on a point selects and drags it
-    brush: bool = False
 
 
 # fmt: off
@@ -27,8 +26,8 @@ TOOLS = {
     "select": Tool("Select", "mouse-pointer-2", "S",
                    "Click a point or drag a box round some. Drag or use the arrow keys to move them, Delete to remove.",
                    select.press, grabs_points=True),
-    "spray": Tool("Spray", "spray-can", "B", "Drag to spray a cloud of points.", brushes.spray, brush=True),
-    "erase": Tool("Erase", "eraser", "E", "Drag over points to erase them.", brushes.erase, brush=True),
+    "spray": Tool("Spray", "spray-can", "B", "Drag to spray a cloud of points.", brushes.spray),
+    "erase": Tool("Erase", "eraser", "E", "Drag over points to erase them.", brushes.erase),
     "probe": Tool("Probe", "crosshair", "W",
                   "Point, tap or use the arrow keys to see how much each point weighs in the prediction there.",
                   probe.press),

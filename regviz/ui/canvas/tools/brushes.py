@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from regviz.figures.places import BRUSH_RADIUS, row_at, settled
 from regviz.scene import edits
-from regviz.ui.canvas.places import BRUSH_RADIUS, row_at, settled, within
-from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch, within
 
 _PIXELS_PER_POINT = 7
 _FIRST_BURST = 5

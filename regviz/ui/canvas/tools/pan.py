@@ -1,8 +1,8 @@
 """Moving the view."""
 
 from regviz.scene.view import View
-from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch
 
 
 def press(store: Store, touch: Touch) -> Drag:

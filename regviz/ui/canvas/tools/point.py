@@ -3,13 +3,13 @@
 import numpy as np
 
 from regviz.arrays import Ints
+from regviz.figures.axis import round_step
+from regviz.figures.places import row_at, settled, shown, snap_step
 from regviz.scene import edits
 from regviz.scene.document import Document
-from regviz.ui.canvas.places import row_at, settled, shown, snap_step
-from regviz.ui.plot.axis import round_step
-from regviz.ui.plot.plot import Drag, Touch
-from regviz.ui.state.pointer import no_points
+from regviz.scene.state import no_points
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch
 
 _MOST_ROUNDED = 1000
 

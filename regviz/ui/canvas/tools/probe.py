@@ -1,8 +1,8 @@
 """Asking why the prediction at a place is what it is."""
 
-from regviz.ui.canvas.places import settled
-from regviz.ui.plot.plot import Drag, Touch
+from regviz.figures.places import settled
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch
 
 
 def press(store: Store, touch: Touch) -> Drag:

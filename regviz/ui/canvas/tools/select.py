@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from regviz.ui.canvas.places import shown
-from regviz.ui.plot.plot import Drag, Touch
-from regviz.ui.state.pointer import no_points
+from regviz.figures.places import shown
+from regviz.scene.state import no_points
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch
 
 
 def press(store: Store, touch: Touch) -> Drag:

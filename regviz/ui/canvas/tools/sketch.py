@@ -6,14 +6,14 @@ import numpy as np
 
 from regviz.data.generators import SKETCHED, Generator
 from regviz.data.sketch import Sketch
+from regviz.figures.axis import round_step
+from regviz.figures.places import settled
 from regviz.scene import edits
 from regviz.scene.document import Document
 from regviz.scene.history import Filing
 from regviz.scene.scenes import Scene
-from regviz.ui.canvas.places import settled
-from regviz.ui.plot.axis import round_step
-from regviz.ui.plot.plot import Drag, Touch
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.touch import Drag, Touch
 
 _SAME_X = 7  # pixels: a corner this near to the last one's x makes an upright jump
 

@@ -1,0 +1,1 @@
+"""What is drawn, as values: `picture(state, results)` for the canvas and each panel. Nothing here knows Qt."""

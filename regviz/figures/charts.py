@@ -1,0 +1,141 @@
+"""Figures that several panels share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.data.sample import Sample
+from regviz.figures.axis import Axis
+from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
+from regviz.figures.looks import SERIES_COUNT, series
+from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
+from regviz.params import Integer, Number, Param
+from regviz.scene.document import Document
+from regviz.scene.view import View
+from regviz.validation.sweeps import Sweep
+
+HIDDEN_FIT = "The fit is hidden."
+EVERYWHERE = Boxes(-1e100, -1e100, 1e100, 1e100, "tint")  # the ground of the small chart that is chosen
+_ROW_SERIES = (1, 5, 3, 4, 6, 7, 9)  # not the blue of the fit, nor the greens of training error
+
+
+def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) -> Axis:
+    variable = data.variables[index]
+    return Axis(*view.ranges[index], variable.name if titled else "", dates=variable.is_date)
+
+
+def miniature(view: View, title: str = "") -> Figure:
+    """The canvas's ranges along its horizontal input and y, with no marks on the axes."""
+    return Figure(Axis(*view.x_range, named=()), Axis(*view.ranges[-1], named=()), title=title)
+
+
+def small_points(data: Sample, view: View, colour: str = "point", crowd: int = 12) -> Dots:
+    return Dots(data.column(view.axes[0]), data.y, colour, 4.5 if data.n <= 100 else 3, alpha=0.8, crowd=crowd)
+
+
+def candidate_colour(document: Document, index: int) -> str:
+    """The colour of a row of the comparison. The current model keeps the fit's."""
+    return (
+        "accent" if document.compared[index].model == document.model else series(_ROW_SERIES[index % len(_ROW_SERIES)])
+    )
+
+
+def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:
+    whole, low, high = isinstance(param, Integer), min(values), max(values)
+    log = low > 0 and high >= 30 * low and (high > 40 if whole else isinstance(param, Number) and param.log)
+    return Axis.covering(values, log=log, label=param.label, whole=whole)
+
+
+def current_value(axis: Axis, value: object) -> list[Mark]:
+    """A line at the parameter's present value, or a dashed one at the edge that it lies beyond."""
+    if not isinstance(value, int | float):
+        return []
+    place = min(max(value, axis.at(0.004)), axis.at(0.996))
+    return [Rule(x=place, colour="accent", width=2, dashed=place != value, key="now")]
+
+
+def error_axis(*errors: Floats | float | None, floor: float | None = None, label: str = "MSE") -> Axis:
+    """Linear from zero or, where the errors span decades, logarithmic round the part that matters."""
+    flat = np.concatenate([np.ravel(part) for part in errors if part is not None])
+    flat = flat[np.isfinite(flat) & (flat > 0)]
+    if not len(flat):
+        return Axis(0, 1, label)
+    if floor is None or not floor > 0:
+        floor = float(np.median(flat))
+    if flat.max() < 8 * floor:
+        return Axis.covering(flat, zero=True, label=label)
+    return Axis.covering(np.clip(flat, floor / 20, floor * 100), log=True, label=label)
+
+
+def error_curve(x: Sequence[Any] | Floats, errors: Floats, colour: str, *, dashed: bool = False) -> list[Mark]:
+    curve = Curve(x, errors, colour, 2, dashed=dashed)
+    return [curve] if dashed else [curve, Dots(x, errors, colour, 5.5)]
+
+
+def complexity_chart(sweep: Sweep, param: Param, true_errors: tuple[list[Any], Floats] | None = None) -> Chart:
+    values, best, one_se = sweep.values, sweep.best_index, sweep.one_se_index
+    across = parameter_axis(param, values) if _all_numbers(values) else _named_axis(param, values)
+    x = np.array(values if _all_numbers(values) else range(len(values)), float)
+    order = np.argsort(x)
+    floor = None if best is None else float(sweep.cv_mse[best])
+    up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
+    low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
+    marks: list[Mark] = [Band(x[order], low[order], high[order], "held", 0.16)]
+    legend = [Swatch("Train", "train"), Swatch("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
+    if true_errors is not None:
+        marks += error_curve(*true_errors, "truth", dashed=True)
+        legend.append(Swatch("True", "truth", "dashed"))
+    marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
+    if one_se is not None:
+        marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True, key="one-se"))
+        legend.append(Swatch("1-SE pick", "ink", "ring"))
+    if best is not None:
+        marks.append(Dots(x[best], sweep.cv_mse[best], "ink", 11, shape="star", key="best"))
+        legend.insert(len(legend) - (one_se is not None), Swatch("Best", "ink", "star"))
+    return Chart(Figure(across, up, tuple(legend)), marks)
+
+
+def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False) -> Chart:
+    """A bar per basis function, in the function's colour. Lying bars run down the page, at 0, −1, −2, …"""
+
+    def bars(which: slice, colour: str, alpha: float) -> Boxes:
+        places, heights = np.arange(len(weights))[which], weights[which]
+        if lying:
+            return Boxes(0, -places - 0.36, heights, -places + 0.36, colour, alpha=alpha)
+        return Boxes(places - 0.36, 0, places + 0.36, heights, colour, alpha=alpha)
+
+    marks: list[Mark] = [Rule(x=0, colour="line") if lying else Rule(y=0, colour="line")]
+    for first in range(min(len(weights), SERIES_COUNT)):
+        marks.append(bars(slice(first, None, SERIES_COUNT), series(first), 1 if highlighted is None else 0.3))
+    if highlighted is not None and highlighted < len(weights):
+        weight = weights[highlighted]
+        marks.append(bars(slice(highlighted, highlighted + 1), series(highlighted), 1))
+        x, y, anchor = (0, -highlighted, (weight >= 0, 0.5)) if lying else (highlighted, 0, (0.5, weight < 0))
+        words = f"{names[highlighted]}: {text.number(weight)}"
+        marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))
+    sizes = Axis.covering(weights, zero=True, grid=False, label="Weight θ")
+    if lying:
+        named = tuple((-index, name if len(name) <= 18 else name[:17] + "…") for index, name in enumerate(names))
+        return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks)
+    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=tuple(enumerate(names)), grid=False), sizes), marks)
+
+
+def _all_numbers(values: Sequence[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
+def _named_axis(param: Param, values: Sequence[Any]) -> Axis:
+    return Axis(-0.5, len(values) - 0.5, param.label, named=tuple((i, str(v)) for i, v in enumerate(values)))
+
+
+def sweep_picture(sweep: Sweep, document: Document) -> Picture:
+    phrases = [Phrase(f"{document.scheme.describe(document.data.n)} validation", "muted")]
+    chart = complexity_chart(sweep, document.model.param(sweep.name))
+    return Picture([chart], title=f"Error against {sweep.name.replace('_', ' ')}", phrases=phrases)
+
+
+def saying(message: str | None, offers: Mapping[str, Offer] | None = None) -> Picture:
+    return Picture([Chart.saying(message)], offers=offers or {})

@@ -1,0 +1,108 @@
+"""A chart is a figure, which is axes and a legend, with marks on it. A picture is what the canvas or a panel shows."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple, Self
+
+from regviz.figures.axis import Axis
+from regviz.figures.marks import Mark
+
+_BARE = Axis(named=(), grid=False)
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """An entry of the legend."""
+
+    label: str
+    colour: str
+    look: str = "line"  # "line", "dashed", "area", "ring" or a marker's shape
+
+
+@dataclass(frozen=True)
+class Figure:
+    x: Axis = _BARE
+    y: Axis = _BARE
+    legend: tuple[Swatch, ...] = ()  # above the frame
+    title: str = ""
+    message: str = ""  # shown in the middle, where there is nothing to draw
+    _: KW_ONLY
+    scale: Axis | None = None  # a map's bar of colours
+    same_units: bool = False  # one axis is widened so that a circle looks round, in a frame of any shape
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    figure: Figure = Figure()  # frozen
+    marks: Sequence[Mark] = ()
+    _: KW_ONLY
+    backdrop: Sequence[Mark] = ()  # under the marks
+    backdrop_from: Hashable = None  # while this is the same so is the backdrop, and the screen need not paint it again
+
+    @classmethod
+    def saying(cls, message: str | None) -> Self:
+        return cls(Figure(message=message or ""))
+
+    def keyed(self) -> dict[str, Mark]:
+        """Every mark from the bottom up, each under a key that the same thing has in any other picture."""
+        seen: Counter[str] = Counter()
+        marks = {}
+        for mark in (*self.backdrop, *self.marks):
+            seen[mark.name] += 1
+            marks[mark.name if seen[mark.name] == 1 else f"{mark.name}#{seen[mark.name]}"] = mark
+        return marks
+
+
+@dataclass(frozen=True, eq=False)
+class Legend(Mark):
+    """A legend inside the frame's top left corner, for a plot whose frame must not move."""
+
+    swatches: tuple[Swatch, ...]
+    backed: bool = False  # on a strip of paper, where its colours cannot be lost in a map's
+
+
+@dataclass(frozen=True, eq=False)
+class Multiples(Mark):
+    """Small charts that share out the frame, row by row."""
+
+    cells: Sequence[Chart]
+    columns: int | None = None  # by default, whatever makes the cells nearest to 3:2
+
+
+@dataclass(frozen=True, eq=False)
+class Tabulation:
+    """A table whose cells are worked out only as they are shown."""
+
+    headings: Sequence[str]
+    rows: int
+    cell: Callable[[int, int], str]
+    _: KW_ONLY
+    colour: Callable[[int, int], str | None] = lambda *_: None
+    tip: Callable[[int], str] = lambda _: ""
+    marked: int | None = None
+    bold: int | None = None
+
+
+class Phrase(NamedTuple):
+    words: str
+    colour: str
+
+
+class Offer(NamedTuple):
+    """A setting that matters to a picture: the value in force and, if they depend on the scene, the choices."""
+
+    chosen: str
+    choices: Mapping[str, str] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    charts: Sequence[Chart] = ()
+    caption: str = ""
+    _: KW_ONLY
+    title: str = ""  # a panel's own, by default
+    phrases: Sequence[Phrase] | None = None  # under the title of an export; the model, by default
+    table: Tabulation | None = None
+    offers: Mapping[str, Offer] = field(default_factory=dict)  # by the setting's name
+    stale: bool = False  # the caption's numbers are being worked out again

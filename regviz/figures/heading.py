@@ -1,0 +1,83 @@
+"""The heading over the canvas: the model, its training error and its held-out error."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regviz import text
+from regviz.queries.fits import Scored, Trained
+from regviz.queries.inspection import ByHand
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.state import State
+
+
+@dataclass(frozen=True)
+class ScoreText:
+    wordings: tuple[str, ...]  # the fullest first; the others are for less room
+    colour: str
+    tip: str
+    fresh: bool
+    shown: bool = True
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    source: str
+    scores: tuple[ScoreText, ScoreText]
+    note: str = ""
+
+
+def wants(state: State) -> list[Query[Any]]:
+    model, data, hand = state.document.model, state.document.data, state.document.hand
+    if hand is not None:
+        return [ByHand(model, data, hand, Transect.across(state.view))]
+    return [Trained(model, data), Scored(model, data, state.document.partition)]
+
+
+def heading(state: State, results: Results) -> Heading:
+    document, shown = state.document, state.staging.scores
+    source = " · ".join(filter(None, (document.origin.title, document.origin.credit)))
+    if document.hand is not None:
+        return Heading(f"By hand: {document.model.describe()}", source, _by_hand(results))
+    train_mse, notes = results.value(Trained) or (np.nan, ())
+    score = results.value(Scored)
+    name, error = document.scheme.describe(document.data.n), _shown(score.mse if score else np.nan)
+    spread = "" if score is None or np.isnan(score.se) else f" ± {text.number(score.se, 2)}"
+    train = ScoreText(
+        (f"Training MSE {_shown(train_mse)}",),
+        "train",
+        "The mean squared error on the points that were fitted.",
+        results.fresh(Trained),
+        shown != "none",
+    )
+    held = ScoreText(
+        (f"{name} MSE {error}{spread}", f"{name} MSE {error}", f"CV MSE {error}"),
+        "held",
+        "The mean squared error on points that the fit did not see, ± its standard error. Lower is better.",
+        results.fresh(Scored),
+        shown == "both",
+    )
+    # One sentence is enough: the fit's, or else the score's.
+    scored = score.notes if score and document.data.n > 1 and held.shown else ()
+    note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
+    only_points = shown == "none" and not state.shows_fit
+    return Heading((only_points and document.origin.title) or document.model.describe(), source, (train, held), note)
+
+
+def _by_hand(results: Results) -> tuple[ScoreText, ScoreText]:
+    fit, fresh = results.value(ByHand), results.fresh()
+    yours, best = (fit.sse, fit.best_sse) if fit else (np.nan, np.nan)
+    return (
+        ScoreText((f"Your SSE {_shown(yours)}",), "guess", "The sum of squared errors of your curve.", fresh),
+        ScoreText(
+            (f"Best possible {_shown(best)}",), "train", "The least sum of squared errors that any weights give.", fresh
+        ),
+    )
+
+
+def _shown(error: float) -> str:
+    return "–" if np.isnan(error) else text.score(error)

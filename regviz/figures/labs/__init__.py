@@ -1,0 +1,1 @@
+"""The likelihood labs, pictured as the panels are."""

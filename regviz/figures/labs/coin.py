@@ -1,0 +1,95 @@
+"""The coin lab: which chance of heads makes the flips most likely?"""
+
+import math
+
+import numpy as np
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.figures.axis import Axis
+from regviz.figures.figure import Chart, Figure, Phrase, Picture, Swatch
+from regviz.figures.marks import Band, Curve, Dots, Mark, Rule
+from regviz.likelihood.settings import Coin
+from regviz.queries.likelihoods import CoinCurves, CoinLikelihood
+from regviz.queries.results import Results
+from regviz.scene.state import State
+
+WATCHES: tuple[str, ...] = ()
+_THETA = Axis(-0.02, 1.02, "Chance of heads θ")
+
+
+def wants(state: State) -> list[CoinLikelihood]:
+    return [CoinLikelihood(state.document.coin)]
+
+
+def picture(state: State, results: Results) -> Picture:
+    if (curves := results.value(CoinLikelihood)) is None:
+        return Picture([Chart(), Chart()], phrases=())
+    coin = results.query(CoinLikelihood).coin
+    flips, plain = coin.heads + coin.tails, text.number(curves.most_likely)
+    phrases = [Phrase(f"Most likely θ = {coin.heads:,}/{flips:,} = {plain}" if flips else "No flips yet", "accent")]
+    if coin.penalty:
+        phrases.append(Phrase(f"With the penalty θ = {text.number(curves.maximiser)}", "guess"))
+    return Picture([_likelihood(coin, curves), _log_likelihood(coin, curves)], _note(coin, curves), phrases=phrases)
+
+
+def _legend(coin: Coin, plain: str, penalised: str) -> tuple[Swatch, ...]:
+    return (Swatch(plain, "accent"), Swatch(penalised, "guess")) if coin.penalty else (Swatch(plain, "accent"),)
+
+
+def _note(coin: Coin, curves: CoinCurves) -> str:
+    if not coin.heads + coin.tails:
+        if coin.penalty:
+            return "With no flips the penalty alone decides, so the estimate is the guess."
+        return "With no flips every θ is equally likely, so there is no best one."
+    if coin.penalty:
+        return "The penalty pulls the peak towards the guess θ₀. More flips pull it back."
+    if not (coin.heads and coin.tails):
+        unseen = "tails" if coin.heads else "heads"
+        return (
+            f"With no {unseen} the peak is at the very end, and calls {unseen} impossible. A penalty can temper that."
+        )
+    return f"Both curves peak at the same θ, where the likelihood is {_exponential(curves.plain.max())}."
+
+
+def _exponential(logarithm: float) -> str:
+    """Even where a float would underflow."""
+    if logarithm > -600:
+        return text.number(math.exp(logarithm), 3)
+    power, rest = divmod(logarithm / math.log(10), 1)
+    return f"{10**rest:.2f}e{power:.0f}"
+
+
+def _peaked(theta: Floats, heights: Floats, peak: float, colour: str) -> list[Mark]:
+    if math.isnan(peak):
+        return [Curve(theta, heights, colour)]
+    return [
+        Rule(x=peak, colour=colour, dashed=True),
+        Curve(theta, heights, colour),
+        Dots(peak, heights.max(), colour, 10),
+    ]
+
+
+def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats) -> list[Mark]:
+    marks = _peaked(curves.theta, plain, curves.most_likely, "accent")
+    if not coin.penalty:
+        return marks
+    guess = Rule(x=coin.guess, colour="muted", width=1.5, label="θ₀")
+    return [guess, *marks, *_peaked(curves.theta, penalised, curves.maximiser, "guess")]
+
+
+def _likelihood(coin: Coin, curves: CoinCurves) -> Chart:
+    plain, penalised = (np.exp(logs - logs.max()) for logs in (curves.plain, curves.penalised))
+    legend = _legend(coin, "Likelihood", "With the penalty")
+    figure = Figure(_THETA, Axis(0, 1.2, "Share of peak"), legend)
+    return Chart(figure, [Band(curves.theta, 0 * plain, plain, alpha=0.1), *_marks(coin, curves, plain, penalised)])
+
+
+def _log_likelihood(coin: Coin, curves: CoinCurves) -> Chart:
+    top, other = float(curves.plain.max()), float(curves.penalised.max())
+    depth = max(top - float(curves.plain[np.abs(curves.theta - 0.5) < 0.42].min()), 1.5 * (top - other), 2)
+    plain, penalised = (np.maximum(logs, top - 50 * depth) for logs in (curves.plain, curves.penalised))
+    legend = _legend(coin, "Log-likelihood", "Less the penalty")
+    return Chart(
+        Figure(_THETA, Axis(top - depth, top + depth / 5, "ln L"), legend), _marks(coin, curves, plain, penalised)
+    )

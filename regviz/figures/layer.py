@@ -1,0 +1,67 @@
+"""A layer of the canvas: the queries it needs, and the marks it makes of their results. It keeps nothing."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from regviz.figures.figure import Swatch
+from regviz.figures.marks import Mark
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.scene.state import State
+
+
+@dataclass(frozen=True)
+class Drawing:
+    marks: Sequence[Mark] = ()
+    legend: tuple[Swatch, ...] = ()
+    note: str = ""  # one plain sentence for the canvas
+    cached: bool = field(default=False, kw_only=True)  # many marks that seldom change
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A layer's entry in the Show menu."""
+
+    title: str
+    tip: str
+    shortcut: str = ""
+
+
+NOTHING = Drawing()
+
+
+class Layer:
+    name: ClassVar[str]
+    switch: ClassVar[Switch | None] = None  # with one, its name is also among the view's SWITCHED_LAYERS
+    watches: ClassVar[tuple[str, ...]] = ()  # the fields of the pointer that it depends on
+    on_curves: ClassVar[bool] = True  # where y is up the canvas
+    on_maps: ClassVar[bool] = False  # where an input is
+    reveals_fit: ClassVar[bool] = False  # it must go when the fit is hidden for a guess
+    exported: ClassVar[bool] = True
+
+    def is_on(self, state: State) -> bool:
+        view = state.view
+        return (
+            (self.on_curves if view.shows_output else self.on_maps)
+            and (self.switch is None or self.name in view.layers)
+            and (not self.reveals_fit or state.shows_fit)
+            and self.applies(state)
+        )
+
+    def applies(self, state: State) -> bool:
+        return True
+
+    def wants(self, state: State) -> Sequence[Query[Any]]:
+        return ()
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        raise NotImplementedError
+
+    def drawn_from(self, state: State, results: Results) -> Hashable:
+        """For a costly drawing, all that it depends on. While that stays the same the screen keeps the old one."""
+        return None
+
+    def is_current(self, results: Results) -> bool:
+        """Whether the drawing belongs to the state, and so need not be dimmed."""
+        return results.fresh()

@@ -1,0 +1,52 @@
+"""The canvas's layers, from the bottom up. A new layer is one file and one line here."""
+
+from regviz.figures.layer import Layer
+from regviz.figures.layers.bands import ConfidenceBand, PredictionBand
+from regviz.figures.layers.bundle import BundleOfFits
+from regviz.figures.layers.centres import Centres
+from regviz.figures.layers.compared import ComparedCurves
+from regviz.figures.layers.cursor import Cursor
+from regviz.figures.layers.descent import DescentCurve
+from regviz.figures.layers.fit import FitCurve
+from regviz.figures.layers.folds import AllFoldCurves, FoldColours, ShownFold
+from regviz.figures.layers.function import HighlightedFunction
+from regviz.figures.layers.ghosts import ChangedIntervals, Ghosts
+from regviz.figures.layers.hand import HandCurve
+from regviz.figures.layers.maps import FitMap, OtherContours
+from regviz.figures.layers.own_predictions import OwnPredictions
+from regviz.figures.layers.points import MapPoints, MovingPoints, PlainPoints
+from regviz.figures.layers.probe import Probe
+from regviz.figures.layers.residuals import Residuals, ResidualSquares
+from regviz.figures.layers.sketch import SketchedCurve
+from regviz.figures.layers.truth import TrueFunction
+from regviz.figures.layers.what_if import WhatIf
+
+LAYERS: tuple[Layer, ...] = (
+    FitMap(),
+    OtherContours(),
+    ChangedIntervals(),
+    PredictionBand(),
+    ConfidenceBand(),
+    BundleOfFits(),
+    ResidualSquares(),
+    Residuals(),
+    OwnPredictions(),
+    PlainPoints(),
+    MapPoints(),
+    FoldColours(),
+    TrueFunction(),
+    Ghosts(),
+    AllFoldCurves(),
+    ComparedCurves(),
+    HighlightedFunction(),
+    FitCurve(),
+    SketchedCurve(),
+    ShownFold(),
+    DescentCurve(),
+    HandCurve(),
+    WhatIf(),
+    Probe(),
+    Centres(),
+    MovingPoints(),
+    Cursor(),
+)

@@ -1,0 +1,35 @@
+"""The curves of the comparison table's models."""
+
+from regviz.figures.charts import candidate_colour
+from regviz.figures.figure import Swatch
+from regviz.figures.layer import Drawing, Layer
+from regviz.figures.marks import Curve
+from regviz.queries.fits import Traced
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.settings import ComparisonSettings
+from regviz.scene.state import State
+
+
+class ComparedCurves(Layer):
+    name = "compared"
+    watches = ("hovered_fold",)
+    reveals_fit = True
+
+    def applies(self, state: State) -> bool:
+        view = state.view
+        overlaid = view.settings(ComparisonSettings).mode == "table"
+        return "comparison" in view.panels and overlaid and state.shown_fold is None
+
+    def wants(self, state: State) -> list[Traced]:
+        return [Traced(row.model, state.document.data, Transect.across(state.view)) for row in state.document.compared]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        marks, legend, few = [], [], len(state.document.compared) <= 6
+        for index, row in enumerate(state.document.compared):
+            if (curve := results.value(Traced, index)) is not None:
+                marks.append(
+                    Curve(*curve, candidate_colour(state.document, index), 1.75 if few else 1, alpha=1 if few else 0.45)
+                )
+                legend.append(Swatch(row.model.describe(), candidate_colour(state.document, index)))
+        return Drawing(marks, tuple(legend) if few else ())  # the table is the key to more

@@ -1,0 +1,27 @@
+"""The fitted curve."""
+
+from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
+from regviz.figures.marks import Curve
+from regviz.queries.fits import Traced
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.state import State
+
+
+class FitCurve(Layer):
+    name = "fit"
+    switch = Switch("Fit", "The curve that the model fits to the points, apart from any test set.")
+    watches = ("hovered_fold",)
+
+    def applies(self, state: State) -> bool:
+        return state.document.hand is None
+
+    def wants(self, state: State) -> list[Traced]:
+        return [Traced(state.document.model, state.document.data, Transect.across(state.view))]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (curve := results.value(Traced)) is None:
+            return NOTHING
+        if state.shown_fold is not None:
+            return Drawing([Curve(*curve, "faint", 1.5, key="curve")])
+        return Drawing([Curve(*curve, "accent", 3, key="curve")])

@@ -1,0 +1,32 @@
+"""On a slice, the points do not share the curve's other inputs, so each has a prediction of its own."""
+
+from regviz.figures.figure import Swatch
+from regviz.figures.layer import NOTHING, Drawing, Layer
+from regviz.figures.looks import dot_size
+from regviz.figures.marks import Dots
+from regviz.queries.fits import FittedValues
+from regviz.queries.results import Results
+from regviz.scene.state import State
+
+_MOST_RINGS = 400
+
+
+class OwnPredictions(Layer):
+    name = "own-predictions"
+    watches = ("hovered_fold",)
+    reveals_fit = True
+
+    def applies(self, state: State) -> bool:
+        return state.document.data.d > 1 and state.document.hand is None and state.shown_fold is None
+
+    def wants(self, state: State) -> list[FittedValues]:
+        return [FittedValues(state.document.model, state.document.data)]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (fitted := results.value(FittedValues)) is None or not len(fitted):
+            return NOTHING
+        data, curve = results.query(FittedValues).data, Swatch("Fit with the other inputs held", "accent")
+        if data.n > _MOST_RINGS:
+            return Drawing(legend=(curve,))
+        rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)
+        return Drawing([rings], (curve, Swatch("Each point’s own prediction", "train", "ring")))

@@ -1,0 +1,60 @@
+"""Why this prediction? Each point's weight in it."""
+
+import numpy as np
+
+from regviz import text
+from regviz.figures.figure import Swatch
+from regviz.figures.layer import NOTHING, Drawing, Layer
+from regviz.figures.looks import dot_size
+from regviz.figures.marks import Curve, Dots, Label, Mark, Rule
+from regviz.figures.places import explanation_for, shown
+from regviz.queries.inspection import Explained
+from regviz.queries.results import Results
+from regviz.scene.state import State
+
+_SIZES = 8
+
+
+class Probe(Layer):
+    name = "probe"
+    watches = ("tool", "probe")
+    on_maps = True
+    reveals_fit = True
+
+    def applies(self, state: State) -> bool:
+        return state.pointer.tool == "probe" and state.document.hand is None
+
+    def wants(self, state: State) -> list[Explained]:
+        return [explanation_for(state, state.pointer.probe)]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (found := results.value(Explained)) is None:
+            return NOTHING
+        query, view = results.query(Explained), state.view
+        data, at = query.data, query.at[view.axes[0]]
+        height = found.prediction if view.shows_output else query.at[view.axes[1]]
+        marks: list[Mark] = [Rule(x=at, dashed=True)] if view.shows_output else []
+        legend, note = [], ""
+        if found.weights is None:
+            note = "This fit is not a fixed weighted sum of the y values, so the points have no weights to show."
+        elif np.isfinite(found.weights).all() and (largest := np.abs(found.weights).max()) > 0:
+            x, y = shown(data, view)
+            grades = np.round(_SIZES * np.sqrt(np.abs(found.weights) / largest)) * np.sign(found.weights)  # by area
+            for sign, colour, name in (
+                (1, "series1", "Weight in this prediction"),
+                (-1, "series4", "Negative weight"),
+            ):
+                for grade in range(1, _SIZES + 1):
+                    if (chosen := grades == sign * grade).any():
+                        size = dot_size(data.n) * (1 + 2.6 * grade / _SIZES)
+                        marks.append(Dots(x[chosen], y[chosen], colour, size, alpha=0.5, crowd=2 * _SIZES))
+                legend += [Swatch(name, colour, "circle")] * bool((grades * sign > 0).any())
+        if found.local_curve is not None and view.shows_output:
+            marks.append(Curve(*found.local_curve, "guess", 2))
+            legend.append(Swatch("Local fit", "guess"))
+        where = ", ".join(text.value(query.at[a], data.inputs[a].is_date, 6) for a in view.axes if a < data.d)
+        caption = f"f({where}) = {text.value(found.prediction, data.output.is_date, 5)}"
+        marks.append(Dots(at, height, "accent", 14, shape="diamond"))
+        height = sum(view.y_range) / 2 if np.isnan(height) else height
+        marks.append(Label(at, height, caption, anchor=(0, 1), offset=(12, -10), size=13, bold=True, backed=True))
+        return Drawing(marks, tuple(legend), note)

@@ -1,0 +1,167 @@
+"""Marks: things drawn in the data's units. Colours are the theme's roles, and sizes are pixels."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from numpy.typing import ArrayLike
+
+from regviz.arrays import Floats, Ints
+from regviz.queries.contours import Contour
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    key: str = field(default="", kw_only=True)  # where its kind and its colour would not tell what it is
+
+    @property
+    def name(self) -> str:
+        """What stays the same from one picture to the next. A colour means one thing, so it is part of that."""
+        kind, colour = type(self).__name__.lower(), getattr(self, "colour", None)
+        return self.key or (f"{kind}:{colour}" if colour else kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(Mark):
+    """A polyline with NaN for gaps. With y of shape (curves, len(x)) it is a bundle of them."""
+
+    x: ArrayLike
+    y: ArrayLike
+    colour: str = "accent"
+    width: float = 2.5
+    _: KW_ONLY
+    alpha: float = 1.0
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Mark):
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    colour: str = "muted"
+    width: float = 1.0
+    _: KW_ONLY
+    alpha: float = 1.0
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Mark):
+    """A line right across the frame, at x or at y."""
+
+    _: KW_ONLY
+    x: float | None = None
+    y: float | None = None
+    colour: str = "faint"
+    width: float = 1.0
+    dashed: bool = False
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Dots(Mark):
+    x: ArrayLike
+    y: ArrayLike
+    colour: str = "point"
+    size: float = 8.0
+    _: KW_ONLY
+    shape: str = "circle"
+    hollow: bool = False
+    alpha: float = 1.0
+    fixed: bool = False  # the size does not grow with the theme
+    crowd: int = 1  # how many such marks share the plot, and so the budget of stamps
+    at_edge: bool = False  # one that is out of view waits at the frame's edge
+    ids: Ints | None = None  # of the rows that they stand for
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Rectangles between two corners. With `square`, each is as wide on screen as it is tall, from x0."""
+
+    x0: ArrayLike
+    y0: ArrayLike
+    x1: ArrayLike
+    y1: ArrayLike
+    colour: str = "accent"
+    _: KW_ONLY
+    alpha: float = 1.0
+    outlined: bool = False
+    square: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    """The area between two curves, with gaps where either is NaN."""
+
+    x: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+    colour: str = "accent"
+    alpha: float = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Heat(Mark):
+    """Cells coloured by `shares` from 0 to 1, filling the frame. The first row is at the bottom."""
+
+    shares: Floats
+    _: KW_ONLY
+    smooth: bool = False
+    alpha: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Mark):
+    """Plain text by a point, kept inside the frame."""
+
+    x: float
+    y: float
+    text: str
+    colour: str = "ink"
+    _: KW_ONLY
+    anchor: tuple[float, float] = (0.5, 1.0)  # from (0, 0) at the text's top left
+    offset: tuple[float, float] = (0.0, -4.0)
+    size: float = 11
+    bold: bool = False
+    backed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Contours(Mark):
+    lines: Sequence[Contour]
+    colour: str = "ink"
+    width: float = 1.0
+    _: KW_ONLY
+    alpha: float = 0.5
+    labelled: bool = False  # write each line's height on it, where there is room
+
+
+@dataclass(frozen=True, eq=False)
+class ShadedDots(Mark):
+    """Points coloured by `shares` from 0 to 1, on the scale of `Heat`."""
+
+    x: Floats
+    y: Floats
+    shares: Floats
+    size: float = 8.0
+
+
+@dataclass(frozen=True, eq=False)
+class Patch(Mark):
+    """The colours of `shares[row, column]`, from 0 to 1, at evenly spaced (x[column], y[row])."""
+
+    x: Floats
+    y: Floats
+    shares: Floats
+    alpha: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Tint(Mark):
+    """A tint over the inside of a closed curve."""
+
+    x: Floats
+    y: Floats
+    colour: str
+    alpha: float

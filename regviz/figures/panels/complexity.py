@@ -1,0 +1,87 @@
+"""Error against one parameter, or a heat map over two."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz import text
+from regviz.figures.axis import Axis
+from regviz.figures.charts import complexity_chart, current_value, saying
+from regviz.figures.figure import Chart, Figure, Offer, Picture
+from regviz.figures.marks import Dots, Heat, Mark
+from regviz.models.base import Model
+from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
+from regviz.queries.fits import InForce, value_in_force
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.scene.settings import ALONE, ComplexitySettings
+from regviz.scene.state import State
+
+WATCHES: tuple[str, ...] = ()
+
+
+def wants(state: State) -> list[Query[Any]]:
+    if (sweep := sweep_of(state)) is None:
+        return []
+    queries: list[Query[Any]] = [sweep, InForce(state.document.model, sweep.data)]
+    if isinstance(sweep, Swept) and state.document.generator:
+        queries.append(TrueErrors(sweep.model, sweep.data, sweep.name, state.document.generator))
+    return queries
+
+
+def picture(state: State, results: Results) -> Picture:
+    model, names, varying = state.document.model, tunable(state.document), varied(state)
+    if not names:
+        return saying("This model has no number to tune. Try a polynomial, or nearest neighbours.")
+    offers = {"across": Offer(varying[0], {name: model.param(name).label for name in names})}
+    if others := {name: f"and {model.param(name).label}" for name in names if name != varying[0]}:
+        offers["up"] = Offer((*varying, ALONE)[1], {ALONE: "alone", **others})
+    now = [value_in_force(model, results.value(InForce), name) for name in varying]
+    sweep, grid = results.value(Swept), results.value(SweptPair)
+    if sweep is not None and (sweep.name,) == varying and type(results.query(Swept).model) is type(model):
+        true_errors = results.value(TrueErrors)
+        matching = true_errors is not None and true_errors[0] == sweep.values
+        chart = complexity_chart(sweep, model.param(sweep.name), true_errors if matching else None)
+        return Picture([replace(chart, marks=[*current_value(chart.figure.x, now[0]), *chart.marks])], offers=offers)
+    if grid is not None and results.query(SweptPair).names == varying:
+        return Picture([_heat_map(grid, model, varying, now)], offers=offers)
+    return saying(results.refusal(), offers)
+
+
+def varied(state: State) -> tuple[str, ...]:
+    """The one or two parameters on the axes; none if the model has no number to tune."""
+    names, settings = tunable(state.document), state.view.settings(ComplexitySettings)
+    across = [name for name in (settings.across, *names) if name in names][:1]
+    return (*across, settings.up) if settings.up in names and settings.up not in across else tuple(across)
+
+
+def sweep_of(state: State) -> Swept | SweptPair | None:
+    document, names = state.document, varied(state)
+    model = apart_from(document.model, *names)
+    if len(names) == 2:
+        return SweptPair(model, document.data, document.partition, (names[0], names[1]))
+    return Swept(model, document.data, document.partition, names[0]) if names else None
+
+
+def _heat_map(grid: ScoreGrid, model: Model, names: Sequence[str], now: Sequence[Any]) -> Chart:
+    def axis(name: str, values: list[Any]) -> Axis:
+        named = tuple((index, text.number(value, 2)) for index, value in enumerate(values))
+        return Axis(-0.5, len(values) - 0.5, model.param(name).label, named=named, grid=False)
+
+    marks: list[Mark] = []
+    title = "No score is defined."
+    if best := grid.best:
+        lowest = grid.scores[best]
+        with np.errstate(all="ignore"):  # brightest at the best score, and darkest from ten times that
+            ratios = np.log(np.maximum(grid.scores, 1e-300) / max(lowest, 1e-300))
+            shares = 1 - np.sqrt(np.clip(ratios / max(min(np.nanmax(ratios), np.log(10)), 1e-12), 0, 1))
+        marks += [Heat(shares), Dots(best[1], best[0], "#000000", 11, shape="star")]
+        title = f"Held-out MSE: brighter is lower, down to {text.number(lowest)}"
+    if all(isinstance(value, int | float) for value in now):
+        x, y = (
+            np.interp(value, side, range(len(side))) for value, side in zip(now, (grid.across, grid.up), strict=True)
+        )
+        marks += [Dots(x, y, "#000000", 18, hollow=True), Dots(x, y, "#ffffff", 15, hollow=True)]
+    return Chart(Figure(axis(names[0], grid.across), axis(names[1], grid.up), title=title), marks)

@@ -1,0 +1,150 @@
+"""Each fold's error, as bars, small plots or a table."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.figures.axis import Axis
+from regviz.figures.charts import EVERYWHERE, HIDDEN_FIT, miniature, saying, small_points
+from regviz.figures.figure import Chart, Figure, Multiples, Offer, Picture, Swatch, Tabulation
+from regviz.figures.looks import SERIES_COUNT, fold_colour, fold_shape
+from regviz.figures.marks import Boxes, Curve, Dots, Label, Mark, Rule
+from regviz.queries.fits import Scored, Trained
+from regviz.queries.folds import FoldCurves, FoldTraining
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.settings import FoldSettings
+from regviz.scene.state import State
+from regviz.validation.scores import Validation, why_unscorable
+
+WATCHES: tuple[str, ...] = ("hovered_fold", "top_row")
+_PLOTS_PER_PAGE = 12
+ROWS_PER_PAGE = 25
+_MOST_BARS = 600
+
+
+def wants(state: State) -> list[Query[Any]]:
+    model, data, partition = state.document.model, state.document.data, state.document.partition
+    mode, folds = state.view.settings(FoldSettings).mode, range(partition.count)
+    queries: list[Query[Any]] = [Scored(model, data, partition), Trained(model, data)]
+    if mode == "plots":
+        first = (state.view.fold or 0) // _PLOTS_PER_PAGE * _PLOTS_PER_PAGE
+        page = folds[first : first + _PLOTS_PER_PAGE]
+        queries.append(FoldCurves(model, data, partition, page, Transect.across(state.view)))
+    elif mode == "table":  # each training error costs a refit, so only the rows in view get one
+        first = state.pointer.top_row
+        queries.append(FoldTraining(model, data, partition, folds[first : first + 3 * ROWS_PER_PAGE]))
+    return queries
+
+
+def picture(state: State, results: Results) -> Picture:
+    score, fold, mode = results.value(Scored), state.shown_fold, state.view.settings(FoldSettings).mode
+    reason = results.refusal(Scored) or (why_unscorable(score.partition) if score else None)
+    if score is None or reason:
+        return saying(reason, {"mode": Offer(mode)})
+    fold = fold if fold is not None and fold < len(score.fold_mse) else None
+    plain = Picture(caption=_summary(score, fold), offers={"mode": Offer(mode)}, stale=not results.fresh(Scored))
+    if mode == "table":
+        return replace(plain, table=_table(results, score, state.view.fold))
+    if mode == "plots":
+        return replace(plain, charts=[_plots(state, results, score)])
+    building = fold is not None and state.pointer.hovered_fold is None
+    return replace(plain, charts=[_bars(score, (results.value(Trained) or (np.nan,))[0], fold, building)])
+
+
+def _plots(state: State, results: Results, score: Validation) -> Chart:
+    if (curves := results.value(FoldCurves)) is None:
+        return Chart.saying(results.refusal())
+    if not state.shows_fit:
+        return Chart.saying(HIDDEN_FIT)
+    query, cells = results.query(FoldCurves), []
+    data, x = query.data, query.data.column(state.view.axes[0])
+    for fold, curve in zip(query.folds, curves, strict=True):
+        rows, colour = query.partition.held_out(fold), fold_colour(fold, query.partition.count)
+        marks: list[Mark] = [EVERYWHERE] if fold == state.shown_fold else []
+        marks += [small_points(data, state.view, "faint"), Curve(*curve, "accent", 1.5)]
+        marks.append(Dots(x[rows], data.y[rows], colour, 7 if data.n <= 200 else 3, shape=fold_shape(fold), crowd=12))
+        error = text.number(score.fold_mse[fold], 3) if fold < len(score.fold_mse) else ""
+        cells.append(Chart(miniature(state.view, f"{fold + 1}: {error}"), marks))
+    return Chart(marks=[Multiples(cells)])
+
+
+def _table(results: Results, score: Validation, fold: int | None) -> Tabulation:
+    training = results.value(FoldTraining) if results.fresh() else None
+    folds = range(0) if training is None else results.query(FoldTraining).folds
+    sizes, trained_on = score.partition.sizes, score.partition.training_sizes
+
+    def cell(index: int, column: int) -> str:
+        trained = text.number(training[index - folds.start]) if training is not None and index in folds else "…"
+        counts = f"{trained_on[index]} / {sizes[index]}"
+        return (str(index + 1), counts, trained, text.number(score.fold_mse[index]))[column]
+
+    headings = ("Fold", "Train / test", "Train MSE", "Test MSE")
+    return Tabulation(headings, len(sizes), cell, colour=lambda _, at: (None, None, "train", "held")[at], marked=fold)
+
+
+def _summary(score: Validation, fold: int | None) -> str:
+    count = len(score.fold_mse)
+    if count == 1:
+        return f"{text.counted(int(score.partition.sizes[0]), 'test point')}: {text.number(score.mse)}"
+    if fold is None:
+        return f"Mean of {count:,} folds: {text.number(score.mse)}"
+    return (
+        f"Fold {fold + 1}: {text.number(score.fold_mse[fold], 3)} · mean so far {text.number(_mean_to(score, fold), 3)}"
+    )
+
+
+def _mean_to(score: Validation, fold: int) -> float:
+    return float((score.fold_mse[: fold + 1] / (fold + 1)).sum())
+
+
+def _bars(score: Validation, train_mse: float, fold: int | None, building: bool) -> Chart:
+    errors, count = score.fold_mse, len(score.fold_mse)
+    up = Axis.covering(np.fmax.reduce(errors) * 1.12, train_mse, zero=True)
+    marks: list[Mark] = []
+    if count <= 2 * SERIES_COUNT:
+        for index, error in enumerate(errors.tolist()):
+            colour, half = fold_colour(index, count), 0.36 if count > 1 else 0.15
+            alpha = 1 if fold in (None, index) else 0.12 if building and index > (fold or 0) else 0.45
+            marks.append(
+                Boxes(index + 1 - half, 0, index + 1 + half, error, colour, alpha=alpha, key=f"fold {index + 1}")
+            )
+            if np.isnan(error):
+                marks.append(Label(index + 1, 0, "?", "held", bold=True))
+            else:
+                marks.append(
+                    Dots(
+                        index + 1,
+                        error + 0.055 * up.high,
+                        colour,
+                        8,
+                        shape=fold_shape(index),
+                        alpha=alpha,
+                    )
+                )
+    else:
+        played = count if fold is None or not building else fold + 1
+        marks += [_skyline(errors, 0, played, 0.75), _skyline(errors, played, count, 0.2)]
+        if fold is not None:
+            marks += [Rule(x=fold + 1, colour="ink"), Dots(fold + 1, errors[fold], "ink", 8)]
+    mean = _mean_to(score, fold) if building and fold is not None else score.mse
+    marks += [Rule(y=train_mse, colour="train", width=1.5, dashed=True), Rule(y=mean, colour="held", width=2)]
+    legend = (
+        Swatch("Mean so far" if building else "Mean held-out MSE", "held"),
+        Swatch("Training MSE", "train", "dashed"),
+    )
+    named = ((1.0, "Test set"),) if count == 1 else None
+    return Chart(Figure(Axis(0.4, count + 0.6, whole=True, named=named, grid=False), up, legend), marks)
+
+
+def _skyline(errors: Floats, start: int, end: int, alpha: float) -> Boxes:
+    """Bars for a run of folds. Where several share a pixel, the tallest stands for them."""
+    stride = -(-len(errors) // _MOST_BARS)
+    firsts = np.arange(start, end, stride)
+    heights = np.fmax.reduceat(errors[:end], firsts) if len(firsts) else firsts
+    gap = 0.1 if len(errors) <= 80 else 0
+    return Boxes(firsts + 0.5 + gap, 0, np.minimum(firsts + stride, end) + 0.5 - gap, heights, "held", alpha=alpha)

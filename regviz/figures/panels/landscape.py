@@ -1,0 +1,115 @@
+"""The loss over two weights, with the fit by hand and the optimiser's steps on it."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.figures.camera import Camera
+from regviz.figures.charts import HIDDEN_FIT, saying
+from regviz.figures.figure import Chart, Offer, Picture
+from regviz.figures.marks import Contours
+from regviz.figures.terrain import Travellers, height_name, landscape_chart
+from regviz.optimise.descent import diverging
+from regviz.queries.descent import Descent
+from regviz.queries.landscape import Landscape, Terrain
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.scene.settings import LandscapeSettings
+from regviz.scene.state import State
+
+WATCHES: tuple[str, ...] = ("before",)
+
+
+def wants(state: State) -> list[Query[Any]]:
+    document, settings, before = state.document, state.view.settings(LandscapeSettings), state.pointer.before
+    framed_on = before.data if before is not None and before.data is not document.data else None
+    chosen, likelihood = (settings.across, settings.up), settings.measure == "likelihood"
+    land = Landscape(document.model, document.data, chosen, likelihood, settings.zoom, framed_on)
+    return [land, Descent.of(document, state.view)] if "descent" in state.view.panels else [land]
+
+
+def picture(state: State, results: Results) -> Picture:
+    settings = state.view.settings(LandscapeSettings)
+    if (terrain := shown_terrain(state, results)) is None:
+        return saying(
+            results.refusal(Landscape) or ("" if state.shows_fit else HIDDEN_FIT), {"view": Offer("contours")}
+        )
+    camera = camera_of(state, terrain)
+    offers = {"view": Offer(settings.view if camera else "contours")}
+    if len(terrain.names) > 2:
+        names = {str(place): name for place, name in enumerate(terrain.names)}
+        offers |= {side: Offer(str(at), names) for side, at in zip(("across", "up"), terrain.plane.axes, strict=True)}
+    caption = " ".join(filter(None, (shape(terrain)[0], held_weights(terrain, values=False), _noise(terrain))))
+    chart = landscape_chart(terrain, _travellers(state, results, terrain), camera)
+    return Picture([chart], caption, title=f"{height_name(terrain)} over the weights", offers=offers)
+
+
+def terse(chart: Chart) -> Chart:
+    """For a small card: no legend, and no heights on the contours."""
+    land = [replace(mark, labelled=False) if isinstance(mark, Contours) else mark for mark in chart.backdrop]
+    figure = replace(chart.figure, legend=())
+    return replace(chart, figure=figure, backdrop=land, backdrop_from=chart.backdrop_from and (chart.backdrop_from,))
+
+
+def shown_terrain(state: State, results: Results) -> Terrain | None:
+    return results.value(Landscape) if state.shows_fit else None
+
+
+def camera_of(state: State, terrain: Terrain) -> Camera | None:
+    """None while the land is seen from above."""
+    settings = state.view.settings(LandscapeSettings)
+    return Camera(settings.turn, settings.tilt) if settings.view == "surface" and len(terrain.window) > 1 else None
+
+
+def hand_place(state: State, terrain: Terrain) -> Floats | None:
+    hand = state.document.hand
+    return None if hand is None else terrain.plane.objective.from_hand(hand)[list(terrain.plane.axes)]
+
+
+def explanation(terrain: Terrain) -> str:
+    lasso = "That leaves out the lasso, which adds creases but no curvature."
+    parts = (shape(terrain)[1], terrain.plane.objective.penalty.lasso and lasso, held_weights(terrain, values=True))
+    return " ".join(part for part in (*parts, _noise(terrain)) if part)
+
+
+def _travellers(state: State, results: Results, terrain: Terrain) -> Travellers:
+    run, step = results.value(Descent), state.view.descent_step
+    if run is None or len(run.weights[0]) != len(terrain.names):
+        return Travellers(hand_place(state, terrain))
+    steps = run.weights[: step + 1, list(terrain.plane.axes)]
+    return Travellers(hand_place(state, terrain), steps, diverging(run, min(step, run.last)))
+
+
+def shape(terrain: Terrain) -> tuple[str, str]:
+    """The condition number in a few words, and what it means."""
+    condition = terrain.condition
+    if math.isinf(condition):
+        meaning = "The points cannot pin these weights down: all along the floor the SSE is the same."
+        return "Condition number ∞: a flat valley.", meaning
+    if len(terrain.window) == 1:
+        return "One weight, so the landscape is a curve.", ""
+    start = f"Condition number {text.number(condition, 3)}:"
+    if condition < 4:
+        return f"{start} a round bowl.", "The fit is pinned down about equally well in every direction."
+    length = f"In the weights' own units it is {text.number(condition**0.5, 2)} times as long as it is wide"
+    if condition < 50:
+        return f"{start} an oval bowl.", f"{length}."
+    return f"{start} a narrow valley.", f"{length}, so weights far apart along it fit almost equally well."
+
+
+def held_weights(terrain: Terrain, values: bool) -> str:
+    plane, parts = terrain.plane, []
+    if plane.held:
+        listed = ", ".join(f"{terrain.names[j]} = {text.number(plane.objective.best[j], 3)}" for j in plane.held[:4])
+        more = ", …" * (len(plane.held) > 4)
+        parts.append(f"The other weights stay at the best fit's ({listed}{more})." if values else "Others at best fit.")
+    if plane.refits_intercept:
+        parts.append("The intercept is refitted at every place." if values else "Intercept refitted.")
+    return " ".join(parts)
+
+
+def _noise(terrain: Terrain) -> str:
+    sigma = terrain.measure.sigma
+    return "" if sigma is None else f"The noise is Gaussian, with σ = {text.number(sigma, 3)}."

@@ -1,0 +1,60 @@
+"""Where each panel lives. A new panel is one file in figures/panels, and one line here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Home:
+    title: str
+    workspace: str
+    slot: int  # 0 is the upper card and 1 the lower; a slot's first panel is its default
+    pictured: bool = True  # figures/panels has a file of its name
+    own_widget: bool = True  # and so has ui/panels, for its gestures and buttons
+
+
+WORKSPACES = {
+    "fit": ("Fit", "The basis functions, and each fold’s error."),
+    "inspect": ("Inspect", "Coefficients, formula, diagnostics, and how the fit is found."),
+    "choose": ("Choose", "Error against complexity, and models side by side."),
+    "simulate": ("Simulate", "What would happen on other samples."),
+    "data": ("Data", "The points as a table, their columns, and the generator."),
+}
+
+PANELS = {
+    "basis": Home("Basis", "fit", 0),
+    "fold-errors": Home("Fold errors", "fit", 1),
+    "coefficients": Home("Coefficients", "inspect", 0),
+    "formula": Home("Formula", "inspect", 0, pictured=False),
+    "landscape": Home("Loss landscape", "inspect", 0),
+    "diagnostics": Home("Diagnostics", "inspect", 1, own_widget=False),
+    "descent": Home("Optimisers", "inspect", 1),
+    "hand": Home("Weights by hand", "inspect", 1, pictured=False),
+    "complexity": Home("Complexity", "choose", 0),
+    "comparison": Home("Comparison", "choose", 1),
+    "bias-variance": Home("Bias and variance", "simulate", 0),
+    "sample-grid": Home("Parameter by sample size", "simulate", 0),
+    "dimensions": Home("Many dimensions", "simulate", 0),
+    "spread": Home("Spread of scores", "simulate", 1, own_widget=False),
+    "learning-curve": Home("Learning curve", "simulate", 1, own_widget=False),
+    "points": Home("Points", "data", 0, pictured=False),
+    "generator": Home("Generator", "data", 1, pictured=False),
+}
+
+LABS = {
+    "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),
+    "gaussian": ("Gaussian lab", "Place samples, and find the most likely Gaussian."),
+}
+
+
+def module_name(panel: str) -> str:
+    """A panel's files are imported when it is first shown, so that start-up pays for the first screen only."""
+    return panel.replace("-", "_")
+
+
+def slot_mates(name: str) -> list[str]:
+    home = PANELS[name]
+    return [other for other, its in PANELS.items() if (its.workspace, its.slot) == (home.workspace, home.slot)]
+
+
+def default_panels(workspace: str) -> tuple[str, ...]:
+    return tuple(name for name, home in PANELS.items() if home.workspace == workspace and slot_mates(name)[0] == name)

@@ -1,0 +1,295 @@
+"""What the panels, the canvas and the labs can be set to. Each setting is declared once, as a model's parameters are.
+
+In a file a setting is a key of `view.options`, such as "basis.mode".
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from regviz import text
+from regviz.data.generators import SHAPES
+from regviz.errors import InputError
+from regviz.models.catalog import CATALOG
+from regviz.params import Choice, Declared, Flag, Integer, Number, Param, declare
+
+Option = bool | int | float | str
+ALONE = "none"  # no second parameter
+MOST_GRID_VALUES = 5
+
+_NUMERIC = {n for entry in CATALOG.values() for n, p in entry.model.params().items() if isinstance(p, Number)}
+
+
+@dataclass(frozen=True)
+class Modes(Choice):
+    """Ways to look at the same thing, as buttons side by side."""
+
+    tips: Mapping[str, str]
+
+
+def _modes(modes: Mapping[str, tuple[str, str]]) -> Any:
+    """From a label and a tip for each. The first is the default."""
+    labels, tips = ({key: words[part] for key, words in modes.items()} for part in (0, 1))
+    return declare(next(iter(modes)), Modes("View", "", labels, tips))
+
+
+@dataclass(frozen=True)
+class ParameterName(Param):
+    """Of some model. It waits while the current model has no such parameter."""
+
+    def clean(self, name: str, value: Any) -> str:
+        if value not in (*_NUMERIC, ALONE):
+            raise InputError(f"{name} must be a parameter that is a number, such as degree, not {value!r:.40}.")
+        return str(value)
+
+
+def _turn(default: float) -> float:
+    return declare(default, Number("Turn", "Degrees about the upright axis.", -360, 360))
+
+
+def _tilt() -> float:
+    return declare(25.0, Number("Tilt", "Degrees above the floor.", 0, 90))
+
+
+@dataclass(frozen=True)
+class PanelSettings(Declared):
+    prefix: ClassVar[str]
+
+    def options(self) -> dict[str, Option]:
+        """Those that differ from their defaults."""
+        return {name: value for name, value in self.values().items() if value != getattr(type(self), name)}
+
+    def with_option(self, name: str, value: Option) -> Self:
+        return self.with_value(name, self.parse(name, value) if isinstance(value, str) else value)
+
+
+@dataclass(frozen=True)
+class InputsSettings(PanelSettings):
+    """The canvas, for several inputs."""
+
+    prefix = "inputs"
+
+    view: str = _modes(
+        {
+            "map": ("Map", "The prediction from above. A point has the map’s colour where the fit is right about it."),
+            "3d": ("3-D", "The fitted surface, with a stem from each point to its prediction. Drag to turn it."),
+            "both": ("Both", "The map and the 3-D view side by side."),
+            "slice": ("Slice", "The fit along one input, with the others held still."),
+            "actual": ("Predicted", "Each point’s prediction against its actual y, using all the inputs at once."),
+        }
+    )
+    centres: bool = declare(
+        True,
+        Flag(
+            "Centres",
+            "Drag a cross to move a centre, or the dot on its ring to change its width. Right-click removes it.",
+        ),
+    )
+    turn: float = _turn(35.0)
+    tilt: float = _tilt()
+
+
+@dataclass(frozen=True)
+class HandSettings(PanelSettings):
+    prefix = "hand"
+
+    squares: bool = declare(False, Flag("Squares", "The residual squares came on with this mode, and go with it."))
+
+
+@dataclass(frozen=True)
+class BasisSettings(PanelSettings):
+    prefix = "basis"
+
+    mode: str = _modes(
+        {
+            "raw": ("Raw", "The basis functions themselves, before any weights."),
+            "weighted": ("Weighted", "Each function times its weight. With the intercept they add up to the fit."),
+            "kernel": ("Kernel", "The equivalent kernel: how much each point’s y counts in one prediction."),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class FoldSettings(PanelSettings):
+    prefix = "fold-errors"
+
+    mode: str = _modes(
+        {
+            "bars": ("Bars", "A bar for each fold’s held-out error. Point at one to see its fit."),
+            "plots": ("Plots", "A small plot for each fold: its fit, and the points it held out."),
+            "table": ("Table", "Training and held-out error, a row for each fold."),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class CoefficientSettings(PanelSettings):
+    prefix = "coefficients"
+
+    mode: str = _modes(
+        {
+            "bars": ("Bars", "The weight θ of each basis function, as the penalty sees it."),
+            "table": ("Table", "The coefficients, in your units for lines and polynomials, with any standard errors."),
+            "path": ("Path", "How the weights shrink as the penalty λ grows. Click to set λ."),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class LandscapeSettings(PanelSettings):
+    prefix = "landscape"
+
+    view: str = _modes(
+        {
+            "contours": ("Map", "Lines of equal loss. Drag anywhere to try those weights on the canvas."),
+            "surface": ("3-D", "The loss as a surface. Drag to turn it."),
+        }
+    )
+    measure: str = declare(
+        "loss",
+        Choice(
+            "Height",
+            "Show the Gaussian log-likelihood, which peaks where the loss is least.",
+            {"loss": "Loss", "likelihood": "ln L"},
+        ),
+    )
+    across: int | None = declare(None, Integer("Weight across", "The weight along the first axis.", 0, 10_000))
+    up: int | None = declare(None, Integer("Weight up", "The weight along the second axis.", 0, 10_000))
+    zoom: float = declare(1.0, Number("Zoom", "How closely the best fit is looked at.", 0.01, 1000))
+    turn: float = _turn(300.0)  # looks along the usual valley, where one weight rises as the other falls
+    tilt: float = _tilt()
+
+
+@dataclass(frozen=True)
+class DiagnosticSettings(PanelSettings):
+    prefix = "diagnostics"
+
+    kind: str | None = declare(
+        None,
+        Choice(
+            "Diagnostic",
+            "Residuals should look like plain noise. Leverage is each point’s weight in its own prediction.",
+            {
+                "residuals": "Residual by x",
+                "fitted": "Residual by fit",
+                "actual": "Fit by actual",
+                "leverage": "Leverage",
+            },
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class ComplexitySettings(PanelSettings):
+    prefix = "complexity"
+
+    across: str | None = declare(None, ParameterName("Parameter", "The parameter to vary."))
+    up: str = declare(ALONE, ParameterName("Second parameter", "Add a second parameter for a heat map of the score."))
+
+
+@dataclass(frozen=True)
+class ComparisonSettings(PanelSettings):
+    prefix = "comparison"
+
+    mode: str = _modes(
+        {
+            "table": ("Table", "The scores in a table, with the curves overlaid on the canvas."),
+            "side-by-side": ("Side by side", "A small plot for each model."),
+        }
+    )
+    choice: str = declare(
+        "shown",
+        Choice(
+            "Choice", "A lesson hides the ✓ while it asks which model wins.", {"shown": "Shown", "hidden": "Hidden"}
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class BiasVarianceSettings(PanelSettings):
+    prefix = "bias-variance"
+
+    redraw: str = declare(
+        "noise",
+        Choice(
+            "What to redraw",
+            "Keep x and redraw the noise, or redraw both.",
+            {"noise": "New noise, same x", "both": "New x and noise"},
+        ),
+    )
+    repeats: str = declare(
+        "100", Choice("Samples", "How many samples to fit.", {str(n): f"{n:,} samples" for n in (100, 300, 1000)})
+    )
+
+
+@dataclass(frozen=True)
+class GridSettings(PanelSettings):
+    """Besides `parameter` it has a list under the name of each parameter, and one of sample sizes under `n`."""
+
+    prefix = "sample-grid"
+
+    parameter: str | None = declare(None, ParameterName("Parameter", "The parameter that changes from row to row."))
+    lists: tuple[tuple[str, tuple[float, ...]], ...] = ()
+
+    def options(self) -> dict[str, Option]:
+        return super().options() | {name: "; ".join(map(text.exact, values)) for name, values in self.lists}
+
+    def with_option(self, name: str, value: Option) -> Self:
+        if name != "n" and name not in _NUMERIC:
+            return super().with_option(name, value)
+        if not 0 < len(values := tuple(text.read_list(str(value)))) <= MOST_GRID_VALUES:
+            raise InputError(f"Give 1 to {MOST_GRID_VALUES} values of {name}.")
+        return replace(self, lists=tuple(sorted({**dict(self.lists), name: values}.items())))
+
+
+@dataclass(frozen=True)
+class DimensionSettings(PanelSettings):
+    prefix = "dimensions"
+
+    mode: str = declare(
+        "both",
+        Choice(
+            "What to plot",
+            "The error of kNN and of least squares, or how far away the nearest point is, as inputs are added.",
+            {"both": "Both", "error": "Error", "distance": "Distance"},
+        ),
+    )
+    shape: str = declare(
+        "sine",
+        Choice(
+            "True function",
+            "How y depends on the first input. The other inputs have nothing to do with y.",
+            {name: SHAPES[name].title for name in ("sine", "line")},
+        ),
+    )
+    n: int = declare(
+        200, Integer("n", "The number of training points. Even many more barely help in many dimensions.", 60, 5000)
+    )
+    k: int = declare(5, Integer("k", "How many neighbours kNN averages.", 1, 50))
+
+
+@dataclass(frozen=True)
+class SpreadSettings(PanelSettings):
+    prefix = "spread"
+
+    mode: str = _modes(
+        {
+            "splits": ("Splits", "New splits: the same points, dealt into folds again and again."),
+            "samples": ("Samples", "New samples: fresh points from the generator each time."),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class GaussianSettings(PanelSettings):
+    prefix = "gaussian"
+
+    view: str = _modes(
+        {
+            "likelihood": ("Likelihood", "Find the mean and the spread that make the samples most likely."),
+            "guess": ("With a guess", "With σ known, count a guess at the mean as one more sample."),
+        }
+    )
+
+
+SETTINGS: dict[str, PanelSettings] = {kind.prefix: kind() for kind in PanelSettings.__subclasses__()}

@@ -1,0 +1,107 @@
+"""All that a picture depends on: the document, the view, and the two parts that are neither saved nor undone."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from regviz.arrays import Ints
+from regviz.data.sample import Sample
+from regviz.scene.document import Document
+from regviz.scene.scenes import Scene
+from regviz.scene.view import View
+
+Place = tuple[float, float]  # across and up the canvas, in the data's units
+
+
+def no_points() -> Ints:
+    return np.empty(0, np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    """What the user is pointing at."""
+
+    tool: str = "point"
+    snap: bool = False
+    sketching: str | None = None  # "guess" or "truth"
+    what_if: bool = False  # the toggle; a held Shift key does the same
+    hover: Place | None = None
+    by_keys: bool = False  # the arrow keys placed `hover`, so it needs a mark of its own
+    trial: Place | None = None  # where "what if?" adds its point
+    probe: Place | None = None
+    selection: Ints = field(default_factory=no_points)  # ids of rows
+    before: Document | None = None  # as it was when the drag in progress began, for axes that wait for its end
+    dragged_from: Sample | None = None  # the points as they were when the selection began to move
+    band: tuple[Place, Place] | None = None  # the corners of a selection box
+    hovered_fold: int | None = None
+    playing_to: int | None = None  # where the playhead will stop; None while it is paused
+    top_row: int = 0  # of the table of folds
+    function: int | None = None  # the highlighted basis function, and so its weight
+    centre: int = 0  # the one that was last pointed at on a map
+
+
+@dataclass(frozen=True)
+class Staging:
+    """What a lesson's step asks of the window."""
+
+    in_lesson: bool = False
+    scores: str = "both"  # a lesson that has not come to validation yet shows "training", or "none"
+    holds_mode: bool = False  # leaving the sketch or the fit by hand would give the answer away
+    controls: Collection[str] | None = None  # those that the strip shows
+    stage: str | None = None  # a step that is set in a lab has no canvas to go back to
+
+
+@dataclass(frozen=True)
+class State:
+    document: Document
+    view: View
+    pointer: Pointer = field(default_factory=Pointer)
+    staging: Staging = Staging()  # frozen
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        return cls(scene.document, scene.view)
+
+    @property
+    def scene(self) -> Scene:
+        return Scene(self.document, self.view)
+
+    @cached_property
+    def selected(self) -> Ints:
+        """Where the selected points stand in the sample."""
+        return self.document.data.rows_of(self.pointer.selection)
+
+    @property
+    def shown_fold(self) -> int | None:
+        return self.view.fold if self.pointer.hovered_fold is None else self.pointer.hovered_fold
+
+    @property
+    def shows_fit(self) -> bool:
+        return "fit" in self.view.layers
+
+    @property
+    def mode(self) -> str | None:
+        """One of the canvas's short modes: "guess", "truth" or "hand"."""
+        return self.pointer.sketching or ("hand" if self.document.hand is not None else None)
+
+    def pointing(self, **changes: Any) -> Self:
+        return replace(self, pointer=replace(self.pointer, **changes))
+
+    def following(self, before: "State") -> Self:
+        """With the view and the pointer kept true to the document."""
+        data, view, pointer = self.document.data, self.view, self.pointer
+        if len(view.ranges) != data.d + 1:
+            view = view.opened_on(data)
+        if len(pointer.selection) and (data.ids is not before.document.data.ids or pointer is not before.pointer):
+            present = data.rows_of(pointer.selection)
+            if len(present) < len(pointer.selection):
+                pointer = replace(pointer, selection=data.ids[present])
+        count = self.document.partition.count
+        if count != before.document.partition.count:
+            pointer = replace(pointer, hovered_fold=None)
+            if view.fold is not None and (view is before.view or view.fold >= count):
+                view, pointer = view.with_fold(None), replace(pointer, playing_to=None)
+        return self if view is self.view and pointer is self.pointer else replace(self, view=view, pointer=pointer)

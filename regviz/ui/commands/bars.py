@@ -1,0 +1,175 @@
+"""Builds the menu bar and the toolbar from the declared commands, and keeps them current."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from regviz.queries.results import Results
+from regviz.scene.state import State
+from regviz.ui.canvas.tools import TOOLS
+from regviz.ui.commands.command import Command, Item, Menu
+from regviz.ui.state.presenter import Presenter
+from regviz.ui.state.store import Store
+from regviz.ui.theme import theme_of
+from regviz.ui.widgets.controls import as_tooltip
+from regviz.ui.widgets.keys import sequences, with_keys
+from regviz.ui.widgets.style import icon
+
+# fmt: off
+# Commands, by the start of their names, that would act on points which a lab hides.
+_NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redraw", "reshuffle", "sketch-truth",
+                "guess", "what-if", "by-hand", "pin", "unpin", "next-fold", "previous-fold", "copy-points",
+                "copy-python")
+
+# By name. "|" is a separator, and ">" pushes the rest to the right.
+_TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "|", "show", "try", "|", "gallery", "examples",
+            "open", "|", "undo", "redo", ">", "back", "forward", "all-controls", "toggle-panels", "present")
+# fmt: on
+_ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels", "all-controls", "menus")
+
+
+class Bars(Presenter):
+    watches = ("tool", "sketching", "snap", "what_if", "selection", "dragged_from")
+
+    def __init__(self, window: QMainWindow, store: Store, menus: Sequence[Menu]) -> None:
+        self._window, self._store = window, store
+        self.actions: dict[str, QAction] = {}
+        self._declared: dict[str, Command | Menu] = {}
+        self._shown: dict[str, tuple[bool, bool, str]] = {}
+        self._all_menus = QMenu(window)
+        for declared in menus:
+            window.menuBar().addMenu(menu := self._menu(declared, window))
+            self._all_menus.addMenu(menu)
+        self.toolbar = QToolBar("Tools", movable=False)
+        self._placed: dict[str, QAction] = {}
+        self._buttons: dict[str, QToolButton] = {}
+        for name in _TOOLBAR:
+            self._add_to_toolbar(name)
+        window.addToolBar(self.toolbar)
+        store.changed.connect(self._follow_history)
+        self._history: object = None
+        self.restyle()
+
+    def present(self, state: State, results: Results) -> None:
+        self._update_all()
+        self._fit_toolbar()
+
+    def show_menus(self) -> None:
+        """Every menu in one, for when presenting hides the menu bar."""
+        self._all_menus.popup(self.toolbar.mapToGlobal(self.toolbar.rect().bottomLeft()))
+
+    def restyle(self) -> None:
+        theme = theme_of(self._window)
+        self.toolbar.setIconSize(QSize(theme.px(16), theme.px(16)))
+        for name, made in self._buttons.items():
+            picture = icon(self._declared[name].icon, theme)
+            if isinstance(self._declared[name], Command):  # the menu bar would show a menu's icon for its title
+                self.actions[name].setIcon(picture)
+                self.actions[name].setIconVisibleInMenu(False)
+            made.setIcon(picture)
+        self._fitted_for: object = None
+
+    def _menu(self, declared: Menu, parent: QWidget) -> QMenu:
+        menu = QMenu(declared.title, parent, toolTipsVisible=True)
+        self.actions[declared.name], self._declared[declared.name] = menu.menuAction(), declared
+        if callable(items := declared.items):
+            menu.aboutToShow.connect(menu.clear)
+            menu.aboutToShow.connect(lambda: self._fill(menu, items(), lasting=False))
+        else:
+            self._fill(menu, items, lasting=True)
+        return menu
+
+    def _fill(self, menu: QMenu, items: Sequence[Item], *, lasting: bool) -> None:
+        for item in items:
+            if item is None:
+                menu.addSeparator()
+            elif isinstance(item, Menu):
+                menu.addMenu(self._menu(item, menu))
+            else:
+                action = QAction(item.title, menu, checkable=item.checked is not None)
+                action.setObjectName(item.name)
+                action.setShortcuts(sequences(item.keys))
+                if item.tip:
+                    action.setToolTip(as_tooltip(with_keys(item.tip, item.keys)))
+                action.triggered.connect(lambda _=False, item=item: self._run(item))
+                menu.addAction(action)
+                if lasting:
+                    self._window.addAction(action)  # its keys work while the menu bar is hidden too
+                    self.actions[item.name], self._declared[item.name] = action, item
+                elif item.enabled is not None:
+                    action.setEnabled(bool(item.enabled()))
+
+    def _run(self, command: Command) -> None:
+        with self._store.telling_refusals():
+            command.run()
+        self._shown.pop(command.name, None)  # Qt has toggled its tick, whatever came of it
+        self._update_all()
+
+    def _follow_history(self) -> None:
+        """Undo and Delete must work at once, not only from the next frame."""
+        store = self._store
+        if (now := (store.history.undo_label, store.history.redo_label, len(store.pointer.selection))) != self._history:
+            self._history = now
+            self._update_all()
+
+    def _update_all(self) -> None:
+        in_lab = self._store.view.stage != "canvas"
+        for name, command in self._declared.items():
+            if isinstance(command, Command):
+                enabled = not (in_lab and name.startswith(_NEED_CANVAS)) and (not command.enabled or command.enabled())
+                title = command.live_title() if command.live_title else command.title
+                if (now := (bool(enabled), bool(command.checked and command.checked()), title)) != self._shown.get(
+                    name
+                ):
+                    self._shown[name], action = now, self.actions[name]
+                    action.setEnabled(now[0])
+                    action.setChecked(now[1])
+                    action.setText(title)
+
+    def _add_to_toolbar(self, name: str) -> None:
+        if name == "|":
+            self.toolbar.addSeparator()
+            return
+        if name == ">":
+            spacer = QWidget()
+            spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            self.toolbar.addWidget(spacer)
+            return
+        declared, action = self._declared[name], self.actions[name]
+        title = declared.title.replace("&", "").removesuffix("…")
+        made = self._buttons[name] = QToolButton()
+        made.setObjectName(f"{name}-button")
+        made.setAccessibleName(title)
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if isinstance(declared, Menu):
+            made.setText(" " + title)
+            made.setToolTip(as_tooltip(declared.tip))
+            made.setMenu(next(m for m in self._window.findChildren(QMenu) if m.menuAction() is action))
+            made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        else:
+            action.setIconText(" " + title)
+            made.setDefaultAction(action)
+        self._placed[name] = self.toolbar.addWidget(made)
+
+    def _fit_toolbar(self) -> None:
+        """Words beside the icons where there is room; the tools lose theirs first."""
+        window = self._window
+        offered = {name: not (test := self._declared[name].offered) or bool(test()) for name in self._placed}
+        if self._fitted_for == (window.width(), offered):
+            return
+        self._fitted_for = (window.width(), offered)
+        for name, action in self._placed.items():
+            action.setVisible(offered[name])
+        style = Qt.ToolButtonStyle
+        tools = (*_ICON_ONLY, "tool-", "snap", "open")
+        for bare in (_ICON_ONLY, tools, (*tools, "examples", "present"), ("",)):
+            for name, made in self._buttons.items():
+                made.setToolButtonStyle(
+                    style.ToolButtonIconOnly if name.startswith(bare) else style.ToolButtonTextBesideIcon
+                )
+            if (layout := self.toolbar.layout()) is not None:
+                layout.invalidate()
+            if self.toolbar.sizeHint().width() <= window.width():
+                break

@@ -1,0 +1,50 @@
+"""The Lessons menu. The lessons themselves are read only when a topic is opened."""
+
+from functools import partial
+
+from regviz.lessons import TOPICS
+from regviz.ui.commands.command import Command, Item, Menu
+from regviz.ui.lessons.keys import KEYS
+from regviz.ui.lessons.school import School
+from regviz.ui.state.store import Store
+
+
+def lessons_menu(store: Store, school: School) -> Menu:
+    def start(slug: str) -> None:
+        school.classroom.open_built_in(slug)
+
+    def topic(name: str) -> list[Item]:
+        from regviz.lessons.catalog import catalog
+
+        entries = (entry for entry in catalog().values() if entry.topic == name)
+        return [Command(f"lesson-{e.slug}", e.title, partial(start, e.slug), tip=e.summary) for e in entries]
+
+    def in_lesson() -> bool:
+        return store.state.staging.in_lesson
+
+    def pressing(name: str, title: str, key: str) -> Command:
+        return Command(name, title, partial(school.press, key), KEYS[key], enabled=in_lesson)
+
+    # fmt: off
+    return Menu("lessons", "&Lessons", (
+        Command("gallery", "Lessons", lambda: school.gallery.present(), "Ctrl+L", icon="graduation-cap",
+                tip="Guided lessons, with questions that check themselves.", live_title=lambda: "&Gallery…"),
+        None,
+        *(Menu(f"topic-{name}", title, partial(topic, name)) for name, title in TOPICS.items()),
+        None,
+        pressing("step-next", "&Next step", "NEXT"),
+        pressing("step-back", "&Previous step", "PREVIOUS"),
+        Command("step-focus", "Go &to the card", lambda: school.classroom.card.take_focus(), "F6", enabled=in_lesson),
+        pressing("step-check", "&Check the answer", "CHECK"),
+        pressing("step-hint", "&Hint", "HINT"),
+        pressing("step-answer", "Show the &answer", "ANSWER"),
+        pressing("step-restart", "&Restart the step", "RESTART"),
+        Command("leave-lesson", "&Leave the lesson", lambda: school.classroom.leave(), KEYS["LEAVE"],
+                enabled=in_lesson),
+        None,
+        Command("write-lesson", "&Write a lesson…", lambda: school.editor.present(), "Ctrl+Shift+L",
+                tip="Capture scenes as steps, add text and questions, and save one file for your students."),
+        Command("capture-step", "Capture this &scene as a step", lambda: school.editor.capture(), "Ctrl+Shift+K",
+                tip="Add what the window shows to the lesson that you are writing."),
+    ))
+    # fmt: on

@@ -1,0 +1,86 @@
+"""The View menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from regviz.figures.layers import LAYERS
+from regviz.scene.panels import PANELS, WORKSPACES
+from regviz.scene.view import ZOOM_STEP
+from regviz.ui.appearance import CHOICES, Appearance
+from regviz.ui.commands.command import Command, Menu
+from regviz.ui.commands.showing import Showing
+from regviz.ui.lessons.school import School
+from regviz.ui.projector import Projector
+from regviz.ui.sidebar import Sidebar
+from regviz.ui.state.store import Store
+
+
+def view_menu(
+    store: Store,
+    appearance: Appearance,
+    projector: Projector,
+    panels: Showing,
+    sidebar: Sidebar,
+    school: School,
+    show_menus: Callable[[], None],
+) -> Menu:
+    def has_layer(name: str) -> bool:
+        return name in store.view.layers
+
+    def toggle_layer(name: str) -> None:
+        store.set_view(store.view.with_layer(name, not has_layer(name)))
+
+    def has_theme(name: str) -> bool:
+        return appearance.choice == name
+
+    def presenting() -> bool:
+        return projector.active
+
+    def click(direction: int) -> None:
+        if store.state.staging.in_lesson:
+            school.press("FORWARD" if direction > 0 else "BACK")
+        else:
+            projector.click(direction)
+
+    # fmt: off
+    show = Menu("show", "&Show", [
+        Command(f"layer-{layer.name}", layer.switch.title, partial(toggle_layer, layer.name), layer.switch.shortcut,
+                tip=layer.switch.tip, checked=partial(has_layer, layer.name))
+        for layer in reversed(LAYERS) if layer.switch], icon="layers", tip="Choose what is drawn on the canvas.")
+    return Menu("view", "&View", (
+        show,
+        Menu("workspaces", "&Workspace", [
+            Command(f"workspace-{name}", title, partial(panels.switch_to, name), f"Ctrl+{index + 1}", tip=tip)
+            for index, (name, (title, tip)) in enumerate(WORKSPACES.items())]),
+        Menu("panels", "&Panel", [
+            Command(f"panel-{name}", home.title, partial(panels.reveal, name)) for name, home in PANELS.items()]),
+        Command("toggle-panels", "Panels", panels.toggle, "Ctrl+B", icon="panel-right", tip="Show or hide the panels.",
+                checked=lambda: store.view.panels and projector.shows_panels,
+                offered=lambda: projector.active and not store.state.staging.in_lesson),
+        Command("all-controls", "All controls", sidebar.toggle_expanded, "Ctrl+K", icon="sliders-horizontal",
+                tip="Show every control of the model and of validation, or only those that matter now.",
+                enabled=lambda: sidebar.brief, checked=lambda: sidebar.expanded, offered=lambda: sidebar.brief),
+        None,
+        Command("zoom-in", "Zoom &in", lambda: store.set_view(store.view.zoomed(ZOOM_STEP)), "+ or ="),
+        Command("zoom-out", "Zoom &out", lambda: store.set_view(store.view.zoomed(1 / ZOOM_STEP)), "-"),
+        Command("zoom-fit", "&Fit the view to the points",
+                lambda: store.set_view(store.view.fitted_to(store.document.data)), "F"),
+        None,
+        Menu("themes", "&Theme", [
+            Command(f"theme-{name}", title, partial(appearance.choose, name), checked=partial(has_theme, name))
+            for name, title in CHOICES.items()]),
+        Command("text-larger", "&Larger text", lambda: appearance.resize_text(1), "Ctrl++ or Ctrl+="),
+        Command("text-smaller", "S&maller text", lambda: appearance.resize_text(-1), "Ctrl+-"),
+        Command("text-usual", "&Usual text size", lambda: appearance.resize_text(None), "Ctrl+0"),
+        None,
+        Command("present", "Present", projector.toggle, "F5", icon="presentation",
+                tip="Full screen, with large type, for a projector.", checked=presenting),
+        Command("forward", "Next fold, reveal or step", lambda: click(1), "PgDown", icon="chevron-right",
+                tip="The reveal or the next fold; in a lesson, the answer and then the next step.", offered=presenting),
+        Command("back", "Previous fold or step", lambda: click(-1), "PgUp", icon="chevron-left",
+                tip="The fold before; in a lesson, the step before.", offered=presenting),
+        Command("menus", "All the menus", show_menus, "F10", icon="menu",
+                tip="All the menus, while the menu bar is hidden.", offered=presenting),
+        Command("escape", "Cancel, or leave the mode", projector.escape, "Esc"),
+    ))
+    # fmt: on

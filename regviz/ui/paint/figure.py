@@ -1,0 +1,224 @@
+"""A figure's axes and legend, laid out in any rectangle on screen or in a file."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from regviz.figures.axis import SCALE_TICKS, Axis, Tick, multiples, ticks
+from regviz.figures.figure import Chart, Figure, Legend, Multiples, Swatch
+from regviz.figures.marks import Dots, Heat, Mark
+from regviz.ui.paint.surface import Surface, Viewport, paint
+from regviz.ui.theme import GAP, TIGHT, Theme
+
+_BAR = 10  # the width of a map's bar of colours
+
+
+def frame_of(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
+    """Where the marks go, when the figure fills this rectangle."""
+    if figure.scale is not None:
+        return _beside_bar(figure, figure.scale, _no_taller_than_wide(figure, figure.scale, rect, theme), theme)
+    frame, across, up = _plain_frame(figure, rect, theme), figure.x, figure.y
+    if figure.same_units:
+        for _ in range(2):  # twice, since the numbers' width moves the frame
+            room = frame.rect
+            unit = max((across.high - across.low) / room.width(), (up.high - up.low) / room.height())
+            widened = replace(figure, x=_spanning(across, unit * room.width()), y=_spanning(up, unit * room.height()))
+            frame = _plain_frame(widened, rect, theme)
+    return frame
+
+
+def paint_chart(chart: Chart, painter: QPainter, rect: QRectF, theme: Theme, *, vector: bool) -> None:
+    surface = Surface(painter, frame_of(chart.figure, rect, theme), theme, vector)
+    paint_axes(chart.figure, surface, rect)
+    paint_marks(surface, (*chart.backdrop, *chart.marks))
+
+
+def paint_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
+    if (scale := figure.scale) is None:
+        _paint_plain_axes(figure, surface, outer)
+        return
+    _paint_plain_axes(figure, surface, _no_taller_than_wide(figure, scale, outer, surface.theme))
+    rect, painter = surface.frame.rect, surface.painter
+    bar = Viewport(QRectF(rect.right() + GAP, rect.top(), surface.theme.px(_BAR), rect.height()), Axis(), scale)
+    paint(Heat(np.linspace(0, 1, 128)[:, None], smooth=True), replace(surface, frame=bar))
+    for value, label in ticks(scale, SCALE_TICKS):
+        surface.write(label, QPointF(bar.rect.right() + TIGHT, bar.py(value)))
+    painter.save()
+    painter.translate(outer.right() - 2, rect.center().y())
+    painter.rotate(-90)
+    surface.write(scale.label, QPointF(), (0.5, 1), "ink", within=QRectF(-rect.height() / 2, -100, rect.height(), 100))
+    painter.restore()
+
+
+def _spanning(axis: Axis, span: float) -> Axis:
+    more = (span - (axis.high - axis.low)) / 2
+    return replace(axis, low=axis.low - more, high=axis.high + more)
+
+
+def _no_taller_than_wide(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> QRectF:
+    full = _beside_bar(figure, scale, rect, theme).rect
+    spare = max(full.height() - full.width(), 0) / 2
+    return rect.adjusted(0, spare, 0, -spare)
+
+
+def _beside_bar(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> Viewport:
+    widest = max((theme.width(label) for _, label in ticks(scale, SCALE_TICKS)), default=0)
+    room = theme.px(_BAR) + 2 * TIGHT + widest + QFontMetricsF(theme.font(11)).height() + TIGHT
+    return _plain_frame(figure, rect.adjusted(0, 0, -min(room, rect.width() / 3), 0), theme)
+
+
+def _plain_frame(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
+    line = QFontMetricsF(theme.font(11)).height()
+    rows = max((row + 1 for _, row, _ in _swatch_places(figure.legend, rect.width() - GAP, theme)), default=0)
+    top = GAP + (line + 2) * (rows + bool(figure.title))
+    bottom = TIGHT + (line + 2) * ((figure.x.named != ()) + bool(figure.x.label))
+    height = max(rect.height() - top - bottom, 10)
+    # Whole multiples of two digits, so that the frame stays put while the numbers change.
+    widest = max((theme.width(label) for _, label in _y_ticks(figure.y, height, theme)), default=0)
+    pair = 2 * theme.width("0")
+    left = (
+        TIGHT + (line + TIGHT) * bool(figure.y.label) + (pair * max(math.ceil(widest / pair), 2) + TIGHT) * (widest > 0)
+    )
+    left = min(left, rect.width() / 2)
+    width = max(rect.width() - left - GAP, 10)
+    return Viewport(QRectF(*map(round, (rect.left() + left, rect.top() + top, width, height))), figure.x, figure.y)
+
+
+def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
+    painter, frame, theme, rect = surface.painter, surface.frame, surface.theme, surface.frame.rect
+    across, up = _x_ticks(frame.x, rect.width(), theme), _y_ticks(frame.y, rect.height(), theme)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(theme.colour("grid"), 1))
+    for x in frame.px(_grid(frame.x, across)).tolist():
+        painter.drawLine(QLineF(x, rect.top(), x, rect.bottom()))
+    for y in frame.py(_grid(frame.y, up)).tolist():
+        painter.drawLine(QLineF(rect.left(), y, rect.right(), y))
+    if figure.x.grid or figure.y.grid:
+        painter.setPen(QPen(theme.colour("line"), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(rect)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for x, (_, label) in zip(frame.px(np.array([t[0] for t in across])).tolist(), across, strict=True):
+        surface.write(label, QPointF(x, rect.bottom() + 3), (0.5, 0), within=outer)
+    for y, (_, label) in zip(frame.py(np.array([t[0] for t in up])).tolist(), up, strict=True):
+        surface.write(label, QPointF(rect.left() - TIGHT - 1, y), (1, 0.5))
+    if figure.x.label:
+        surface.write(figure.x.label, QPointF(rect.center().x(), outer.bottom() - 2), (0.5, 1), "ink", within=outer)
+    if figure.y.label:
+        painter.save()
+        painter.translate(outer.left() + 2, rect.center().y())
+        painter.rotate(-90)
+        room = QRectF(-rect.height() / 2 - GAP, 0, rect.height() + 2 * GAP, 100)
+        surface.write(figure.y.label, QPointF(), (0.5, 0), "ink", within=room)
+        painter.restore()
+    if figure.title:
+        surface.write(figure.title, QPointF(rect.center().x(), rect.top() - 2), (0.5, 1), "ink", within=outer)
+    _paint_swatches(surface, figure.legend, outer.adjusted(TIGHT, 2, -TIGHT, 0))
+    if figure.message:
+        painter.setFont(theme.font(12))
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(
+            rect.adjusted(GAP, 0, -GAP, 0),
+            Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+            figure.message,
+        )
+
+
+def paint_marks(surface: Surface, marks: Iterable[Mark]) -> None:
+    painter = surface.painter
+    outer = painter.clipBoundingRect().toRect() if painter.hasClipping() else None
+    painter.save()
+    try:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        kind = Qt.ClipOperation.ReplaceClip if outer is None else Qt.ClipOperation.IntersectClip
+        painter.setClipRect(surface.frame.rect.toRect(), kind)
+        for mark in marks:
+            paint(mark, surface)
+    finally:
+        painter.restore()
+        if surface.vector:  # the SVG writer does not notice a clip being restored
+            painter.setClipRect(outer or painter.viewport())
+
+
+@paint.register
+def _legend(mark: Legend, surface: Surface) -> None:
+    rect, theme = surface.frame.rect, surface.theme
+    if mark.backed:
+        places = list(_swatch_places(mark.swatches, rect.width() - 2 * GAP, theme))
+        width = max(left + theme.width(swatch.label) for swatch, _, left in places) + theme.px(17) + 2 * GAP
+        height = (places[-1][1] + 1) * (QFontMetricsF(theme.font(11)).height() + 2) + 2 * TIGHT
+        surface.painter.fillRect(QRectF(rect.left(), rect.top(), width, height), theme.colour("paper", 0.85))
+    _paint_swatches(surface, mark.swatches, rect.adjusted(GAP, TIGHT, -GAP, 0))
+
+
+@paint.register
+def _multiples(mark: Multiples, surface: Surface) -> None:
+    for chart, rect in zip(mark.cells, cell_rects(mark, surface.frame.rect), strict=True):
+        paint_chart(chart, surface.painter, rect.adjusted(-3, -5, 5, 3), surface.theme, vector=surface.vector)
+
+
+def cell_rects(grid: Multiples, rect: QRectF) -> list[QRectF]:
+    count = max(len(grid.cells), 1)
+    columns = grid.columns or max(
+        range(1, count + 1), key=lambda c: min(rect.width() / c / 1.3, rect.height() / math.ceil(count / c))
+    )
+    width, height = rect.width() / columns, rect.height() / math.ceil(count / columns)
+    corners = (divmod(index, columns) for index in range(len(grid.cells)))
+    return [QRectF(rect.left() + c * width, rect.top() + r * height, width, height) for r, c in corners]
+
+
+def _swatch_places(swatches: Sequence[Swatch], width: float, theme: Theme) -> Iterator[tuple[Swatch, int, float]]:
+    """Each swatch with its row and its distance from the left."""
+    row, left = 0, 0.0
+    for swatch in swatches:
+        length = theme.px(17) + theme.width(swatch.label)
+        if left and left + length > width:
+            row, left = row + 1, 0.0
+        yield swatch, row, left
+        left += length + theme.px(9)
+
+
+def _paint_swatches(surface: Surface, swatches: Sequence[Swatch], rect: QRectF) -> None:
+    theme = surface.theme
+    line = QFontMetricsF(theme.font(11)).height() + 2
+    for swatch, row, left in _swatch_places(swatches, rect.width(), theme):
+        box = QRectF(rect.left() + left, rect.top() + row * line, theme.px(13), line)
+        if swatch.look == "area":
+            surface.painter.fillRect(box.adjusted(0, 3, 0, -3), theme.colour(swatch.colour, 0.3))
+        elif swatch.look in ("line", "dashed"):
+            middle = box.center().y()
+            surface.line(
+                QLineF(box.left(), middle, box.right(), middle), swatch.colour, 2, dashed=swatch.look == "dashed"
+            )
+        else:
+            ring, sample = swatch.look == "ring", replace(surface, frame=Viewport(box, Axis(), Axis()))
+            paint(Dots(0.5, 0.5, swatch.colour, 8, shape="circle" if ring else swatch.look, hollow=ring), sample)
+        surface.write(swatch.label, QPointF(box.left() + theme.px(17), box.center().y()), colour="ink", backed=True)
+
+
+def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
+    if axis.grid_step:
+        return np.array(multiples(axis.low, axis.high, axis.grid_step))
+    return np.array([value for value, _ in marked if axis.grid])
+
+
+def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
+    room = 12 if axis.named else 46 if height > theme.px(300) else 26
+    return ticks(axis, max(2, min(int(height / theme.px(room)), 40 if axis.named else 14)))
+
+
+def _x_ticks(axis: Axis, width: float, theme: Theme) -> Sequence[Tick]:
+    """As many marks as there is room for, without their labels touching."""
+    most = max(2, int(width / theme.px(14 if axis.named else 26 if axis.whole else 48)))
+    most = most if axis.named else min(most, 20 if axis.whole else 14)
+    while True:
+        marked = ticks(axis, most)
+        widest = max((theme.width(label) for _, label in marked), default=0)
+        gaps = np.diff(axis.share(np.array([value for value, _ in marked]))) * width
+        if most <= 1 or not len(gaps) or gaps.min() >= widest + GAP:
+            return marked
+        most = most * 3 // 4

@@ -1,1 +1,0 @@
-"""Plots: figures made of marks, painted in pixels."""
