@@ -120,9 +120,8 @@ class Bars(Presenter):
             if isinstance(command, Command):
                 enabled = not (in_lab and name.startswith(_NEED_CANVAS)) and (not command.enabled or command.enabled())
                 title = command.live_title() if command.live_title else command.title
-                if (now := (bool(enabled), bool(command.checked and command.checked()), title)) != self._shown.get(
-                    name
-                ):
+                now = bool(enabled), bool(command.checked and command.checked()), title
+                if now != self._shown.get(name):
                     self._shown[name], action = now, self.actions[name]
                     action.setEnabled(now[0])
                     action.setChecked(now[1])

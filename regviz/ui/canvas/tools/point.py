@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.arrays import Ints
+from regviz.arrays import Floats, Ints
 from regviz.figures.axis import round_step
 from regviz.figures.places import row_at, settled, shown, snap_step
 from regviz.scene import edits
@@ -16,21 +16,24 @@ _MOST_ROUNDED = 1000
 
 def add(store: Store, touch: Touch) -> Drag:
     """The new point follows the pointer until it is let go."""
-    gesture = store.begin("Add point")
+    gesture, start = store.begin("Add point"), store.document.data
+
+    def row(at: Touch) -> Floats:
+        return np.array([row_at(store.view, settled(store.state, (at.x, at.y)))])
+
+    gesture.preview(lambda document: edits.add_points(document, row(touch)))
+    added = store.document.data.ids[start.n :]
+    store.point(selection=added, dragged_from=start)
 
     def place(at: Touch) -> None:
-        row = row_at(store.view, settled(store.state, (at.x, at.y)))
-        gesture.preview(lambda document: edits.add_points(document, np.array([row])))
-        if gesture.live:
-            start = gesture.start.document.data
-            store.select(np.arange(start.n, store.document.data.n), dragged_from=start)
+        if len(added):
+            gesture.extend(lambda document: edits.move_points(document, added, row(at)))
 
     def finish() -> None:
         if gesture.live:
             gesture.commit()
             store.point(selection=no_points())
 
-    place(touch)
     return Drag(place, finish)
 
 
