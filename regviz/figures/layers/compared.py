@@ -28,8 +28,7 @@ class ComparedCurves(Layer):
         marks, legend, few = [], [], len(state.document.compared) <= 6
         for index, row in enumerate(state.document.compared):
             if (curve := results.value(Traced, index)) is not None:
-                marks.append(
-                    Curve(*curve, candidate_colour(state.document, index), 1.75 if few else 1, alpha=1 if few else 0.45)
-                )
-                legend.append(Swatch(row.model.describe(), candidate_colour(state.document, index)))
+                colour, key = candidate_colour(state.document, index), f"row {index + 1}"
+                marks.append(Curve(*curve, colour, 1.75 if few else 1, alpha=1 if few else 0.45, key=key))
+                legend.append(Swatch(row.model.describe(), colour))
         return Drawing(marks, tuple(legend) if few else ())  # the table is the key to more

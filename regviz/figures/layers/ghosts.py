@@ -24,7 +24,7 @@ class Ghosts(Layer):
         for index, pin in enumerate(pins):
             if (curve := results.value(Traced, index)) is not None:
                 colour = "muted" if index == len(pins) - 1 else series(index + 1)
-                marks.append(Curve(*curve, colour, 2, dashed=True))
+                marks.append(Curve(*curve, colour, 2, dashed=True, key=f"pin {index + 1}"))
                 legend.append(Swatch(_title(pin, state.document), colour, "dashed"))
         return Drawing(marks, tuple(legend))
 
