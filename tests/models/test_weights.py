@@ -169,3 +169,21 @@ def test_a_local_fit_of_many_points_is_weighted_least_squares(inputs):
 def test_bad_weights_are_refused_by_name(weights, words):
     with pytest.raises(regviz.InputError, match=words):
         regviz.Linear().fit([1, 2, 3], [1, 2, 4], weights)
+
+
+def test_validation_and_sweeps_weigh_both_the_fits_and_the_errors():
+    random = np.random.default_rng(3)
+    x, y, weights, labels = random.normal(size=(24, 2)), random.normal(size=24), random.random(24), np.arange(24) % 3
+    weights[5] = 0
+
+    def by_hand(penalty):
+        errors = []
+        for held in (labels == fold for fold in range(3)):
+            fit = Ridge(penalty).fit(x[~held], y[~held], weights[~held])
+            errors.append(np.average((y[held] - fit.predict(x[held])) ** 2, weights=weights[held]))
+        return errors
+
+    folds = regviz.Folds(labels)
+    assert_allclose(regviz.cross_validate(regviz.Linear(penalty=2), x, y, folds, weights).fold_mse, by_hand(2))
+    swept = regviz.sweep(regviz.Linear(), "penalty", [0.5, 2], x, y, folds, weights)
+    assert_allclose(swept.cv_mse, [np.mean(by_hand(0.5)), np.mean(by_hand(2))])
