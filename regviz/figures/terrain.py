@@ -62,7 +62,7 @@ def _legend(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Swat
     shrinks = terrain.path is not None
     drawn = {
         Swatch("Best fit", "accent", "circle"): True,
-        Swatch("Your fit", "guess", "ring"): travellers.hand is not None,
+        Swatch("Your fit", "guess", "circle" if solid else "ring"): travellers.hand is not None,
         Swatch("Optimiser", DESCENT_COLOUR): travellers.steps is not None,
         Swatch("As λ rises", "ink"): shrinks,
         Swatch("Equal penalty", _PENALTY_COLOUR): shrinks and (not solid or terrain.penalty is not None),

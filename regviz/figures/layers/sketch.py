@@ -20,7 +20,7 @@ _MOST_CORNERS = 24
 
 class SketchedCurve(Layer):
     name = "sketch"
-    watches = ("sketching",)
+    watches = ("sketching", "hovered_fold")
 
     def applies(self, state: State) -> bool:
         return bool(state.document.sketch.x)
@@ -42,7 +42,8 @@ class SketchedCurve(Layer):
         if (curve := results.value(Traced)) is not None and sketch.has_width and len(curve[0]):
             x = np.linspace(sketch.x[0], sketch.x[-1], 800)
             marks.insert(0, Band(x, sketch.at(x), np.interp(x, *curve), "guess", 0.2))
-            legend += [Swatch("The fit", "accent"), Swatch("Where they differ", "guess", "area")]
+            fit_colour = "accent" if state.shown_fold is None else "faint"  # the fold's own fit then has the accent
+            legend += [Swatch("The fit", fit_colour), Swatch("Where they differ", "guess", "area")]
         gap = results.value(SketchAgainstFit)
         note = f"{math.floor(100 * gap.close_share)}% of your sketch is close to the fit." if gap else ""
         return Drawing(marks, tuple(legend), note)
