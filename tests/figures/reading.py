@@ -8,14 +8,17 @@ import pytest
 from sklearn.model_selection import PredefinedSplit
 
 from regviz.data.sample import Sample
+from regviz.data.sketch import Sketch
 from regviz.figures.layers import LAYERS
-from regviz.figures.marks import Curve
+from regviz.figures.marks import Band, Boxes, Curve
 from regviz.figures.pictures import figure_of, panel_picture
 from regviz.models.basis import Linear
 from regviz.queries.query import Answers
 from regviz.queries.results import Results
-from regviz.scene import scenes
+from regviz.scene import edits, scenes
+from regviz.scene.document import Pin
 from regviz.scene.state import State
+from regviz.scene.view import SWITCHED_LAYERS
 from regviz.validation.splits import Folds
 
 X = np.array([0.5, 1.3, 2.1, 2.6, 3.8, 4.4, 5.3, 6.1, 6.7, 7.9, 8.6, 9.5])
@@ -26,6 +29,7 @@ FOLD = np.arange(12) % 3
 SPLITS = PredefinedSplit(FOLD)
 TESTED = FOLD == 1
 HOLD_OUT = Folds(np.where(TESTED, 0, -1))
+ROLE = re.compile(r"paper|window|line|ink|muted|faint|accent|tint|point|train|held|truth|guess|series\d|#[0-9a-f]{6}")
 
 
 def state_of(x=X, y=Y, model=None, cv=None, **document):
@@ -79,8 +83,47 @@ def with_options(state, prefix, **options):
     return state
 
 
+def busy(state):
+    """With every layer that can be on at once."""
+    document = state.document
+    pins = (Pin(Linear(), document.data),) if document.data.n else ()
+    state = edited(state, pins=pins, compared=(edits.candidate(Linear()),), sketch=Sketch((1, 9), (2, 8)))
+    state = viewed(showing(state, *SWITCHED_LAYERS), panels=("comparison", "descent", "bias-variance"))
+    return state.pointing(tool="probe", trial=(2.0, 3.0), function=0, selection=document.data.ids[:1])
+
+
+def every_mark(chart):
+    for mark in chart.keyed().values():
+        yield from (mark, *getattr(mark, "solids", ()))
+        for cell in getattr(mark, "cells", ()):
+            yield from every_mark(cell)
+
+
+def legible(picture):
+    """Its axes have a length, its colours are the theme's, and its legend shows marks as they are drawn."""
+    for chart in picture.charts:
+        for axis in chart.figure.x, chart.figure.y:
+            assert -np.inf < axis.low < axis.high < np.inf and (axis.low > 0 or not axis.log)
+        marks = [mark for mark in every_mark(chart) if hasattr(mark, "colour")]
+        assert all(ROLE.fullmatch(part.colour) for part in (*marks, *chart.figure.legend, *picture.phrases))
+        for swatch in chart.figure.legend:
+            looks = {look_of(mark) for mark in marks if mark.colour == swatch.colour}
+            assert swatch.label and (swatch.look in looks or not looks), (swatch, looks)
+    words = [picture.title, picture.caption, *(phrase.words for phrase in picture.phrases)]
+    assert picture.title and not re.search(
+        r"\b(nan|None)\b", str(words + cells(picture.table) if picture.table else words)
+    )
+    return picture
+
+
+def look_of(mark):
+    if hasattr(mark, "hollow"):
+        return "ring" if mark.hollow else mark.shape
+    return "area" if isinstance(mark, Band | Boxes) else "dashed" if getattr(mark, "dashed", False) else "line"
+
+
 def stage(state):
-    return figure_of(state, Answers())
+    return legible(figure_of(state, Answers()))
 
 
 def canvas(state):
@@ -88,7 +131,7 @@ def canvas(state):
 
 
 def panel(name, state, **options):
-    return panel_picture(name, with_options(state, name, **options), Answers())
+    return legible(panel_picture(name, with_options(state, name, **options), Answers()))
 
 
 def chart_of(name, state, **options):

@@ -210,6 +210,11 @@ def test_a_sketch_is_compared_with_the_fit_only_once_that_shows():
     assert not of_kind(picture.charts[0].marks, Dots, "guess")
 
 
+@pytest.mark.parametrize("fold", [None, 1])
+def test_the_legend_of_a_sketch_points_to_the_fit_that_it_is_compared_with(fold):
+    follows(called(canvas(at_fold(state_of(sketch=Sketch((1, 9), (2, 8))), fold)), "The fit"), LINE)
+
+
 def test_what_if_refits_with_one_more_point():
     chart = canvas(state_of().pointing(trial=(2.0, 9.0)))
     follows(called(chart, "With a point here"), polynomial([*X, 2], [*Y, 9]))

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from regviz.cli import main
-from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.figures.charts import HIDDEN_FIT
 from regviz.figures.figure import Chart
@@ -25,7 +24,6 @@ from regviz.params import Choice
 from regviz.queries.query import Answers
 from regviz.queries.results import Results
 from regviz.scene import edits
-from regviz.scene.document import Pin
 from regviz.scene.panels import LABS, PANELS
 from regviz.scene.settings import SETTINGS
 from regviz.scene.view import SWITCHED_LAYERS
@@ -34,14 +32,15 @@ from tests.figures.reading import (
     Y,
     about,
     at_fold,
+    busy,
     called,
     canvas,
-    cells,
     chart_of,
     edited,
     fit_hidden,
     layers_in,
     legend,
+    legible,
     mse,
     numbers,
     of_kind,
@@ -66,15 +65,6 @@ AWKWARD = {
 MODELS = {"line": Linear(), "bumps": RadialBasis(count=2, penalty=0.1), "neighbours": NearestNeighbors(k=2)}
 
 
-def busy(state):
-    """With every layer that can be on at once."""
-    document = state.document
-    pins = (Pin(Linear(), document.data),) if document.data.n else ()
-    state = edited(state, pins=pins, compared=(edits.candidate(Linear()),), sketch=Sketch((1, 9), (2, 8)))
-    state = viewed(showing(state, *SWITCHED_LAYERS), panels=("comparison", "descent", "bias-variance"))
-    return state.pointing(tool="probe", trial=(2.0, 3.0), function=0, selection=document.data.ids[:1])
-
-
 def every_setting(name):
     params = SETTINGS[name].params() if name in SETTINGS else {}
     chosen = (key for key in ("mode", "view", "kind", "measure") if isinstance(params.get(key), Choice))
@@ -82,12 +72,7 @@ def every_setting(name):
 
 
 def assert_drawable(picture):
-    assert picture.title and (picture.charts or picture.table)
-    for chart in picture.charts:
-        for axis in chart.figure.x, chart.figure.y:
-            assert -np.inf < axis.low < axis.high < np.inf and (axis.low > 0 or not axis.log)
-    words = [picture.caption, *(phrase.words for phrase in picture.phrases)]
-    assert "nan" not in str(words + (cells(picture.table) if picture.table else []))
+    assert legible(picture).charts or picture.table
 
 
 @pytest.mark.parametrize("model", MODELS)
