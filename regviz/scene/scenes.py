@@ -28,6 +28,10 @@ class Scene:
     document: Document
     view: View
 
+    def __post_init__(self) -> None:
+        if self.view.fold is not None and self.view.fold >= self.document.partition.count:  # they were dealt again
+            object.__setattr__(self, "view", self.view.with_fold(None))
+
 
 def blank() -> Scene:
     return of_points(Sample.empty(), None, None)
