@@ -93,7 +93,8 @@ class SceneRecord1(_Record):
     view: _View | None = None
 
 
-_UNSCALED = ("ridge", "lasso", "rbf", "knn", "kernel", "local")  # by default, however many inputs there were
+# By default, however many inputs there were.
+_UNSCALED = ("ridge", "lasso", "rbf", "sigmoid", "fourier", "knn", "kernel", "local")
 _QUOTED_LABEL = re.compile(r"^((?:Kept|Left out) [^:]*, from line [\d,]+): .*", re.DOTALL)
 
 
@@ -117,13 +118,16 @@ def _known_parts(view: _View) -> dict[str, Any]:
     """Version 1 passed over a layer, a panel or an option that it did not know. Later versions refuse one."""
     options = {}
     for key, value in view.options.items():
-        if key.startswith("sample-grid.") and key != "sample-grid.parameter":  # a comma is now a decimal mark
-            value = "; ".join(str(value).replace(",", " ").split())
+        if is_list := key.startswith("sample-grid.") and key != "sample-grid.parameter":
+            value = "; ".join(str(value).replace(",", " ").split())  # a comma is now a decimal mark
         elif key in ("descent.step", "dimensions.n", "dimensions.k") and isinstance(value, float):
             value = int(value) if key == "descent.step" else round(value)
+        elif key in ("landscape.across", "landscape.up") and re.fullmatch("[0-9]{1,5}", str(value)):
+            value = int(value)
         with suppress(InputError):
-            View().with_option(key, value)
-            options[key] = value
+            read = View().with_option(key, value).options.get(key, value)
+            if is_list or read == value:  # it took no "Weighted" for "weighted", and no "30" for 30
+                options[key] = value
     return {
         "options": options,
         "layers": view.layers and [name for name in view.layers if name in SWITCHED_LAYERS],
