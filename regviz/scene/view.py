@@ -119,7 +119,7 @@ class View:
     def settings(self, kind: type[S]) -> S:
         return cast(S, self.changed_settings.get(kind.prefix, SETTINGS[kind.prefix]))
 
-    def with_settings(self, kind: type[PanelSettings], **values: Any) -> Self:
+    def with_settings(self, kind: type[PanelSettings], /, **values: Any) -> Self:
         return self._holding(self.settings(kind).with_values(values))
 
     @property

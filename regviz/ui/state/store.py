@@ -111,7 +111,7 @@ class Store(QObject):
         """Change fields of the view."""
         self.set_view(replace(self.view, **changes))
 
-    def adjust(self, kind: type[PanelSettings], **values: Any) -> None:
+    def adjust(self, kind: type[PanelSettings], /, **values: Any) -> None:
         """Change a panel's settings."""
         self.set_view(self.view.with_settings(kind, **values))
 
