@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
+from regviz.cli.reading import add_reading_options
 from regviz.version import __version__
 
 _SUMMARIES = {
@@ -96,13 +97,7 @@ def _add_job_options(parser: ArgumentParser) -> None:
     )
     job.add_argument("--seed", type=int, metavar="N", help="which random split to use (default: 0)")
     job.add_argument("--no-shuffle", action="store_true", help="make folds of consecutive rows")
-    reading = parser.add_argument_group("reading the table (worked out unless given)")
-    reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
-    reading.add_argument("--header-row", type=int, metavar="N", help="the row of column names; 0 for none")
-    reading.add_argument("--separator", metavar="CHAR", help="a character, tab or space")
-    reading.add_argument("--decimal", metavar="MARK", help=". or ,")
-    reading.add_argument("--date-order", metavar="ORDER", help="dmy, mdy or ymd")
-    reading.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
+    add_reading_options(parser)
 
 
 def _with_negatives_attached(arguments: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from regviz import text
 from regviz.cli import job
 from regviz.cli.outputs import write_figure, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
+from regviz.cli.reading import read_options
 from regviz.data.sample import Sample
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
@@ -186,7 +187,7 @@ def lessons(_: Namespace) -> None:
 def window(options: Namespace) -> int:
     """Given only a file, the window opens it and asks what it must. With options, they settle everything."""
     settled = options.x or options.y or options.model or options.set or options.cv or options.no_shuffle
-    settled = settled or options.seed is not None or job.read_options(options) != ReadOptions()
+    settled = settled or options.seed is not None or read_options(options) != ReadOptions()
     path = options.file
     if path is not None and not path.exists():
         raise InputError(f"There is no file or command '{path}'. `regviz --help` lists the commands.")

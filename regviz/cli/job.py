@@ -1,6 +1,5 @@
 """From options to a scene: the points, the model and the folds."""
 
-import dataclasses
 import re
 from argparse import Namespace
 from decimal import Decimal, InvalidOperation
@@ -10,8 +9,9 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import Floats, as_inputs
+from regviz.cli.reading import read_options
 from regviz.data.sample import Sample
-from regviz.data.tables import ReadOptions, Table, read_table
+from regviz.data.tables import Table, read_table
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
@@ -20,10 +20,6 @@ from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
 from regviz.validation.splits import Forward, HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.validation.sweeps import MOST_VALUES
-
-
-def read_options(options: Namespace) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(options, field.name) for field in dataclasses.fields(ReadOptions)})
 
 
 def load(options: Namespace) -> Scene:

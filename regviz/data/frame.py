@@ -19,6 +19,12 @@ class Source(Protocol):
     """A table whose cells stay text until a column is first used."""
 
     path: Path | None
+    names: tuple[str, ...]
+    lines: Ints
+
+    @property
+    def kinds(self) -> Sequence[str]:
+        """For each column "number", "date" or "text"."""
 
     def read(self, column: int) -> Floats:
         """A value for each row, NaN where it has none. Raises InputError for a column that cannot be read."""
@@ -73,6 +79,12 @@ class Frame:
     def of(cls, columns: Iterable[Column], count: int, lines: Ints | None = None, source: Source | None = None) -> Self:
         ids = _IDS.take(count)
         return cls(tuple(columns), frozen(np.arange(ids.start, ids.stop)), ids, lines, source)
+
+    @classmethod
+    def unread(cls, source: Source) -> Self:
+        """Every row of the source, and every column still unread."""
+        variables = (Variable(name, kind == "date") for name, kind in zip(source.names, source.kinds, strict=True))
+        return cls.of(map(Column, variables), len(source.lines), source.lines, source)
 
     @property
     def n(self) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz.arrays import frozen
 from regviz.data.examples import Example
-from regviz.data.frame import Column
+from regviz.data.frame import Column, Frame
 from regviz.data.generators import SHAPES, SKETCHED, Generator
 from regviz.data.roles import Roles, framed
 from regviz.data.sample import Sample, Variable
@@ -68,7 +68,7 @@ def with_data(scene: Scene, data: Sample) -> Scene:
 
 
 def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Points, Origin]:
-    frame = table.frame()
+    frame = Frame.unread(table)
     roles = checked_roles(frame, Roles(tuple(inputs), output))
     origin = Origin(table.name, notes=table.notes_on(roles.variables))
     return Points.of(frame, roles), origin

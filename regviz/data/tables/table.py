@@ -3,16 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats
-from regviz.data.frame import Column, Frame
-from regviz.data.roles import Roles
-from regviz.data.sample import Sample, Variable
+from regviz.data.selection import Selection, selected
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
 from regviz.data.tables.columns import CellColumn, Conventions, Kind, Values
@@ -24,13 +22,6 @@ from regviz.work import steps
 _ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)
 _IDENTIFIERS = re.compile(r"(?i:(.*[ _.])?(id|row|no\.?|nr\.?|obs|case))|.*[a-z]I[Dd]")
 _TIMES = re.compile(r"\b(t|time|second|minute|hour|day|week|month|quarter|year|period|age|step|epoch)s?\b", re.I)
-
-
-@dataclass(frozen=True, eq=False)
-class Selection:
-    data: Sample
-    skipped: int
-    notes: tuple[str, ...]
 
 
 class Table:
@@ -66,7 +57,7 @@ class Table:
         )
         self._conventions = Conventions(given, self.understood)
         self._intact, self._places = body.intact, used
-        self._notes, self._lines = tuple(body.notes), body.lines
+        self._notes, self.lines = tuple(body.notes), body.lines
         self._read: dict[int, Values] = {}
         self._has_row_names = any(header) and bool(used and _ROW_NAMES.fullmatch(header[used[0]]))
 
@@ -133,19 +124,9 @@ class Table:
         counts = any(cells == [str(start + row) for row in range(len(cells))] for start in (0, 1))
         return counts and not _TIMES.search(name.replace("_", " "))
 
-    def frame(self) -> Frame:
-        """Every row, and every column still unread."""
-        variables = (Variable(name, kind == "date") for name, kind in zip(self.names, self.kinds, strict=True))
-        return Frame.of(map(Column, variables), self.rows, self._lines, self)
-
     def select(self, inputs: Sequence[int], output: int) -> Selection:
         """The rows that have a value in each of these columns."""
-        if not inputs:
-            raise InputError("Choose at least one column for x.")
-        roles = Roles(tuple(inputs), output)
-        notes = self.notes_on(roles.variables)
-        data = roles.sample(self.frame().reading(roles.variables))
-        return Selection(data, self.rows - data.n, notes)
+        return selected(self, inputs, output)
 
     def read(self, column: int) -> Floats:
         """NaN where a cell holds no value, or may have been pushed there by a separator too many."""
@@ -158,7 +139,7 @@ class Table:
         notes = [*self._notes, *(note for column in values for note in column.notes)]
         keep = self._intact > self._places[max(columns)]
         if not keep.all():
-            line = self._lines[keep.argmin()]
+            line = self.lines[keep.argmin()]
             notes.append(f"{_skipped(~keep)} with more values than there are columns, first on line {line:,}.")
         for column, read in zip(chosen, values, strict=True):
             if (lost := keep & np.isnan(read.numbers)).any():
@@ -173,7 +154,7 @@ class Table:
         if not keep.any():
             raise InputError(f"No row has a value in each of {', '.join(quoted(c.name) for c in chosen)}.")
         if all(_ends_in_sum(read.numbers[keep]) for read in values):
-            notes.append(f"Line {self._lines[keep][-1]:,} is kept, though it may be the totals of the rows above it.")
+            notes.append(f"Line {self.lines[keep][-1]:,} is kept, though it may be the totals of the rows above it.")
         return tuple(dict.fromkeys(notes))
 
     def _values(self, column: int) -> Values:
