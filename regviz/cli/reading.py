@@ -9,6 +9,7 @@ from regviz.data.tables.options import ReadOptions
 def add_reading_options(parser: ArgumentParser) -> None:
     reading = parser.add_argument_group("reading the table (worked out unless given)")
     reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
+    reading.add_argument("--table", type=int, metavar="N", help="which table of the file or sheet, from 1")
     reading.add_argument("--header-row", type=int, metavar="N", help="the row of column names; 0 for none")
     reading.add_argument("--separator", metavar="CHAR", help="a character, tab or space")
     reading.add_argument("--decimal", metavar="MARK", help=". or ,")

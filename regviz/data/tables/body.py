@@ -29,6 +29,7 @@ class Body:
         self._lines: list[Ints] = [np.empty(0, np.intp)]
         self._shifted: dict[int, int] = {}
         self._marked: dict[bool, list[int]] = {True: [], False: []}  # values after a comment mark: kept, and not
+        self.summary_lines: Ints = np.empty(0, np.intp)
         self._beyond = 0  # rows of another table
         self._gap = -1  # the last blank line, or the title after it
         self._end: int | None = None  # the line on which another table starts
@@ -128,8 +129,7 @@ class Body:
     def _drop_summaries(self) -> None:
         summaries = Summaries(self.chunks, self._layout.numeric, self.lines, self._tail())
         self._note("Kept", "row", summaries.doubted, " whose values do not sum up the others")
-        self._note("Left out", "summary row", summaries.found)
-        self._drop(list(summaries.found))
+        self.summary_lines = self.lines[sorted(summaries.found)]
 
     def _drop_footer(self) -> None:
         """Notes under the data."""

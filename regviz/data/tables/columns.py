@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from regviz import text
-from regviz.arrays import Floats, Ints
+from regviz.arrays import Bools, Floats, Ints
 from regviz.data.tables.cells import Content, content, is_number, quoted
 from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS, Day, first_year, fiscal_year, possible_orders, read_date
 from regviz.data.tables.numbers import FLAG, read_number, read_numbers
@@ -42,6 +42,7 @@ class Conventions:
 class Values:
     numbers: Floats  # NaN where a cell has none
     notes: list[str] = field(default_factory=list)
+    codes: Bools | None = None  # the cells such as -999, which stand for a missing value
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +140,7 @@ class CellColumn:
         nines = text.exact(lowest)
         if re.fullmatch(r"-99(?:9+|9*\.9+)", nines) and not any(f"{nines}e0" in chunk for chunk in self.chunks):
             if _stands_apart(lowest, values.numbers):
-                values.numbers[values.numbers == lowest] = np.nan
+                values.codes = values.numbers == lowest
                 verdict = f"marks a missing value. To keep it, write it as {nines}e0"
             else:
                 verdict = "is read as a value, and not as the mark of a missing one"

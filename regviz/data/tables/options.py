@@ -20,6 +20,7 @@ class ReadOptions:
     decimal: str | None = None
     date_order: str | None = None
     encoding: str | None = None
+    table: int | None = None  # of the file or sheet, from 1
 
     def __post_init__(self) -> None:
         if self.header_row is not None and not (isinstance(self.header_row, int) and self.header_row >= 0):

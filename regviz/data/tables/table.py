@@ -1,6 +1,5 @@
 """A table as it was understood, and the points that are chosen from it."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from regviz import text
-from regviz.arrays import LARGEST_VALUE, Bools, Floats
+from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints
 from regviz.data.selection import Selection, selected
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
@@ -58,6 +57,11 @@ class Table:
         self._conventions = Conventions(given, self.understood)
         self._intact, self._places = body.intact, used
         self._notes, self.lines = tuple(body.notes), body.lines
+        summaries = np.flatnonzero(np.isin(body.lines, body.summary_lines))
+        self.left_out: tuple[tuple[str, Ints], ...] = (
+            (("Total or mean of the rows above", summaries),) if len(summaries) else ()
+        )
+        self.tables: tuple[str, ...] = ("Table 1",)
         self._read: dict[int, Values] = {}
         self._has_row_names = any(header) and bool(used and _ROW_NAMES.fullmatch(header[used[0]]))
 
@@ -133,28 +137,42 @@ class Table:
         numbers, trusted = self._values(column).numbers, self._intact > self._places[column]
         return numbers if trusted.all() else np.where(trusted, numbers, np.nan)
 
-    def notes_on(self, columns: Sequence[int]) -> tuple[str, ...]:
+    def missing_codes(self, column: int) -> Bools | None:
+        """The cells such as -999, which `read` gives as they are written."""
+        return None if self.kinds[column] == "text" else self._values(column).codes
+
+    def texts(self, column: int) -> tuple[tuple[str, ...], Floats]:
+        """The distinct texts in order, and each row's place among them: NaN for an empty cell or NA."""
+        cells = "\n".join(self._columns[column].chunks).split("\n")
+        plain = {cell: unescaped(cell) for cell in set(cells) if cell.strip() not in ("", "NA")}
+        places = {level: place for place, level in enumerate(sorted(set(plain.values())))}
+        return tuple(places), np.array([places[plain[cell]] if cell in plain else np.nan for cell in cells], float)
+
+    def notes_on(self, columns: Sequence[int], among: Bools | None = None) -> tuple[str, ...]:
         """They are saved with a scene, so they quote no cell of any other column."""
-        chosen, values = [self._columns[index] for index in columns], [self._values(i) for i in steps(columns)]
-        notes = [*self._notes, *(note for column in values for note in column.notes)]
-        keep = self._intact > self._places[max(columns)]
-        if not keep.all():
-            line = self.lines[keep.argmin()]
-            notes.append(f"{_skipped(~keep)} with more values than there are columns, first on line {line:,}.")
-        for column, read in zip(chosen, values, strict=True):
+        notes = list(self._notes)
+        keep = np.ones(self.rows, bool) if among is None else among.copy()
+        for reason, rows in self.left_out:
+            notes.append(f"Excluded {text.counted(len(rows), 'row')}, from line {self.lines[rows[0]]:,}: {reason}.")
+            if among is None:
+                keep[rows] = False
+        if (lost := keep & (self._intact <= self._places[max(columns)])).any():
+            line = self.lines[lost.argmax()]
+            notes.append(f"{_skipped(lost)} with more values than there are columns, first on line {line:,}.")
+            keep &= ~lost
+        for index in steps(columns):
+            column = self._columns[index]
+            read = Values(self.texts(index)[1]) if column.kind == "text" else self._values(index)
+            notes += read.notes
             if (lost := keep & np.isnan(read.numbers)).any():
                 row = int(lost.argmax())
                 cell = column.cell(row)
                 notes.append(
-                    f"{_skipped(lost)} with no {'date' if column.kind == 'date' else 'number'} in column "
+                    f"{_skipped(lost)} with no {'value' if column.kind == 'text' else column.kind} in column "
                     f"{quoted(column.name)}, first on line {column.lines[row]:,}: "
                     f"{'an empty cell' if content(cell) is Content.EMPTY else quoted(cell)}."
                 )
                 keep &= ~lost
-        if not keep.any():
-            raise InputError(f"No row has a value in each of {', '.join(quoted(c.name) for c in chosen)}.")
-        if all(_ends_in_sum(read.numbers[keep]) for read in values):
-            notes.append(f"Line {self.lines[keep][-1]:,} is kept, though it may be the totals of the rows above it.")
         return tuple(dict.fromkeys(notes))
 
     def _values(self, column: int) -> Values:
@@ -179,12 +197,6 @@ class Table:
                 f"every value must be at most {LARGEST_VALUE:g} in size."
             )
         return values
-
-
-def _ends_in_sum(values: Floats) -> bool:
-    """A totals row with no label. A series that doubles has the same sum, but no such leap at its end."""
-    rest, last = values[:-1], values[-1]
-    return len(rest) >= 4 and abs(last) > 2 * np.abs(rest).max() and math.isclose(rest.sum(), last, rel_tol=1e-12)
 
 
 def _skipped(rows: Bools) -> str:
