@@ -14,6 +14,11 @@ def add_reading_options(parser: ArgumentParser) -> None:
     reading.add_argument("--separator", metavar="CHAR", help="a character, tab or space")
     reading.add_argument("--decimal", metavar="MARK", help=". or ,")
     reading.add_argument("--date-order", metavar="ORDER", help="dmy, mdy or ymd")
+    reading.add_argument("--clock", metavar="FORM", help="whether 1:30 is h:mm or m:ss")
+    reading.add_argument("--unit", metavar="UNIT", help="for a column of mixed units: one of them, scaled or any")
+    reading.add_argument(
+        "--surplus", metavar="KIND", help="for more values than names: decimals, thousands, row-names or extra"
+    )
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
 
 

@@ -1,175 +1,113 @@
-"""The rows under the header, less those that are not data, cut into columns."""
+"""The rows of one table: where they end, and which lines among them are no rows."""
 
 import re
-from collections.abc import Collection, Iterable
-from itertools import compress
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from regviz.arrays import Bools, Ints
-from regviz.data.tables.cells import Block, Content, Row, content
-from regviz.data.tables.headers import is_comment, is_labelled_data, is_rule
+from regviz.arrays import Ints
+from regviz.data.tables.boundaries import next_table
+from regviz.data.tables.cells import Content, Row, content
+from regviz.data.tables.grid import Grid
+from regviz.data.tables.headers import is_comment, is_labelled_data, is_rule, is_value
 from regviz.data.tables.layout import Layout
-from regviz.data.tables.limits import check_shape
-from regviz.data.tables.summaries import Summaries
 from regviz.text import counted
-from regviz.work import steps
+from regviz.work import checkpoint
 
-_NO_LEADING_DIGIT = re.compile(r"\n(?![-+ \f$]*\.?\d)")
+_NO_DIGIT = re.compile(r"\n(?![^\w\n]*\d)")
+_PROSE = re.compile(r"\s*[*†(\[©]|.*[:=]|(?:\S+\s+){5}|(?i:sources?|notes?|quelle|end)\b")
 _FOOTER_ROWS = 200
 
 
+@dataclass(frozen=True, eq=False)
 class Body:
-    """`chunks[column]` holds the column's cells, one block to a string and one cell to a line."""
+    layout: Layout
+    rows: Ints  # of the grid
+    end: int  # the row of the grid at which the next table starts, if there is one
+    notes: tuple[str, ...]
 
-    def __init__(self, blocks: Iterable[Block], layout: Layout, ragged: bool) -> None:
-        self.chunks: list[list[str]] = [[] for _ in range(layout.width)]
-        self.notes = list(layout.notes)
-        self._layout = layout
-        self._lines: list[Ints] = [np.empty(0, np.intp)]
-        self._shifted: dict[int, int] = {}
-        self._marked: dict[bool, list[int]] = {True: [], False: []}  # values after a comment mark: kept, and not
-        self.summary_lines: Ints = np.empty(0, np.intp)
-        self._beyond = 0  # rows of another table
-        self._gap = -1  # the last blank line, or the title after it
-        self._end: int | None = None  # the line on which another table starts
-        rows = 0
-        for block in blocks:
-            rows += self._add(block, ragged)
-            check_shape(rows - _FOOTER_ROWS, layout.width)
-        self.lines = np.concatenate(self._lines)
-        for kept, verb in ((True, "Kept"), (False, "Left out")):
-            if lines := self._marked[kept]:
-                self.notes.append(f"{verb} {counted(len(lines), 'row')} marked as a comment, from line {lines[0]:,}.")
-        if self._end is not None:
-            self.notes.append(
-                f"Left out the other table, or the text, that starts on line {self._end:,}: "
-                f"{counted(self._beyond, 'row')}."
-            )
-        if layout.numeric and rows:
-            self._drop_summaries()
-            self._drop_footer()
-        check_shape(len(self.lines))
-        # How many columns of each row can be trusted: fewer than all if it has a value too many.
-        self.intact = np.full(len(self.lines), layout.width, np.int16)
-        shifted = np.isin(self.lines, list(self._shifted))
-        self.intact[shifted] = [self._shifted[line] for line in self.lines[shifted].tolist()]
 
-    def _add(self, block: Block, ragged: bool) -> int:
-        layout = self._layout
-        self.notes += block.notes
-        keep = block.lines >= layout.first_line
-        if not keep.any():
-            return 0
-        chunks = ["\n".join(column) for column in block.columns(layout.width)]
-        for index in self._suspects(chunks) if self._end is None else ():
-            if keep[index] and self._end is None:
-                keep[index] = self._is_data(block.row(index), int(block.lines[index]))
-        if self._end is not None:
-            keep &= block.lines < self._end
-            self._beyond += sum(
-                any(map(str.strip, block.row(i))) for i in np.flatnonzero(block.lines >= self._end).tolist()
-            )
-        if ragged and block.counts.max() > layout.width:
-            *_, surplus = block.columns(layout.width + 1)
-            for index, cell in enumerate(surplus):
-                if cell and content(cell) is Content.VALUE:
-                    self._shifted[int(block.lines[index])] = self._intact(block.row(index))
-        if keep.any():
-            for column, chunk in zip(self.chunks, chunks, strict=True):
-                column.append(_kept(chunk, keep))
-            self._lines.append(block.lines[keep])
-        return int(keep.sum())
-
-    def _intact(self, row: Row) -> int:
-        """The columns before the last text that is in its place: a separator too many may be part of that text."""
-        intact = 0
-        for index, kind in enumerate(map(content, row[: self._layout.width])):
-            if kind is (Content.TEXT if index in self._layout.numeric else Content.VALUE):
-                break
-            if kind is Content.TEXT:
-                intact = index
-        return intact
-
-    def _suspects(self, chunks: list[str]) -> list[int]:
-        """The few rows that need a closer look: most are cleared by a digit in the first numeric column."""
-        key = self._layout.numeric[0] if self._layout.numeric else 0
-        found = set(_matching_lines(_NO_LEADING_DIGIT, chunks[key]))
-        starts = "|".join(re.escape(row[0]) for row in self._layout.header_rows[:1] if row)
-        found.update(_matching_lines(re.compile(rf"\n(?:# |(?:{starts})(?=\n|$))" if starts else r"\n# "), chunks[0]))
-        return sorted(found)
-
-    def _is_data(self, row: Row, line: int) -> bool:
-        cells = [cell.strip() for cell in row]
+def find_body(grid: Grid, layout: Layout, limit: int) -> Body:
+    """From the layout's first row up to the next table, which starts at `limit` if not before."""
+    dropped: list[int] = []
+    marked: dict[str, list[int]] = {"Kept": [], "Left out": []}  # values after a comment mark
+    end = limit
+    for index in _suspects(grid, layout, limit):
+        cells = [cell.strip() for cell in grid.row(index)]
         if not any(cells) or is_rule(cells):
-            self._gap = line
-            return False
-        if cells in self._layout.header_rows:
-            return False
-        kinds = self._kinds(row)
-        if is_comment(row):
-            kept = is_labelled_data(list(map(content, row)), self._layout.numeric)
-            if Content.VALUE in kinds and not (kept and re.match(r"#(?: ?\d|\S)", cells[0])):  # a rank or a tag
-                self._marked[kept].append(line)
-            return kept
-        if line == self._gap + 1 and Content.VALUE not in kinds:
-            names = [cell for cell in cells if cell]
-            if len(names) == 1:  # perhaps the next table's title
-                self._gap = line
-            elif set(kinds) == {Content.TEXT} and len(set(names)) == len(names):
-                self._end = line
-        return True
-
-    def _kinds(self, row: Row) -> list[Content]:
-        return [content(row[index]) if index < len(row) else Content.EMPTY for index in self._layout.numeric]
-
-    def _tail(self) -> list[list[str]]:
-        return ["\n".join(chunks[-2:]).rsplit("\n", _FOOTER_ROWS)[-_FOOTER_ROWS:] for chunks in self.chunks]
-
-    def _drop_summaries(self) -> None:
-        summaries = Summaries(self.chunks, self._layout.numeric, self.lines, self._tail())
-        self._note("Kept", "row", summaries.doubted, " whose values do not sum up the others")
-        self.summary_lines = self.lines[sorted(summaries.found)]
-
-    def _drop_footer(self) -> None:
-        """Notes under the data."""
-        footer = []
-        for index, row in enumerate(reversed(list(zip(*self._tail(), strict=True))), 1):
-            filled = [cell for cell in row if cell.strip()]
-            if not filled or content(filled[0]) is not Content.TEXT:
-                break
-            kinds = self._kinds(list(row))
-            values = kinds.count(Content.VALUE)
-            if kinds.count(Content.TEXT) <= values and (len(filled) > 1 or values):
-                break
-            footer.append(len(self.lines) - index)
-        self._note("Left out", "footer line", footer)
-        self._drop(footer)
-
-    def _note(self, verb: str, what: str, rows: Collection[int], reason: str = "") -> None:
-        """It quotes no label: that could be a name, from a column that the user does not mean to pass on."""
-        if rows:
-            self.notes.append(f"{verb} {counted(len(rows), what)}{reason}, from line {self.lines[min(rows)]:,}.")
-
-    def _drop(self, rows: list[int]) -> None:
-        if not rows:
-            return
-        keep = np.ones(len(self.lines), bool)
-        keep[rows] = False
-        self.lines = self.lines[keep]
-        parts = np.split(keep, np.cumsum([chunk.count("\n") + 1 for chunk in self.chunks[0]])[:-1])
-        for chunks in steps(self.chunks):
-            chunks[:] = [_kept(chunk, part) for chunk, part in zip(chunks, parts, strict=True) if part.any()]
+            dropped.append(index)
+        elif (start := next_table(grid, layout, index)) is not None:
+            end = start
+            break
+        elif layout.repeats(cells):
+            dropped.append(index)
+        elif is_comment(cells):
+            kinds = list(map(content, cells))
+            if not (kept := is_labelled_data(kinds, layout.numeric)):
+                dropped.append(index)
+            has_values = any(kinds[column] is Content.VALUE for column in layout.numeric if column < len(kinds))
+            if has_values and not (kept and re.match(r"#(?: ?\d|\S)", cells[0])):  # a rank or a tag
+                marked["Kept" if kept else "Left out"].append(index)
+    keep = ~grid.is_bare[layout.start : end]
+    keep[[index - layout.start for index in dropped if index < end]] = False
+    rows = np.flatnonzero(keep) + layout.start
+    notes = [
+        f"{verb} {counted(len(found), 'row')} marked as a comment, from line {grid.lines[found[0]]:,}."
+        for verb, found in marked.items()
+        if found and found[0] < end
+    ]
+    if footer := _footer(grid, layout, rows):
+        notes.append(f"Left out {counted(footer, 'footer line')}, from line {grid.lines[rows[-footer]]:,}.")
+    return Body(layout, rows[: len(rows) - footer], end, (*layout.notes, *notes))
 
 
-def _kept(chunk: str, keep: Bools) -> str:
-    return chunk if keep.all() else "\n".join(compress(chunk.split("\n"), keep.tolist()))
+def _suspects(grid: Grid, layout: Layout, limit: int) -> Iterator[int]:
+    """The few rows that need a closer look: most are cleared by a digit in a numeric column."""
+    starts = [re.escape(row[0]) + r" *(?=\n|$)" for row in layout.header_rows[:1] if any(row)]
+    marks = re.compile(rf"\n[ \f]*(?:{'|'.join(['#', '//', '% ', *starts])})")
+    start, size = layout.start, 256  # in growing steps, since the table may end soon
+    while start < limit:
+        checkpoint()
+        rows = wordy = start + np.flatnonzero(~grid.is_bare[start : min(start + size, limit)])
+        for column in layout.numeric[:20]:
+            wordy = _matching(_NO_DIGIT, grid, column, wordy)
+        if not layout.numeric:
+            wordy = _matching(re.compile(r"\n(?![^\w\n]*\w)"), grid, 0, rows)
+        yield from sorted({*wordy.tolist(), *_matching(marks, grid, 0, rows).tolist()})
+        start, size = start + size, min(4 * size, 1 << 14)
 
 
-def _matching_lines(pattern: re.Pattern[str], chunk: str) -> Iterable[int]:
-    """The index of each line that the pattern matches, starting at the line break before it."""
-    text, index, position = "\n" + chunk, 0, 0
+def _matching(pattern: re.Pattern[str], grid: Grid, column: int, rows: Ints) -> Ints:
+    """The rows whose cell the pattern matches, starting at the line break before it."""
+    text, found, index, position = "\n".join(chain([""], grid.chunks(column, rows))), [], 0, 0
     for match in pattern.finditer(text):
         index += text.count("\n", position, match.start())
         position = match.start()
-        yield index
+        found.append(index)
+    return rows[found]
+
+
+def _footer(grid: Grid, layout: Layout, rows: Ints) -> int:
+    """How many of the last rows are notes under the data."""
+    count = 0
+    while layout.numeric and count < min(len(rows), _FOOTER_ROWS) and _is_text(grid.row(rows[-count - 1]), layout):
+        count += 1
+    # Straight under the data, a row that only lacks its values is still a row.
+    while 0 < count < len(rows) and rows[-count] == rows[-count - 1] + 1:
+        cells = [cell for cell in grid.row(rows[-count]) if cell.strip()]
+        if len(cells) > layout.width or (len(cells) == 1 and 0 in layout.numeric) or _PROSE.match(cells[0]):
+            break
+        count -= 1
+    return count
+
+
+def _is_text(row: Row, layout: Layout) -> bool:
+    filled = [cell for cell in row if cell.strip()]
+    if content(filled[0]) is not Content.TEXT or is_value(filled[0]):
+        return False
+    cells = [row[column] for column in layout.numeric if column < len(row)]
+    values = sum(map(is_value, cells))
+    texts = sum(content(cell) is Content.TEXT and not is_value(cell) for cell in cells)
+    return texts > values or (len(filled) == 1 and not values)

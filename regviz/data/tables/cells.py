@@ -2,16 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, lru_cache
-from itertools import chain
-from typing import Self
+from functools import lru_cache
 
-import numpy as np
-
-from regviz.arrays import Ints
 from regviz.data.tables.dates import fiscal_year, read_date
 from regviz.data.tables.numbers import LONGEST_NUMBER, read_number
 
@@ -70,33 +63,3 @@ def quoted(cell: str) -> str:
     """A cell or a name, short enough for a message."""
     cell = cell.strip()
     return f"'{cell if len(cell) <= 60 else cell[:59] + '…'}'"
-
-
-@dataclass(frozen=True)
-class Block:
-    """Some rows in one flat list, which is several times quicker to build and to cut into columns."""
-
-    lines: Ints  # where each row starts in the file, from 1
-    counts: Ints  # its number of cells
-    cells: list[str]  # none holds a line break
-    notes: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, lines: Sequence[int], rows: Sequence[Row], notes: Sequence[str] = ()) -> Self:
-        counts = np.fromiter(map(len, rows), np.intp, len(rows))
-        return cls(np.array(lines, np.intp), counts, list(chain.from_iterable(rows)), tuple(notes))
-
-    @cached_property
-    def starts(self) -> Ints:
-        return np.cumsum(self.counts) - self.counts
-
-    def row(self, index: int) -> Row:
-        start = self.starts[index]
-        return self.cells[start : start + self.counts[index]]
-
-    def columns(self, width: int) -> Iterator[list[str]]:
-        """The first `width` columns, with short rows padded."""
-        if (count := self.counts.max()) == self.counts.min() >= width:
-            return (self.cells[index::count] for index in range(width))
-        padded = np.array([*self.cells, ""], dtype=object)
-        return (padded[np.where(index < self.counts, self.starts + index, -1)].tolist() for index in range(width))

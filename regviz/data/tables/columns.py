@@ -2,31 +2,33 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Literal
 
 import numpy as np
 
 from regviz import text
-from regviz.arrays import Bools, Floats, Ints
-from regviz.data.tables.cells import Content, content, is_number, quoted
+from regviz.arrays import Bools, Floats, Ints, frozen
+from regviz.data.tables.cells import Content, content, is_number, quoted, unescaped
+from regviz.data.tables.codes import all_nines, find_codes
 from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS, Day, first_year, fiscal_year, possible_orders, read_date
+from regviz.data.tables.grid import Grid
 from regviz.data.tables.numbers import FLAG, read_number, read_numbers
 from regviz.data.tables.options import DATE_ORDERS, DECIMALS, AmbiguousError, ReadOptions
-from regviz.work import steps
+from regviz.data.tables.times import are_times, read_times
+from regviz.data.tables.units import common_unit, in_one_unit, quantities, split_unit, without_units
 
 Kind = Literal["number", "date", "text"]
 
 _SAMPLE = 60  # cells
-# A character that is quick to look for, the pattern that confirms it, and what to tell the user
-_REMARKS = (
-    ("%", r"\d ?%", "percentages, read as fractions: 10% is 0.1"),
-    (":", r"\d:\d\d", "times, read as seconds: 1:30 is 5400"),
-    ("bdepu*#†[", rf"(?m)\d(?:{FLAG}) *$", "numbers with flags or footnote marks, read without them"),
-)
+_FLAGGED = re.compile(rf"(?m)\d(?:{FLAG}) *$")
+_PADDED_DASH = re.compile(r"(?m)^ ?-   $")  # a spreadsheet's accounting format, with no currency
+_EIGHT_DIGITS = re.compile(r"\s*[12]\d{7}\s*")
+_YEAR_AND_MONTH = re.compile(r"(?m)^[ \f]*(1[89]\d\d|20\d\d)(0[1-9]|1[0-2]) *$")
 _ISO_DATES = re.compile(r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?+\n)++")
 
 
@@ -46,59 +48,105 @@ class Values:
 
 
 @dataclass(frozen=True, eq=False)
+class Rows:
+    """Some rows of a grid. Those that are not `counted` are read like the others, but have no say in how."""
+
+    grid: Grid
+    places: Ints
+    counted: Bools
+
+    @cached_property
+    def spread(self) -> Ints:
+        """A few that are counted, from all the way down. The steps are uneven, as a table's rows may alternate."""
+        places = self.places[self.counted]
+        if len(places) <= _SAMPLE:
+            return places
+        return places[np.unique((np.arange(_SAMPLE) * 0.618034 % 1 * len(places)).astype(np.intp))]
+
+
+@dataclass(frozen=True, eq=False)
 class CellColumn:
     name: str
-    chunks: Sequence[str]  # cells, one to a line
-    lines: Ints
+    rows: Rows
+    place: int  # in the grid
+
+    def chunks(self) -> Iterator[str]:
+        return self.rows.grid.chunks(self.place, self.rows.places)
+
+    def cells(self) -> list[str]:
+        return [cell for chunk in self.chunks() for cell in chunk.split("\n")]
 
     def cell(self, row: int) -> str:
-        for chunk in self.chunks:
-            if row <= (breaks := chunk.count("\n")):
-                break
-            row -= breaks + 1
-        return chunk.split("\n")[row]
+        return self.rows.grid.cells(self.place, self.rows.places[row : row + 1])[0]
 
     def head(self, rows: int) -> list[str]:
-        cells: list[str] = []
-        for chunk in self.chunks:
-            if len(cells) >= rows:
-                break
-            cells += chunk.split("\n", rows)[:rows]
-        return cells[:rows]
+        return self.rows.grid.cells(self.place, self.rows.places[:rows])
 
     def where(self, row: int) -> str:
-        return f"The value {quoted(self.cell(row))} in column {quoted(self.name)} on line {self.lines[row]:,}"
+        line = self.rows.grid.lines[self.rows.places[row]]
+        return f"The value {quoted(self.cell(row))} in column {quoted(self.name)} on line {line:,}"
 
     @cached_property
     def sample(self) -> list[str]:
         """Cells that are neither empty nor missing, from all the way down."""
-        filled = [chunk for chunk in self.chunks if chunk.strip()]
-        filled = filled[:: len(filled) // 6 + 1]
-        sample = []
-        for chunk in filled:
-            cells = chunk.split("\n")
-            # By place, to keep the share of text true. A sparse column needs each distinct cell instead.
-            for pool in (cells, list(dict.fromkeys(cells))):
-                spread = pool[:: len(pool) * len(filled) // _SAMPLE + 1]
-                found = [cell for cell in spread if content(cell) in (Content.VALUE, Content.TEXT)]
-                if 2 * len(found) > len(spread):
-                    break
-            sample += found
-        return sample
+        cells = self.rows.grid.cells(self.place, self.rows.spread)
+        found = [cell for cell in cells if content(cell) in (Content.VALUE, Content.TEXT)]
+        if 4 * len(found) > len(cells) or len(self.rows.places) <= _SAMPLE:
+            return found
+        found = []  # a sparse column needs each distinct cell instead
+        for chunk in self.rows.grid.chunks(self.place, self.rows.places[self.rows.counted]):
+            if len(found) < _SAMPLE and chunk.strip():
+                cells = list(dict.fromkeys(chunk.split("\n")))
+                found += [c for c in cells[:: len(cells) // _SAMPLE + 1] if content(c) in (Content.VALUE, Content.TEXT)]
+        return found
+
+    @cached_property
+    def levels(self) -> tuple[tuple[str, ...], Floats]:
+        """The distinct texts in order, and each row's place among them. As in R, only NA and nothing are missing."""
+        firsts: dict[str, int] = {"": -1}  # the first row with each text
+        parts, counter = [], count()
+        for chunk in self.chunks():
+            cells = list(map(str.strip, chunk.split("\n")))
+            if "NA" in chunk or "'" in chunk:
+                cells = ["" if cell == "NA" else unescaped(cell) for cell in cells]
+            parts.append(np.fromiter(map(firsts.setdefault, cells, counter), np.intp, len(cells)))
+        texts, rows = list(firsts), np.fromiter(firsts.values(), np.intp, len(firsts))
+        # Bytes sort as their text does, and several times quicker.
+        if max(map(len, texts)) <= 40:
+            order = np.array("\n".join(texts).encode().split(b"\n")).argsort()[1:]
+        else:
+            order = np.array(sorted(range(len(texts)), key=texts.__getitem__)[1:], np.intp)
+        places = np.full(len(self.rows.places) + 1, np.nan)
+        places[rows[order]] = np.arange(len(order))
+        return tuple(np.array(texts, object)[order].tolist()), frozen(places[np.concatenate(parts)])
 
     @cached_property
     def kind(self) -> Kind:
         values = [cell for cell in self.sample if content(cell) is Content.VALUE]
-        if not values or 2 * len(values) < len(self.sample):
+        if not self.sample or 2 * (len(values) + len(quantities(self.sample))) < len(self.sample):
             return "text"
-        if self._holds_fiscal_years:
+        if not values or self._holds_fiscal_years:
             return "number"
-        numbers = list(filter(is_number, values))
         # 20240131 is a number too, so it takes many such cells, or a name, to make them dates.
         compact = len(values) >= 10 or re.search("dat[eu]|day|time|ymd", self.name, re.IGNORECASE)
-        if 2 * len(numbers) < len(values) or (compact and all(read_date(cell)[0] for cell in values)):
-            return "date"
-        return "date" if self._holds_serials else "number"
+        if compact and all(map(_EIGHT_DIGITS.fullmatch, filter(is_number, values))):
+            return "date" if 4 * sum(bool(read_date(cell)[0]) for cell in values) >= 3 * len(values) else "number"
+        is_date = 2 * sum(map(is_number, values)) < len(values) or self._holds_serials or self._holds_months
+        return "date" if is_date else "number"
+
+    @cached_property
+    def unit(self) -> str:
+        """What follows its numbers, if they would be text with it."""
+        return common_unit(self.sample) if self.kind == "number" and not are_times(self.sample) else ""
+
+    @cached_property
+    def _holds_months(self) -> bool:
+        """202312 and 202401: by their name, their number, or their leap at the new year."""
+        if not all(map(_YEAR_AND_MONTH.fullmatch, self.sample)):
+            return False
+        months = set(map(int, self.sample))
+        named = re.search("month|monat|mois|\\bmes|period|dat[eu]|ym", self.name, re.IGNORECASE)
+        return bool(named) or len(months) > 12 or any(month + 89 in months for month in months)
 
     @cached_property
     def _holds_fiscal_years(self) -> bool:
@@ -118,7 +166,7 @@ class CellColumn:
 
     def decimal_marks(self) -> set[str]:
         """The marks that the sample could not be read without."""
-        readings = np.array([read_number(cell) for cell in self.sample if self.kind == "number"])
+        readings = np.array([read_number(split_unit(cell)[0]) for cell in self.sample if self.kind == "number"])
         return _marks_needed(readings.reshape(-1, 2))
 
     def date_orders(self) -> list[str]:
@@ -132,44 +180,74 @@ class CellColumn:
         if self.kind == "date":
             return self._dates(conventions)
         if self._holds_fiscal_years:
-            years = [[fiscal_year(cell) or math.nan for cell in chunk.split("\n")] for chunk in steps(self.chunks)]
+            years = [[fiscal_year(cell) or math.nan for cell in chunk.split("\n")] for chunk in self.chunks()]
             note = f"Column {quoted(self.name)} holds spans of years, read as their first: 2003-04 is 2003."
             return Values(np.concatenate(years, dtype=np.float64), [note])
-        values = self._numbers(conventions)
-        lowest = float(np.fmin.reduce(values.numbers))
-        nines = text.exact(lowest)
-        if re.fullmatch(r"-99(?:9+|9*\.9+)", nines) and not any(f"{nines}e0" in chunk for chunk in self.chunks):
-            if _stands_apart(lowest, values.numbers):
-                values.codes = values.numbers == lowest
-                verdict = f"marks a missing value. To keep it, write it as {nines}e0"
-            else:
-                verdict = "is read as a value, and not as the mark of a missing one"
-            values.notes.append(f"In column {quoted(self.name)}, {nines} {verdict}.")
-        return values
+        if are_times(self.sample):
+            seconds, remarks = read_times(
+                self.cells(), self.rows.counted, self.name, conventions.given.clock, self.where
+            )
+            return Values(seconds, self._holding(remarks))
+        return self._numbers(conventions)
+
+    def _holding(self, remarks: list[str]) -> list[str]:
+        return [f"Column {quoted(self.name)} holds {remark}." for remark in dict.fromkeys(remarks)]
 
     def _numbers(self, conventions: Conventions) -> Values:
-        readings = np.concatenate([read_numbers(chunk) for chunk in steps(self.chunks)])
+        units, parts, remarks, meant, notes = {"": 0}, [], [], set[str](), list[str]()
+        for chunk in self.chunks():
+            if "-   " in chunk and conventions.found.separator != "|" and _PADDED_DASH.search(chunk):
+                chunk = _PADDED_DASH.sub("0", chunk)
+                remarks.append("an accountant's dashes, read as 0")
+            if any(sign in chunk for sign in "bdepu*#†[") and not self.unit and _FLAGGED.search(chunk):
+                remarks.append("numbers with flags or footnote marks, read without them")
+            if "e" in chunk and "9e0" in chunk:
+                meant.update(re.findall(r"(?m)^ *(-?[9.]+)e0 *$", chunk))
+            if ":" in chunk:  # a time among numbers has no common scale with them
+                chunk = re.sub(r"(?m)^.*:.*$", "", chunk)
+            plain, places = without_units(chunk, units)
+            parts.append((read_numbers(plain), places))
+        readings, places = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
         point, comma = readings.T
-        notes = [
-            f"Column {quoted(self.name)} holds {remark}."
-            for signs, pattern, remark in _REMARKS
-            if any(any(sign in chunk for sign in signs) and re.search(pattern, chunk) for chunk in self.chunks)
-        ]
-        mark = conventions.given.decimal
-        if mark is not None:
-            return Values(point if mark == "." else comma, notes)
-        doubtful = (point < comma) | (point > comma)
-        if doubtful.any():
-            mark = self._decimal_mark(readings, int(doubtful.argmax()), conventions.found, notes)
-        first, second = (comma, point) if mark == "," else (point, comma)
-        return Values(np.where(np.isnan(first), second, first), notes)
+        counted = self.rows.counted
+        if mark := conventions.given.decimal:
+            numbers = (point if mark == "." else comma).copy()
+        else:
+            evidence = readings if counted.all() else readings[counted]
+            if (doubtful := counted & ((point < comma) | (point > comma))).any():
+                mark = self._decimal_mark(evidence, int(doubtful.argmax()), conventions.found, notes)
+            elif not counted.all():
+                mark = min(_marks_needed(evidence), default=conventions.found.decimal)
+            first, second = (comma, point) if mark == "," else (point, comma)
+            numbers = np.where(np.isnan(first), second, first)
+        nines = all_nines(numbers) & ~np.isin(numbers, [min(read_number(cell)) for cell in meant])
+        if len(units) > 1:
+            if "%" in units and (counted & (places == units["%"]) & ~np.isnan(numbers)).any():
+                remarks.append("percentages, read as fractions: 10% is 0.1")
+            before = numbers[bare := nines & (places == 0)]
+            remarks += in_one_unit(numbers, places, list(units), counted & ~bare, conventions.given.unit, self.where)
+            numbers[bare] = before
+        values = Values(numbers, self._holding(remarks) + notes)
+        if nines.any():
+            self._flag_codes(values, nines & all_nines(numbers))
+        return values
+
+    def _flag_codes(self, values: Values, nines: Bools) -> None:
+        codes, doubts = find_codes(values.numbers, nines, self.rows.counted)
+        if codes:
+            values.codes = np.isin(values.numbers, codes)
+        for found, verdict in (
+            (codes, "marks a missing value. To keep it, restore its rows or pass --all-rows"),
+            (doubts, "is read as a value, and not as the mark of a missing one"),
+        ):
+            values.notes += [f"In column {quoted(self.name)}, {text.exact(value)} {verdict}." for value in found]
 
     def _decimal_mark(self, readings: Floats, row: int, found: ReadOptions, notes: list[str]) -> str:
         """For a cell such as 1.234: ask its column, then the table, then custom, then the user."""
         marks = _marks_needed(readings)
         if len(marks) == 1:
             return marks.pop()
-        point, comma = map(text.exact, readings[row])
+        point, comma = map(text.exact, read_number(split_unit(self.cell(row))[0]))
         if not marks:
             if found.sheet is not None and (mark := _mark_in_scale(readings)):
                 notes.append(f"{self.where(row)} is read as {point if mark == '.' else comma}, like its neighbours.")
@@ -192,9 +270,11 @@ class CellColumn:
 
     def _dates(self, conventions: Conventions) -> Values:
         days: dict[Day | None, int] = {Day(("1970", "1", "1")): 0}
-        parts = [_read_dates(chunk, days) for chunk in steps(self.chunks)]
+        months = self._holds_months
+        parts = [_read_dates(_YEAR_AND_MONTH.sub(r"\1-\2", c) if months else c, days) for c in self.chunks()]
         codes, times = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-        written = [day for day in days if day]
+        counted = set(np.flatnonzero(np.bincount(codes[self.rows.counted])).tolist())
+        written = [day for day, code in days.items() if day and code in counted]
         orders = [conventions.given.date_order] if conventions.given.date_order else possible_orders(written)
         if conventions.found.date_order in orders:
             orders = [conventions.found.date_order]
@@ -210,21 +290,11 @@ class CellColumn:
                     {order: f"{DATE_ORDERS[order]}: {date}" for order, date in shown.items()},
                 )
         years = [int(year) for day in written if len(year := day.arranged(orders[0])[0]) <= 2]
-        start = first_year(years) if years else 0
+        start = first_year(years) if years else 1969
         notes = [f"The two-digit years in column {quoted(self.name)} are read as {start} onwards."] if years else []
+        notes += self._holding(["months, read as their first days: 202401 is 2024-01-01"] * months)
         numbers = np.array([day.number(orders[0], start) if day else math.nan for day in days])[codes]
         return Values((numbers * MICROSECONDS + times) / MICROSECONDS, notes)
-
-
-def _stands_apart(lowest: float, numbers: Floats) -> bool:
-    """Whether a -999 or -99.99 is too far from the rest of its column to be one of them."""
-    if len(rest := numbers[numbers > lowest]) < 3:
-        return False
-    low, high = float(rest.min()), float(rest.max())
-    gap, spread, repeated = low - lowest, high - low, int((numbers == lowest).sum()) > 1
-    if low >= 0:  # it is the only negative value, but it may be one more step of a series
-        return repeated or gap > 2 * spread / (len(rest) - 1)
-    return gap > spread * (1 if repeated or lowest % 1 else 4)
 
 
 def _mark_in_scale(readings: Floats) -> str | None:

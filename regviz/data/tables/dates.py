@@ -7,7 +7,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from regviz.data.tables.numbers import clock_seconds
+from regviz.data.tables.times import clock_seconds
 from regviz.text import EPOCH
 
 MICROSECONDS = 86_400_000_000  # in a day
@@ -137,11 +137,18 @@ def possible_orders(days: Iterable[Day]) -> list[str]:
     valid = {order: {day for day in unordered if math.isfinite(day.number(order))} for order in ("dmy", "mdy", "ymd")}
     # An order is ruled out by another that reads all of its days and more.
     orders = [order for order in valid if not any(valid[order] < other for other in valid.values())]
-    if marks == {"."} and "dmy" in orders:
-        return ["dmy"]  # no country puts the month first between dots
-    if marks != {"-"} and len(orders) > 1:
-        orders = [order for order in orders if order != "ymd"]
+    if marks == {"."} and "dmy" in orders and "mdy" in orders:
+        orders.remove("mdy")  # no country puts the month first between dots
+    if marks != {"-"} and len(orders) > 1 and "ymd" in orders:
+        # Between dots and slashes the year seldom comes first, but it may if that draws the dates together.
+        spans = {order: _span([day.number(order) for day in valid[order]]) for order in orders}
+        if any(len(field) != 2 for day in unordered for field in day.fields) or spans.pop("ymd") >= min(spans.values()):
+            orders.remove("ymd")
     return orders
+
+
+def _span(days: list[float]) -> float:
+    return max(days, default=0) - min(days, default=0)
 
 
 def first_year(short_years: Iterable[int]) -> int:

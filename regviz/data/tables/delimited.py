@@ -5,15 +5,16 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import repeat
 
 import numpy as np
 
 from regviz.data.tables.aligned import Ruler, words
-from regviz.data.tables.cells import Block, Content, Row, content
-from regviz.data.tables.limits import SPARE_LINES, check_shape
+from regviz.data.tables.arff import is_arff
+from regviz.data.tables.cells import Content, Row, content
+from regviz.data.tables.grid import Block
 from regviz.data.tables.numbers import STORED
 from regviz.data.tables.options import ReadOptions
+from regviz.data.tables.units import is_quantity
 from regviz.errors import InputError
 from regviz.work import checkpoint, steps
 
@@ -22,6 +23,7 @@ _CHUNK = 1 << 17  # characters split at a time
 _LONGEST_LINE = 5_000_000
 _LINES_IN_CELL = 200
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
+_QUOTED_LABEL = re.compile(r'"[^"]*"(?:\W"[^"]*")*+\W-?\d')  # beside a number with no quotes
 _STRAY = "Quotes that would join whole rows into one cell are read as text, first on line {:,}."
 # Commas and spaces also turn up inside cells, so they need more evidence than the others.
 _HEAD_STARTS = {"\t": 0.25, ";": 0.25, "|": 0.25, ",": 0.0, " ": -0.1}
@@ -43,7 +45,9 @@ def detect_encoding(data: bytes) -> str:
 
     data = data.replace(b"\x1b", b" ")  # a terminal's colour codes are text
     if (encoding := chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]) is None:
-        raise InputError("The file is neither text nor a workbook: it holds binary data.")
+        raise InputError(
+            "The file is neither text nor a workbook: it holds binary data. If it is text, pass --encoding."
+        )
     return encoding.lower()
 
 
@@ -54,9 +58,8 @@ class Text:
         self._size = len(data)
         self._has_strays = False
         self._stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
-        self.line_count = _occurrences(data, b"\n") or _occurrences(data, b"\r")
-        check_shape(self.line_count - SPARE_LINES)
         self._head = self._read().removeprefix("\ufeff")
+        self.is_arff = is_arff(self._head)
         if re.match(r"\s*(?:<(?i:[?!]|html|table|meta|head)|\[?\s*\{\s*[\"\\]|%PDF)", self._head):
             raise InputError("This is HTML, XML, JSON or PDF, and not a table: save it as CSV or XLSX.")
         if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', self._head, re.IGNORECASE):
@@ -67,6 +70,7 @@ class Text:
         self._wrapping = next((w for w in _WRAPPINGS if 2 * sum(map(bool, map(w.match, sample))) > len(sample)), None)
         lines = list(map(self._unwrapped, lines))
         self.separator = options.delimiter or (declared[1] if declared else _separator(lines))
+        self.quotes_labels = 2 * sum(bool(_QUOTED_LABEL.match(line)) for line in sample) > len(sample)
         self._ruler = Ruler(_sample(lines), lines[:100]) if self.separator == " " else None
 
     def blocks(self) -> Iterator[Block]:
@@ -83,34 +87,53 @@ class Text:
         parts = [self._stream.read(_CHUNK), self._stream.readline(_LONGEST_LINE)]
         if len(parts[1]) == _LONGEST_LINE:
             raise InputError(f"A line is longer than the limit of {_LONGEST_LINE:,} characters.")
-        quotes = sum(part.count('"') for part in parts)
+        quotes = sum(part.count('"') for part in parts if '"' in part)
         while quotes % 2 and len(parts) < _LINES_IN_CELL and parts[-1].endswith("\n"):
             parts.append(self._stream.readline())
             quotes += parts[-1].count('"')
-        return _COLOUR_CODE.sub("", "".join(parts)).replace(STORED, "").replace("\0", "").replace("\x1a", "")
+        text = "".join(parts)
+        return (
+            (_COLOUR_CODE.sub("", text) if "\x1b" in text else text)
+            .replace(STORED, "")
+            .replace("\0", "")
+            .replace("\x1a", "")
+        )
 
     def _unwrapped(self, text: str) -> str:
         return self._wrapping.sub(r"\1", text).replace('""', '"') if self._wrapping else text
 
     def _split(self, chunk: str, first_line: int) -> Block:
         chunk = self._unwrapped(chunk)
+        if not self._ruler and self.separator.isascii() and (block := _plain_block(chunk, self.separator, first_line)):
+            return block
         lines = chunk.split("\n")
-        numbers = range(first_line, first_line + len(lines))
         if self._ruler:
-            return Block.of(numbers, list(map(self._ruler.split, lines)))
-        if '"' in chunk:
-            records, strays = _records(lines, self.separator)
-            notes = [] if self._has_strays else [_STRAY.format(first_line + index) for index in strays[:1]]
-            self._has_strays |= bool(strays)
-            return Block.of([first_line + index for index in records], list(records.values()), notes)
-        counts = np.fromiter(map(str.count, lines, repeat(self.separator)), np.intp, len(lines)) + 1
-        cells = chunk.replace("\n", self.separator).split(self.separator)
-        return Block(np.arange(numbers.start, numbers.stop), counts, cells)
+            return Block.of(range(first_line, first_line + len(lines)), list(map(self._ruler.split, lines)))
+        records, strays = _records(lines, self.separator)
+        notes = [] if self._has_strays else [_STRAY.format(first_line + index) for index in strays[:1]]
+        self._has_strays |= bool(strays)
+        return Block.of([first_line + index for index in records], list(records.values()), notes)
 
 
-def _occurrences(data: bytes, mark: bytes) -> int:
-    """A piece at a time, so that other threads get their turn."""
-    return sum(data.count(mark, start, start + _CHUNK) for start in range(0, len(data), _CHUNK))
+def _plain_block(chunk: str, separator: str, first_line: int) -> Block | None:
+    """All rows at once, if every quote opens or closes a cell of one line."""
+    text = np.frombuffer(bytearray(f"{chunk}\n".encode(errors="replace")), np.uint8)
+    is_break = text == ord("\n")
+    is_end = is_break | (text == ord(separator))
+    ends, breaks = np.flatnonzero(is_end), np.flatnonzero(is_break)
+    if has_quotes := '"' in chunk:
+        quotes = np.flatnonzero(text == ord('"'))
+        if (np.searchsorted(quotes, breaks) % 2).any() or not (
+            is_end[quotes[::2] - 1] & is_end[quotes[1::2] + 1]
+        ).all():
+            return None
+        opens, closes = np.searchsorted(ends, quotes[::2]), np.searchsorted(ends, quotes[1::2])
+        if (opens < closes).any():
+            ends = ends[np.searchsorted(quotes, ends) % 2 == 0]
+    text[ends] = ord("\n")
+    counts = np.diff(np.searchsorted(ends, breaks), prepend=-1)
+    cells = text.tobytes()
+    return Block(np.arange(len(breaks)) + first_line, counts, cells.replace(b'"', b"") if has_quotes else cells)
 
 
 def _records(lines: list[str], separator: str) -> tuple[dict[int, Row], list[int]]:
@@ -199,7 +222,7 @@ def _separator(lines: list[str]) -> str:
 
 def _score(lines: list[str], sample: list[str], mark: str) -> float:
     """The share of cells that are values, with credit for even rows and for a header as wide as they are."""
-    rows = [list(map(content, _cells(line, mark))) for line in sample]
+    rows = [[Content.VALUE if is_quantity(cell) else content(cell) for cell in _cells(line, mark)] for line in sample]
     rows = [row for row in rows if len(row) - row.count(Content.EMPTY) > 1]
     if not rows:
         return -1.0

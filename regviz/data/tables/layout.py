@@ -1,6 +1,5 @@
 """Where the data starts, and which row names its columns."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,20 +7,35 @@ from itertools import pairwise
 
 from regviz.data.tables import headers
 from regviz.data.tables.cells import Content, Row, content, typicality
+from regviz.data.tables.grid import Grid
 from regviz.data.tables.headers import filled, is_comment, is_labelled_data
-from regviz.data.tables.numbers import STORED
+from regviz.data.tables.limits import check_shape
+from regviz.data.tables.numbers import STORED, read_number
+from regviz.data.tables.units import is_quantity
 from regviz.errors import InputError
 from regviz.text import counted
 
 _HEADER_REACH = 40  # rows above the data
+_HEAD_CELLS, _HEAD_ROWS = 10_000, 20  # enough to see past titles and comments
+
+
+@dataclass(frozen=True)
+class Style:
+    """What the cells no longer show of how they were written."""
+
+    separator: str = ""  # none in a workbook, whose rows are padded to one length
+    quotes_labels: bool = False
 
 
 @dataclass(frozen=True)
 class Layout:
     header_line: int  # 0 for none
     header_rows: list[Row]  # the names and units as written, which may be repeated further down
-    first_line: int  # of the data
+    above: list[Row]  # the titles
+    top: int  # the row of the grid that holds the header, or else the first data
+    start: int  # the row of the grid at which the data starts
     names: Row  # one for each column, and empty where it has none
+    named: int  # the columns that the header covers
     numeric: tuple[int, ...]  # the columns in which a typical row has values
     notes: tuple[str, ...]
 
@@ -29,10 +43,16 @@ class Layout:
     def width(self) -> int:
         return len(self.names)
 
+    def repeats(self, row: Row) -> bool:
+        """Whether these stripped cells are a row of the header again."""
+        return row[: filled(row)] in self.header_rows
 
-def find_layout(lines: Sequence[int], rows: Sequence[Row], header_row: int | None, ragged: bool) -> Layout:
-    """From the first rows of a file. Rows are `ragged` if their lengths are as written, not padded."""
-    head = _Head(rows, [index for index, line in enumerate(lines) if line > (header_row or 0)])
+
+def find_layout(grid: Grid, span: range, header_row: int | None, style: Style) -> Layout:
+    """From the first of these rows of the grid, of which one at least is not blank."""
+    places, rows = _first_rows(grid, span)
+    lines: list[int] = grid.lines[places].tolist()
+    head = _Head(rows, [index for index, line in enumerate(lines) if line > (header_row or 0)], style)
     if header_row is None:
         start, header = head.start_and_header()
     elif header_row == 0:
@@ -42,44 +62,63 @@ def find_layout(lines: Sequence[int], rows: Sequence[Row], header_row: int | Non
         start = head.first_data_row(labelled=True) if head.numeric else header + 1
     else:
         raise InputError(f"Row {header_row:,} cannot be the header: it is the rest of the row above.")
-    names, notes = [], []
     if header is not None:
-        names = headers.column_names(rows[header], rows[header - 1] if header else [], rows[header + 1 : start])
-    passed = [i for i in head.usable if i < start and i != header and head.count(i, Content.VALUE) > 1]
-    if lost := list(filter(head.is_data, passed)):
-        notes.append(f"Left out {counted(len(lost), 'row')} above the table, from line {lines[lost[0]]:,}.")
+        start = head.under_header(header, start)
     top = start if header is None else header
-    if header_row is None and top + 1 < len(rows) and headers.are_years(head.values(top)):
-        if header is None:
-            notes.append(f"Line {lines[top]:,} is read as data. If its years are names, make it the header row.")
-        elif any(headers.are_years(head.values(index)) for index in head.typical if index > top):
-            notes.append(f"The years on line {lines[top]:,} are read as names. If they are data, set no header row.")
-    if ragged:
-        names = headers.plain_names(names)
+    notes = head.doubts(lines, top, header is not None) if header_row is None else []
+    if lost := [i for i in head.usable if i < top and head.count(i, Content.VALUE) > 1 and head.is_data(i)]:
+        notes.append(f"Left out {counted(len(lost), 'row')} above the table, from line {lines[lost[0]]:,}.")
     body = [rows[index] for index in head.typical if index >= start]
     width = Counter(map(filled, body)).most_common(1)[0][0] if body else 1
-    if ragged and names and len(names) == width - 1 and headers.are_row_names([row[0] for row in body]):
-        names = ["", *names]
-        notes.append("The header is one name short, so the first column is taken as row names.")
+    names = []
+    if header is not None:
+        names = headers.column_names(rows[header], rows[header - 1] if header else [], rows[header + 1 : start])
+        names = headers.plain_names(names, width) if style.separator else names
     # Under a header, a line of text that is wider than the rest is a fault and not another column.
-    wider = (index for index in range(start, len(rows)) if not ragged or (not names and head.is_data(index)))
+    wider = (i for i in range(start, len(rows)) if not style.separator or (not names and head.is_data(i)))
     width = max(width, filled(names), *(filled(rows[index]) for index in wider))
     return Layout(
         header_line=0 if header is None else lines[header],
-        header_rows=[] if header is None else [[c.strip() for c in row] for row in rows[header:start][:5]],
-        first_line=lines[start] if start < len(lines) else lines[-1] + 1,
+        header_rows=[[cell.strip() for cell in row[: filled(row)]] for row in rows[top:start][:5]],
+        above=[row for row in rows[:top] if filled(row) and not headers.is_rule(row)],
+        top=places[top] if top < len(places) else span.stop,
+        start=places[start] if start < len(places) else places[-1] + 1,
         names=(names + [""] * width)[:width],
+        named=min(len(names), width),
         numeric=tuple(index for index in head.numeric if index < width),
         notes=tuple(notes),
     )
 
 
+def _first_rows(grid: Grid, span: range) -> tuple[list[int], list[Row]]:
+    """Enough rows to judge the layout by, and their places. One blank row stands for a run."""
+    places: list[int] = []
+    rows: list[Row] = []
+    cells = 0
+    for index in span:
+        if len(rows) > 1 and grid.is_bare[index] and grid.is_bare[index - 1]:
+            continue
+        check_shape(columns=filled(row := grid.row(index)))
+        places.append(index)
+        rows.append(row)
+        if (cells := cells + len(row)) > _HEAD_CELLS and len(rows) > _HEAD_ROWS:
+            break
+    return places, rows
+
+
 class _Head:
     """The first rows, compared with the most typical of them. A row's shape is where it has values."""
 
-    def __init__(self, rows: Sequence[Row], considered: list[int]) -> None:
-        self.rows = rows
+    def __init__(self, rows: Sequence[Row], considered: list[int], style: Style) -> None:
+        self.rows, self.style = rows, style
         self.kinds = [list(map(content, row)) for row in rows]
+        # 65 kg is a value in a column of its like. On its own, as 24 h, it may well be a name.
+        texts = [(i, column) for i in considered for column, kind in enumerate(self.kinds[i]) if kind is Content.TEXT]
+        measured = [(index, column) for index, column in texts if is_quantity(rows[index][column])]
+        tally = Counter(column for _, column in measured)
+        for index, column in measured:
+            if tally[column] > max(len(considered) // 3, 1):
+                self.kinds[index][column] = Content.VALUE
         self.shapes = [tuple(i for i, kind in enumerate(row) if kind is Content.VALUE) for row in self.kinds]
         self.usable = [index for index in considered if not is_comment(rows[index])]
         if not any(self.shapes[index] for index in self.usable):  # row names such as #1
@@ -113,8 +152,7 @@ class _Head:
     def _has_digits(self, index: int) -> bool:
         """Whether a numeric column has a value, or a spoilt one such as <0.5."""
         cells = [self.rows[index][column] for column in self.numeric if column < len(self.rows[index])]
-        spoilt = any(re.fullmatch(r"\s*(?:[<>~≈≤≥] ?|ca?\. ?)?\d[\d.,]*\W{0,3}", cell) for cell in cells)
-        return spoilt or self.count(index, Content.VALUE) > 0
+        return any(map(headers.is_spoilt, cells)) or self.count(index, Content.VALUE) > 0
 
     def first_data_row(self, labelled: bool) -> int:
         """Climb from the first typical row to the header. If `labelled`, any row with a value is data."""
@@ -147,14 +185,47 @@ class _Head:
             header = start - 1  # a name may look missing, as NA does
         return start, header
 
+    def under_header(self, header: int, start: int) -> int:
+        """Where the data starts: at `start`, or before it at a row that only lacks its values."""
+        described = False
+        for index in range(header + 1, start):
+            row = self.rows[index]
+            if not filled(row) or headers.is_rule(row) or is_comment(row) or row == self.rows[header]:
+                continue
+            if described and headers.is_index_name(row, self.rows[index - 1]):
+                continue
+            names = [cell if content(cell) is not Content.VALUE else f"_{cell}" for cell in self.rows[header]]
+            if not (headers.describes(row, names) and (described or self.count(index, Content.TEXT))):
+                return index
+            described = True
+        return start
+
+    def doubts(self, lines: Sequence[int], top: int, is_header: bool) -> list[str]:
+        """A note if the top row is numbers that could be either names or data."""
+        if top + 1 >= len(self.rows):
+            return []
+        cells, line = self.values(top), lines[top]
+        if not (headers.are_years(cells) or (_counts_up(cells) and len(cells) == filled(self.rows[top]))):
+            return []
+        if not is_header:
+            return [f"The numbers on line {line:,} are read as data. If they are names, pass --header-row {line}."]
+        if _counts_up(cells) or any(headers.are_years(self.values(index)) for index in self.typical if index > top):
+            return [f"The numbers on line {line:,} are read as names. If they are data, pass --header-row 0."]
+        return []
+
     def _header_above(self, start: int) -> int | None:
-        """The nearest row that names the numeric columns, passing over units and, if it can, comments."""
+        """The topmost of the rows of names that adjoin over the data, passing over comments if it can."""
         width = filled(self.rows[self.typical[0]])
         found = [i for i in reversed(range(max(start - _HEADER_REACH, 0), start)) if self._has_names(i, width)]
         found = [index for index in found if not is_comment(self.rows[index])] or found
         for index, above in pairwise(found):
-            adjoins = index - above <= 2 and abs(filled(self.rows[above]) - width) <= 1
-            if not (adjoins and headers.is_second_row(self.rows[index], self.rows[above])):
+            row, upper = self.rows[index], self.rows[above]
+            if index - above > 2 or (abs(filled(upper) - width) > 1 and filled(upper) != filled(row)):
+                return index
+            # Two cells may be a key and its value, and a title between spaces may have a word for each column.
+            is_whole = index - above == 1 and filled(upper) == filled(row) > 2 and self.style.separator != " "
+            is_whole = is_whole and headers.are_names(upper) and upper[1][:1].isspace() == row[1][:1].isspace()
+            if not (is_whole or headers.describes(row, upper)):
                 return index
         return found[-1] if found else None
 
@@ -187,6 +258,16 @@ class _Head:
                 return True
         if not has_header and STORED not in "".join(row) and all(STORED in "".join(other) for other in below):
             return True  # a workbook's text over its numbers
-        if has_header or len(cells) < 2 or cells != [str(number) for number in range(len(cells))]:
+        if has_header or not _counts_up(cells):
             return False
-        return not row[0].strip() or (len(cells) > 2 and not any(cell.isdigit() for cell in under))
+        if not row[0].strip():
+            return True
+        # Whole numbers over fractions, unless the 0 is the first step of a series.
+        x = [min(read_number(other[0])) for other in below[:2] if other]
+        starts = len(x) > 1 and 0 < x[0] <= 3 * (x[1] - x[0])
+        fractions = [not any(other[c].strip().isdigit() for other in below if c < len(other)) for c in columns]
+        return (all(fractions) and len(cells) > 2) or (any(fractions) and not starts and len(cells) == filled(row))
+
+
+def _counts_up(cells: Row) -> bool:
+    return len(cells) > 1 and cells == [str(number) for number in range(len(cells))]

@@ -7,20 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.data.tables.times import seconds
 
 # Starts a workbook's own numbers, whose point is a decimal point in any locale. float() skips it.
 STORED = "\f"
 LONGEST_NUMBER = 400  # characters
 
 FLAG = r" [bdepu]{1,3}| ?\([ep]\)|[*#†]{1,2}|\[\w{1,2}\]"  # provisional, estimated, or a footnote
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?|Fr\.)"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?|Fr\.)"
 _NUMBER = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+]?) ?(?:{_CURRENCY} ?(?P<opens>\()?(?P<signed>-?))?"
+    rf"(?P<open>\()?(?P<sign>[-+]?) ?(?:{CURRENCY} ?(?P<opens>\()?(?P<signed>-?))?"
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}))*)"
-    r"(?:(?:[eE]|[dD](?=[-+])| ?[x×*] ?10\^)(?P<power>[-+]?\d{1,4}))?(?P<minus>-?)"
-    rf"(?: ?(?P<percent>%)| ?{_CURRENCY}| ?°[CF]?)?(?P<close>\))?(?:{FLAG})?"
+    r"(?:(?:[eE]|[dD](?=[-+])| ?[x×*] ?10\^)(?P<power>[-+]?\d+))?(?P<minus>-?)"
+    rf"(?: ?(?P<percent>%)| ?{CURRENCY}| ?°[CF]?)?(?P<close>\))?(?:{FLAG})?"
 )
-_CLOCK = re.compile(r"(\d{1,6}):([0-5]\d)(?::([0-5]\d))?([.,]\d{1,9})?(?: ?([ap])\.?m\.?)?", re.IGNORECASE)
+_ZERO = re.compile(rf"{CURRENCY} *-|- *{CURRENCY}")  # as an accountant writes it
 _INFINITY = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 # The whole part is plain, in groups of three, or in the Indian groups of two and three.
 _DIGITS = {
@@ -28,10 +29,10 @@ _DIGITS = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d*))?"),
 }
 # Thousands separators that a later decimal mark gives away
-_BEFORE_POINT, _BEFORE_COMMA = (
-    re.compile(rf"{group}(?<=\d{group})(?=\d{{3}}(?:{group}\d{{3}}){{0,5}}{mark}\d+ *$)", re.MULTILINE)
-    for group, mark in ((",", r"\."), (r"\.", ","))
-)
+_GROUPED = {
+    group: re.compile(rf"^ *-?[1-9]\d{{0,2}}(?:[{group}]\d{{3}})++[{mark}]\d++ *$", re.MULTILINE)
+    for group, mark in (",.", ".,")
+}
 _PLAIN = str.maketrans("−–‐‑－．，％\xa0\u202f\u2009", "-----.,%   ", "\u200b\u200e\u200f\ufeff")
 _UNGROUPED = str.maketrans("", "", ".,'’ ")
 
@@ -56,7 +57,10 @@ def read_number(cell: str) -> Readings:
     if len(cell) > LONGEST_NUMBER:
         return NO_NUMBER
     if (match := _NUMBER.fullmatch(cell)) is None:
-        value = math.inf if _INFINITY.fullmatch(cell) else clock_seconds(cell)
+        if _INFINITY.fullmatch(cell):
+            value = -math.inf if cell.startswith("-") else math.inf
+        else:
+            value = 0.0 if _ZERO.fullmatch(cell) else seconds(cell)
         return NO_NUMBER if math.isnan(value) else Readings(value, value)
     opened, sign, opens, signed, digits, power, minus, percent, closed = match.groups()
     if bool(opened or opens) != bool(closed):
@@ -78,12 +82,13 @@ def _value(sign: str, parts: re.Match[str] | None, exponent: int, scientific: bo
 
 def read_numbers(chunk: str) -> Floats:
     """The readings (n, 2) of cells that are one to a line: `read_number`, but quick on plain cells."""
-    plain = chunk.replace("_", "?").replace("\n$", "\n")  # float() would allow 1_000
+    plain = chunk.encode("ascii", "replace").decode().replace("_", "?")  # float() would allow 1_000
     if "," in plain and "." in plain:
-        plain = _BEFORE_COMMA.sub("", _BEFORE_POINT.sub("", plain))
+        for group, pattern in _GROUPED.items():
+            plain = pattern.sub(lambda cell: cell[0].replace(group, ""), plain)  # noqa: B023
     if comma := "," in plain and "." not in plain:
         plain = plain.replace(",", ".")
-    if " \n" in plain or plain.endswith(" "):
+    if " " in plain or "\t" in plain:
         plain = "\n".join(map(str.rstrip, plain.split("\n")))
     cells = plain.split("\n")
     try:
@@ -113,18 +118,9 @@ def _as_thousands(chunk: str, numbers: Floats) -> Floats:
     breaks, points = np.flatnonzero(text == ord("\n")), np.flatnonzero(text == ord("."))
     rows = np.searchsorted(breaks, points) - 1
     size = np.abs(numbers[rows])
-    grouped = (breaks[rows + 1] - points == 4) & (text[points + 2] <= ord("9")) & (size >= 1) & (size < 1000)
+    grouped = (breaks[rows + 1] - points == 4) & (size >= 1) & (size < 1000)
+    grouped &= (text[points + 1] <= ord("9")) & (text[points + 2] <= ord("9"))  # not 1.e10 or 1.2e1
+    grouped &= text[points - 2 - (size >= 10) - (size >= 100)] != ord("0")  # nor 01.234
     other = numbers.copy()
     other[rows] = np.round(np.where(grouped, numbers[rows], np.nan) * 1000)
     return np.where(text[breaks[:-2] + 1] == ord(STORED), numbers, other)
-
-
-def clock_seconds(cell: str) -> float:
-    """The seconds in h:mm, h:mm:ss.s or m:ss.s, or NaN."""
-    if (match := _CLOCK.fullmatch(cell)) is None:
-        return math.nan
-    first, second, third, fraction, half = match.groups()
-    if fraction and not third:
-        first, second, third = "0", first, second
-    hours = int(first) % 12 + 12 * (half in "pP") if half else int(first)
-    return float(f"{hours * 3600 + int(second) * 60 + int(third or 0)}.{(fraction or '')[1:]}")

@@ -8,6 +8,13 @@ from regviz.errors import InputError
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}
 DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 DECIMALS = {".": "Decimal point", ",": "Decimal comma"}
+CLOCKS = {"h:mm": "Hours and minutes", "m:ss": "Minutes and seconds"}
+SURPLUSES = {
+    "decimals": "Decimal commas",
+    "thousands": "Thousands",
+    "row-names": "Row names first",
+    "extra": "An unnamed last column",
+}
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,9 @@ class ReadOptions:
     date_order: str | None = None
     encoding: str | None = None
     table: int | None = None  # of the file or sheet, from 1
+    surplus: str | None = None  # what a row's cells beyond the header's names are: a key of SURPLUSES
+    clock: str | None = None  # what 1:30 is: a key of CLOCKS
+    unit: str | None = None  # for columns of mixed units: a unit, "scaled" or "any", or several with commas between
 
     def __post_init__(self) -> None:
         if self.header_row is not None and not (isinstance(self.header_row, int) and self.header_row >= 0):
@@ -34,6 +44,12 @@ class ReadOptions:
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.date_order not in (None, *DATE_ORDERS):
             raise InputError(f"The date order must be dmy, mdy or ymd, not {self.date_order!r}.")
+        if self.table is not None and not (isinstance(self.table, int) and self.table > 0):
+            raise InputError(f"The table must be a number from 1, not {self.table}.")
+        if self.surplus not in (None, *SURPLUSES):
+            raise InputError(f"The surplus must be decimals, thousands, row-names or extra, not {self.surplus!r}.")
+        if self.clock not in (None, *CLOCKS):
+            raise InputError(f"The clock must be h:mm or m:ss, not {self.clock!r}.")
         if self.encoding is not None:
             try:
                 "".encode(self.encoding)
@@ -53,8 +69,15 @@ class AmbiguousError(InputError):
 
     def __init__(self, question: str, option: str, choices: Mapping[str, str]) -> None:
         flag = "--" + option.replace("_", "-")
-        advice = " or ".join(f"{flag} {value} ({label.lower()})" for value, label in choices.items())
+        advice = " or ".join(
+            f"{flag} {_typed(value)} ({label[0].lower()}{label[1:]})" for value, label in choices.items()
+        )
         super().__init__(f"{question} Pass {advice}.")
         self.question = question
         self.option = option
         self.choices = choices
+
+
+def _typed(value: str) -> str:
+    """As a shell needs it."""
+    return f"'{value}'" if "$" in value or " " in value else value

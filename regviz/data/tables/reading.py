@@ -1,26 +1,31 @@
 """From a file or the clipboard to a table."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
+from regviz.data.tables.arff import Arff
 from regviz.data.tables.body import Body
-from regviz.data.tables.cells import Block, Row, quoted
+from regviz.data.tables.cells import quoted
+from regviz.data.tables.contents import contents
 from regviz.data.tables.delimited import Text, detect_encoding
-from regviz.data.tables.headers import filled
-from regviz.data.tables.layout import find_layout
-from regviz.data.tables.limits import SPARE_LINES, check_bytes, check_shape
+from regviz.data.tables.grid import Grid
+from regviz.data.tables.layout import Style
+from regviz.data.tables.limits import check_bytes, check_shape
 from regviz.data.tables.options import SEPARATORS, ReadOptions
+from regviz.data.tables.stack import MAX_TABLES, find_tables, main_table, title_of
+from regviz.data.tables.surplus import settled
 from regviz.data.tables.table import Table
 from regviz.data.tables.workbook import SIGNATURES, Workbook
 from regviz.errors import InputError
-from regviz.work import checkpoint
+from regviz.text import counted
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".md", ".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".prn", ".md", ".arff", ".gz"),
+    *(".xlsx", ".xlsm", ".xls", ".ods"),
+)
 
 _NO_OVERRIDES = ReadOptions()
-_HEAD_CELLS, _HEAD_ROWS = 10_000, 20  # enough to see past titles and comments
+_DISPLAYED = "Pasted cells carry only the digits that the spreadsheet displayed. Open its file to get them all."
 
 
 class _NoDataError(InputError):
@@ -30,7 +35,7 @@ class _NoDataError(InputError):
 def read_table(path: Path, options: ReadOptions = _NO_OVERRIDES) -> Table:
     """Read text or a workbook. The content decides which it is, not the suffix."""
     try:
-        data = _contents(path)
+        data = contents(path)
         if data.startswith(SIGNATURES):
             table = _from_workbook(path.name, Workbook(data), options)
         else:
@@ -47,27 +52,21 @@ def read_table(path: Path, options: ReadOptions = _NO_OVERRIDES) -> Table:
 
 def read_pasted(text: str, options: ReadOptions = _NO_OVERRIDES) -> Table:
     check_bytes(len(text), "The pasted text")
-    return _from_text("Pasted data", text.encode(errors="replace"), "utf-8", options)
+    return _from_text("Pasted data", text.encode(errors="replace"), "utf-8", options, pasted=True)
 
 
-def _contents(path: Path) -> bytes:
-    check_bytes(size := path.stat().st_size)
-    with path.open("rb") as file:
-        parts = [file.read(size)]
-        while part := file.read(1 << 20):  # a pipe has no size to check beforehand
-            checkpoint()
-            parts.append(part)
-            check_bytes(size := size + len(part))
-    if not (data := b"".join(parts)):
-        raise InputError(f"{path} is empty.")
-    return data
-
-
-def _from_text(name: str, data: bytes, encoding: str, options: ReadOptions) -> Table:
+def _from_text(name: str, data: bytes, encoding: str, options: ReadOptions, pasted: bool = False) -> Table:
     text = Text(data, encoding, options)
+    if text.is_arff:
+        arff = Arff(data, encoding)
+        given = replace(options, header_row=arff.header_line, decimal=options.decimal or ".")
+        return _table(name, (), Grid(arff.blocks()), Style(), given, ReadOptions(encoding=encoding))
     separator = {mark: word for word, mark in SEPARATORS.items()}.get(text.separator, text.separator)
+    grid = Grid(text.blocks())
+    if pasted and separator == "tab":
+        grid.notes.append(_DISPLAYED)
     found = ReadOptions(separator=separator, encoding=encoding)
-    return _table(name, (), text.blocks(), options, found, text.line_count)
+    return _table(name, (), grid, Style(text.separator, text.quotes_labels), options, found)
 
 
 def _from_workbook(name: str, book: Workbook, options: ReadOptions) -> Table:
@@ -76,7 +75,7 @@ def _from_workbook(name: str, book: Workbook, options: ReadOptions) -> Table:
     refusal = InputError("The workbook has no sheet of cells.")
     for sheet in book.visible if options.sheet is None else [book.find(options.sheet)]:
         try:
-            table = _table(name, book.sheets, book.blocks(sheet), options, ReadOptions(sheet=sheet))
+            table = _table(name, book.sheets, Grid(book.blocks(sheet)), Style(), options, ReadOptions(sheet=sheet))
         except _NoDataError as error:
             refusal = error
             continue
@@ -89,44 +88,34 @@ def _from_workbook(name: str, book: Workbook, options: ReadOptions) -> Table:
 
 
 def _table(
-    name: str,
-    sheets: tuple[str, ...],
-    blocks: Iterator[Block],
-    given: ReadOptions,
-    found: ReadOptions,
-    line_count: int = 0,
+    name: str, sheets: tuple[str, ...], grid: Grid, style: Style, given: ReadOptions, found: ReadOptions
 ) -> Table:
     title = name if found.sheet is None else f"Sheet {quoted(found.sheet)} of {name}"
-    head, lines, rows = _head(blocks, (given.header_row or 0) - 1)
-    if not any(cell.strip() for row in rows for cell in row) or lines[-1] < (given.header_row or 0):
+    if not (bodies := find_tables(grid, style, given)):
         raise _NoDataError(f"{title} is empty{f' from row {given.header_row:,} on' if given.header_row else ''}.")
-    layout = find_layout(lines, rows, given.header_row, ragged=not sheets)
-    check_shape(line_count - SPARE_LINES, layout.width)
-    body = Body(chain(head, blocks), layout, ragged=not sheets)
-    if not len(body.lines):
+    number = given.table or (1 if given.header_row else main_table(bodies))
+    if number > len(bodies):
+        raise _NoDataError(f"There is no table {number:,}: {title} has {counted(len(bodies), 'table')}.")
+    body = bodies[number - 1]
+    if not len(body.rows):
         raise _NoDataError(" ".join([f"{title} has no rows of data.", *body.notes]))
+    check_shape(len(body.rows), body.layout.width)
+    titles = tuple(title_of(grid, other) for other in bodies)
+    notes = _others(grid, bodies, number)
     if len(sheets) > 1 and given.sheet is None and found.sheet != sheets[0]:
-        body.notes.insert(0, f"{title} is the first with data.")
-    return Table(name, sheets, layout.names, body, given, replace(found, header_row=layout.header_line))
+        notes.insert(0, f"{title} is the first with data.")
+    grid, body = settled(grid, replace(body, notes=(*notes, *body.notes)), style, given.surplus)
+    found = replace(found, header_row=body.layout.header_line, table=number if len(bodies) > 1 else None)
+    return Table(name, sheets, titles, grid, body, given, found)
 
 
-def _head(blocks: Iterator[Block], first_line: int) -> tuple[list[Block], list[int], list[Row]]:
-    """The blocks that it took to find enough rows to judge the layout by, and those rows with their lines."""
-    taken: list[Block] = []
-    lines: list[int] = []
-    rows: list[Row] = []
-    cells = 0
-    for block in blocks:
-        taken.append(block)
-        for index, line in enumerate(block.lines.tolist()):
-            if line < first_line:
-                continue
-            row = block.row(index)
-            check_shape(columns=filled(row))
-            if any(row) or (rows and any(rows[-1])) or line <= first_line + 1:  # one blank row stands for a run
-                lines.append(line)
-                rows.append(row)
-                cells += len(row)
-            if cells > _HEAD_CELLS and len(rows) > _HEAD_ROWS:
-                return taken, lines, rows
-    return taken, lines, rows
+def _others(grid: Grid, bodies: list[Body], number: int) -> list[str]:
+    if len(bodies) == 1:
+        return []
+    first, last = grid.lines[bodies[number - 1].rows[[0, -1]]]
+    count = f"{len(bodies):,}{' or more' * (len(bodies) == MAX_TABLES)}"
+    other = number % len(bodies)
+    return [
+        f"This is table {number:,} of {count}, on lines {first:,} to {last:,}. For the one at line "
+        f"{grid.lines[min(bodies[other].layout.top, len(grid) - 1)]:,}, pass --table {other + 1}."
+    ]

@@ -1,164 +1,256 @@
-"""Rows that sum up other rows. A label makes a row a suspect, and its arithmetic decides."""
+"""Rows that sum up other rows. A label makes a row a suspect; its place and its arithmetic decide."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.data.tables.grid import Grid
+from regviz.data.tables.headers import is_value
+from regviz.data.tables.labels import STEMS, Label, is_subtotal, is_unmistakable, label_kind
+from regviz.data.tables.layout import Layout
 from regviz.data.tables.numbers import read_numbers
-from regviz.work import steps
+from regviz.data.tables.units import without_units
+from regviz.work import checkpoint
 
-_TOTAL = (
-    r"(?:column )?(?:totals?|totaal|totale|sum|summe|somme|suma)(?:\W.{0,30})?"
-    r"|.{1,30} total|(?:ins)?gesamt\w*|overall|all"
+ABOVE, BELOW = "Total or mean of the rows above", "Total or mean of the rows below"
+STATISTIC = "Statistic beside a total or mean"
+
+_STATISTICS: tuple[Callable[[Floats], Any], ...] = (
+    *(np.min, np.max, np.ptp, len, np.std, np.var, np.median),
+    lambda values: np.std(values, ddof=1),
+    lambda values: np.var(values, ddof=1),
+    lambda values: np.std(values, ddof=1) / np.sqrt(len(values)),
 )
-_MIDDLE = r"average|avg|mean|median|mittelwert|durchschnitt|moyenne|promedio"
-_SURE = r"grand total\b.*|(?:sub-? ?total|zwischensumme|sous-total).*"
-# These are more often a name, or a state. They count only at the foot of the table.
-_STATISTIC = r"s\.?[de]|std?\.? ?dev|std|standard \w+|variance|min(?:imum)?|max(?:imum)?|count|n"
-_LABEL = re.compile(
-    rf"\W*(?:(?P<sure>{_SURE})|(?P<total>{_TOTAL})|(?P<middle>{_MIDDLE})|(?P<statistic>{_STATISTIC}))\W*", re.IGNORECASE
-)
-_STEMS = ("tota", "sum", "somme", "gesamt", "all", *_MIDDLE.split("|"))  # quick to look for
-_MEASURES: dict[str, tuple[Callable[[Floats], Any], ...]] = {
-    "total": (np.sum, np.mean),
-    "blank": (np.sum,),
-    "middle": (np.mean, np.median),
-    "statistic": (
-        np.min,
-        np.max,
-        len,
-        np.std,
-        np.var,
-        partial(np.std, ddof=1),
-        partial(np.var, ddof=1),
-        lambda values: np.std(values) / np.sqrt(len(values) - 1),
-    ),
-}
 _COLUMNS = 20  # of labels, and of values, that are looked at
-_CHECKS = 20  # rows that speak for all with their label
+_CELLS = 2_000_000  # of values: a long block is checked in fewer columns
+_CHECKS = 200  # rows that speak for all with their label, and labels that are looked into
+_RUN = 15  # rows of statistics
 
 
 class Summaries:
-    """`found` and `doubted` give the label of each row that is a summary, and of each that is only named as one."""
+    """`found` gives the reason for each row to exclude, by its place in `rows`. The `doubted` rows stay."""
 
-    def __init__(self, chunks: list[list[str]], numeric: Sequence[int], lines: Ints, tail: list[list[str]]) -> None:
-        self._chunks, self._numeric, self._rows = chunks, numeric[:_COLUMNS], len(lines)
+    def __init__(self, grid: Grid, rows: Ints, layout: Layout) -> None:
+        self._grid, self._rows, self._numeric = grid, rows, layout.numeric[:_COLUMNS]
+        self._columns = [column for column in range(layout.width) if not column or column not in layout.numeric]
         self.found: dict[int, str] = {}
-        self.doubted: dict[int, str] = {}
-        suspects = {found[0]: found for found in (*self._at_foot(tail, lines), *self._labelled())}
-        self._is_plain = np.ones(self._rows, bool)
-        self._is_plain[list(suspects)] = False
-        self._suspects = np.flatnonzero(~self._is_plain)
-        alike = defaultdict[tuple[str, str], dict[int, str]](dict)
-        for row, column, label, kind in sorted(suspects.values()):
-            if np.isnan(self._readings[0][row]).all():
-                continue
-            if kind == "sure" or (label and column in numeric):
-                self.found[row] = label
-            else:  # North total and South total are alike
-                alike[kind, "" if " " in label and kind == "total" else label.lower()][row] = label
-        for (kind, _), labels in sorted(alike.items(), key=lambda item: max(item[1])):
-            checked = list(labels)[:: len(labels) // _CHECKS + 1]
-            with np.errstate(all="ignore"):
-                proved = [row for row in checked if self._sums_up(row, kind)]
-            if 2 * len(proved) > len(checked):
-                self.found |= labels
-            elif proved and len(checked) < 4:
-                self.found |= {row: labels[row] for row in proved}
-            elif kind in ("total", "middle") and 2 * len(labels) <= self._rows:
-                self.doubted |= labels
+        self.doubted: list[int] = []
+        self._suspects = dict(self._labelled()) if layout.numeric else {}
+        self._marks = np.array(sorted(self._suspects), np.intp)
+        self._gaps = np.flatnonzero(np.diff(rows) > 1) + 1  # the rows that come after a blank line
+        alike = defaultdict[str, list[int]](list)
+        for row in self._marks.tolist():
+            alike[self._suspects[row]].append(row)
+        with np.errstate(all="ignore"):
+            self._judge(list(alike.values())[:_CHECKS])
+        self.doubted += [
+            row for same in alike.values() if 2 * len(same) <= len(rows) for row in same if self._suspects[row]
+        ]
+        self.doubted = sorted({*self.doubted} - {*self.found})
+        self.doubted = [row for row in self.doubted[:_CHECKS] if self._has_values(row)] + self.doubted[_CHECKS:]
 
-    def _labelled(self) -> Iterator[tuple[int, int, str, str]]:
-        """The row, column, label and kind of each total or average."""
-        columns = [index for index in range(len(self._chunks)) if not index or index not in self._numeric]
-        for column in reversed(columns[:_COLUMNS]):
-            found, start = [], 0
-            for chunk in steps(self._chunks[column]):
-                if any(map(chunk.lower().__contains__, _STEMS)):
-                    cells = chunk.split("\n")
-                    kinds = {cell: kind for cell in set(cells) if (kind := _kind(cell)) not in ("", "statistic")}
-                    found += [(row, column, c.strip(), kinds[c]) for row, c in enumerate(cells, start) if c in kinds]
+    def _labelled(self) -> Iterator[tuple[int, str]]:
+        """Each row that is called a total or a mean, and a last row that alone lacks a label."""
+        count, first = len(self._rows), self._columns[0 in self._numeric :][:1]
+        if (
+            first
+            and count > 3
+            and not self._label(count - 1)
+            and all(map(self._label, range(max(count - 50, 0), count - 1)))
+        ):
+            yield count - 1, ""
+        for rank, column in reversed(list(enumerate(self._columns[:_COLUMNS]))):
+            start = 0 if rank < 3 or count < 50_000 else count - _RUN
+            found = []
+            for chunk in self._grid.chunks(column, self._rows[start:]):
+                if any(map(chunk.lower().__contains__, STEMS)):
+                    cells = chunk.lower().split("\n")
+                    likely = (cell for cell in set(cells) if any(map(cell.__contains__, STEMS)))
+                    if labels := {cell for cell in likely if label_kind(cell) in ("total", "mean")}:
+                        found += [(row, cell.strip()) for row, cell in enumerate(cells, start) if cell in labels]
                 start += chunk.count("\n") + 1
-            if len(found) < self._rows:  # or else it is what the table is about, as in "Population, total"
+            if len(found) < count:  # or else it is what the table is about, as in "Population, total"
                 yield from found
 
-    def _at_foot(self, tail: list[list[str]], lines: Ints) -> Iterator[tuple[int, int, str, str]]:
-        """Statistics that are set apart or among other summaries, and a last row that lacks a label."""
-        run = []
-        for row, cells in zip(reversed(range(self._rows)), reversed(list(zip(*tail, strict=True))), strict=False):
-            column, label = next(((i, cell.strip()) for i, cell in enumerate(cells) if cell.strip()), (0, ""))
-            if kind := _kind(label):
-                run.append((row, column, label, kind))
-            elif any(re.match(r"\W*\d", cells[index]) for index in self._numeric):
-                above = row - self._rows
-                if not run and any(all(map(str.strip, other[:above])) for other in tail[:column]):
-                    yield row, column, "", "blank"
+    def _label(self, row: int) -> str:
+        cells = self._grid.row(self._rows[row])
+        texts = (cells[column].strip() for column in self._columns if column < len(cells))
+        return next((text for text in texts if text and (label_kind(text) or not is_value(text))), "")
+
+    def _has_values(self, row: int) -> bool:
+        cells = self._grid.row(self._rows[row])
+        return any(is_value(cells[column]) for column in self._numeric if column < len(cells))
+
+    def _judge(self, groups: list[list[int]]) -> None:
+        """Each group of rows has one label, which must add up wherever it occurs."""
+        proved: list[tuple[list[int], str, Ints]] = []
+        for rows in groups:
+            checked = [row for row in rows[:: len(rows) // _CHECKS + 1] if self._has_values(row)]
+            for side in (ABOVE, BELOW, None) if checked else ():
+                blocks = []
+                for row in checked:
+                    checkpoint()
+                    # A subtotal may have the label of the grand total at the other end.
+                    sides = [side] if side else [ABOVE, BELOW]
+                    if (block := next(filter(len, (self._summed(row, s) for s in sides)), None)) is None:
+                        break
+                    blocks.append(block)
+                if len(blocks) == len(checked) and (longest := max(blocks, key=len)).size > 1:
+                    proved.append((rows, side or ABOVE, longest))
+                    break
+        # North total and South total bear each other out.
+        several = sum(len(rows) for rows, _, block in proved if len(block) > 1) > 1
+        for rows, side, block in proved:
+            label, row = self._suspects[rows[0]], rows[0]
+            closes = self._is_edge(self._past_statistics(row, block)) if side == ABOVE else self._is_edge(row)
+            if several or closes or is_subtotal(label) or (is_unmistakable(label) and len(block) > 2):
+                self.found |= dict.fromkeys(rows, side)
+                for row in rows[: _CHECKS * 10]:
+                    self._add_statistics(row, side, block)
+
+    def _is_edge(self, row: int) -> bool:
+        """Whether a block starts or ends just before this row."""
+        count = len(self._rows)
+        return row in (0, count) or self._rows[row] > self._rows[row - 1] + 1 or not self._has_values(row)
+
+    def _past_statistics(self, row: int, block: Ints) -> int:
+        """The first row under this one that is no statistic, by its label or by its arithmetic."""
+        for other in range(row + 1, min(row + _RUN, len(self._rows))):
+            label = self._label(other)
+            if not (
+                label_kind(label) or (label and len(self._numeric) > 1 and self._agrees(other, block, "statistic"))
+            ):
+                return other
+        return min(row + _RUN, len(self._rows))
+
+    def _add_statistics(self, row: int, side: str, block: Ints) -> None:
+        end = self._past_statistics(row, block)
+        for other in range(row + 1, end):
+            kind = label_kind(self._label(other)) or "statistic"
+            # Before more data, Max may be the first person of the next block. Another total must add up itself.
+            if (self._is_edge(end) and side == ABOVE and other not in self._suspects) or self._agrees(
+                other, block, kind
+            ):
+                self.found.setdefault(other, STATISTIC)
+            elif is_unmistakable(self._label(other)) and self._is_edge(end) and side == ABOVE:
+                self.doubted.append(other)
+        if side == ABOVE:
+            for other in range(max(row - _RUN, 0), row):
+                if (
+                    other > block[-1]
+                    and label_kind(self._label(other)) == "statistic"
+                    and len(block)
+                    and self._agrees(other, block, "statistic")
+                ):
+                    self.found.setdefault(other, STATISTIC)
+            if len(self._rows) - end <= 3 and row == self._marks[-1]:
+                self.doubted += range(end, len(self._rows))
+
+    def _summed(self, row: int, side: str) -> Ints:
+        """The rows on this side that it sums up, or none."""
+        label, tried = self._suspects[row], set()
+        for block in self._blocks(row, side):
+            if len(block) and (span := (block[0], block[-1], len(block))) not in tried:
+                tried.add(span)
+                if self._agrees(row, block, label_kind(label) or "total", least=1 if label else 2):
+                    return block
+        return np.empty(0, np.intp)
+
+    def _blocks(self, row: int, side: str) -> Iterator[Ints]:
+        """Up to the next suspect or gap, up to the next with its label, and at either end the whole table."""
+        count, step = len(self._rows), -1 if side == ABOVE else 1
+        near = far = row + step
+        while near in self._suspects and abs(near - row) < _RUN:
+            near = far = near + step
+        while 0 <= far < count and abs(far - row) < _RUN and (far in self._suspects or label_kind(self._label(far))):
+            far += step
+        for edge in dict.fromkeys(edge for edge in (far, near) if 0 <= edge < count):
+            mark, gap = (int(np.searchsorted(stops, edge, "right")) for stops in (self._marks, self._gaps))
+            if side == ABOVE:
+                start = int(self._marks[mark - 1]) + 1 if mark else 0
+                spans = [(start, edge + 1), (max(start, int(self._gaps[gap - 1]) if gap else 0), edge + 1)]
+                # The statistics under the last total are no part of this block.
+                while start < edge and label_kind(self._label(start)):
+                    start += 1
+                spans += [(start, edge + 1), (0, edge + 1)]
+            else:
+                stop = int(self._marks[mark]) if mark < len(self._marks) else count
+                spans = [(edge, stop), (edge, min(stop, int(self._gaps[gap]) if gap < len(self._gaps) else count))]
+                spans += [(edge, count)] if row < _RUN else []
+            for span in spans:
+                rows = np.arange(*span)
+                yield rows[~np.isin(rows, self._marks[slice(*np.searchsorted(self._marks, span))])]
+
+    def _agrees(self, row: int, block: Ints, kind: Label, least: int = 1) -> bool:
+        """Whether the row's numbers are this measure of the block, under either decimal mark."""
+        rows, verdicts = self._rows[np.append(block, row)], [[], []]
+        for column in self._numeric:
+            if len(verdicts[0]) >= max(_CELLS // len(rows), 2):
                 break
-        for row, column, label, kind in run:
-            if len(run) > 1 or column in self._numeric or lines[row] > lines[row - 1] + 1:
-                yield row, column, label, kind
+            if np.isnan(self._read(column, rows[-1:])).all():
+                continue
+            both = self._read(column, rows)
+            for mark, said in enumerate(verdicts):
+                values = np.where(np.isnan(both[:, mark]), both[:, 1 - mark], both[:, mark])
+                said.append(_verdict(float(values[-1]), values[:-1][np.isfinite(values[:-1])], kind))
+            if all("no" in said for said in verdicts):
+                return False
+        return any("no" not in said and said.count("yes") >= least for said in verdicts)
 
-    @cached_property
-    def _readings(self) -> list[Floats]:
-        """The values (rows, columns), with a decimal point and with a decimal comma where both are possible."""
-        columns = [np.concatenate(list(map(read_numbers, steps(self._chunks[index])))) for index in self._numeric]
-        return [
-            np.column_stack([np.where(np.isnan(both[:, mark]), both[:, 1 - mark], both[:, mark]) for both in columns])
-            for mark in (0, 1)
-        ]
-
-    def _sums_up(self, row: int, kind: str) -> bool:
-        return any(
-            _agrees(values[row], values[group], kind) for group in self._groups(row) for values in self._readings
-        )
-
-    def _groups(self, row: int) -> Iterator[Ints]:
-        """The rows that it might sum up: the run above, the run below, and at either end the whole table."""
-        plain = np.flatnonzero(self._is_plain)
-        runs = np.searchsorted(self._suspects, plain)
-        after = int(np.searchsorted(plain, row))
-        for neighbour in runs[max(after - 1, 0) : after + 1]:
-            yield plain[runs == neighbour]
-        if after in (0, len(plain)):
-            yield plain
-            yield np.delete(np.arange(self._rows), [row, *self.found])  # with any who are only called Max
+    def _read(self, column: int, rows: Ints) -> Floats:
+        chunks = self._grid.chunks(column, rows)
+        return np.concatenate([read_numbers(without_units(chunk, {})[0]) for chunk in chunks])
 
 
-def _kind(label: str) -> str:
-    match = _LABEL.fullmatch(label) if len(label) < 80 else None
-    return (match and match.lastgroup) or ""
+def _verdict(shown: float, values: Floats, kind: Label) -> str:
+    """Yes, no, or no telling."""
+    if not len(values) or not np.isfinite(shown):
+        return ""
+    if kind == "statistic":
+        return "yes" if any(_rounds_to(float(measure(values)), shown) for measure in _STATISTICS) else "no"
+    inside = values.min() <= shown <= values.max()
+    if kind == "total" and is_sum(shown, values) and (not inside or len(values) == 1 or values.min() < 0):
+        return "yes"
+    if np.ptp(values) > 0 and (
+        is_mean(shown, values) or (kind == "mean" and _rounds_to(float(np.median(values)), shown, 0.1 * values.std()))
+    ):
+        return "yes"
+    # Beside its sums a total may hold a rate or a year, which lies among those of its block.
+    return "" if inside and (kind == "total" or np.ptp(values) == 0) else "no"
 
 
-def _agrees(row: Floats, group: Floats, kind: str) -> bool:
-    """Whether the cells that the row fills are one measure of the group."""
-    columns = [column[np.isfinite(column)] for column in group.T]
-    pairs = [(value, c) for value, c in zip(row.tolist(), columns, strict=True) if np.isfinite(value) and len(c)]
-    if len(group) < 2 or not pairs:
-        return kind == "total" and len(pairs) > 1 and all(value == column[0] for value, column in pairs)
-    inside = [column.min() <= value <= column.max() for value, column in pairs]
-    for measure in _MEASURES[kind]:
-        close = [
-            len(c) > 1 and _rounds_to(float(measure(c)), value, len(c) * (measure is np.sum)) for value, c in pairs
-        ]
-        if all(close) and (kind != "blank" or len(close) > 1):
-            return True
-        # Beside its sums a total may hold a rate or a year, which lies among those of its group.
-        telling = sum(hit and not within for hit, within in zip(close, inside, strict=True))
-        if (telling > (kind == "blank") if measure is np.sum else 2 * sum(close) > len(close)) and all(
-            map(max, close, inside)
-        ):
-            return True
-    # The total of a longer list than the one shown
-    return kind == "total" and all(len(c) > 4 and c.min() > 0 and value > c.sum() for value, c in pairs)
+def is_sum(shown: float, values: Floats) -> bool:
+    """Each term may have been rounded, and a large sum to three figures."""
+    slack = max(min(_last_digit(shown) * len(values) / 2, 0.02 * abs(shown)), 0.005 * abs(shown))
+    return abs(float(values.sum()) - shown) <= max(slack, min(_last_digit(shown) / 2, 0.1 * abs(shown))) + 1e-12
 
 
-def _rounds_to(exact: float, shown: float, terms: int) -> bool:
-    """Each term of a sum may have been rounded too, and a large sum to three figures."""
-    unit = 10.0 ** -len(np.format_float_positional(shown, 9, trim="-").partition(".")[2])
-    slack = max(min(unit * terms / 2, 0.05 * abs(shown)), 0.005 * abs(shown)) if terms else 0
-    return abs(exact - shown) <= max(unit / 2, slack) + 1e-9 * abs(shown)
+def is_mean(shown: float, values: Floats) -> bool:
+    """Rounding must be fine beside the spread, or else many an ordinary value would pass."""
+    return _rounds_to(float(values.mean()), shown, 0.1 * float(values.std()))
+
+
+def _rounds_to(exact: float, shown: float, most: float = np.inf) -> bool:
+    return abs(exact - shown) <= min(_last_digit(shown) / 2, most) + 1e-9 * abs(shown)
+
+
+def _last_digit(shown: float) -> float:
+    return float(10.0 ** -len(np.format_float_positional(shown, 9, trim="-").partition(".")[2]))
+
+
+def unlabelled_summary(columns: Sequence[Floats], rows: Ints) -> int | None:
+    """Of these rows, one at the foot or the head whose values are the total or the mean of the others."""
+    count = len(rows)
+    places = [(place, slice(place)) for place in range(max(count - 6, 4), count)] + [(0, slice(1, count))] * (count > 4)
+    values = [column[rows] for column in columns]
+    for place, others in places:
+        pairs = [(float(column[place]), column[others]) for column in values]
+        # A series that doubles has the same sum, but no such leap.
+        if all(abs(shown) > 2 * np.abs(rest).max() and is_sum(shown, rest) for shown, rest in pairs):
+            return int(rows[place])
+        if place and len(pairs) > 1 and all(np.ptp(rest) and is_mean(shown, rest) for shown, rest in pairs):
+            return int(rows[place])
+    return None

@@ -12,8 +12,11 @@ from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints
 from regviz.data.selection import Selection, selected
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
-from regviz.data.tables.columns import CellColumn, Conventions, Kind, Values
+from regviz.data.tables.columns import CellColumn, Conventions, Kind, Rows, Values
+from regviz.data.tables.grid import Grid
 from regviz.data.tables.options import AmbiguousError, ReadOptions
+from regviz.data.tables.summaries import Summaries, unlabelled_summary
+from regviz.data.tables.surplus import intact_columns
 from regviz.data.tables.workbook import UNSAVED
 from regviz.errors import InputError
 from regviz.work import steps
@@ -21,6 +24,8 @@ from regviz.work import steps
 _ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)
 _IDENTIFIERS = re.compile(r"(?i:(.*[ _.])?(id|row|no\.?|nr\.?|obs|case))|.*[a-z]I[Dd]")
 _TIMES = re.compile(r"\b(t|time|second|minute|hour|day|week|month|quarter|year|period|age|step|epoch)s?\b", re.I)
+_UNIT = re.compile(r"(?<=\S) ?(?:(?<= )\([^()]*\)|\[[^\[\]]*\])$")
+_RENAMES = re.compile(r"--(?:table|header-row|surplus|encoding)")  # the options that may bring other names
 
 
 class Table:
@@ -30,23 +35,28 @@ class Table:
         self,
         name: str,
         sheets: tuple[str, ...],
-        header: Sequence[str],
+        tables: tuple[str, ...],
+        grid: Grid,
         body: Body,
         given: ReadOptions,
         found: ReadOptions,
     ) -> None:
+        header = body.layout.names
         # Margins, and the nothing after a last separator, are no columns.
-        used = [index for index, title in enumerate(header) if title or any(map(str.strip, body.chunks[index]))]
-        self.name = name
+        used = [i for i, title in enumerate(header) if title or any(map(str.strip, grid.chunks(i, body.rows)))]
+        self.name, self.sheets, self.tables = name, sheets, tables
         self.path: Path | None = None  # of the file, which no export may replace
-        self.sheets = sheets
-        self.names = _unique([header[index] for index in used])
-        self.rows = len(body.lines)
-        self._columns = [
-            CellColumn(title, body.chunks[index], body.lines) for title, index in zip(self.names, used, strict=True)
-        ]
+        self.rows, self.lines, self.nbytes = len(body.rows), grid.lines[body.rows], grid.nbytes
+        summaries = Summaries(grid, body.rows, body.layout)
+        self.left_out: tuple[tuple[str, Ints], ...] = tuple(
+            (reason, np.array(sorted(row for row, why in summaries.found.items() if why == reason), np.intp))
+            for reason in sorted(set(summaries.found.values()), reverse=True)
+        )
+        self._rows = Rows(grid, body.rows, ~np.isin(np.arange(self.rows), list(summaries.found)))
+        titles = _unique([header[index] for index in used])
+        self._columns = [CellColumn(title, self._rows, index) for title, index in zip(titles, used, strict=True)]
         self.kinds: tuple[Kind, ...] = tuple(column.kind for column in steps(self._columns))
-        self.nbytes = body.lines.nbytes + sum(len(chunk) for chunks in body.chunks for chunk in chunks)
+        self.names = _unique(list(map(_with_unit, self._columns)))
         marks = {mark for column in self._columns[:200] for mark in column.decimal_marks()}
         orders = {orders[0] for column in self._columns[:200] if len(orders := column.date_orders()) == 1}
         self.understood = replace(
@@ -55,37 +65,32 @@ class Table:
             date_order=given.date_order or (orders.pop() if len(orders) == 1 else None),
         )
         self._conventions = Conventions(given, self.understood)
-        self._intact, self._places = body.intact, used
-        self._notes, self.lines = tuple(body.notes), body.lines
-        summaries = np.flatnonzero(np.isin(body.lines, body.summary_lines))
-        self.left_out: tuple[tuple[str, Ints], ...] = (
-            (("Total or mean of the rows above", summaries),) if len(summaries) else ()
-        )
-        self.tables: tuple[str, ...] = ("Table 1",)
+        self._intact = intact_columns(grid, body.rows, body.layout) if found.sheet is None else None
+        self._notes, self._doubted = (*grid.notes, *body.notes), np.array(summaries.doubted, np.intp)
         self._read: dict[int, Values] = {}
         self._has_row_names = any(header) and bool(used and _ROW_NAMES.fullmatch(header[used[0]]))
 
     def preview(self, rows: int = 50) -> list[list[str]]:
         """The first rows as understood. A cell that is no value, or is ambiguous, shows as written."""
-        columns = [self._shown(column, rows) for column in self._columns] if rows > 0 else []
+        # Rows from further down come along as evidence of how to read them.
+        places = np.union1d(self._rows.places[:rows], self._rows.spread)
+        some = Rows(self._rows.grid, places, self._rows.counted[np.searchsorted(self._rows.places, places)])
+        columns = [self._shown(replace(column, rows=some), min(rows, self.rows)) for column in self._columns]
         return [list(row) for row in zip(*columns, strict=True)]
 
     def _shown(self, column: CellColumn, rows: int) -> list[str]:
-        cells = column.head(rows)
-        written = list(map(unescaped, cells))
+        written = list(map(unescaped, column.head(rows)))
         if column.kind == "text":
             return written
-        # The sample comes along as evidence of the decimal mark and the date order.
-        head = ["\n".join(cells + column.sample)]
         try:
-            values = CellColumn(column.name, head, np.arange(len(cells) + len(column.sample))).values(self._conventions)
+            values = column.values(self._conventions)
         except AmbiguousError:
             return written
         show = text.date if column.kind == "date" else text.exact
         return [cell if np.isnan(value) else show(value) for cell, value in zip(written, values.numbers, strict=False)]
 
     def find(self, spec: str) -> int:
-        """The index of the column with this name, or else at this position from 1."""
+        """The index of the column with this name, with or without its unit, or else at this position from 1."""
         if spec in self.names:
             return self.names.index(spec)
         if len(close := self._named(spec)) == 1:
@@ -93,13 +98,18 @@ class Table:
         if re.fullmatch(r"\d{1,9}", spec.strip()) and 1 <= int(spec) <= len(self.names):
             return int(spec) - 1
         listed = ", ".join(map(quoted, self.names[:40])) + (", …" if len(self.names) > 40 else "")
-        raise InputError(f"There is no column {quoted(spec)}. The columns are {listed}.")
+        advice = [note for note in (*self._notes, *self._encoding_notes(self.names)) if _RENAMES.search(note)]
+        raise InputError(" ".join([f"There is no column {quoted(spec)}. The columns are {listed}.", *advice]))
 
     def _named(self, spec: str) -> list[int]:
         def plain(name: str) -> str:
             return re.sub(r"[\s_]", "", name).casefold()
 
-        return [index for index, name in enumerate(self.names) if plain(name) == plain(spec)]
+        titles = [column.name for column in self._columns]
+        for names in (self.names, titles, [_UNIT.sub("", name) for name in self.names]):
+            if found := [index for index, name in enumerate(names) if plain(name) == plain(spec)]:
+                return found
+        return []
 
     def default_columns(self) -> tuple[tuple[int, ...], int] | None:
         """The columns named x and y, else the only two numeric ones, with a date as x."""
@@ -134,8 +144,7 @@ class Table:
 
     def read(self, column: int) -> Floats:
         """NaN where a cell holds no value, or may have been pushed there by a separator too many."""
-        numbers, trusted = self._values(column).numbers, self._intact > self._places[column]
-        return numbers if trusted.all() else np.where(trusted, numbers, np.nan)
+        return self._trusted(column, self._values(column).numbers)
 
     def missing_codes(self, column: int) -> Bools | None:
         """The cells such as -999, which `read` gives as they are written."""
@@ -143,37 +152,60 @@ class Table:
 
     def texts(self, column: int) -> tuple[tuple[str, ...], Floats]:
         """The distinct texts in order, and each row's place among them: NaN for an empty cell or NA."""
-        cells = "\n".join(self._columns[column].chunks).split("\n")
-        plain = {cell: unescaped(cell) for cell in set(cells) if cell.strip() not in ("", "NA")}
-        places = {level: place for place, level in enumerate(sorted(set(plain.values())))}
-        return tuple(places), np.array([places[plain[cell]] if cell in plain else np.nan for cell in cells], float)
+        levels, places = self._columns[column].levels
+        return levels, self._trusted(column, places)
+
+    def _shifted(self, column: int) -> Bools:
+        return np.zeros(self.rows, bool) if self._intact is None else self._intact <= self._columns[column].place
+
+    def _trusted(self, column: int, values: Floats) -> Floats:
+        return np.where(shifted, np.nan, values) if (shifted := self._shifted(column)).any() else values
 
     def notes_on(self, columns: Sequence[int], among: Bools | None = None) -> tuple[str, ...]:
-        """They are saved with a scene, so they quote no cell of any other column."""
-        notes = list(self._notes)
-        keep = np.ones(self.rows, bool) if among is None else among.copy()
+        """They are saved with a scene, so they quote no cell of any other column. `among` are the rows in use."""
+        keep = self._rows.counted if among is None else among
+        words = [self.names[index] for index in columns]
+        words += [level for index in columns if self.kinds[index] == "text" for level in self.texts(index)[0][-100:]]
+        notes, skips, numbers = [*self._notes, *self._encoding_notes(words)], [], []
         for reason, rows in self.left_out:
-            notes.append(f"Excluded {text.counted(len(rows), 'row')}, from line {self.lines[rows[0]]:,}: {reason}.")
-            if among is None:
-                keep[rows] = False
-        if (lost := keep & (self._intact <= self._places[max(columns)])).any():
+            notes.append(f"Excluded {self._listed(rows)}: {reason[0].lower()}{reason[1:]}.")
+        if (lost := keep & self._shifted(max(columns))).any():
             line = self.lines[lost.argmax()]
-            notes.append(f"{_skipped(lost)} with more values than there are columns, first on line {line:,}.")
-            keep &= ~lost
+            skips.append(f"{_skipped(lost)} with more values than there are columns, first on line {line:,}.")
+            keep = keep & ~lost
         for index in steps(columns):
             column = self._columns[index]
-            read = Values(self.texts(index)[1]) if column.kind == "text" else self._values(index)
+            read = Values(column.levels[1]) if column.kind == "text" else self._values(index)
             notes += read.notes
             if (lost := keep & np.isnan(read.numbers)).any():
-                row = int(lost.argmax())
-                cell = column.cell(row)
-                notes.append(
+                cell = column.cell(row := int(lost.argmax()))
+                skips.append(
                     f"{_skipped(lost)} with no {'value' if column.kind == 'text' else column.kind} in column "
-                    f"{quoted(column.name)}, first on line {column.lines[row]:,}: "
+                    f"{quoted(self.names[index])}, first on line {self.lines[row]:,}: "
                     f"{'an empty cell' if content(cell) is Content.EMPTY else quoted(cell)}."
                 )
-                keep &= ~lost
-        return tuple(dict.fromkeys(notes))
+            keep = keep & ~lost if read.codes is None else keep & ~lost & ~read.codes
+            numbers += [read.numbers] * (column.kind == "number")
+        if len(doubted := self._doubted[keep[self._doubted]]):
+            notes.append(
+                f"Kept {self._listed(doubted)}: labelled like a summary, but not clearly one of the rows nearby."
+            )
+        elif numbers and (last := unlabelled_summary(numbers, np.flatnonzero(keep & self._rows.counted))) is not None:
+            notes.append(f"Kept line {self.lines[last]:,}, though it may be the total or mean of the other rows.")
+        return tuple(dict.fromkeys(notes + skips))
+
+    def _listed(self, rows: Ints) -> str:
+        lines = [f"line {line:,}" for line in self.lines[rows[:3]]]
+        return ", ".join(lines) + (f" and {text.counted(len(rows) - 3, 'more row')}" if len(rows) > 3 else "")
+
+    def _encoding_notes(self, words: Sequence[str]) -> list[str]:
+        """Any bytes pass for Windows-1252, so it is never more than a guess."""
+        guessed = self._conventions.given.encoding is None and (self.understood.encoding or "").endswith("1252")
+        if any("\ufffd" in word or (guessed and not word.isascii()) for word in words):
+            return [
+                f"The text is read as {self.understood.encoding}. If names look wrong, pass --encoding, such as cp1250."
+            ]
+        return []
 
     def _values(self, column: int) -> Values:
         if column not in self._read:
@@ -197,6 +229,11 @@ class Table:
                 f"every value must be at most {LARGEST_VALUE:g} in size."
             )
         return values
+
+
+def _with_unit(column: CellColumn) -> str:
+    named = column.unit and re.search(rf"(?<![^\W_]){re.escape(column.unit)}(?![^\W_])", column.name, re.IGNORECASE)
+    return f"{column.name} ({column.unit})" if column.unit and not named else column.name
 
 
 def _skipped(rows: Bools) -> str:
