@@ -14,6 +14,7 @@ from regviz.validation.sweeps import Sweep, sweep
 from regviz.version import __version__
 
 if TYPE_CHECKING:
+    from regviz.analysis import analyse
     from regviz.ui.window import Window
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "Validation",
     "Wavelet",
     "__version__",
+    "analyse",
     "cross_validate",
     "show",
     "sweep",
@@ -70,3 +72,12 @@ def show(
     from regviz.ui.app import show_scene
 
     return show_scene(scene, block=block)
+
+
+def __getattr__(name: str) -> object:
+    """`analyse` brings the table reader and the scene, which a script on arrays need not wait for."""
+    if name != "analyse":
+        raise AttributeError(f"module 'regviz' has no attribute '{name}'")
+    from regviz.analysis import analyse
+
+    return analyse

@@ -94,6 +94,14 @@ def _numbers(values: ArrayLike) -> NDArray[Any]:
     return np.where(np.ma.asarray(values).mask, np.nan, given) if np.ma.is_masked(values) else given
 
 
+def as_numbers(values: ArrayLike, name: str) -> Floats:
+    """A copy, with dates as days and NaN for None."""
+    try:
+        return np.array(_numbers(values), dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must hold real numbers: {error}.") from None
+
+
 def _finite(values: ArrayLike, name: str) -> Floats:
     try:
         given = _numbers(values)

@@ -64,14 +64,14 @@ def _add_fit_options(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="X",
-        help="predict here (repeatable; several inputs as 1,2,3)",
+        help="predict here (repeatable; a value for each column that the inputs use, as 45,Gentoo)",
     )
     parser.add_argument(
         "--export",
         action="append",
         default=[],
         metavar="TABLE=OUT",
-        help="write points, predictions, curve, coefficients or folds to .csv or .xlsx (repeatable)",
+        help="write points, predictions, table, curve, coefficients or folds to .csv or .xlsx (repeatable)",
     )
     parser.add_argument("--save", type=Path, metavar="SCENE", help="also save a .regviz scene")
 
@@ -86,25 +86,35 @@ def _add_render_options(parser: ArgumentParser) -> None:
 
 def _add_job_options(parser: ArgumentParser) -> None:
     job = parser.add_argument_group("columns, model and validation")
-    job.add_argument("--x", action="append", metavar="COL", help="an input, by name or position (repeatable)")
-    job.add_argument("--y", metavar="COL", help="the output, by name or position")
+    job.add_argument(
+        "--x",
+        action="append",
+        metavar="EXPR",
+        help="an input: a column's name or position, or such as log(mass) or TV*radio; text is a category (repeatable)",
+    )
+    job.add_argument("--y", metavar="EXPR", help="the output")
+    job.add_argument("--where", metavar="EXPR", help="use only these rows: \"state == 'treated' and line != 12\"")
+    job.add_argument("--all-rows", action="store_true", help="also use the rows that the reader left out")
+    job.add_argument("--group", metavar="COL", help="also fit each of its levels separately")
+    job.add_argument("--label", metavar="COL", help="names for the points")
     job.add_argument("--model", metavar="NAME", help="default: ols; `regviz models` lists them")
     job.add_argument("--set", action="append", default=[], metavar="PARAM=VALUE", help="repeatable")
     job.add_argument(
         "--cv",
-        metavar="10|loo|30%|forward:5",
-        help="folds, leave-one-out, a test share or folds in time order (default: 5; forward:5 for dates)",
+        metavar="10|loo|30%|forward:5|by:COL",
+        help="folds, leave-one-out, a test share, folds in time order or by a column (default: 5; forward:5 for dates)",
     )
+    job.add_argument("--test", metavar="EXPR", help='these rows are the test set: "train == 0"')
     job.add_argument("--seed", type=int, metavar="N", help="which random split to use (default: 0)")
     job.add_argument("--no-shuffle", action="store_true", help="make folds of consecutive rows")
     add_reading_options(parser)
 
 
 def _with_negatives_attached(arguments: list[str]) -> list[str]:
-    """argparse would take the value in `--at -1,2` or `--at -1e3` for an option."""
+    """argparse would take the value in `--at -1,2` or `--x -1/t` for an option."""
     joined: list[str] = []
     for argument in arguments:
-        if joined and joined[-1] == "--at" and re.match(r"-[\d.]", argument):
+        if joined and joined[-1] in ("--at", "--x", "--y", "--where", "--test") and re.match(r"-[^-]", argument):
             joined[-1] += "=" + argument
         else:
             joined.append(argument)

@@ -3,101 +3,41 @@
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from regviz import text
+from regviz.analysis import Analysis
 from regviz.cli import job
 from regviz.cli.outputs import write_figure, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
 from regviz.cli.reading import read_options
-from regviz.data.sample import Sample
+from regviz.cli.summary import DIGITS, counts, print_heading, print_summary, summary
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX as LESSON_SUFFIX
 from regviz.models.catalog import CATALOG
-from regviz.queries.fits import Fitted, Scored
 from regviz.queries.query import Answers
 from regviz.scene import files, scenes
-from regviz.scene.scenes import Scene
 from regviz.scene.state import State
-from regviz.validation.sweeps import sweep_folds
-
-_DIGITS = 7
 
 
 def fit(options: Namespace) -> None:
-    scene = _loaded(options)
-    document, ask = scene.document, Answers()
-    data = document.data
-    at = job.places(options.at, data)
+    analysis = _loaded(options)
+    at = job.places(options.at, analysis)
     with progress("Fitting"):
-        fitted = ask(Fitted(document.model, data))
-        score = ask(Scored(document.model, data, document.partition))
-        predictions = fitted.evaluate(at)
-        result: dict[str, Any] = {
-            "model": document.model.describe(),
-            "n": data.n,
-            "skipped": document.skipped,
-            "terms": None if fitted.coefficients is None else fitted.coefficient_names(data.input_names),
-            "coefficients": fitted.coefficients,
-            "standard_errors": fitted.standard_errors,
-            "predictions": predictions,
-            "train_mse": fitted.train_mse,
-            "r2": fitted.r2,
-            "cv": {"mse": score.mse, "se": score.se, "fold_mse": score.fold_mse},
-            "notes": [*document.origin.notes, *_split_notes(data), *fitted.notes, *score.notes],
-        }
-        equation = fitted.equation(data.input_names, data.output.name, _DIGITS)
-    if equation and equation.note:
-        result["notes"].append(f"{equation.note} {equation.text}")
-    if np.isnan(predictions).any():
-        result["notes"].append(f"A prediction is undefined, as {fitted.model.why_undefined}.")
-    write_outputs(options, scene, ask)
+        result = summary(analysis, at)
+    write_outputs(options, analysis.scene, analysis.answers)
     if options.json:
         print_json(result)
     else:
-        _print_summary(result, scene, options.at)
-
-
-def _split_notes(data: Sample) -> list[str]:
-    if data.tested is None:
-        return []
-    return [f"The fit is to the {text.counted(data.training.n, 'training point')}; the test set takes no part in it."]
-
-
-def _print_summary(result: dict[str, Any], scene: Scene, places: list[str]) -> None:
-    def shown(value: float) -> str:
-        return text.number(value, _DIGITS)
-
-    _print_heading(scene)
-    if result["coefficients"] is not None and len(result["coefficients"]):
-        columns = [["Term", *result["terms"]], ["Coefficient", *map(shown, result["coefficients"])]]
-        if result["standard_errors"] is not None:
-            columns.append(["Standard error", *map(shown, result["standard_errors"])])
-        print_rows(list(zip(*columns, strict=True)))
-        print()
-    cv = result["cv"]
-    spread = "" if np.isnan(cv["se"]) else f" ± {text.number(cv['se'])} (standard error)"
-    rows = [
-        ("Training MSE", shown(result["train_mse"])),
-        ("R²", shown(result["r2"])),
-        (f"{scene.document.scheme.describe(result['n'])} MSE", shown(cv["mse"]) + spread),
-    ]
-    if 1 < len(cv["fold_mse"]) <= 10:
-        rows.append(("Fold MSEs", ", ".join(map(text.number, cv["fold_mse"]))))
-    print_rows(rows + [(f"f({at})", shown(value)) for at, value in zip(places, result["predictions"], strict=True)])
-    for note in result["notes"]:
-        print(f"\nNote: {note}")
+        print_summary(result, analysis, options.at)
 
 
 def sweep(options: Namespace) -> None:
-    scene = _loaded(options)
-    document = scene.document
+    analysis = _loaded(options)
+    document = analysis.scene.document
     name, values = job.varied(document.model, options.vary)
     with progress("Sweeping"):
-        swept = sweep_folds(document.model, name, values, document.data, document.partition)
+        swept = analysis.sweep(name, values)
     notes = [*document.origin.notes, *swept.notes]
     scheme = document.scheme.describe(document.data.n)
     if options.plot:
@@ -107,20 +47,13 @@ def sweep(options: Namespace) -> None:
         headless.render(sweep_picture(swept, document), options.plot)
     if options.json:
         fields = ("values", "train_mse", "cv_mse", "cv_se", "best", "one_se")
-        print_json(
-            {
-                **{f: getattr(swept, f) for f in fields},
-                "n": document.data.n,
-                "skipped": document.skipped,
-                "notes": notes,
-            }
-        )
+        print_json({**{f: getattr(swept, f) for f in fields}, **counts(analysis), "notes": notes})
         return
-    _print_heading(scene, CATALOG[document.model_name].title)
+    print_heading(document, CATALOG[document.model_name].title)
     marks = {swept.one_se_index: "simplest within one standard error", swept.best_index: "best"}
     rows = [(name, "Training MSE", f"{scheme} MSE", "Standard error", "")]
     for index, value in enumerate(swept.values):
-        errors = (text.number(column[index], _DIGITS) for column in (swept.train_mse, swept.cv_mse))
+        errors = (text.number(column[index], DIGITS) for column in (swept.train_mse, swept.cv_mse))
         label = text.exact(value) if isinstance(value, float) else str(value)
         rows.append((label, next(errors), next(errors), text.number(swept.cv_se[index]), marks.get(index, "")))
     print_rows(rows)
@@ -128,19 +61,12 @@ def sweep(options: Namespace) -> None:
         print(f"\nNote: {note}")
 
 
-def _loaded(options: Namespace) -> Scene:
+def _loaded(options: Namespace) -> Analysis:
     with progress("Reading"):
         scene = job.load(options)
     if not scene.document.data.n:
         raise InputError(f"{options.file.name} has no points to fit.")
-    return scene
-
-
-def _print_heading(scene: Scene, title: str | None = None) -> None:
-    data, skipped = scene.document.data, scene.document.skipped
-    print(title or scene.document.model.describe())
-    rows = text.counted(data.n, "point") + (f", {text.counted(skipped, 'row')} skipped" if skipped else "")
-    print(f"{data.output.name} on {', '.join(data.input_names)}: {rows}\n")
+    return Analysis(scene)
 
 
 def models(_: Namespace) -> None:
@@ -186,7 +112,7 @@ def lessons(_: Namespace) -> None:
 
 def window(options: Namespace) -> int:
     """Given only a file, the window opens it and asks what it must. With options, they settle everything."""
-    settled = options.x or options.y or options.model or options.set or options.cv or options.no_shuffle
+    settled = job.sets_roles(options) or options.model or options.set or options.cv or options.no_shuffle
     settled = settled or options.seed is not None or read_options(options) != ReadOptions()
     path = options.file
     if path is not None and not path.exists():

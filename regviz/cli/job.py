@@ -1,5 +1,6 @@
 """From options to a scene: the points, the model and the folds."""
 
+import csv
 import re
 from argparse import Namespace
 from decimal import Decimal, InvalidOperation
@@ -8,30 +9,70 @@ from typing import Any
 import numpy as np
 
 from regviz import text
+from regviz.analysis import Analysis
 from regviz.arrays import Floats, as_inputs
 from regviz.cli.reading import read_options
+from regviz.data.frame import Frame
+from regviz.data.naming import read_expression
+from regviz.data.roles import Roles
 from regviz.data.sample import Sample
 from regviz.data.tables import Table, read_table
+from regviz.data.variable import Variable
 from regviz.errors import InputError
+from regviz.expressions.tree import Reference, references
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
-from regviz.scene import edits, files, scenes
+from regviz.scene import columns, edits, files, scenes
 from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
-from regviz.validation.splits import Forward, HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.validation.splits import Forward, Given, HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.validation.sweeps import MOST_VALUES
 
 
 def load(options: Namespace) -> Scene:
     """The scene that the options describe."""
+    if options.test is not None and options.cv is not None:
+        raise InputError("Give --cv or --test, not both.")
     if options.file.suffix.lower() == files.SUFFIX:
-        if options.x or options.y:
-            raise InputError("--x and --y choose a table's columns. A scene has its own.")
-        return configured(files.load_scene(options.file), options)
+        scene = files.load_scene(options.file)
+        return configured(_recast(scene, options) if sets_roles(options) else scene, options)
     configured(scenes.blank(), options)  # a bad option fails before a long read
-    table = read_table(options.file, read_options(options))
-    chosen = scenes.chosen_columns(table, *_columns(table, options))
+    frame = Frame.unread(table := read_table(options.file, read_options(options)))
+    roles = _with_options(frame, _usual_roles(table, frame, options), options)
+    chosen = scenes.chosen_roles(table, frame, roles, all_rows=options.all_rows)
     return configured(scenes.with_points(scenes.blank(), *chosen), options)
+
+
+def sets_roles(options: Namespace) -> bool:
+    given = (options.x, options.y, options.where, options.group, options.label, options.test, _fold_column(options))
+    return options.all_rows or any(option is not None for option in given)
+
+
+def _fold_column(options: Namespace) -> str | None:
+    by, _, column = (options.cv or "").partition(":")
+    return column if by.strip().lower() == "by" and column.strip() else None
+
+
+def _with_options(frame: Frame, roles: Roles, options: Namespace) -> Roles:
+    others = {role: getattr(options, role) for role in ("where", "group", "label", "test")}
+    return columns.typed_roles(frame, roles, options.x or (), output=options.y, folds=_fold_column(options), **others)
+
+
+def _recast(scene: Scene, options: Namespace) -> Scene:
+    """A scene in other columns: its table's if that is at hand, or else its own."""
+    document, missing = scene.document, ""
+    try:
+        document = columns.rejoined(document)
+    except InputError as error:
+        missing = f" {error}"
+    try:
+        roles = _with_options(document.points.frame, document.points.roles, options)
+    except InputError as error:
+        raise InputError(f"{error}{missing}") from None
+    document = columns.with_roles(document, roles)
+    if options.all_rows:
+        document = columns.with_frame(document, (frame := document.points.frame).restoring(frame.ids))
+    return scenes.showing(scene, document)
 
 
 def configured(scene: Scene, options: Namespace) -> Scene:
@@ -45,10 +86,10 @@ def configured(scene: Scene, options: Namespace) -> Scene:
         name, model = document.model_name, document.model.with_values(values)
         if values.keys() & set(entry_named(name).pinned):  # another entry shows them, and has defaults of its own
             name = entry_for(model).name
-            if document.model == usual_model(document.model_name, document.data.d):
-                model = usual_model(name, document.data.d).with_values(values)
+            if document.model == usual_model(document.model_name, document.data.width):
+                model = usual_model(name, document.data.width).with_values(values)
         document = edits.set_model(document, model, name)
-    scheme = document.scheme if options.cv is None else _scheme(options.cv)
+    scheme = document.scheme if options.cv is None else Given() if _fold_column(options) else _scheme(options.cv)
     if options.cv is None and isinstance(scheme, Forward) and (options.seed is not None or options.no_shuffle):
         scheme = KFold()  # those options speak of it
     if options.seed is not None and "seed" in scheme.params():
@@ -79,44 +120,51 @@ def varied(model: Model, setting: str) -> tuple[str, list[Any]]:
     return name, [model.parse(name, str(start + index * step)) for index in range(count)]
 
 
-def places(specs: list[str], data: Sample) -> Floats:
-    rows = []
+def places(specs: list[str], analysis: Analysis) -> Floats:
+    """Rows of the columns that the inputs use."""
+    variables, rows = analysis.columns, []
     for spec in specs:
-        parts = spec.split(",")
-        if len(parts) != data.d:
+        parts = (
+            [spec] if len(variables) == 1 and variables[0].levels else next(csv.reader([spec.replace("\n", " ")]), [])
+        )
+        if len(parts) != len(variables):
             raise InputError(
                 f"--at {spec} gives {text.counted(len(parts), 'value')}, but the model has "
-                f"{text.counted(data.d, 'input')}. Repeat --at for each prediction."
+                f"{text.counted(len(variables), 'input')}: {', '.join(v.name for v in variables)}. "
+                "Repeat --at for each prediction."
             )
         try:
-            rows.append([_value_of(part, data, index) for index, part in enumerate(parts)])
+            rows.append([_value_of(*each, analysis.scene.document.data) for each in zip(parts, variables, strict=True)])
         except InputError as error:
             raise InputError(f"--at: {error}") from None
-    return as_inputs(np.reshape(rows, (-1, data.d)), "--at")
+    return as_inputs(np.reshape(rows, (-1, len(variables))), "--at")
 
 
-def _value_of(typed: str, data: Sample, index: int) -> float:
-    is_date, (low, high) = data.inputs[index].is_date, data.ranges[index]
-    value = text.read_value(typed.removesuffix("%"), is_date) / (100 if typed.endswith("%") else 1)
-    if is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:
+def _value_of(typed: str, variable: Variable, data: Sample) -> float:
+    if variable.levels is not None:
+        return variable.read(typed)
+    value = variable.read(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
+    low, high = data.ranges[data.inputs.index(variable)] if variable in data.inputs else (0, 0)
+    if variable.is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:
         raise InputError(f"{typed} could be a year or a count of days since 1970. Write {typed}-01-01 or {typed}.0.")
     return value
 
 
-def _columns(table: Table, options: Namespace) -> tuple[tuple[int, ...], int]:
-    inputs = tuple(table.find(spec) for spec in options.x or ())
-    output = None if options.y is None else table.find(options.y)
+def _usual_roles(table: Table, frame: Frame, options: Namespace) -> Roles:
+    """What --x and --y leave open is taken from the table's obvious pair of columns, if it has one."""
+    inputs = tuple(read_expression(frame, typed) for typed in options.x or ())
+    output = None if options.y is None else read_expression(frame, options.y)
     if default := table.default_columns():
-        pair = (*default[0], default[1])
-        inputs = inputs or tuple(column for column in pair if column != output)[: len(default[0])]
-        if output is None and (left := [column for column in pair if column not in inputs]):
-            output = left[-1]
+        taken = references(*inputs, *filter(None, [output]))
+        free = [Reference(column) for column in (*default[0], default[1]) if column not in taken]
+        inputs = inputs or tuple(free[:1])
+        output = output or next((column for column in reversed(free) if column not in inputs), None)
     if not inputs or output is None:
         numeric = [name for name, kind in zip(table.names, table.kinds, strict=True) if kind != "text"]
         listed = ", ".join(numeric[:30]) + (", …" if len(numeric) > 30 else "")
         has = f"{text.counted(len(numeric), 'numeric column')}{': ' if numeric else ''}{listed}"
         raise InputError(f"Choose the columns with --x and --y. {table.name} has {has}.")
-    return inputs, output
+    return Roles(inputs, output)
 
 
 def _scheme(spec: str) -> Scheme:
@@ -129,5 +177,6 @@ def _scheme(spec: str) -> Scheme:
         return HoldOut(float(word[:-1]) / 100) if word.endswith("%") else KFold(int(word))
     except ValueError:
         raise InputError(
-            f"--cv takes a number of folds from 2 up, loo, forward:5, or a share between 0% and 100%, not '{spec}'."
+            f"--cv takes a number of folds from 2 up, loo, forward:5, by:COLUMN "
+            f"or a share between 0% and 100%, not '{spec}'."
         ) from None

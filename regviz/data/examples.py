@@ -16,6 +16,7 @@ class Example:
     model: str = "ols"
     settings: tuple[tuple[str, float | bool], ...] = ()
     panels: tuple[str, ...] = ()  # what to show beside it, if not what is showing already
+    label: str | None = None
 
     def table(self) -> Table:
         return read_table(RESOURCES / "examples" / self.file)
@@ -44,6 +45,12 @@ EXAMPLES = {
         )
         for index, numeral in enumerate(("I", "II", "III", "IV"))
     },
+    "mammals": Example(
+        "Mammals’ brains and bodies", "Allison and Cicchetti 1976, Science 194", "mammals.csv", (1,), 2, label="species"
+    ),
+    "penguins": Example(
+        "Penguins’ bills", "Gorman, Williams and Fraser 2014, Palmer Station LTER", "penguins.csv", (1,), 2
+    ),
     "cherry-trees": Example(
         "Cherry trees (two inputs)",
         "Meyer 1953; Atkinson 1985",

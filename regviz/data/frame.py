@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from regviz.arrays import Bools, Floats, Ints, frozen
-from regviz.data.sample import Variable
+from regviz.arrays import AnyArray, Bools, Floats, Ints, frozen
+from regviz.data.variable import Levels, Variable
+from regviz.errors import InputError
+from regviz.work import steps
 
 ADDED = 0  # the line of a row that is in no file
+LINE = -1  # stands among the columns for each row's line
+BY_HAND = "Excluded by hand"
 
 
 class Source(Protocol):
@@ -26,11 +31,21 @@ class Source(Protocol):
     def kinds(self) -> Sequence[str]:
         """For each column "number", "date" or "text"."""
 
+    @property
+    def left_out(self) -> Sequence[tuple[str, Ints]]:
+        """The rows that are not data, by the reason."""
+
     def read(self, column: int) -> Floats:
         """A value for each row, NaN where it has none. Raises InputError for a column that cannot be read."""
 
-    def notes_on(self, columns: Sequence[int]) -> tuple[str, ...]:
-        """What to say of how the table and these columns were read."""
+    def missing_codes(self, column: int) -> Bools | None:
+        """The values, such as −999, that stand for none."""
+
+    def texts(self, column: int) -> tuple[tuple[str, ...], Floats]:
+        """The distinct texts in sorted order, and each row's place among them or NaN."""
+
+    def notes_on(self, columns: Sequence[int], among: Bools | None = None) -> tuple[str, ...]:
+        """What to say of how the table and these columns were read, and of the rows that lack a value in them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,31 +53,36 @@ class Column:
     variable: Variable
     values: Floats | None = None  # None until it is read; NaN where a row has no value
     edited: Bools | None = None  # the cells that the user set
+    coded: Bools | None = None  # those that hold a missing-value code
+    place: int | None = None  # among the source's columns
+
+    @cached_property
+    def usable(self) -> Floats:
+        assert self.values is not None
+        return self.values if self.coded is None else frozen(np.where(self.coded, np.nan, self.values))
 
     @cached_property
     def gaps(self) -> Bools | None:
         """The rows with no value, if there are any."""
-        assert self.values is not None
-        missing = np.isnan(self.values)
-        return missing if missing.any() else None
+        return some(np.isnan(self.usable))
 
     def take(self, rows: Bools) -> Self:
-        values = None if self.values is None else frozen(self.values[rows])
-        edited = self.edited[rows] if self.edited is not None and self.edited[rows].any() else None
-        return replace(self, values=values, edited=edited)
+        edited, coded = (None if flags is None else some(flags[rows]) for flags in (self.edited, self.coded))
+        return replace(
+            self, values=None if self.values is None else frozen(self.values[rows]), edited=edited, coded=coded
+        )
 
     def with_cells(self, count: int, rows: Ints, cells: Floats | None) -> Self:
         """Lengthened to `count` rows, and with these rows set if there are cells for them."""
         if self.values is None:
             return self
-        values, edited = np.empty(count), np.zeros(count, bool)
-        values[: len(self.values)], values[len(self.values) :] = self.values, np.nan
-        if self.edited is not None:
-            edited[: len(self.edited)] = self.edited
+        values, edited, coded = _padded(self.values, count, np.nan), _flags(self.edited, count), self.coded
         if cells is not None:
             edited[rows] |= values[rows] != cells
             values[rows] = cells
-        return replace(self, values=frozen(values), edited=edited if edited.any() else None)
+        if coded is not None:
+            coded = some(_flags(coded, count) & ~edited)
+        return replace(self, values=frozen(values), edited=some(edited), coded=coded)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +91,14 @@ class Frame:
 
     columns: tuple[Column, ...]
     ids: Ints  # ascending
-    first_ids: range  # those that it started with, which are the source's rows in order
+    first_ids: range  # those that it started with
     lines: Ints | None = None  # each row's line in its file, or ADDED
-    source: Source | None = None
+    source: Source | None = None  # its rows come first, as they are never removed
+    marks: NDArray[np.int8] | None = (
+        None  # for each row 0, or else why it is excluded: a place among the reasons, from 1
+    )
+    reasons: tuple[str, ...] = ()
+    marked_by_hand: bool = False
 
     @classmethod
     def of(cls, columns: Iterable[Column], count: int, lines: Ints | None = None, source: Source | None = None) -> Self:
@@ -83,8 +108,15 @@ class Frame:
     @classmethod
     def unread(cls, source: Source) -> Self:
         """Every row of the source, and every column still unread."""
-        variables = (Variable(name, kind == "date") for name, kind in zip(source.names, source.kinds, strict=True))
-        return cls.of(map(Column, variables), len(source.lines), source.lines, source)
+        marks = np.zeros(len(source.lines), np.int8)
+        for mark, (_, rows) in enumerate(source.left_out, 1):
+            marks[rows] = mark
+        frame = cls.of(unread_columns(source), len(source.lines), source.lines, source)
+        return replace(frame, marks=some(marks), reasons=tuple(reason for reason, _ in source.left_out))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.variable.name for column in self.columns)
 
     @property
     def n(self) -> int:
@@ -92,8 +124,16 @@ class Frame:
 
     @property
     def touched(self) -> bool:
-        """Whether the user has added, changed or removed a row."""
-        return self.n != len(self.first_ids) or any(column.edited is not None for column in self.columns)
+        """Whether the user has added, changed, excluded, restored or removed a row."""
+        edited = any(column.edited is not None for column in self.columns)
+        return edited or self.marked_by_hand or self.n != len(self.first_ids)
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """Where the rows with these ids stand. Those that it lacks are passed over."""
+        rows = np.searchsorted(self.ids, ids)
+        rows = rows[(inside := rows < self.n)]
+        found: Ints = rows[self.ids[rows] == ids[inside]]
+        return found
 
     def values(self, column: int) -> Floats:
         values = self.columns[column].values
@@ -107,13 +147,60 @@ class Frame:
             return self
         return replace(self, columns=tuple(self._read(i) if i in unread else c for i, c in enumerate(self.columns)))
 
-    def _read(self, index: int) -> Column:
-        assert self.source is not None
-        values = self.source.read(index)
-        if self.touched:
-            rows = self.ids[self.ids < self.first_ids.stop] - self.first_ids.start
-            values = np.concatenate((values[rows], np.full(self.n - len(rows), np.nan)))
-        return replace(self.columns[index], values=frozen(values))
+    def reading_numbers(self, index: int) -> Self:
+        """With a column that is mostly text read for the numbers that it has. Raises InputError if it has none."""
+        column = self.columns[index]
+        if column.variable.levels is None or self.source is None or column.place is None:
+            return self
+        unread = Column(Variable(column.variable.name), place=column.place)
+        return replace(self, columns=(*self.columns[:index], unread, *self.columns[index + 1 :])).reading([index])
+
+    def reading_all(self) -> Self:
+        """A column whose numbers cannot be read is kept as text."""
+        columns = []
+        for index in steps(range(len(self.columns))):
+            try:
+                columns.append(self.reading([index]).columns[index])
+            except InputError:
+                columns.append(self._read(index, as_text=True))
+        return replace(self, columns=tuple(columns))
+
+    def _read(self, index: int, as_text: bool = False) -> Column:
+        column = self.columns[index]
+        place = column.place
+        assert self.source is not None and place is not None
+        if as_text or column.variable.levels is not None:
+            levels, values = self.source.texts(place)
+            column = replace(column, variable=Variable(column.variable.name, levels=Levels(levels)))
+        else:
+            values, coded = self.source.read(place), self.source.missing_codes(place)
+            column = replace(column, coded=None if coded is None else _flags(coded, self.n))
+        return replace(column, values=frozen(values if len(values) == self.n else _padded(values, self.n, np.nan)))
+
+    def notes_on(self, columns: Sequence[int], among: Bools) -> tuple[str, ...]:
+        if self.source is None:
+            return ()
+        places = [place for index in columns if (place := self.columns[index].place) is not None]
+        return self.source.notes_on(places, among[: len(self.source.lines)]) if places else ()
+
+    def excluding(self, ids: Ints) -> Self:
+        reasons = self.reasons if BY_HAND in self.reasons else (*self.reasons, BY_HAND)
+        marks, rows = np.zeros(self.n, np.int8) if self.marks is None else self.marks.copy(), self.rows_of(ids)
+        if not len(rows := rows[marks[rows] == 0]):
+            return self
+        marks[rows] = reasons.index(BY_HAND) + 1
+        return replace(self, marks=marks, reasons=reasons, marked_by_hand=True)
+
+    def restoring(self, ids: Ints) -> Self:
+        """With these rows no longer excluded, and their missing-value codes taken for values."""
+        others = np.ones(self.n, bool)
+        others[self.rows_of(ids)] = False
+        held = (self.marks, *(column.coded for column in self.columns))
+        if not any(flags is not None and flags[~others].any() for flags in held):
+            return self
+        columns = tuple(c if c.coded is None else replace(c, coded=some(c.coded & others)) for c in self.columns)
+        marks = None if self.marks is None else some(self.marks * others)
+        return replace(self, columns=columns, marks=marks, marked_by_hand=True)
 
     def with_rows(self, cells: Mapping[int, Floats]) -> Self:
         """With new rows at the end, which have values in these columns only."""
@@ -123,7 +210,8 @@ class Frame:
             self,
             columns=tuple(column.with_cells(count, rows, cells.get(i)) for i, column in enumerate(self.columns)),
             ids=frozen(np.concatenate((self.ids, np.arange(new.start, new.stop)))),
-            lines=None if self.lines is None else np.pad(self.lines, (0, len(new)), constant_values=ADDED),
+            lines=None if self.lines is None else _padded(self.lines, count, ADDED),
+            marks=None if self.marks is None else _padded(self.marks, count, 0),
         )
 
     def with_cells(self, ids: Ints, cells: Mapping[int, Floats]) -> Self:
@@ -136,8 +224,36 @@ class Frame:
 
     def take(self, rows: Bools) -> Self:
         """Without the other rows, in every column."""
-        lines = None if self.lines is None else self.lines[rows]
-        return replace(self, columns=tuple(c.take(rows) for c in self.columns), ids=frozen(self.ids[rows]), lines=lines)
+        return replace(
+            self,
+            columns=tuple(column.take(rows) for column in self.columns),
+            ids=frozen(self.ids[rows]),
+            lines=None if self.lines is None else self.lines[rows],
+            marks=None if self.marks is None else some(self.marks[rows]),
+        )
+
+
+def unread_columns(source: Source) -> list[Column]:
+    kinds = enumerate(zip(source.names, source.kinds, strict=True))
+    return [
+        Column(Variable(name, kind == "date", Levels() if kind == "text" else None), place=place)
+        for place, (name, kind) in kinds
+    ]
+
+
+def some(flags: AnyArray) -> AnyArray | None:
+    """None in place of flags that mark nothing."""
+    return flags if flags.any() else None
+
+
+def _padded(values: AnyArray, count: int, filler: float) -> AnyArray:
+    padded: AnyArray = np.empty_like(values, shape=count)
+    padded[: len(values)], padded[len(values) :] = values, filler
+    return padded
+
+
+def _flags(flags: Bools | None, count: int) -> Bools:
+    return np.zeros(count, bool) if flags is None else _padded(flags, count, False)
 
 
 class _Ids:

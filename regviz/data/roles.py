@@ -1,46 +1,51 @@
-"""How a frame is used. A frame and its roles give the sample."""
+"""How a frame is used: an expression over its columns for each role."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from regviz.arrays import Bools
-from regviz.data.frame import Column, Frame
+from regviz.data.frame import LINE, Column, Frame
 from regviz.data.sample import Sample
+from regviz.expressions.tree import Expression, Reference, references
+
+OPTIONAL_ROLES = ("where", "group", "label", "folds", "test")
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Places among the frame's columns."""
+    inputs: tuple[Expression, ...]
+    output: Expression
+    where: Expression | None = None  # the filter
+    group: Expression | None = None  # a colour and a fit for each level
+    label: Expression | None = None  # names for the points
+    folds: Expression | None = None  # a fold for each level
+    test: Expression | None = None  # true in the rows of a test set
 
-    inputs: tuple[int, ...]
-    output: int
-    folds: int | None = None  # a split that the user gave
-
-    @property
-    def variables(self) -> tuple[int, ...]:
-        return (*self.inputs, self.output)
+    @classmethod
+    def of_columns(cls, *columns: int) -> Self:
+        """The inputs, then the output."""
+        return cls(tuple(map(Reference, columns[:-1])), Reference(columns[-1]))
 
     @property
     def columns(self) -> tuple[int, ...]:
-        """Every column in use."""
-        return self.variables if self.folds is None else (*self.variables, self.folds)
+        """Every column in use, those of the inputs and the output first."""
+        return columns_of(*self.inputs, self.output, *(expression for _, expression in self.optional()))
 
-    def rows(self, frame: Frame) -> Bools | slice:
-        """The rows in use: those with a value for each input and the output."""
-        gaps = [missing for index in self.variables if (missing := frame.columns[index].gaps) is not None]
-        return ~np.logical_or.reduce(gaps) if gaps else slice(None)
+    def optional(self) -> Iterator[tuple[str, Expression]]:
+        return ((role, getattr(self, role)) for role in OPTIONAL_ROLES if getattr(self, role) is not None)
 
-    def sample(self, frame: Frame) -> Sample:
-        rows = self.rows(frame)
-        *x, y = (frame.values(index)[rows] for index in self.variables)
-        *inputs, output = (frame.columns[index].variable for index in self.variables)
-        given = None if self.folds is None else frame.values(self.folds)[rows]
-        stacked = x[0][:, None] if len(x) == 1 else np.column_stack(x)  # one input needs no copy
-        return Sample(stacked, y, tuple(inputs), output, frame.ids[rows], given_folds=given)
+    def mapped(self, change: Callable[[Expression], Expression]) -> Self:
+        others = {role: change(expression) for role, expression in self.optional()}
+        return replace(self, inputs=tuple(map(change, self.inputs)), output=change(self.output), **others)
+
+
+def columns_of(*expressions: Expression) -> tuple[int, ...]:
+    return tuple(index for index in references(*expressions) if index != LINE)
 
 
 def framed(sample: Sample) -> tuple[Frame, Roles]:
-    """A frame of just these points, and the roles that give them back."""
+    """A frame of just these points as they are plotted, and the roles that give them back."""
     columns = [Column(v, np.ascontiguousarray(sample.column(index))) for index, v in enumerate(sample.variables)]
-    return Frame.of(columns, sample.n), Roles(tuple(range(sample.d)), sample.d)
+    return Frame.of(columns, sample.n), Roles.of_columns(*range(sample.d + 1))

@@ -1,5 +1,6 @@
 """The sample: the points in use, which are all that a model sees."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,26 +9,37 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.arrays import Bools, Floats, Ints, as_sample, column_names, date_columns, frozen
+from regviz.data.design import Design
+from regviz.data.variable import Levels, Variable
+from regviz.errors import InputError
+from regviz.expressions.evaluation import by_level
+
+_MOST_INDICATORS = 49
 
 
-@dataclass(frozen=True)
-class Variable:
+@dataclass(frozen=True, eq=False)
+class Groups:
     name: str
-    is_date: bool = False  # values are days since 1970-01-01
+    levels: tuple[str, ...]
+    codes: Ints  # each point's place among the levels, or −1
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     """Read-only points. Compared by identity, so that a query on a million rows is hashed at once."""
 
-    x: Floats  # (n, d)
-    y: Floats  # (n,)
-    inputs: tuple[Variable, ...]
+    x: Floats  # what a model gets, a row for each point
+    y: Floats
+    inputs: tuple[Variable, ...]  # the d variables that x is plotted by
     output: Variable
     ids: Ints  # of the frame's rows, ascending
     weights: Floats | None = None  # positive; None if they are all alike
     given_folds: Floats | None = None  # NaN for a point that was given none
+    given_tests: Bools | None = None
     tested: Bools | None = None  # a hold-out's test set, which is never fitted
+    groups: Groups | None = None
+    design: Design | None = None  # None where x is just those variables
+    plotted: Floats | None = None  # their values (n, d), where it is not
 
     def __post_init__(self) -> None:
         frozen(self.x)
@@ -57,7 +69,46 @@ class Sample:
 
     @property
     def input_names(self) -> tuple[str, ...]:
-        return tuple(variable.name for variable in self.inputs)
+        """One for each column of x."""
+        return self.design.input_names(self.inputs) if self.design else tuple(v.name for v in self.inputs)
+
+    @property
+    def width(self) -> int:
+        return int(self.x.shape[1])
+
+    @property
+    def indicators(self) -> int:
+        """How many of the last columns of x stand for the levels of categories."""
+        return self.width - len(self.design.terms) if self.design else 0
+
+    @property
+    def places(self) -> Floats:
+        return self.x if self.plotted is None else self.plotted
+
+    def inputs_at(self, places: Floats) -> Floats:
+        """What a model gets for these values (m, d) of the plotted variables. NaN where a term has no value."""
+        return places if self.design is None else self.design.inputs(places, self.inputs)
+
+    def designed(self, design: Design, terms: Sequence[Floats]) -> Self:
+        """With these numeric inputs, then an indicator for each level that a point has, but the first."""
+        places, inputs = self.places.copy(), list(self.inputs)
+        for index, variable in enumerate(inputs):
+            if index in design.categories and variable.levels is not None:
+                codes = places[:, index].astype(np.intp)
+                present = np.flatnonzero(occurs := np.bincount(codes) > 0)
+                places[:, index] = (np.cumsum(occurs) - 1)[codes]
+                if len(present) > _MOST_INDICATORS + 1:
+                    raise InputError(
+                        f"{variable.name} is text with {len(present):,} different values. "
+                        f"A category may have at most {_MOST_INDICATORS + 1}."
+                    )
+                inputs[index] = replace(variable, levels=Levels(variable.levels[int(code)] for code in present))
+        columns = [*terms, *design.indicators(places, inputs)]
+        if not columns and not self.n:
+            raise InputError(f"No row that is in use has a value for both {inputs[0].name} and {self.output.name}.")
+        if not columns:
+            raise InputError(f"{inputs[0].name} is the same in every row that is in use, so it predicts nothing.")
+        return replace(self, x=np.column_stack(columns), inputs=tuple(inputs), design=design, plotted=frozen(places))
 
     @property
     def variables(self) -> tuple[Variable, ...]:
@@ -70,7 +121,7 @@ class Sample:
 
     def column(self, index: int) -> Floats:
         """The values of `variables[index]`."""
-        return self.y if index == self.d else self.x[:, index]
+        return self.y if index == self.d else self.places[:, index]
 
     @cached_property
     def ranges(self) -> tuple[tuple[float, float], ...]:
@@ -88,8 +139,10 @@ class Sample:
 
     def take(self, rows: Ints | Bools) -> Self:
         """Some of the points, none of them set aside for testing."""
-        weights, given = (None if values is None else values[rows] for values in (self.weights, self.given_folds))
-        return type(self)(self.x[rows], self.y[rows], self.inputs, self.output, self.ids[rows], weights, given)
+        parts = ("x", "y", "ids", "weights", "given_folds", "given_tests", "plotted")
+        taken = {part: values[rows] for part in parts if (values := getattr(self, part)) is not None}
+        groups = self.groups and replace(self.groups, codes=self.groups.codes[rows])
+        return replace(self, tested=None, groups=groups, **taken)
 
     @property
     def training(self) -> Self:
@@ -111,12 +164,23 @@ class Sample:
 
     def with_point(self, row: tuple[float, ...]) -> Self:
         """With one more training point, of (inputs…, y), that is in no frame."""
+        if np.isnan(inputs := self.inputs_at(np.array([row[:-1]]))).any():
+            raise InputError("An input has no value there.")
         return replace(
             self,
-            x=np.vstack((self.x, row[:-1])),
+            x=np.vstack((self.x, inputs)),
             y=np.append(self.y, row[-1]),
             ids=np.append(self.ids, np.iinfo(np.intp).max),
             weights=None if self.weights is None else np.append(self.weights, 1.0),
             given_folds=None,
+            given_tests=None,
             tested=None if self.tested is None else np.append(self.tested, False),
+            groups=None,
+            plotted=None if self.plotted is None else np.vstack((self.plotted, row[:-1])),
         )
+
+
+def among_present(codes: Floats, levels: Sequence[str], variable: Variable) -> Floats:
+    """Places among a column's levels as places among a variable's; NaN for a level that it lacks."""
+    present = {level: place for place, level in enumerate(variable.levels or ())}
+    return by_level([present.get(level) for level in levels], codes)

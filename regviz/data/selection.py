@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from regviz.data.frame import Frame, Source
 from regviz.data.roles import Roles
 from regviz.data.sample import Sample
-from regviz.errors import InputError
+from regviz.data.usage import require_rows, usage_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,12 +14,11 @@ class Selection:
     data: Sample
     skipped: int
     notes: tuple[str, ...]
+    excluded: int
 
 
 def selected(source: Source, inputs: Sequence[int], output: int) -> Selection:
-    if not inputs:
-        raise InputError("Choose at least one column for x.")
-    roles, frame = Roles(tuple(inputs), output), Frame.unread(source)
-    notes = source.notes_on(roles.variables)
-    data = roles.sample(frame.reading(roles.variables))
-    return Selection(data, frame.n - data.n, notes)
+    usage = usage_of(Frame.unread(source), Roles.of_columns(*inputs, output))
+    require_rows(usage)
+    data, excluded = usage.sample, usage.excluded_count
+    return Selection(data, usage.frame.n - data.n - excluded, usage.notes, excluded)

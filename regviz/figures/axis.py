@@ -23,6 +23,7 @@ class Axis:
     label: str = ""
     log: bool = False
     dates: bool = False
+    exponents_of: float | None = None  # values are logarithms to this base, and are marked in the original units
     whole: bool = False  # mark whole numbers only
     named: tuple[Tick, ...] | None = None  # mark just these; () for no marks
     grid: bool = True
@@ -91,6 +92,10 @@ def ticks(axis: Axis, most: int) -> tuple[Tick, ...]:
     """About `most` marks at the most."""
     if axis.named is not None:
         return axis.named[:: max(1, math.ceil(len(axis.named) / most))]
+    if (base := axis.exponents_of) is not None:
+        low, high = (math.exp(min(max(end * math.log(base), -230), 230)) for end in (axis.low, axis.high))
+        original = ticks(Axis(low, high, log=True), most) if high > low * (1 + 1e-12) else ()
+        return tuple((math.log(value, base), label) for value, label in original if value > 0)
     if axis.dates and abs(axis.low) < 700_000 > abs(axis.high):
         return _date_ticks(axis.low, axis.high, most)
     if axis.log and axis.high > 8 * axis.low:

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from regviz import text
 from regviz.figures.axis import Axis
 from regviz.figures.charts import variable_axis
 from regviz.figures.figure import Figure, Swatch
 from regviz.figures.layer import Drawing
-from regviz.figures.places import snap_step
+from regviz.figures.places import colouring_category, snap_step
 from regviz.scene.state import State
 from regviz.scene.view import View
 
@@ -43,6 +42,7 @@ def held_variables(view: View) -> list[int]:
 def held_sentence(state: State) -> str:
     """Where the other inputs stand, for a figure, which has no sliders."""
     inputs, view = state.document.data.inputs, state.view
-    held = [(inputs[index], view.held[index]) for index in held_variables(view) if index < len(inputs)]
-    listed = ", ".join(f"{variable.name} = {text.value(value, variable.is_date, 6)}" for variable, value in held)
+    each = colouring_category(state.document.data, view)  # it has a curve for each level
+    held = [(inputs[index], view.held[index]) for index in held_variables(view) if index not in (len(inputs), each)]
+    listed = ", ".join(f"{variable.plain_name} = {variable.shown(value, 6)}" for variable, value in held)
     return listed and f"Held: {listed}"

@@ -24,7 +24,13 @@ _ROW_SERIES = (1, 5, 3, 4, 6, 7, 9)  # not the blue of the fit, nor the greens o
 
 def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) -> Axis:
     variable = data.variables[index]
-    return Axis(*view.ranges[index], variable.name if titled else "", dates=variable.is_date)
+    return Axis(
+        *view.ranges[index],
+        "" if not titled else f"{variable.plain_name}, log scale" if variable.logged else variable.name,
+        dates=variable.is_date,
+        exponents_of=variable.logged[1] if variable.logged else None,
+        named=None if variable.levels is None else tuple(enumerate(level[:24] for level in variable.levels)),
+    )
 
 
 def miniature(view: View, title: str = "") -> Figure:
@@ -38,9 +44,7 @@ def small_points(data: Sample, view: View, colour: str = "point", crowd: int = 1
 
 def candidate_colour(document: Document, index: int) -> str:
     """The colour of a row of the comparison. The current model keeps the fit's."""
-    return (
-        "accent" if document.compared[index].model == document.model else series(_ROW_SERIES[index % len(_ROW_SERIES)])
-    )
+    return "accent" if document.is_current(document.compared[index]) else series(_ROW_SERIES[index % len(_ROW_SERIES)])
 
 
 def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:

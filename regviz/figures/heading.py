@@ -40,7 +40,7 @@ def wants(state: State) -> list[Query[Any]]:
 
 def heading(state: State, results: Results) -> Heading:
     document, shown = state.document, state.staging.scores
-    source = " · ".join(filter(None, (document.origin.title, document.origin.credit)))
+    source = " · ".join(filter(None, (document.points.remark, document.origin.title, document.origin.credit)))
     if document.hand is not None:
         return Heading(f"By hand: {document.model.describe()}", source, _by_hand(results))
     train_mse, notes = results.value(Trained) or (np.nan, ())

@@ -11,6 +11,11 @@ def series(index: int) -> str:
     return f"series{index % SERIES_COUNT}"
 
 
+def level_colour(level: int) -> str:
+    """Of a group or a category. The blue that is like the pooled fit's comes last."""
+    return series(level + 1)
+
+
 def fold_colour(fold: int, count: int) -> str:
     """A lone test set has the colour of held-out error."""
     return "held" if count == 1 else series(fold)

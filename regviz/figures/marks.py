@@ -128,6 +128,15 @@ class Label(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Callout(Mark):
+    """Lines of plain text in a box beside a point, on the side that has room. The first is their heading."""
+
+    x: float
+    y: float
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Contours(Mark):
     lines: Sequence[Contour]
     colour: str = "ink"

@@ -5,11 +5,13 @@ import math
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.data.sample import Sample
+from regviz.data.sample import Groups, Sample
 from regviz.figures.axis import round_step, snapped
 from regviz.figures.figure import Swatch
+from regviz.figures.looks import SERIES_COUNT
 from regviz.queries.inspection import Explained
 from regviz.queries.slices import Transect
+from regviz.scene.points import Points
 from regviz.scene.state import Place, State
 from regviz.scene.view import Range, View
 
@@ -21,6 +23,28 @@ MOST_SHADED = 1500  # more points would hide the surface that they lie on
 def shown(data: Sample, view: View) -> tuple[Floats, Floats]:
     """Each point's place across and up the canvas."""
     return data.column(view.axes[0]), data.column(view.axes[1])
+
+
+def shown_aside(points: Points, view: View) -> tuple[Ints, Floats, Floats]:
+    """The ids of the excluded rows that have a place on the canvas, and those places."""
+    ids, columns = points.usage.aside
+    x, y = columns[view.axes[0]], columns[view.axes[1]]
+    placed = ~np.isnan(x + y)
+    return ids[placed], x[placed], y[placed]
+
+
+def colouring_category(data: Sample, view: View) -> int | None:
+    """Without a group, a slice tells apart the levels of the first category that is off its axes."""
+    if data.groups is not None or not view.shows_output:
+        return None
+    few = (index for index, v in enumerate(data.inputs) if v.levels and len(v.levels) <= SERIES_COUNT)
+    return next((index for index in few if index != view.axes[0]), None)
+
+
+def colouring(data: Sample, view: View) -> Groups | None:
+    if (index := colouring_category(data, view)) is None:
+        return data.groups
+    return Groups(data.inputs[index].name, data.inputs[index].levels or (), data.column(index).astype(np.intp))
 
 
 def some_in_view(data: Sample, view: View) -> tuple[Ints, tuple[Swatch, ...]]:

@@ -197,7 +197,7 @@ def _require_same_points(start: Scene, scene: Scene) -> None:
 
 
 def _rows(scene: Scene) -> Floats:
-    return np.column_stack((scene.document.data.x, scene.document.data.y))
+    return np.column_stack((scene.document.data.places, scene.document.data.y))
 
 
 def _as_keys(rows: Floats) -> np.ndarray:

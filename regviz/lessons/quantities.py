@@ -21,7 +21,7 @@ from regviz.queries.inspection import ByHand, HandFit, best_weights
 from regviz.queries.landscape import Landscape, LossOf
 from regviz.queries.query import Ask
 from regviz.queries.simulations import bundle_for
-from regviz.queries.slices import Transect
+from regviz.queries.slices import Transect, where_defined
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import DimensionSettings
 from regviz.validation.dimensions import INPUT_COUNTS, Curse
@@ -49,10 +49,10 @@ class SceneValues:
         return _at(self.document.compared, place).model
 
     def choice(self) -> int:
-        return _known(chosen(self.ask(Compared(self.document.compared, self.data, self.document.partition)))) + 1
+        return _known(chosen(self.ask(Compared(self.document.compared, self.document.points)))) + 1
 
     def prediction(self, x: float) -> float:
-        return float(self.fit().evaluate(self.line.inputs(np.array([x])))[0])
+        return float(where_defined(self.fit().evaluate, self.line.inputs(np.array([x]), self.data))[0])
 
     def weights(self) -> tuple[float, ...]:
         """The intercept and the weights of the curve on screen, which may be one fitted by hand."""

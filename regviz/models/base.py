@@ -58,13 +58,22 @@ class Model(Declared, ABC):
 
     def resolved(self, x: Floats) -> Self:
         """`resolve` for a clean array. A model that is already resolved stays as it is."""
-        if (inputs := x.shape[1]) > 1:
-            if inputs > MOST_INPUTS:
-                raise InputError(f"The data has {inputs:,} inputs; the most that regviz fits is {MOST_INPUTS}.")
-            if inputs > (most := self.traits.most_inputs):
-                limit = "one input only" if most == 1 else f"at most {most} inputs"
-                raise InputError(f"{self.describe()} takes {limit}, and the data has {inputs}.")
+        if x.shape[1] > MOST_INPUTS:
+            raise InputError(f"The data has {x.shape[1]:,} inputs; the most that regviz fits is {MOST_INPUTS}.")
+        if not (inputs := (x := self.own_inputs(x)).shape[1]):
+            raise InputError(f"{self.describe()} needs an input that is a number. For categories alone, use a line.")
+        if inputs > 1 and inputs > (most := self.traits.most_inputs):
+            limit = "one input only" if most == 1 else f"at most {most} inputs"
+            raise InputError(f"{self.describe()} takes {limit}, and the data has {inputs}.")
         return self._fixed_from(x)
+
+    def with_indicators(self, count: int) -> Self:
+        """For an x whose last columns are a category's indicators. By default they are inputs like any other."""
+        return self
+
+    def own_inputs(self, x: Floats) -> Floats:
+        """The columns of x that its parameters speak of: those that it expands, or measures distance by."""
+        return x
 
     def _fixed_from(self, x: Floats) -> Self:
         return self
@@ -130,7 +139,7 @@ class Model(Declared, ABC):
 
     def scale(self, x: Floats) -> Scale:
         """What the slider ranges need to know of x."""
-        return Scale(len(x), x.shape[1])
+        return Scale(len(x), self.own_inputs(x).shape[1])
 
     def handles(self, inputs: int) -> Handles | None:
         """The centres or knots of a resolved model."""

@@ -48,6 +48,14 @@ class Partition:
         one_split = self.count == 1 and not self.forward and self.sizes[0] < len(self.labels)
         return self.labels == 0 if one_split else None
 
+    def among(self, rows: Bools) -> "Partition":
+        """The same folds of some of the rows, less any that is left empty."""
+        if rows.all():
+            return self
+        used = np.bincount(self.labels[rows] + 1, minlength=self.count + 1)[1:] > 0
+        renumbered = np.append(np.cumsum(used) - 1, ALWAYS_TRAIN)
+        return Partition(renumbered[self.labels[rows]], int(used.sum()), self.forward)
+
     def held_out(self, fold: int) -> Ints:
         return self.order[self.bounds[fold] : self.bounds[fold + 1]]
 

@@ -75,8 +75,8 @@ class ScaledModel(Model):
         return x if self.scaling is None else self.scaling.apply(x)
 
     def scale(self, x: Floats) -> Scale:
-        if not len(x):
-            return Scale(0, x.shape[1])
+        if not (x := self.own_inputs(x)).size:
+            return Scale(0, max(x.shape[1], 1))
         ranges = np.array([column.max() - column.min() for column in x.T])
         if self.wants_scaling:
             ranges /= (self.scaling or Scaling.of(x)).spread

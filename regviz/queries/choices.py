@@ -8,6 +8,7 @@ import numpy as np
 
 from regviz.arrays import Floats, first_lowest
 from regviz.data.generators import Generator
+from regviz.data.naming import title
 from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.models.base import Model
@@ -18,8 +19,9 @@ from regviz.params import Integer, Number
 from regviz.queries.fits import Fitted, OnData, Scored, Trained
 from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
-from regviz.scene.defaults import usual_model
+from regviz.scene.defaults import takes, usual_model
 from regviz.scene.document import Candidate, Document
+from regviz.scene.points import Points
 from regviz.validation.scores import shown_fit
 from regviz.validation.simulations import TrueError
 from regviz.validation.sweeps import Sweep, candidates, sweep_folds, sweep_pair
@@ -32,7 +34,7 @@ def tunable(document: Document) -> list[str]:
     """The current model's numeric parameters that matter, its main measure of complexity first."""
     model, pinned = document.model, CATALOG[document.model_name].pinned
     numbers = (name for name, param in model.params().items() if isinstance(param, Number) and name not in pinned)
-    return sorted((n for n in numbers if model.applies(n, document.data.d)), key=lambda n: n != model.complexity)
+    return sorted((n for n in numbers if model.applies(n, document.own_inputs)), key=lambda n: n != model.complexity)
 
 
 def apart_from(model: Model, *names: str) -> Model:
@@ -42,6 +44,7 @@ def apart_from(model: Model, *names: str) -> Model:
 
 def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> list[Any]:
     """The slider's values, short of those with about as many weights as points: they show nothing more."""
+    model = model.with_indicators(data.indicators)
     if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
         return candidates(model, name, model.scale(data.x), most)
     values = candidates(model, name, model.scale(data.x))
@@ -49,7 +52,7 @@ def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> 
     sizes: list[int] = []
     with suppress(InputError):  # too large a basis
         for value in values:
-            size = model.with_value(name, value).resolved(data.x).function_count(data.d)
+            size = model.with_value(name, value).resolved(data.x).function_count(data.width)
             if len(sizes) >= 3 and size > max(room, sizes[-1]):
                 break
             sizes.append(size)
@@ -115,26 +118,36 @@ class Standing:
     cv_se: float = np.nan
     degrees_of_freedom: float = np.nan
     note: str = ""
+    n: int = 0  # the points that every row is scored on
 
 
 @dataclass(frozen=True)
 class Compared(Query[list[Standing]]):
     batch = True
     rows: tuple[Candidate, ...]
-    data: Sample
-    partition: Partition
+    points: Points
 
     def run(self, ask: Ask) -> list[Standing]:
-        return [self._standing(ask, row.model) for row in steps(self.rows)]
+        samples = self.points.on_common_rows([row.inputs or self.points.roles.inputs for row in self.rows])
+        return [self._standing(ask, row.model, *own) for row, own in zip(steps(self.rows), samples, strict=True)]
 
-    def _standing(self, ask: Ask, model: Model) -> Standing:
+    def _standing(self, ask: Ask, model: Model, data: Sample, partition: Partition) -> Standing:
         try:
-            train_mse, _ = ask(Trained(model, self.data))
-            score = ask(Scored(model, self.data, self.partition))
+            train_mse, _ = ask(Trained(model, data))
+            score = ask(Scored(model, data, partition))
         except InputError as error:
-            return Standing(note=str(error))
-        freedom = ask(Fitted(model, self.data)).degrees_of_freedom
-        return Standing(train_mse, score.mse, score.se, freedom, " ".join(score.notes))
+            return Standing(note=str(error), n=data.n)
+        freedom = ask(Fitted(model, data)).degrees_of_freedom
+        return Standing(train_mse, score.mse, score.se, freedom, " ".join(score.notes), data.n)
+
+
+def row_title(document: Document, row: Candidate) -> str:
+    """With its inputs first, where the rows differ in them."""
+    if all(other.inputs is None for other in document.compared):
+        return row.model.describe()
+    points = document.points
+    inputs = (title(points.frame.names, term) for term in row.inputs or points.roles.inputs)
+    return f"{', '.join(inputs)}: {row.model.describe()}"
 
 
 def chosen(standings: list[Standing]) -> int | None:
@@ -159,8 +172,10 @@ class BestOfEachFamily(Query[tuple[Candidate, ...]]):
     def run(self, ask: Ask) -> tuple[Candidate, ...]:
         OnFolds(CATALOG["ols"].model, self.data, self.partition).require_folds()
         rows = []
-        for entry in steps([e for e in CATALOG.values() if self.data.d <= e.model.traits.most_inputs]):
-            model = usual_model(entry.name, self.data.d)
+        for entry in steps(list(CATALOG.values())):
+            model = usual_model(entry.name, self.data.width)
+            if not takes(model, self.data):
+                continue
             name = model.complexity
             if name is None or name in entry.pinned:
                 rows.append(Candidate(entry.name, model))

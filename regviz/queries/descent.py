@@ -56,7 +56,7 @@ class CurveAtStep(AtStep, Query[tuple[int, Polyline]]):
 
     def run(self, ask: Ask) -> tuple[int, Polyline]:
         (step, fit), positions = self.reached(ask), self.line.positions()
-        return step, (positions, fit.predict(ask, self.line.inputs(positions)))
+        return step, (positions, fit.predict(ask, self.line.inputs(positions, self.descent.data)))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.queries.fits import OnData
 from regviz.queries.query import Ask, Query
-from regviz.queries.slices import Transect
+from regviz.queries.slices import Transect, where_defined
 from regviz.scene.document import Pin
 
 _STRETCHES = 600
@@ -30,11 +30,11 @@ class Changed(OnData, Query[list[tuple[float, float]]]):
     line: Transect
 
     def run(self, ask: Ask) -> list[tuple[float, float]]:
-        fits = self.fit(ask), OnData(self.ghost.model, self.ghost.data).fit(ask)
-        edges = np.unique(np.concatenate([self.line.trace(fit)[0] for fit in fits]))
+        fits = [(each.fit(ask), each.data) for each in (self, OnData(self.ghost.model, self.ghost.data))]
+        edges = np.unique(np.concatenate([self.line.trace(*each)[0] for each in fits]))
         edges = edges[np.isfinite(edges)]
-        middles = self.line.inputs((edges[1:] + edges[:-1]) / 2)
-        now, before = (fit.evaluate(middles) for fit in fits)
+        middles = (edges[1:] + edges[:-1]) / 2
+        now, before = (where_defined(fit.evaluate, self.line.inputs(middles, data)) for fit, data in fits)
         low, high = self.data.ranges[-1]
         return runs(edges, ~np.isclose(now, before, rtol=1e-12, atol=1e-9 * (high - low), equal_nan=True))
 
@@ -62,7 +62,9 @@ class SketchAgainstFit(OnData, Query[Gap]):
         edges = np.linspace(low, high, _STRETCHES + 1)
         x, (width, height) = (edges[1:] + edges[:-1]) / 2, self.view_size
         around = x[:, None] + 0.8 * self.tolerance * width * np.linspace(-1, 1, 9)
-        fitted = self.fit(ask).evaluate(self.line.inputs(around.ravel())).reshape(around.shape)
+        fitted = where_defined(self.fit(ask).evaluate, self.line.inputs(around.ravel(), self.data)).reshape(
+            around.shape
+        )
         drawn, slack = self.sketch.at(x), self.tolerance * height
         above, below = drawn > np.fmax.reduce(fitted, axis=1) + slack, drawn < np.fmin.reduce(fitted, axis=1) - slack
         if np.isnan(fitted).all():

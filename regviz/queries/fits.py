@@ -6,6 +6,7 @@ from regviz.arrays import Floats
 from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.models.base import Fit, Model
+from regviz.models.capabilities import Handles
 from regviz.models.partition import Partition
 from regviz.params import Scale
 from regviz.queries.query import Ask, Query
@@ -21,6 +22,19 @@ class OnData:
 
     model: Model
     data: Sample
+
+    def __post_init__(self) -> None:
+        if self.data.design is not None:
+            object.__setattr__(self, "model", self.model.with_indicators(self.data.indicators))
+
+    def handles(self, ask: Ask) -> Handles | None:
+        """The centres or knots in force, if they lie along the variables that are plotted."""
+        design, own = self.data.design, self.model.own_inputs(self.data.x).shape[1]
+        return (
+            self.resolved(ask).handles(own)
+            if design is None or (design.plots_terms and own == len(design.terms))
+            else None
+        )
 
     def fit(self, ask: Ask) -> Fit:
         return ask(Fitted(self.model, self.data))
@@ -86,7 +100,7 @@ class Traced(OnData, Query[Polyline]):
     samples: int = CURVE_SAMPLES
 
     def run(self, ask: Ask) -> Polyline:
-        return self.line.trace(self.fit(ask), self.samples)
+        return self.line.trace(self.fit(ask), self.data, self.samples)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from regviz.models.partition import Partition
 from regviz.queries.fits import OnData, Polyline
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
-from regviz.validation.scores import fold_fit, why_unscorable
+from regviz.validation.scores import fold_fit, fold_predictions, why_unscorable
 from regviz.work import steps
 
 
@@ -52,7 +52,9 @@ class FoldShown(OnFolds, Query[FoldCurve]):
     def run(self, ask: Ask) -> FoldCurve:
         fit = ask(FoldFitted(self.model, self.data, self.partition, self.fold))
         held_out = self.partition.held_out(self.fold)
-        return FoldCurve(self.line.trace(fit), held_out, fit.evaluate(self.data.x[held_out]))
+        return FoldCurve(
+            self.line.trace(fit, self.data), held_out, fold_predictions(fit, self.data, self.partition, self.fold)
+        )
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class FoldCurves(OnFolds, Query[list[Polyline]]):
     line: Transect
 
     def run(self, ask: Ask) -> list[Polyline]:
-        return [self.line.trace(self.fold_fit(ask, fold), 300) for fold in steps(self.folds)]
+        return [self.line.trace(self.fold_fit(ask, fold), self.data, 300) for fold in steps(self.folds)]
 
 
 @dataclass(frozen=True)

@@ -42,11 +42,10 @@ class BasisShown(OnData, Query[BasisCurves | None]):
         fit = self.fit(ask)
         if (expansion := fit.expansion) is None:
             return None
-        positions = self.line.positions(480)
-        at = self.line.inputs(positions)
+        positions, at = self.line.defined(self.line.positions(480), self.data)
         with np.errstate(all="ignore"):
             functions = expansion.design(at)[:, :MOST_FUNCTIONS_DRAWN].copy()
-        return BasisCurves(positions, functions, fit.evaluate(at), expansion, fit.model.handles(self.data.d))
+        return BasisCurves(positions, functions, fit.evaluate(at), expansion, self.handles(ask))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +64,11 @@ class Explained(OnData, Query[Explanation]):
 
     def run(self, ask: Ask) -> Explanation:
         self.require_points()
-        fit, at = self.fit(ask), np.array(self.at)
-        positions = self.line.positions(200)
-        local = fit.local_fit(at, self.line.inputs(positions))
+        fit, at = self.fit(ask), self.data.inputs_at(np.array([self.at]))[0]
+        if np.isnan(at).any():
+            raise InputError("An input has no value there.")
+        positions, along = self.line.defined(self.line.positions(200), self.data)
+        local = fit.local_fit(at, along)
         weights = fit.point_weights(at)
         return Explanation(
             float(fit.evaluate(at[None])[0]),
@@ -84,7 +85,7 @@ class WithPoint(OnData, Query[Polyline]):
     line: Transect
 
     def run(self, ask: Ask) -> Polyline:
-        return self.line.trace(shown_fit(self.model, self.data.with_point(self.row)))
+        return self.line.trace(shown_fit(self.model, self.data.with_point(self.row)), self.data)
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,7 @@ class Banded(OnData, Query[tuple[Floats, Intervals]]):
     line: Transect
 
     def run(self, ask: Ask) -> tuple[Floats, Intervals]:
-        fit, positions = self.fit(ask), self.line.positions(240)
-        at = self.line.inputs(positions)
+        fit, (positions, at) = self.fit(ask), self.line.defined(self.line.positions(240), self.data)
         if (bands := fit.intervals(at)) is None:
             raise InputError("Bands are not defined for this fit.")
         return positions, bands
@@ -227,7 +227,7 @@ class ByHand(OnData, Query[HandFit]):
         assert fit.expansion is not None
         positions = self.line.positions()
         fitted = predict_by_hand(fit.expansion, self.hand, fit.x)
-        curve = predict_by_hand(fit.expansion, self.hand, self.line.inputs(positions))
+        curve = predict_by_hand(fit.expansion, self.hand, self.line.inputs(positions, self.data))
         with np.errstate(all="ignore"):
             sse = float(weighted(self.model.loss.of(fit.y - fitted), fit.sample_weight).sum())
         return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, fit.expansion, best)

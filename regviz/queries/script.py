@@ -35,19 +35,19 @@ def python_script(document: Document, ask: Ask) -> str:
     data, partition = document.data, document.partition
     if not data.n:
         raise InputError("There is no fit to copy yet: add a point first.")
-    if data.n * (data.d + 1) > MOST_VALUES:
+    if data.n * (data.width + 1) > MOST_VALUES:
         raise InputError(
             f"A script holds its points, and takes at most {MOST_VALUES:,} numbers. Export the points instead."
         )
-    script = ask(Resolved(document.model, data)).script(data.d)
+    script = ask(Resolved(document.model, data)).script(data.width)
     # Names go in only through repr, which keeps any text inside its quotes and on one line.
     lines = [
-        f"# {document.model.describe()}",
+        f"# {document.model.describe()}" + (f" ({document.points.remark})" if document.points.remark else ""),
         "import numpy as np",
         *script.imports,
         "",
         f"inputs, output = {list(data.input_names)!r}, {data.output.name!r}",
-        f"X = np.array({_listed(data.x.ravel())}).reshape(-1, {data.d})",
+        f"X = np.array({_listed(data.x.ravel())}).reshape(-1, {data.width})",
         f"y = np.array({_listed(data.y)})",
         f"folds = np.array({_listed(partition.labels)})  # -1 is never held out",
     ]
@@ -69,8 +69,11 @@ def python_script(document: Document, ask: Ask) -> str:
 def _fits_going_forward(document: Document) -> list[str]:
     """Each fold sets its centres, knots and scaling from its own training rows."""
     data, partition = document.data, document.partition
-    models = (document.model.resolved(data.x[partition.training(fold)]) for fold in steps(range(partition.count)))
-    return [model.script(data.d).body.strip() for model in models]
+    models = (
+        document.model.with_indicators(data.indicators).resolved(data.x[partition.training(fold)])
+        for fold in steps(range(partition.count))
+    )
+    return [model.script(data.width).body.strip() for model in models]
 
 
 def _listed(values: NDArray[Any]) -> str:

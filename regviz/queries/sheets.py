@@ -1,29 +1,82 @@
 """Results as tables, for files and the clipboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.data.sample import Sample
+from regviz.arrays import Bools, Floats
+from regviz.data.frame import LINE
+from regviz.data.variable import Variable
 from regviz.data.writers import Sheet
 from regviz.errors import InputError
-from regviz.queries.choices import Compared, chosen
+from regviz.expressions.tree import Reference
+from regviz.queries.choices import Compared, chosen, row_title
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
 from regviz.queries.inspection import Coefficients
 from regviz.queries.query import Ask
 from regviz.queries.slices import Transect
+from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.work import steps
 
 MOST_REFITS = 2_000  # each fold's training error costs a refit
 
 
 def points(scene: Scene, ask: Ask) -> Sheet:
-    data = scene.document.data
-    columns = [data.column(index) for index in range(data.d + 1)]
-    return Sheet("Points", [variable.name for variable in data.variables], columns, _dates(data))
+    usage, data = scene.document.points.usage, scene.document.data
+    names = [variable.name for variable in data.variables]
+    columns = [_cells(variable, data.column(index)) for index, variable in enumerate(data.variables)]
+    for role in dict.fromkeys(filter(None, (usage.roles.group, usage.roles.label))):
+        if (variable := usage.variable(role)).name not in names:
+            names.append(variable.name)
+            values = usage.operand(role).values[usage.rows]
+            columns.append(
+                [usage.shown(role, value) for value in values] if variable.is_date else _cells(variable, values)
+            )
+    return Sheet("Points", names, columns, _dates(data.variables))
+
+
+def whole_table(scene: Scene, ask: Ask) -> Sheet:
+    """The columns that a scene would hold, with what became of each row."""
+    used = scene.document.points
+    frame = used.frame.reading(saved := scene.document.saved_columns)
+    variables = [frame.columns[index].variable for index in saved]
+    columns = [_cells(variable, frame.values(index)) for index, variable in zip(saved, variables, strict=True)]
+    status = _changes(used, slice(None))
+    for row in steps(np.delete(np.arange(frame.n), used.usage.rows).tolist()):
+        status[row] = used.usage.why_unused(row) or ""
+    lines = used.usage.operand(Reference(LINE)).values
+    return Sheet(
+        "Table", [*(v.name for v in variables), "line", "status"], [*columns, lines, status], _dates(variables)
+    )
+
+
+def _cells(variable: Variable, values: Floats) -> NDArray[Any] | list[str]:
+    if variable.levels is None:
+        return values
+    return ["" if code != code else variable.levels[int(code)] for code in values.tolist()]
+
+
+def _changes(used: Points, rows: Bools | slice) -> list[str]:
+    edited, added = used.changed_rows
+    return [("", "edited", "added")[code] for code in (edited + 2 * added)[rows].tolist()]
+
+
+def _remarked(make: Callable[[Scene, Ask], Sheet], of_points: bool = False) -> Callable[[Scene, Ask], Sheet]:
+    """Where the points differ from their table, a last column says so: "3 excluded, 1 edited"."""
+
+    def remarked(scene: Scene, ask: Ask) -> Sheet:
+        sheet, used = make(scene, ask), scene.document.points
+        if not used.remark:
+            return sheet
+        cells = _changes(used, used.usage.rows) if of_points else [""] * len(sheet.columns[0])
+        return replace(sheet, names=[*sheet.names, used.remark], columns=[*sheet.columns, cells])
+
+    return remarked
 
 
 def predictions(scene: Scene, ask: Ask) -> Sheet:
@@ -42,10 +95,14 @@ def predictions(scene: Scene, ask: Ask) -> Sheet:
 
 def curve(scene: Scene, ask: Ask) -> Sheet:
     data, line = scene.document.data, Transect.across(scene.view)
-    positions, heights = line.trace(ask(Fitted(scene.document.model, data)))
-    drawn = np.isfinite(positions)
-    names = [*data.input_names, f"predicted {data.output.name}"]
-    return Sheet("Curve", names, [*line.inputs(positions[drawn]).T, heights[drawn]], _dates(data))
+    positions, heights = line.trace(ask(Fitted(scene.document.model, data)), data)
+    drawn = np.isfinite(positions) if data.design is None else np.isfinite(heights)
+    names = [*(variable.name for variable in data.inputs), f"predicted {data.output.name}"]
+    places = (
+        _cells(v, np.rint(at) if v.levels else at)
+        for v, at in zip(data.inputs, line.places(positions[drawn]).T, strict=True)
+    )
+    return Sheet("Curve", names, [*places, heights[drawn]], _dates(data.variables))
 
 
 def coefficients(scene: Scene, ask: Ask) -> Sheet:
@@ -72,13 +129,13 @@ def comparison(scene: Scene, ask: Ask) -> Sheet:
     document = scene.document
     if not document.compared:
         raise InputError("The comparison table is empty. Keep some models in it first, under Choose.")
-    standings = ask(Compared(document.compared, document.data, document.partition))
+    standings = ask(Compared(document.compared, document.points))
     best = chosen(standings)
     return Sheet(
         "Comparison",
         ["model", "training MSE", "CV MSE", "CV standard error", "degrees of freedom", "choice", "note"],
         [
-            [row.model.describe() for row in document.compared],
+            [row_title(document, row) for row in document.compared],
             *np.array([(s.train_mse, s.cv_mse, s.cv_se, s.degrees_of_freedom) for s in standings]).T,
             ["yes" if index == best else "" for index in range(len(standings))],
             [
@@ -89,15 +146,16 @@ def comparison(scene: Scene, ask: Ask) -> Sheet:
     )
 
 
-def _dates(data: Sample) -> frozenset[int]:
-    return frozenset(index for index, variable in enumerate(data.variables) if variable.is_date)
+def _dates(variables: Sequence[Variable]) -> frozenset[int]:
+    return frozenset(index for index, variable in enumerate(variables) if variable.is_date)
 
 
 SHEETS: dict[str, tuple[str, Callable[[Scene, Ask], Sheet]]] = {
-    "points": ("Points", points),
-    "predictions": ("Points with predictions, residuals and folds", predictions),
-    "curve": ("Sampled curve", curve),
-    "coefficients": ("Coefficients", coefficients),
-    "folds": ("Fold errors", fold_errors),
-    "comparison": ("Comparison table", comparison),
+    "points": ("Points", _remarked(points, of_points=True)),
+    "predictions": ("Points with predictions, residuals and folds", _remarked(predictions, of_points=True)),
+    "table": ("Every row, with those left out", whole_table),
+    "curve": ("Sampled curve", _remarked(curve)),
+    "coefficients": ("Coefficients", _remarked(coefficients)),
+    "folds": ("Fold errors", _remarked(fold_errors)),
+    "comparison": ("Comparison table", _remarked(comparison)),
 }

@@ -43,7 +43,7 @@ class Redrawn(OnData):
 
     def grid(self) -> Floats:
         """Where errors are averaged: evenly inside the data's range or, with several inputs, at the points."""
-        if self.data.d == 1:
+        if self.data.d == 1 and self.data.design is None:
             return np.linspace(*self.data.ranges[0], 2 * GRID_POINTS + 1)[1::2, None]
         return self.data.x[:: -(-self.data.n // GRID_POINTS)]
 
@@ -64,8 +64,7 @@ class Bundled(Redrawn, Query[Bundle]):
     def run(self, ask: Ask) -> Bundle:
         redraw, grid = self.redraw(), self.grid()
         low, high = self.data.ranges[self.line.axis]
-        positions = np.linspace(low, high, 120)
-        along = self.line.inputs(positions)
+        positions, along = self.line.defined(np.linspace(low, high, 120), self.data)
         predictions = simulations.refits([self.model], redraw, self.repeats, np.vstack((grid, along)))
         parts = simulations.decompose(predictions[..., : len(grid)], grid, self.generator)
         truth = self.generator.truth(along) if self.generator else None
@@ -159,4 +158,4 @@ class Gridded(OnData, Query[list[list[Cell]]]):
 
     def _cell(self, value: Any, sample: Sample) -> Cell:
         model = self.model.with_value(self.name, value) if self.name else self.model
-        return Cell(value, sample, self.line.trace(shown_fit(model, sample), 300))
+        return Cell(value, sample, self.line.trace(shown_fit(model, sample), sample, 300))

@@ -1,11 +1,14 @@
 """The part of input space that is on screen. Nothing else knows about one, two or more inputs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.data.sample import Sample
+from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.scene.view import Range, View
 
@@ -30,16 +33,40 @@ class Transect:
     def positions(self, samples: int = CURVE_SAMPLES) -> Floats:
         return np.linspace(self.low, self.high, samples)
 
-    def inputs(self, positions: Floats) -> Floats:
+    def places(self, positions: Floats) -> Floats:
         at = np.tile(np.array(self.held), (len(positions), 1))
         at[:, self.axis] = positions
         return at
 
-    def trace(self, fit: Fit, samples: int = CURVE_SAMPLES) -> tuple[Floats, Floats]:
-        if len(self.held) == 1:
+    def inputs(self, positions: Floats, data: Sample) -> Floats:
+        return data.inputs_at(self.places(positions))
+
+    def defined(self, positions: Floats, data: Sample) -> tuple[Floats, Floats]:
+        """The positions at which every input has a value, and the inputs there."""
+        at = self.inputs(positions, data)
+        if (known := ~np.isnan(at).any(axis=1)).sum() < 2:
+            raise InputError("An input has no value in this part of the view.")
+        return positions[known], at[known]
+
+    def trace(self, fit: Fit, data: Sample, samples: int = CURVE_SAMPLES) -> tuple[Floats, Floats]:
+        if len(self.held) == 1 and data.design is None:
             return fit.trace(self.low, self.high, samples)
+        if levels := data.inputs[self.axis].levels:  # a level has a bar, and nothing lies between two
+            heights = where_defined(fit.evaluate, self.inputs(np.arange(float(len(levels))), data))
+            return np.add.outer(np.arange(len(levels)), [-0.3, 0.3, 0.5]).ravel(), np.outer(
+                heights, [1, 1, np.nan]
+            ).ravel()
         positions = self.positions(samples // 3)
-        return positions, fit.evaluate(self.inputs(positions))
+        return positions, where_defined(fit.evaluate, self.inputs(positions, data))
+
+
+def where_defined(predict: Callable[[Floats], Floats], at: Floats) -> Floats:
+    """NaN where an input has no value."""
+    if (known := ~np.isnan(at).any(axis=1)).all():
+        return predict(at)
+    predictions = np.full(len(at), np.nan)
+    predictions[known] = predict(at[known])
+    return predictions
 
 
 @dataclass(frozen=True)
@@ -56,7 +83,7 @@ class InputPlane:
         return cls(view.axes, (view.x_range, view.y_range), held)
 
     def grid(self, size: int) -> tuple[Floats, Floats, Floats]:
-        """The places across, the places up, and the inputs at every node, row by row from the bottom."""
+        """The places across, the places up, and the variables at every node, row by row from the bottom."""
         across, up = (np.linspace(*span, size) for span in self.ranges)
         at = np.tile(np.array(self.held), (size * size, 1))
         at[:, self.axes[0]], at[:, self.axes[1]] = np.tile(across, size), np.repeat(up, size)

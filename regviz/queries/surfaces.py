@@ -1,6 +1,7 @@
 """Predictions over two inputs."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from regviz.queries.fits import OnData, Scored
 from regviz.queries.folds import FoldFitted
 from regviz.queries.inspection import predict_by_hand
 from regviz.queries.query import Ask, Query
-from regviz.queries.slices import InputPlane
+from regviz.queries.slices import InputPlane, where_defined
 from regviz.scene.document import Document
 from regviz.validation.scores import shown_fit
 
@@ -63,7 +64,10 @@ class Mapped(Query[Relief]):
     def run(self, ask: Ask) -> Relief:
         x, y, at = self.plane.grid(self.size)
         with np.errstate(all="ignore"):
-            flat = self.source.truth(at) if isinstance(self.source, Generator) else self.source.predict(ask, at)
+            if isinstance(source := self.source, Generator):
+                flat = source.truth(at)
+            else:
+                flat = where_defined(partial(source.predict, ask), source.data.inputs_at(at))
         heights = np.where(np.abs(flat) < 1e150, flat, np.nan).reshape(self.size, self.size)
         low, high = np.fmin.reduce(heights, axis=None), np.fmax.reduce(heights, axis=None)
         blur = 1e-13 * np.abs(self.levels).max(initial=0)  # a level surface has no contours, whatever its rounding
@@ -104,4 +108,4 @@ class Placed(OnData, Query[Handles | None]):
     """The centres in force."""
 
     def run(self, ask: Ask) -> Handles | None:
-        return self.resolved(ask).handles(self.data.d)
+        return self.handles(ask)

@@ -16,12 +16,17 @@ def usual_model(name: str, inputs: int) -> Model:
     return model.with_value("standardize", True) if depends_on_units else model
 
 
+def takes(model: Model, data: Sample) -> bool:
+    own: int = model.with_indicators(data.indicators).own_inputs(data.x).shape[1]
+    return 0 < own <= model.traits.most_inputs
+
+
 def suitable(name: str, data: Sample) -> str:
     """This model, if it is a fair first look at new data; otherwise a line."""
-    model = usual_model(name, data.d)
-    if data.d > min(2, model.traits.most_inputs):
+    model = usual_model(name, data.width).with_indicators(data.indicators)
+    if not takes(model, data) or data.width - data.indicators > 2:
         return _PLAINEST
-    return _PLAINEST if 0 < data.n < 2 * model.resolved(data.x[:1000]).function_count(data.d) else name
+    return _PLAINEST if 0 < data.n < 2 * model.resolved(data.x[:1000]).function_count(data.width) else name
 
 
 def carried_over(name: str, model: Model, inputs_before: int, inputs: int) -> Model:

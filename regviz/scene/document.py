@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from regviz.data.generators import Generator
+from regviz.data.roles import columns_of
 from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
+from regviz.expressions.tree import Expression
 from regviz.likelihood.settings import Coin, Gaussian
 from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.optimise.settings import Optimiser
 from regviz.scene.defaults import usual_model
+from regviz.scene.links import Link
 from regviz.scene.points import Points
 from regviz.validation.splits import Scheme
 
@@ -22,6 +25,7 @@ class Candidate:
     name: str  # in the catalog
     model: Model
     tuned: bool = False  # chosen on the very folds that score it
+    inputs: tuple[Expression, ...] | None = None  # its own, where they are not those in use
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Origin:
     credit: str = ""
     notes: tuple[str, ...] = ()  # on how the table and the columns in use were read
     skipped: int = 0  # rows without a value that the frame does not hold
+    link: Link | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Document:
     optimiser: Optimiser = field(default_factory=Optimiser)
     coin: Coin = field(default_factory=Coin)
     gaussian: Gaussian = field(default_factory=Gaussian)
+    locked: bool = False  # measurements, which no gesture may change
+    keeps_columns: bool = False  # a saved scene holds the columns that are not in use too
 
     @property
     def data(self) -> Sample:
@@ -72,11 +79,26 @@ class Document:
     @property
     def skipped(self) -> int:
         """The rows that lack a value in a column in use."""
-        return self.origin.skipped + self.points.frame.n - self.data.n
+        return self.origin.skipped + self.points.frame.n - self.data.n - self.points.usage.excluded_count
+
+    @property
+    def own_inputs(self) -> int:
+        """How many inputs the model's formula and parameters speak of."""
+        return max(self.model.with_indicators(self.data.indicators).own_inputs(self.data.x).shape[1], 1)
+
+    @property
+    def saved_columns(self) -> tuple[int, ...]:
+        frame, compared = self.points.frame, (term for row in self.compared for term in row.inputs or ())
+        if self.keeps_columns:
+            return tuple(range(len(frame.columns)))
+        return tuple(dict.fromkeys((*self.points.roles.columns, *columns_of(*compared))))
+
+    def is_current(self, row: Candidate) -> bool:
+        return row.model == self.model and row.inputs is None
 
     @property
     def model(self) -> Model:
         return self.model_for(self.model_name)
 
     def model_for(self, name: str) -> Model:
-        return self.settings.get(name) or usual_model(name, self.data.d)
+        return self.settings.get(name) or usual_model(name, self.data.width)

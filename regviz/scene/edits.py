@@ -1,6 +1,5 @@
 """Edits: each takes a document and returns a new one."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,24 +13,31 @@ from regviz.models.base import Model
 from regviz.models.catalog import entry_for
 from regviz.scene.defaults import carried_over, suitable
 from regviz.scene.document import Candidate, Document, Origin, Pin
-from regviz.scene.points import Points, checked_roles
-from regviz.validation.splits import Given, Scheme, usual_scheme
+from regviz.scene.points import Points
+from regviz.validation.splits import Given, Scheme
 
 MOST_PINS = 8
 
 
+def require_unlocked(document: Document) -> None:
+    if document.locked:
+        raise InputError("These are measurements, so they are locked. To change them, tick Data > Edit the data.")
+
+
 def add_points(document: Document, rows: Floats) -> Document:
     """Append rows of (inputs…, y). The other points stay in their folds."""
+    require_unlocked(document)
     return replace(document, points=document.points.added(rows))
 
 
 def values_of(data: Sample, ids: Ints) -> Floats:
     """Rows of (inputs…, y)."""
     rows = data.rows_of(ids)
-    return np.column_stack((data.x[rows], data.y[rows]))
+    return np.column_stack((data.places[rows], data.y[rows]))
 
 
 def move_points(document: Document, ids: Ints, rows: Floats) -> Document:
+    require_unlocked(document)
     moved = document.points.moved(ids, rows)
     return document if moved is document.points else replace(document, points=moved)
 
@@ -42,13 +48,18 @@ def remove_points(document: Document, ids: Ints) -> Document:
 
 
 def clear_points(document: Document) -> Document:
-    emptied = Points.holding(document.data.take(np.empty(0, np.intp)), _own_scheme(document))
-    return replace(document, points=emptied, generator=None, origin=Origin(), hand=None)
+    data = document.data
+    if data.design is not None:
+        return with_points(document, Points.holding(Sample.empty()), Origin())
+    emptied = Points.holding(data.take(np.empty(0, np.intp)), _own_scheme(document))
+    compared = tuple(row for row in document.compared if row.inputs is None)
+    unlocked = replace(document, locked=False, keeps_columns=False)
+    return replace(unlocked, points=emptied, generator=None, origin=Origin(), hand=None, compared=compared)
 
 
 def with_points(document: Document, points: Points, origin: Origin, generator: Generator | None = None) -> Document:
     """Other data altogether, with the settings that suit it."""
-    opened = _in_other_units(document, points)
+    opened = replace(in_other_units(document, points), locked=points.measured, keeps_columns=False)
     name = suitable(document.model_name, points.sample)
     return replace(opened, model_name=name, settings={}, generator=generator, origin=origin)
 
@@ -58,23 +69,10 @@ def without_points(document: Document) -> Document:
     return with_points(document, Points.holding(Sample.empty()), Origin())
 
 
-def choose_columns(document: Document, inputs: Sequence[int], output: int) -> Document:
-    """The same rows, edits and folds, seen through other columns."""
-    before, frame = document.data, document.points.frame
-    roles = checked_roles(frame, replace(document.points.roles, inputs=tuple(inputs), output=output))
-    notes = frame.source.notes_on(roles.variables) if frame.source else ()
-    points = document.points.with_roles(roles)
-    if document.scheme == usual_scheme(before) != (usual := usual_scheme(points.sample)):
-        points = points.dealt(usual)
-    name = document.model_name if points.sample.d <= before.d else suitable(document.model_name, points.sample)
-    switched = _in_other_units(document, points)
-    return replace(switched, model_name=name, generator=None, origin=replace(document.origin, notes=notes))
-
-
-def _in_other_units(document: Document, points: Points) -> Document:
+def in_other_units(document: Document, points: Points) -> Document:
     """Whatever was placed in the old points' units goes with them."""
-    inputs = document.data.d, points.sample.d
-    kept = (row for row in document.compared if not row.tuned)
+    inputs = document.data.width, points.sample.width
+    kept = (replace(row, inputs=None) for row in document.compared if not row.tuned)
     return replace(
         document,
         points=points,
@@ -147,7 +145,7 @@ def stop_by_hand(document: Document) -> Document:
 
 
 def keep_for_comparison(document: Document) -> Document:
-    if any(row.model == document.model for row in document.compared):
+    if any(map(document.is_current, document.compared)):
         return document
     return replace(document, compared=(*document.compared, Candidate(document.model_name, document.model)))
 

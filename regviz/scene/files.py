@@ -28,14 +28,14 @@ def save_scene(scene: Scene, path: Path) -> bytes:
     if scene.document.points.frame.n > schema.MOST_POINTS:
         raise InputError(f"A scene holds at most {schema.MOST_POINTS:,} points. Export them as CSV instead.")
     return write_file(
-        schema.SceneFile(_FORMAT, schema.VERSION, msgspec.Raw(msgspec.json.encode(record_of(scene)))), path
+        schema.SceneFile(_FORMAT, schema.VERSION, msgspec.Raw(msgspec.json.encode(record_of(scene, path.parent)))), path
     )
 
 
 def load_scene(path: Path) -> Scene:
     content = read_file(path, schema.SceneFile, _FORMAT, schema.VERSION)
     try:
-        return scene_of(current_record(content.scene, content.version))
+        return scene_of(current_record(content.scene, content.version), path.parent)
     except InputError as error:
         raise InputError(f"{path.name} is damaged. {error}") from None
 

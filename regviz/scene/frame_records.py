@@ -1,5 +1,6 @@
 """Between data and its records in a file. Only the columns in use are written, so no other is passed on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,49 +8,98 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.arrays import Bools, Ints, frozen
-from regviz.data.frame import Column, Frame
-from regviz.data.roles import Roles, framed
-from regviz.data.sample import Sample, Variable
+from regviz.arrays import Bools, Ints, as_inputs, as_sample, frozen
+from regviz.data.frame import BY_HAND, LINE, Column, Frame, some
+from regviz.data.naming import bound, written
+from regviz.data.roles import OPTIONAL_ROLES, Roles, framed
+from regviz.data.sample import Sample
+from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
+from regviz.expressions.parsing import parse
+from regviz.expressions.tree import Expression, Reference, rewritten
 from regviz.scene import schema
-from regviz.scene.points import Points, checked_roles
 from regviz.work import blocks
 
 
-def frame_records(points: Points) -> tuple[list[schema.ColumnRecord], schema.RolesRecord | None, schema.Runs | None]:
-    frame, roles = points.frame, points.roles
-    inputs = len(roles.inputs)
-    places = None if roles.folds is None else schema.RolesRecord(list(range(inputs)), inputs, inputs + 1)
-    lines = None if frame.lines is None else _runs(frame.lines)
-    return [_column_record(frame, index) for index in roles.columns], places, lines
+class SavedColumns:
+    """Some of a frame's columns in the order in which they are written, and expressions in terms of those."""
+
+    def __init__(self, frame: Frame, indices: Sequence[int]) -> None:
+        self._frame, self._indices = frame, list(indices)
+        self._names = [frame.names[index] for index in indices]
+
+    def records(self) -> list[schema.ColumnRecord]:
+        return [_column_record(self._frame.columns[i], self._frame.lines is not None) for i in self._indices]
+
+    def role(self, expression: Expression) -> schema.Role:
+        def renumbered(node: Expression) -> Expression | None:
+            is_column = isinstance(node, Reference) and node.index != LINE
+            return Reference(self._indices.index(node.index)) if is_column else None  # type: ignore[attr-defined]
+
+        saved = rewritten(expression, renumbered)
+        return saved.index if isinstance(saved, Reference) and saved.index != LINE else written(self._names, saved)
+
+    def roles(self, roles: Roles) -> schema.RolesRecord | None:
+        """None for the usual: y last, and the other columns as inputs."""
+        inputs, output = list(map(self.role, roles.inputs)), self.role(roles.output)
+        others = {role: self.role(expression) for role, expression in roles.optional()}
+        usual = not others and [*inputs, output] == list(range(len(self._indices)))
+        return None if usual else schema.RolesRecord(inputs, output, **others)
+
+
+def row_records(frame: Frame) -> tuple[schema.Runs | None, list[schema.ExcludedRecord]]:
+    """Each row's line, and the excluded rows."""
+    marked = () if frame.marks is None else ((why, frame.marks == mark) for mark, why in enumerate(frame.reasons, 1))
+    excluded = [schema.ExcludedRecord(why, _flag_runs(rows)) for why, rows in marked if rows.any()]
+    return None if frame.lines is None else _runs(frame.lines), excluded
 
 
 def frame_of(
-    records: list[schema.ColumnRecord], places: schema.RolesRecord | None = None, lines: schema.Runs | None = None
-) -> tuple[Frame, Roles]:
-    count, last = len(records[0].values), len(records) - 1
+    records: list[schema.ColumnRecord], lines: schema.Runs | None = None, excluded: Sequence[schema.ExcludedRecord] = ()
+) -> Frame:
+    count = len(records[0].values)
     if any(len(record.values) != count for record in records):
         raise InputError("The columns differ in length.")
     if lines is not None and sum(length for _, length in lines) != count:
         raise InputError("The columns and their lines differ in length.")
-    columns = (
-        Column(Variable(record.name, record.date), frozen(np.array(record.values, float)), _flags(record.edited, count))
-        for record in records
-    )
-    frame = Frame.of(columns, count, None if lines is None else _numbers(lines))
-    roles = Roles(tuple(places.inputs), places.output, places.folds) if places else Roles(tuple(range(last)), last)
-    return frame, checked_roles(frame, roles)
+    frame = Frame.of(map(_column, records), count, None if lines is None else _numbers(lines))
+    marks = np.zeros(count, np.int8)
+    for mark, record in enumerate(excluded, 1):
+        if (rows := _flags(record.rows, count)) is not None:
+            marks[rows] = mark
+    reasons = tuple(record.reason for record in excluded)
+    return replace(frame, marks=some(marks), reasons=reasons, marked_by_hand=BY_HAND in reasons)
+
+
+def expression_of(frame: Frame, role: schema.Role) -> Expression:
+    if isinstance(role, int) and role >= len(frame.columns):
+        raise InputError("The inputs and the output must be among the columns.")
+    return Reference(role) if isinstance(role, int) else bound(frame.names, parse(role))
+
+
+def roles_of(frame: Frame, record: schema.RolesRecord | None) -> Roles:
+    if record is None:
+        return Roles.of_columns(*range(len(frame.columns)))
+    given = {role: getattr(record, role) for role in ("output", *OPTIONAL_ROLES)}
+    others = {role: expression_of(frame, typed) for role, typed in given.items() if typed is not None}
+    return Roles(tuple(expression_of(frame, typed) for typed in record.inputs), **others)
 
 
 def sample_records(sample: Sample) -> tuple[list[schema.ColumnRecord], schema.Runs]:
-    frame, roles = framed(sample)
-    return [_column_record(frame, index) for index in roles.columns], _flag_runs(sample.tested)
+    return [_column_record(column, False) for column in framed(sample)[0].columns], _flag_runs(sample.tested)
 
 
-def sample_of(records: list[schema.ColumnRecord], tested: schema.Runs) -> Sample:
-    frame, roles = frame_of(records)
-    sample = roles.sample(frame)
+def sample_of(records: list[schema.ColumnRecord], tested: schema.Runs, like: Sample) -> Sample:
+    """Other points, in the same variables as these."""
+    frame = frame_of(records)
+    if [c.variable.levels is None for c in frame.columns] != [variable.levels is None for variable in like.variables]:
+        raise InputError("A pinned curve and the points differ in their number of inputs.")
+    *places, y = map(frame.values, range(like.d + 1))
+    *inputs, output = (column.variable for column in frame.columns)
+    sample = Sample(*as_sample(np.column_stack(places), y), tuple(inputs), output, frame.ids)
+    if like.design is not None:
+        terms = as_inputs(like.design.inputs(sample.x, inputs))[:, : len(like.design.terms)]
+        sample = sample.designed(like.design, list(terms.T))
     return replace(sample, tested=_flags(tested, sample.n))
 
 
@@ -59,10 +109,21 @@ def encoded(values: NDArray[Any]) -> Any:
     return msgspec.Raw(b"[" + b",".join(parts) + b"]")
 
 
-def _column_record(frame: Frame, index: int) -> schema.ColumnRecord:
-    column = frame.columns[index]
-    edited = _flag_runs(column.edited) if frame.lines is not None else []  # an edit differs from a file
-    return schema.ColumnRecord(column.variable.name, encoded(frame.values(index)), column.variable.is_date, edited)
+def _column_record(column: Column, from_table: bool) -> schema.ColumnRecord:
+    assert column.values is not None
+    variable, edited = column.variable, _flag_runs(column.edited) if from_table else []  # an edit differs from a file
+    levels = None if variable.levels is None else list(variable.levels)
+    return schema.ColumnRecord(
+        variable.name, encoded(column.values), variable.is_date, edited, levels, _flag_runs(column.coded)
+    )
+
+
+def _column(record: schema.ColumnRecord) -> Column:
+    values, levels = frozen(np.array(record.values, float)), None if record.levels is None else Levels(record.levels)
+    if levels is not None and not (np.isnan(values) | np.isin(values, np.arange(len(levels)))).all():
+        raise InputError(f"A value of '{record.name[:60]}' is not the place of one of its levels.")
+    flags = (_flags(runs, len(values)) for runs in (record.edited, record.coded))
+    return Column(Variable(record.name, record.date, levels), values, *flags)  # type: ignore[arg-type]
 
 
 def _runs(numbers: Ints) -> Any:

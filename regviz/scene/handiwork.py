@@ -14,7 +14,7 @@ def would_be_lost(work: Document, saved: Document, replacement: Document) -> boo
 
 def edited_elsewhere(work: Document, switched: Document) -> list[str]:
     """The columns that hold the user's edits and that a switch takes out of use, and so out of the saved scene."""
-    leaving = [index for index in work.points.roles.columns if index not in switched.points.roles.columns]
+    leaving = [index for index in work.saved_columns if index not in switched.saved_columns]
     columns = (work.points.frame.columns[index] for index in leaving)
     return [column.variable.name for column in columns if np.any(column.edited)]
 
@@ -38,4 +38,11 @@ def _made_by_hand(document: Document) -> tuple[object, ...]:
     frame, generator = document.points.frame, document.generator
     points = frame.touched and frame.n and frame
     truth = generator and generator.sketch.x and generator.sketch
-    return points, truth, document.compared, document.gaussian.samples, *_marks_on_columns(document)
+    return (
+        points,
+        document.points.roles.where,
+        truth,
+        document.compared,
+        document.gaussian.samples,
+        *_marks_on_columns(document),
+    )

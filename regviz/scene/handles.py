@@ -57,18 +57,18 @@ def at_points(document: Document, handles: Handles) -> Document:
 def _inputs(document: Document) -> Floats:
     if not document.data.n:
         raise InputError("Add some points first.")
-    return document.data.x
+    return document.data.x[:, : document.own_inputs]
 
 
 def _with(document: Document, handles: Handles) -> Document:
-    return edits.set_model(document, document.model.with_handles(handles, document.data.x))
+    return edits.set_model(document, document.model.with_handles(handles, document.data.x[:, : document.own_inputs]))
 
 
 def in_emptiest_place(document: Document, handles: Handles) -> Document:
     """One more centre, on the point that is furthest from all the others."""
-    data = document.data
-    spreads = np.array([high - low or 1 for low, high in data.ranges[:-1]])
-    places = data.x[:: data.n // 1000 + 1] if data.n else np.mean(data.ranges[:-1], axis=1)[None]
+    data, own = document.data, document.own_inputs
+    spreads = np.array([high - low or 1 for low, high in data.ranges[:own]])
+    places = data.x[:: data.n // 1000 + 1, :own] if data.n else np.mean(data.ranges[:own], axis=1)[None]
     gaps = np.full(len(places), np.inf)
     with np.errstate(over="ignore"):
         for centre in handles.positions:

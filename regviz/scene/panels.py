@@ -28,6 +28,7 @@ PANELS = {
     "landscape": Home("Loss landscape", "inspect", 0),
     "diagnostics": Home("Diagnostics", "inspect", 1, own_widget=False),
     "descent": Home("Optimisers", "inspect", 1),
+    "groups": Home("Groups", "inspect", 1, own_widget=False),
     "hand": Home("Weights by hand", "inspect", 1, pictured=False),
     "complexity": Home("Complexity", "choose", 0),
     "comparison": Home("Comparison", "choose", 1),
@@ -38,6 +39,7 @@ PANELS = {
     "learning-curve": Home("Learning curve", "simulate", 1, own_widget=False),
     "points": Home("Points", "data", 0, pictured=False),
     "generator": Home("Generator", "data", 1, pictured=False),
+    "table": Home("Table", "data", 1, pictured=False),
 }
 
 LABS = {

@@ -1,15 +1,21 @@
 """The data as it is used: a frame, its roles and a scheme, with the sample and the folds that follow from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints, as_sample, frozen
-from regviz.data.frame import Frame
+from regviz.data.design import logged_column
+from regviz.data.frame import ADDED, LINE, Frame
+from regviz.data.naming import title
 from regviz.data.roles import Roles, framed
 from regviz.data.sample import Sample
+from regviz.data.usage import Usage, usage_of
 from regviz.errors import InputError
+from regviz.expressions.tree import Expression, Reference
 from regviz.models.partition import Partition
 from regviz.models.traits import MOST_INPUTS
 from regviz.validation.splits import UNDEALT, Folds, Scheme, usual_scheme
@@ -19,98 +25,170 @@ from regviz.validation.splits import UNDEALT, Folds, Scheme, usual_scheme
 class Points:
     """Made only by the methods here, so that the sample and the partition always belong to the frame."""
 
-    frame: Frame
-    roles: Roles
+    usage: Usage
     scheme: Scheme
-    folds: Ints  # for each row of the frame, so that a row keeps its fold while other columns are in use
+    folds: Ints  # for each row of the frame, so that a row keeps its fold while it is out of use
     sample: Sample
     partition: Partition
 
     @classmethod
     def of(cls, frame: Frame, roles: Roles, scheme: Scheme | None = None, labels: Ints | None = None) -> Self:
         """Dealt afresh, unless there are `labels` for the points in use."""
-        frame = frame.reading(roles.columns)
-        sample = roles.sample(frame)
+        usage = _checked(frame, roles)
+        sample = usage.sample
         scheme = scheme or usual_scheme(sample)
         dealt = labels is not None and not scheme.reads_points
-        partition = Folds(np.asarray(labels)).split(sample.n) if dealt else scheme.deal(sample)
-        return cls._assembled(frame, roles, scheme, sample, partition)
+        return cls._assembled(
+            usage, scheme, Folds(np.asarray(labels)).split(sample.n) if dealt else scheme.deal(sample)
+        )
 
     @classmethod
     def holding(cls, sample: Sample, scheme: Scheme | None = None) -> Self:
         return cls.of(*framed(sample), scheme)
 
     @classmethod
-    def _assembled(
-        cls,
-        frame: Frame,
-        roles: Roles,
-        scheme: Scheme,
-        sample: Sample,
-        partition: Partition,
-        folds: Ints | None = None,
-    ) -> Self:
-        if sample.n == frame.n:
+    def _assembled(cls, usage: Usage, scheme: Scheme, partition: Partition, folds: Ints | None = None) -> Self:
+        sample = usage.sample
+        if sample.n == usage.frame.n:
             folds = partition.labels
         else:
-            folds = np.full(frame.n, UNDEALT) if folds is None else folds.copy()
-            folds[roles.rows(frame)] = partition.labels
-        if sample.tested is not partition.test_set:
+            folds = np.full(usage.frame.n, UNDEALT) if folds is None else folds.copy()
+            folds[usage.rows] = partition.labels
+        if partition.test_set is not None:
             sample = replace(sample, tested=partition.test_set)
-        return cls(frame, roles, scheme, frozen(folds), sample, partition)
+        return cls(usage, scheme, frozen(folds), sample, partition)
+
+    @property
+    def frame(self) -> Frame:
+        return self.usage.frame
+
+    @property
+    def roles(self) -> Roles:
+        return self.usage.roles
+
+    @property
+    def input_titles(self) -> list[str]:
+        return [title(self.frame.names, term) for term in self.roles.inputs]
+
+    @property
+    def measured(self) -> bool:
+        """Whether the rows came from a table, and were not clicked or generated."""
+        return self.frame.lines is not None
+
+    @cached_property
+    def changed_rows(self) -> tuple[Bools, Bools]:
+        """Of a table: the rows with an edited cell in a column in use, and the rows that were added."""
+        frame, edited = self.frame, np.zeros(self.frame.n, bool)
+        if frame.lines is None:
+            return edited, edited
+        for flags in (frame.columns[index].edited for index in self.roles.columns):
+            edited |= False if flags is None else flags
+        return edited & (frame.lines != ADDED), frame.lines == ADDED
+
+    @cached_property
+    def remark(self) -> str:
+        """How the points differ from their table: "3 excluded, 1 edited"."""
+        edited, added = (int(rows.sum()) for rows in self.changed_rows) if self.measured else (0, 0)
+        counts = {"excluded": self.usage.excluded_count, "edited": edited, "added": added}
+        return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
 
     def dealt(self, scheme: Scheme) -> Self:
-        return self._assembled(self.frame, self.roles, scheme, self.sample, scheme.deal(self.sample))
+        return self._assembled(self.usage, scheme, scheme.deal(self.sample))
 
     def with_roles(self, roles: Roles) -> Self:
-        return self._carried(self.frame.reading(roles.columns), roles, self.folds)
+        """Rows keep their folds, except under another filter, which makes other data."""
+        if roles.where != self.roles.where:
+            return self.of(self.frame, roles, self.scheme)
+        return self._carried(_checked(self.frame, roles), self.folds)
+
+    def with_frame(self, frame: Frame) -> Self:
+        """The same rows, with other cells, columns or exclusions."""
+        return self if frame is self.frame else self._carried(Usage(frame, self.roles), self.folds)
 
     def added(self, rows: Floats) -> Self:
-        """With rows of (inputs…, y) appended."""
+        """With rows of (the plotted variables…, y) appended."""
         folds = np.concatenate((self.folds, np.full(len(rows), UNDEALT)))
-        return self._carried(self.frame.with_rows(self._cells(rows)), self.roles, folds)
+        cells = dict(self._cells(index, values) for index, values in enumerate(_columns(rows)))
+        return self._carried(Usage(self.frame.with_rows(cells), self.roles), folds)
 
     def moved(self, ids: Ints, rows: Floats) -> Self:
-        if (frame := self.frame.with_cells(ids, self._cells(rows))) is self.frame:
-            return self
-        return self._in_same_rows(frame)
+        frame, at = self.frame, self.sample.rows_of(ids)
+        for index, values in enumerate(_columns(rows)):
+            if (changed := values != self.sample.column(index)[at]).any():  # exp(log x) need not be x
+                frame = frame.with_cells(ids[changed], dict([self._cells(index, values[changed])]))
+        return self.with_frame(frame)
 
     def redrawn(self, sample: Sample) -> Self:
         """Another sample of the same variables. If it is as large, it falls into the same folds."""
         frame, roles = framed(sample)
         if not sample.n == self.sample.n == self.frame.n or roles != self.roles:
             return self.of(frame, roles, self.scheme)
-        return self._in_same_rows(frame)
+        return self.with_frame(frame)
 
     def without(self, ids: Ints) -> Self:
-        kept: Bools = np.ones(self.frame.n, bool)
-        kept[np.searchsorted(self.frame.ids, ids)] = False
-        return self._carried(self.frame.take(kept), self.roles, self.folds[kept])
+        """A row of a table is only ever excluded."""
+        frame, kept = self.frame, np.ones(self.frame.n, bool)
+        kept[frame.rows_of(ids)] = False
+        if frame.lines is not None:
+            kept |= frame.lines != ADDED
+            frame = frame.excluding(ids)
+        return self._carried(Usage(frame if kept.all() else frame.take(kept), self.roles), self.folds[kept])
 
-    def _cells(self, rows: Floats) -> dict[int, Floats]:
-        x, y = as_sample(rows[:, :-1], rows[:, -1])
-        return dict(zip(self.roles.variables, (*x.T, y), strict=True))
+    def of_group(self, level: int) -> Self:
+        """The rows of one level as data of their own. A hold-out keeps its one split; other folds are dealt anew."""
+        assert self.roles.group is not None and self.sample.groups is not None
+        values = self.usage.operand(self.roles.group).values
+        rows = values == values[self.usage.rows][np.argmax(self.sample.groups.codes == level)]
+        usage = Usage(replace(self.frame.take(rows), source=None), replace(self.roles, group=None))
+        if self.sample.tested is None:
+            return self._assembled(usage, self.scheme, self.scheme.deal(usage.sample))
+        return self._assembled(usage, self.scheme, self.partition.among(self.sample.groups.codes == level))
 
-    def _in_same_rows(self, frame: Frame) -> Self:
-        if self.scheme.reads_points:
-            return self._carried(frame, self.roles, self.folds)
-        return replace(self, frame=frame, sample=replace(self.roles.sample(frame), tested=self.sample.tested))
+    def on_common_rows(self, choices: Sequence[tuple[Expression, ...]]) -> list[tuple[Sample, Partition]]:
+        """A sample for each choice of inputs, of the points that have a value for all of them, in their own folds."""
+        others = {inputs: _checked(self.frame, replace(self.roles, inputs=inputs)) for inputs in dict.fromkeys(choices)}
+        if list(others) in ([], [self.roles.inputs]):
+            return [(self.sample, self.partition)] * len(choices)
+        common = self.sample.ids
+        for usage in others.values():
+            common = np.intersect1d(common, usage.frame.ids[usage.rows], assume_unique=True)
+        partition = self.partition.among(np.isin(self.sample.ids, common))
+        rows = np.isin(self.frame.ids, common)
+        samples = {inputs: Usage(usage.frame.take(rows), usage.roles) for inputs, usage in others.items()}
+        return [(replace(samples[inputs].sample, tested=partition.test_set), partition) for inputs in choices]
 
-    def _carried(self, frame: Frame, roles: Roles, folds: Ints) -> Self:
+    def _cells(self, index: int, values: Floats) -> tuple[int, Floats]:
+        """The column behind a plotted variable, and the cells that give it these values."""
+        expression, variable = (*self.usage.plotted, self.roles.output)[index], self.sample.variables[index]
+        if (logged := logged_column(expression)) and logged[0] != LINE:
+            powers = logged[1] ** np.clip(values, -200 / np.log(logged[1]), 200 / np.log(logged[1]))
+            return logged[0], np.array([float(f"{power:.4g}") for power in powers]) if len(powers) < 99 else powers
+        if not isinstance(expression, Reference) or expression.index == LINE:
+            raise InputError(f"{variable.name} is worked out from other columns. Edit those in the table, under Data.")
+        if (levels := self.frame.columns[expression.index].variable.levels) is not None:
+            values = np.array([levels.index(variable.shown(value)) for value in values.tolist()], float)
+        return expression.index, values
+
+    def _carried(self, usage: Usage, folds: Ints) -> Self:
         """Rows stay in their folds wherever the scheme allows."""
-        sample, scheme = roles.sample(frame), self.scheme
-        mended = None if scheme.reads_points else scheme.mended(folds[roles.rows(frame)], self.partition.count)
-        if mended is None:
-            return self._assembled(frame, roles, scheme, sample, scheme.deal(sample))
-        return self._assembled(frame, roles, scheme, sample, mended, folds)
+        scheme, rows, before = self.scheme, usage.rows, self.usage.rows
+        if scheme.reads_points:
+            return self._assembled(usage, scheme, scheme.deal(usage.sample))
+        same_rows = isinstance(before, slice) if isinstance(rows, slice) else np.array_equal(rows, np.asarray(before))
+        if folds is self.folds and same_rows:
+            return self._assembled(usage, scheme, self.partition, folds)
+        if (mended := scheme.mended(folds[rows], self.partition.count)) is None:
+            return self._assembled(usage, scheme, scheme.deal(usage.sample))
+        return self._assembled(usage, scheme, mended, folds)
 
 
-def checked_roles(frame: Frame, roles: Roles) -> Roles:
-    if not roles.inputs or not all(0 <= index < len(frame.columns) for index in roles.columns):
-        raise InputError("The inputs and the output must be among the columns.")
-    if len(roles.inputs) > MOST_INPUTS:
-        raise InputError(f"There are {len(roles.inputs):,} inputs; the most that regviz fits is {MOST_INPUTS}.")
-    if roles.output in roles.inputs:
-        name = frame.columns[roles.output].variable.name
-        raise InputError(f"'{name}' is both an input and the output, so it would predict itself.")
-    return roles
+def _columns(rows: Floats) -> tuple[Floats, ...]:
+    x, y = as_sample(rows[:, :-1], rows[:, -1])
+    return *x.T, y
+
+
+def _checked(frame: Frame, roles: Roles) -> Usage:
+    count = len(roles.inputs)
+    if count > MOST_INPUTS or (count := (usage := usage_of(frame, roles)).sample.width) > MOST_INPUTS:
+        raise InputError(f"There are {count:,} inputs; the most that regviz fits is {MOST_INPUTS}.")
+    return usage

@@ -1,8 +1,12 @@
 """Between scenes and their records in a file."""
 
+import os
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
 
+import msgspec
 import numpy as np
 
 from regviz.data.examples import EXAMPLES
@@ -11,6 +15,8 @@ from regviz.data.generators import Generator
 from regviz.data.roles import Roles, framed
 from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
+from regviz.data.tables import ReadOptions
+from regviz.data.usage import usage_of
 from regviz.errors import InputError
 from regviz.likelihood.settings import Coin, Gaussian
 from regviz.models.base import Model
@@ -20,7 +26,17 @@ from regviz.params import Declared
 from regviz.scene import scenes, schema
 from regviz.scene.defaults import usual_model
 from regviz.scene.document import Candidate, Document, Origin, Pin
-from regviz.scene.frame_records import encoded, frame_of, frame_records, sample_of, sample_records
+from regviz.scene.frame_records import (
+    SavedColumns,
+    encoded,
+    expression_of,
+    frame_of,
+    roles_of,
+    row_records,
+    sample_of,
+    sample_records,
+)
+from regviz.scene.links import EXAMPLES_FOLDER, Link
 from regviz.scene.panels import PANELS
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
@@ -31,24 +47,37 @@ from regviz.validation.splits import SCHEMES, usual_scheme
 D = TypeVar("D", bound=Declared)
 
 
-def record_of(scene: Scene) -> schema.SceneRecord:
-    """A record to encode. Its long lists are JSON already, so it cannot be read back without decoding."""
+def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
+    """A record to encode. Its long lists are JSON already, so it cannot be read back without decoding.
+
+    Given the folder that it is for, it says where its table lies from there.
+    """
     document, view, timeline = scene.document, scene.view, scene.view.timeline
     generator, origin, scheme = document.generator, document.origin, document.scheme
-    columns, roles, lines = frame_records(document.points)
+    saved = SavedColumns(document.points.frame.reading(document.saved_columns), document.saved_columns)
+    lines, excluded = row_records(document.points.frame)
+    source = _source_record(origin.link, folder) if origin.link and folder else None
     return schema.SceneRecord(
-        columns=columns,
-        roles=roles,
+        columns=saved.records(),
+        roles=saved.roles(document.points.roles),
         lines=lines,
+        excluded=excluded,
+        locked=document.locked,
+        keeps_columns=document.keeps_columns,
         generator=schema.GeneratorRecord(generator.values(), _sketch_record(generator.sketch)) if generator else None,
-        origin=schema.OriginRecord(origin.title, origin.credit, list(origin.notes), origin.skipped),
+        origin=schema.OriginRecord(origin.title, origin.credit, list(origin.notes), origin.skipped, source),
         model=document.model_name,
         # Every setting is written, so that a later change of default cannot change a saved scene.
         models={name: document.model_for(name).values() for name in {*document.settings, document.model_name}},
         validation=schema.ValidationRecord(
             cast(Any, scheme.name), scheme.values(), None if scheme.reads_points else encoded(document.partition.labels)
         ),
-        compared=[schema.CandidateRecord(row.name, row.model.values(), row.tuned) for row in document.compared],
+        compared=[
+            schema.CandidateRecord(
+                row.name, row.model.values(), row.tuned, (row.inputs and list(map(saved.role, row.inputs))) or None
+            )
+            for row in document.compared
+        ],
         pins=[
             schema.PinRecord(
                 entry_for(pin.model).name,
@@ -76,7 +105,7 @@ def record_of(scene: Scene) -> schema.SceneRecord:
     )
 
 
-def scene_of(record: schema.SceneRecord) -> Scene:
+def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
     """The scene of a decoded record, or an InputError that says what does not hold together."""
     generator = None
     if record.generator:
@@ -88,50 +117,77 @@ def scene_of(record: schema.SceneRecord) -> Scene:
     data = points.sample
 
     def model(name: str, settings: schema.Settings) -> Model:
-        return _with_settings(usual_model(entry_named(name).name, data.d), settings)
+        return _with_settings(usual_model(entry_named(name).name, data.width), settings)
+
+    def candidate(row: schema.CandidateRecord) -> Candidate:
+        inputs = tuple(expression_of(frame, role) for role in row.inputs) if row.inputs else None
+        return Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned, inputs)
 
     pins = tuple(
-        Pin(model(pin.model, pin.settings), sample_of(pin.columns, pin.tested) if pin.columns else data)
+        Pin(model(pin.model, pin.settings), sample_of(pin.columns, pin.tested, data) if pin.columns else data)
         for pin in record.pins
     )
-    if any(pin.data.d != data.d for pin in pins):
-        raise InputError("A pinned curve and the points differ in their number of inputs.")
-    saved = record.origin
+    if saved := record.origin:
+        link = _link(saved.source, folder) if saved.source and folder else None
+        origin = Origin(saved.title, saved.credit, tuple(saved.notes), saved.skipped, link)
     settings = {entry_named(name).name: model(name, values) for name, values in record.models.items()}
     document = Document(
         points,
         model_name=entry_named(record.model).name,
-        settings={name: chosen for name, chosen in settings.items() if chosen != usual_model(name, data.d)},
+        settings={name: chosen for name, chosen in settings.items() if chosen != usual_model(name, data.width)},
         generator=generator,
-        origin=Origin(saved.title, saved.credit, tuple(saved.notes), saved.skipped) if saved else origin,
-        compared=tuple(
-            Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned) for row in record.compared
-        ),
+        origin=origin,
+        compared=tuple(map(candidate, record.compared)),
         pins=pins,
         hand=None if record.hand is None else tuple(record.hand),
         sketch=_sketch(record.sketch),
         optimiser=_with_settings(Optimiser(), record.optimiser),
         coin=_with_settings(Coin(), record.coin),
         gaussian=_with_settings(Gaussian(), record.gaussian),
+        locked=record.locked,
+        keeps_columns=record.keeps_columns,
     )
     return Scene(document, _view(record.view or schema.ViewRecord(), _usual_view(record, document), document))
 
 
 def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Frame, Roles, Origin]:
     if record.columns:
-        return *frame_of(record.columns, record.roles, record.lines), Origin()
+        frame = frame_of(record.columns, record.lines, record.excluded)
+        return frame, roles_of(frame, record.roles), Origin()
     if record.example is not None:
         if record.example not in EXAMPLES:
             raise InputError(f"There is no example '{record.example}'.")
         opened = scenes.with_example(scenes.blank(), EXAMPLES[record.example]).document
-        return opened.points.frame, opened.points.roles, opened.origin
+        frame = opened.points.frame
+        return frame, roles_of(frame, record.roles) if record.roles else opened.points.roles, opened.origin
     return *framed(generator.sample() if generator else Sample.empty()), Origin()
 
 
 def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Points:
-    kind = SCHEMES[record.scheme] if record.scheme else type(usual_scheme(roles.sample(frame)))
+    kind = SCHEMES[record.scheme] if record.scheme else type(usual_scheme(usage_of(frame, roles).sample))
     labels = None if record.folds is None else np.array(record.folds, np.intp)
     return Points.of(frame, roles, _with_settings(kind(), record.settings), labels)
+
+
+def _source_record(link: Link, folder: Path) -> schema.SourceRecord | None:
+    """A path from the scene's folder says no more of this machine than it must."""
+    path, file = link.paths[0], link.paths[0].name
+    if path.parent != EXAMPLES_FOLDER:
+        with suppress(ValueError):  # on another drive
+            file = Path(os.path.relpath(path, folder.absolute())).as_posix()
+    reading = {name: value for name, value in vars(link.options).items() if value is not None}
+    return schema.SourceRecord(file, sha256, reading) if (sha256 := link.fingerprint()) else None
+
+
+def _link(record: schema.SourceRecord, folder: Path) -> Link:
+    """A path that starts from a root could name a server, so only its last part is taken."""
+    try:
+        options = msgspec.convert(record.reading, ReadOptions)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}.") from None
+    file = PureWindowsPath(record.file)
+    paths = (folder.absolute() / (file.name if file.anchor else record.file), folder / file.name)
+    return Link((*paths, EXAMPLES_FOLDER / file.name), options, record.sha256)
 
 
 def _usual_view(record: schema.SceneRecord, document: Document) -> View:

@@ -10,14 +10,18 @@ from regviz.data.examples import Example
 from regviz.data.frame import Column, Frame
 from regviz.data.generators import SHAPES, SKETCHED, Generator
 from regviz.data.roles import Roles, framed
-from regviz.data.sample import Sample, Variable
+from regviz.data.sample import Sample
 from regviz.data.tables import Table
+from regviz.data.usage import require_rows, usage_of
+from regviz.data.variable import Variable
+from regviz.expressions.tree import Reference
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for
-from regviz.scene import edits
+from regviz.scene import columns, edits
 from regviz.scene.defaults import usual_model
 from regviz.scene.document import Document, Origin
-from regviz.scene.points import Points, checked_roles
+from regviz.scene.links import Link
+from regviz.scene.points import Points
 from regviz.scene.view import View
 from regviz.validation.scores import checked_scheme
 from regviz.validation.splits import Folds, Given, Scheme
@@ -51,9 +55,11 @@ def emptied(scene: Scene) -> Scene:
 def of_points(data: Sample, model: Model | None, cv: Scheme | None) -> Scene:
     frame, roles = framed(data)
     if isinstance(cv, Folds):  # the labels become a column, and so stay with their rows
-        labels = Column(Variable("fold"), frozen(cv.split(data.n).labels.astype(np.float64)))
-        frame, roles, cv = replace(frame, columns=(*frame.columns, labels)), replace(roles, folds=data.d + 1), Given()
-    document = Document(Points.of(frame, checked_roles(frame, roles), None if cv is None else checked_scheme(cv)))
+        labels = cv.split(data.n).labels
+        column = Column(Variable("fold"), frozen(np.where(labels < 0, np.nan, labels)))
+        frame, cv = replace(frame, columns=(*frame.columns, column)), Given()
+        roles = replace(roles, folds=Reference(data.d + 1))
+    document = Document(Points.of(frame, roles, None if cv is None else checked_scheme(cv)))
     if model is not None:
         document = edits.set_model(document, model.unresolved(), entry_for(model).name)
     return Scene(document, View().opened_on(document.data))
@@ -68,21 +74,39 @@ def with_data(scene: Scene, data: Sample) -> Scene:
 
 
 def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Points, Origin]:
-    frame = Frame.unread(table)
-    roles = checked_roles(frame, Roles(tuple(inputs), output))
-    origin = Origin(table.name, notes=table.notes_on(roles.variables))
-    return Points.of(frame, roles), origin
+    return chosen_roles(table, Frame.unread(table), Roles.of_columns(*inputs, output))
 
 
-def with_columns(scene: Scene, inputs: Sequence[int], output: int) -> Scene:
-    document = edits.choose_columns(scene.document, inputs, output)
-    return Scene(document, scene.view.opened_on(document.data))
+def chosen_roles(table: Table | None, frame: Frame, roles: Roles, *, all_rows: bool = False) -> tuple[Points, Origin]:
+    if all_rows:
+        frame = replace(usage_of(frame, roles).frame.restoring(frame.ids), marked_by_hand=False)
+    points = Points.of(frame, roles)
+    require_rows(points.usage)
+    origin = Origin(notes=points.usage.notes)
+    return points, origin if table is None else replace(origin, title=table.name, link=Link.to(table))
+
+
+def showing(scene: Scene, document: Document) -> Scene:
+    """The scene with other roles. The axes move only if what they show has changed."""
+    same = [(d.points.usage.plotted, d.points.roles.output) for d in (document, scene.document)]
+    if same[0] == same[1]:
+        return Scene(document, scene.view)
+    view = scene.view.opened_on(document.data)
+    if [v.levels is None for v in document.data.inputs] == [v.levels is None for v in scene.document.data.inputs]:
+        view = replace(view, axes=scene.view.axes, changed_settings=scene.view.changed_settings)
+    return Scene(document, view)
+
+
+def with_roles(scene: Scene, roles: Roles) -> Scene:
+    return showing(scene, columns.with_roles(scene.document, roles))
 
 
 def with_example(scene: Scene, example: Example) -> Scene:
-    points, origin = chosen_columns(example.table(), example.inputs, example.output)
+    frame = Frame.unread(table := example.table())
+    roles = Roles.of_columns(*example.inputs, example.output)
+    points, origin = chosen_roles(table, frame, columns.typed_roles(frame, roles, label=example.label))
     opened = with_points(scene, points, replace(origin, title=example.title, credit=example.source))
-    model = usual_model(example.model, points.sample.d).with_values(dict(example.settings))
+    model = usual_model(example.model, points.sample.width).with_values(dict(example.settings))
     document = edits.set_model(opened.document, model, example.model)
     return Scene(document, replace(opened.view, panels=example.panels or opened.view.panels))
 

@@ -30,15 +30,34 @@ class ColumnRecord(Record):
     values: Annotated[list[Value | None], Meta(max_length=MOST_POINTS)]
     date: bool = False
     edited: Runs = []  # rows
+    levels: list[str] | None = None  # for text; the values are places among these
+    coded: Runs = []  # rows whose value is a missing-value code
 
 
-Columns = Annotated[list[ColumnRecord], Meta(min_length=2, max_length=MOST_INPUTS + 2)]
+Columns = Annotated[list[ColumnRecord], Meta(min_length=1, max_length=5_000)]
+Role = Place | Text  # a column, or an expression
+Inputs = Annotated[list[Role], Meta(min_length=1, max_length=MOST_INPUTS)]
 
 
 class RolesRecord(Record):
-    inputs: list[Place]
-    output: Place
-    folds: Place | None = None
+    inputs: Inputs
+    output: Role
+    where: Role | None = None
+    group: Role | None = None
+    label: Role | None = None
+    folds: Role | None = None
+    test: Role | None = None
+
+
+class ExcludedRecord(Record):
+    reason: Text
+    rows: Runs
+
+
+class SourceRecord(Record):
+    file: Text  # from the scene's folder
+    sha256: Text
+    reading: dict[str, bool | int | str] = {}
 
 
 class SketchRecord(Record):
@@ -52,7 +71,7 @@ class GeneratorRecord(Record):
 
 
 class ValidationRecord(Record):
-    scheme: Literal["hold-out", "k-fold", "leave-one-out", "forward", "given"] | None = None  # None suits the data
+    scheme: Literal["hold-out", "k-fold", "leave-one-out", "forward", "given", "test-rows"] | None = None
     settings: Settings = {}
     folds: list[Annotated[int, Meta(ge=-1, le=MOST_POINTS)]] | None = None
 
@@ -61,6 +80,7 @@ class CandidateRecord(Record):
     model: str
     settings: Settings = {}
     tuned: bool = False
+    inputs: Inputs | None = None
 
 
 class PinRecord(Record):
@@ -75,6 +95,7 @@ class OriginRecord(Record):
     credit: Text = ""
     notes: list[Text] = []
     skipped: Annotated[int, Meta(ge=0)] = 0
+    source: SourceRecord | None = None
 
 
 class TimelineRecord(Record):
@@ -100,6 +121,9 @@ class SceneRecord(Record):
     columns: Columns | None = None
     roles: RolesRecord | None = None  # by default the last column is y, and the others are inputs
     lines: Runs | None = None  # each row's line in the file that it came from; 0 for one that was added
+    excluded: Annotated[list[ExcludedRecord], Meta(max_length=100)] = []
+    locked: bool = False
+    keeps_columns: bool = False
     generator: GeneratorRecord | None = None
     example: str | None = None
     origin: OriginRecord | None = None

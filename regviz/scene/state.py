@@ -30,6 +30,7 @@ class Pointer:
     what_if: bool = False  # the toggle; a held Shift key does the same
     hover: Place | None = None
     by_keys: bool = False  # the arrow keys placed `hover`, so it needs a mark of its own
+    pointed: int | None = None  # the id of the row under it
     trial: Place | None = None  # where "what if?" adds its point
     probe: Place | None = None
     selection: Ints = field(default_factory=no_points)  # ids of rows

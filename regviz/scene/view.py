@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar, cast
 
+import numpy as np
+
 from regviz.arrays import LARGEST_VALUE
 from regviz.data.sample import Sample
 from regviz.errors import InputError
@@ -143,16 +145,28 @@ class View:
 
     def fitted_to(self, data: Sample) -> Self:
         """Ranges that show every point."""
-        return replace(self, ranges=tuple(padded(*span) if data.n else span for span in data.ranges))
+        spans = (padded(*span) if data.n else span for span in data.ranges)
+        ranges = (
+            (-0.5, len(v.levels) - 0.5) if v.levels else span for v, span in zip(data.variables, spans, strict=True)
+        )
+        return replace(self, ranges=tuple(ranges))
 
     def opened_on(self, data: Sample) -> Self:
         """The view for new data: a curve for one input, a map for two, a slice through the means for more."""
-        held = tuple(float(data.column(index).mean()) if data.n else 5.0 for index in range(data.d + 1))
-        axes = (0, 1) if data.d <= 2 else (0, data.d)
+        held = usual_places(data)
+        axes = (0, 1) if data.d <= 2 and data.inputs[-1].levels is None else (0, data.d)
         view = (
             self.with_settings(InputsSettings, view="map") if self.settings(InputsSettings).view == "actual" else self
         )
         return replace(view.fitted_to(data), axes=axes, held=held, stage="canvas", maximised=None, timeline=Timeline())
+
+
+def usual_places(data: Sample) -> tuple[float, ...]:
+    """Each variable's mean; for a category, its commonest level."""
+    if not data.n:
+        return (5.0,) * (data.d + 1)
+    columns = ((variable.levels, data.column(index)) for index, variable in enumerate(data.variables))
+    return tuple(float(np.bincount(c.astype(np.intp)).argmax() if levels else c.mean()) for levels, c in columns)
 
 
 def padded(low: float, high: float, share: float = 0.08) -> Range:

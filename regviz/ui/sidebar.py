@@ -13,15 +13,19 @@ from regviz.params import Flag, Scale
 from regviz.queries.fits import InForce
 from regviz.queries.query import Query
 from regviz.queries.results import Results
-from regviz.scene import edits
+from regviz.scene import columns, edits
 from regviz.scene.state import State
+from regviz.ui.columns import menus
+from regviz.ui.columns.chooser import RoleChooser
+from regviz.ui.columns.section import DataSection, RoleBox
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
 from regviz.ui.widgets.form import Form, Grid
 from regviz.ui.widgets.formula import FormulaView, Typeset
-from regviz.validation.splits import SCHEMES, Given
+from regviz.ui.widgets.menus import Command, Item, pop_up
+from regviz.validation.splits import SCHEMES, Given, TestRows
 
 
 class Sidebar(Grid, Presenter):
@@ -52,7 +56,9 @@ class Sidebar(Grid, Presenter):
         self._scheme_row = holder(row(self._scheme, self._reshuffle))
         self._headings = label("MODEL", "heading"), holder(column(label("VALIDATION", "heading")))
         self._headings[1].setContentsMargins(0, 2 * GAP, 0, 0)
-        for widget in (self._picker, self._formula, self._scheme_row, *self._headings):
+        self._data = DataSection(store)
+        self._split = RoleBox(store, "role-split", "Split by", "The column that the split goes by.", self._split_items)
+        for widget in (self._data, self._split, self._picker, self._formula, self._scheme_row, *self._headings):
             widget.setParent(self)
             widget.hide()
         self._arranged_for: object = None
@@ -70,7 +76,7 @@ class Sidebar(Grid, Presenter):
 
     def wants(self, state: State) -> list[Query[object]]:
         model, data = state.document.model, state.document.data
-        definition, *others = model.formulas(data.d)
+        definition, *others = model.formulas(state.document.own_inputs)
         z_scores = [other.latex for other in others if other.title == "Standardizing" and "z" in definition.latex]
         return [InForce(model, data), *[Typeset((r",\ \ ".join((definition.latex, *z_scores)),))] * (not self.strip)]
 
@@ -83,10 +89,13 @@ class Sidebar(Grid, Presenter):
     def rearrange(self) -> None:
         document = self._store.document
         in_force, scale = self._in_force
-        scale = Scale(document.data.n, document.data.d, scale.extent)
+        scale = Scale(document.data.n, document.own_inputs, scale.extent)
         self._picker.select(document.model_name)
-        given = document.data.given_folds is not None
-        self._scheme.offer({name: kind.title for name, kind in SCHEMES.items() if kind is not Given or given})
+        points = document.points
+        from_rows = SCHEMES.values() if points.measured else [Given] if points.roles.folds else []
+        self._scheme.offer({n: k.title for n, k in SCHEMES.items() if k in from_rows or not issubclass(k, Given)})
+        split = points.roles.test if isinstance(document.scheme, TestRows) else points.roles.folds
+        self._split.display_role(points, split)
         self._scheme.select(document.scheme.name)
         self._reshuffle.setVisible(document.scheme.shuffles)
         params = document.model.params()
@@ -102,11 +111,23 @@ class Sidebar(Grid, Presenter):
         )
         model: list[QWidget] = [*[self._picker] * ("model" in wanted), *self._model_form.controls]
         validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
+        if points.measured and isinstance(document.scheme, Given):
+            validation.append(self._split)
         cells = model + validation * ("validation" in wanted)
         if self.parent() is not None:
             self.setVisible(bool(cells) and self._store.view.stage == "canvas")
         if not self.strip:
-            self.arrange([self._headings[0], *model, self._formula, self._headings[1], *validation])
+            self._data.display(points)
+            self.arrange(
+                [
+                    *[self._data] * points.measured,
+                    self._headings[0],
+                    *model,
+                    self._formula,
+                    self._headings[1],
+                    *validation,
+                ]
+            )
             return
         room = max(1, self.width() // theme_of(self).px(190 if "validation" in wanted else 140))
         columns = math.ceil(len(cells) / (math.ceil(len(cells) / room) or 1))
@@ -122,8 +143,21 @@ class Sidebar(Grid, Presenter):
             self.rearrange()
 
     def _choose_scheme(self, name: str) -> None:
-        seed = {"seed": getattr(self._store.document.scheme, "seed", 0)} if "seed" in SCHEMES[name].params() else {}
-        self._store.apply("Choose validation", lambda d: edits.set_scheme(d, SCHEMES[name]().with_values(seed)))
+        store, kind = self._store, SCHEMES[name]
+        if issubclass(kind, Given) and store.document.points.measured:
+            self.rearrange()  # the picker goes back, until there is a column to go by
+            if kind is TestRows:
+                menus.ask_for_test_set(RoleChooser(self, store))
+            else:
+                pop_up(self._scheme, menus.fold_items(RoleChooser(self, store)))
+            return
+        seed = {"seed": getattr(store.document.scheme, "seed", 0)} if "seed" in kind.params() else {}
+        store.apply("Choose validation", lambda document: columns.with_split(document, kind().with_values(seed)))
+
+    def _split_items(self, chooser: RoleChooser) -> list[Item]:
+        if isinstance(chooser.document.scheme, TestRows):
+            return [Command("expression", "&Change…", lambda: menus.ask_for_test_set(chooser))]
+        return menus.fold_items(chooser)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.rearrange()

@@ -14,6 +14,7 @@ from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import LiveText, as_tooltip, button, described, label, say
 
 _WHAT_IF = "Point or tap to preview the fit with a point there. Turn “What if?” off to add points again."
+_LOCKED = "Click an axis title to change its column or take its log. Right-click a point to exclude it."
 _PICTURE_HINTS = {
     "3d": "Drag the background to turn the view, or a point to change its y. Add points on the map.",
     "actual": "Points on the diagonal are predicted exactly. Add points on a map or a slice.",
@@ -45,11 +46,13 @@ class StatusBar(QStatusBar, Presenter):
 
     def present(self, state: State, results: Results) -> None:
         data, origin, pointer = state.document.data, state.document.origin, state.pointer
-        tool_hint = _WHAT_IF if pointer.what_if else TOOLS[pointer.tool].hint
+        locked = state.document.locked and TOOLS[pointer.tool].grabs_points
+        tool_hint = _WHAT_IF if pointer.what_if else _LOCKED if locked else TOOLS[pointer.tool].hint
         hint = "Esc leaves this mode." if state.mode else _PICTURE_HINTS.get(state.view.picture, tool_hint)
         self._hint.setText(hint * (state.view.stage == "canvas"))
         self.count.setVisible(state.view.stage == "canvas")
         parts = [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
+        parts += filter(None, [state.document.points.remark])
         parts += [f"{text.counted(state.document.skipped, 'row')} skipped"] * bool(state.document.skipped)
         self.count.setText(f"n = {data.n}")
         say(self._remarks, "".join(f"{part} · " for part in parts).rstrip() * (state.view.stage == "canvas"))
@@ -58,7 +61,9 @@ class StatusBar(QStatusBar, Presenter):
         variables = (data.variables[axis] for axis in state.view.axes)
         if self._place.maximumWidth() != (width := theme_of(self).px(190)):
             self._place.setFixedWidth(width)
-        self._place.setText(", ".join(text.value(at, v.is_date, 12) for at, v in zip(place, variables, strict=False)))
+        self._place.setText(
+            ", ".join(v.shown(at, 4 if v.logged else 12) for at, v in zip(place, variables, strict=False))
+        )
 
     def _show_progress(self, share: float | None) -> None:
         self._bar.setVisible(share is not None)

@@ -9,7 +9,6 @@ from regviz.scene.scenes import Scene
 from regviz.ui.appearance import Appearance
 from regviz.ui.centre import Centre
 from regviz.ui.commands.bars import Bars
-from regviz.ui.commands.command import Menu
 from regviz.ui.commands.data import data_menu
 from regviz.ui.commands.edit import edit_menu
 from regviz.ui.commands.file import file_menu
@@ -32,6 +31,7 @@ from regviz.ui.status import StatusBar
 from regviz.ui.theme import GAP, PAD, TIGHT
 from regviz.ui.transfers import accept_as_copy, paths_and_text
 from regviz.ui.widgets.controls import column, holder, row, scrolling
+from regviz.ui.widgets.menus import Menu
 from regviz.ui.widgets.style import dress
 from regviz.ui.widgets.toast import Toast
 from regviz.ui.workspace import Workspace
@@ -101,7 +101,7 @@ class Window(QMainWindow):
         menus = [
             file_menu(store, session, exports, appearance),
             edit_menu(store, session, exports, panels, self.stage.canvas),
-            data_menu(self, store, session),
+            data_menu(self, store, session, panels),
             try_menu(store, panels),
             view_menu(
                 store, appearance, self.projector, panels, self.sidebar, self.school, lambda: self.bars.show_menus()

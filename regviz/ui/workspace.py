@@ -60,12 +60,21 @@ class Workspace(QWidget):
         self._follow_view()
 
     def switch_to(self, workspace: str) -> None:
-        self._store.look(panels=self._last_shown[workspace], maximised=None, stage="canvas")
+        self._store.look(panels=self._usual(workspace), maximised=None, stage="canvas")
+
+    def _usual(self, workspace: str) -> tuple[str, ...]:
+        """Those last shown there. Under Data, a table has no use for the generator, nor other points for its panel."""
+        panels = self._last_shown[workspace]
+        return (
+            (panels[0], "table" if self._store.document.points.measured else "generator")
+            if workspace == "data"
+            else panels
+        )
 
     def reveal(self, name: str) -> None:
         """Show a panel in its own workspace."""
         home = PANELS[name]
-        panels = list(self._last_shown[home.workspace])
+        panels = list(self._usual(home.workspace))
         panels[home.slot] = name
         self._store.look(panels=tuple(panels), maximised=None, stage="canvas")
 

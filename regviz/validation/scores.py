@@ -13,6 +13,7 @@ from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score
 from regviz.models.weights import as_weights
+from regviz.validation.levels import UNSEEN_NOTE, folds_with_unseen, inputs_as_seen
 from regviz.validation.splits import Folds, KFold, Scheme
 from regviz.work import steps
 
@@ -42,9 +43,7 @@ class Validation:
         sample, partition = self.sample, self.partition
         if why_unscorable(partition):
             return frozen(np.full(sample.n, np.nan))
-        if partition.forward:
-            return frozen(_predicted_forward(self.model, sample, partition))
-        return frozen(self.model.held_out(sample.x, sample.y, partition, sample.weights))
+        return frozen(_held_out(self.model, sample, partition))
 
     @property
     def residuals(self) -> Floats:
@@ -61,8 +60,7 @@ def cross_validate(
 def checked_job(
     model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None, sample_weight: ArrayLike | None
 ) -> tuple[Sample, Partition]:
-    if not isinstance(model, Model):
-        raise InputError(f"model must be a model, such as regviz.Polynomial(degree=3), not a {type(model).__name__}.")
+    checked_model(model)
     sample, scheme = Sample.of(x, y), KFold() if cv is None else checked_scheme(cv)
     if (weights := as_weights(sample_weight, sample.n)) is not None:
         model.check_takes(weights)
@@ -71,6 +69,12 @@ def checked_job(
         sample = replace(sample, weights=weights).take(weights > 0)
     remembered = not scheme.reads_points and sample.n <= _MOST_POINTS_KEPT
     return sample, _recent_split(scheme, sample.n) if remembered else scheme.deal(sample)
+
+
+def checked_model(model: Model) -> Model:
+    if not isinstance(model, Model):
+        raise InputError(f"model must be a model, such as regviz.Polynomial(degree=3), not a {type(model).__name__}.")
+    return model
 
 
 def checked_scheme(cv: Scheme) -> Scheme:
@@ -86,17 +90,22 @@ def _recent_split(scheme: Scheme, n: int) -> Partition:
 
 
 def validate(model: Model, sample: Sample, partition: Partition, score: Score = MSE) -> Validation:
-    resolved = model.resolved(sample.x)
+    model = model.with_indicators(sample.indicators)
+    resolved, unseen = model.resolved(sample.x), folds_with_unseen(sample, partition)
     if reason := why_unscorable(partition):
         return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), resolved, sample, partition)
     if partition.forward:
-        folds = score.by_fold(sample.y - _predicted_forward(model, sample, partition), partition, sample.weights)
         first = fold_fit(model, sample, partition, 0)  # it has the fewest points
         notes = tuple(f"In the first fold: {note[0].lower()}{note[1:]}" for note in first.notes)
     else:
         model = resolved
-        folds = model.fold_scores(sample.x, sample.y, partition, score, sample.weights)
         notes = model.fold_notes(sample.x, partition)
+    if partition.forward or unseen:
+        folds = score.by_fold(sample.y - _held_out(model, sample, partition), partition, sample.weights)
+    else:
+        folds = model.fold_scores(sample.x, sample.y, partition, score, sample.weights)
+    if unseen:
+        notes = (UNSEEN_NOTE, *notes)
     folds = score.without_rounding(folds, sample.y)
     mean, error = mean_and_error(folds)
     if np.isnan(mean):
@@ -106,21 +115,31 @@ def validate(model: Model, sample: Sample, partition: Partition, score: Score = 
 
 def fold_fit(model: Model, sample: Sample, partition: Partition, fold: int) -> Fit:
     """Centres, knots and scaling come from all of x, except going forward, where the future is not yet known."""
-    train = sample.take(partition.training(fold))
+    model, train = model.with_indicators(sample.indicators), sample.take(partition.training(fold))
     return model.resolved(train.x if partition.forward else sample.x).solve(train.x, train.y, train.weights)
 
 
 def shown_fit(model: Model, sample: Sample) -> Fit:
     """One split, one fit: a hold-out's test set takes no part in it."""
     train = sample.training
-    return model.resolved(sample.x).solve(train.x, train.y, train.weights)
+    return model.with_indicators(sample.indicators).resolved(sample.x).solve(train.x, train.y, train.weights)
 
 
-def _predicted_forward(model: Model, sample: Sample, partition: Partition) -> Floats:
-    predictions = np.full(sample.n, np.nan)
-    for fold in steps(range(partition.count)):
-        test = partition.held_out(fold)
-        predictions[test] = fold_fit(model, sample, partition, fold).evaluate(sample.x[test])
+def fold_predictions(fit: Fit, sample: Sample, partition: Partition, fold: int) -> Floats:
+    """Those of a fold's own fit, for the points that it holds out."""
+    test = partition.held_out(fold)
+    return fit.evaluate(inputs_as_seen(sample, test, partition.training(fold)) if sample.indicators else sample.x[test])
+
+
+def _held_out(model: Model, sample: Sample, partition: Partition) -> Floats:
+    if partition.forward:
+        predictions, refitted = np.full(sample.n, np.nan), list(range(partition.count))
+    else:
+        predictions = np.array(model.held_out(sample.x, sample.y, partition, sample.weights))
+        refitted = folds_with_unseen(sample, partition)
+    for fold in steps(refitted):
+        fit = fold_fit(model, sample, partition, fold)
+        predictions[partition.held_out(fold)] = fold_predictions(fit, sample, partition, fold)
     return predictions
 
 

@@ -165,7 +165,7 @@ class Forward(Scheme):
 
     def deal(self, sample: Sample) -> Partition:
         in_order, labels = self.split(sample.n), np.empty(sample.n, np.intp)
-        labels[np.argsort(sample.x[:, sample.date_input or 0], kind="stable")] = in_order.labels
+        labels[np.argsort(sample.column(sample.date_input or 0), kind="stable")] = in_order.labels
         return Partition(frozen(labels), in_order.count, forward=True)
 
     def describe(self, n: int) -> str:
@@ -174,9 +174,9 @@ class Forward(Scheme):
 
 @dataclass(frozen=True)
 class Given(Scheme):
-    """The folds that came with the points. Nothing deals them again, and a point without one always trains."""
+    """A fold for each level of a column. Nothing deals them again, and a point without a level always trains."""
 
-    name, title, reads_points = "given", "Given folds", True
+    name, title, reads_points = "given", "Folds by a column", True
 
     def split(self, n: int) -> Partition:
         return Partition(frozen(np.full(n, ALWAYS_TRAIN)), 0)
@@ -184,10 +184,27 @@ class Given(Scheme):
     def deal(self, sample: Sample) -> Partition:
         if sample.given_folds is None:
             return self.split(sample.n)
-        return Folds(np.nan_to_num(sample.given_folds, nan=ALWAYS_TRAIN)).partition
+        labels, known = np.full(sample.n, ALWAYS_TRAIN), ~np.isnan(sample.given_folds)
+        levels, labels[known] = np.unique(sample.given_folds[known], return_inverse=True)
+        return Partition(frozen(labels), len(levels))
 
     def describe(self, n: int) -> str:
         return "Held-out"
+
+
+@dataclass(frozen=True)
+class TestRows(Given):
+    """The rows in which a condition holds are the test set."""
+
+    name, title = "test-rows", "Test set from a column"
+
+    def deal(self, sample: Sample) -> Partition:
+        if sample.given_tests is None or not sample.given_tests.any():
+            return self.split(sample.n)
+        return Partition(frozen(np.where(sample.given_tests, 0, ALWAYS_TRAIN)), 1)
+
+    def describe(self, n: int) -> str:
+        return "Test"
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -224,11 +241,13 @@ class Folds(Scheme):
         return "Hold-out" if self.partition.count == 1 else f"{self.partition.count}-fold"
 
 
-SCHEMES: dict[str, type[Scheme]] = {kind.name: kind for kind in (HoldOut, KFold, LeaveOneOut, Forward, Given)}
+SCHEMES: dict[str, type[Scheme]] = {k.name: k for k in (HoldOut, KFold, LeaveOneOut, Forward, Given, TestRows)}
 
 
 def usual_scheme(sample: Sample) -> Scheme:
     """Shuffled folds would let a series in time be predicted from its own future."""
+    if sample.given_tests is not None or sample.given_folds is not None:
+        return Given() if sample.given_tests is None else TestRows()
     return KFold() if sample.date_input is None else Forward()
 
 

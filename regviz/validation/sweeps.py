@@ -14,8 +14,10 @@ from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score, SweptScores
 from regviz.params import Integer, Number, Scale
+from regviz.validation.levels import folds_with_unseen
 from regviz.validation.scores import (
     checked_job,
+    fold_predictions,
     mean_and_error,
     shown_fit,
     validate,
@@ -77,15 +79,15 @@ def sweep(
 def sweep_folds(
     model: Model, name: str, values: Iterable[Any], sample: Sample, partition: Partition, score: Score = MSE
 ) -> Sweep:
-    param = model.param(name)
-    legal = []
+    model, param, legal = model.with_indicators(sample.indicators), model.param(name), []
     for value in values:
         legal.append(param.clean(name, value))
         if len(legal) > MOST_VALUES:
             raise InputError(f"A sweep takes at most {MOST_VALUES:,} values.")
     if not legal:
         raise InputError(f"There are no values of {name} to sweep.")
-    if why_unscorable(partition) or partition.forward or partition.test_set is not None:
+    one_by_one = partition.forward or partition.test_set is not None or folds_with_unseen(sample, partition)
+    if why_unscorable(partition) or one_by_one:
         train, folds = _refitted([model.with_value(name, value) for value in legal], sample, partition, score)
     else:
         train, folds = model.sweep_scores(name, legal, sample.x, sample.y, partition, score, sample.weights)
@@ -107,7 +109,7 @@ def _refitted(models: list[Model], sample: Sample, partition: Partition, score: 
         if test is None:
             folds[index] = validate(model, sample, partition, score).fold_mse
         else:
-            folds[index] = score.mean(test.y - fit.evaluate(test.x), test.weights)
+            folds[index] = score.mean(test.y - fold_predictions(fit, sample, partition, 0), test.weights)
     return train, folds
 
 

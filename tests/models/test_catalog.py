@@ -15,7 +15,8 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, KFold
 
 import regviz
-from regviz.data.sample import Sample, Variable
+from regviz.data.sample import Sample
+from regviz.data.variable import Variable
 from regviz.models.catalog import CATALOG, entry_for
 from regviz.models.traits import Capability, Inside
 from regviz.params import Choice, Flag, Number

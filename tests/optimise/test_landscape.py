@@ -6,7 +6,8 @@ from scipy import stats
 from sklearn.linear_model import Ridge
 
 import regviz
-from regviz.data.sample import Sample, Variable
+from regviz.data.sample import Sample
+from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.likelihood.settings import Coin, Gaussian
 from regviz.optimise.settings import Optimiser

@@ -12,8 +12,9 @@ import pytest
 import regviz
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import Generator
-from regviz.data.sample import Sample, Variable
+from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
+from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.models.catalog import CATALOG
 from regviz.scene import edits, files, scenes

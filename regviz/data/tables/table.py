@@ -39,7 +39,7 @@ class Table:
         used = [index for index, title in enumerate(header) if title or any(map(str.strip, body.chunks[index]))]
         self.name = name
         self.path: Path | None = None  # of the file, which no export may replace
-        self.sheets = sheets
+        self.sheets, self.given = sheets, given
         self.names = _unique([header[index] for index in used])
         self.rows = len(body.lines)
         self._columns = [

@@ -11,6 +11,7 @@ from regviz.figures.layers.fit import FitCurve
 from regviz.figures.layers.folds import AllFoldCurves, FoldColours, ShownFold
 from regviz.figures.layers.function import HighlightedFunction
 from regviz.figures.layers.ghosts import ChangedIntervals, Ghosts
+from regviz.figures.layers.groups import GroupFits, LevelCurves
 from regviz.figures.layers.hand import HandCurve
 from regviz.figures.layers.maps import FitMap, OtherContours
 from regviz.figures.layers.own_predictions import OwnPredictions
@@ -18,6 +19,7 @@ from regviz.figures.layers.points import MapPoints, MovingPoints, PlainPoints
 from regviz.figures.layers.probe import Probe
 from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
+from regviz.figures.layers.table_rows import ChangedPoints, ExcludedPoints, PointCard, PointNames
 from regviz.figures.layers.truth import TrueFunction
 from regviz.figures.layers.what_if import WhatIf
 
@@ -31,15 +33,20 @@ LAYERS: tuple[Layer, ...] = (
     ResidualSquares(),
     Residuals(),
     OwnPredictions(),
+    ExcludedPoints(),
     PlainPoints(),
     MapPoints(),
     FoldColours(),
+    ChangedPoints(),
+    PointNames(),
     TrueFunction(),
     Ghosts(),
     AllFoldCurves(),
     ComparedCurves(),
     HighlightedFunction(),
     FitCurve(),
+    GroupFits(),
+    LevelCurves(),
     SketchedCurve(),
     ShownFold(),
     DescentCurve(),
@@ -48,5 +55,6 @@ LAYERS: tuple[Layer, ...] = (
     Probe(),
     Centres(),
     MovingPoints(),
+    PointCard(),
     Cursor(),
 )

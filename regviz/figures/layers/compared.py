@@ -27,7 +27,7 @@ class ComparedCurves(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         marks, legend, few = [], [], len(state.document.compared) <= 6
         for index, row in enumerate(state.document.compared):
-            if (curve := results.value(Traced, index)) is not None:
+            if row.inputs is None and (curve := results.value(Traced, index)) is not None:
                 colour, key = candidate_colour(state.document, index), f"row {index + 1}"
                 marks.append(Curve(*curve, colour, 1.75 if few else 1, alpha=1 if few else 0.45, key=key))
                 legend.append(Swatch(row.model.describe(), colour))

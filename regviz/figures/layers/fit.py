@@ -1,6 +1,7 @@
 """The fitted curve."""
 
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
+from regviz.figures.layers.groups import shows_levels
 from regviz.figures.marks import Curve
 from regviz.queries.fits import Traced
 from regviz.queries.results import Results
@@ -14,7 +15,7 @@ class FitCurve(Layer):
     watches = ("hovered_fold",)
 
     def applies(self, state: State) -> bool:
-        return state.document.hand is None
+        return state.document.hand is None and not shows_levels(state)
 
     def wants(self, state: State) -> list[Traced]:
         return [Traced(state.document.model, state.document.data, Transect.across(state.view))]

@@ -35,4 +35,4 @@ def hand_grips(query: ByHand, fit: HandFit) -> tuple[Floats, Floats]:
     """A handle for each free number, where there are at most the two of a line."""
     shares = [] if len(fit.expansion.weights) != 1 else [0.8] if fit.expansion.intercept is None else [0.2, 0.8]
     x = query.line.low + np.array(shares) * (query.line.high - query.line.low)
-    return x, predict_by_hand(fit.expansion, query.hand, query.line.inputs(x))
+    return x, predict_by_hand(fit.expansion, query.hand, query.line.inputs(x, query.data))

@@ -4,6 +4,7 @@ from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.looks import dot_size
 from regviz.figures.marks import Dots
+from regviz.figures.places import colouring_category
 from regviz.queries.fits import FittedValues
 from regviz.queries.results import Results
 from regviz.scene.state import State
@@ -17,7 +18,9 @@ class OwnPredictions(Layer):
     reveals_fit = True
 
     def applies(self, state: State) -> bool:
-        return state.document.data.d > 1 and state.document.hand is None and state.shown_fold is None
+        data = state.document.data
+        off_the_curves = data.d - (colouring_category(data, state.view) is not None) > 1
+        return off_the_curves and state.document.hand is None and state.shown_fold is None
 
     def wants(self, state: State) -> list[FittedValues]:
         return [FittedValues(state.document.model, state.document.data)]

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from regviz.arrays import Floats, Ints
-from regviz.data.sample import Sample
+from regviz.arrays import Bools, Floats, Ints
+from regviz.data.sample import Groups, Sample
 from regviz.figures.axis import Axis
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
-from regviz.figures.looks import MOST_STAMPS, dot_size
+from regviz.figures.looks import MOST_STAMPS, dot_size, fold_shape, level_colour
 from regviz.figures.marks import Dots, Mark, ShadedDots
-from regviz.figures.places import MOST_SHADED, shown, some_in_view
+from regviz.figures.places import MOST_SHADED, colouring, shown, some_in_view
 from regviz.queries.results import Results
 from regviz.scene.state import State, no_points
 
@@ -71,6 +71,8 @@ class PlainPoints(StillPoints):
         if _shows_future(state):
             apart = state.document.partition.labels[: data.n][still] > (state.shown_fold or 0)
             others = Dots(x[apart], y[apart], "faint", size, alpha=0.5)
+        elif state.shown_fold is None and (groups := colouring(data, state.view)):
+            return _by_level(x, y, groups.codes[still], None if data.tested is None else data.tested[still], size)
         elif data.tested is not None:
             apart = data.tested[still]
             others = tested_dots(x[apart], y[apart], size)
@@ -82,7 +84,29 @@ class PlainPoints(StillPoints):
         if _shows_future(state):
             later = state.shown_fold != state.document.partition.count - 1
             return (Swatch("Still to come", "faint", "circle"),) if later else ()
-        return () if data.tested is None or state.shown_fold is not None else SPLIT_LEGEND
+        if state.shown_fold is not None:
+            return ()
+        if groups := colouring(data, state.view):
+            return *_level_legend(groups), *(() if data.tested is None else [Swatch("Test points", "muted", "ring")])
+        return () if data.tested is None else SPLIT_LEGEND
+
+
+def _by_level(x: Floats, y: Floats, codes: Ints, tested: Bools | None, size: float) -> list[Mark]:
+    """A colour and a shape for each level. A test point is hollow."""
+    levels, marks = (np.flatnonzero(np.bincount(codes + 1)) - 1).tolist(), list[Mark]()
+    for level in levels:
+        colour, shape = (level_colour(level), fold_shape(level)) if level >= 0 else ("point", "circle")
+        for hollow in (False,) if tested is None else (False, True):
+            rows = (codes == level) & (tested is None or tested == hollow)
+            look = Dots(x[rows], y[rows], colour, size, shape=shape, hollow=hollow, alpha=0.85, crowd=len(levels) + 1)
+            marks.append(look)
+    return marks
+
+
+def _level_legend(groups: Groups) -> list[Swatch]:
+    names = [level[:30] if not level[:1].isdigit() else f"{groups.name[:20]} {level[:30]}" for level in groups.levels]
+    swatches = [Swatch(name, level_colour(level), fold_shape(level)) for level, name in enumerate(names)]
+    return swatches + ([Swatch(f"No {groups.name[:30]}", "point", "circle")] if (groups.codes < 0).any() else [])
 
 
 def _shows_future(state: State) -> bool:

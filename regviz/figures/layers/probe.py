@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from regviz import text
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.looks import dot_size
@@ -52,8 +51,8 @@ class Probe(Layer):
         if found.local_curve is not None and view.shows_output:
             marks.append(Curve(*found.local_curve, "guess", 2))
             legend.append(Swatch("Local fit", "guess"))
-        where = ", ".join(text.value(query.at[a], data.inputs[a].is_date, 6) for a in view.axes if a < data.d)
-        caption = f"f({where}) = {text.value(found.prediction, data.output.is_date, 5)}"
+        where = ", ".join(data.inputs[a].shown(query.at[a], 6) for a in view.axes if a < data.d)
+        caption = f"f({where}) = {data.output.shown(found.prediction, 5)}"
         marks.append(Dots(at, height, "accent", 14, shape="diamond"))
         height = sum(view.y_range) / 2 if np.isnan(height) else height
         marks.append(Label(at, height, caption, anchor=(0, 1), offset=(12, -10), size=13, bold=True, backed=True))

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from regviz import text
 from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.charts import HIDDEN_FIT, variable_axis, weight_bars
@@ -110,15 +109,15 @@ def _point_weights(state: State, results: Results) -> Chart:
     if found is None or found.weights is None:
         return Chart.saying("This fit is not a fixed weighted sum of the y values.")
     counting = np.flatnonzero(found.weights)
-    x, weights = query.data.x[counting, axis], found.weights[counting]
-    at = text.value(query.at[axis], query.data.inputs[axis].is_date, 6)
+    x, weights = query.data.column(axis)[counting], found.weights[counting]
+    at = query.data.inputs[axis].shown(query.at[axis], 6)
     marks: list[Mark] = [Rule(y=0, colour="line"), Rule(x=query.at[axis], colour="accent", dashed=True)]
     if len(x) <= 300:
         marks.append(Segments(x, 0, x, weights, "series1", 1.5))
     if query.data.n <= 300:
-        marks.append(Dots(query.data.x[:, axis], 0, "faint", 5))
+        marks.append(Dots(query.data.column(axis), 0, "faint", 5))
     marks.append(Dots(x, weights, "series1", 7 if len(x) <= 300 else 3, crowd=4))
-    title = f"Each point’s share in the prediction at {query.data.inputs[axis].name} = {at}"
+    title = f"Each point’s share in the prediction at {query.data.inputs[axis].plain_name} = {at}"
     message = "The prediction here is undefined." if np.isnan(found.prediction) else ""
     across = variable_axis(query.data, state.view, axis, titled=False)
     return Chart(Figure(across, Axis.covering(weights, zero=True), title=title, message=message), marks)

@@ -7,7 +7,7 @@ from regviz import text
 from regviz.figures.charts import EVERYWHERE, HIDDEN_FIT, candidate_colour, miniature, small_points
 from regviz.figures.figure import Chart, Multiples, Offer, Picture, Tabulation
 from regviz.figures.marks import Curve, Label, Mark
-from regviz.queries.choices import Compared, Standing, chosen
+from regviz.queries.choices import Compared, Standing, chosen, row_title
 from regviz.queries.fits import Polyline, Traced
 from regviz.queries.query import Query
 from regviz.queries.results import Results
@@ -25,7 +25,7 @@ def wants(state: State) -> list[Query[Any]]:
     document = state.document
     rows = document.compared if state.view.settings(ComparisonSettings).mode == "side-by-side" else ()
     curves = [Traced(row.model, document.data, Transect.across(state.view), 300) for row in rows]
-    return [Compared(document.compared, document.data, document.partition), *curves]
+    return [Compared(document.compared, document.points), *curves]
 
 
 def picture(state: State, results: Results) -> Picture:
@@ -37,9 +37,12 @@ def picture(state: State, results: Results) -> Picture:
     if standings is None or results.query(Compared).rows != rows:
         standings = [Standing()] * len(rows)
     best = chosen(standings) if settings.choice == "shown" else None
-    plain = Picture(
-        caption=_OPTIMISTIC if any(row.tuned for row in rows) else "", offers={"mode": Offer(settings.mode)}
+    fewer = standings[0].n if rows and 0 < standings[0].n < state.document.data.n else 0
+    remarks = (
+        fewer and f"On the {text.counted(fewer, 'point')} with all these inputs.",
+        any(row.tuned for row in rows) and _OPTIMISTIC,
     )
+    plain = Picture(caption=" ".join(remark for remark in remarks if remark), offers={"mode": Offer(settings.mode)})
     if rows and settings.mode == "table":
         return replace(plain, table=_table(state.document, standings, best))
     if not rows or not state.shows_fit:
@@ -55,35 +58,35 @@ def _table(document: Document, standings: list[Standing], best: int | None) -> T
     def cell(index: int, column: int) -> str:
         standing = standings[index]
         numbers = _shown(standing.train_mse), _shown(standing.cv_mse), _shown(standing.degrees_of_freedom, 3)
-        return (_ticked(_title(rows[index]), index == best), *numbers)[column]
+        return (_ticked(_title(document, rows[index]), index == best), *numbers)[column]
 
     return Tabulation(
         ("Model", "Train", "CV" if document.partition.test_set is None else "Test", "df"),
         len(rows),
         cell,
         colour=lambda index, column: (candidate_colour(document, index), "train", "held", None)[column],
-        tip=lambda index: f"{rows[index].model.describe()}. {standings[index].note}",
-        marked=next((index for index, row in enumerate(rows) if row.model == document.model), None),
+        tip=lambda index: f"{row_title(document, rows[index])}. {standings[index].note}",
+        marked=next((index for index, row in enumerate(rows) if document.is_current(row)), None),
         bold=best,
     )
 
 
 def _cell(state: State, index: int, curve: Polyline | None, score: str) -> Chart:
     document, view = state.document, state.view
-    marks: list[Mark] = [EVERYWHERE] if document.compared[index].model == document.model else []
+    marks: list[Mark] = [EVERYWHERE] if document.is_current(document.compared[index]) else []
     marks.append(small_points(document.data, view))
-    if curve:
+    if curve and document.compared[index].inputs is None:  # one with other inputs has no curve over these
         marks.append(Curve(*curve, candidate_colour(document, index), 1.75))
     marks.append(Label(view.x_range[0], view.ranges[-1][1], score, "held", anchor=(0, 0), bold=True, backed=True))
-    return Chart(miniature(view, _title(document.compared[index])), marks)
+    return Chart(miniature(view, _title(document, document.compared[index])), marks)
 
 
 def _ticked(words: str, is_best: bool) -> str:
     return f"✓ {words}" if is_best else words
 
 
-def _title(candidate: Candidate) -> str:
-    return f"* {candidate.model.describe()}" if candidate.tuned else candidate.model.describe()
+def _title(document: Document, candidate: Candidate) -> str:
+    return ("* " if candidate.tuned else "") + row_title(document, candidate)
 
 
 def _shown(value: float, digits: int = 4) -> str:

@@ -38,7 +38,7 @@ def picture(state: State, results: Results) -> Picture:
     query, truth, legend = results.query(Gridded), list[Mark](), [Swatch("Fit", "accent")]
     if query.generator:
         x = query.line.positions(200)
-        truth.append(Curve(x, query.generator.truth(query.line.inputs(x)), "truth", 1.25, dashed=True))
+        truth.append(Curve(x, query.generator.truth(query.line.places(x)), "truth", 1.25, dashed=True))
         legend.append(Swatch("True function", "truth", "dashed"))
     cells = []
     for cell in (cell for cells_in_row in rows for cell in cells_in_row):
@@ -66,7 +66,7 @@ def listed(state: State, name: str) -> tuple[Any, ...]:
     if name in ("n", "k"):
         return (10, 20, 50) if name == "n" else (1, 5)
     model, data = state.document.model, state.document.data
-    values = candidates(model, name, model.scale(data.x) if data.n else Scale())
+    values = candidates(model, name, model.with_indicators(data.indicators).scale(data.x) if data.n else Scale())
     if isinstance(model.param(name), Integer) and {1, 5} <= set(values):
         return 1, 5
     return values[len(values) // 3], values[2 * len(values) // 3]

@@ -9,6 +9,7 @@ from regviz.arrays import LARGEST_VALUE, Floats, frozen
 from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.basis.functions.base import EPSILON
+from regviz.models.basis.functions.indicators import WithIndicators
 from regviz.models.basis.overflow import finite, quietly
 from regviz.models.basis.posterior import RidgePosterior, prior
 from regviz.models.basis.solver.problem import Problem, Spectrum
@@ -47,6 +48,8 @@ class BasisFit(Fit):
         super().__init__(model, x, y, weights)
         self._problem, self._solution, self._remarks = problem, solution, remarks
         self._basis, self._penalty = problem.basis, model.penalty_term
+        beside = problem.basis if isinstance(problem.basis, WithIndicators) else None
+        self._expanded, self._indicators = (beside.expanded, beside.count) if beside else (problem.basis, 0)
 
     @quietly
     def evaluate(self, at: Floats) -> Floats:
@@ -188,11 +191,12 @@ class BasisFit(Fit):
         return np.append(intercept, weights) if self._basis.intercept else weights.copy()
 
     def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
-        names = self._function_names(input_names)
+        own = len(input_names) - self._indicators
+        names = *self._function_names(input_names[:own]), *input_names[own:]
         return ("Intercept", *names) if self._basis.intercept else names
 
     def _function_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
-        return self._basis.names()
+        return self._expanded.names()
 
     @quietly
     def penalty_path(self) -> PenaltyPath | None:

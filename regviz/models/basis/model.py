@@ -3,8 +3,8 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.shared_qr import predict_together
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
+from regviz.models.basis.functions.indicators import WithIndicators
 from regviz.models.basis.losses import SOLVERS
 from regviz.models.basis.overflow import each_quietly, quietly
 from regviz.models.basis.solver.problem import Problem
@@ -78,9 +79,21 @@ class BasisModel(ScaledModel):
         kw_only=True,
     )
 
+    indicators: int = field(default=0, kw_only=True, repr=False)  # the last inputs, which enter linearly
+
     @abstractmethod
     def basis(self, x: Floats) -> Basis:
-        """The functions of a resolved model, ready to be fitted at x."""
+        """The functions of a resolved model, ready to be fitted at its own inputs x."""
+
+    def whole_basis(self, x: Floats) -> Basis:
+        expanded = self.basis(self.own_inputs(x))
+        return WithIndicators(expanded, self.indicators) if self.indicators else expanded
+
+    def with_indicators(self, count: int) -> Self:
+        return self if count == self.indicators else replace(self, indicators=count)
+
+    def own_inputs(self, x: Floats) -> Floats:
+        return x[:, : -self.indicators] if self.indicators else x
 
     @abstractmethod
     def _title(self) -> str: ...
@@ -129,11 +142,11 @@ class BasisModel(ScaledModel):
         return 1e-6, 10.0 ** math.ceil(math.log10(100 * max(scale.n, 10)))
 
     def function_count(self, inputs: int) -> int:
-        return self.basis(np.empty((0, inputs))).size
+        return self.whole_basis(np.empty((0, inputs))).size
 
     @quietly
     def solve(self, x: Floats, y: Floats, weights: Weights = None) -> BasisFit:
-        problem, loss = Problem.of(self.basis(x), x, y, weights), self.loss
+        problem, loss = Problem.of(self.whole_basis(x), x, y, weights), self.loss
         if len(y):
             solution = SOLVERS[type(loss)](loss, self.penalty_term, problem, x, y, weights)
         else:
@@ -145,7 +158,7 @@ class BasisModel(ScaledModel):
         if not len(y) or not self.traits.offers(Capability.STAGES):
             return None
         with np.errstate(all="ignore"):
-            problem = Problem.of(self.basis(x), x, y, weights)
+            problem = Problem.of(self.whole_basis(x), x, y, weights)
         solutions = each_quietly(lasso_steps(problem, self.penalty_term))
         return (self.fit_type(self, problem, solution, x, y, weights, self._remarks()) for solution in solutions)
 
@@ -167,7 +180,11 @@ class BasisModel(ScaledModel):
         return "z" if self.wants_scaling else "x"
 
     def script(self, inputs: int) -> Script:
-        if (features := self._features(inputs)) is None:
+        own = inputs - self.indicators
+        features = self._features(own)
+        if self.indicators:
+            return scripts.script(scripts.beside_indicators(features, own), self.penalty_term, self.intercept)
+        if features is None:
             return scripts.script(Script("return np.empty((len(X), 0))"), NO_PENALTY, self.intercept)
         return scripts.script(features, self.penalty_term, self.intercept, self._script_opening(inputs))
 
@@ -189,14 +206,14 @@ class BasisModel(ScaledModel):
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
         if not covered(self.loss, weights):
             return None
-        return Downdater(self.basis, x, y, partition).held_out(self.penalty_term)
+        return Downdater(self.whole_basis, x, y, partition).held_out(self.penalty_term)
 
     @quietly
     def _fast_fold_scores(self, scoring: Scoring) -> Floats | None:
         x, y, partition, score, weights = scoring
         if not covered(self.loss, weights, score):
             return None
-        folds: Floats = Downdater(self.basis, x, y, partition).errors([self.penalty_term])[1][0]
+        folds: Floats = Downdater(self.whole_basis, x, y, partition).errors([self.penalty_term])[1][0]
         return folds
 
     @quietly
@@ -206,18 +223,18 @@ class BasisModel(ScaledModel):
             return None
         if name in ("penalty", "l1_ratio"):  # one factorisation serves them all
             penalties = [Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values]
-            return Downdater(self.resolved(x).basis, x, y, partition).errors(penalties)
+            return Downdater(self.resolved(x).whole_basis, x, y, partition).errors(penalties)
         models = [self.with_value(name, value).resolved(x) for value in values]  # refuse before any work
         if not all(covered(model.loss, weights) for model in models):  # the parameter may be what chooses the loss
             return None
         train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
         for rows in blocks(len(values), 1):
             model = models.pop(0)  # its basis can be large, and goes with it
-            train[rows], folds[rows] = Downdater(model.basis, x, y, partition).errors([model.penalty_term])
+            train[rows], folds[rows] = Downdater(model.whole_basis, x, y, partition).errors([model.penalty_term])
         return train, folds
 
     @quietly
     def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:
         if not covered(self.loss, weights) or len(outputs) <= 2:
             return None
-        return predict_together(self.basis(x), self.penalty_term, x, outputs, at)
+        return predict_together(self.whole_basis(x), self.penalty_term, x, outputs, at)

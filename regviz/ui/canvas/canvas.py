@@ -1,10 +1,12 @@
 """The canvas: the plot of the points, with its layers, notes and on-screen buttons."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
 
+from regviz.figures.axis import Axis
 from regviz.figures.canvas import canvas_figure, legend_of, note_of
 from regviz.figures.figure import Legend, Swatch
 from regviz.figures.layer import NOTHING, Layer
@@ -53,7 +55,12 @@ class Canvas(Plot, Presenter):
         return bool(self.isVisible())
 
     def present(self, state: State, results: Results) -> None:
-        self.set_figure(canvas_figure(state))
+        figure = canvas_figure(state)
+        if state.document.points.measured:  # its titles open menus
+            figure = replace(
+                figure, x=_opening(figure.x), y=_opening(figure.y), scale=figure.scale and _opening(figure.scale)
+            )
+        self.set_figure(figure)
 
     @property
     def note(self) -> str:
@@ -79,6 +86,10 @@ class Canvas(Plot, Presenter):
         if not self._syncing:
             (left, right), (bottom, top) = ranges
             self._store.set_view(self._store.view.with_window((left, right), (bottom, top)))
+
+
+def _opening(axis: Axis) -> Axis:
+    return replace(axis, label=f"{axis.label} ▾")
 
 
 class _Host(Presenter):

@@ -73,7 +73,7 @@ def _press_hand(store: Store, touch: Touch, results: Results) -> Drag | None:
         else:  # the weights that take the curve through every handle
             heights = y.copy()
             heights[grabbed] = settled(store.state, (to.x, to.y))[1]
-            phi = expansion.design(query.line.inputs(x))[:, 0]
+            phi = expansion.design(query.line.inputs(x, query.data))[:, 0]
             with np.errstate(all="ignore"):
                 slope = np.diff(heights)[0] / np.diff(phi)[0] if len(x) == 2 else heights[0] / phi[0]
                 moved = (float(heights[0] - slope * phi[0]) if len(x) == 2 else 0.0, float(slope))

@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from regviz import text
 from regviz.arrays import LARGEST_VALUE
-from regviz.data.sample import Variable
+from regviz.data.variable import Variable
 from regviz.figures.axis import round_step, snapped
 from regviz.figures.canvas import held_variables
 from regviz.models.capabilities import Handles
@@ -18,7 +17,7 @@ from regviz.queries.surfaces import Placed
 from regviz.scene import handles as handle_edits
 from regviz.scene.settings import InputsSettings
 from regviz.scene.state import State
-from regviz.scene.view import View
+from regviz.scene.view import View, usual_places
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
@@ -66,7 +65,7 @@ class InputsBar(QWidget, Presenter):
     def present(self, state: State, results: Results) -> None:
         view, picture = state.view, state.view.picture
         self.pictures.select(picture)
-        names = {str(index): name for index, name in enumerate(state.document.data.input_names)}
+        names = {str(index): name for index, name in enumerate(v.name for v in state.document.data.inputs)}
         for picker, variable in zip(self._axes, view.axes, strict=True):
             picker.offer(names)
             picker.select(str(variable))
@@ -122,9 +121,12 @@ class HeldSliders(QWidget, Presenter):
             step = round_step((high - low) / 200)
             travel = Travel(snapped(low, step), snapped(high, step))
             digits = 1 + math.ceil(math.log10(max(abs(value) / step, 100)))  # finer than the slider's step
-            shown = text.value(value, data.variables[index].is_date, digits)
-            self._rows[index].show_value(value, shown, travel)
-        self._rows[-1].setEnabled(state.pointer.tool in ("point", "spray"))  # only they make new points
+            if levels := data.variables[index].levels:
+                travel = Travel(0, max(len(levels) - 1, 1), whole=True)
+            self._rows[index].show_value(value, data.variables[index].shown(value, digits), travel)
+        self._rows[-1].setEnabled(
+            state.pointer.tool in ("point", "spray") and not state.document.locked
+        )  # only they make new points
         self._recentre.setVisible(held != [data.d])
         self._cells = [self._rows[index] for index in held]
         self._arrange()
@@ -139,7 +141,9 @@ class HeldSliders(QWidget, Presenter):
             if index == len(variables) - 1:
                 made = SliderRow(f"New {variable.name}", f"The {variable.name} that a click gives a new point.")
             else:
-                made = SliderRow(variable.name, f"The {variable.name} at which the fit is shown, and new points are.")
+                made = SliderRow(
+                    variable.plain_name, f"The {variable.plain_name} at which the fit is shown, and new points are."
+                )
             made.setParent(self._grid)
             made.hide()
             made.slider.setObjectName(f"held-{index}")
@@ -160,13 +164,13 @@ class HeldSliders(QWidget, Presenter):
     def _type(self, index: int, typed: str) -> None:
         variable = self._variables[index]
         with self._store.telling_refusals():
-            self._hold(index, _ANY_VALUE.clean(variable.name, text.read_value(typed, variable.is_date)))
+            self._hold(index, _ANY_VALUE.clean(variable.name, variable.read(typed)))
 
     def _hold_at_means(self) -> None:
         data, selection = self._store.document.data, self._store.state.selected
         if data.n:
-            means = (data.x[selection] if len(selection) else data.x).mean(axis=0)
-            self._store.look(held=(*means.tolist(), self._store.view.held[-1]))
+            usual = usual_places(data.take(selection) if len(selection) else data)
+            self._store.look(held=(*usual[:-1], self._store.view.held[-1]))
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._arrange()

@@ -86,5 +86,6 @@ class Stage(QFrame):
         self.welcoming &= self._store.history.undo_label is None and state.pointer.before is None
         self.welcoming &= not state.staging.in_lesson
         inviting = state.pointer.tool == "point" and state.mode is None and state.shown_fold is None
+        inviting &= not state.document.locked
         wanted = inviting and (self.welcoming or not state.document.data.n)
         self.canvas.hint = "Click anywhere to add a point." if wanted else ""

@@ -9,19 +9,19 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolBu
 from regviz.queries.results import Results
 from regviz.scene.state import State
 from regviz.ui.canvas.tools import TOOLS
-from regviz.ui.commands.command import Command, Item, Menu
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import theme_of
 from regviz.ui.widgets.controls import as_tooltip
 from regviz.ui.widgets.keys import sequences, with_keys
+from regviz.ui.widgets.menus import Command, Item, Menu, fill_for_now
 from regviz.ui.widgets.style import icon
 
 # fmt: off
 # Commands, by the start of their names, that would act on points which a lab hides.
 _NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redraw", "reshuffle", "sketch-truth",
                 "guess", "what-if", "by-hand", "pin", "unpin", "next-fold", "previous-fold", "copy-points",
-                "copy-python")
+                "copy-python", "exclude", "restore-", "find-")
 
 # By name. "|" is a separator, and ">" pushes the rest to the right.
 _TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "|", "show", "try", "|", "gallery", "examples",
@@ -75,13 +75,12 @@ class Bars(Presenter):
         menu = QMenu(declared.title, parent, toolTipsVisible=True)
         self.actions[declared.name], self._declared[declared.name] = menu.menuAction(), declared
         if callable(items := declared.items):
-            menu.aboutToShow.connect(menu.clear)
-            menu.aboutToShow.connect(lambda: self._fill(menu, items(), lasting=False))
+            menu.aboutToShow.connect(lambda: fill_for_now(menu, items(), self._run))
         else:
-            self._fill(menu, items, lasting=True)
+            self._fill(menu, items)
         return menu
 
-    def _fill(self, menu: QMenu, items: Sequence[Item], *, lasting: bool) -> None:
+    def _fill(self, menu: QMenu, items: Sequence[Item]) -> None:
         for item in items:
             if item is None:
                 menu.addSeparator()
@@ -95,11 +94,8 @@ class Bars(Presenter):
                     action.setToolTip(as_tooltip(with_keys(item.tip, item.keys)))
                 action.triggered.connect(lambda _=False, item=item: self._run(item))
                 menu.addAction(action)
-                if lasting:
-                    self._window.addAction(action)  # its keys work while the menu bar is hidden too
-                    self.actions[item.name], self._declared[item.name] = action, item
-                elif item.enabled is not None:
-                    action.setEnabled(bool(item.enabled()))
+                self._window.addAction(action)  # its keys work while the menu bar is hidden too
+                self.actions[item.name], self._declared[item.name] = action, item
 
     def _run(self, command: Command) -> None:
         with self._store.telling_refusals():
@@ -126,6 +122,8 @@ class Bars(Presenter):
                     action.setEnabled(now[0])
                     action.setChecked(now[1])
                     action.setText(title)
+            elif command.enabled is not None:
+                self.actions[name].setEnabled(bool(command.enabled()))
 
     def _add_to_toolbar(self, name: str) -> None:
         if name == "|":

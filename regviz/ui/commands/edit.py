@@ -8,17 +8,21 @@ from PySide6.QtWidgets import QWidget
 from regviz.scene import edits
 from regviz.ui.canvas.modes import leave_mode
 from regviz.ui.canvas.tools import TOOLS, point, select
-from regviz.ui.commands.command import Command, Menu
 from regviz.ui.commands.showing import Showing
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
 from regviz.ui.state.store import Store
 from regviz.ui.transfers import paths_and_text
+from regviz.ui.widgets.menus import Command, Menu
 
 
 def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing, canvas: QWidget) -> Menu:
     def paste() -> None:
         session.take(*paths_and_text(QGuiApplication.clipboard().mimeData()))
+
+    def type_point() -> None:
+        edits.require_unlocked(store.document)
+        panels.reveal("points").setFocus()
 
     def has_points() -> bool:
         return store.document.data.n > 0
@@ -46,7 +50,7 @@ def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing,
         Command("copy-figure", "Copy the &figure", exports.copy_figure, "Ctrl+Shift+C"),
         Command("copy-python", "Copy as P&ython", exports.copy_script, enabled=has_points),
         None,
-        Command("type-point", "&Type a point…", lambda: panels.reveal("points").setFocus(), "Ctrl+T"),
+        Command("type-point", "&Type a point…", type_point, "Ctrl+T"),
         Command("select-all", "Select &all", lambda: store.point(selection=store.document.data.ids),
                 "Ctrl+A", enabled=has_points),
         Command("select-next", "Select the next point", lambda: select.step(store, 1), "]", enabled=has_points),

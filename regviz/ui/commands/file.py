@@ -4,10 +4,10 @@ from functools import partial
 
 from regviz.queries.sheets import SHEETS
 from regviz.ui.appearance import Appearance
-from regviz.ui.commands.command import Command, Item, Menu
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.menus import Command, Item, Menu
 
 
 def file_menu(store: Store, session: Session, exports: Exports, appearance: Appearance) -> Menu:

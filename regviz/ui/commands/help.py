@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from regviz.ui.commands.command import Command, Menu, keyed
 from regviz.ui.theme import PAD, theme_of
 from regviz.ui.widgets.controls import button, column, described, row
 from regviz.ui.widgets.dialogs import inform
 from regviz.ui.widgets.keys import key_names
+from regviz.ui.widgets.menus import Command, Menu, keyed
 from regviz.version import __version__
 
 _ON_THE_CANVAS = (

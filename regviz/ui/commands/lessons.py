@@ -3,10 +3,10 @@
 from functools import partial
 
 from regviz.lessons import TOPICS
-from regviz.ui.commands.command import Command, Item, Menu
 from regviz.ui.lessons.keys import KEYS
 from regviz.ui.lessons.school import School
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.menus import Command, Item, Menu
 
 
 def lessons_menu(store: Store, school: School) -> Menu:

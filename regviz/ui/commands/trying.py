@@ -7,9 +7,9 @@ from regviz.scene.panels import LABS
 from regviz.scene.settings import HandSettings
 from regviz.ui.canvas.modes import leave_mode, start_hand
 from regviz.ui.canvas.tools import sketch
-from regviz.ui.commands.command import Command, Menu
 from regviz.ui.commands.showing import Showing
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.menus import Command, Menu
 
 
 def try_menu(store: Store, panels: Showing) -> Menu:

@@ -7,12 +7,12 @@ from regviz.figures.layers import LAYERS
 from regviz.scene.panels import PANELS, WORKSPACES
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.appearance import CHOICES, Appearance
-from regviz.ui.commands.command import Command, Menu
 from regviz.ui.commands.showing import Showing
 from regviz.ui.lessons.school import School
 from regviz.ui.projector import Projector
 from regviz.ui.sidebar import Sidebar
 from regviz.ui.state.store import Store
+from regviz.ui.widgets.menus import Command, Menu
 
 
 def view_menu(

@@ -1,17 +1,23 @@
 """Tables from files and from the clipboard. A plain one just opens; any other gets the preview."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
+from regviz.data.roles import columns_of
 from regviz.data.tables import AmbiguousError, ReadOptions, Table
 from regviz.errors import InputError
-from regviz.scene import scenes
-from regviz.scene.document import Document, Origin
-from regviz.scene.handiwork import edited_elsewhere, has_marks_on_columns
+from regviz.expressions.tree import Reference
+from regviz.scene import columns, scenes
+from regviz.scene.document import Origin
 from regviz.scene.points import Points
+from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.files.preview import ImportPreview, Reader
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
-from regviz.ui.widgets.dialogs import accepted, ask
+from regviz.ui.widgets.dialogs import accepted
+
+KEEPING = "Save every column in the scene. Whoever gets the file can then read them all."
 
 
 def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -> tuple[Points, Origin] | None:
@@ -25,10 +31,10 @@ def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -
         if not always_preview:
             raise
     else:
-        columns = read.default_columns()
-        if columns and len(read.names) == 2 and len(read.sheets) <= 1 and not always_preview:
+        usual = read.default_columns()
+        if usual and len(read.names) == 2 and len(read.sheets) <= 1 and not always_preview:
             try:
-                return run_task(parent, "Reading the columns", lambda: scenes.chosen_columns(read, *columns))
+                return run_task(parent, "Reading the columns", lambda: scenes.chosen_columns(read, *usual))
             except InputError:
                 pass  # the preview says why, and offers the overrides
     preview = ImportPreview(parent, reader, table)
@@ -36,21 +42,26 @@ def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -
 
 
 def switch_columns(parent: QWidget, store: Store) -> None:
-    points = store.document.points
-    if not isinstance(table := points.frame.source, Table):
+    """Tick columns in the preview. An expression stays for as long as all its columns do."""
+    chooser = RoleChooser(parent, store)
+    frame, roles = chooser.frame, chooser.roles
+    if not isinstance(table := frame.source, Table):
+        store.told.emit(chooser.out_of_reach)
         return
-    preview = ImportPreview(parent, None, table, points.roles.variables)
-    if accepted(preview) and preview.chosen and (roles := preview.chosen[0].roles) != points.roles:
-        scene = scenes.with_columns(store.scene, roles.inputs, roles.output)
-        if _may_switch(parent, store, scene.document):
-            store.open("Switch columns", scene, store.filing)
-            store.told.emit(" ".join(scene.document.origin.notes))
+    places = [column.place for column in frame.columns]
+    start = (places[index] for index in (*columns_of(*roles.inputs), *columns_of(roles.output)[:1]))
+    preview = ImportPreview(parent, None, table, tuple(place for place in start if place is not None))
+    if accepted(preview) and preview.chosen:
+        *ticked, output = (places.index(place) for place in preview.chosen[0].roles.columns)
+        kept = [term for term in roles.inputs if set(columns_of(term)) <= set(ticked)]
+        inputs = (*kept, *(Reference(index) for index in ticked if index not in columns_of(*kept)))
+        same = columns_of(roles.output)[:1] == (output,)
+        chooser.choose(replace(roles, inputs=inputs, output=roles.output if same else Reference(output)))
 
 
-def _may_switch(parent: QWidget, store: Store, switched: Document) -> bool:
-    costs = []
-    if names := edited_elsewhere(store.document, switched):
-        costs.append(f"A scene saves only the columns in use, so it will lack your edits to {', '.join(names)}.")
-    if has_marks_on_columns(store.document):
-        costs.append("Your pins, sketch, fit by hand and placed centres or knots go with the old columns.")
-    return not costs or ask(parent, "Switch columns?", " ".join(costs), ("Switch", "Cancel")) is not None
+def keep_columns(parent: QWidget, store: Store, keeps: bool) -> None:
+    chooser = RoleChooser(parent, store)
+    if keeps and chooser.out_of_reach:
+        store.told.emit(chooser.out_of_reach)
+    else:
+        chooser.edit("Keep the other columns", lambda document: columns.keeping_columns(document, keeps))

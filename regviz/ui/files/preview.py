@@ -204,7 +204,7 @@ class ImportPreview(QDialog):
         say(styled(self.status, ""), " ".join((f"{text.counted(data.n, 'point')}.", *origin.notes)))
         view = View().opened_on(data)
         figure = Figure(variable_axis(data, view, 0, titled=False), variable_axis(data, view, data.d, titled=False))
-        self._thumbnail.display(Chart(figure, [Dots(data.x[:, 0], data.y, "accent", 4, alpha=0.7)]))
+        self._thumbnail.display(Chart(figure, [Dots(data.column(0), data.y, "accent", 4, alpha=0.7)]))
 
     def _refuse(self, error: BaseException) -> None:
         self.chosen = None

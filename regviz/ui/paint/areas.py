@@ -7,12 +7,13 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen
 
 from regviz.arrays import Floats, true_runs
-from regviz.figures.marks import Band, Boxes, Heat, Label, Patch, Tint
+from regviz.figures.marks import Band, Boxes, Callout, Heat, Label, Patch, Tint
 from regviz.ui.paint.lines import thinned
 from regviz.ui.paint.surface import Surface, paint
+from regviz.ui.theme import GAP, TIGHT
 
 # Viridis, from low to high: even in lightness, and safe for every kind of colour vision.
 _RAMP = np.array([(68, 1, 84), (70, 50, 127), (54, 92, 141), (39, 127, 142), (31, 161, 135), (74, 194, 109),
@@ -114,3 +115,22 @@ def _tint(mark: Tint, surface: Surface) -> None:
     painter.setBrush(surface.theme.colour(mark.colour, mark.alpha))
     painter.drawPolygon(list(map(QPointF, frame.px(mark.x).tolist(), frame.py(mark.y).tolist())))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@paint.register
+def _callout(mark: Callout, surface: Surface) -> None:
+    theme, frame, at = surface.theme, surface.frame.rect, surface.frame.pixel(mark.x, mark.y)
+    if not frame.contains(at):
+        return
+    step, reach = QFontMetricsF(theme.font(11)).height() + 1, theme.px(12)
+    width = max(theme.width(line, 11, bold=not index) for index, line in enumerate(mark.lines))
+    box = QRectF(0, 0, width + 2 * GAP, step * len(mark.lines) + 2 * TIGHT + 2)
+    left = at.x() + reach if at.x() + reach + box.width() < frame.right() else at.x() - reach - box.width()
+    top = at.y() - reach - box.height() if at.y() - reach - box.height() > frame.top() else at.y() + reach
+    box.moveTo(max(left, frame.left() + 1), top)
+    surface.painter.setPen(QPen(theme.colour("faint"), 1))
+    surface.painter.setBrush(theme.colour("paper"))
+    surface.painter.drawRoundedRect(box, 5, 5)
+    for index, line in enumerate(mark.lines):
+        place = QPointF(box.left() + GAP, box.top() + TIGHT + 1 + index * step)
+        surface.write(line, place, (0, 0), "muted" if index else "ink", bold=not index)

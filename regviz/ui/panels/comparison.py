@@ -1,6 +1,7 @@
 """The comparison panel: keeping models, and choosing one."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton
@@ -9,9 +10,10 @@ from regviz.data.writers import sheet_text
 from regviz.queries import sheets
 from regviz.queries.choices import BestOfEachFamily, three_classics
 from regviz.queries.results import Results
-from regviz.scene import edits
+from regviz.scene import columns, edits
 from regviz.scene.document import Candidate
 from regviz.scene.state import State
+from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
@@ -43,7 +45,7 @@ class ComparisonPanel(PicturePanel):
             "compare-classics": button(
                 "Classic 3",
                 "Compare a line, a quadratic and join-the-dots.",
-                lambda: self._fill("Compare three models", three_classics(store.document.data.d)),
+                lambda: self._fill("Compare three models", three_classics(store.document.data.width)),
             ),
             "compare-best": button(
                 "Best of each", "Tune every family on these folds, and compare the winners.", self._best_of_each
@@ -68,14 +70,17 @@ class ComparisonPanel(PicturePanel):
 
     def _choose(self, index: int) -> None:
         for candidate in self.store.document.compared[index : index + 1]:
-            self.store.apply("Choose model", lambda d, row=candidate: edits.set_model(d, row.model, row.name))  # type: ignore[misc]
+            if candidate.inputs is None:
+                self.store.apply("Choose model", partial(columns.take_up, row=candidate))
+            else:
+                RoleChooser(self, self.store).edit("Choose model", partial(columns.take_up, row=candidate))
 
     def _fill(self, label: str, rows: tuple[Candidate, ...]) -> None:
         self.store.apply(label, lambda d: d if d.compared == rows else replace(d, compared=rows))
 
     def _remove_current(self) -> None:
         document = self.store.document
-        self._fill("Remove from comparison", tuple(row for row in document.compared if row.model != document.model))
+        self._fill("Remove from comparison", tuple(row for row in document.compared if not document.is_current(row)))
 
     def _best_of_each(self) -> None:
         query = BestOfEachFamily(self.store.document.data, self.store.document.partition)

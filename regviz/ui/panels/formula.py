@@ -53,10 +53,13 @@ class FormulaPanel(Panel):
 
     def wants(self, state: State) -> list[Query[Any]]:
         model, data = state.document.model, state.document.data
-        return [WrittenOut(model, data), Typeset(tuple(formula.latex for formula in model.formulas(data.d)))]
+        return [
+            WrittenOut(model, data),
+            Typeset(tuple(formula.latex for formula in model.formulas(state.document.own_inputs))),
+        ]
 
     def present(self, state: State, results: Results) -> None:
-        formulas = state.document.model.formulas(state.document.data.d)
+        formulas = state.document.model.formulas(state.document.own_inputs)
         pictures = (results.value(Typeset) if results.fresh(Typeset) else None) or ("",) * len(formulas)
         while len(self._blocks) < len(formulas):
             self._blocks.append((label(look="heading"), FormulaView(), label(look="muted", wrap=True)))

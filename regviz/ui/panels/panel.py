@@ -94,14 +94,17 @@ class PicturePanel(Panel):
 
 
 class PlainPanel(PicturePanel):
-    """For a picture that needs no widget of its own: its settings, one plot and its caption. A click selects."""
+    """For a picture that needs no widget of its own: its settings, a plot or a table, a caption. A click selects."""
 
     def __init__(self, name: str, store: Store, engine: Engine) -> None:
         super().__init__(name, store, engine)
         for setting in SETTINGS[name].params() if name in SETTINGS else ():
             self.tools.addWidget(self.offers.control(setting))
         self._caption = label(look="muted", wrap=True)
+        self.table = TableView(self.title, text_columns=1)
+        self.table.hide()
         self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.table, 1)
         self.body.addWidget(self._caption)
         if "selection" in self.watches:
             self.plot.on_press = self._select

@@ -128,7 +128,8 @@ class Engine(QObject):
         state = self._store.state
         self._frame_done.clear()
         self._painted.start()
-        if (era := (state.document.data.variables, state.document.origin.title, state.view.axes)) != self._era:
+        data = state.document.data
+        if (era := (data.variables, data.design, state.document.origin.title, state.view.axes)) != self._era:
             self._era = era  # answers about other columns must not stand in
             for seat in self._seats:
                 seat.answers, seat.seen = {}, None

@@ -5,7 +5,6 @@ import re
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from regviz import text
 from regviz.arrays import Floats
 from regviz.data.sample import Sample
 from regviz.errors import InputError
@@ -24,7 +23,7 @@ class PointEntry(QLineEdit):
         self.returnPressed.connect(self.add)
 
     def ask_for(self, data: Sample) -> None:
-        self.setPlaceholderText("Add a point: " + ", ".join(variable.name for variable in data.variables))
+        self.setPlaceholderText("Add a point: " + ", ".join(variable.plain_name for variable in data.variables))
 
     def add(self) -> None:
         store = self._store
@@ -41,8 +40,10 @@ def typed_row(typed: str, data: Sample) -> Floats:
     inner = typed.strip().strip("()[]").strip()
     for separator in (r"\s*;\s*", r"\s*,\s+", r"\s+", r"\s*,\s*"):
         if len(parts := re.split(separator, inner)) == data.d + 1:
-            return np.array([[text.read_value(part, v.is_date) for part, v in zip(parts, data.variables, strict=True)]])
-    raise InputError(f"Type {data.d + 1} values with commas between them: {', '.join(v.name for v in data.variables)}.")
+            return np.array([[v.read(part) for part, v in zip(parts, data.variables, strict=True)]])
+    raise InputError(
+        f"Type {data.d + 1} values with commas between them: {', '.join(v.plain_name for v in data.variables)}."
+    )
 
 
 def enter_typed_value(window: QWidget) -> None:

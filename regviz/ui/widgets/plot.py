@@ -26,6 +26,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._layers: dict[str, _Layer] = {}
         super().__init__(parent, background=None)
         self.on_press: Callable[[Touch], Drag | None] | None = None
+        self.on_margin: Callable[[Touch], object] | None = None  # a press outside the frame
+        self.margin_hovered: Callable[[Touch], object] | None = None
         self.on_key: Callable[[QKeyEvent], bool] | None = None
         self.on_zoom: Callable[[Touch, float], object] | None = None  # by a factor, from the wheel or a pinch
         self.zoom_per_notch = 1.2
@@ -119,6 +121,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         inside = self.frame.rect.adjusted(-6, -6, 6, 6).contains(touch.pixel)
         if inside and self.on_press and (drag := self.on_press(touch)):
             self._drag, self._moved = (drag, touch), False
+        elif not inside and self.on_margin:
+            self.on_margin(touch)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -129,7 +133,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._moved = self._moved or (touch.pixel - self._drag[1].pixel).manhattanLength() > 2
             if self._moved:
                 self._drag[0].move(touch)
-        self.hovered.emit(touch if self._drag or self.frame.rect.contains(touch.pixel) else None)
+        inside = self._drag is not None or self.frame.rect.contains(touch.pixel)
+        self.hovered.emit(touch if inside else None)
+        if not inside and self.margin_hovered:
+            self.margin_hovered(touch)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.button() == self._drag[1].button:

@@ -52,7 +52,7 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         across = orientation == Qt.Orientation.Horizontal
         if role == _ROLE.DisplayRole:
-            return self.headings[section] if across else str(section + 1)
+            return self.headings[section] if across else self.table.row_name(section)
         return self._alignment(section) if role == _ROLE.TextAlignmentRole and across else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -102,6 +102,7 @@ class TableView(QTableView):
         self.exact_cell: Cell | None = None  # what to edit, where the cell shown is rounded
         self.bold_row: int | None = None
         self.colour: Callable[[int, int], str | None] = lambda *_: None
+        self.row_name: Callable[[int], str] = lambda row: str(row + 1)
         self.row_tip: Callable[[int], str] = lambda _: ""
         self.cells = _Cells(self)
         self.setModel(self.cells)
@@ -142,6 +143,9 @@ class TableView(QTableView):
         cells.cell, cells.ids = cell, ids
         self._share_width()
         self.viewport().update()
+        if rows and self.verticalHeader().isVisible():
+            self.verticalHeader().viewport().update()
+            self.updateGeometries()
 
     def _close_displaced_editor(self, ids: Ints | None) -> None:
         row, before = self.currentIndex().row(), self.cells.ids

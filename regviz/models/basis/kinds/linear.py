@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 from regviz.arrays import Floats
 from regviz.models.basis.functions.powers import Powers
@@ -27,6 +28,9 @@ class Linear(BasisModel):
 
     def basis(self, x: Floats) -> Powers:
         return Powers(x, 1, self.intercept, self.scaling)
+
+    def with_indicators(self, count: int) -> Self:
+        return self  # every input enters linearly
 
     @property
     def complexity(self) -> str:

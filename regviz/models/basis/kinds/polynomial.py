@@ -107,7 +107,7 @@ class Polynomial(BasisModel):
     @quietly
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
         x, y, partition, score, weights = scoring
-        if name != "degree" or self.penalty or not covered(self.loss, weights, score):
+        if name != "degree" or self.penalty or self.indicators or not covered(self.loss, weights, score):
             return super()._fast_sweep(name, values, scoring)
         highest = self.with_value(name, max(values)).resolved(x)
         widths = [_size(x.shape[1], degree) + self.intercept for degree in values]

@@ -21,23 +21,25 @@ from regviz.models.scaling import Scaling
 
 
 class PowerFit(BasisFit):
-    _basis: Powers
+    _expanded: Powers
 
     def _reported(self, combination: Floats) -> Floats:
-        return self._basis.converted(self._basis.newton, self._basis.powers_of(None)) @ combination
+        basis = self._expanded
+        powers = basis.converted(basis.newton, basis.powers_of(None)) @ combination[: basis.columns]
+        return np.concatenate((powers, combination[basis.columns :]))
 
     def _in_powers(self, scaling: Scaling | None) -> Floats:
-        """The constant and the weights of the powers under any scaling."""
-        basis, target = self._basis, self._basis.powers_of(scaling)
+        """The constant, the weights of the powers under any scaling, and those of any indicators."""
+        basis, target = self._expanded, self._expanded.powers_of(scaling)
         # Weights that were solved for directly convert best, and keep the lasso's zeros exact.
         if self._solution.weights is not None and (scaling is None or scaling == basis.scaling):
-            intercept, weights = self._intercept_and_weights
-            shown: Floats = np.append(intercept, weights)
-            return basis.conversion(basis.powers_of(basis.scaling), target) @ shown
-        combination = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
-        powers = basis.conversion(basis.newton, target) @ combination
-        powers[0] += self._problem.offset
-        return powers
+            source, offset, known = basis.powers_of(basis.scaling), 0.0, np.append(*self._intercept_and_weights)
+        else:
+            source, offset = basis.newton, self._problem.offset
+            known = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
+        known[: basis.size + 1] = basis.conversion(source, target) @ known[: basis.size + 1]
+        known[0] += offset
+        return known
 
     @property
     @quietly
@@ -45,7 +47,7 @@ class PowerFit(BasisFit):
         return finite(self._in_powers(None))[1 - self._basis.lead :] + 0.0
 
     def _function_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
-        return self._basis.named(input_names, " × ")
+        return self._expanded.named(input_names, " × ")
 
     @quietly
     def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:
@@ -54,9 +56,9 @@ class PowerFit(BasisFit):
         variables, output, note = plain_names(input_names, output_name)
         raw = self._terms(None, variables)
         if (lost := cancellation(raw, self._height)) > MOST_CANCELLATION:
-            scaling = Scaling.of(self.x)
-            letters = ("z",) if len(variables) == 1 else tuple(f"z{i + 1}" for i in range(len(variables)))
-            scaled = self._terms(scaling, letters)
+            scaling, own = Scaling.of(self.model.own_inputs(self.x)), self._expanded.inputs
+            letters = ("z",) if own == 1 else tuple(f"z{i + 1}" for i in range(own))
+            scaled = self._terms(scaling, letters + variables[own:])
 
             def where(digits: int) -> str:
                 notation = Notation(variables, digits + 2)
@@ -71,5 +73,7 @@ class PowerFit(BasisFit):
         return written(output, lambda _: raw, self._height, digits, [note])
 
     def _terms(self, scaling: Scaling | None, variables: tuple[str, ...]) -> list[Term]:
-        powers = self._in_powers(scaling)
-        return [Term(float(powers[0]), ""), *self._basis.terms_in(scaling, powers[1:], Notation(variables, 0))]
+        basis, known = self._expanded, self._in_powers(scaling)
+        powers = basis.terms_in(scaling, known[1 : basis.size + 1], Notation(variables[: basis.inputs], 0))
+        indicators = map(Term, known[basis.size + 1 :].tolist(), variables[basis.inputs :])
+        return [Term(float(known[0]), ""), *powers, *indicators]

@@ -43,6 +43,16 @@ def script(features: Script, penalty: Penalty, intercept: bool, opening: str = "
     return Script(body, features.imports + imports)
 
 
+def beside_indicators(features: Script | None, inputs: int) -> Script:
+    """The first `inputs` columns are expanded, and the others join them as they are."""
+    if features is None:
+        return Script(f"return X[:, {inputs}:]")
+    expanded = f"def expanded(X):\n{textwrap.indent(features.body, '    ')}"
+    return Script(
+        f"{expanded}\n\nreturn np.column_stack([expanded(X[:, :{inputs}]), X[:, {inputs}:]])", features.imports
+    )
+
+
 def array(values: Iterable[Any]) -> str:
     lines = textwrap.wrap(repr(list(values)), 80, subsequent_indent="    ", break_on_hyphens=False)
     return "np.array(" + "\n".join(lines) + ")"

@@ -77,7 +77,8 @@ def nudge(store: Store, across: int, up: int, *, repeat: bool) -> None:
 
 
 def remove(store: Store, rows: Ints) -> None:
-    label, ids = "Remove point" if len(rows) == 1 else "Remove points", store.document.data.ids[rows]
+    verb, ids = "Exclude" if store.document.points.measured else "Remove", store.document.data.ids[rows]
+    label = f"{verb} point" if len(rows) == 1 else f"{verb} points"
     store.apply(label, lambda document: edits.remove_points(document, ids))
 
 

@@ -1,0 +1,90 @@
+"""Between the variables that are plotted and the inputs that a model gets.
+
+They differ where a category becomes indicators, and where terms share a column, as TV, radio and TV*radio do: those
+three inputs are plotted as two variables, so that the product moves with its factors.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.data.variable import Variable
+from regviz.expressions.evaluation import LOG_BASES, Operand, evaluate
+from regviz.expressions.tree import Call, Constant, Expression, Reference, references, rewritten
+
+
+@dataclass(frozen=True)
+class Design:
+    terms: tuple[Expression, ...]  # the numeric inputs, in terms of the variables
+    names: tuple[str, ...]  # of those
+    categories: tuple[int, ...]  # the variables whose indicators follow them
+
+    @property
+    def plots_terms(self) -> bool:
+        """Whether each numeric input is the variable in the same place."""
+        return all(term == Reference(index) for index, term in enumerate(self.terms))
+
+    def input_names(self, variables: Sequence[Variable]) -> tuple[str, ...]:
+        chosen = (variables[index] for index in self.categories)
+        return *self.names, *(f"{v.name} = {level}" for v in chosen for level in (v.levels or ())[1:])
+
+    def indicators(self, places: Floats, variables: Sequence[Variable]) -> list[Floats]:
+        """One for each level but the first."""
+        counts = {index: len(variables[index].levels or ()) for index in self.categories}
+        return [
+            (_nearest_level(places[:, index], count) == level).astype(np.float64)
+            for index, count in counts.items()
+            for level in range(1, count)
+        ]
+
+    def inputs(self, places: Floats, variables: Sequence[Variable]) -> Floats:
+        """NaN where a term has no value, as log(x) has none left of 0."""
+
+        def operand(index: int) -> Operand:
+            variable, values = variables[index], places[:, index]
+            if variable.levels is not None:
+                values = _nearest_level(values, len(variable.levels))
+            return Operand(values, variable.levels, variable.is_date, variable.name)
+
+        terms = [evaluate(term, operand).values for term in self.terms]
+        inputs = np.column_stack([*terms, *self.indicators(places, variables)])
+        return np.where(np.abs(inputs) <= LARGEST_VALUE, inputs, np.nan)
+
+
+def logged_column(expression: Expression) -> tuple[int, float] | None:
+    """The column and the base, if the expression is a column's logarithm."""
+    match expression:
+        case Call(function, (Reference(index),)) if function in LOG_BASES:
+            return index, LOG_BASES[function]
+    return None
+
+
+def plotted(terms: Sequence[Expression]) -> tuple[Expression, ...]:
+    """A term that has its columns to itself; and each shared column, or its logarithm if only that is a term."""
+    uses = Counter(column for term in terms for column in references(term))
+    logs = {logged[0]: term for term in terms if (logged := logged_column(term))}
+    variables: list[Expression] = []
+    for term in terms:
+        if all(uses[column] == 1 for column in references(term)):
+            variables.append(term)
+        else:
+            plain = map(Reference, references(term))
+            variables += [column if column in terms else logs.get(column.index, column) for column in plain]
+    return tuple(dict.fromkeys(variables))
+
+
+def in_terms_of(variables: Sequence[Expression], term: Expression) -> Expression:
+    """A term over columns as one over the plotted variables."""
+    forms: dict[Expression, Expression] = {}
+    for index, variable in enumerate(variables):
+        forms[variable] = Reference(index)
+        if logged := logged_column(variable):
+            forms[Reference(logged[0])] = Call("^", (Constant(logged[1]), Reference(index)))
+    return rewritten(term, forms.get)
+
+
+def _nearest_level(values: Floats, count: int) -> Floats:
+    return np.clip(np.rint(values), 0, max(count - 1, 0))
