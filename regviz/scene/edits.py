@@ -32,6 +32,10 @@ def values_of(data: Sample, ids: Ints) -> Floats:
 
 
 def move_points(document: Document, ids: Ints, rows: Floats) -> Document:
+    """A point that has gone is passed over."""
+    if len(present := document.data.rows_of(ids)) < len(ids):
+        kept = np.isin(ids, document.data.ids[present])
+        ids, rows = ids[kept], rows[kept]
     moved = document.points.moved(ids, rows)
     return document if moved is document.points else replace(document, points=moved)
 

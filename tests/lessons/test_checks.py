@@ -58,7 +58,7 @@ def test_a_sketch_of_a_sloping_fit_is_not_told_that_it_slopes():
 def test_a_question_cannot_be_passed_by_changing_it():
     level = drawing([0, 6], [7 / 3, 7 / 3])
     assert "about this model" in verdict(SKETCH, lambda d: level(edits.set_parameter(d, "k", 3)))
-    assert "own points" in verdict(SKETCH, lambda d: level(edits.remove_points(d, np.array([0, 2]))))
+    assert "own points" in verdict(SKETCH, lambda d: level(edits.remove_points(d, d.data.ids[[0, 2]])))
     assert "own points" in verdict(ADJUST, lambda d: adding((0, 0))(edits.set_parameter(d, "k", 3)))
     assert "about this model" in verdict(ADJUST, lambda d: edits.choose_model(d, "kernel"))
 
@@ -68,7 +68,7 @@ def test_placing_points():
     assert verdict(PLACE, adding((5, 5), (3, 3.3))) == "There is no point at (3, 3) yet."
     assert verdict(PLACE, adding((3.1, 2.9), (5, 5.15))) == ""
     assert "1 point too many" in verdict(PLACE, adding((3, 3), (5, 5), (5, 5)))
-    moved = lambda d: edits.move_points(adding((3, 3))(d), np.array([2]), np.array([[5.0, 5.0]]))  # noqa: E731
+    moved = lambda d: edits.move_points(adding((3, 3))(d), d.data.ids[[2]], np.array([[5.0, 5.0]]))  # noqa: E731
     assert "has moved or gone" in verdict(PLACE, moved)
 
 

@@ -67,6 +67,14 @@ def test_points_keep_their_folds_and_a_new_one_joins_the_smallest():
     assert edits.add_points(document, np.array([[9.0, 9]])).partition.labels.tolist() == [0, 0, 1, 2, 2, 1]
 
 
+def test_moving_a_point_that_has_gone_never_moves_its_neighbour():
+    ids = (start := squares().document).data.ids
+    document = edits.remove_points(start, ids[[1, 5]])
+    assert edits.move_points(document, ids[[1]], np.array([[9.0, 9]])) is document
+    moved = edits.move_points(document, ids[[1, 3, 5]], np.array([[7.0, -7], [8, -8], [9, -9]]))
+    assert moved.data.y.tolist() == [0, 4, -8, 16]
+
+
 def test_folds_in_time_follow_a_point_that_moves():
     document = squares(4, scheme=regviz.Forward(3)).document
     moved = edits.move_points(document, document.data.ids[:1], np.array([[9.0, 0]]))
