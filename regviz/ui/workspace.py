@@ -63,13 +63,9 @@ class Workspace(QWidget):
         self._store.look(panels=self._usual(workspace), maximised=None, stage="canvas")
 
     def _usual(self, workspace: str) -> tuple[str, ...]:
-        """Those last shown there. Under Data, a table has no use for the generator, nor other points for its panel."""
-        panels = self._last_shown[workspace]
-        return (
-            (panels[0], "table" if self._store.document.points.measured else "generator")
-            if workspace == "data"
-            else panels
-        )
+        """Those last shown there. Under Data, a table has its own panel in place of the generator."""
+        panels, lower = self._last_shown[workspace], "table" if self._store.document.points.measured else "generator"
+        return (panels[0], lower) if workspace == "data" else panels
 
     def reveal(self, name: str) -> None:
         """Show a panel in its own workspace."""

@@ -14,7 +14,7 @@ from regviz.models.traits import MOST_INPUTS
 from regviz.optimise.settings import Optimiser
 from regviz.scene import edits, handiwork, scenes
 from regviz.scene.document import Origin
-from tests.scene.samples import ADVERTS, DAY, PRICE, SOLD, sales, squares, with_inputs
+from tests.scene.samples import ADVERTS, DAY, PRICE, SOLD, in_columns, sales, squares, with_inputs
 
 LINE = Sketch((0.0, 5.0), (1.0, 2.0))
 
@@ -65,6 +65,14 @@ def test_points_keep_their_folds_and_a_new_one_joins_the_smallest():
     document = squares().document
     document = edits.remove_points(document, document.data.ids[[2]])
     assert edits.add_points(document, np.array([[9.0, 9]])).partition.labels.tolist() == [0, 0, 1, 2, 2, 1]
+
+
+def test_moving_a_point_that_has_gone_never_moves_its_neighbour():
+    ids = (start := squares().document).data.ids
+    document = edits.remove_points(start, ids[[1, 5]])
+    assert edits.move_points(document, ids[[1]], np.array([[9.0, 9]])) is document
+    moved = edits.move_points(document, ids[[1, 3, 5]], np.array([[7.0, -7], [8, -8], [9, -9]]))
+    assert moved.data.y.tolist() == [0, 4, -8, 16]
 
 
 def test_folds_in_time_follow_a_point_that_moves():
@@ -121,23 +129,23 @@ def test_other_columns_keep_each_rows_edits_and_fold():
     document = sales(ADVERTS).document
     document = edits.remove_points(document, document.data.ids[:1])
     document = edits.move_points(document, document.data.ids[:1], np.array([[300.0, 99]]))
-    priced = edits.choose_columns(document, [PRICE], SOLD)
+    priced = in_columns(document, [PRICE], SOLD)
     assert priced.data.y.tolist() == [99, 35, 52, 36, 47, 27] and priced.skipped == 1
     assert "price" in priced.origin.notes[0] and priced.origin.title == document.origin.title
-    back = edits.choose_columns(priced, [ADVERTS], SOLD)
+    back = in_columns(priced, [ADVERTS], SOLD)
     assert rows_by_id(back) == rows_by_id(document) and back.origin.notes == ()
 
 
 def test_a_row_that_is_out_of_use_for_a_while_comes_back_to_its_fold():
     document = edits.set_scheme(sales(ADVERTS).document, regviz.KFold(2, seed=3))
-    priced = edits.choose_columns(document, [PRICE], SOLD)
+    priced = in_columns(document, [PRICE], SOLD)
     assert folds_by_id(priced).items() < folds_by_id(document).items()
     priced = edits.remove_points(priced, priced.data.ids[-2:])
-    assert folds_by_id(edits.choose_columns(priced, [ADVERTS], SOLD)).items() < folds_by_id(document).items()
+    assert folds_by_id(in_columns(priced, [ADVERTS], SOLD)).items() < folds_by_id(document).items()
 
 
 def test_other_columns_drop_what_was_placed_in_the_old_units():
-    switched = edits.choose_columns(marked(sales(PRICE).document), [ADVERTS], SOLD)
+    switched = in_columns(marked(sales(PRICE).document), [ADVERTS], SOLD)
     assert switched.model == regviz.RadialBasis(penalty=0.25)
     assert switched.compared == (edits.candidate(switched.model),)  # and not the row that was tuned
     assert (switched.pins, switched.hand, switched.sketch) == ((), None, Sketch())
@@ -146,21 +154,21 @@ def test_other_columns_drop_what_was_placed_in_the_old_units():
 
 def test_the_scheme_and_the_scaling_follow_the_columns_unless_they_were_chosen():
     document = edits.set_model(sales(PRICE).document, regviz.NearestNeighbors(k=2), "knn")
-    dated = edits.choose_columns(document, [DAY, PRICE], SOLD)
+    dated = in_columns(document, [DAY, PRICE], SOLD)
     assert (dated.scheme, dated.model) == (regviz.Forward(), regviz.NearestNeighbors(k=2, standardize=True))
-    back = edits.choose_columns(dated, [PRICE], SOLD)
+    back = in_columns(dated, [PRICE], SOLD)
     assert (back.scheme, back.model) == (regviz.KFold(), document.model)
     chosen = edits.set_scheme(edits.set_parameter(document, "standardize", True), regviz.KFold(3))
-    switched = edits.choose_columns(chosen, [DAY], SOLD)
+    switched = in_columns(chosen, [DAY], SOLD)
     assert (switched.scheme, switched.model) == (chosen.scheme, chosen.model)
 
 
 def test_only_more_inputs_can_change_the_kind_of_model():
     spline = edits.choose_model(sales(PRICE).document, "spline")
-    assert edits.choose_columns(spline, [ADVERTS], SOLD).model_name == "spline"
-    assert edits.choose_columns(spline, [PRICE, ADVERTS], SOLD).model_name == "ols"
+    assert in_columns(spline, [ADVERTS], SOLD).model_name == "spline"
+    assert in_columns(spline, [PRICE, ADVERTS], SOLD).model_name == "ols"
     cubic = edits.choose_model(sales(DAY, PRICE, ADVERTS).document, "polynomial")
-    assert edits.choose_columns(cubic, [PRICE, ADVERTS], SOLD).model_name == "polynomial"
+    assert in_columns(cubic, [PRICE, ADVERTS], SOLD).model_name == "polynomial"
 
 
 @pytest.mark.parametrize(
@@ -253,6 +261,6 @@ def test_only_what_was_made_by_hand_counts_as_a_loss(edit, lost):
 def test_a_switch_of_columns_knows_what_it_would_leave_behind():
     document = sales(PRICE, ADVERTS).document
     edited = edits.move_points(document, document.data.ids[:1], np.array([[9.0, 100, 31]]))
-    assert handiwork.edited_elsewhere(edited, edits.choose_columns(edited, [DAY], SOLD)) == ["price"]
-    assert handiwork.edited_elsewhere(edited, edits.choose_columns(edited, [PRICE], SOLD)) == []
+    assert handiwork.edited_elsewhere(edited, in_columns(edited, [DAY], SOLD)) == ["price"]
+    assert handiwork.edited_elsewhere(edited, in_columns(edited, [PRICE], SOLD)) == []
     assert handiwork.has_marks_on_columns(edits.pin(edited)) and not handiwork.has_marks_on_columns(edited)

@@ -11,6 +11,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from regviz.data.roles import Roles
 from regviz.optimise.settings import Optimiser
 from regviz.queries.query import Answers, Query
 from regviz.scene import edits, playback, scenes
@@ -22,7 +23,7 @@ from regviz.ui.state import engine as engines
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.work import Cancelled, Job, checkpoint, steps
-from tests.scene.samples import ADVERTS, PRICE, SOLD, sales
+from tests.scene.samples import ADVERTS, PRICE, SOLD, in_columns, sales
 
 
 @dataclass(eq=False)
@@ -146,12 +147,12 @@ def test_the_last_answer_stands_in_until_the_next_is_ready(kind, store, engine, 
 
 
 def other_columns(store):
-    scene = scenes.with_columns(store.scene, [PRICE], SOLD)
+    scene = scenes.with_roles(store.scene, Roles.of_columns(PRICE, SOLD))
     store.put(scene.document, scene.view)
 
 
 def other_output(store):
-    store.apply("Columns", lambda document: edits.choose_columns(document, [ADVERTS], PRICE))
+    store.apply("Columns", lambda document: in_columns(document, [ADVERTS], PRICE))
 
 
 def other_table(store):
