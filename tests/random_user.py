@@ -29,13 +29,17 @@ from PySide6.QtWidgets import (
 import regviz
 from regviz import text
 from regviz.data.sample import Sample
+from regviz.data.tables import read_pasted
 from regviz.scene import scenes
 from regviz.ui.app import application
+from regviz.ui.columns.section import RoleBox
 from regviz.ui.widgets.plot import Plot
+from regviz.validation.levels import folds_with_unseen
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 
 TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",
-         "1,2", "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0")  # fmt: skip
+         "1,2", "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0",
+         "line > 3", "g == 'p'", "log(a)", "a*b", "p")  # fmt: skip
 KEYS = (
     "Left",
     "Right",
@@ -66,6 +70,21 @@ def awkward_points(rng):
     return Sample.of(np.column_stack([column() for _ in range(inputs)]), column())
 
 
+def awkward_table(rng):
+    cells = {
+        "a": "1 2 3 5.5 8",
+        "b": "0 -1 2 7 NA",
+        "g": "p q q <b>& NA",
+        "d": "2020-01-05 2021-03-04",
+        "y": "1 4 2.5 9",
+    }
+    rows = ([rng.choice(own.split()) for own in cells.values()] for _ in range(rng.choice((2, 5, 30))))
+    inputs = rng.sample(["a", "b", "g", "d", "log(a)", "a*b", "sqrt(b)", "a*(g == 'q')"], rng.choice((1, 1, 2, 3)))
+    roles = {"where": "b >= 0", "group": "g", "label": "g", rng.choice(("test", "folds")): "a > 2"}
+    table = read_pasted("\n".join(map("\t".join, (cells, *rows))))
+    return table, inputs, rng.choice(("y", "log(y)")), {role: e for role, e in roles.items() if rng.random() < 0.3}
+
+
 class RandomUser:
     def __init__(self, app, seed, folder, patience=float("inf")):
         """With little patience, edits also land while work is in progress, but a run no longer repeats exactly."""
@@ -78,7 +97,8 @@ class RandomUser:
 
     def act(self):
         moves = {self.command: 24, self.gesture: 24, self.button: 16, self.slider: 10, self.picker: 12, self.keys: 6,
-                 self.typing: 4, self.row: 2, self.resize: 0.5, self.awkward: 1.5, self.interrupt: 2}  # fmt: skip
+                 self.typing: 4, self.row: 2, self.resize: 0.5, self.awkward: 1.5, self.table: 1.5,
+                 self.interrupt: 2}  # fmt: skip
         (move,) = self.rng.choices(list(moves), list(moves.values()))
         self.trail = [*self.trail[-20:], (move.__name__, move())]
         self.app.settle()
@@ -98,8 +118,9 @@ class RandomUser:
         model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
         train = np.ones(len(y), bool) if document.partition.test_set is None else document.partition.labels < 0
         folds = document.scheme if document.partition.forward else folds
-        if document.partition.forward and document.data.date_input:
-            return  # a plain array does not say which input is the date
+        data, partition, model = document.data, document.partition, model.with_indicators(document.data.indicators)
+        if (partition.forward and (data.date_input or data.design)) or folds_with_unseen(data, partition):
+            return  # a plain array does not say which input is the date, or a category
         fresh = {
             scores.train: lambda: model.resolve(x).fit(x[train], y[train]).train_mse,
             scores.held: lambda: regviz.cross_validate(model, x, y, folds).mse,
@@ -173,6 +194,8 @@ class RandomUser:
         if (picker := self._any(QComboBox)) is None or not picker.count():
             return None
         name, index = picker.accessibleName(), self.rng.randrange(picker.count())
+        if isinstance(picker, RoleBox):
+            picker.showPopup()
         if picker.model().flags(picker.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
             picker.setCurrentIndex(index)
         return name, index
@@ -202,6 +225,13 @@ class RandomUser:
         data = awkward_points(self.rng)
         self.app.store.open("Open", scenes.with_data(self.app.store.scene, data))
         return data.x.tolist(), data.y.tolist()
+
+    def table(self):
+        table, inputs, output, roles = awkward_table(self.rng)
+        with self.app.store.telling_refusals():
+            document = regviz.analyse(table, inputs, output, **roles).scene.document
+            self.app.store.open("Open", scenes.with_points(self.app.store.scene, document.points, document.origin))
+        return inputs, output, roles
 
     def _any(self, kind, prefer=None):
         found = [w for w in self.app.window.findChildren(kind) if w.isEnabled() and not w.visibleRegion().isEmpty()]
@@ -251,6 +281,8 @@ class RandomUser:
         """Close what would otherwise sit between the user and the window."""
         while popup := QApplication.activePopupWidget():
             popup.close()
+            if isinstance(popup, QMenu) and popup.objectName() == "pop-up":
+                self._trigger(popup.menuAction())
         for dialog in self.app.window.findChildren(QDialog):
             if dialog.isVisible() and (dialog.isModal() or self.rng.random() < 0.2):
                 dialog.reject()

@@ -32,7 +32,7 @@ class RowTable:
         self.editable = [] if only_out else in_use  # the places in the frame of the first columns
         status = "Why" if only_out else "Fold"
         self.headings = [status if column is None else column.variable.name for column in self._columns]
-        self.weights = [min(max(len(heading) / 11, 1), 2) for heading in self.headings]
+        self.weights = [min(max(len(heading) / 13, 1), 2) for heading in self.headings]
         self.weights[self._columns.index(None)] = 2.2 if only_out else 0.5 if self._used.all() else 0.8
 
     def row_name(self, place: int) -> str:

@@ -45,7 +45,8 @@ class BasisShown(OnData, Query[BasisCurves | None]):
         positions, at = self.line.defined(self.line.positions(480), self.data)
         with np.errstate(all="ignore"):
             functions = expansion.design(at)[:, :MOST_FUNCTIONS_DRAWN].copy()
-        return BasisCurves(positions, functions, fit.evaluate(at), expansion, self.handles(ask))
+        handles = None if self.data.inputs[self.line.axis].levels else self.handles(ask)
+        return BasisCurves(positions, functions, fit.evaluate(at), expansion, handles)
 
 
 @dataclass(frozen=True, eq=False)

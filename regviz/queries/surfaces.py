@@ -108,4 +108,4 @@ class Placed(OnData, Query[Handles | None]):
     """The centres in force."""
 
     def run(self, ask: Ask) -> Handles | None:
-        return self.handles(ask)
+        return self.handles(ask) if self.data.design is None else None  # a map may have a category along it

@@ -108,7 +108,7 @@ def legible(picture):
         assert all(ROLE.fullmatch(part.colour) for part in (*marks, *chart.figure.legend, *picture.phrases))
         for swatch in chart.figure.legend:
             looks = {look_of(mark) for mark in marks if mark.colour == swatch.colour}
-            assert swatch.label and (swatch.look in looks or not looks), (swatch, looks)
+            assert swatch.label and (swatch.look in looks or not looks or swatch.colour == "paper"), (swatch, looks)
     words = [picture.title, picture.caption, *(phrase.words for phrase in picture.phrases)]
     assert picture.title and not re.search(
         r"\b(nan|None)\b", str(words + cells(picture.table) if picture.table else words)

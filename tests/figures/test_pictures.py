@@ -62,6 +62,7 @@ AWKWARD = {
     "one x": (np.full(5, 3.0), Y[:5]),
     "two inputs": (X2[:5], Y[:5]),
 }
+OF_TABLES = {"groups", "levels", "names", "card", "edited", "excluded"}
 MODELS = {"line": Linear(), "bumps": RadialBasis(count=2, penalty=0.1), "neighbours": NearestNeighbors(k=2)}
 
 
@@ -89,7 +90,7 @@ def test_every_layer_and_view_copes_with_awkward_points(points, model):
                 layer.draw(variant, Results({}, {}))  # as on screen, before any answer has come
                 hash(layer.drawn_from(variant, results))
                 seen.add(layer)
-    assert points != "two inputs" or seen == set(LAYERS)
+    assert points != "two inputs" or {layer.name for layer in set(LAYERS) - seen} == OF_TABLES
 
 
 @pytest.mark.parametrize("name", [name for name, home in PANELS.items() if home.pictured])

@@ -10,6 +10,7 @@ from regviz.data.examples import EXAMPLES
 from regviz.data.generators import Generator
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
+from regviz.expressions.tree import Reference
 from regviz.models.traits import MOST_INPUTS
 from regviz.optimise.settings import Optimiser
 from regviz.scene import edits, handiwork, scenes
@@ -147,7 +148,8 @@ def test_a_row_that_is_out_of_use_for_a_while_comes_back_to_its_fold():
 def test_other_columns_drop_what_was_placed_in_the_old_units():
     switched = in_columns(marked(sales(PRICE).document), [ADVERTS], SOLD)
     assert switched.model == regviz.RadialBasis(penalty=0.25)
-    assert switched.compared == (edits.candidate(switched.model),)  # and not the row that was tuned
+    assert [row.inputs for row in switched.compared] == [(Reference(PRICE),)] * 2
+    assert [row.tuned for row in in_columns(switched, [ADVERTS], DAY).compared] == [False]
     assert (switched.pins, switched.hand, switched.sketch) == ((), None, Sketch())
     assert switched.optimiser == Optimiser("stochastic")
 

@@ -14,7 +14,7 @@ from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.likelihood.settings import Coin, Gaussian
 from regviz.optimise.settings import Optimiser
-from regviz.scene import edits, files, scenes, schema
+from regviz.scene import columns, edits, files, scenes, schema
 from regviz.scene.document import Document, Origin
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import BasisSettings
@@ -35,7 +35,8 @@ def full_scene():
     document = edits.set_model(document, regviz.NearestNeighbors(k=2), "knn")
     document = edits.set_model(edits.set_scheme(document, regviz.KFold(3, seed=7)), regviz.Linear(penalty=4), "ridge")
     document = replace(
-        edits.pin(document),
+        columns.keeping_columns(edits.pin(document), True),
+        locked=True,
         generator=Generator("saddle", 9, 0.1, seed=5),
         origin=Origin("Sales", "The till", ("A note.",), 2),
         compared=(edits.candidate(regviz.Linear()), edits.candidate(regviz.NearestNeighbors(k=3), tuned=True)),
@@ -137,7 +138,7 @@ def test_roles_pick_from_the_columns(tmp_path):
     ("fault", "words"),
     [
         ({"colour": "red"}, "unknown field `colour`"),
-        ({"columns": [X]}, "length >= 2"),
+        ({"columns": [X]}, "at least one column"),
         ({"columns": [X, Y | {"values": [1]}]}, "differ in length"),
         ({"columns": [X, Y | {"values": [1] * 4}]}, "differ in length"),
         ({"columns": [X, Y | {"edited": [[2, 2]]}]}, "marks a row"),
@@ -147,7 +148,7 @@ def test_roles_pick_from_the_columns(tmp_path):
         ({"lines": [[2, 2]]}, "lines differ"),
         ({"lines": [[2, 4]]}, "lines differ"),
         ({"roles": {"inputs": [2], "output": 1}}, "among the columns"),
-        ({"roles": {"inputs": [], "output": 1}}, "among the columns"),
+        ({"roles": {"inputs": [], "output": 1}}, "length >= 1"),
         ({"roles": {"inputs": [1], "output": 1}}, "predict itself"),
         ({"generator": {"settings": {"shape": "plane"}}}, "number of inputs"),
         ({"columns": [X, X, Y], "generator": {"settings": {}}}, "number of inputs"),

@@ -28,7 +28,7 @@ def switch(app, *answers):
 
 
 def folds_by_line(document):
-    lines = document.points.frame.lines[document.points.roles.rows(document.points.frame)]
+    lines = document.points.frame.lines[document.points.usage.rows]
     return dict(zip(lines.tolist(), document.partition.labels.tolist(), strict=True))
 
 
@@ -48,6 +48,7 @@ def test_other_columns_keep_deletions_folds_and_the_file(app, home):
 
 
 def test_an_edit_stays_in_its_column_and_leaving_that_column_is_asked_about(app):
+    app.run("unlock")
     app.type(app.panel("points").entry, "40; 41")
     switch(app, choosing("y", "b"), "Cancel")
     assert app.document.data.input_names == ("a",)
@@ -66,6 +67,8 @@ def test_the_selection_follows_its_points_through_undo(app):
 
 
 def test_an_open_cell_editor_never_writes_to_another_point(app):
+    app.store.open("Open", scenes.with_data(app.store.scene, app.document.data))  # no table, so rows can go
+    app.settle()
     app.click(1, 2)
     app.keys("Delete")
     table = app.panel("points").table

@@ -73,7 +73,11 @@ class PointNames(Layer):
         x, y = shown(points.sample, view)
         across, up = ((at - low) / (high - low) for at, (low, high) in ((x, view.x_range), (y, view.y_range)))
         rows, marks = np.arange(points.frame.n)[points.usage.rows], []
+        along = np.linspace(0, 1, 60)  # most fits run near the trend, and do so whatever their sliders say
+        slope = np.cov(across, up, bias=True)[0, 1] / (across.var() or 1) if view.shows_output else 0.0
+        trend = up.mean() + slope * (along - across.mean()) if view.shows_output else along - 9
         taken = np.column_stack((across, across, up, up)) + np.array([-0.008, 0.008, -0.012, 0.012])
+        taken = np.vstack((taken, np.column_stack((along, along, trend, trend))))
         for point in np.argsort(-np.hypot(across - np.median(across), up - np.median(up)), kind="stable").tolist():
             name = points.usage.cell(points.roles.label, rows[point])[:30]
             for side in (1, -1) if name else ():

@@ -170,7 +170,7 @@ class ImportPreview(QDialog):
         columns = columns or table.likely_columns()
         with QSignalBlocker(self.inputs):
             self.inputs.clear()
-            for index in numeric or range(len(table.names)):
+            for index in range(len(table.names)):  # text is a category
                 item = QListWidgetItem(table.names[index], self.inputs)
                 item.setData(Qt.ItemDataRole.UserRole, index)
                 item.setCheckState(Qt.CheckState.Checked if index in columns[:-1] else Qt.CheckState.Unchecked)
@@ -191,7 +191,7 @@ class ImportPreview(QDialog):
         self.cells.viewport().update()
         try:
             if table is None or not columns:
-                raise InputError("Tick an input, and choose an output. Both must hold numbers or dates.")
+                raise InputError("Tick an input, and choose an output that holds numbers or dates.")
             self.chosen = points, origin = run_task(
                 self, "Reading the columns", lambda: chosen_columns(table, columns[:-1], columns[-1])
             )

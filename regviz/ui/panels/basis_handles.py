@@ -71,7 +71,9 @@ class HandleRail:
         self._last = index
 
         def move(to: Touch) -> None:
-            position = np.array(store.view.held[:-1] if index is None else handles.positions[index])
+            position = np.array(
+                store.view.held[: handles.positions.shape[1]] if index is None else handles.positions[index]
+            )
             position[axis] = settled(store.state, (to.x, 0))[0]
             if index is None:
                 gesture.preview(lambda document: handle_edits.added(document, handles, position))
