@@ -60,12 +60,17 @@ class Workspace(QWidget):
         self._follow_view()
 
     def switch_to(self, workspace: str) -> None:
-        self._store.look(panels=self._last_shown[workspace], maximised=None, stage="canvas")
+        self._store.look(panels=self._usual(workspace), maximised=None, stage="canvas")
+
+    def _usual(self, workspace: str) -> tuple[str, ...]:
+        """Those last shown there. Under Data, a table has its own panel in place of the generator."""
+        panels, lower = self._last_shown[workspace], "table" if self._store.document.points.measured else "generator"
+        return (panels[0], lower) if workspace == "data" else panels
 
     def reveal(self, name: str) -> None:
         """Show a panel in its own workspace."""
         home = PANELS[name]
-        panels = list(self._last_shown[home.workspace])
+        panels = list(self._usual(home.workspace))
         panels[home.slot] = name
         self._store.look(panels=tuple(panels), maximised=None, stage="canvas")
 

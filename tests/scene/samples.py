@@ -1,12 +1,13 @@
 import json
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
 import regviz
+from regviz.data.roles import Roles
 from regviz.data.sample import Sample
 from regviz.data.tables import read_pasted
-from regviz.scene import files, scenes
+from regviz.scene import columns, files, scenes
 from regviz.scene.points import Points
 
 SHOP, DAY, PRICE, ADVERTS, SOLD = range(5)
@@ -24,7 +25,12 @@ Hal,2024-01-08,4.0,800,27
 
 def sales(*inputs, output=SOLD):
     """An imported table of eight rows, the third of which has no price."""
-    return scenes.with_points(scenes.blank(), *scenes.chosen_columns(read_pasted(SALES), inputs, output))
+    scene = scenes.with_points(scenes.blank(), *scenes.chosen_columns(read_pasted(SALES), inputs, output))
+    return replace(scene, document=replace(scene.document, locked=False))
+
+
+def in_columns(document, inputs, output):
+    return columns.with_roles(document, Roles.of_columns(*inputs, output))
 
 
 def squares(n=6, model=None, scheme=None):

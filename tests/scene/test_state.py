@@ -9,7 +9,7 @@ from regviz.scene import edits, modes, playback
 from regviz.scene.settings import HandSettings
 from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT, FOLDS, TRACKS, Timeline
-from tests.scene.samples import ADVERTS, PRICE, SOLD, sales, squares, with_inputs
+from tests.scene.samples import ADVERTS, PRICE, SOLD, in_columns, sales, squares, with_inputs
 
 
 def showing(*panels):
@@ -31,7 +31,7 @@ def test_the_selection_stays_on_its_points_and_loses_those_that_go():
     ids = state.document.data.ids
     state = state.pointing(selection=ids[[1, 2, 4]])
     assert after(state, edits.remove_points(state.document, ids[:1])).selected.tolist() == [0, 1, 3]
-    priced = after(state, edits.choose_columns(state.document, [PRICE], SOLD))
+    priced = after(state, in_columns(state.document, [PRICE], SOLD))
     assert priced.pointer.selection.tolist() == ids[[1, 4]].tolist()
     assert not len(after(state, squares().document).pointer.selection)
     assert not len(state.pointing(selection=squares().document.data.ids).following(state).pointer.selection)
