@@ -45,12 +45,12 @@ def test_only_the_chosen_columns_skip_refuse_or_ask():
     ("text", "message"),
     [
         ("a,b\n1,2\n1e101,3\n", "'1e101' in column 'a' on line 3"),
-        ("a,b\nAl,2\nBo,3\n", "Column 'a' holds no numbers or dates, but text such as 'Al'"),
+        ("a,b\n2,Al\n3,Bo\n", "Column 'b' holds no numbers or dates, but text such as 'Al'"),
         ("a,b\n1,\n,3\n", "No row has a value in each of 'a', 'b'"),
         ("a,b\n", "no rows of data"),
         (" \n\n", "is empty"),
         ("<html><table><tr><td>1,2", "HTML"),
-        ("a,b\n" + "1" * 60_000 + ",2\n", "too large"),
+        ("a,b\n1,1\n2,2\n" + "1" * 60_000 + ",2\n", "too large"),
     ],
 )
 def test_refusals(text, message):
@@ -68,14 +68,14 @@ def test_totals_with_no_label_are_kept_with_a_note_but_a_doubling_series_gets_no
     totals, doubling = (
         read_pasted(text).select([0], 1) for text in ("a,b\n1,5\n2,6\n3,7\n4,8\n10,26", "a,b\n1,1\n1,1\n2,2\n4,4\n8,8")
     )
-    assert (totals.data.n, doubling.data.n, doubling.notes) == (5, 5, ()) and "Line 6" in totals.notes[0]
+    assert (totals.data.n, doubling.data.n, doubling.notes) == (5, 5, ()) and "line 6" in totals.notes[0]
 
 
 def test_what_is_left_out_or_rescaled_is_said():
     notes = read_pasted("who,a,b\nAl,1,5%\nBo,2,6%\nTotal,3,11%\nSource: me\n").select([1], 2).notes
     assert notes == (
-        "Left out 1 summary row, from line 4.",
         "Left out 1 footer line, from line 5.",
+        "Excluded line 4: total or mean of the rows above.",
         "Column 'b' holds percentages, read as fractions: 10% is 0.1.",
     )
 
@@ -134,7 +134,16 @@ def test_overrides(tmp_path):
 
 @pytest.mark.parametrize(
     "option",
-    [{"header_row": -1}, {"separator": "::"}, {"decimal": ";"}, {"date_order": "dym"}, {"encoding": "hex"}],
+    [
+        {"header_row": -1},
+        {"separator": "::"},
+        {"decimal": ";"},
+        {"date_order": "dym"},
+        {"encoding": "hex"},
+        {"table": 0},
+        {"clock": "s"},
+        {"surplus": "no"},
+    ],
 )
 def test_bad_overrides(option):
     with pytest.raises(InputError, match=str(*option.values())):

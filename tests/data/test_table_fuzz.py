@@ -1,13 +1,17 @@
 """Whatever the input, it loads or gets an InputError."""
 
+import csv
+import io
 import random
 from collections import Counter
 
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from regviz.data.tables import ReadOptions, read_table
+from regviz.data.tables.delimited import Text
+from regviz.data.tables.grid import Grid
 from regviz.data.tables.numbers import read_number, read_numbers
 from regviz.errors import InputError
 from tests.data.test_table_kinds import NAMED, PLAIN
@@ -15,7 +19,7 @@ from tests.data.test_workbooks import SHEETS, WRITERS
 
 PIECES = [
     *(piece.encode() for piece in "\n\n\r\t,,;;| \"'#%$()-.:*_\f\0e0119é²٣"),
-    *b"NA inf 1e999 1.234 1,234 01/02/03 2024-13-01 0000-01-01 25:61 Total sep=; \xff \xff\xfe".split(),
+    *b"NA inf 1e999 1.234 1,234 01/02/03 2024-13-01 0000-01-01 25:61 Total Mean kg 999 sep=; \xff \xff\xfe".split(),
 ]
 OPTIONS = [
     *[ReadOptions()] * 10,
@@ -23,6 +27,9 @@ OPTIONS = [
     *(ReadOptions(separator=mark) for mark in ("space", "tab", ".")),
     ReadOptions(decimal=",", date_order="ymd"),
     ReadOptions(encoding="utf-16"),
+    ReadOptions(table=2),
+    ReadOptions(clock="m:ss", unit="any"),
+    *(ReadOptions(surplus=way) for way in ("decimals", "thousands", "row-names", "extra")),
 ]
 
 
@@ -34,7 +41,7 @@ def outcome(path, options):
         selection = table.select(*(table.default_columns() or ([0], len(table.names) - 1)))
     except InputError:
         return "refused"
-    assert selection.data.n + selection.skipped == table.rows
+    assert selection.data.n + selection.skipped + selection.excluded == table.rows
     assert np.isfinite(selection.data.x).all() and np.isfinite(selection.data.y).all()
     return "loaded"
 
@@ -73,13 +80,19 @@ def test_spoilt_workbooks(tmp_path):
     assert min(outcomes["loaded"], outcomes["refused"]) > 5
 
 
-@settings(max_examples=100)
-@given(
-    st.lists(
-        st.from_regex(r" ?\$?-?[1-9][0-9]{0,3}([.,]([0-9]{3}|[0-9]{1,4})){0,2}(e1|%)? ?", fullmatch=True),
-        min_size=1,
-        max_size=4,
-    )
-)
+WRITTEN = r" ?\$?[-+]?[0-9]{1,5}([.,]([0-9]{3}|[0-9]{0,4})){0,3}(e-?[0-9]{1,2}|%)?[ \t]?"
+
+
+@settings(max_examples=500)
+@example(["1000.000,000"])
+@example(["01.234", "1.e10", "-inf", "١.٢٣٤"])
+@given(st.lists(st.from_regex(WRITTEN, fullmatch=True) | st.text("0019.,-+e _", max_size=7), min_size=1, max_size=4))
 def test_the_quick_reading_of_numbers_agrees_with_the_careful_one(cells):
     np.testing.assert_array_equal(read_numbers("\n".join(cells)), [read_number(cell) for cell in cells])
+
+
+@given(st.lists(st.lists(st.text("a1 ,é", max_size=4), min_size=2, max_size=4), min_size=1, max_size=5), st.booleans())
+def test_rows_are_split_as_the_csv_module_wrote_them(rows, quote_all):
+    csv.writer(written := io.StringIO(), quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
+    grid = Grid(Text(written.getvalue().encode(), "utf-8", ReadOptions(separator=",")).blocks())
+    assert [grid.row(index) for index in range(len(grid))] == rows

@@ -1,5 +1,6 @@
 """Input past a limit is refused without the memory that it asks for."""
 
+import gzip
 import subprocess
 import sys
 import zipfile
@@ -53,7 +54,14 @@ def inflating(path):
         archive.filelist[0].file_size = 500_000_001
 
 
+def bomb(path):
+    with gzip.open(path, "wb", compresslevel=1) as file:
+        for _ in range(501):
+            file.write(bytes(10**6))
+
+
 CASES = {
+    "bomb.csv.gz": (bomb, "unpacked file is larger than the limit of 500 MB"),
     "large.csv": (sparse_file, "limit of 500 MB"),
     "long.csv": (lambda path: path.write_text("1,2\n" * 5_100_000), "limit of 5,000,000 rows"),
     "wide.csv": (lambda path: path.write_text(("1," * 5_000 + "1\n") * 3), "limit of 5,000 columns"),

@@ -31,25 +31,77 @@ CASES = {
     "values in a comment above": ("# site,51,4\n" + THREE, [1, 2, 3], None),
     "a row commented out": ("x,y\n1,3\n2,5\n#3,7\n4,9", [1, 2, 4], "Left out 1 row"),
     "Max": (THREE + "\nMax,4,9", [1, 2, 3, 4], None),
-    "Max over a total": (THREE + "Max,4,9\nTotal,10,24", [1, 2, 3, 4], "1 summary row"),
-    "the maximum": (THREE + "\nMax,3,7", [1, 2, 3], "1 summary row"),
-    "statistics": (THREE + "Mean,2,5\nSD,1,2\nn,3,3", [1, 2, 3], "3 summary rows"),
-    "a company": (THREE + "Total,4,9", [1, 2, 3, 4], "do not sum up"),
-    "no median": (THREE + "Median,4,9", [1, 2, 3, 4], "do not sum up"),
+    "Max over a total": (THREE + "Max,4,9\nTotal,10,24", [1, 2, 3, 4], "Excluded line 6:"),
+    "the maximum": (THREE + "\nMax,3,7", [1, 2, 3, 3], "Kept line 6"),
+    "statistics": (THREE + "Mean,2,5\nSD,1,2\nn,3,3", [1, 2, 3], "Excluded line 6, line 7: statistic"),
+    "a company": (THREE + "Total,4,9", [1, 2, 3, 4], "Kept line 5"),
+    "no median": (THREE + "Median,4,9", [1, 2, 3, 4], "Kept line 5"),
     "a comma in the last text": ("x,y,note\n1,3,a\n2,5,rooms 3,4\n3,7,b", [1, 2, 3], None),
     "a comma before the values": ("note,x,y\na,1,3\nrooms 3,4,2,5\nb,3,7", [1, 3], "more values"),
-    "a total first": ("state,x,y\nTotal,6,15\nOhio,1,3\nIowa,2,5\nUtah,3,7", [1, 2, 3], "1 summary row"),
-    "group totals": (THREE + "Total,6,15\nDi,4,9\nEd,5,11\nTotal,9,20\nAll,15,35", [1, 2, 3, 4, 5], "3 summary"),
-    "a total with no label": (THREE + ",6,15", [1, 2, 3], "1 summary row"),
+    "a total first": (
+        "state,x,y\nTotal,6,15\nOhio,1,3\nIowa,2,5\nUtah,3,7",
+        [1, 2, 3],
+        "Excluded line 2: total or mean of the rows below",
+    ),
+    "group totals": (
+        THREE + "Total,6,15\nDi,4,9\nEd,5,11\nTotal,9,20\nAll,15,35",
+        [1, 2, 3, 4, 5],
+        "line 5, line 8, line 9",
+    ),
+    "a total with no label": (THREE + ",6,15", [1, 2, 3], "Excluded line 5:"),
     "a row with no label": (THREE + ",6,6", [1, 2, 3, 6], None),
-    "a rounded total": ("n,x,y\na,1.2,33\nb,2.4,33\nc,3.1,33\nTotal,6.8,100", [1.2, 2.4, 3.1], "1 summary row"),
-    "a total beside a rate": (THREE + "Total,6,5.7", [1, 2, 3], "1 summary row"),
-    "a total of one column": (THREE + "Total,,15", [1, 2, 3], "1 summary row"),
-    "another table": ("x,y\n1,3\n2,5\n3,7\n\nsensor,offline\n5,11\n6,13", [1, 2, 3], "line 6: 3 rows"),
+    "a rounded total": ("n,x,y\na,1.2,33\nb,2.4,33\nc,3.1,33\nTotal,6.8,100", [1.2, 2.4, 3.1], "Excluded line 5:"),
+    "a total beside a rate": (THREE + "Total,6,5.7", [1, 2, 3], "Excluded line 5:"),
+    "a total of one column": (THREE + "Total,,15", [1, 2, 3], "Excluded line 5:"),
+    "another table": ("x,y\n1,3\n2,5\n3,7\n\nsensor,offline\n1,11\n2,13", [1, 2, 3], "line 6, pass --table 2"),
     "nines in a series": ("x,y\n-999,1\n1,2\n1001,3\n2001,4", [-999, 1, 1001, 2001], "read as a value"),
     "nines among losses": ("x,y\n-999,1\n-500,2\n-400,3\n-300,4", [-999, -500, -400, -300], "read as a value"),
     "nines repeated": ("x,y\n-999,1\n1,2\n1001,3\n2001,4\n-999,5", [1, 1001, 2001], "missing"),
     "nines that are meant": ("x,y\n-999e0,1\n1,2\n2,3\n3,4", [-999, 1, 2, 3], None),
+    "a total in the middle": (THREE + "Total,6,15\nDi,4,9\nEd,5,11", [1, 2, 3, 4, 5], "Excluded line 5:"),
+    "an answer that adds up": (THREE + "All,6,15\nDi,4,9\nEd,5,11", [1, 2, 3, 6, 4, 5], "Kept line 5"),
+    "an answer that adds up once": (
+        "k,x,y\nAverage,9,1\nGood,1,3\nPoor,3,7\nAverage,2,5",
+        [9, 1, 3, 2],
+        "Kept line 2, line 5",
+    ),
+    "an answer near the mean": ("k,x,y\na,1,2\nb,2,4\nc,5,5\nAverage,3,4", [1, 2, 5, 3], "Kept line 5"),
+    "the total of a longer list": (THREE + "Di,4,9\nEd,5,11\nTotal,90,98", [1, 2, 3, 4, 5, 90], "Kept line 7"),
+    "an unknown word for a total": (THREE + "Di,4,9\nWorld,10,24", [1, 2, 3, 4, 10], "Kept line 6"),
+    "an unknown word for a spread": (THREE + "Mean,2,5\nStreuung,1,2", [1, 2, 3], "line 6: statistic"),
+    "an unknown row under a mean": (THREE + "Mean,2,5\nTarget,9,9", [1, 2, 3, 9], "Kept line 6"),
+    "statistics over the mean": (THREE + "count,3,3\nmean,2,5\n25%,1.5,4", [1, 2, 3], "line 5, line 7: statistic"),
+    "a median under the mean": (THREE + "Di,10,9\nMean,4,6\nMedian,2.5,6\nCV,1,0.4", [1, 2, 3, 10], "line 6, line 7"),
+    "statistics of each group": (
+        THREE + "Mean,2,5\nSD,1,2\nDi,4,9\nEd,6,13\nMean,5,11\nSD,1.41,2.83",
+        [1, 2, 3, 4, 6],
+        "line 6, line 10",
+    ),
+    "totals of two regions": (
+        THREE + "North total,6,15\nDi,4,9\nEd,5,11\nSouth total,9,20",
+        [1, 2, 3, 4, 5],
+        "line 5, line 8",
+    ),
+    "a total over each year": (
+        "t,sex,x,y\n1,Total,3,8\n1,M,1,3\n1,F,2,5\n2,Total,7,16\n2,M,3,7\n2,F,4,9",
+        [1, 2, 3, 4],
+        "rows below",
+    ),
+    "a quarter after a total": (
+        "q,x,y\nQ1,1,3\nQ2,2,5\nQ3,3,7\nQ4,4,9\nTotal,10,24\nQ1,5,11",
+        [1, 2, 3, 4, 5],
+        "Excluded line 6:",
+    ),
+    "a total with units": ("k,x,y\na,1,3 kg\nb,2,5 kg\nc,3,7 kg\nTotal,6,15 kg", [1, 2, 3], "Excluded line 5:"),
+    "a first row with no values": ("k,x,y\nZed,,\na,1,3\nb,2,5", [1, 2], "first on line 2"),
+    "a last row with no values": (THREE + "Di,,\nEd,sick,away", [1, 2, 3], "Skipped 2 rows"),
+    "a last row below the limit": ("x,y\n1,3\n2,5\ncontrol,<LOD", [1, 2], "Skipped 1 row"),
+    "words for values": (THREE + "Di,sick,away\nEd,2,4\nFay,4,8", [1, 2, 3, 2, 4], "Skipped 1 row"),
+    "an age of 99": ("x,y\n60,1\n62,2\n65,3\n99,4", [60, 62, 65, 99], None),
+    "a mark of 99": ("x,y\n1,1\n5,2\n3,3\n99,4", [1, 5, 3], "99 marks a missing value"),
+    "a price of 999": ("x,y\n199,1\n450,2\n600,3\n999,4", [199, 450, 600, 999], "read as a value"),
+    "codes at both ends": ("x,y\n1,1\n-99,2\n2,3\n99.99,4\n3,1", [1, 2, 3], "-99 marks"),
+    "a frost of -9": ("x,y\n2,1\n-9,2\n3,3\n5,4", [2, -9, 3, 5], None),
     "colour codes": ("x;y;note\n1;3;\x1b[1;31mhot\x1b[0m\n2;5;ok", [1, 2], None),
 }
 
@@ -93,3 +145,26 @@ def test_a_workbooks_numbers_settle_its_text(tmp_path):
     assert read(1125, 2125, "3.125", 4125) == 3125
     with pytest.raises(AmbiguousError):
         read(1, 2000, "3.125", 4)
+
+
+def test_excluded_rows_and_codes_keep_their_numbers():
+    table = read_pasted("x,y\n1,3\n2,-999\n3,7\n4,9\n")
+    assert table.read(1).tolist() == [3, -999, 7, 9] and table.missing_codes(1).tolist() == [0, 1, 0, 0]
+    table = read_pasted("x,y\n1,3\n2,5\nTotal,8\n")
+    assert (table.kinds, table.read(1).tolist(), table.missing_codes(1)) == (("number", "number"), [3, 5, 8], None)
+    assert [(reason, rows.tolist()) for reason, rows in table.left_out] == [("Total or mean of the rows above", [2])]
+
+
+def test_texts_are_sorted_and_only_na_and_nothing_are_missing():
+    cells = ["None", " b ", "NA", "", "'NA", "é", "b", "Z" * 50]
+    for rows in (cells, cells[:-1]):
+        levels, places = read_pasted("k,y\n" + "".join(f"{cell},1\n" for cell in rows)).texts(0)
+        assert list(levels) == sorted(set(levels))
+        found = [levels[int(place)] if place == place else None for place in places]
+        assert found == ["None", "b", None, None, "NA", "é", "b", "Z" * 50][: len(rows)]
+
+
+def test_notes_quote_no_column_but_those_chosen():
+    text = "Secret title\nwho,x,y\nSecret,1,3\nSecret total,5,5\nSecret,2,\n\nSecret 2\nwho,x,y\nSecret,1,1\n"
+    notes = read_pasted(text).notes_on([1, 2])
+    assert len(notes) == 3 and "secret" not in " ".join(notes).lower()

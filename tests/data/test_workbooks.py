@@ -91,7 +91,7 @@ def test_a_sheet_is_chosen_by_name_or_position(workbook):
 
 
 def test_the_content_decides_the_format(workbook):
-    assert read_table(workbook.rename(workbook.with_suffix(".csv"))).rows == 4
+    assert read_table(workbook.rename(workbook.with_suffix(".csv"))).rows == 5
 
 
 def test_a_workbook_cut_short_is_refused(workbook):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from regviz.data.tables.cells import Content, Row, content, typicality
 
@@ -11,6 +11,8 @@ Span = tuple[int, int]
 
 # A quoted cell, a date with its time, a word, or the stars that Fortran prints hard against a number.
 _WORD = re.compile(r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M\b)?|-?[\d.]+(?=\*{3})|\S+')
+_HAS_NUMBER = re.compile(r"(?<!\S)-?\.?\d")
+_HAS_MARK = re.compile("[#%/]")
 _COMMENT_MARK = re.compile(r"\s*(?:#+|%|//)(?=\s)")
 
 
@@ -29,11 +31,12 @@ class Ruler:
         counts = Counter(values)
         usual = max(counts, key=lambda count: typicality(counts[count], count), default=0)
         lines = [line for line, count in zip(sample, values, strict=True) if count == usual]
+        self._usual, self._other_width = usual, 0
         self.width = min(map(len, map(words, lines)), default=0)
         # Where blanks are the rule, the fuller lines below show where the columns are.
         first = values.index(usual) if values else 0
         lines += [line for line, count in zip(sample[first:], values[first:], strict=True) if count > usual]
-        self.spans = _spans(lines, {len(words(line)) for line in heading if not re.search(r"(?<!\S)-?\d", line)})
+        self.spans = _spans(lines, {len(words(line)) for line in heading if not _HAS_NUMBER.search(line)})
         padded = any("  " in line.expandtabs() for line in lines)
         if padded and len(self.spans) >= max(usual, 2) and all(self._fits(line, usual) for line in lines):
             self.width = len(self.spans)
@@ -44,7 +47,18 @@ class Ruler:
         """Whether no two values fall in one column. One may be part of a name, as in Route 66."""
         return list(map(content, self._placed(line))).count(Content.VALUE) >= max(values - 1, 1)
 
-    def split(self, line: str) -> Row:
+    def rows(self, lines: Sequence[str]) -> Iterator[Row]:
+        """Another table, under a header of its own, is not forced into these columns."""
+        for index, line in enumerate(lines):
+            cells = words(line)
+            if len(cells) > 1 and not _HAS_NUMBER.search(line):
+                below = [list(map(content, words(other))) for other in lines[index + 1 : index + 3]]
+                fits = all(len(row) == len(cells) and 1 < row.count(Content.VALUE) != self._usual for row in below)
+                self._other_width = len(cells) if fits and len(below) > 1 and len(cells) != self.width else 0
+            is_usual = len(cells) == self.width and not _HAS_MARK.search(line)
+            yield cells if is_usual or len(cells) == self._other_width else self._row(line)
+
+    def _row(self, line: str) -> Row:
         if mark := _COMMENT_MARK.match(line):  # perhaps a header, so the mark must not count as a word
             first, *rest = self._split(" " * mark.end() + line[mark.end() :]) or [""]
             return [f"{mark[0].strip()} {first}", *rest]

@@ -29,7 +29,9 @@ class Arff:
         self._lines = enumerate(io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace"), 1)
         self._names: Row = []
         self._zeros: Row = []  # what a sparse row leaves unsaid
-        for self.header_line, line in self._lines:
+        self.header_line = 0
+        for _, line in self._lines:
+            self.header_line += 1
             if line.strip().lower().startswith("@data"):
                 break
             if attribute := _ATTRIBUTE.match(line.strip()):

@@ -94,27 +94,23 @@ def _heads_other_rows(row: Row, header: Row, layout: Layout, above: list[Row], a
         return False
     if any(map(is_value, row)):
         return apart or headers.are_years(row[1 : filled(row)])
-    shape = {column for column, cell in enumerate(below[0]) if is_value(cell)}
-    seen = {column for other in above for column, cell in enumerate(other) if is_value(cell)}
-    narrower = filled(row) == max(map(filled, below)) < min(map(filled, above))
-    if narrower or not shape <= {*seen, *range(filled(row), layout.width), *layout.numeric}:
-        return True
     if [cell.casefold() for cell in row if cell] == [cell.casefold() for cell in header if cell]:
         return False
-    if any(name and name == cell for name, cell in zip(header, row, strict=False)):
+    shares_a_name = any(name and name == cell for name, cell in zip(header, row, strict=False))
+    if shares_a_name or min(filled(row), filled(below[0])) > layout.width:
         return True
     first = layout.numeric[0] if not above[-1][0].strip() else 0
-    if (
-        runs_on := _runs_on(_numbers(above, first, True), _numbers(below, first, True), _is_date(above[-1][first]))
-    ) is not None:
+    is_time = ":" in (last := "".join(above[-1][first : first + 1])) or read_date(last)[0] is not None
+    if (runs_on := _runs_on(_numbers(above, first, True), _numbers(below, first, True), is_time)) is not None:
         return not runs_on
+    seen = {column for other in above for column, cell in enumerate(other) if is_value(cell)}
+    if any(is_value(cell) and column not in {*seen, *layout.numeric} for column, cell in enumerate(below[0])):
+        return True
+    if filled(row) == max(map(filled, below)) < min(map(filled, above)):
+        return True
     # With no order to go by, words in place of values are a row of data, unless the values leap.
     leaps = (_leaps(_numbers(above, column), _numbers(below, column)) for column in layout.numeric)
     return apart or (len(layout.numeric) > 1 and any(leaps))
-
-
-def _is_date(cell: str) -> bool:
-    return read_date(cell)[0] is not None
 
 
 def _numbers(rows: list[Row], column: int, labels: bool = False) -> Floats:
@@ -130,8 +126,8 @@ def _numbers(rows: list[Row], column: int, labels: bool = False) -> Floats:
     return np.array([number for number in numbers if abs(number) < 1e100])
 
 
-def _runs_on(above: Floats, below: Floats, dates: bool) -> bool | None:
-    """Whether a column keeps its direction and its stride. None if it had none."""
+def _runs_on(above: Floats, below: Floats, is_time: bool) -> bool | None:
+    """Whether a column keeps its direction and, unless it is time, which may pause, its stride. None if it had none."""
     if not len(above) or not len(below):
         return None
     if len(above) == 1:
@@ -143,7 +139,7 @@ def _runs_on(above: Floats, below: Floats, dates: bool) -> bool | None:
     if onward[0] < 0 or (onward[0] == 0 and steps.all()):
         return False
     growth = (above[1:] / above[:-1]).min() if above.min() > 0 else 0  # of a series that multiplies
-    return dates or bool(
+    return is_time or bool(
         onward.max() <= 3 * np.abs(steps).max() or (growth > 1.5 and below[0] <= 2 * growth * above[-1])
     )
 

@@ -12,6 +12,7 @@ from regviz.data.tables.aligned import Ruler, words
 from regviz.data.tables.arff import is_arff
 from regviz.data.tables.cells import Content, Row, content
 from regviz.data.tables.grid import Block
+from regviz.data.tables.limits import SPARE_LINES, check_shape
 from regviz.data.tables.numbers import STORED
 from regviz.data.tables.options import ReadOptions
 from regviz.data.tables.units import is_quantity
@@ -58,6 +59,7 @@ class Text:
         self._size = len(data)
         self._has_strays = False
         self._stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+        check_shape(sum(data.count(b"\n", at, at + _CHUNK) for at in range(0, len(data), _CHUNK)) - SPARE_LINES)
         self._head = self._read().removeprefix("\ufeff")
         self.is_arff = is_arff(self._head)
         if re.match(r"\s*(?:<(?i:[?!]|html|table|meta|head)|\[?\s*\{\s*[\"\\]|%PDF)", self._head):
@@ -70,7 +72,10 @@ class Text:
         self._wrapping = next((w for w in _WRAPPINGS if 2 * sum(map(bool, map(w.match, sample))) > len(sample)), None)
         lines = list(map(self._unwrapped, lines))
         self.separator = options.delimiter or (declared[1] if declared else _separator(lines))
-        self.quotes_labels = 2 * sum(bool(_QUOTED_LABEL.match(line)) for line in sample) > len(sample)
+        # R quotes its row names but not its numbers, or sets its header in from them.
+        self.marks_row_names = 2 * sum(bool(_QUOTED_LABEL.match(line)) for line in sample) > len(sample)
+        if self.separator == " " and lines and lines[0].startswith("  "):
+            self.marks_row_names |= not any(line.startswith(" ") for line in lines[1:50])
         self._ruler = Ruler(_sample(lines), lines[:100]) if self.separator == " " else None
 
     def blocks(self) -> Iterator[Block]:
@@ -108,7 +113,7 @@ class Text:
             return block
         lines = chunk.split("\n")
         if self._ruler:
-            return Block.of(range(first_line, first_line + len(lines)), list(map(self._ruler.split, lines)))
+            return Block.of(range(first_line, first_line + len(lines)), list(self._ruler.rows(lines)))
         records, strays = _records(lines, self.separator)
         notes = [] if self._has_strays else [_STRAY.format(first_line + index) for index in strays[:1]]
         self._has_strays |= bool(strays)

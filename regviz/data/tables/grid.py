@@ -73,4 +73,4 @@ class Grid:
         if (total := int(sizes.sum())) > 50 * len(rows):  # an index for each byte would be too large
             return b"".join(self._text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True))[:-1].decode()
         places = np.repeat(ends - np.cumsum(sizes), sizes) + np.arange(total)
-        return np.frombuffer(self._text, np.uint8).take(places[:-1]).tobytes().decode()
+        return str(np.frombuffer(self._text, np.uint8).take(places[:-1]).tobytes(), "utf-8")

@@ -15,18 +15,17 @@ _MEAN = (
 )
 _SUBTOTAL = r"sub-? ?totals?|zwischensumme|sous-total"
 _STATISTIC = (
-    r"s\.?[de]\.?m?|st(?:an)?d?\.? ?(?:dev|err)\S*|std|standard.*|var(?:ian[cz]\w*)?|m(?:in|[aá]x)(?:im\w+)?|count|n"
-    r"|range|iqr|cv|rsd|mode|q[1-3]|\d+ ?%(?: ci)?|ci|.*quartile?|.*percentile|skew\w*|kurtosis|σ|anzahl|spannweite"
+    r"s\.?[de]\.?m?|st(?:an)?d?\.? ?(?:dev|err)\S*|std|standard ?(?:dev|err|abw|feh|afw|avv).*"
+    r"|var(?:ian[cz]\w*)?|m(?:in|[aá]x)(?:im[uoa]m?)?|count|n"
+    r"|range|iqr|cv|rsd|mode|q[13]|(?:25|50|75)%|(?:9\d ?% )?ci|.*quartile?|.*percentile|skew\w*|kurtosis|σ|anzahl|spannweite"
     r"|[eé]cart.type|desvio.*|desviaci.*|deviazione.*"
 )
-_LABELS: dict[Label, re.Pattern[str]] = {
-    kind: re.compile(rf"\W*(?:{words})\W*", re.IGNORECASE)
-    for kind, words in (
-        ("total", rf"(?:.{{1,30}}\W)?(?:{_TOTAL}|{_SUBTOTAL})(?:\W.{{0,30}})?|overall|all"),
-        ("mean", rf"(?:.{{1,30}}\W)?(?:{_MEAN})(?:\W.{{0,30}})?"),
-        ("statistic", rf"(?:{_STATISTIC})(?: ?\(.*)?"),
-    )
-}
+_WORDS: tuple[tuple[Label, str], ...] = (
+    ("total", rf"(?:.{{1,30}}\W)?(?:{_TOTAL}|{_SUBTOTAL})(?:\W.{{0,30}})?|overall|all"),
+    ("mean", rf"(?:.{{1,30}}\W)?(?:{_MEAN})(?:\W.{{0,30}})?"),
+    ("statistic", rf"(?:{_STATISTIC})(?: ?\(.*)?"),
+)
+_LABELS = {kind: re.compile(rf"\W*(?:{words})\W*", re.IGNORECASE) for kind, words in _WORDS}
 _UNMISTAKABLE = re.compile(rf"\W*(?!average|media\b)(?:grand )?(?:{_TOTAL}|{_MEAN}|{_SUBTOTAL})\W*", re.IGNORECASE)
 # Quick to look for: each total or mean holds one of them.
 STEMS: tuple[str, ...] = ("tota", "sum", "som", "gesamt", "razem", "celkem", "all", "mean", "av", "edi", "édi", "moy")

@@ -24,7 +24,7 @@ class Style:
     """What the cells no longer show of how they were written."""
 
     separator: str = ""  # none in a workbook, whose rows are padded to one length
-    quotes_labels: bool = False
+    marks_row_names: bool = False
 
 
 @dataclass(frozen=True)
@@ -234,6 +234,9 @@ class _Head:
         if is_comment(row) and filled(row) != width:
             return False
         if len(row) == width - 1 > 1 and set(self.kinds[index]) == {Content.TEXT}:  # none over the row names
+            return True
+        is_short = self.style.separator == "," and len(row) < width <= 2 * len(row) and ", " not in ",".join(row)
+        if is_short and texts and headers.are_names(row):  # over numbers that their own commas have cut in two
             return True
         most = 2 * (texts + self.count(index, Content.VALUE)) > len(self.numeric)
         return texts > 0 and (most or not row[0].strip())

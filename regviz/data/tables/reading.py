@@ -66,7 +66,7 @@ def _from_text(name: str, data: bytes, encoding: str, options: ReadOptions, past
     if pasted and separator == "tab":
         grid.notes.append(_DISPLAYED)
     found = ReadOptions(separator=separator, encoding=encoding)
-    return _table(name, (), grid, Style(text.separator, text.quotes_labels), options, found)
+    return _table(name, (), grid, Style(text.separator, text.marks_row_names), options, found)
 
 
 def _from_workbook(name: str, book: Workbook, options: ReadOptions) -> Table:

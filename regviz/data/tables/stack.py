@@ -18,13 +18,15 @@ def find_tables(grid: Grid, style: Style, given: ReadOptions) -> list[Body]:
     start = 0
     while start < len(grid) and len(bodies) < MAX_TABLES:
         header_row = given.header_row if len(bodies) + 1 == (given.table or 1) else None
+        title = start
         if header_row:
             start = max(int(np.searchsorted(grid.lines, header_row, "right")) - 1, 0)
+            title = min(max(title, start - 5), start)
         rest = (index for index in range(start, len(grid)) if not grid.is_bare[index])
         if grid.lines[-1] < (header_row or 0) or not any(filled(grid.row(index)) for index in rest):
             break
         if bodies or header_row:
-            layout = find_layout(grid, range(start, _first_stretch(grid, start)), header_row, style)
+            layout = find_layout(grid, range(title, _first_stretch(grid, start)), header_row, style)
             bodies.append(find_body(grid, layout, len(grid)))
         else:
             bodies.append(_topmost(grid, header_row, style))
@@ -35,6 +37,7 @@ def find_tables(grid: Grid, style: Style, given: ReadOptions) -> list[Body]:
 def _topmost(grid: Grid, header_row: int | None, style: Style) -> Body:
     """The most typical rows may be those of a later table. What lies above them is else a preamble."""
     layout, limit = find_layout(grid, range(len(grid)), header_row, style), len(grid)
+    width = layout.width
     while layout.header_line and len(layout.above) > 1:
         upper = find_layout(grid, range(layout.top), None, style)
         if len(upper.numeric) < 2 or len(rows := find_body(grid, upper, layout.top).rows) < (
@@ -43,14 +46,10 @@ def _topmost(grid: Grid, header_row: int | None, style: Style) -> Body:
             break
         if not all(is_value(cell) for column in upper.numeric[:2] for cell in grid.cells(column, rows[:2])):
             break
-        layout, limit = upper, layout.top
-    # The same header again may only continue the table.
-    body = find_body(grid, layout, len(grid))
-    return (
-        body
-        if body.end <= limit or layout.repeats([c.strip() for c in grid.row(limit)])
-        else find_body(grid, layout, limit)
-    )
+        layout, limit, width = upper, layout.top, layout.width
+    # Under a header as wide as itself, a row of names must show that it starts a table, like any other.
+    is_open = layout.header_line and layout.width >= width
+    return find_body(grid, layout, len(grid) if is_open else limit)
 
 
 def _first_stretch(grid: Grid, start: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,13 @@ from regviz.work import checkpoint
 ABOVE, BELOW = "Total or mean of the rows above", "Total or mean of the rows below"
 STATISTIC = "Statistic beside a total or mean"
 
-_STATISTICS: tuple[Callable[[Floats], Any], ...] = (
-    *(np.min, np.max, np.ptp, len, np.std, np.var, np.median),
-    lambda values: np.std(values, ddof=1),
-    lambda values: np.var(values, ddof=1),
+_Measures = tuple[Callable[[Floats], Any], ...]
+# An ordinary row may well hold the least or the middle of each column, but hardly their spread.
+_SPREADS: _Measures = (
+    *(np.std, np.var, partial(np.std, ddof=1), partial(np.var, ddof=1)),
     lambda values: np.std(values, ddof=1) / np.sqrt(len(values)),
 )
+_STATISTICS: _Measures = (*_SPREADS, np.min, np.max, np.ptp, np.median, len)
 _COLUMNS = 20  # of labels, and of values, that are looked at
 _CELLS = 2_000_000  # of values: a long block is checked in fewer columns
 _CHECKS = 200  # rows that speak for all with their label, and labels that are looked into
@@ -46,11 +48,9 @@ class Summaries:
             alike[self._suspects[row]].append(row)
         with np.errstate(all="ignore"):
             self._judge(list(alike.values())[:_CHECKS])
-        self.doubted += [
-            row for same in alike.values() if 2 * len(same) <= len(rows) for row in same if self._suspects[row]
-        ]
-        self.doubted = sorted({*self.doubted} - {*self.found})
-        self.doubted = [row for row in self.doubted[:_CHECKS] if self._has_values(row)] + self.doubted[_CHECKS:]
+            doubted = {row for label, same in alike.items() if label and 2 * len(same) <= len(rows) for row in same}
+            doubted.update(self._lone_statistics(), self.doubted)
+        self.doubted = sorted(doubted - set(self.found))
 
     def _labelled(self) -> Iterator[tuple[int, str]]:
         """Each row that is called a total or a mean, and a last row that alone lacks a label."""
@@ -108,8 +108,9 @@ class Summaries:
             closes = self._is_edge(self._past_statistics(row, block)) if side == ABOVE else self._is_edge(row)
             if several or closes or is_subtotal(label) or (is_unmistakable(label) and len(block) > 2):
                 self.found |= dict.fromkeys(rows, side)
-                for row in rows[: _CHECKS * 10]:
-                    self._add_statistics(row, side, block)
+                for row in rows[:_CHECKS] if side == ABOVE else ():
+                    if len(own := block if len(rows) == 1 else self._summed(row, ABOVE)):
+                        self._add_statistics(row, own)
 
     def _is_edge(self, row: int) -> bool:
         """Whether a block starts or ends just before this row."""
@@ -118,36 +119,32 @@ class Summaries:
 
     def _past_statistics(self, row: int, block: Ints) -> int:
         """The first row under this one that is no statistic, by its label or by its arithmetic."""
-        for other in range(row + 1, min(row + _RUN, len(self._rows))):
+        for other in range(row + 1, end := min(row + _RUN, len(self._rows))):
             label = self._label(other)
-            if not (
-                label_kind(label) or (label and len(self._numeric) > 1 and self._agrees(other, block, "statistic"))
-            ):
+            if label.lower() == "q1" and label_kind(self._suspects[row]) == "total":  # the next year's first quarter
                 return other
-        return min(row + _RUN, len(self._rows))
+            if not (label_kind(label) or (label and self._agrees(other, block, None, least=2))):
+                return other
+        return end
 
-    def _add_statistics(self, row: int, side: str, block: Ints) -> None:
+    def _add_statistics(self, row: int, block: Ints) -> None:
+        """Those beside the total or mean at the foot of a block."""
         end = self._past_statistics(row, block)
-        for other in range(row + 1, end):
-            kind = label_kind(self._label(other)) or "statistic"
+        for other in (*range(max(row - _RUN, int(block[-1]) + 1), row), *range(row + 1, end)):
             # Before more data, Max may be the first person of the next block. Another total must add up itself.
-            if (self._is_edge(end) and side == ABOVE and other not in self._suspects) or self._agrees(
-                other, block, kind
-            ):
+            trusted = other > row and self._is_edge(end)
+            if other not in self._suspects and (trusted or self._agrees(other, block, "statistic")):
                 self.found.setdefault(other, STATISTIC)
-            elif is_unmistakable(self._label(other)) and self._is_edge(end) and side == ABOVE:
-                self.doubted.append(other)
-        if side == ABOVE:
-            for other in range(max(row - _RUN, 0), row):
-                if (
-                    other > block[-1]
-                    and label_kind(self._label(other)) == "statistic"
-                    and len(block)
-                    and self._agrees(other, block, "statistic")
-                ):
-                    self.found.setdefault(other, STATISTIC)
-            if len(self._rows) - end <= 3 and row == self._marks[-1]:
-                self.doubted += range(end, len(self._rows))
+        if len(self._rows) - end <= 3 and self._marks[-1] < end:
+            self.doubted += range(end, len(self._rows))
+
+    def _lone_statistics(self) -> list[int]:
+        """Those at the foot of the table, with no total or mean to vouch for them."""
+        count = end = len(self._rows)
+        while self._numeric and end > max(count - _RUN, 2) and label_kind(self._label(end - 1)):
+            end -= 1
+        rest = (row for row in range(end, count) if row not in self.found)
+        return [row for row in rest if self._agrees(row, np.arange(end), "statistic")]
 
     def _summed(self, row: int, side: str) -> Ints:
         """The rows on this side that it sums up, or none."""
@@ -184,9 +181,9 @@ class Summaries:
                 rows = np.arange(*span)
                 yield rows[~np.isin(rows, self._marks[slice(*np.searchsorted(self._marks, span))])]
 
-    def _agrees(self, row: int, block: Ints, kind: Label, least: int = 1) -> bool:
+    def _agrees(self, row: int, block: Ints, kind: Label | None, least: int = 1) -> bool:
         """Whether the row's numbers are this measure of the block, under either decimal mark."""
-        rows, verdicts = self._rows[np.append(block, row)], [[], []]
+        rows, verdicts = self._rows[np.append(block, row)], (list[str](), list[str]())
         for column in self._numeric:
             if len(verdicts[0]) >= max(_CELLS // len(rows), 2):
                 break
@@ -205,12 +202,14 @@ class Summaries:
         return np.concatenate([read_numbers(without_units(chunk, {})[0]) for chunk in chunks])
 
 
-def _verdict(shown: float, values: Floats, kind: Label) -> str:
+def _verdict(shown: float, values: Floats, kind: Label | None) -> str:
     """Yes, no, or no telling."""
     if not len(values) or not np.isfinite(shown):
         return ""
-    if kind == "statistic":
-        return "yes" if any(_rounds_to(float(measure(values)), shown) for measure in _STATISTICS) else "no"
+    if kind in ("statistic", None):
+        measures = (_STATISTICS if kind else _SPREADS) if len(values) > 1 else ()
+        most = np.inf if kind else 0.02 * abs(shown)
+        return "yes" if any(_rounds_to(float(measure(values)), shown, most) for measure in measures) else "no"
     inside = values.min() <= shown <= values.max()
     if kind == "total" and is_sum(shown, values) and (not inside or len(values) == 1 or values.min() < 0):
         return "yes"

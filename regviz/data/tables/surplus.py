@@ -35,7 +35,7 @@ def settled(grid: Grid, body: Body, style: Style, answer: str | None) -> tuple[G
     if answer is None:
         answer = _guess(grid, body, long, style)
         if answer == "row-names":
-            notes.append("The header is one name short, so the first column is taken as row names.")
+            notes.append("The header is one name short, so the first column is taken as row names (see --surplus).")
         elif layout.width > named:
             notes.append(
                 "The header is short, so the last column has no name. If the first has none, pass --surplus row-names."
@@ -58,7 +58,7 @@ def _guess(grid: Grid, body: Body, long: list[Row], style: Style) -> str | None:
     numbered = all(cell.isdecimal() and len(cell) < 10 for cell in firsts)
     counts = numbered and firsts[0] in ("0", "1") and (np.diff(list(map(int, firsts))) == 1).all()
     distinct = layout.width == named + 1 and len(set(firsts)) == len(firsts)
-    if distinct and numbered and style.quotes_labels:  # as R writes them
+    if distinct and numbered and style.marks_row_names:  # as R writes them
         return "row-names"
     shifts = distinct and (counts or not any(map(is_number, firsts)))
     joins = _possible_joins(grid, body, long) if style.separator == "," else {}
@@ -66,7 +66,7 @@ def _guess(grid: Grid, body: Body, long: list[Row], style: Style) -> str | None:
         if not shifts or names_rows(layout.names[0]):
             return None
         # A last column of words may be remarks that nobody named. R, which leaves out the first name, quotes or aligns.
-        if any(is_value(row[-1]) for row in long) or style.quotes_labels or style.separator == " ":
+        if any(is_value(row[-1]) for row in long) or style.marks_row_names or style.separator == " ":
             return "row-names"
         if style.separator != "\t":
             return None

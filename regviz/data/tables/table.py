@@ -44,7 +44,7 @@ class Table:
         header = body.layout.names
         # Margins, and the nothing after a last separator, are no columns.
         used = [i for i, title in enumerate(header) if title or any(map(str.strip, grid.chunks(i, body.rows)))]
-        self.name, self.sheets, self.tables = name, sheets, tables
+        self.name, self.sheets, self.tables, self.given = name, sheets, tables, given
         self.path: Path | None = None  # of the file, which no export may replace
         self.rows, self.lines, self.nbytes = len(body.rows), grid.lines[body.rows], grid.nbytes
         summaries = Summaries(grid, body.rows, body.layout)

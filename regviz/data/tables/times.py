@@ -73,11 +73,9 @@ def read_times(
             raise AmbiguousError(f"{where(int(late.argmax()))} could be hours or minutes.", "clock", CLOCKS)
         remarks[0] += ": 1:30 is 90" if clock == "m:ss" else ": 1:30 is 5400"
         remarks[0] += "" if clock else ". If they are minutes and seconds, pass --clock m:ss"
-    elif clock == "m:ss" or (clock is None and _SAYS_MINUTES.search(name)):
-        # A spreadsheet stores a typed 19:45 as 19:45:00.
-        if len(known := values[counted & ~np.isnan(values)]) and known.min() >= 3600 and not (known % 60).any():
-            short, clock = ~np.isnan(values), "m:ss"
-            remarks[0] += ": 1:30:00 is 90, as these are minutes and seconds"
+    elif (clock == "m:ss" if clock else _SAYS_MINUTES.search(name)) and _are_whole_minutes(values[counted]):
+        short, clock = ~np.isnan(values), "m:ss"
+        remarks[0] += ": 1:30:00 is 90, as these are minutes and seconds"
     if clock == "m:ss":
         values[short] /= 60
     if clock == "m:ss" or not short.any():
@@ -95,6 +93,11 @@ def _clock(name: str, as_hours: Floats, others: Floats) -> str | None:
         return "m:ss" if np.median(np.abs(as_hours)) > math.sqrt(60) * np.median(others) else "h:mm"
     hinted = [clock for clock, hint in _HINTS.items() if re.search(hint, name.replace("_", " "), re.IGNORECASE)]
     return hinted[0] if len(hinted) == 1 else None
+
+
+def _are_whole_minutes(values: Floats) -> bool:
+    """A spreadsheet stores a typed 19:45 as 19:45:00."""
+    return bool(len(known := values[~np.isnan(values)]) and known.min() >= 3600 and not (known % 60).any())
 
 
 def _passes_midnight(values: Floats) -> bool:

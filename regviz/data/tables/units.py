@@ -134,7 +134,7 @@ def in_one_unit(
     answers = given.split(",") if given else []
     spelt = (answer if answer in choices else split_unit(f"1 {answer}")[1] for answer in answers)
     if (answer := next((answer for answer in spelt if answer in choices or answer in found), None)) is None:
-        kinds = [units.index(unit) for unit in found] + [0] * bool(bare)
+        kinds = [units.index(unit) for unit in found] + [0] * (len(found) < 2)
         valid = counted & ~np.isnan(numbers) & ((places > 0) | (numbers != 0))
         first, second = sorted(int((valid & (places == kind)).argmax()) for kind in kinds[:50])[:2]
         names = [units[places[row]] or "no unit" for row in (second, first)]
@@ -148,7 +148,7 @@ def in_one_unit(
         rows = places == units.index(other)
         numbers[rows], factors[rows] = (numbers[rows] - 32) / 1.8 if answer == "°C" else numbers[rows] * 1.8 + 32, 1
     numbers *= factors
-    return [f"mixed units, read {dict(any='as written', scaled='at their full size').get(answer, f'in {answer}')}"]
+    return ["mixed units, read " + {"any": "as written", "scaled": "at their full size"}.get(answer, f"in {answer}")]
 
 
 def _factor(unit: str, answer: str) -> float:

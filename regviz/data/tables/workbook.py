@@ -94,7 +94,7 @@ def _with_durations(rows: list[list[Any]], timed: set[int]) -> list[list[Any]]:
         if (types := set(map(type, cells))).isdisjoint((date, datetime, time)):
             continue
         days = [(index, cell) for index, cell in enumerate(cells) if isinstance(cell, date)]
-        if all((cell.year, cell.month) <= (1900, 1) for _, cell in days) and (
+        if all((cell.year, cell.month) <= (1900, 2) for _, cell in days) and (
             column in timed or types & {time, datetime}
         ):
             timed.add(column)

@@ -32,7 +32,7 @@ def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -
             raise
     else:
         usual = read.default_columns()
-        if usual and len(read.names) == 2 and len(read.sheets) <= 1 and not always_preview:
+        if usual and len(read.names) == 2 and len(read.sheets) <= 1 and len(read.tables) == 1 and not always_preview:
             try:
                 return run_task(parent, "Reading the columns", lambda: scenes.chosen_columns(read, *usual))
             except InputError:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QListWidgetItem
 from regviz import text
 from regviz.data.tables import AmbiguousError, ReadOptions
 from regviz.data.tables import Table as Table
+from regviz.data.tables.options import CLOCKS, SURPLUSES
 from regviz.errors import InputError
 from regviz.figures.charts import variable_axis
 from regviz.figures.figure import Chart, Figure
@@ -38,7 +39,12 @@ _OVERRIDES: dict[str, tuple[str, dict[str, str]]] = {
         {name: name for name in ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman",
                                  "shift-jis", "gbk", "big5", "euc-kr")},
     ),
+    "clock": ("Times", CLOCKS),
+    "surplus": ("Surplus values", SURPLUSES),
+    "unit": ("Unit", {}),
 }  # fmt: skip
+_RARE = ("clock", "surplus", "unit")  # shown once a question or a note has brought them up
+_WITHIN = {"sheet": ("table", "header_row"), "table": ("header_row",)}  # what means nothing in another sheet or table
 
 
 class ImportPreview(QDialog):
@@ -56,6 +62,8 @@ class ImportPreview(QDialog):
         )
         self.chosen: tuple[Points, Origin] | None = None
         self._reader, self._table, self._options = reader, table, ReadOptions()
+        self._sheets: tuple[str, ...] = ()  # and tables: they outlast a reading that fails, as the way back
+        self._tables: tuple[str, ...] = ()
         self.cells, self._thumbnail = (
             TableView("The table as it was understood", numbered=True),
             Plot("Thumbnail"),
@@ -70,6 +78,7 @@ class ImportPreview(QDialog):
         self._open = button("Open", "Put these columns on the canvas.", self.accept, "primary")
         self._open.setDefault(True)
         self.overrides = {"sheet": Picker("Sheet", "The workbook’s sheet to read.")}
+        self.overrides["table"] = Picker("Table", "The table to read, of those that lie one under another.")
         self.overrides |= {
             name: Picker(title, f"{title}, if it was not worked out right.") for name, (title, _) in _OVERRIDES.items()
         }
@@ -134,8 +143,8 @@ class ImportPreview(QDialog):
             self._tick()
 
     def _override(self, name: str, value: str) -> None:
-        given: Any = None if value == _AUTO else int(value) if name == "header_row" else value
-        self._options = replace(self._options, **{name: given})
+        given: Any = None if value == _AUTO else int(value) if name in ("header_row", "table") else value
+        self._options = replace(self._options, **{name: given, **dict.fromkeys(_WITHIN.get(name, ()))})
         self._read()
 
     def _read(self) -> None:
@@ -145,25 +154,38 @@ class ImportPreview(QDialog):
             self._table = table = run_task(self, "Reading the table", lambda: reader(self._options))
         except (InputError, Cancelled) as error:
             self._table = None
-            self._show_overrides(ReadOptions(), before.sheets if before else ())
+            self._show_overrides(ReadOptions())
             self.cells.fill_rows((), ())
             self.inputs.clear()
             self._refuse(error)
         else:
             self._show_table(table, columns if before and before.names == table.names else ())
 
-    def _show_overrides(self, understood: ReadOptions, sheets: tuple[str, ...]) -> None:
+    def _show_overrides(self, understood: ReadOptions) -> None:
+        own = {
+            "sheet": {sheet: sheet for sheet in self._sheets},
+            "table": {str(number): f"{number}. {title[:30]}" for number, title in enumerate(self._tables, 1)},
+            "unit": {self._options.unit: self._options.unit} if self._options.unit else {},
+        }
         for name, picker in self.overrides.items():
-            choices = _OVERRIDES[name][1] if name in _OVERRIDES else {sheet: sheet for sheet in sheets}
+            choices = own[name] if name in own else _OVERRIDES[name][1]
             found, given = (_key(getattr(options, name)) for options in (understood, self._options))
             picker.offer({_AUTO: f"Auto: {choices.get(found, found)}" if found and not given else "Auto", **choices})
             picker.select(given)
-            applies = len(sheets) > 1 if name == "sheet" else not (sheets and name in ("separator", "encoding"))
-            for widget in (picker, self._captions[name]):
-                widget.setVisible(applies)
+            if name in ("sheet", "table"):
+                self._reveal(name, len(choices) > 1 or bool(given))
+            else:
+                self._reveal(
+                    name, bool(given) if name in _RARE else not (self._sheets and name in ("separator", "encoding"))
+                )
+
+    def _reveal(self, name: str, applies: bool) -> None:
+        for widget in (self.overrides[name], self._captions[name]):
+            widget.setVisible(applies)
 
     def _show_table(self, table: Table, columns: tuple[int, ...]) -> None:
-        self._show_overrides(table.understood, table.sheets)
+        self._sheets, self._tables = table.sheets, table.tables
+        self._show_overrides(table.understood)
         self.cells.weights = [min(max(len(name), 11), 28) / 11 for name in table.names]
         self.cells.fill_rows(table.names, table.preview())
         numeric = [index for index, kind in enumerate(table.kinds) if kind != "text"]
@@ -200,6 +222,8 @@ class ImportPreview(QDialog):
             return
         data = points.sample
         self._offer_answers(None)
+        for name in _RARE:
+            self._reveal(name, bool(getattr(self._options, name)) or any(f"--{name}" in note for note in origin.notes))
         self._open.setEnabled(True)
         say(styled(self.status, ""), " ".join((f"{text.counted(data.n, 'point')}.", *origin.notes)))
         view = View().opened_on(data)
