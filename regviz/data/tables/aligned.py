@@ -69,6 +69,8 @@ class Ruler:
         cells = words(line)
         if len(cells) == self.width or not cells:
             return cells
+        if len(cells) == self.width + 1 and cells[0].endswith(":") and not _HAS_NUMBER.search(line):
+            return cells[1:]  # names after a label, such as Data:
         if len(spaced := re.split(r"\s{2,}|\t", line.strip())) == self.width < len(cells):
             return [cell.strip('"') for cell in spaced]
         if self.spans:

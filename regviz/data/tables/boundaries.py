@@ -108,9 +108,9 @@ def _heads_other_rows(row: Row, header: Row, layout: Layout, above: list[Row], a
         return True
     if filled(row) == max(map(filled, below)) < min(map(filled, above)):
         return True
-    # With no order to go by, words in place of values are a row of data, unless the values leap.
+    # With no order to go by, words in place of values beside a label are a row of data, unless the values leap.
     leaps = (_leaps(_numbers(above, column), _numbers(below, column)) for column in layout.numeric)
-    return apart or (len(layout.numeric) > 1 and any(leaps))
+    return apart or (len(layout.numeric) > 1 and (0 in layout.numeric or any(leaps)))
 
 
 def _numbers(rows: list[Row], column: int, labels: bool = False) -> Floats:
@@ -133,10 +133,12 @@ def _runs_on(above: Floats, below: Floats, is_time: bool) -> bool | None:
     if len(above) == 1:
         return bool(below[0] > above[0]) or None
     steps, onward = np.diff(above), np.diff([above[-1], *below[:2]])
-    if not steps.any() or (steps.min() < 0 < steps.max()):
+    if not steps.any():
+        return bool(onward[0] == 0) or None
+    if steps.min() < 0 < steps.max():
         return None
     onward = onward * np.sign(steps.sum())
-    if onward[0] < 0 or (onward[0] == 0 and steps.all()):
+    if onward[0] < 0:
         return False
     growth = (above[1:] / above[:-1]).min() if above.min() > 0 else 0  # of a series that multiplies
     return is_time or bool(

@@ -15,6 +15,12 @@ _ROW_NAME = re.compile(
     r"|day|week|month|year|step|epoch|country|state|city|item|label",
     re.IGNORECASE,
 )
+_KEY = re.compile(
+    r"(?:.* )?(?:operator|author|user|student|teacher|group|class|site|location|station|title|subject|project|study"
+    r"|experiment|test|lab|sample|specimen|material|instrument|device|model|method|mode|file|source|version|name|by"
+    r"|type|units?|notes?|comments?|description|report|results?|table|data|bearbeiter|probe|versuch|titel)(?: \S+)?",
+    re.IGNORECASE,
+)
 _SPOILT = re.compile(
     r"[<>≤≥~≈] ?[\w.,]+|(?:ca?\. ?)?\d[\d.,]*[^\w\s.,]{1,3}|ca?\. ?\d[\d.,]*|(?i:b?lo[dq]|bdl|blq|trace)"
 )
@@ -96,6 +102,11 @@ def are_names(row: Row) -> bool:
     return plain and len(set(names)) == len(names) > 1
 
 
+def is_detail(row: Row) -> bool:
+    """Whether two cells over a header are a key and its value, such as `Operator, Bob`."""
+    return bool(_KEY.fullmatch(row[0].strip())) or row[1].count(" ") > 3
+
+
 def are_periods(cells: Sequence[str], under: Sequence[str]) -> bool:
     """Whether these years or dates name the columns of a wide table, given the cells `under` them."""
     if not all(_is_period(cell, r"1[89]\d\d|2[01]\d\d") for cell in cells):
@@ -138,8 +149,6 @@ def plain_names(names: Row, width: int) -> Row:
     """Without what a text file adds: a comment mark, a label such as `Data:`, or the apostrophe before a formula."""
     if filled(names) > width and names[0].endswith(":") and not names[1].endswith(":"):
         names = names[1:]
-    elif names and (label := re.match(r"(?i:data|columns?|fields|variables|names): +", names[0])):
-        names = [names[0][label.end() :], *names[1:]]
     if is_comment(names) and re.match(r"[#%/]+ (?!of )|#[^\W\d]", names[0]):
         names = [_COMMENT.sub("", names[0], count=1), *names[1:]]
     return list(map(unescaped, names))

@@ -17,8 +17,10 @@ _SUBTOTAL = r"sub-? ?totals?|zwischensumme|sous-total"
 _STATISTIC = (
     r"s\.?[de]\.?m?|st(?:an)?d?\.? ?(?:dev|err)\S*|std|standard ?(?:dev|err|abw|feh|afw|avv).*"
     r"|var(?:ian[cz]\w*)?|m(?:in|[aá]x)(?:im[uoa]m?)?|count|n"
-    r"|range|iqr|cv|rsd|mode|q[13]|(?:25|50|75)%|(?:9\d ?% )?ci|.*quartile?|.*percentile|skew\w*|kurtosis|σ|anzahl|spannweite"
-    r"|[eé]cart.type|desvio.*|desviaci.*|deviazione.*"
+    r"|range|iqr|cv|rsd|mode|q[13]|(?:25|50|75)%"
+    r"|(?:9\d ?% )?ci|.*quartile?|.*percentile|skew\w*|kurtosis|σ|anzahl|spannweite"
+    r"|[eé]cart.type|desvio.*|desviaci.*|deviazione.*|[eé]tendue"
+    r"|(?:lower|upper)(?: \S+)?|geomean|mad|rms|errors?|uncertainty"
 )
 _WORDS: tuple[tuple[Label, str], ...] = (
     ("total", rf"(?:.{{1,30}}\W)?(?:{_TOTAL}|{_SUBTOTAL})(?:\W.{{0,30}})?|overall|all"),

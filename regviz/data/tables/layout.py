@@ -222,12 +222,18 @@ class _Head:
             row, upper = self.rows[index], self.rows[above]
             if index - above > 2 or (abs(filled(upper) - width) > 1 and filled(upper) != filled(row)):
                 return index
-            # Two cells may be a key and its value, and a title between spaces may have a word for each column.
-            is_whole = index - above == 1 and filled(upper) == filled(row) > 2 and self.style.separator != " "
-            is_whole = is_whole and headers.are_names(upper) and upper[1][:1].isspace() == row[1][:1].isspace()
-            if not (is_whole or headers.describes(row, upper)):
+            if not (headers.describes(row, upper) or (index - above == 1 and self._outranks(above))):
                 return index
         return found[-1] if found else None
+
+    def _outranks(self, index: int) -> bool:
+        """Whether this row names each column too, and is neither a title nor one of the details of an export."""
+        upper, row = self.rows[index : index + 2]
+        if self.style.separator == " " or filled(upper) != filled(row) or not headers.are_names(upper):
+            return False  # a title between spaces may well have a word for each column
+        if upper[1][:1].isspace() != row[1][:1].isspace() or {"x", "y"} <= {cell.strip().lower() for cell in row}:
+            return False
+        return filled(row) > 2 or not (headers.is_detail(upper) or (index and filled(self.rows[index - 1]) > 1))
 
     def _has_names(self, index: int, width: int) -> bool:
         row, texts = self.rows[index], self.count(index, Content.TEXT)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from regviz.work import checkpoint
 ABOVE, BELOW = "Total or mean of the rows above", "Total or mean of the rows below"
 STATISTIC = "Statistic beside a total or mean"
 
+_Measure = Label | Literal["median", "spread", "small"]
 _Measures = tuple[Callable[[Floats], Any], ...]
 # An ordinary row may well hold the least or the middle of each column, but hardly their spread.
 _SPREADS: _Measures = (
@@ -40,6 +41,7 @@ class Summaries:
         self._columns = [column for column in range(layout.width) if not column or column not in layout.numeric]
         self.found: dict[int, str] = {}
         self.doubted: list[int] = []
+        self._proved: list[int] = []
         self._suspects = dict(self._labelled()) if layout.numeric else {}
         self._marks = np.array(sorted(self._suspects), np.intp)
         self._gaps = np.flatnonzero(np.diff(rows) > 1) + 1  # the rows that come after a blank line
@@ -100,6 +102,7 @@ class Summaries:
                     blocks.append(block)
                 if len(blocks) == len(checked) and (longest := max(blocks, key=len)).size > 1:
                     proved.append((rows, side or ABOVE, longest))
+                    self._proved += rows
                     break
         # North total and South total bear each other out.
         several = sum(len(rows) for rows, _, block in proved if len(block) > 1) > 1
@@ -118,13 +121,22 @@ class Summaries:
         return row in (0, count) or self._rows[row] > self._rows[row - 1] + 1 or not self._has_values(row)
 
     def _past_statistics(self, row: int, block: Ints) -> int:
-        """The first row under this one that is no statistic, by its label or by its arithmetic."""
-        for other in range(row + 1, end := min(row + _RUN, len(self._rows))):
+        """The first row under this one that is no statistic."""
+        under_mean, end = label_kind(self._suspects[row]) == "mean", row + 1
+        for other in range(row + 1, min(row + _RUN, len(self._rows))):
             label = self._label(other)
-            if label.lower() == "q1" and label_kind(self._suspects[row]) == "total":  # the next year's first quarter
-                return other
-            if not (label_kind(label) or (label and self._agrees(other, block, None, least=2))):
-                return other
+            if not label or (label.lower() == "q1" and not under_mean):  # the next year's first quarter
+                break
+            if label_kind(label):
+                end = other + 1
+                continue
+            # An unknown word must be borne out by its numbers, or by a statistic further down.
+            if len(block) < 3 or other - row > len(block) or label in map(self._label, block[-50:].tolist()):
+                break
+            if self._agrees(other, block, "spread", least=2) or (under_mean and self._agrees(other, block, "small")):
+                end = other + 1
+            elif not under_mean:
+                break
         return end
 
     def _add_statistics(self, row: int, block: Ints) -> None:
@@ -135,7 +147,7 @@ class Summaries:
             trusted = other > row and self._is_edge(end)
             if other not in self._suspects and (trusted or self._agrees(other, block, "statistic")):
                 self.found.setdefault(other, STATISTIC)
-        if len(self._rows) - end <= 3 and self._marks[-1] < end:
+        if len(self._rows) - end <= min(len(block), _RUN) and self._marks[-1] < end:
             self.doubted += range(end, len(self._rows))
 
     def _lone_statistics(self) -> list[int]:
@@ -149,10 +161,11 @@ class Summaries:
     def _summed(self, row: int, side: str) -> Ints:
         """The rows on this side that it sums up, or none."""
         label, tried = self._suspects[row], set()
+        kind: _Measure = "median" if "dian" in label else label_kind(label) or "total"
         for block in self._blocks(row, side):
             if len(block) and (span := (block[0], block[-1], len(block))) not in tried:
                 tried.add(span)
-                if self._agrees(row, block, label_kind(label) or "total", least=1 if label else 2):
+                if self._agrees(row, block, kind, least=1 if label else 2):
                     return block
         return np.empty(0, np.intp)
 
@@ -180,8 +193,13 @@ class Summaries:
             for span in spans:
                 rows = np.arange(*span)
                 yield rows[~np.isin(rows, self._marks[slice(*np.searchsorted(self._marks, span))])]
+        # A grand total counts the rows that are only named like summaries.
+        if row < _RUN or row >= count - _RUN:
+            rows = np.arange(row) if side == ABOVE else np.arange(row + 1, count)
+            yield rows[~np.isin(rows, self._proved)]
+            yield rows
 
-    def _agrees(self, row: int, block: Ints, kind: Label | None, least: int = 1) -> bool:
+    def _agrees(self, row: int, block: Ints, kind: _Measure, least: int = 1) -> bool:
         """Whether the row's numbers are this measure of the block, under either decimal mark."""
         rows, verdicts = self._rows[np.append(block, row)], (list[str](), list[str]())
         for column in self._numeric:
@@ -202,20 +220,22 @@ class Summaries:
         return np.concatenate([read_numbers(without_units(chunk, {})[0]) for chunk in chunks])
 
 
-def _verdict(shown: float, values: Floats, kind: Label | None) -> str:
+def _verdict(shown: float, values: Floats, kind: _Measure) -> str:
     """Yes, no, or no telling."""
     if not len(values) or not np.isfinite(shown):
         return ""
-    if kind in ("statistic", None):
-        measures = (_STATISTICS if kind else _SPREADS) if len(values) > 1 else ()
-        most = np.inf if kind else 0.02 * abs(shown)
-        return "yes" if any(_rounds_to(float(measure(values)), shown, most) for measure in measures) else "no"
+    if kind == "small":  # as an error is, whatever its formula
+        return "yes" if abs(shown) < np.abs(values).min() else ""
+    if kind in ("statistic", "spread"):
+        measures, most = (_SPREADS, 0.02 * abs(shown)) if kind == "spread" else (_STATISTICS, np.inf)
+        agrees = len(values) > 1 and any(_rounds_to(float(measure(values)), shown, most) for measure in measures)
+        return "yes" if agrees else "no"
     inside = values.min() <= shown <= values.max()
     if kind == "total" and is_sum(shown, values) and (not inside or len(values) == 1 or values.min() < 0):
         return "yes"
-    if np.ptp(values) > 0 and (
-        is_mean(shown, values) or (kind == "mean" and _rounds_to(float(np.median(values)), shown, 0.1 * values.std()))
-    ):
+    if np.ptp(values) > 0 and is_mean(shown, values):
+        return "yes"
+    if np.ptp(values) > 0 and kind == "median" and _rounds_to(float(np.median(values)), shown, 0.1 * values.std()):
         return "yes"
     # Beside its sums a total may hold a rate or a year, which lies among those of its block.
     return "" if inside and (kind == "total" or np.ptp(values) == 0) else "no"
@@ -228,8 +248,9 @@ def is_sum(shown: float, values: Floats) -> bool:
 
 
 def is_mean(shown: float, values: Floats) -> bool:
-    """Rounding must be fine beside the spread, or else many an ordinary value would pass."""
-    return _rounds_to(float(values.mean()), shown, 0.1 * float(values.std()))
+    """Rounding must be fine beside the spread, or many a value would pass. The values may have been rounded too."""
+    mean, spread = float(values.mean()), float(values.std())
+    return abs(mean - shown) <= 0.005 * spread or _rounds_to(mean, shown, 0.1 * spread)
 
 
 def _rounds_to(exact: float, shown: float, most: float = np.inf) -> bool:

@@ -66,9 +66,9 @@ def _guess(grid: Grid, body: Body, long: list[Row], style: Style) -> str | None:
         if not shifts or names_rows(layout.names[0]):
             return None
         # A last column of words may be remarks that nobody named. R, which leaves out the first name, quotes or aligns.
-        if any(is_value(row[-1]) for row in long) or style.marks_row_names or style.separator == " ":
+        if any(is_value(row[-1]) for row in long) or style.marks_row_names:
             return "row-names"
-        if style.separator != "\t":
+        if not style.separator.isspace():
             return None
     choices = {**joins, **({"row-names": SURPLUSES["row-names"]} if shifts else {}), "extra": SURPLUSES["extra"]}
     line = next(

@@ -187,9 +187,7 @@ class Table:
             keep = keep & ~lost if read.codes is None else keep & ~lost & ~read.codes
             numbers += [read.numbers] * (column.kind == "number")
         if len(doubted := self._doubted[keep[self._doubted]]):
-            notes.append(
-                f"Kept {self._listed(doubted)}: labelled like a summary, but not clearly one of the rows nearby."
-            )
+            notes.append(f"Kept {self._listed(doubted)}: perhaps a summary of other rows, but not clearly so.")
         elif numbers and (last := unlabelled_summary(numbers, np.flatnonzero(keep & self._rows.counted))) is not None:
             notes.append(f"Kept line {self.lines[last]:,}, though it may be the total or mean of the other rows.")
         return tuple(dict.fromkeys(notes + skips))

@@ -56,7 +56,7 @@ def split_unit(cell: str) -> tuple[str, str]:
 
 
 def _spelt(word: str) -> str:
-    word = word.rstrip(".").replace("μ", "µ").replace("º", "°").replace("° ", "°")
+    word = word.rstrip(".").replace("μ", "µ").replace("º", "°").replace("° ", "°").replace("/L", "/l")
     lower = word.lower().removesuffix("s") if len(word) > 2 and "/" not in word else word.lower()
     if re.fullmatch(r"M[a-zA-Z]?|mM|[nµu]M|Nm", word):  # mega and molar are neither milli nor metre
         return word
@@ -72,7 +72,7 @@ def _word(unit: str) -> str:
 
 def _is_known(unit: str) -> bool:
     word = _word(unit)
-    return not word or bool(_KNOWN.fullmatch(word)) or any(word in sizes for sizes in (*_SIZES, _SCALES))
+    return not word or bool(_KNOWN.fullmatch(word)) or any(word.lower() in sizes for sizes in (*_SIZES, _SCALES))
 
 
 def is_quantity(cell: str) -> bool:
@@ -86,12 +86,13 @@ def quantities(sample: list[str]) -> list[str]:
     split = {cell: split_unit(cell) for cell in sample if content(cell) is Content.TEXT}
     found = [cell for cell in sample if cell in split and split[cell][1] and is_number(split[cell][0])]
     units = Counter(split[cell][1] for cell in found)
-    return found if all(map(_is_known, units)) or 4 * max(units.values()) > 3 * len(sample) else []
+    is_measure = any(map(_is_known, units)) and all(_is_known(split[cell][1]) or " " in cell.strip() for cell in found)
+    return found if is_measure or not found or 4 * max(units.values()) > 3 * len(sample) else []
 
 
 def common_unit(sample: list[str]) -> str:
     """As it is written, if most of the cells have this unit and none has another."""
-    found = quantities(sample)
+    found = sample if all(_FLAG.fullmatch(split_unit(cell)[1]) for cell in sample) else quantities(sample)
     if 2 * len(found) <= len(sample) or len({split_unit(cell)[1] for cell in sample} - {""}) > 1:
         return ""
     return Counter(
@@ -119,7 +120,10 @@ def in_one_unit(
         strays = [place for place, unit in enumerate(units) if not (_is_known(unit) or _FLAG.fullmatch(unit))]
         numbers[np.isin(places, strays)] = np.nan
         found = {unit: count for unit, count in found.items() if _is_known(unit) or _FLAG.fullmatch(unit)}
-    if all(_FLAG.fullmatch(_word(unit)) or not _word(unit) for unit in found):  # 12.3 p is provisional
+    # 12.3 p is provisional, and 12.3 b a break in the series, unless it is small enough to be in billions.
+    sizes = [np.abs(numbers[counted & (places == units.index(unit))]) for unit in ("b", "") if bare and "b" in found]
+    in_billions = bool(sizes) and 10 * np.nanmax(sizes[0]) < np.nanmedian(sizes[1])
+    if not in_billions and all(_FLAG.fullmatch(_word(unit)) or not _word(unit) for unit in found):
         found = {unit: count for unit, count in found.items() if not _word(unit)}
     if len(found) > 1:
         found.pop("°", None)
