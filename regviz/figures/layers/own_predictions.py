@@ -2,6 +2,7 @@
 
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
+from regviz.figures.layers.groups import shows_levels
 from regviz.figures.looks import dot_size
 from regviz.figures.marks import Dots
 from regviz.figures.places import colouring_category
@@ -28,8 +29,9 @@ class OwnPredictions(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         if (fitted := results.value(FittedValues)) is None or not len(fitted):
             return NOTHING
-        data, curve = results.query(FittedValues).data, Swatch("Fit with the other inputs held", "accent")
+        data = results.query(FittedValues).data
+        curve = () if shows_levels(state) else (Swatch("Fit with the other inputs held", "accent"),)
         if data.n > _MOST_RINGS:
-            return Drawing(legend=(curve,))
+            return Drawing(legend=curve)
         rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)
-        return Drawing([rings], (curve, Swatch("Each point’s own prediction", "train", "ring")))
+        return Drawing([rings], (*curve, Swatch("Each point’s own prediction", "train", "ring")))
