@@ -45,6 +45,7 @@ def _export(wanted: list[tuple[str, str]], source: Path, scene: Scene, ask: Ask)
     for name, out in wanted:
         if name not in SHEETS:
             raise InputError(f"--export writes one of {', '.join(SHEETS)}, not '{name}'.")
-        require_apart(Path(out), source)
+        for read in (source, *scene.document.origin.table_paths):
+            require_apart(Path(out), read)
     for sheet, out in [(SHEETS[name][1](scene, ask), out) for name, out in wanted]:
         write_sheet(sheet, Path(out))

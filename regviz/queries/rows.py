@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from regviz import text
 from regviz.arrays import Bools
@@ -29,6 +30,7 @@ class OtherColumns(Query[tuple[Column, ...]]):
         return Frame.of(frame.columns[:count], frame.n, source=self.source).reading_all().columns
 
 
+@lru_cache(maxsize=1)
 def matching(points: Points, typed: str) -> Bools:
     """The rows on the line with this number, and those that have these letters in their label or other text in use."""
     usage, sought = points.usage, typed.strip().casefold()

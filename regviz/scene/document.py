@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from regviz.data.generators import Generator
 from regviz.data.roles import columns_of
@@ -45,6 +46,11 @@ class Origin:
     notes: tuple[str, ...] = ()  # on how the table and the columns in use were read
     skipped: int = 0  # rows without a value that the frame does not hold
     link: Link | None = None
+
+    @property
+    def table_paths(self) -> tuple[Path, ...]:
+        """Where its table may lie, which no export may replace."""
+        return self.link.paths if self.link else ()
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ PAGES = (
     "models",
     "fitting",
     "tables",
+    "columns",
     "files",
     "command-line",
     "api",

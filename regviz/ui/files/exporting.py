@@ -74,8 +74,8 @@ class Exports:
     def _target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
         if path := self._session.chooser.target(title, stem, kinds):
             for scene in (self._store.scene, self._session.work):
-                source = scene.document.points.frame.source
-                require_apart(path, source.path if source else None)
+                for source in scene.document.origin.table_paths:
+                    require_apart(path, source)
         return path
 
     def _picture(self, panel: str | None) -> Picture:

@@ -66,6 +66,9 @@ class PointsPanel(Panel):
         source = state.document.points.frame.source
         return [OtherColumns(source)] if source else []
 
+    def set_overdue(self, overdue: bool) -> None:
+        """Only the columns that are not in use can be late."""
+
     def present(self, state: State, results: Results) -> None:
         document, table = state.document, self.table
         points = document.points
