@@ -202,7 +202,8 @@ class Usage:
             if (lost := missing & among).any():
                 line = text.number(self._column(LINE).values[lost.argmax()], 15)
                 rows, name = text.counted(int(lost.sum()), "row"), title(frame.names, expression)
-                notes.append(f"Skipped {rows} where {name} has no finite value, first on line {line}.")
+                lack = "is neither true nor false" if expression in (roles.where, roles.test) else "has no finite value"
+                notes.append(f"Skipped {rows} where {name} {lack}, first on line {line}.")
                 among &= ~lost
         return tuple(notes)
 

@@ -12,7 +12,7 @@ from regviz.scene.points import Points
 
 
 class RowTable:
-    """The columns in use, then each row's fold or why it has none, then the table's other columns."""
+    """The label, the inputs and the output, then each row's fold or why it has none, then the table's other columns."""
 
     def __init__(self, points: Points, others: Sequence[Column] = (), sought: str = "", only_out: bool = False) -> None:
         frame, roles = points.frame, points.roles
@@ -22,7 +22,7 @@ class RowTable:
         wanted = ~self._used if only_out else np.ones(frame.n, bool)
         self._rows = np.flatnonzero(wanted & matching(points, sought) if sought.strip() else wanted)
         self.ids = frame.ids if len(self._rows) == frame.n else frame.ids[self._rows]
-        in_use = list(dict.fromkeys((*columns_of(*filter(None, [roles.label])), *roles.columns)))
+        in_use = list(columns_of(*filter(None, [roles.label]), *roles.inputs, roles.output))
         from_file = {column.place: column for column in others}
         rest = (column if column.values is not None else from_file.get(column.place) for column in frame.columns)
         unused = [column for index, column in enumerate(rest) if index not in in_use and column is not None]
@@ -32,7 +32,7 @@ class RowTable:
         self.editable = [] if only_out else in_use  # the places in the frame of the first columns
         status = "Why" if only_out else "Fold"
         self.headings = [status if column is None else column.variable.name for column in self._columns]
-        self.weights = [min(max(len(heading) / 13, 1), 2) for heading in self.headings]
+        self.weights = [min(max(len(heading) / 11, 1), 2) for heading in self.headings]
         self.weights[self._columns.index(None)] = 2.2 if only_out else 0.5 if self._used.all() else 0.8
 
     def row_name(self, place: int) -> str:
