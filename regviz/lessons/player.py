@@ -142,6 +142,8 @@ class LessonPlayer:
 
 def _opening(step: Step) -> State:
     document, view, setup = step.scene.document, step.scene.view, step.setup
+    if isinstance(step.question, PlacePoints) and document.locked:
+        document = replace(document, locked=False)
     if sketching := isinstance(step.question, SketchFit):
         view = view.with_layer("fit", False)
     if setup.fold is not None and setup.fold <= document.partition.count:

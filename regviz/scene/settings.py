@@ -60,6 +60,8 @@ class PanelSettings(Declared):
         return {name: value for name, value in self.values().items() if value != getattr(type(self), name)}
 
     def with_option(self, name: str, value: Option) -> Self:
+        if name not in self.params():
+            raise InputError(f"There is no option '{self.prefix}.{name[:60]}'. It has {', '.join(self.params())}.")
         return self.with_value(name, self.parse(name, value) if isinstance(value, str) else value)
 
 

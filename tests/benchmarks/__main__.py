@@ -11,7 +11,7 @@ from importlib.metadata import version
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
-PARTS = {"window": "window.main", "models": "window.models", "engine": "engine.main", "wide": "wide.main"}
+PARTS = {"window": "window.main", "models": "window.models", **{n: f"{n}.main" for n in ("engine", "tables", "wide")}}
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")

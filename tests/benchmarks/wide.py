@@ -52,7 +52,7 @@ def undo(n):
 
     def edit_and_undo():
         history.record(Moment("Remove", scene.document, None))
-        history.undo(Moment("", edits.remove_points(scene.document, [0]), None))
+        history.undo(Moment("", edits.remove_points(scene.document, scene.document.data.ids[:1]), None))
 
     return edit_and_undo
 

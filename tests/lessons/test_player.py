@@ -201,3 +201,9 @@ def test_after_any_keys_restart_opens_the_step_anew_and_a_clicker_reaches_the_en
     assert (restarted.state.scene, restarted.state.staging) == (fresh.state.scene, fresh.state.staging)
     assert replace(restarted.player, remembered=frozenset()) == fresh.player
     assert press(turn, *[Key.FORWARD] * 30).outcome is Outcome.AT_THE_END
+
+
+def test_a_step_that_asks_for_points_opens_unlocked():
+    step = LESSON.steps[PLACE]
+    locked = replace(step, scene=replace(step.scene, document=replace(step.scene.document, locked=True)))
+    assert [playing(each).state.document.locked for each in (locked, replace(locked, question=None))] == [False, True]

@@ -160,7 +160,7 @@ def test_roles_pick_from_the_columns(tmp_path):
         ({"sketch": {"x": [2, 1], "y": [0, 0]}}, "left to right"),
         ({"sketch": {"x": [1, 2], "y": [0]}}, "a y for each x"),
         ({"sketch": {"x": [1], "y": [0, 0]}}, "a y for each x"),
-        ({"view": {"options": {"basis.mood": "raw"}}}, "no parameter 'mood'"),
+        ({"view": {"options": {"basis.mood": "raw"}}}, "no option 'basis.mood'"),
         ({"view": {"options": {"bases.mode": "raw"}}}, "no option 'bases.mode'"),
         ({"view": {"options": {"basis.mode": "cooked"}}}, "one of raw, weighted, kernel"),
         ({"view": {"layers": ["fog"]}}, "no layer 'fog'"),
