@@ -10,8 +10,9 @@ from sklearn.model_selection import PredefinedSplit
 from regviz.data.sample import Sample
 from regviz.data.sketch import Sketch
 from regviz.figures.layers import LAYERS
-from regviz.figures.marks import Band, Boxes, Curve
+from regviz.figures.marks import Band, Boxes, Curve, Patch, Rule
 from regviz.figures.pictures import figure_of, panel_picture
+from regviz.figures.solids import Mesh, Space
 from regviz.models.basis import Linear
 from regviz.queries.query import Answers
 from regviz.queries.results import Results
@@ -29,6 +30,7 @@ FOLD = np.arange(12) % 3
 SPLITS = PredefinedSplit(FOLD)
 TESTED = FOLD == 1
 HOLD_OUT = Folds(np.where(TESTED, 0, -1))
+SHAPES = {"circle", "square", "triangle", "diamond", "wedge", "star", "cross"}
 ROLE = re.compile(r"paper|window|line|ink|muted|faint|accent|tint|point|train|held|truth|guess|series\d|#[0-9a-f]{6}")
 
 
@@ -99,20 +101,35 @@ def every_mark(chart):
             yield from every_mark(cell)
 
 
+def assert_paintable(mark):
+    """Its coordinates are numbers that go together, and it has a colour of the theme's and can be seen."""
+    fields = vars(mark)
+    places = [np.asarray(value) for name, value in fields.items() if re.fullmatch("[xyz][01]?|low|high", name)]
+    if isinstance(mark, Rule):
+        assert (mark.x is None) != (mark.y is None)
+    elif not isinstance(mark, Mesh | Patch | Space):
+        assert all(place.dtype.kind in "if" for place in np.broadcast_arrays(*places))
+    assert ROLE.fullmatch(fields.get("colour", "ink")) and fields.get("shape", "circle") in SHAPES
+    assert 0 < fields.get("alpha", 1) <= 1 and all(fields.get(name, 1) > 0 for name in ("size", "width", "crowd"))
+
+
 def legible(picture):
-    """Its axes have a length, its colours are the theme's, and its legend shows marks as they are drawn."""
-    for chart in picture.charts:
-        for axis in chart.figure.x, chart.figure.y:
-            assert -np.inf < axis.low < axis.high < np.inf and (axis.low > 0 or not axis.log)
-        marks = [mark for mark in every_mark(chart) if hasattr(mark, "colour")]
-        assert all(ROLE.fullmatch(part.colour) for part in (*marks, *chart.figure.legend, *picture.phrases))
-        for swatch in chart.figure.legend:
-            looks = {look_of(mark) for mark in marks if mark.colour == swatch.colour}
-            assert swatch.label and (swatch.look in looks or not looks), (swatch, looks)
+    """Its axes have a length, its legend shows marks as they are drawn, and no raw NaN has got into its words."""
     words = [picture.title, picture.caption, *(phrase.words for phrase in picture.phrases)]
-    assert picture.title and not re.search(
-        r"\b(nan|None)\b", str(words + cells(picture.table) if picture.table else words)
-    )
+    for chart in picture.charts:
+        figure, marks = chart.figure, list(every_mark(chart))
+        for axis in figure.x, figure.y:
+            assert -np.inf < axis.low < axis.high < np.inf and (axis.low > 0 or not axis.log)
+        for mark in marks:
+            assert_paintable(mark)
+        for swatch in figure.legend:
+            looks = {look_of(mark) for mark in marks if getattr(mark, "colour", None) == swatch.colour}
+            assert ROLE.fullmatch(swatch.colour) and swatch.look in (
+                looks or {"line", "dashed", "area", "ring", *SHAPES}
+            )
+        words += [figure.title, figure.message, figure.x.label, figure.y.label, *legend(chart)]
+    assert picture.title and all(ROLE.fullmatch(phrase.colour) for phrase in picture.phrases)
+    assert not re.search(r"\b(nan|None)\b", str([words, cells(picture.table) if picture.table else ""]))
     return picture
 
 
@@ -142,7 +159,10 @@ def drawn(name, state):
     """One layer, whether or not an export has it."""
     (layer,) = (layer for layer in LAYERS if layer.name == name)
     assert layer.is_on(state)
-    return layer.draw(state, Results.of(layer.wants(state), Answers()))
+    drawing = layer.draw(state, Results.of(layer.wants(state), Answers()))
+    for mark in drawing.marks:
+        assert_paintable(mark)
+    return drawing
 
 
 def layers_in(chart):
@@ -192,6 +212,10 @@ def stands_at(mark, x, y):
 
 def covers(axis, *values):
     return all(axis.low <= np.nanmin(part) and np.nanmax(part) <= axis.high for part in values)
+
+
+def frames(chart, *marks):
+    return all(covers(chart.figure.x, mark.x) and covers(chart.figure.y, mark.y) for mark in marks)
 
 
 def polynomial(x=X, y=Y, degree=1):

@@ -78,12 +78,23 @@ def test_a_date_tick_stands_on_the_day_that_it_names(first, last, most, expected
 
 @pytest.mark.parametrize(
     ("seconds", "expected"),
-    [(3.5, "18:00:01"), (200, "18:01"), (1000, "18:05"), (3000, "18:15"), (12_000, "19:00"), (80_000, "2024-03-10")],
+    [
+        (3.5, "18:00:01"),
+        (18, "18:00:05"),
+        (50, "18:00:15"),
+        (40_000, "21:00"),
+        (200, "18:01"),
+        (1000, "18:05"),
+        (3000, "18:15"),
+        (12_000, "19:00"),
+        (80_000, "2024-03-10"),
+    ],
 )
 def test_a_short_span_is_marked_with_times_of_day(seconds, expected):
     start = day("2024-03-09 18:00") + 0.1 / 86400
-    place, label = ticks(Axis(start, start + seconds / 86400, dates=True), 4)[0]
-    assert label == expected
+    axis = Axis(start, start + seconds / 86400, dates=True)
+    place, label = ticks(axis, 4)[0]
+    assert label == expected and covers(axis, [place for place, _ in ticks(axis, 4)])
     assert place == pytest.approx(day(expected if "-" in expected else f"2024-03-09 {expected}"), abs=1e-8)
 
 
@@ -101,7 +112,7 @@ def test_an_axis_covers_what_is_finite_with_a_little_to_spare():
     assert Axis.covering([0], zero=True) == Axis(0, 1)
     logs, lone = Axis.covering([-1, 0, 0.1, 1000], log=True), Axis.covering([5], log=True)
     assert logs.log and 0.05 < logs.low < 0.1 and 1000 < logs.high < 2000
-    assert lone.low < 5 < lone.high
+    assert lone.low < 5 < lone.high and covers(Axis.covering([]), 0, 1) and covers(Axis.covering([], log=True), 1, 10)
 
 
 @pytest.mark.parametrize(("axis", "value"), [(Axis(2, 10), 4), (Axis(10, 1e5, log=True), 100)])
@@ -113,6 +124,7 @@ def test_errors_go_on_a_log_axis_only_when_they_span_decades():
     near, far = error_axis(np.array([1, 2, 3.0]), None), error_axis(np.array([1e-20, 1, 2, 1e9]), floor=1)
     assert (near.log, near.low) == (False, 0) and covers(near, 3)
     assert far.log and covers(far, 0.1, 50) and 0.01 < far.low < far.high < 1000
+    assert covers(error_axis(np.array([0.01, 50, 60, 70]), floor=0.01), 0.01) and near.label == far.label == "MSE"
     assert error_axis(np.array([np.nan, 0])) == Axis(0, 1, "MSE")
 
 

@@ -19,6 +19,7 @@ from tests.figures.reading import (
     chart_of,
     covers,
     follows,
+    frames,
     legend,
     numbers,
     of_kind,
@@ -29,6 +30,7 @@ from tests.figures.reading import (
     selecting,
     stands_at,
     state_of,
+    viewed,
 )
 
 QUADRATIC = Polynomial(degree=2, standardize=False)
@@ -43,6 +45,7 @@ def test_raw_powers_stand_over_bars_of_their_weights_in_the_same_colours():
         same([(bar.x0[0] + bar.x1[0]) / 2, bar.y0, bar.y1[0]], [place, 0, THETA[place]])
         assert bars.figure.x.named[place] == (place, name) and covers(bars.figure.x, bar.x0, bar.x1)
         assert bar.x0 < bar.x1
+    assert (only(bars.marks, Rule).y, bars.figure.y.label) == (0, "θ")
     assert called(functions, "1", Rule).y == 1 and covers(functions.figure.y, X**2) and covers(bars.figure.y, THETA)
 
 
@@ -54,8 +57,19 @@ def test_weighted_functions_and_the_intercept_add_up_to_the_fit():
     same(called(chart, "Intercept", Rule).y, B)
 
 
+def test_without_an_intercept_there_is_no_constant_function():
+    chart = chart_of("basis", state_of(model=Linear(intercept=False)))
+    assert list(legend(chart)) == ["x"] and not of_kind(chart.marks, Rule)
+
+
+def test_powers_are_framed_among_the_points_however_far_the_view_reaches():
+    up = chart_of("basis", viewed(state_of(model=QUADRATIC), ranges=((-30, 30), (0, 10)))).figure.y
+    assert 9.5**2 < up.high < 2 * 9.5**2
+
+
 def test_a_highlighted_function_stands_out_with_its_weight_written():
     functions, bars = panel("basis", state_of(model=QUADRATIC).pointing(function=1)).charts
+    assert panel("basis", state_of(model=QUADRATIC).pointing(function=2)).charts  # left over from a higher degree
     (curve,), (bar,) = ([m for m in c.marks if getattr(m, "alpha", 0) == 1] for c in (functions, bars))
     follows(curve, np.square)
     same(bar.y1, THETA[1])
@@ -82,7 +96,7 @@ def test_the_equivalent_kernel_is_a_row_of_the_hat_matrix():
     stands_at(only(chart.marks, Dots, "series1"), X, weights)
     same([stems.x0, stems.x1, stems.y1], [X, X, weights])
     assert chart.figure.title.endswith("x = 8") and only(chart.marks, Rule, "accent").x == 8 and stems.y0 == 0
-    assert not chart.figure.message
+    assert not chart.figure.message and covers(chart.figure.y, weights, 0) and np.ptp(weights) > chart.figure.y.high / 2
 
 
 def test_neighbours_share_a_prediction_equally():
@@ -110,6 +124,7 @@ def test_the_bars_of_named_columns_lie_beside_their_names():
         assert covers(chart.figure.y, bar.y0, bar.y1) and bar.y0 < bar.y1
     label = only(chart.marks, Label)
     assert (label.text, label.x, label.y) == (f"x3: {plane.coef_[2]:.4g}", 0, -2)
+    assert (only(chart.marks, Rule).x, chart.figure.x.label) == (0, "Weight θ") and covers(chart.figure.x, plane.coef_)
     assert chart.figure.title == f"Intercept b = {plane.intercept_:.4g}"
 
 
@@ -118,7 +133,9 @@ def test_the_path_of_the_weights_agrees_with_scikit_learn():
     first, second = (called(chart, name) for name in legend(chart))
     expected = [Ridge(penalty).fit(X2, Y).coef_ for penalty in first.x[::10]]
     same(np.vstack((first.y, second.y)).T[::10], expected)
-    assert chart.keyed()["now"].x == 5 and chart.figure.x.log
+    assert chart.keyed()["now"].x == 5 and chart.figure.x.log and frames(chart, first, second)
+    assert only(chart.marks, Rule, "faint").y == 0
+    assert (chart.figure.x.label, chart.figure.y.label) == ("Penalty λ", "Weight θ")
 
 
 def test_a_model_without_coefficients_says_so():
@@ -145,10 +162,11 @@ def test_diagnostics_plot_what_their_axes_say(kind, x, y, labels):
     assert covers(chart.figure.x, x) and covers(chart.figure.y, y)
     if kind == "actual":
         follows(only(chart.marks, Curve), lambda x: x)
+        assert not of_kind(chart.marks, Segments)
     else:
         stems = only(chart.marks, Segments)
         assert stems.y0 == only(chart.marks, Rule, "faint").y == 0
-        same([stems.x0, stems.y1], [x, y])
+        same([stems.x0, stems.x1, stems.y1], [x, x, y])
 
 
 def test_the_first_diagnostic_is_residuals_for_one_input_and_predictions_for_more():

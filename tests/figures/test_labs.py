@@ -64,6 +64,7 @@ def test_a_penalty_pulls_the_peak_towards_the_guess():
     same([dot.x, dot.y], [peak, penalised(peak)], 1e-6)
     same(curve.y[1:-1], np.exp(penalised(curve.x[1:-1]) - penalised(peak)))
     assert numbers(picture.phrases[1].words) == about([peak]) and covers(logs.figure.y, dot.y)
+    assert called(plain, "With the penalty", Rule).x == dot.x and only(plain.marks, Rule, "muted").label == "θ₀"
     assert only(plain.marks, Rule, "muted").x == 0.2 and "towards the guess" in picture.caption
 
 
@@ -106,6 +107,7 @@ def test_your_own_gaussian_is_rated_at_the_samples():
     follows(bell := called(line, "Yours"), stats.norm(3, 0.5).pdf)
     same(called(line, "Yours", Segments).y1, stats.norm.pdf(SAMPLES, 3, 0.5))
     stands_at(of_kind(land.marks, Dots, legend(land)["Yours"])[-1], 3, 0.5)
+    stands_at(called(land, "Peak of the log-likelihood", Dots), 5, 2)
     assert numbers(picture.phrases[1].words) == about([log_likelihood(3, 0.5)]) and covers(line.figure.y, bell.y)
 
 
@@ -115,7 +117,7 @@ def test_without_any_spread_the_gaussian_is_a_spike(samples, words):
     assert called(picture.charts[0], "Most likely Gaussian", Rule).x == 4 and words in picture.caption
 
 
-@pytest.mark.parametrize("samples", [(-3.0, 14.0), (1000.0, 1004.0), (-50.0, -48.0)])
+@pytest.mark.parametrize("samples", [(-3.0, 14.0), (-30.0, 12.0), (1000.0, 1004.0), (-50.0, -48.0)])
 def test_the_line_goes_to_where_the_samples_are(samples):
     axis = gaussian_lab(samples).charts[0].figure.x
     assert axis.low < samples[0] < samples[1] < axis.high < axis.low + 2 * np.ptp(samples)
@@ -135,6 +137,11 @@ def test_a_guess_trades_bias_for_variance(guess, verdict):
     expected = [5, 0, plain_variance], [pulled, bias, variance], [8, bias**2 + variance, plain_variance]
     assert read == [about(part, 3) for part in expected] and f"the guess {verdict}:" in picture.caption
     assert covers(line.figure.x, guess) and covers(estimates.figure.y, bell.y) and only(estimates.marks, Rule).x == 4
+
+
+def test_with_many_samples_the_estimates_are_seen_from_close_by():
+    axis = gaussian_lab(SAMPLES * 50, "guess", guess=5.0, mean=5.0, sigma=2.0).charts[1].figure.x
+    assert 4 < axis.low < 5 - 3 * 0.1 and 5 + 3 * 0.1 < axis.high < 6  # the standard error is 2/√400
 
 
 def test_with_no_samples_the_estimate_is_the_guess():

@@ -16,7 +16,7 @@ from regviz.models.local import JoinTheDots, LocallyWeighted, NearestNeighbors
 from regviz.optimise.settings import Optimiser
 from regviz.scene import edits
 from regviz.scene.document import Pin
-from regviz.validation.splits import Folds, Forward, LeaveOneOut
+from regviz.validation.splits import Folds, Forward, HoldOut, LeaveOneOut
 from tests.figures.reading import (
     FOLD,
     HOLD_OUT,
@@ -42,6 +42,7 @@ from tests.figures.reading import (
     polynomial,
     same,
     scattered,
+    selecting,
     showing,
     stage,
     stands_at,
@@ -160,7 +161,9 @@ def test_pinned_curves_keep_their_own_model_and_points():
 
 def test_a_new_point_changes_one_neighbour_between_the_midpoints_to_the_next():
     state = state_of([0.0, 4, 10], [1.0, 2, 3], NearestNeighbors(k=1))
-    document = edits.add_points(edits.pin(edits.pin(state.document, Linear())), np.array([[6.0, 9]]))
+    document = edits.add_points(
+        edits.pin(edits.pin(edits.pin(state.document, Linear()), Polynomial())), np.array([[6.0, 9]])
+    )
     chart = canvas(showing(replace(state, document=document), "changed"))
     box = called(chart, "Changed", Boxes)
     same([box.x0, box.x1], [5, 8])
@@ -259,6 +262,7 @@ def test_the_bundle_of_an_unbiased_model_averages_to_the_truth():
     for label in "Their mean", "True function":
         follows(called(chart, label), lambda x: 2 + 0.6 * x)
     same(fits.mean(axis=0), called(chart, "Their mean").y)
+    same(called(chart, "Fits to redrawn samples").x, called(chart, "Their mean").x)
     assert len(np.unique(fits[:, 0])) == 100
     assert list(legend(canvas(viewed(state_of(), panels=("bias-variance",))))) == [
         "Fits to bootstrap samples",
@@ -283,6 +287,7 @@ def test_selected_points_are_found_by_id_and_lifted_out_during_a_drag():
     state = replace(state, document=edits.remove_points(state.document, ids[:1])).pointing(selection=ids[[3, 5]])
     for dots in drawn("selection", state).marks:
         stands_at(dots, X[[3, 5]], Y[[3, 5]])
+    assert [dots.hollow for dots in drawn("selection", state).marks] == [True, False]
     (still,) = drawn("points", state.pointing(dragged_from=state.document.data)).marks
     stands_at(still, np.delete(X, [0, 3, 5]), np.delete(Y, [0, 3, 5]))
     assert list(still.ids) == list(np.delete(ids, [0, 3, 5])) and "selection" not in layers_in(canvas(state))
@@ -305,3 +310,11 @@ def test_points_snap_to_the_grid_that_is_drawn():
     assert (canvas(snapping).figure.x.grid_step, canvas(snapping).figure.y.grid_step) == (1, 20)
     assert settled(snapping, (13.14159, 271.828)) == (13, 280)
     assert settled(free, (13.14159, 271.828)) == (13.14, 271.8) and canvas(free).figure.x.grid_step is None
+
+
+def test_thousands_of_points_are_all_drawn_and_selected():
+    x, y = scattered(2500)
+    state = selecting(showing(state_of(x, y, cv=HoldOut(0.9)), "residuals", "squares"), *range(2400))
+    stands_at(only(drawn("selection", state).marks, Dots), x[:2400], y[:2400])
+    for chart in canvas(state), canvas(at_fold(state, 0)):
+        assert len(chart.keyed()["points/dots:point"].x) == 250 and len(chart.keyed()["points/dots:held"].x) == 2250

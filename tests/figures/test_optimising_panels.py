@@ -23,6 +23,7 @@ from tests.figures.reading import (
     covers,
     edited,
     follows,
+    frames,
     legend,
     mse,
     numbers,
@@ -103,7 +104,7 @@ def test_points_at_one_x_leave_a_flat_valley():
 
 @pytest.mark.parametrize(("mix", "norm", "reference"), [(0, 2, Ridge(6)), (1, 1, Lasso(6 / 24, tol=1e-12))])
 def test_a_penalised_fit_lies_where_equal_penalty_touches_equal_error(mix, norm, reference):
-    picture = panel("landscape", state_of(X2, model=Linear(penalty=6, l1_ratio=mix)))
+    picture = panel("landscape", state := state_of(X2, model=Linear(penalty=6, l1_ratio=mix)))
     chart, best, centred = picture.charts[0], reference.fit(X2, Y).coef_, X2 - X2.mean(axis=0)
     ball, touching, path = (called(chart, label) for label in ("Equal penalty", "Equal SSE", "As λ rises"))
     stands_at(called(chart, "Best fit", Dots), *best)
@@ -114,6 +115,8 @@ def test_a_penalised_fit_lies_where_equal_penalty_touches_equal_error(mix, norm,
     stands_at(called(chart, "As λ rises", Dots), *unpenalised)
     same([path.x[-1], path.y[-1]], 0, 0.01)
     assert picture.title.startswith("SSE + penalty") and picture.caption.endswith("Intercept refitted.")
+    assert panel("landscape", state, measure="likelihood").title.startswith("Penalised log-likelihood")
+    assert chart.figure.same_units and frames(chart, called(chart, "Best fit", Dots))
     assert [picture.offers[side].chosen for side in ("across", "up")] == ["1", "2"]
 
 
@@ -149,6 +152,7 @@ def test_on_the_surface_everything_stands_at_the_height_of_its_loss():
     for label, place in ("Best fit", BEST), ("Your fit", (1, 0.5)), ("Optimiser", path[-1]):
         bead = only(space.solids, Beads, colours[label])
         same([bead.x, bead.y, bead.z], [*place, sse(*place)])
+    assert (space.x.label, space.y.label) == ("Intercept", "Slope")
     assert (space.camera, space.z.label, space.z.low) == (Camera(20, 50), "SSE", pytest.approx(sse(*BEST)))
 
 
@@ -170,7 +174,7 @@ def test_a_long_trail_keeps_its_ends_and_its_zigzag():
     assert (np.diff(trail) > 0).all() and np.mean(np.diff(trail) % 2) > 0.99
 
 
-@pytest.mark.parametrize(("step", "start"), [(5, None), (50, None), (5, (4.0, 0.3))])
+@pytest.mark.parametrize(("step", "start"), [(5, None), (50, None), (5, (6.0, 0.3))])
 def test_the_loss_falls_step_by_step_towards_the_least_possible(step, start):
     picture = panel("descent", descending(step, state_of(hand=start), step_size=0.01))
     chart, losses = picture.charts[0], sse(*walked(0.01, step, start or (0, 0)).T)
@@ -179,6 +183,7 @@ def test_the_loss_falls_step_by_step_towards_the_least_possible(step, start):
     assert numbers(only(chart.marks, Label).text) == about([losses[-1]], 5) and not picture.caption
     assert [phrase.words for phrase in picture.phrases[1:]] == [f"Step {step}", "α = 0.01"]
     assert covers(chart.figure.x, 0, step) and covers(chart.figure.y, losses, sse(*BEST))
+    assert frames(chart, only(chart.marks, Label))
     assert chart.figure.y.log == (start is None) and picture.title == "Gradient descent"
 
 

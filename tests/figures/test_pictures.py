@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from regviz.cli import main
+from regviz.data.generators import Generator
 from regviz.errors import InputError
 from regviz.figures.charts import HIDDEN_FIT
 from regviz.figures.figure import Chart
@@ -27,6 +28,7 @@ from regviz.scene import edits
 from regviz.scene.panels import LABS, PANELS
 from regviz.scene.settings import SETTINGS
 from regviz.scene.view import SWITCHED_LAYERS
+from regviz.validation.splits import KFold
 from tests.figures.reading import (
     X2,
     Y,
@@ -38,6 +40,7 @@ from tests.figures.reading import (
     chart_of,
     edited,
     fit_hidden,
+    generated,
     layers_in,
     legend,
     legible,
@@ -99,7 +102,8 @@ def test_every_panel_copes_with_awkward_points(name):
         for model in MODELS.values():
             for options in every_setting(name):
                 state = with_options(state_of(*points, model, compared=(edits.candidate(model),)), name, **options)
-                assert_drawable(panel_picture(name, with_options(state, "dimensions", n=60), answers))
+                assert_drawable(picture := panel_picture(name, with_options(state, "dimensions", n=60), answers))
+                assert all(key in SETTINGS[name].params() for key in picture.offers)
 
 
 @pytest.mark.parametrize("lab", LABS)
@@ -109,6 +113,32 @@ def test_every_lab_copes_with_few_or_equal_samples(lab, count):
         state = state_of(*points, coin=Coin(count, 0), gaussian=Gaussian((3.0,) * count))
         for options in every_setting(lab):
             assert_drawable(stage(with_options(viewed(state, stage=lab), lab, **options)))
+
+
+@pytest.mark.parametrize("n", [0, 8])
+@pytest.mark.parametrize(
+    ("name", "setting", "value"),
+    [
+        ("basis", "mode", "kernel"),
+        ("fold-errors", "mode", "table"),
+        ("coefficients", "mode", "path"),
+        ("comparison", "mode", "side-by-side"),
+        ("diagnostics", "kind", "fitted"),
+        ("landscape", "view", "contours"),
+        ("complexity", "across", "penalty"),
+        ("sample-grid", "parameter", "penalty"),
+        ("bias-variance", "redraw", "both"),
+        ("spread", "mode", "samples"),
+    ],
+)
+def test_a_panel_offers_its_setting_even_with_nothing_to_draw(name, setting, value, n):
+    state = generated(Generator(n=n), Polynomial(degree=1), KFold(2))
+    assert panel(name, state, **{setting: value}).offers[setting].chosen == value
+
+
+@pytest.mark.parametrize("name", ["fold-errors", "coefficients", "diagnostics", "landscape", "descent", "spread"])
+def test_a_panel_with_no_points_says_why_it_is_empty(name):
+    assert "point" in chart_of(name, state_of([], [])).figure.message
 
 
 def test_the_layers_with_a_switch_are_those_that_a_view_may_name():

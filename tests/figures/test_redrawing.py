@@ -5,10 +5,11 @@ from dataclasses import is_dataclass, replace
 import numpy as np
 import pytest
 
-from regviz.figures import agreement, solid
+from regviz.figures import agreement, heading, solid
 from regviz.figures.layers import LAYERS
 from regviz.figures.marks import Segments
 from regviz.figures.pictures import pictured
+from regviz.likelihood.settings import Gaussian
 from regviz.models.basis import Polynomial, RadialBasis
 from regviz.models.local import NearestNeighbors
 from regviz.queries.query import Answers
@@ -22,9 +23,12 @@ from tests.figures.reading import (
     Y,
     at_fold,
     busy,
+    canvas,
+    chart_of,
     only,
     polynomial,
     same,
+    scattered,
     selecting,
     showing,
     state_of,
@@ -88,6 +92,13 @@ def test_a_drawing_is_kept_only_while_it_would_come_out_the_same(layer):
         assert before is None or drawing(layer, state.pointing(hover=(1.0, 1.0)), answers)[0] == source is not None
 
 
+def test_a_crowded_map_picks_its_points_again_when_it_is_panned():
+    (layer,) = (layer for layer in LAYERS if layer.name == "map-points")
+    state = state_of(*scattered(2000, 2))
+    panned = viewed(state, ranges=((0, 5), *state.view.ranges[1:]))
+    assert drawing(layer, state, Answers())[0] != drawing(layer, panned, Answers())[0]
+
+
 def out_of_date(wants, before, now):
     """The answers about one state, standing in for those about the next."""
     answers, wanted = Answers(), in_slots(wants(now))
@@ -114,3 +125,19 @@ def test_a_picture_can_be_made_from_answers_about_other_points_and_another_model
             assert picture.charts or picture.table
             if name in ("coefficients", "fold-errors", "bias-variance") and picture.caption:
                 assert picture.stale
+
+
+@pytest.mark.parametrize("hand", [None, (1.0, 0.5)])
+def test_the_heading_tells_stale_scores_from_fresh_ones(hand):
+    before, now = state_of(hand=hand), state_of(X, -Y, hand=hand)
+    for source in before, now:
+        scores = heading.heading(now, out_of_date(heading.wants, source, now)).scores
+        assert [score.fresh for score in scores] == [source is now] * 2
+
+
+def test_axes_hold_still_through_a_drag():
+    before = state_of(gaussian=Gaussian((4.0, 6.0)))
+    now = state_of(X, 3 * Y, gaussian=Gaussian((4.9, 5.0, 5.1)))
+    dragging = now.pointing(before=before.document)
+    for chart in lambda state: chart_of("landscape", state), lambda state: canvas(viewed(state, stage="gaussian")):
+        assert chart(dragging).figure.y == chart(before).figure.y != chart(now).figure.y

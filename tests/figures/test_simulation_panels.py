@@ -4,17 +4,19 @@ import numpy as np
 import pytest
 
 from regviz.data.generators import Generator
-from regviz.figures.marks import Boxes, Curve, Dots, Rule
+from regviz.figures.marks import Boxes, Curve, Dots, Label, Rule
 from regviz.models.basis import Polynomial
-from regviz.models.local import NearestNeighbors
+from regviz.models.local import KernelRegression, NearestNeighbors
 from regviz.validation.splits import Folds
 from tests.figures.reading import (
+    X,
     about,
     called,
     chart_of,
     covers,
     fold_errors,
     follows,
+    frames,
     generated,
     legend,
     mse,
@@ -91,6 +93,7 @@ def test_over_new_splits_only_leave_one_out_stands_still():
     stands_at(clouds[3], fold_errors(1, np.arange(14), x, y).mean(), -3)
     assert np.std(clouds[0].x) > np.std(clouds[2].x) > 0.01
     same(called(chart, "True test error of this fit", Rule).x, true_error(x, y), 0.005)
+    assert covers(chart.figure.x, true_error(x, y)) and not of_kind(chart.marks, Label)
 
 
 def test_over_new_samples_leave_one_out_varies_too_but_real_data_has_none():
@@ -118,6 +121,12 @@ def test_the_grid_passes_over_values_that_the_model_refuses(model, name):
     assert [numbers(cell.figure.title) for cell in grid.cells] == [[v, n] for v in (1, 5) for n in (10, 20, 50)]
 
 
+def test_the_grid_starts_with_a_narrow_and_a_wide_kernel_in_the_units_of_the_points():
+    (grid,) = chart_of("sample-grid", state_of(1000 * X, model=KernelRegression())).marks
+    narrow, wide = (numbers(cell.figure.title)[0] for cell in (grid.cells[0], grid.cells[-1]))
+    assert 50 < narrow < wide / 2 < 5000
+
+
 def test_useless_inputs_hurt_neighbours_more_than_a_line():
     picture = panel("dimensions", state_of(), shape="line", n=100, k=4)
     errors, distances = picture.charts
@@ -129,5 +138,6 @@ def test_useless_inputs_hurt_neighbours_more_than_a_line():
     assert neighbours.y[0] == pytest.approx(noise * (1 + 1 / 4), rel=0.1) and neighbours.y[-1] > 2 * line.y[-1]
     assert [mean.y[0], mean.y[-1]] == pytest.approx([1 / 3, (inputs[-1] / 6) ** 0.5], rel=0.05)
     assert nearest.y[0] == pytest.approx(1 / 200, rel=0.2) and covers(distances.figure.y, mean.y)
+    assert frames(errors, line, neighbours) and frames(distances, nearest, mean) and errors.figure.title == "Test MSE"
     alone = [chart_of("dimensions", state_of(), mode=mode, n=60).figure.title for mode in ("error", "distance")]
     assert alone == [errors.figure.title, distances.figure.title]

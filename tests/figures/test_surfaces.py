@@ -10,6 +10,7 @@ from sklearn.model_selection import cross_val_predict
 from regviz.data.generators import Generator
 from regviz.figures.axis import Axis
 from regviz.figures.camera import Camera, Projection
+from regviz.figures.canvas import held_variables
 from regviz.figures.marks import Contours, Curve, Dots, Label, Patch, Segments, ShadedDots
 from regviz.figures.solids import Beads, Mesh, Stems
 from regviz.models.basis import Linear, RadialBasis
@@ -87,6 +88,12 @@ def test_a_map_of_three_inputs_holds_the_third():
     assert picture.caption == "Held: x2 = 22"
 
 
+def test_a_new_point_on_a_map_needs_y_held_too():
+    state = viewed(state_of(X3), axes=(2, 0))
+    held = {view: held_variables(seen_as(state, view).view) for view in ("slice", "map", "both", "3d", "actual")}
+    assert held == {"slice": [0, 1], "map": [3, 1], "both": [3, 1], "3d": [1], "actual": []}
+
+
 def test_a_map_explains_its_blanks():
     chart = canvas(state_of(X2, model=KernelRegression(kernel="epanechnikov", width=0.5)))
     assert np.isnan(only(chart.marks, Patch).shares).any() and "Blank: no prediction" in legend(chart)
@@ -103,10 +110,12 @@ def test_a_map_rings_the_test_points_or_the_fold_that_it_was_fitted_without():
 
 def test_a_crowded_map_draws_an_even_share_of_the_points_in_view_and_says_so():
     x, y = scattered(8000, 2)
-    chart = canvas(viewed(state_of(x, y), ranges=((1, 9), (2, 8), (0, 20))))
+    chart = canvas(state := viewed(state_of(x, y), ranges=((1, 9), (2, 8), (0, 20))))
     inside = x[(abs(x[:, 0] - 5) <= 4) & (abs(x[:, 1] - 5) <= 3)]
     stands_at(only(chart.marks, ShadedDots), *inside[::3].T)
     assert list(legend(chart)) == ["1 point in 3 is drawn"]
+    badges = called(canvas(at_fold(state, 0)), "Held out: fold 1", Dots)
+    assert set(badges.x) < set(inside[::3, 0])
 
 
 def test_other_surfaces_are_drawn_as_contours():
@@ -187,6 +196,8 @@ def test_in_three_dimensions_a_fold_has_its_errors_and_a_test_set_has_none():
     by_fold = space_of(showing(state_of(X2), "fold-colours")).solids
     same([rows(of_kind(by_fold, Beads, f"series{k}"), "x") for k in range(3)], X.reshape(4, 3).T)
     assert legend(canvas(seen_as(at_fold(state_of(X2), 1), "3d")))["Held-out errors"] == "held"
+    assert all(beads.hollow for beads in of_kind(split, Beads, "held"))
+    assert {beads.shape for beads in of_kind(fold, Beads, "series1")} == {"square"}  # as on the map
 
 
 def test_both_is_the_map_beside_the_surface():
@@ -226,6 +237,8 @@ def test_predicted_against_actual_agrees_with_scikit_learn():
     stands_at(called(chart, "Held out", Dots), Y, held_out)
     stands_at(called(chart, "Perfect prediction"), [-5, 20], [-5, 20])
     stands_at(only(chart.marks, Dots, "accent"), Y[2], fitted[2])
+    assert legend(chart)["Training"] == "train" and only(chart.marks, Dots, "accent").hollow
+    same(called(chart, "Training", Dots).ids, state.document.data.ids)
     assert (chart.figure.x.label, chart.figure.y.label, picture.caption) == ("Actual y", "Predicted y", "")
     stands_at(called(canvas(at_fold(state, 1)), "Held out: fold 2", Dots), Y[TESTED], held_out[TESTED])
 
@@ -234,6 +247,7 @@ def test_predictions_off_the_scale_are_counted_and_wait_at_the_edge():
     state = seen_as(state_of(X2, hand=(0.0, 1.0, 0.0)), "actual")  # it predicts x1
     chart = canvas(viewed(state, ranges=(*state.view.ranges[:2], (2, 8))))
     stands_at(called(chart, "Your fit", Dots), Y, X)
+    assert legend(chart)["Your fit"] == "guess"
     crosses = called(chart, "4 off the scale", Dots)
     same(crosses.x, Y[[0, 1, -2, -1]])
     assert crosses.y == pytest.approx([2, 2, 8, 8], abs=0.2) and covers(chart.figure.y, crosses.y)

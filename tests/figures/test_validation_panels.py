@@ -9,9 +9,10 @@ from sklearn.preprocessing import StandardScaler
 
 from regviz.data.generators import Generator
 from regviz.figures.charts import EVERYWHERE, sweep_picture
+from regviz.figures.figure import Swatch
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Heat, Label, Rule
 from regviz.models.basis import Polynomial
-from regviz.models.local import JoinTheDots, NearestNeighbors
+from regviz.models.local import JoinTheDots, KernelRegression, NearestNeighbors
 from regviz.scene import edits
 from regviz.validation.splits import Folds, LeaveOneOut
 from regviz.validation.sweeps import sweep_folds
@@ -33,6 +34,8 @@ from tests.figures.reading import (
     follows,
     generated,
     legend,
+    legible,
+    look_of,
     mse,
     numbers,
     of_kind,
@@ -64,7 +67,22 @@ def test_a_bar_for_each_fold_between_the_mean_and_the_training_error():
         assert chart.figure.x.low < bar.x0 < bar.x1 < chart.figure.x.high
     same(called(chart, "Mean held-out MSE", Rule).y, ERRORS.mean())
     same(called(chart, "Training MSE", Rule).y, training_error(1))
-    assert numbers(picture.caption) == about([3, ERRORS.mean()]) and not picture.stale
+    assert numbers(picture.caption) == about([3, ERRORS.mean()]) and not picture.stale and chart.figure.y.low == 0
+
+
+def test_with_folds_of_unequal_size_the_mean_so_far_ends_at_the_score():
+    state = state_of(cv=Folds(labels := np.arange(12) % 5))
+    for variant in state, at_fold(state, 4):
+        same(only(chart_of("fold-errors", variant).marks, Rule, "held").y, fold_errors(1, labels).mean())
+
+
+def test_a_fold_that_cannot_be_predicted_has_a_question_mark_and_is_counted():
+    state = state_of([*X[:11] / 10, 9], Y, KernelRegression(kernel="epanechnikov", width=2.0))  # 9 is out of reach
+    label = only(chart_of("fold-errors", state).marks, Label)
+    assert (label.x, label.y, label.text) == (3, 0, "?")
+    chart = chart_of("spread", state)
+    for row, (label, dots) in enumerate(zip(of_kind(chart.marks, Label), of_kind(chart.marks, Dots), strict=True)):
+        assert (label.y, label.text) == (-row, f"{np.isnan(dots.x).sum()} undefined")
 
 
 def test_the_mean_builds_up_as_folds_are_played_but_not_as_they_are_pointed_at():
@@ -93,6 +111,8 @@ def test_many_folds_make_a_skyline_in_which_the_tallest_stands_for_its_neighbour
     same([*(played.x0 + played.x1), *(waiting.x0 + waiting.x1)], 2 * np.arange(1, n + 1).reshape(-1, together).mean(1))
     stands_at(only(chart.marks, Dots), 10, errors[9])
     assert len(played.y1) == 10 / together and only(chart.marks, Rule, "ink").x == 10
+    assert played.colour == "held" and played.alpha > waiting.alpha
+    assert len(of_kind(chart_of("fold-errors", state_of(x, y, cv=LeaveOneOut())).marks, Boxes)[0].y1) == n / together
 
 
 def test_a_small_plot_for_each_fold():
@@ -139,6 +159,9 @@ def test_error_against_degree_marks_the_best_and_the_simplest_within_a_standard_
     new = np.linspace(0, 10, 2000)
     true = [1 + mse(polynomial(x, y, degree)(new), 5 + 3 * np.sin(np.pi * new / 5)) for degree in range(4)]
     same(called(chart, "True").y[:4], true, 0.01)
+    for key, label in ("best", "Best"), ("one-se", "1-SE pick"):
+        assert Swatch(label, "ink", look_of(chart.keyed()[key])) in chart.figure.legend
+    assert covers(chart.figure.y, called(chart, "Train").y[:8])
     assert chart.keyed()["now"].x == 2 and covers(chart.figure.y, means[:5]) and chart.figure.x.label == "Degree"
 
 
@@ -152,7 +175,9 @@ def test_error_against_k_agrees_with_scikit_learn_on_a_test_set():
 def test_a_sweep_over_words_puts_them_along_the_axis():
     document = state_of(model=Polynomial(degree=1, standardize=False)).document
     sweep = sweep_folds(document.model, "intercept", [True, False], document.data, document.partition)
-    (chart,) = sweep_picture(sweep, document).charts
+    picture = legible(sweep_picture(sweep, document))
+    (chart,) = picture.charts
+    assert (picture.title, picture.phrases[0].words) == ("Error against intercept", "Held-out validation")
     stands_at(called(chart, "Train"), [0, 1], [training_error(1), mse(X * (X @ Y) / (X @ X), Y)])
     assert chart.figure.x.named == ((0, "True"), (1, "False")) and covers(chart.figure.x, 0, 1)
 
@@ -172,6 +197,7 @@ def test_the_heat_map_is_brighter_where_scikit_learn_scores_better():
     assert numbers(chart.figure.title) == about([error(star.y, star.x)], 2)
     assert list(np.argsort(-shares[star.y, :4])) == list(np.argsort([error(star.y, column) for column in range(4)]))
     assert degrees[int(ring.x)] == 3 and penalties[int(ring.y)] <= 1 <= penalties[int(np.ceil(ring.y))]
+    assert (chart.figure.x.label, chart.figure.y.label) == ("Degree", "Penalty λ") and ring.hollow
     assert (chart.figure.x.low, chart.figure.x.high) == (-0.5, len(degrees) - 0.5)
     assert [offer.chosen for offer in picture.offers.values()] == ["degree", "penalty"]
     assert "penalty" in picture.offers["up"].choices and "degree" not in picture.offers["up"].choices
@@ -195,6 +221,8 @@ def test_the_comparison_ticks_the_lowest_held_out_error_and_stars_a_tuned_model(
     assert [row[0][0] for row in rows] == ["P", "✓", "*"] and (table.bold, table.marked) == (1, 2)
     assert table.headings == ("Model", "Train", "CV", "df") and picture.caption.startswith("* Optimistic")
     assert [table.colour(2, column) for column in range(3)] == ["accent", "train", "held"]
+    split = panel("comparison", state_of(cv=HOLD_OUT, compared=three_polynomials().document.compared[:1]))
+    assert (split.table.headings[2], cells(split.table)[0][2], split.caption) == ("Test", f"{ERRORS[1]:.4g}", "")
     hidden = panel("comparison", three_polynomials(), choice="hidden").table
     assert hidden.bold is None and "✓" not in str(cells(hidden))
 
