@@ -127,7 +127,13 @@ def test_an_answer_that_is_on_screen_already_leaves_the_fold_and_the_selection()
 
 @pytest.mark.parametrize(
     ("step", "panels", "plays"),
-    [(40, ("descent",), True), (2, ("descent",), True), (1, ("descent",), False), (40, (), False)],
+    [
+        (40, ("descent",), True),
+        (2, ("descent",), True),
+        (1, ("descent",), False),
+        (0, ("descent",), False),
+        (40, (), False),
+    ],
 )
 def test_an_answer_that_is_far_along_a_descent_is_played_from_the_start(step, panels, plays):
     solution = scene_with(panels=panels, timeline=Timeline(DESCENT, step))

@@ -61,6 +61,17 @@ def test_an_edit_changes_its_own_row_and_the_folds_stay_whole(scheme, moves):
             assert folds_by_id(before).items() <= folds_by_id(document).items()
 
 
+def test_a_row_is_the_inputs_and_then_y():
+    document = edits.add_points(sales(PRICE, ADVERTS).document, np.array([[1.0, 2, 3]]))
+    assert (document.data.x[-1].tolist(), document.data.y[-1]) == ([1, 2], 3)
+
+
+def test_each_reshuffle_and_each_redraw_takes_the_next_seed():
+    document = edits.generate(squares(scheme=regviz.KFold(seed=1000)).document, Generator(seed=2000))
+    assert edits.redraw(document).generator.seed == 2001
+    assert edits.reshuffle(edits.set_scheme(document, regviz.KFold(seed=1000))).scheme.seed == 1001
+
+
 def test_points_keep_their_folds_and_a_new_one_joins_the_smallest():
     document = squares().document
     document = edits.remove_points(document, document.data.ids[[2]])
@@ -136,6 +147,12 @@ def test_other_columns_keep_each_rows_edits_and_fold():
     assert rows_by_id(back) == rows_by_id(document) and back.origin.notes == ()
 
 
+def test_other_columns_do_not_deal_the_usual_folds_again():
+    document = sales(ADVERTS).document
+    document = edits.remove_points(document, document.data.ids[document.partition.labels == 0][:1])
+    assert folds_by_id(edits.choose_columns(document, [SOLD], ADVERTS)) == folds_by_id(document)
+
+
 def test_a_row_that_is_out_of_use_for_a_while_comes_back_to_its_fold():
     document = edits.set_scheme(sales(ADVERTS).document, regviz.KFold(2, seed=3))
     priced = edits.choose_columns(document, [PRICE], SOLD)
@@ -150,6 +167,11 @@ def test_other_columns_drop_what_was_placed_in_the_old_units():
     assert switched.compared == (edits.candidate(switched.model),)  # and not the row that was tuned
     assert (switched.pins, switched.hand, switched.sketch) == ((), None, Sketch())
     assert switched.optimiser == Optimiser("stochastic")
+
+
+def test_other_columns_keep_a_count_which_has_no_units():
+    document = edits.set_model(sales(PRICE).document, regviz.RadialBasis(count=3, width=0.5), "rbf")
+    assert edits.choose_columns(document, [ADVERTS], SOLD).model == regviz.RadialBasis(count=3)
 
 
 def test_the_scheme_and_the_scaling_follow_the_columns_unless_they_were_chosen():
@@ -201,7 +223,7 @@ def test_redrawing_keeps_the_folds_and_the_marks_but_other_inputs_do_not():
     document = edits.reshuffle(marked(scenes.welcome().document))
     document = edits.add_points(edits.remove_points(document, document.data.ids[:1]), np.array([[1.0, 1]]))
     again = edits.redraw(document)
-    assert (again.generator.seed, again.scheme.seed) == (document.generator.seed + 1, 1)
+    assert (again.generator.seed, again.scheme.seed) == (164, 1)
     assert (again.data.y == again.generator.sample().y).all()
     assert again.partition is document.partition and (again.pins, again.model) == (document.pins, document.model)
     for n in (7, 30):

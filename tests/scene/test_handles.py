@@ -44,3 +44,8 @@ def test_the_emptiest_place_does_not_depend_on_the_inputs_units():
     data = Sample.of([[1, 1000], [2, 1800], [1.8, 1000], [1.1, 2000]], np.zeros(4))
     document = scenes.of_points(data, regviz.RadialBasis(centers=[[1, 1000]]), None).document
     assert handles.in_emptiest_place(document, Handles("centre", data.x[:1])).model.centers[-1] == (2, 1800)
+
+
+def test_with_no_points_a_centre_goes_in_the_middle():
+    document = squares(0, regviz.RadialBasis(centers=[1])).document
+    assert handles.in_emptiest_place(document, Handles("centre", np.ones((1, 1)))).model.centers == (1, 5)

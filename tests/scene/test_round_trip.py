@@ -6,16 +6,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import regviz
 from regviz.cli import main
+from regviz.data.frame import Column, Frame
 from regviz.data.generators import Generator
+from regviz.data.roles import Roles
+from regviz.data.sample import Variable
 from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.likelihood.settings import Coin, Gaussian
+from regviz.models.traits import MOST_INPUTS
 from regviz.optimise.settings import Optimiser
 from regviz.scene import edits, files, scenes, schema
 from regviz.scene.document import Document, Origin
+from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import BasisSettings
 from regviz.scene.timeline import DESCENT, FOLDS, Timeline
@@ -85,10 +92,10 @@ def test_a_version_2_file_keeps_opening():
 
 @pytest.mark.parametrize("inputs", [1, 2, 3])
 def test_given_folds_stay_a_column_even_while_another_scheme_is_in_use(inputs, tmp_path):
-    given = scenes.of_points(with_inputs(inputs, n=4).document.data, None, regviz.Folds([7, 3, -1, 7]))
-    assert plain(reopened(given, tmp_path)) == plain(given)
-    dealt = reopened(replace(given, document=edits.set_scheme(given.document, regviz.KFold(2))), tmp_path).document
-    assert edits.set_scheme(dealt, given.document.scheme).partition.labels.tolist() == [1, 0, -1, 1]
+    scene = scenes.of_points(with_inputs(inputs, n=4).document.data, None, regviz.Folds([7, 3, -1, 7]))
+    assert plain(reopened(scene, tmp_path)) == plain(scene)
+    dealt = reopened(replace(scene, document=edits.set_scheme(scene.document, regviz.KFold(2))), tmp_path).document
+    assert edits.set_scheme(dealt, scene.document.scheme).partition.labels.tolist() == [1, 0, -1, 1]
 
 
 @pytest.mark.parametrize("timeline", [Timeline(), Timeline(FOLDS, 0), Timeline(DESCENT, 0), Timeline(DESCENT, 400)])
@@ -103,6 +110,31 @@ def test_a_scene_that_was_saved_on_a_fold_reopens_after_the_command_line_changes
     files.save_scene(replace(scene, view=scene.view.with_fold(2)), path := tmp_path / "a.regviz")
     assert main(["fit", str(path), "--cv", str(folds), "--save", str(path)]) == 0
     assert files.load_scene(path).view.fold == shown
+
+
+@pytest.mark.parametrize("axes", [(0, 1), (1, 0), (2, 0), (2, 3)])
+def test_any_pair_of_axes_is_saved(axes, tmp_path):
+    scene = with_inputs(3)
+    assert reopened(replace(scene, view=replace(scene.view, axes=axes)), tmp_path).view.axes == axes
+
+
+@given(st.lists(st.tuples(st.integers(0, 12) | st.integers(0, 10**9), st.booleans()), max_size=12))
+@example([(1, True), (2, True), (3, False)])
+@example([(3, False), (4, False), (0, True), (0, True)])
+def test_each_rows_line_and_whether_it_was_edited_are_saved(tmp_path_factory, rows):
+    lines, edited = np.array(rows, np.intp).reshape(-1, 2).T
+    column = Column(Variable("x"), np.zeros(len(rows)), edited == 1 if edited.any() else None)
+    points = Points.of(Frame.of([column, column], len(rows), lines), Roles((0,), 1))
+    assert plain(reopened(Scene(Document(points), View()), tmp_path_factory.getbasetemp()).document.points) == plain(
+        points
+    )
+
+
+def test_the_most_inputs_are_saved_with_their_given_folds_and_the_most_pins(tmp_path):
+    scene = scenes.of_points(with_inputs(MOST_INPUTS, n=2).document.data, None, regviz.Folds([0, 1]))
+    for penalty in range(edits.MOST_PINS):
+        scene = replace(scene, document=edits.pin(scene.document, regviz.Linear(penalty=penalty)))
+    assert plain(reopened(scene, tmp_path)) == plain(scene)
 
 
 def test_a_setting_is_written_even_at_its_default(tmp_path):
@@ -172,6 +204,7 @@ def test_roles_pick_from_the_columns(tmp_path):
         ({"view": {"held": [0, 1, 2]}}, "number of columns"),
         ({"view": {"ranges": [[0, 1]] * 3, "held": [0] * 3}}, "number of columns"),
         ({"view": {"axes": [1, 0]}}, "number of columns"),
+        ({"view": {"axes": [2, 1]}}, "number of columns"),
         ({"view": {"axes": [-1, 1]}}, "number of columns"),
         ({"view": {"axes": [0, -1]}}, "number of columns"),
         ({"view": {"axes": [0, 2]}}, "number of columns"),

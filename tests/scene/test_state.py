@@ -38,9 +38,10 @@ def test_the_selection_stays_on_its_points_and_loses_those_that_go():
 
 
 def test_a_state_that_is_true_already_is_left_as_it_is():
-    state = playback.playing(showing(), FOLDS, 2, 2)
-    state = state.pointing(hovered_fold=1, selection=state.document.data.ids[:2])
-    dealt = replace(state, document=edits.set_scheme(state.document, regviz.KFold(3)))
+    state = playback.playing(State.of(squares(300, scheme=regviz.LeaveOneOut())), FOLDS, 2, 2)
+    state = state.pointing(hovered_fold=1, selection=state.document.data.ids)
+    dealt = replace(state, document=edits.set_scheme(state.document, regviz.KFold(999)))
+    assert state.pointing(tool="erase").following(state).pointer.selection is state.pointer.selection
     assert dealt.following(state) is dealt
 
 

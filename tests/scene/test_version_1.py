@@ -13,7 +13,14 @@ from regviz.optimise.settings import Optimiser
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.query import Answers
 from regviz.scene import files
-from regviz.scene.settings import SETTINGS, GridSettings, LandscapeSettings
+from regviz.scene.settings import (
+    SETTINGS,
+    DimensionSettings,
+    GridSettings,
+    HandSettings,
+    InputsSettings,
+    LandscapeSettings,
+)
 from tests.scene.samples import plain, reopened, written
 
 HERE = Path(__file__).parent
@@ -130,6 +137,14 @@ def test_every_option_keeps_its_value(key, tmp_path):
     prefix, name = key.split(".")
     for value in OPTIONS[key]:
         assert getattr(view_of({"options": {key: value}}, tmp_path).settings(type(SETTINGS[prefix])), name) == value
+
+
+def test_an_option_that_is_left_out_has_the_default_of_version_1(tmp_path):
+    view = view_of({}, tmp_path)
+    inputs, landscape, curse = map(view.settings, (InputsSettings, LandscapeSettings, DimensionSettings))
+    assert (inputs.centres, inputs.turn, inputs.tilt) == (True, 35, 25)
+    assert (landscape.zoom, landscape.turn, landscape.tilt, curse.n, curse.k) == (1, 300, 25, 200, 5)
+    assert not view.settings(HandSettings).squares
 
 
 def test_a_count_that_is_not_whole_is_read_as_it_was(tmp_path):

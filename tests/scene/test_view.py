@@ -46,6 +46,10 @@ def test_a_setting_leaves_the_others_alone():
     assert view.settings(BasisSettings).mode == "kernel" and View().settings(BasisSettings).mode == "raw"
 
 
+def test_a_number_that_equals_its_default_is_not_written():
+    assert View().with_option("landscape.zoom", 1).with_option("landscape.up", 0).options == {"landscape.up": 0}
+
+
 def test_the_grid_keeps_a_list_for_each_parameter():
     view = View().with_option("sample-grid.n", "10").with_option("sample-grid.penalty", "0,5; 1e-7")
     view = view.with_option("sample-grid.n", "1, 2, 3, 4, 5").with_option("sample-grid.parameter", "k")
@@ -94,6 +98,8 @@ def test_axes_change_places_and_keep_their_own_ranges():
     assert view.with_picture("slice").with_picture("actual").axes == (0, 3)
     assert view.with_option("inputs.view", "slice").picture == "map"
     assert view.with_axis(0, 2).with_window((8, 9), (10, 11)).ranges == ((0, 1), (10, 11), (8, 9), (6, 7))
+    assert replace(view, axes=(2, 1)).with_axis(1, 2).axes == (1, 2)
+    assert view.with_axis(1, 1) == view.with_axis(0, 0) == view
     assert view.with_held(1, 2.5).held == (0, 2.5, 4, 6)
 
 

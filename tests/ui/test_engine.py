@@ -24,6 +24,8 @@ from regviz.ui.state.store import Store
 from regviz.work import Cancelled, Job, checkpoint, steps
 from tests.scene.samples import ADVERTS, PRICE, SOLD, sales
 
+GIVE_UP = 10  # seconds, so that a fault fails a test and does not hang it
+
 
 @dataclass(eq=False)
 class Gate:
@@ -35,8 +37,10 @@ class Gate:
 
     def wait(self, value):
         self.started.append(value)
+        deadline = time.monotonic() + GIVE_UP
         try:
             while self.shut:
+                assert time.monotonic() < deadline
                 checkpoint()
                 time.sleep(0.001)
         except Cancelled:
@@ -89,7 +93,7 @@ class Display(Presenter):
 @pytest.fixture
 def until(qapp):
     def wait(condition):
-        deadline = time.monotonic() + 10
+        deadline = time.monotonic() + GIVE_UP
         while not condition():
             assert time.monotonic() < deadline
             qapp.processEvents()
@@ -209,6 +213,26 @@ def test_a_late_answer_does_not_replace_a_right_one(store, engine, show, until, 
     assert {value for value, *_ in display.frames} <= {None, 3900} and display.gate.started == [3900, 3800]
 
 
+def test_a_display_is_dimmed_only_once_its_answer_is_overdue(store, engine, show, monkeypatch):
+    display = show(Display(kind=SlowEcho))
+    monkeypatch.setattr(engines, "time", SimpleNamespace(monotonic=lambda: 100 + waited))
+    display.gate.shut = True
+    drop_first(store)
+    for waited in (0, 0.05, 1):
+        engine.refresh()
+        assert display.overdue is (waited == 1)
+    display.visible = False
+    engine.refresh()
+    assert not display.overdue
+
+
+def test_a_presenter_is_shown_and_wants_nothing_unless_it_says_otherwise(store, show):
+    presenter, states = Presenter(), []
+    presenter.present = lambda state, _: states.append(state)
+    show(presenter)
+    assert states == [store.state]
+
+
 def test_a_quick_answer_joins_the_frame_that_asked_for_it(store, engine, show, monkeypatch):
     monkeypatch.setattr(engines, "_FRAME_WAIT", 10)
     display = show(Display())
@@ -321,8 +345,8 @@ def test_closing_stops_the_work_and_reopening_takes_it_up(store, engine, until):
 @pytest.fixture
 def lane(monkeypatch):
     """A lane whose time passes only when `lane.now` is set."""
-    lane = lanes.Lane(Answers(), lambda: None)
-    lane.now = 100.0
+    lane = lanes.Lane(Answers(), lambda: lane.announced.append(len(lane.deliveries)))
+    lane.now, lane.announced = 100.0, []
     monkeypatch.setattr(lanes, "time", SimpleNamespace(monotonic=lambda: lane.now))
     yield lane
     lane.stop()
@@ -355,6 +379,20 @@ def test_overtaken_work_is_finished_only_while_it_is_young(age, in_gesture, stil
     gate.shut = False
     lane.wait(10)
     assert [answer.value for _, answer, _ in lane.deliveries] == delivered and not lane.busy
+
+
+@pytest.mark.parametrize(("took", "told"), [(0.01, False), (1, True)])
+def test_an_answer_that_took_a_while_is_announced_without_waiting_for_the_next(took, told, lane, until):
+    first, second = Gate(shut=True), Gate(shut=True)
+    lane.order([("asker", Echo(1, first)), ("asker", Echo(2, second))])
+    until(lambda: first.started)
+    lane.now += took
+    first.shut = False
+    until(lambda: second.started)
+    assert (1 in lane.announced) is told
+    second.shut = False
+    lane.wait(GIVE_UP)
+    assert lane.last_duration == pytest.approx(took)
 
 
 def test_garbage_is_not_collected_while_a_worker_is_busy(lane, until):
