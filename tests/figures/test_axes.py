@@ -76,6 +76,12 @@ def test_a_date_tick_stands_on_the_day_that_it_names(first, last, most, expected
     assert list(ticks(Axis(day(first), day(last), dates=True), most)) == starts
 
 
+@pytest.mark.parametrize(("span", "apart"), [(7, 2), (26, 7), (50, 14)])
+def test_a_few_weeks_are_marked_every_so_many_days(span, apart):
+    places, words = zip(*ticks(Axis(day("2024-02-20"), day("2024-02-20") + span, dates=True), 4), strict=True)
+    assert set(np.diff(places)) == {apart} and list(places) == [day(label) for label in words]
+
+
 @pytest.mark.parametrize(
     ("seconds", "expected"),
     [

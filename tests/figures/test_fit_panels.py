@@ -45,6 +45,7 @@ def test_raw_powers_stand_over_bars_of_their_weights_in_the_same_colours():
         same([(bar.x0[0] + bar.x1[0]) / 2, bar.y0, bar.y1[0]], [place, 0, THETA[place]])
         assert bars.figure.x.named[place] == (place, name) and covers(bars.figure.x, bar.x0, bar.x1)
         assert bar.x0 < bar.x1
+    assert not functions.figure.title  # which would say that some are left out
     assert (only(bars.marks, Rule).y, bars.figure.y.label) == (0, "θ")
     assert called(functions, "1", Rule).y == 1 and covers(functions.figure.y, X**2) and covers(bars.figure.y, THETA)
 
@@ -73,6 +74,9 @@ def test_a_highlighted_function_stands_out_with_its_weight_written():
     (curve,), (bar,) = ([m for m in c.marks if getattr(m, "alpha", 0) == 1] for c in (functions, bars))
     follows(curve, np.square)
     same(bar.y1, THETA[1])
+    same(
+        of_kind(panel("basis", state_of(model=QUADRATIC).pointing(function=0)).charts[1].marks, Boxes)[-1].y1, THETA[0]
+    )
     label = only(bars.marks, Label)
     assert (label.text, label.x, label.y) == (f"x²: {THETA[1]:.4g}", 1, 0)
 
@@ -128,6 +132,10 @@ def test_the_bars_of_named_columns_lie_beside_their_names():
     assert chart.figure.title == f"Intercept b = {plane.intercept_:.4g}"
 
 
+def test_bars_start_from_zero_even_when_all_the_weights_are_far_from_it():
+    assert chart_of("coefficients", state_of(X2, X2 @ [50, 51])).figure.x.low == 0
+
+
 def test_the_path_of_the_weights_agrees_with_scikit_learn():
     chart = chart_of("coefficients", state_of(X2, model=Linear(penalty=5)), mode="path")
     first, second = (called(chart, name) for name in legend(chart))
@@ -155,7 +163,8 @@ FITTED = polynomial()(X)
     ],
 )
 def test_diagnostics_plot_what_their_axes_say(kind, x, y, labels):
-    chart = chart_of("diagnostics", selecting(state_of(), 3), kind=kind)
+    chart = chart_of("diagnostics", state := selecting(state_of(), 3), kind=kind)
+    assert list(chart.keyed()["points"].ids) == list(state.document.data.ids) and chart.keyed()["selection"].hollow
     stands_at(chart.keyed()["points"], x, y)
     stands_at(chart.keyed()["selection"], x[3], y[3])
     assert (chart.figure.x.label, chart.figure.y.label) == labels

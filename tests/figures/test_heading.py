@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from regviz.models.basis import Polynomial
+from regviz.models.local import KernelRegression
 from regviz.scene.document import Origin
 from regviz.scene.state import Staging
 from regviz.validation.splits import KFold
@@ -52,3 +53,8 @@ def test_a_score_that_does_not_exist_is_a_dash():
 
 def test_the_caption_warns_of_more_weights_than_points():
     assert stage(state_of(X[:3], Y[:3], Polynomial(degree=5))).caption and not stage(state_of()).caption
+
+
+def test_why_a_score_is_undefined_is_told_only_where_that_score_shows():
+    state = state_of([*X[:11] / 10, 9], Y, KernelRegression(kernel="epanechnikov", width=2.0))  # 9 is out of reach
+    assert stage(state).caption and not stage(replace(state, staging=Staging(scores="training"))).caption

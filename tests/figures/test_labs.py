@@ -106,6 +106,7 @@ def test_your_own_gaussian_is_rated_at_the_samples():
     line, land = picture.charts
     follows(bell := called(line, "Yours"), stats.norm(3, 0.5).pdf)
     same(called(line, "Yours", Segments).y1, stats.norm.pdf(SAMPLES, 3, 0.5))
+    follows(called(line, "Most likely Gaussian"), stats.norm(5, 2).pdf)
     stands_at(of_kind(land.marks, Dots, legend(land)["Yours"])[-1], 3, 0.5)
     stands_at(called(land, "Peak of the log-likelihood", Dots), 5, 2)
     assert numbers(picture.phrases[1].words) == about([log_likelihood(3, 0.5)]) and covers(line.figure.y, bell.y)
@@ -136,6 +137,7 @@ def test_a_guess_trades_bias_for_variance(guess, verdict):
     read = [numbers(words) for words in (*(phrase.words for phrase in picture.phrases), picture.caption)]
     expected = [5, 0, plain_variance], [pulled, bias, variance], [8, bias**2 + variance, plain_variance]
     assert read == [about(part, 3) for part in expected] and f"the guess {verdict}:" in picture.caption
+    assert picture.offers["view"].chosen == "guess" and covers(line.figure.y, called(line, "True").y)
     assert covers(line.figure.x, guess) and covers(estimates.figure.y, bell.y) and only(estimates.marks, Rule).x == 4
 
 

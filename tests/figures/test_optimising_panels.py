@@ -117,13 +117,19 @@ def test_a_penalised_fit_lies_where_equal_penalty_touches_equal_error(mix, norm,
     assert picture.title.startswith("SSE + penalty") and picture.caption.endswith("Intercept refitted.")
     assert panel("landscape", state, measure="likelihood").title.startswith("Penalised log-likelihood")
     assert chart.figure.same_units and frames(chart, called(chart, "Best fit", Dots))
-    assert [picture.offers[side].chosen for side in ("across", "up")] == ["1", "2"]
+    assert [offer.choices[offer.chosen] for offer in map(picture.offers.get, ("across", "up"))] == [
+        "θ for x1",
+        "θ for x2",
+    ]
+    assert ("lasso" in landscape.explanation(answer(landscape, state))) == bool(mix)
 
 
 def test_with_a_free_intercept_equal_penalty_is_a_pair_of_lines():
     chart, slope = chart_of("landscape", state_of(model=Linear(penalty=6))), Ridge(6).fit(X[:, None], Y).coef_[0]
     rules = of_kind(chart.backdrop, Rule, legend(chart)["Equal penalty"])
     assert [(rule.x, rule.y) for rule in rules] == [(None, pytest.approx(-slope)), (None, pytest.approx(slope))]
+    turned = chart_of("landscape", state_of(model=Linear(penalty=6)), across=1, up=0)
+    same([rule.x for rule in of_kind(turned.backdrop, Rule, rules[0].colour)], [-slope, slope])
 
 
 def test_weights_off_the_axes_are_said_to_stay_at_their_best():
@@ -219,9 +225,9 @@ def test_a_step_is_worked_out_in_numbers_that_can_be_checked():
 
 def test_a_stochastic_step_names_the_point_that_it_learned_from():
     run = answer(descent, descending(1, method="stochastic", step_size=0.01))
-    *_, for_intercept, for_slope, _, _, point = numbers(descent.worked_step(run, 1))
+    _, _, rate, for_intercept, for_slope, _, _, point = numbers(descent.worked_step(run, 1))
     x, y = X[int(point) - 1], Y[int(point) - 1]
-    assert [for_intercept, for_slope] == about([-2 * y, -2 * y * x])
+    assert [for_intercept, for_slope] == about([-2 * y, -2 * y * x]) and rate == 0.01
 
 
 def test_a_small_card_loses_only_words():

@@ -24,6 +24,7 @@ from tests.figures.reading import (
     at_fold,
     busy,
     canvas,
+    cells,
     chart_of,
     only,
     polynomial,
@@ -133,6 +134,12 @@ def test_the_heading_tells_stale_scores_from_fresh_ones(hand):
     for source in before, now:
         scores = heading.heading(now, out_of_date(heading.wants, source, now)).scores
         assert [score.fresh for score in scores] == [source is now] * 2
+
+
+def test_the_table_of_folds_does_not_mix_old_training_errors_with_new_scores():
+    before, now = (with_options(state_of(X, y), "fold-errors", mode="table") for y in (Y, 2 * Y))
+    subject = pictured("fold-errors")
+    assert {row[2] for row in cells(subject.picture(now, out_of_date(subject.wants, before, now)).table)} == {"…"}
 
 
 def test_axes_hold_still_through_a_drag():

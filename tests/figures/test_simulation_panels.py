@@ -98,6 +98,7 @@ def test_over_new_splits_only_leave_one_out_stands_still():
 
 def test_over_new_samples_leave_one_out_varies_too_but_real_data_has_none():
     chart = chart_of("spread", generated(Generator("line", n=10)), mode="samples")
+    assert np.ptp(of_kind(chart.marks, Dots)[3].y) > 0  # spread out, so that each can be seen
     assert np.std(of_kind(chart.marks, Dots)[3].x) > 0.1 and called(chart, "Mean true test error", Rule).x > 0.7**2
     real = panel("spread", state_of(), mode="samples")
     assert real.caption.startswith("Over new splits") and not legend(real.charts[0]) and not real.offers

@@ -94,6 +94,12 @@ def test_a_new_point_on_a_map_needs_y_held_too():
     assert held == {"slice": [0, 1], "map": [3, 1], "both": [3, 1], "3d": [1], "actual": []}
 
 
+def test_a_map_is_rougher_during_a_drag_than_at_rest():
+    state = state_of(X2)
+    rough, fine = (only(canvas(s).marks, Patch) for s in (state.pointing(dragged_from=state.document.data), state))
+    assert len(rough.x) < len(fine.x)
+
+
 def test_a_map_explains_its_blanks():
     chart = canvas(state_of(X2, model=KernelRegression(kernel="epanechnikov", width=0.5)))
     assert np.isnan(only(chart.marks, Patch).shares).any() and "Blank: no prediction" in legend(chart)
@@ -137,6 +143,11 @@ def test_other_surfaces_are_drawn_as_contours():
 def test_the_probe_on_a_map_names_both_inputs():
     label = only(canvas(state_of(X2).pointing(tool="probe", probe=(2.0, 25.0))).marks, Label)
     stands_at(label, 2, 25)
+    stands_at(
+        only(canvas(viewed(state_of(X2), ranges=((0, 10), (20, 30), (0, 9))).pointing(tool="probe")).marks, Label),
+        5,
+        25,
+    )
     assert numbers(label.text) == about([2, 25, *PLANE.predict([[2, 25]])], 5)
 
 

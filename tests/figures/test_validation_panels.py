@@ -111,7 +111,7 @@ def test_many_folds_make_a_skyline_in_which_the_tallest_stands_for_its_neighbour
     same([*(played.x0 + played.x1), *(waiting.x0 + waiting.x1)], 2 * np.arange(1, n + 1).reshape(-1, together).mean(1))
     stands_at(only(chart.marks, Dots), 10, errors[9])
     assert len(played.y1) == 10 / together and only(chart.marks, Rule, "ink").x == 10
-    assert played.colour == "held" and played.alpha > waiting.alpha
+    assert (played.x0 < played.x1).all() and played.colour == "held" and played.alpha > waiting.alpha
     assert len(of_kind(chart_of("fold-errors", state_of(x, y, cv=LeaveOneOut())).marks, Boxes)[0].y1) == n / together
 
 
@@ -198,6 +198,7 @@ def test_the_heat_map_is_brighter_where_scikit_learn_scores_better():
     assert list(np.argsort(-shares[star.y, :4])) == list(np.argsort([error(star.y, column) for column in range(4)]))
     assert degrees[int(ring.x)] == 3 and penalties[int(ring.y)] <= 1 <= penalties[int(np.ceil(ring.y))]
     assert (chart.figure.x.label, chart.figure.y.label) == ("Degree", "Penalty λ") and ring.hollow
+    assert picture.offers["across"].choices.items() >= {("degree", "Degree"), ("penalty", "Penalty λ")}
     assert (chart.figure.x.low, chart.figure.x.high) == (-0.5, len(degrees) - 0.5)
     assert [offer.chosen for offer in picture.offers.values()] == ["degree", "penalty"]
     assert "penalty" in picture.offers["up"].choices and "degree" not in picture.offers["up"].choices
@@ -224,6 +225,7 @@ def test_the_comparison_ticks_the_lowest_held_out_error_and_stars_a_tuned_model(
     split = panel("comparison", state_of(cv=HOLD_OUT, compared=three_polynomials().document.compared[:1]))
     assert (split.table.headings[2], cells(split.table)[0][2], split.caption) == ("Test", f"{ERRORS[1]:.4g}", "")
     hidden = panel("comparison", three_polynomials(), choice="hidden").table
+    assert "Keep models here" in chart_of("comparison", state_of()).figure.message
     assert hidden.bold is None and "✓" not in str(cells(hidden))
 
 
