@@ -23,6 +23,7 @@ from tests.figures.reading import (
     covers,
     edited,
     follows,
+    frames,
     legend,
     mse,
     numbers,
@@ -103,7 +104,7 @@ def test_points_at_one_x_leave_a_flat_valley():
 
 @pytest.mark.parametrize(("mix", "norm", "reference"), [(0, 2, Ridge(6)), (1, 1, Lasso(6 / 24, tol=1e-12))])
 def test_a_penalised_fit_lies_where_equal_penalty_touches_equal_error(mix, norm, reference):
-    picture = panel("landscape", state_of(X2, model=Linear(penalty=6, l1_ratio=mix)))
+    picture = panel("landscape", state := state_of(X2, model=Linear(penalty=6, l1_ratio=mix)))
     chart, best, centred = picture.charts[0], reference.fit(X2, Y).coef_, X2 - X2.mean(axis=0)
     ball, touching, path = (called(chart, label) for label in ("Equal penalty", "Equal SSE", "As λ rises"))
     stands_at(called(chart, "Best fit", Dots), *best)
@@ -114,13 +115,21 @@ def test_a_penalised_fit_lies_where_equal_penalty_touches_equal_error(mix, norm,
     stands_at(called(chart, "As λ rises", Dots), *unpenalised)
     same([path.x[-1], path.y[-1]], 0, 0.01)
     assert picture.title.startswith("SSE + penalty") and picture.caption.endswith("Intercept refitted.")
-    assert [picture.offers[side].chosen for side in ("across", "up")] == ["1", "2"]
+    assert panel("landscape", state, measure="likelihood").title.startswith("Penalised log-likelihood")
+    assert chart.figure.same_units and frames(chart, called(chart, "Best fit", Dots))
+    assert [offer.choices[offer.chosen] for offer in map(picture.offers.get, ("across", "up"))] == [
+        "θ for x1",
+        "θ for x2",
+    ]
+    assert ("lasso" in landscape.explanation(answer(landscape, state))) == bool(mix)
 
 
 def test_with_a_free_intercept_equal_penalty_is_a_pair_of_lines():
     chart, slope = chart_of("landscape", state_of(model=Linear(penalty=6))), Ridge(6).fit(X[:, None], Y).coef_[0]
     rules = of_kind(chart.backdrop, Rule, legend(chart)["Equal penalty"])
     assert [(rule.x, rule.y) for rule in rules] == [(None, pytest.approx(-slope)), (None, pytest.approx(slope))]
+    turned = chart_of("landscape", state_of(model=Linear(penalty=6)), across=1, up=0)
+    same([rule.x for rule in of_kind(turned.backdrop, Rule, rules[0].colour)], [-slope, slope])
 
 
 def test_weights_off_the_axes_are_said_to_stay_at_their_best():
@@ -149,6 +158,7 @@ def test_on_the_surface_everything_stands_at_the_height_of_its_loss():
     for label, place in ("Best fit", BEST), ("Your fit", (1, 0.5)), ("Optimiser", path[-1]):
         bead = only(space.solids, Beads, colours[label])
         same([bead.x, bead.y, bead.z], [*place, sse(*place)])
+    assert (space.x.label, space.y.label) == ("Intercept", "Slope")
     assert (space.camera, space.z.label, space.z.low) == (Camera(20, 50), "SSE", pytest.approx(sse(*BEST)))
 
 
@@ -170,7 +180,7 @@ def test_a_long_trail_keeps_its_ends_and_its_zigzag():
     assert (np.diff(trail) > 0).all() and np.mean(np.diff(trail) % 2) > 0.99
 
 
-@pytest.mark.parametrize(("step", "start"), [(5, None), (50, None), (5, (4.0, 0.3))])
+@pytest.mark.parametrize(("step", "start"), [(5, None), (50, None), (5, (6.0, 0.3))])
 def test_the_loss_falls_step_by_step_towards_the_least_possible(step, start):
     picture = panel("descent", descending(step, state_of(hand=start), step_size=0.01))
     chart, losses = picture.charts[0], sse(*walked(0.01, step, start or (0, 0)).T)
@@ -179,6 +189,7 @@ def test_the_loss_falls_step_by_step_towards_the_least_possible(step, start):
     assert numbers(only(chart.marks, Label).text) == about([losses[-1]], 5) and not picture.caption
     assert [phrase.words for phrase in picture.phrases[1:]] == [f"Step {step}", "α = 0.01"]
     assert covers(chart.figure.x, 0, step) and covers(chart.figure.y, losses, sse(*BEST))
+    assert frames(chart, only(chart.marks, Label))
     assert chart.figure.y.log == (start is None) and picture.title == "Gradient descent"
 
 
@@ -214,9 +225,9 @@ def test_a_step_is_worked_out_in_numbers_that_can_be_checked():
 
 def test_a_stochastic_step_names_the_point_that_it_learned_from():
     run = answer(descent, descending(1, method="stochastic", step_size=0.01))
-    *_, for_intercept, for_slope, _, _, point = numbers(descent.worked_step(run, 1))
+    _, _, rate, for_intercept, for_slope, _, _, point = numbers(descent.worked_step(run, 1))
     x, y = X[int(point) - 1], Y[int(point) - 1]
-    assert [for_intercept, for_slope] == about([-2 * y, -2 * y * x])
+    assert [for_intercept, for_slope] == about([-2 * y, -2 * y * x]) and rate == 0.01
 
 
 def test_a_small_card_loses_only_words():
