@@ -22,13 +22,13 @@ from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, theme_of
 from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
-from regviz.ui.widgets.form import Form, Grid
+from regviz.ui.widgets.form import ControlGrid, Form
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.menus import Command, Item, pop_up
 from regviz.validation.splits import SCHEMES, Given, TestRows
 
 
-class Sidebar(Grid, Presenter):
+class Sidebar(ControlGrid, Presenter):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store

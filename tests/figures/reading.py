@@ -122,7 +122,7 @@ def legible(picture):
             assert -np.inf < axis.low < axis.high < np.inf and (axis.low > 0 or not axis.log)
         for mark in marks:
             assert_paintable(mark)
-        for swatch in figure.legend:
+        for swatch in (swatch for swatch in figure.legend if swatch.colour != "paper"):  # which stands for a blank
             looks = {look_of(mark) for mark in marks if getattr(mark, "colour", None) == swatch.colour}
             assert ROLE.fullmatch(swatch.colour) and swatch.look in (
                 looks or {"line", "dashed", "area", "ring", *SHAPES}

@@ -22,7 +22,7 @@ from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
 from regviz.ui.widgets.controls import STRETCH, IconButton, Picker, described, holder, label, row, scrolling
-from regviz.ui.widgets.form import Grid
+from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.offers import mode_buttons
 from regviz.ui.widgets.slider import SliderRow, Travel
 
@@ -100,7 +100,7 @@ class HeldSliders(QWidget, Presenter):
         self._variables: tuple[Variable, ...] = ()
         self._rows: list[SliderRow] = []
         self._cells: list[QWidget] = []
-        self._grid = Grid()
+        self._grid = ControlGrid()
         self._grid.setContentsMargins(0, 0, GAP, 0)
         self._area = scrolling(self._grid)
         tip = "Hold the inputs at their means or, if points are selected, at the means of those."

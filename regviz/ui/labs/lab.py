@@ -19,7 +19,7 @@ from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, LiveText, column, label, row
-from regviz.ui.widgets.form import Form, Grid
+from regviz.ui.widgets.form import ControlGrid, Form
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.offers import OfferControls
 from regviz.ui.widgets.plot import Plot
@@ -49,7 +49,7 @@ class Lab(QFrame, Presenter):
         self.heading = row(self.back, label(LABS[self.name][0], "title"), None, gap=PAD)
         self._readings = LiveText("guess"), LiveText("guess")
         self.plots = (Plot(plots[0]), Plot(plots[1]))
-        self.note, self._formula, self._grid = label(look="muted", wrap=True), FormulaView(), Grid()
+        self.note, self._formula, self._grid = label(look="muted", wrap=True), FormulaView(), ControlGrid()
         self.form = Form(store, self._grid, self.name, lambda document: getattr(document, self.name), self._holding)
         self.buttons = row(gap=TIGHT)
         self._pair, self._lines = row(*self.plots), row(*self._readings, gap=0)

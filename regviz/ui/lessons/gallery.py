@@ -17,7 +17,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.theme import GAP, PAD, Theme, theme_of
 from regviz.ui.widgets.controls import button, column, described, holder, label, row, scrolling
-from regviz.ui.widgets.form import Grid
+from regviz.ui.widgets.form import ControlGrid
 
 _PICTURE_HEIGHT = 96
 _ZOOM = 0.6  # pictures are drawn large and shrunk, so that lines and markers keep their proportions
@@ -75,7 +75,7 @@ class Gallery(QDialog):
         super().__init__(window)
         self.setWindowTitle("Lessons")
         self.tiles = {slug: Tile(entry) for slug, entry in catalog().items()}
-        self._grids = {topic: Grid() for topic in TOPICS}
+        self._grids = {topic: ControlGrid() for topic in TOPICS}
         page = column()
         for topic, grid in self._grids.items():
             page.addWidget(label(TOPICS[topic].upper(), "heading"))

@@ -23,7 +23,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import theme_of
 from regviz.ui.widgets.controls import IconButton, LiveText, Picker, as_tooltip, holder, label, row, say, styled
-from regviz.ui.widgets.form import Form, Grid
+from regviz.ui.widgets.form import ControlGrid, Form
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.slider import SliderRow
 
@@ -40,7 +40,7 @@ class DescentPanel(PicturePanel):
         self.method.picked.connect(self._choose)
         self.tools.addWidget(self.method)
         self._update, self._loss, self._symbols = FormulaView(), FormulaView(), label(look="muted", wrap=True)
-        self._grid, self.status = Grid(), LiveText(right=True)
+        self._grid, self.status = ControlGrid(), LiveText(right=True)
         self.note = label(look="muted", wrap=True)
         self._play = IconButton(
             "play", "Play", self.toggle_playing, "Take step after step, faster and faster, or pause."
@@ -54,7 +54,7 @@ class DescentPanel(PicturePanel):
         }
         for key, made in self._buttons.items():
             styled(made, "tight").setObjectName(f"descent-{key}")
-        self._switches = Grid()
+        self._switches = ControlGrid()
         transport = row(row(*self._buttons.values(), gap=0), self._switches, self.status)
         transport.setAlignment(self._switches, Qt.AlignmentFlag.AlignVCenter)
         self._transport = holder(transport)

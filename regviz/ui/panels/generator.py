@@ -9,7 +9,7 @@ from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import IconButton, Picker, column, holder, label, row, scrolling
-from regviz.ui.widgets.form import Form, Grid
+from regviz.ui.widgets.form import ControlGrid, Form
 
 _NONE = "none"
 
@@ -17,7 +17,7 @@ _NONE = "none"
 class GeneratorPanel(Panel):
     def __init__(self, name: str, store: Store, engine: Engine) -> None:
         super().__init__(name, store, engine)
-        self._grid = Grid()
+        self._grid = ControlGrid()
         self._form = Form(store, self._grid, "generator", lambda document: document.generator, edits.generate)
         self._shape = Picker("Function", "The true function to draw points from. They replace the current points.")
         self._shape.setObjectName("generator-picker")

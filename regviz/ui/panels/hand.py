@@ -16,7 +16,7 @@ from regviz.ui.panels.panel import Panel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.widgets.controls import button, column, holder, label, say, scrolling
-from regviz.ui.widgets.form import Grid
+from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.slider import SliderRow, Travel
 
 _MOST_SLIDERS = 32
@@ -29,7 +29,7 @@ class HandPanel(Panel):
         self._start = button("Fit by hand", "Set the weights yourself.", lambda: start_hand(store), "primary")
         self._solve = button("Best", "Move every weight to its least-squares value.", self._use_best)
         self.tools.addWidget(self._solve)
-        self._grid = Grid()
+        self._grid = ControlGrid()
         self.body.addWidget(scrolling(holder(column(self._words, self._start, self._grid, None))))
         self.rows: list[SliderRow] = []
         self._best: tuple[float, ...] = ()

@@ -21,7 +21,7 @@ _NO_SCALE = Scale()
 class Form:
     """A control for each parameter of one declared value in the document. A drag is one undo step.
 
-    It is not a widget: lay out `controls`, which lists those that apply, in a `Grid`.
+    It is not a widget: lay out `controls`, which lists those that apply, in a `ControlGrid`.
     """
 
     def __init__(
@@ -164,7 +164,7 @@ class _FlagRow(QCheckBox):
         self.setChecked(getattr(owner, self._name))
 
 
-class Grid(QWidget):
+class ControlGrid(QWidget):
     """Controls in equal columns, in reading and tab order."""
 
     def __init__(self) -> None:
