@@ -127,7 +127,13 @@ def test_an_answer_that_is_on_screen_already_leaves_the_fold_and_the_selection()
 
 @pytest.mark.parametrize(
     ("step", "panels", "plays"),
-    [(40, ("descent",), True), (2, ("descent",), True), (1, ("descent",), False), (40, (), False)],
+    [
+        (40, ("descent",), True),
+        (2, ("descent",), True),
+        (1, ("descent",), False),
+        (0, ("descent",), False),
+        (40, (), False),
+    ],
 )
 def test_an_answer_that_is_far_along_a_descent_is_played_from_the_start(step, panels, plays):
     solution = scene_with(panels=panels, timeline=Timeline(DESCENT, step))
@@ -201,3 +207,9 @@ def test_after_any_keys_restart_opens_the_step_anew_and_a_clicker_reaches_the_en
     assert (restarted.state.scene, restarted.state.staging) == (fresh.state.scene, fresh.state.staging)
     assert replace(restarted.player, remembered=frozenset()) == fresh.player
     assert press(turn, *[Key.FORWARD] * 30).outcome is Outcome.AT_THE_END
+
+
+def test_a_step_that_asks_for_points_opens_unlocked():
+    step = LESSON.steps[PLACE]
+    locked = replace(step, scene=replace(step.scene, document=replace(step.scene.document, locked=True)))
+    assert [playing(each).state.document.locked for each in (locked, replace(locked, question=None))] == [False, True]
