@@ -97,7 +97,12 @@ CASES = {
         [1, 2, 3],
         "Excluded line 5:",
     ),
-    "errors under a mean": (THREE + "Mean,2,5\nTrimmed,2,5\nTolerance,0.1,0.4", [1, 2, 3], "line 6, line 7: statistic"),
+    "errors under a mean": (THREE + "Mean,2,5\nDrift,0.5,2\nTolerance,0.1,0.4", [1, 2, 3], "line 6, line 7: statistic"),
+    "a small group under a mean": (
+        THREE + "Mean,2,5\nDi,0.1,1\nEd,0.3,2\nMean,0.2,1.5",
+        [1, 2, 3, 0.1, 0.3],
+        "line 5, line 8",
+    ),
     "a total with units": ("k,x,y\na,1,3 kg\nb,2,5 kg\nc,3,7 kg\nTotal,6,15 kg", [1, 2, 3], "Excluded line 5:"),
     "a first row with no values": ("k,x,y\nZed,,\na,1,3\nb,2,5", [1, 2], "first on line 2"),
     "a last row with no values": (THREE + "Di,,\nEd,sick,away", [1, 2, 3], "Skipped 2 rows"),

@@ -127,17 +127,16 @@ class Summaries:
             label = self._label(other)
             if not label or (label.lower() == "q1" and not under_mean):  # the next year's first quarter
                 break
-            if label_kind(label):
-                end = other + 1
-                continue
-            # An unknown word must be borne out by its numbers, or by a statistic further down.
-            if len(block) < 3 or other - row > len(block) or label in map(self._label, block[-50:].tolist()):
+            if not label_kind(label) and not self._is_statistic(other, block, under_mean and self._marks[-1] < other):
                 break
-            if self._agrees(other, block, "spread", least=2) or (under_mean and self._agrees(other, block, "small")):
-                end = other + 1
-            elif not under_mean:
-                break
+            end = other + 1
         return end
+
+    def _is_statistic(self, row: int, block: Ints, under_last_mean: bool) -> bool:
+        """An unknown word must be new to the block, and be borne out by its numbers."""
+        if len(block) < 3 or self._label(row) in map(self._label, block[-50:].tolist()):
+            return False
+        return self._agrees(row, block, "spread", least=2) or (under_last_mean and self._agrees(row, block, "small"))
 
     def _add_statistics(self, row: int, block: Ints) -> None:
         """Those beside the total or mean at the foot of a block."""
@@ -225,7 +224,7 @@ def _verdict(shown: float, values: Floats, kind: _Measure) -> str:
     if not len(values) or not np.isfinite(shown):
         return ""
     if kind == "small":  # as an error is, whatever its formula
-        return "yes" if abs(shown) < np.abs(values).min() else ""
+        return "yes" if abs(shown) < max(np.abs(values).min(), abs(values.mean()) / 2) else "no"
     if kind in ("statistic", "spread"):
         measures, most = (_SPREADS, 0.02 * abs(shown)) if kind == "spread" else (_STATISTICS, np.inf)
         agrees = len(values) > 1 and any(_rounds_to(float(measure(values)), shown, most) for measure in measures)
