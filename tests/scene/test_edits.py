@@ -67,9 +67,9 @@ def test_a_row_is_the_inputs_and_then_y():
 
 
 def test_each_reshuffle_and_each_redraw_takes_the_next_seed():
-    document = edits.generate(squares(scheme=regviz.KFold(seed=1000)).document, Generator(seed=2000))
+    document = edits.generate(squares().document, Generator(seed=2000))
     assert edits.redraw(document).generator.seed == 2001
-    assert edits.reshuffle(edits.set_scheme(document, regviz.KFold(seed=1000))).scheme.seed == 1001
+    assert edits.reshuffle(edits.set_scheme(document, regviz.KFold(seed=1001))).scheme.seed == 1002
 
 
 def test_points_keep_their_folds_and_a_new_one_joins_the_smallest():
@@ -145,6 +145,11 @@ def test_other_columns_keep_each_rows_edits_and_fold():
     assert "price" in priced.origin.notes[0] and priced.origin.title == document.origin.title
     back = edits.choose_columns(priced, [ADVERTS], SOLD)
     assert rows_by_id(back) == rows_by_id(document) and back.origin.notes == ()
+
+
+def test_rows_without_a_value_are_counted_even_when_no_other_is_left():
+    document = sales(PRICE).document
+    assert edits.remove_points(document, document.data.ids).skipped == 1
 
 
 def test_other_columns_do_not_deal_the_usual_folds_again():

@@ -201,6 +201,7 @@ def test_roles_pick_from_the_columns(tmp_path):
         ({"view": {"timeline": {"track": "folds", "position": 3}}}, "a fold that the points do not have"),
         ({"view": {"timeline": {"track": "folds", "position": 9}}}, "a fold that the points do not have"),
         ({"view": {"ranges": [[0, 1]]}}, "number of columns"),
+        ({"view": {"ranges": [[0, 1]] * 3}}, "number of columns"),
         ({"view": {"held": [0, 1, 2]}}, "number of columns"),
         ({"view": {"ranges": [[0, 1]] * 3, "held": [0] * 3}}, "number of columns"),
         ({"view": {"axes": [1, 0]}}, "number of columns"),

@@ -147,6 +147,12 @@ def test_an_option_that_is_left_out_has_the_default_of_version_1(tmp_path):
     assert not view.settings(HandSettings).squares
 
 
+@pytest.mark.parametrize(("across", "up"), [(0, 1), (12, 0)])
+def test_the_landscapes_weights_were_written_as_text(across, up, tmp_path):
+    view = view_of({"options": {"landscape.across": str(across), "landscape.up": str(up)}}, tmp_path)
+    assert view.settings(LandscapeSettings) == LandscapeSettings(across=across, up=up)
+
+
 def test_a_count_that_is_not_whole_is_read_as_it_was(tmp_path):
     view = view_of({"options": {"descent.step": 7.9, "dimensions.n": 99.9, "dimensions.k": 2.6}}, tmp_path)
     assert (view.descent_step, view.options) == (7, {"dimensions.n": 100, "dimensions.k": 3})

@@ -132,6 +132,14 @@ def test_a_lab_hides_the_panels_and_a_maximised_one_hides_the_other():
     assert View(stage="coin").shown_panels == ()
 
 
+def test_a_layer_stays_as_it_is_when_it_is_switched_the_same_way_again():
+    assert View().with_layer("truth", False) == View().with_layer("fit", True) == View()
+
+
+def test_a_range_of_tiny_values_is_left_alone():
+    assert drawable(1e-30, 2e-30) == (1e-30, 2e-30)
+
+
 def test_the_playhead_is_on_one_track_at_a_time():
     view = replace(View(), timeline=Timeline(DESCENT, 9))
     assert (view.fold, view.descent_step, view.with_fold(None)) == (None, 9, view)
