@@ -13,7 +13,7 @@ from regviz import text
 from regviz.arrays import Floats
 from regviz.data.data_frames import frame_from
 from regviz.data.frame import Frame
-from regviz.data.naming import column_named, read_expression
+from regviz.data.naming import column_named, columns_named, read_expression
 from regviz.data.new_rows import inputs_for, source_variables
 from regviz.data.roles import Roles
 from regviz.data.tables import Table, read_table
@@ -23,10 +23,12 @@ from regviz.expressions.evaluation import LOG_BASES, by_level
 from regviz.expressions.tree import Call
 from regviz.models.base import Fit, Model
 from regviz.models.catalog import entry_for
-from regviz.queries.fits import Fitted, Scored
+from regviz.queries.fits import Fitted, Scored, Trained
+from regviz.queries.groups import Parted
 from regviz.queries.query import Answers
 from regviz.queries.slices import where_defined
 from regviz.scene import columns, edits, files, scenes
+from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.validation.scores import Validation, checked_model, checked_scheme
 from regviz.validation.splits import Folds, Scheme
@@ -57,7 +59,9 @@ def analyse(
         raise InputError("For a table, name the column of labels: folds='fold'.")
     read = read_table(Path(table)) if isinstance(table, str | PathLike) else table if isinstance(table, Table) else None
     frame = frame_from(table) if read is None else Frame.unread(read)
-    inputs = tuple(read_expression(frame, typed) for typed in ([x] if isinstance(x, str) else x))
+    inputs = tuple(
+        read_expression(frame, typed) for typed in ([x] if isinstance(x, str) or not isinstance(x, Iterable) else x)
+    )
     roles = Roles(inputs, read_expression(frame, y))
     roles = columns.typed_roles(frame, roles, where=where, group=group, label=label, folds=folds, test=test)
     scene = scenes.with_points(scenes.blank(), *scenes.chosen_roles(read, frame, roles, all_rows=all_rows))
@@ -94,16 +98,26 @@ class Analysis:
                 f"The fit is to the {text.counted(data.training.n, 'training point')}; "
                 "the test set takes no part in it."
             ]
-        return *self._document.origin.notes, *split, *self.fit.notes, *self.validation.notes
+        unfitted = (
+            f"The group '{name}' has no fit: {why}" for name, why in self._parts.items() if isinstance(why, str)
+        )
+        fitting = self.answers(Trained(self._document.model, data))[1]
+        return *self._document.origin.notes, *split, *fitting, *self.validation.notes, *unfitted
+
+    @property
+    def _parts(self) -> dict[str, Points | str]:
+        groups = self._document.data.groups
+        return dict(zip(groups.levels, self.answers(Parted(self._document.points)), strict=True)) if groups else {}
 
     @cached_property
     def groups(self) -> dict[str, "Analysis"]:
         """A separate fit for each level of the group."""
         document, found = self._document, {}
-        for level, name in enumerate(document.data.groups.levels if document.data.groups else ()):
-            origin = replace(document.origin, notes=(), skipped=0, link=None)
-            own = replace(document, points=document.points.of_group(level), origin=origin, keeps_columns=False)
-            found[name] = Analysis(Scene(own, self.scene.view.opened_on(own.data)), self.answers)
+        origin = replace(document.origin, notes=(), skipped=0, link=None)
+        for name, points in self._parts.items():
+            if isinstance(points, Points):
+                own = replace(document, points=points, origin=origin, keeps_columns=False)
+                found[name] = Analysis(Scene(own, self.scene.view.opened_on(own.data)), self.answers)
         return found
 
     @property
@@ -121,7 +135,10 @@ class Analysis:
         """For a data frame or a dict with the columns that the inputs use. `original_units` undoes a logarithm of y."""
         frame, values = frame_from(rows), []
         for variable in self.columns:
-            given = frame.columns[column_named(frame.names, variable.name)]
+            name = variable.name
+            if name not in frame.names:
+                name = next((short for short in frame.names if columns_named([name], short)), name)
+            given = frame.columns[column_named(frame.names, name)]
             if (levels := given.variable.levels) is not None:
                 values.append(by_level(list(map(variable.read, levels)), given.usable))
             elif variable.levels is not None:
@@ -132,7 +149,9 @@ class Analysis:
 
     def predict_values(self, rows: Floats, *, original_units: bool = False) -> Floats:
         """`predict` for rows of `columns`, with text as its place among the levels."""
-        predictions = where_defined(self.fit.evaluate, inputs_for(self._document.points.usage, rows))
+        predictions = where_defined(
+            self.fit.evaluate, inputs_for(self._document.points.usage, self._document.data, rows)
+        )
         with np.errstate(over="ignore"):
             return self.log_base**predictions if original_units and self.log_base else predictions
 

@@ -219,7 +219,7 @@ def test_exports_say_what_was_excluded_and_edited(fit, tmp_path):
         saved, *(f"--export={name}={tmp_path / name}.csv" for name in ("points", "table")), "--plot", tmp_path / "p.svg"
     )
     points, table = (pd.read_csv(tmp_path / f"{name}.csv") for name in ("points", "table"))
-    assert points.iloc[0].tolist() == pytest.approx([np.log(0.48), np.log(16), "Owl monkey", "edited"])
+    assert points.iloc[0].tolist() == pytest.approx([np.log(0.48), np.log(16), 0.48, 16, "Owl monkey", "edited"])
     assert points.columns[-1] == "3 excluded, 1 edited" in (tmp_path / "p.svg").read_text()
     assert table.set_index("line").status.dropna().to_dict() == {
         2: "Excluded by hand",
@@ -297,3 +297,74 @@ def test_a_pin_of_other_rows_is_saved_with_its_categories(tmp_path):
     files.save_scene(replace(scene, document=columns.exclude(document, document.data.ids[:160])), tmp_path / "s.regviz")
     (pin,) = files.load_scene(tmp_path / "s.regviz").document.pins
     assert_allclose(pin.data.x, document.data.x)
+
+
+LAB = "id,dose,x,y\n" + "".join(
+    f"{row:03},{dose},{row},{(7 * row) % 11}\n" for row, dose in enumerate(["control", "5", "10", "10.0", "5"] * 4)
+)
+
+
+def test_a_word_among_numbers_is_a_level_and_a_label_is_as_written(fit, tmp_path):
+    (path := tmp_path / "lab.csv").write_text(LAB)
+    found = fit(path, "--group", "dose", "--label", "id", "--cv", "by:dose", "--save", scene := tmp_path / "s.regviz")
+    assert {name: own["n"] for name, own in found["groups"].items()} == {"5": 8, "10": 8, "control": 4}
+    assert len(found["cv"]["fold_mse"]) == 3 and fit(path, "--where", "dose == 'control'", "--where", "x > 0")["n"] == 3
+    assert fit(path, "--x", "factor(dose)")["terms"] == ["Intercept", "dose = 10", "dose = control"]
+    path.unlink()
+    assert fit(scene, "--export", f"points={path}") == found and "\n5,2,control,'005" in path.read_text()
+
+
+def test_codes_can_be_a_category():
+    rows = BIRDS.assign(code=BIRDS.flipper // 20)
+    analysis, expected = (
+        regviz.analyse(rows, ["length", "C(code)"], "depth"),
+        smf.ols("depth ~ length + C(code)", rows).fit(),
+    )
+    assert_allclose(analysis.predict(rows[::50]), expected.predict(rows[::50]))
+    assert_allclose(analysis.fit.coefficients, expected.params.iloc[[0, -1, 1, 2, 3]])
+
+
+def test_a_level_that_only_the_test_set_has_is_no_part_of_the_fit():
+    analysis = regviz.analyse(BIRDS, ["length", "species"], "depth", test="species == 'Adelie'")
+    expected = smf.ols("depth ~ length + species", BIRDS[BIRDS.species != "Adelie"]).fit()
+    assert_allclose(analysis.fit.standard_errors, expected.bse.iloc[[0, 2, 1]])
+    as_first = BIRDS[BIRDS.species == "Adelie"].assign(species="Chinstrap")
+    assert analysis.validation.mse == pytest.approx(((as_first.depth - expected.predict(as_first)) ** 2).mean())
+
+
+def test_a_scene_takes_another_split_and_positions_in_its_file(fit, saved):
+    _, scene, _ = saved
+    assert fit(scene, "--x", "1", "--y", "5")["terms"] == ["Intercept", "species = Chinstrap", "species = Gentoo"]
+    for options, folds in ((["--cv", "by:species"], 3), (["--test", "mass > 4000"], 1), (["--cv", "4"], 4)):
+        assert len(fit(scene, *options, "--save", scene)["cv"]["fold_mse"]) == folds
+    assert "Adelie" not in scene.read_text() and "mass" not in scene.read_text()
+
+
+def test_one_group_or_compared_model_that_cannot_be_fitted_spoils_no_other():
+    analysis = regviz.analyse({"g": [*"aaabb"], "h": [*"pqpqq"], "y": [1, 2, 3, 4, 5]}, "h", "y", group="g")
+    assert list(analysis.groups) == ["a"] and "The group 'b' has no fit" in analysis.notes[-1]
+    document = edits.keep_for_comparison(regviz.analyse(BIRDS, "species", "depth").scene.document)
+    roles = columns.typed_roles(document.points.frame, document.points.roles, ["mass"], where="species == 'Gentoo'")
+    document = edits.keep_for_comparison(columns.with_roles(document, roles))
+    alone, other = Answers()(Compared(document.compared, document.points))
+    assert "the same in every row" in alone.note and other.cv_mse > 0
+
+
+def test_groups_and_original_units_are_exported(fit, tmp_path):
+    exports = (f"--export={name}={tmp_path / name}.csv" for name in ("predictions", "coefficients", "curve"))
+    fit(PENGUINS, "--x", "log(flipper)", "--y", "log(mass)", "--group", "species", *exports)
+    predictions, terms, curve = (
+        pd.read_csv(tmp_path / f"{name}.csv") for name in ("predictions", "coefficients", "curve")
+    )
+    pooled, own = (smf.ols(f"np.log(mass) ~ np.log(flipper){by}", BIRDS).fit() for by in ("", " * species"))
+    assert_allclose(
+        predictions[["predicted mass (g)", "prediction of its group"]].T, [np.exp(pooled.predict()), own.predict()]
+    )
+    assert_allclose(terms[terms.species == "Adelie"].coefficient, own.params.iloc[[0, 3]])
+    assert_allclose(curve["predicted mass (g)"], np.exp(pooled.predict(curve.assign(flipper=curve["flipper (mm)"]))))
+
+
+def test_a_cell_that_is_typed_back_is_no_edit():
+    document = replace(regviz.analyse(MAMMALS, "body", "brain").scene.document, locked=False)
+    changed = columns.set_cell(document, first := document.data.ids[0], 2, "50")
+    assert [each.points.remark for each in (changed, columns.set_cell(changed, first, 2, "44,5"))] == ["1 edited", ""]

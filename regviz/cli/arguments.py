@@ -93,7 +93,9 @@ def _add_job_options(parser: ArgumentParser) -> None:
         help="an input: a column's name or position, or such as log(mass) or TV*radio; text is a category (repeatable)",
     )
     job.add_argument("--y", metavar="EXPR", help="the output")
-    job.add_argument("--where", metavar="EXPR", help="use only these rows: \"state == 'treated' and line != 12\"")
+    job.add_argument(
+        "--where", action="append", metavar="EXPR", help="use only these rows: \"state == 'treated' and line != 12\""
+    )
     job.add_argument("--all-rows", action="store_true", help="also use the rows that the reader left out")
     job.add_argument("--group", metavar="COL", help="also fit each of its levels separately")
     job.add_argument("--label", metavar="COL", help="names for the points")

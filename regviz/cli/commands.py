@@ -33,6 +33,8 @@ def fit(options: Namespace) -> None:
 
 
 def sweep(options: Namespace) -> None:
+    if options.group is not None:
+        raise InputError("A sweep is of one fit. For one level of a group, use --where.")
     analysis = _loaded(options)
     document = analysis.scene.document
     name, values = job.varied(document.model, options.vary)

@@ -25,7 +25,7 @@ from regviz.models.catalog import entry_for, entry_named
 from regviz.scene import columns, edits, files, scenes
 from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
-from regviz.validation.splits import Forward, Given, HoldOut, KFold, LeaveOneOut, Scheme
+from regviz.validation.splits import Forward, Given, HoldOut, KFold, LeaveOneOut, Scheme, TestRows
 from regviz.validation.sweeps import MOST_VALUES
 
 
@@ -54,7 +54,9 @@ def _fold_column(options: Namespace) -> str | None:
 
 
 def _with_options(frame: Frame, roles: Roles, options: Namespace) -> Roles:
-    others = {role: getattr(options, role) for role in ("where", "group", "label", "test")}
+    others = {role: getattr(options, role) for role in ("group", "label", "test")}
+    filters = options.where or []
+    others["where"] = " and ".join(f"({each})" for each in filters) if len(filters) > 1 else next(iter(filters), None)
     return columns.typed_roles(frame, roles, options.x or (), output=options.y, folds=_fold_column(options), **others)
 
 
@@ -89,7 +91,12 @@ def configured(scene: Scene, options: Namespace) -> Scene:
             if document.model == usual_model(document.model_name, document.data.width):
                 model = usual_model(name, document.data.width).with_values(values)
         document = edits.set_model(document, model, name)
-    scheme = document.scheme if options.cv is None else Given() if _fold_column(options) else _scheme(options.cv)
+    if options.test is not None or _fold_column(options):
+        roles, given = document.points.roles, Given() if options.test is None else TestRows()
+        document = columns.with_split(document, given, roles.folds if options.test is None else roles.test)
+    elif options.cv is not None:
+        document = columns.with_split(document, _scheme(options.cv))
+    scheme = document.scheme
     if options.cv is None and isinstance(scheme, Forward) and (options.seed is not None or options.no_shuffle):
         scheme = KFold()  # those options speak of it
     if options.seed is not None and "seed" in scheme.params():

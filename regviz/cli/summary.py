@@ -8,8 +8,10 @@ from regviz import text
 from regviz.analysis import Analysis
 from regviz.arrays import Floats
 from regviz.cli.printing import print_rows
+from regviz.data import naming
 from regviz.data.new_rows import inputs_for
 from regviz.errors import InputError
+from regviz.expressions.tree import Call
 from regviz.scene.document import Document
 
 DIGITS = 7
@@ -22,7 +24,7 @@ def summary(analysis: Analysis, at: Floats) -> dict[str, Any]:
     if equation and equation.note:
         notes.append(f"{equation.note} {equation.text}")
     if np.isnan(predictions).any():
-        unknown = np.isnan(inputs_for(document.points.usage, at)).any()
+        unknown = np.isnan(inputs_for(document.points.usage, document.data, at)).any()
         why = "an input has no value there, or no point has its level" if unknown else fit.model.why_undefined
         notes.append(f"A prediction is undefined, as {why}.")
     return {
@@ -74,9 +76,10 @@ def print_summary(result: dict[str, Any], analysis: Analysis, places: list[str],
     if 1 < len(cv["fold_mse"]) <= 10:
         rows.append(("Fold MSEs", ", ".join(map(text.number, cv["fold_mse"]))))
     for index, at in enumerate(places):
-        original = (
-            f" ({shown(result['original_predictions'][index])} in the original units)" if analysis.log_base else ""
-        )
+        original = ""
+        if analysis.log_base and isinstance(output := document.points.roles.output, Call):
+            name = naming.title(document.points.frame.names, output.arguments[0])
+            original = f", so {name} = {shown(result['original_predictions'][index])}"
         rows.append((f"f({at})", shown(result["predictions"][index]) + original))
     print_rows(rows)
     for note in result["notes"]:

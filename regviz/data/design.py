@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.arrays import LARGEST_VALUE, Bools, Floats
 from regviz.data.variable import Variable
-from regviz.expressions.evaluation import LOG_BASES, Operand, evaluate
+from regviz.expressions.evaluation import FACTOR, LOG_BASES, Operand, evaluate
 from regviz.expressions.tree import Call, Constant, Expression, Reference, references, rewritten
 
 
@@ -21,6 +21,7 @@ class Design:
     terms: tuple[Expression, ...]  # the numeric inputs, in terms of the variables
     names: tuple[str, ...]  # of those
     categories: tuple[int, ...]  # the variables whose indicators follow them
+    levels: tuple[tuple[int, ...], ...] = ()  # of each, those that the fit's points have
 
     @property
     def plots_terms(self) -> bool:
@@ -28,20 +29,26 @@ class Design:
         return all(term == Reference(index) for index, term in enumerate(self.terms))
 
     def input_names(self, variables: Sequence[Variable]) -> tuple[str, ...]:
-        chosen = (variables[index] for index in self.categories)
-        return *self.names, *(f"{v.name} = {level}" for v in chosen for level in (v.levels or ())[1:])
+        later = ((variables[index], level) for index, levels in self.used.items() for level in levels[1:])
+        return *self.names, *(f"{variable.name} = {variable.shown(level)}" for variable, level in later)
 
-    def indicators(self, places: Floats, variables: Sequence[Variable]) -> list[Floats]:
-        """One for each level but the first."""
-        counts = {index: len(variables[index].levels or ()) for index in self.categories}
-        return [
-            (_nearest_level(places[:, index], count) == level).astype(np.float64)
-            for index, count in counts.items()
-            for level in range(1, count)
-        ]
+    @property
+    def used(self) -> dict[int, tuple[int, ...]]:
+        return dict(zip(self.categories, self.levels, strict=True))
+
+    def indicators(self, places: Floats) -> list[Floats]:
+        """One for each level in use but the first. Any other level is thus taken for the first."""
+        return [1.0 * (np.rint(places[:, i]) == level) for i, levels in self.used.items() for level in levels[1:]]
+
+    def knows(self, places: Floats) -> Bools:
+        """Whether the levels at each place are in use."""
+        known = np.ones(len(places), bool)
+        for index, levels in self.used.items():
+            known &= np.isin(np.rint(places[:, index]), levels)
+        return known
 
     def inputs(self, places: Floats, variables: Sequence[Variable]) -> Floats:
-        """NaN where a term has no value, as log(x) has none left of 0."""
+        """NaN where a term has no value, as log(x) has none left of 0, and at a level that is not in use."""
 
         def operand(index: int) -> Operand:
             variable, values = variables[index], places[:, index]
@@ -50,8 +57,8 @@ class Design:
             return Operand(values, variable.levels, variable.is_date, variable.name)
 
         terms = [evaluate(term, operand).values for term in self.terms]
-        inputs = np.column_stack([*terms, *self.indicators(places, variables)])
-        return np.where(np.abs(inputs) <= LARGEST_VALUE, inputs, np.nan)
+        inputs = np.column_stack([*terms, *self.indicators(places)])
+        return np.where((np.abs(inputs) <= LARGEST_VALUE) & self.knows(places)[:, None], inputs, np.nan)
 
 
 def logged_column(expression: Expression) -> tuple[int, float] | None:
@@ -64,11 +71,12 @@ def logged_column(expression: Expression) -> tuple[int, float] | None:
 
 def plotted(terms: Sequence[Expression]) -> tuple[Expression, ...]:
     """A term that has its columns to itself; and each shared column, or its logarithm if only that is a term."""
-    uses = Counter(column for term in terms for column in references(term))
+    factors = [term for term in terms if isinstance(term, Call) and term.function == FACTOR]
+    uses = Counter(column for term in terms if term not in factors for column in references(term))
     logs = {logged[0]: term for term in terms if (logged := logged_column(term))}
     variables: list[Expression] = []
     for term in terms:
-        if all(uses[column] == 1 for column in references(term)):
+        if term in factors or all(uses[column] == 1 for column in references(term)):
             variables.append(term)
         else:
             plain = map(Reference, references(term))

@@ -35,6 +35,9 @@ class Source(Protocol):
     def left_out(self) -> Sequence[tuple[str, Ints]]:
         """The rows that are not data, by the reason."""
 
+    def find(self, spec: str) -> int:
+        """The column with this name or at this position. Raises InputError if there is none."""
+
     def read(self, column: int) -> Floats:
         """A value for each row, NaN where it has none. Raises InputError for a column that cannot be read."""
 
@@ -55,6 +58,7 @@ class Column:
     edited: Bools | None = None  # the cells that the user set
     coded: Bools | None = None  # those that hold a missing-value code
     place: int | None = None  # among the source's columns
+    written: "Column | None" = None  # the cells of a column of numbers as text, once they are wanted so
 
     @cached_property
     def usable(self) -> Floats:
@@ -68,8 +72,9 @@ class Column:
 
     def take(self, rows: Bools) -> Self:
         edited, coded = (None if flags is None else some(flags[rows]) for flags in (self.edited, self.coded))
+        values = None if self.values is None else frozen(self.values[rows])
         return replace(
-            self, values=None if self.values is None else frozen(self.values[rows]), edited=edited, coded=coded
+            self, values=values, edited=edited, coded=coded, written=self.written and self.written.take(rows)
         )
 
     def with_cells(self, count: int, rows: Ints, cells: Floats | None) -> Self:
@@ -82,7 +87,8 @@ class Column:
             values[rows] = cells
         if coded is not None:
             coded = some(_flags(coded, count) & ~edited)
-        return replace(self, values=frozen(values), edited=some(edited), coded=coded)
+        written = self.written and self.written.with_cells(count, rows, None if cells is None else cells * np.nan)
+        return replace(self, values=frozen(values), edited=some(edited), coded=coded, written=written)
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +161,20 @@ class Frame:
         unread = Column(Variable(column.variable.name), place=column.place)
         return replace(self, columns=(*self.columns[:index], unread, *self.columns[index + 1 :])).reading([index])
 
+    def reading_written(self, indices: Iterable[int]) -> Self:
+        """With the cells of these columns of numbers as text too, while there is a source to read them from."""
+        columns = list(self.columns)
+        for index in indices if self.source is not None else ():
+            column = columns[index]
+            if column.variable.levels is None and column.written is None and column.place is not None:
+                as_text = self._read(index, as_text=True)
+                stale = np.flatnonzero(_flags(column.edited, self.n))
+                as_text = Column(as_text.variable, as_text.values).with_cells(
+                    self.n, stale, np.full(len(stale), np.nan)
+                )
+                columns[index] = replace(column, written=as_text)
+        return self if tuple(columns) == self.columns else replace(self, columns=tuple(columns))
+
     def reading_all(self) -> Self:
         """A column whose numbers cannot be read is kept as text."""
         columns = []
@@ -163,7 +183,8 @@ class Frame:
                 columns.append(self.reading([index]).columns[index])
             except InputError:
                 columns.append(self._read(index, as_text=True))
-        return replace(self, columns=tuple(columns))
+        read = replace(self, columns=tuple(columns))
+        return read.reading_written(index for index, column in enumerate(columns) if column.gaps is not None)
 
     def _read(self, index: int, as_text: bool = False) -> Column:
         column = self.columns[index]
@@ -219,8 +240,17 @@ class Frame:
         rows, columns = np.searchsorted(self.ids, ids), list(self.columns)
         for index, values in cells.items():
             if not np.array_equal(self.values(index)[rows], values):
-                columns[index] = columns[index].with_cells(self.n, rows, values)
+                columns[index] = self._unmarked(columns[index].with_cells(self.n, rows, values), rows)
         return self if tuple(columns) == self.columns else replace(self, columns=tuple(columns))
+
+    def _unmarked(self, column: Column, rows: Ints) -> Column:
+        """A cell that is set back to what the file has is no longer an edit."""
+        if self.source is None or column.place is None or column.edited is None or column.variable.levels is not None:
+            return column
+        assert column.values is not None
+        edited, rows = column.edited.copy(), rows[rows < len(self.source.lines)]
+        edited[rows] &= column.values[rows] != self.source.read(column.place)[rows]
+        return replace(column, edited=some(edited))
 
     def take(self, rows: Bools) -> Self:
         """Without the other rows, in every column."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from regviz.data.frame import LINE, Frame
 from regviz.errors import InputError
+from regviz.expressions.evaluation import FACTOR
 from regviz.expressions.parsing import parse
 from regviz.expressions.tree import (
     BINDING,
@@ -25,14 +26,20 @@ _UNIT = re.compile(r"\s*(\([^()]*\)|\[[^][]*\])$")
 
 def read_expression(frame: Frame, typed: str) -> Expression:
     """A column, by its name or its position from 1, or else an expression."""
+    if not isinstance(typed, str):
+        raise InputError(f"A column or an expression is given as text, not as a {type(typed).__name__}.")
+    if frame.source is not None:  # it knows the names as they were written, and the order in the file
+        with suppress(InputError, ValueError):
+            return Reference([column.place for column in frame.columns].index(frame.source.find(typed)))
     with suppress(InputError):
         return Reference(column_named(frame.names, typed, by_position=True))
     try:
         expression = bound(frame.names, parse(typed))
     except InputError as error:
         if not re.search(r"[-+*/^<>=!&|\[]|\w\(", typed):  # it was meant for a name
-            column_named(frame.names, typed)
-        raise InputError(f"Cannot use “{typed[:80]}”. {error}") from None
+            frame.source.find(typed) if frame.source else column_named(frame.names, typed)
+        advice = " Text goes in quotes." if re.search(r"=\s*[^\W\d]", typed) and "no column" in str(error) else ""
+        raise InputError(f"Cannot use “{typed[:80]}”. {error}{advice}") from None
     if not references(expression):
         raise InputError(f"“{typed[:80]}” is no column and uses none. {_listed(frame.names)}")
     return expression
@@ -46,7 +53,7 @@ def bound(names: Sequence[str], expression: Expression) -> Expression:
                     raise mistake("write [e] for the column, or exp( ) for a power of Euler's number.", node.at - 1)
                 return Call("exp", (bound(names, power),), at=node.at)
             case Name(name, False) if name.lower() in ("pi", "line") and name not in names:
-                if name == "pi" or not _named(names, name):
+                if name == "pi" or not columns_named(names, name):
                     return Call("pi") if name.lower() == "pi" else Reference(LINE, at=node.at)
             case Name(name, True) if name not in names and name in ("#pi", "#line"):
                 return Call("pi") if name == "#pi" else Reference(LINE, at=node.at)
@@ -66,7 +73,7 @@ def written(names: Sequence[str], expression: Expression) -> str:
 
     def name_of(index: int) -> str:
         if index == LINE:
-            return "[#line]" if _named(names, "line") else "line"
+            return "[#line]" if columns_named(names, "line") else "line"
         with suppress(InputError):
             if bound(names, parse(typed := as_name(names[index]))) == Reference(index):
                 return typed
@@ -82,6 +89,8 @@ def title(names: Sequence[str], expression: Expression) -> str:
     match expression:
         case Reference(index):
             return "line" if index == LINE else names[index]
+        case Call(function, (Reference() as only,)) if function == FACTOR:
+            return title(names, only)
         case Call(function, (Reference() as only,)) if function not in BINDING:
             return f"{function}({title(names, only)})"
     return written(names, expression)
@@ -91,14 +100,14 @@ def column_named(names: Sequence[str], typed: str, by_position: bool = False) ->
     place = int(typed) - 1 if by_position and re.fullmatch(r"\s*[0-9]{1,9}\s*", typed) else -1
     if typed in names:
         return names.index(typed)
-    if len(close := _named(names, typed)) == 1:
+    if len(close := columns_named(names, typed)) == 1:
         return close[0]
     if 0 <= place < len(names):
         return place
     raise InputError(f"There is no column '{typed[:60]}'. {_listed(names)}")
 
 
-def _named(names: Sequence[str], typed: str) -> list[int]:
+def columns_named(names: Sequence[str], typed: str) -> list[int]:
     """Apart from case, spaces and underscores; failing that, apart from a unit in brackets too."""
 
     def plain(name: str) -> str:

@@ -14,7 +14,7 @@ from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
 from regviz.expressions.evaluation import by_level
 
-_MOST_INDICATORS = 49
+MOST_LEVELS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,25 +90,35 @@ class Sample:
         return places if self.design is None else self.design.inputs(places, self.inputs)
 
     def designed(self, design: Design, terms: Sequence[Floats]) -> Self:
-        """With these numeric inputs, then an indicator for each level that a point has, but the first."""
-        places, inputs = self.places.copy(), list(self.inputs)
-        for index, variable in enumerate(inputs):
-            if index in design.categories and variable.levels is not None:
-                codes = places[:, index].astype(np.intp)
+        """With these numeric inputs, then an indicator for each level that a training point has, but the first."""
+        places, inputs, used = self.places.copy(), list(self.inputs), []
+        for index in design.categories:
+            variable, codes = inputs[index], places[:, index].astype(np.intp)
+            if len(levels := variable.levels or ()) > MOST_LEVELS:  # or else a level keeps its place on an axis
                 present = np.flatnonzero(occurs := np.bincount(codes) > 0)
-                places[:, index] = (np.cumsum(occurs) - 1)[codes]
-                if len(present) > _MOST_INDICATORS + 1:
+                if len(present) > MOST_LEVELS:
                     raise InputError(
-                        f"{variable.name} is text with {len(present):,} different values. "
-                        f"A category may have at most {_MOST_INDICATORS + 1}."
+                        f"{variable.name} has {len(present):,} different values. "
+                        f"A category may have at most {MOST_LEVELS}."
                     )
-                inputs[index] = replace(variable, levels=Levels(variable.levels[int(code)] for code in present))
-        columns = [*terms, *design.indicators(places, inputs)]
-        if not columns and not self.n:
-            raise InputError(f"No row that is in use has a value for both {inputs[0].name} and {self.output.name}.")
-        if not columns:
-            raise InputError(f"{inputs[0].name} is the same in every row that is in use, so it predicts nothing.")
+                places[:, index] = codes = (np.cumsum(occurs) - 1)[codes]
+                inputs[index] = replace(variable, levels=Levels(levels[code] for code in present.tolist()))
+            used.append(
+                tuple(np.flatnonzero(np.bincount(codes if self.tested is None else codes[~self.tested])).tolist())
+            )
+        design = replace(design, levels=tuple(used))
+        if not (columns := [*terms, *design.indicators(places)]):
+            if not self.n:
+                raise InputError(f"No row that is in use has a value for both {inputs[0].name} and {self.output.name}.")
+            raise InputError(f"{inputs[0].name} is the same in every row that is fitted, so it predicts nothing.")
         return replace(self, x=np.column_stack(columns), inputs=tuple(inputs), design=design, plotted=frozen(places))
+
+    def testing(self, test_set: Bools | None) -> Self:
+        """With this test set, whose own levels the fit knows nothing of."""
+        if test_set is None and self.tested is None:
+            return self
+        split, design = replace(self, tested=test_set), self.design
+        return split.designed(design, list(self.x.T[: len(design.terms)])) if design and design.categories else split
 
     @property
     def variables(self) -> tuple[Variable, ...]:

@@ -8,16 +8,14 @@ import numpy as np
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints, frozen
 from regviz.data.design import Design, in_terms_of, logged_column, plotted
-from regviz.data.frame import ADDED, LINE, Frame
+from regviz.data.frame import ADDED, LINE, Column, Frame
 from regviz.data.naming import title, written
 from regviz.data.roles import Roles, columns_of
-from regviz.data.sample import Groups, Sample, among_present
-from regviz.data.variable import Variable
+from regviz.data.sample import MOST_LEVELS, Groups, Sample, among_present
+from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
-from regviz.expressions.evaluation import Operand, by_level, evaluate
-from regviz.expressions.tree import Expression, Reference
-
-MOST_LEVELS = 50
+from regviz.expressions.evaluation import FACTOR, Operand, by_level, evaluate, is_truth
+from regviz.expressions.tree import Call, Constant, Expression, Reference, nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,7 @@ class Usage:
         """In every row, with NaN where it has no finite value."""
         if expression not in self._evaluated:
             found = evaluate(expression, self._column)
-            if not isinstance(expression, Reference):
+            if not isinstance(expression, Reference) and found.levels is None:
                 values = np.where(np.abs(found.values) <= LARGEST_VALUE, found.values, np.nan)
                 found = found._replace(values=frozen(np.broadcast_to(values, self.frame.n).copy()))
             self._evaluated[expression] = found
@@ -46,8 +44,7 @@ class Usage:
         if index == LINE:
             lines = np.arange(1.0, frame.n + 1) if frame.lines is None else frame.lines
             return Operand(np.where(lines == ADDED, np.nan, lines), name="line")
-        variable = frame.columns[index].variable
-        return Operand(frame.columns[index].usable, variable.levels, variable.is_date, variable.name)
+        return _operand(frame.columns[index])
 
     def gaps(self, expression: Expression) -> Bools | None:
         """The rows in which it has no value, if there are any."""
@@ -63,7 +60,7 @@ class Usage:
                 example = f"{written(names, expression)} == '{operand.levels[0][:40]}'"
                 raise InputError(f"{title(names, expression)} is text. To pick rows, compare it: {example}.")
             return by_level(truths, operand.values)
-        if not (np.isnan(operand.values) | (operand.values == 0) | (operand.values == 1)).all():
+        if not is_truth(operand.values):
             raise InputError(f"{title(names, expression)} is not true or false. To pick rows, compare it, as with > 0.")
         truth: Floats = operand.values
         return truth
@@ -124,7 +121,13 @@ class Usage:
             return self.frame.columns[expression.index].variable
         names, logged = self.frame.names, logged_column(expression)
         source = logged and (title(names, Reference(logged[0])), logged[1])
-        return Variable(title(names, expression), self.operand(expression).is_date, logged=source)
+        operand = self.operand(expression)
+        return Variable(
+            title(names, expression),
+            operand.is_date,
+            None if operand.levels is None else Levels(operand.levels),
+            source,
+        )
 
     @cached_property
     def sample(self) -> Sample:
@@ -142,9 +145,9 @@ class Usage:
             tuple(map(self.variable, self.plotted)),
             self.variable(roles.output),
             ids,
-            given_folds=values(roles.folds) if roles.folds else None,
+            given_folds=values(as_factor(roles.folds)) if roles.folds else None,
             given_tests=self._truth(roles.test)[rows] == 1 if roles.test else None,
-            groups=self._groups(roles.group, values(roles.group)) if roles.group else None,
+            groups=self._groups(as_factor(roles.group), values(as_factor(roles.group))) if roles.group else None,
         )
         if tuple(terms) == self.plotted:
             return sample
@@ -176,7 +179,11 @@ class Usage:
         return text.date(value) if operand.is_date else text.exact(value)
 
     def cell(self, expression: Expression, row: int) -> str:
-        return self.shown(expression, self.operand(expression).values[row])
+        """As it was written, where that is known."""
+        operand = self.operand(expression)
+        if (written := operand.written) and written.levels and not np.isnan(code := written.values[row]):
+            return written.levels[int(code)]
+        return self.shown(expression, operand.values[row])
 
     @cached_property
     def aside(self) -> tuple[Ints, tuple[Floats, ...]]:
@@ -194,8 +201,10 @@ class Usage:
         """On how the table was read, and on the rows that were skipped."""
         frame, roles = self.frame, self.roles
         among = np.ones(frame.n, bool) if self.excluded is None else ~self.excluded
-        columns = columns_of(*roles.inputs, roles.output)
+        numeric = (term for term in roles.inputs if not (isinstance(term, Call) and term.function == FACTOR))
+        columns, conditions = columns_of(*numeric, roles.output), columns_of(*filter(None, (roles.where, roles.test)))
         notes = list(frame.notes_on(columns, among))
+        notes += [note for note in frame.notes_on(conditions, among) if note not in notes and "Skipped" not in note]
         if frame.source is not None and (noted := _any(*(frame.columns[i].gaps for i in columns))) is not None:
             among &= ~noted
         for expression, missing in self.lacking.items():
@@ -206,6 +215,10 @@ class Usage:
                 notes.append(f"Skipped {rows} where {name} {lack}, first on line {line}.")
                 among &= ~lost
         return tuple(notes)
+
+
+def as_factor(expression: Expression) -> Expression:
+    return Call(FACTOR, (expression,))
 
 
 def usage_of(frame: Frame, roles: Roles) -> Usage:
@@ -219,7 +232,10 @@ def usage_of(frame: Frame, roles: Roles) -> Usage:
         raise InputError(f"'{name}' is both an input and the output, so it would predict itself.")
     if isinstance(roles.output, Reference) and roles.output.index != LINE:
         frame = frame.reading_numbers(roles.output.index)
-    usage = Usage(frame.reading(roles.columns), replace(roles, inputs=tuple(dict.fromkeys(roles.inputs))))
+    frame = frame.reading(roles.columns)
+    usage = Usage(
+        frame.reading_written(_wanted_as_text(frame, roles)), replace(roles, inputs=tuple(dict.fromkeys(roles.inputs)))
+    )
     if usage.operand(roles.output).levels is not None:
         raise InputError(f"{title(frame.names, roles.output)} is text, and the output must be a number.")
     if roles.label is not None:
@@ -235,6 +251,26 @@ def require_rows(usage: Usage) -> None:
         raise InputError(
             f"No row {'that is left ' * (usage.excluded is not None)}has a value in each of {', '.join(names)}."
         )
+
+
+def _operand(column: Column) -> Operand:
+    variable, written = column.variable, _operand(column.written) if column.written else None
+    return Operand(column.usable, variable.levels, variable.is_date, variable.name, written)
+
+
+def _wanted_as_text(frame: Frame, roles: Roles) -> list[int]:
+    """A label is shown as it was written. A word among numbers, such as "control" among doses, is a level too."""
+    levelled, quoted = [roles.group, roles.folds], [roles.label]
+    for node in (node for _, root in (*roles.optional(), *enumerate(roles.inputs)) for node in nodes(root)):
+        if isinstance(node, Call) and node.function == FACTOR:
+            levelled += node.arguments
+        elif isinstance(node, Call) and any(
+            isinstance(a, Constant) and isinstance(a.value, str) for a in node.arguments
+        ):
+            quoted += node.arguments
+    plain = {each.index: each in quoted for each in (*levelled, *quoted) if isinstance(each, Reference)}
+    columns = {index: frame.columns[index] for index in plain if index != LINE}
+    return [i for i, column in columns.items() if column.gaps is not None or (plain[i] and not column.variable.is_date)]
 
 
 def _any(*flags: Bools | None) -> Bools | None:

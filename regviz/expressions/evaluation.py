@@ -10,11 +10,12 @@ import numpy as np
 from regviz import text
 from regviz.arrays import Floats
 from regviz.errors import InputError
-from regviz.expressions.tree import BINDING, COMPARING, Call, Constant, Expression, Reference, mistake
+from regviz.expressions.tree import BINDING, COMPARING, Call, Constant, Expression, Reference, as_name, mistake
 from regviz.work import checkpoint
 
 LOG_BASES = {"log": math.e, "ln": math.e, "log10": 10.0, "log2": 2.0}
 SEVERAL = ("min", "max")
+FACTOR = "factor"  # takes numbers for the levels of a category
 # fmt: off
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "exp": np.exp, "log": np.log, "ln": np.log, "log10": np.log10, "log2": np.log2, "sqrt": np.sqrt, "abs": np.abs,
@@ -37,6 +38,7 @@ class Operand(NamedTuple):
     levels: Sequence[str] | None = None
     is_date: bool = False
     name: str = ""  # a column's
+    written: "Operand | None" = None  # the cells of a column of numbers as text, since some may be words
 
 
 def evaluate(expression: Expression, column: Callable[[int], Operand]) -> Operand:
@@ -50,16 +52,41 @@ def evaluate(expression: Expression, column: Callable[[int], Operand]) -> Operan
     assert isinstance(expression, Call)
     checkpoint()
     function, operands = expression.function, [evaluate(part, column) for part in expression.arguments]
+    if function == FACTOR:
+        return _as_levels(operands[0])
     with np.errstate(all="ignore"):
         if BINDING.get(function) == COMPARING:
             left, right = _comparable(expression, *operands)
             return Operand(_unless_missing(_OPERATORS[function](left, right), left, right))
         for operand, part in zip(operands, expression.arguments, strict=True):
             if operand.levels is not None:
-                raise mistake(f"{_called(operand)} is text, which can only be compared, with == or !=.", part.at)
+                example = f"{as_name(operand.name or 'a')} == '{''.join(operand.levels[:1])[:40]}'"
+                raise mistake(f"{_called(operand)} is text. Compare it to get a number, as in ({example}).", part.at)
+            if function in ("and", "or", "not") and not is_truth(operand.values):
+                raise mistake(f"'{function}' needs a whole comparison here, as in a == 1 or a == 2.", part.at)
         values = (FUNCTIONS.get(function) or _OPERATORS[function])(*(operand.values for operand in operands))
     dates = [operand.is_date for operand in operands]
     return Operand(values, is_date=(function, dates) in (("+", [1, 0]), ("+", [0, 1]), ("-", [1, 0])))
+
+
+def is_truth(values: Any) -> bool:
+    return bool(np.all(np.isnan(values) | (values == 0) | (values == 1)))
+
+
+def _as_levels(operand: Operand) -> Operand:
+    """The distinct numbers in order, then any words that stand among them."""
+    if operand.levels is not None:
+        return operand
+    values = np.atleast_1d(operand.values)
+    codes, known = np.full(len(values), np.nan), np.isfinite(values)
+    distinct, codes[known] = np.unique(values[known], return_inverse=True)
+    levels = list(map(text.date if operand.is_date else text.exact, distinct.tolist()))
+    if (written := operand.written) is not None and written.levels is not None:
+        worded = ~known & ~np.isnan(written.values)
+        words, places = np.unique(written.values[worded], return_inverse=True)
+        codes[worded] = len(levels) + places
+        levels += [written.levels[int(word)] for word in words]
+    return Operand(codes, levels, name=operand.name or FACTOR)
 
 
 def _unless_missing(values: Any, *operands: Any) -> Any:
@@ -68,9 +95,13 @@ def _unless_missing(values: Any, *operands: Any) -> Any:
 
 def _comparable(call: Call, left: Operand, right: Operand) -> tuple[Any, Any]:
     if left.levels is None and right.levels is None:
+        if left.is_date != right.is_date:
+            raise mistake("a date is compared with a date in quotes, such as '2024-01-31'.", call.at)
         return left.values, right.values
     if right.levels is None or (left.levels is not None and not left.name):
         return _comparable(call, right, left)[::-1] if right.levels is None or right.name else _two_quotes(call)
+    if left.levels is None and left.written is not None and not left.is_date and not right.name:
+        return _comparable(call, left.written, right)
     if left.levels is None:
         if right.name or not left.is_date:
             raise mistake(f"{_called(right)} is text, and cannot be compared with a number.", call.at)

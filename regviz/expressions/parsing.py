@@ -7,14 +7,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from regviz.errors import InputError
-from regviz.expressions.evaluation import FUNCTIONS, SEVERAL
+from regviz.expressions.evaluation import FACTOR, FUNCTIONS, SEVERAL
 from regviz.expressions.tree import BINDING, COMPARING, WORD, Call, Constant, Expression, Name, mistake, nodes
 
 MOST_CHARACTERS, MOST_DEPTH = 2000, 100
 _MOST_NODES = 1000
 
 _TOKEN = re.compile(
-    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?) | (?P<word>{WORD.pattern})
+    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?%?) | (?P<word>{WORD.pattern})
     | (?P<text>'(?:[^']|'')*' | "(?:[^"]|"")*" | ‘[^’]*’ | “[^”]*”)
     | (?P<sign>\*\*|[=!<>]=|&&|\|\||[-+*/^<>=(),&|!−×÷≤≥≠])""",
     re.VERBOSE,
@@ -69,7 +69,9 @@ class _Parser:
     def expect(self, sign: str, wanted: str) -> None:
         if not self._takes(sign):
             token = self._waiting[-1]
-            raise mistake(f"{wanted} is missing" + (f" before {token.text[:20]}." if token.text else "."), token.at)
+            where = f" before {token.text[:20]}." if token.text else "."
+            advice = " A name with spaces goes in [brackets]." if token.kind == "word" else ""
+            raise mistake(f"{wanted} is missing{where}{advice}", token.at)
 
     def _takes(self, sign: str) -> bool:
         return self._waiting[-1][:2] == ("sign", sign) and bool(self._waiting.pop())
@@ -99,7 +101,7 @@ class _Parser:
         if depth > MOST_DEPTH:
             raise mistake("the expression is nested too deeply.", at)
         if kind == "number":
-            if math.isinf(number := float(words)):
+            if math.isinf(number := float(words.rstrip("%")) / (100 if words.endswith("%") else 1)):
                 raise mistake("this number is too large.", at)
             return Constant(number, at=at), 1
         if kind == "text":
@@ -119,8 +121,8 @@ class _Parser:
         return (operand, height) if words == "+" else (Call(function, (operand,), at=at), height + 1)
 
     def _call(self, name: str, at: int, depth: int) -> tuple[Expression, int]:
-        if (function := name.lower()) not in FUNCTIONS:
-            advice = f"The functions are {', '.join(FUNCTIONS)}. A column's name with a space or ( goes in [brackets]."
+        if (function := FACTOR if name == "C" else name.lower()) not in (*FUNCTIONS, FACTOR):
+            advice = f"The functions are {', '.join(FUNCTIONS)}, {FACTOR}. A name with a space or ( goes in [brackets]."
             raise mistake(f"there is no function {name[:30]}. {advice}", at)
         parts = [self.expression(0, depth)]
         while self._takes(","):

@@ -1,7 +1,9 @@
 """Choosing a model: complexity curves, heat maps and the comparison table."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -128,15 +130,19 @@ class Compared(Query[list[Standing]]):
     points: Points
 
     def run(self, ask: Ask) -> list[Standing]:
-        samples = self.points.on_common_rows([row.inputs or self.points.roles.inputs for row in self.rows])
-        return [self._standing(ask, row.model, *own) for row, own in zip(steps(self.rows), samples, strict=True)]
+        choices = [row.inputs or self.points.roles.inputs for row in self.rows]
+        among = self.points.complete_in(choices)
+        sample_for = cache(lambda inputs: self.points.with_inputs(inputs, among))
+        rows = zip(steps(self.rows), choices, strict=True)
+        return [self._standing(ask, row.model, partial(sample_for, inputs)) for row, inputs in rows]
 
-    def _standing(self, ask: Ask, model: Model, data: Sample, partition: Partition) -> Standing:
+    def _standing(self, ask: Ask, model: Model, sampled: Callable[[], tuple[Sample, Partition]]) -> Standing:
         try:
+            data, partition = sampled()
             train_mse, _ = ask(Trained(model, data))
             score = ask(Scored(model, data, partition))
         except InputError as error:
-            return Standing(note=str(error), n=data.n)
+            return Standing(note=str(error))
         freedom = ask(Fitted(model, data)).degrees_of_freedom
         return Standing(train_mse, score.mse, score.se, freedom, " ".join(score.notes), data.n)
 

@@ -82,6 +82,11 @@ class Trained(OnData, Query[tuple[float, tuple[str, ...]]]):
 
     def run(self, ask: Ask) -> tuple[float, tuple[str, ...]]:
         fit = self.fit(ask)
+        if self.data.indicators and fit.expansion is not None and fit.expansion.intercept is None:
+            return fit.train_mse, (
+                "Without an intercept, a category's first level has no height of its own.",
+                *fit.notes,
+            )
         return fit.train_mse, fit.notes
 
 

@@ -15,12 +15,19 @@ from regviz.work import steps
 
 
 @dataclass(frozen=True)
-class Parted(Query[list[Points]]):
+class Parted(Query[list[Points | str]]):
+    """Each level's points, or why they cannot be fitted."""
+
     points: Points
 
-    def run(self, ask: Ask) -> list[Points]:
-        groups = self.points.sample.groups
-        return [self.points.of_group(level) for level in steps(range(len(groups.levels) if groups else 0))]
+    def run(self, ask: Ask) -> list[Points | str]:
+        groups, parts = self.points.sample.groups, list[Points | str]()
+        for level in steps(range(len(groups.levels) if groups else 0)):
+            try:
+                parts.append(self.points.of_group(level))
+            except InputError as error:
+                parts.append(str(error))
+        return parts
 
 
 @dataclass(frozen=True)
@@ -32,16 +39,16 @@ class GroupCurves(Query[list[Polyline | None]]):
     line: Transect
 
     def run(self, ask: Ask) -> list[Polyline | None]:
-        return [self._curve(ask, group) for group in steps(ask(Parted(self.points)))]
+        return [
+            None if isinstance(group, str) else self._curve(ask, group) for group in steps(ask(Parted(self.points)))
+        ]
 
     def _curve(self, ask: Ask, group: Points) -> Polyline | None:
         data, line, held = group.sample, self.line, list(self.line.held)
-        for index, (own, pooled) in enumerate(zip(data.inputs, self.points.sample.inputs, strict=True)):
-            if own.levels and own.levels != pooled.levels:
-                level = own.levels[0] if len(own.levels) == 1 else pooled.shown(held[index])
-                if index == line.axis or level not in own.levels:
-                    return None
-                held[index] = own.levels.index(level)
+        if data.inputs != self.points.sample.inputs:  # its levels have other places
+            return None
+        for index, levels in data.design.used.items() if data.design else ():
+            held[index] = levels[0] if len(levels) == 1 and index != line.axis else held[index]
         low, high = data.ranges[line.axis]
         try:
             within = replace(line, low=max(low, line.low), high=min(high, line.high), held=tuple(held))
@@ -70,7 +77,9 @@ class GroupResults(Query[list[GroupResult]]):
     def run(self, ask: Ask) -> list[GroupResult]:
         return [self._result(ask, each) for each in steps([self.points, *ask(Parted(self.points))])]
 
-    def _result(self, ask: Ask, points: Points) -> GroupResult:
+    def _result(self, ask: Ask, points: Points | str) -> GroupResult:
+        if isinstance(points, str):
+            return GroupResult(0, note=points)
         data = points.sample
         try:
             (train_mse, notes), score = ask(Trained(self.model, data)), ask(Scored(self.model, data, points.partition))

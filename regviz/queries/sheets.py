@@ -7,8 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from regviz import text
 from regviz.arrays import Bools, Floats
 from regviz.data.frame import LINE
+from regviz.data.naming import title
+from regviz.data.roles import columns_of
+from regviz.data.sample import Sample
 from regviz.data.variable import Variable
 from regviz.data.writers import Sheet
 from regviz.errors import InputError
@@ -16,9 +20,11 @@ from regviz.expressions.tree import Reference
 from regviz.queries.choices import Compared, chosen, row_title
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
+from regviz.queries.groups import Parted
 from regviz.queries.inspection import Coefficients
 from regviz.queries.query import Ask
 from regviz.queries.slices import Transect
+from regviz.scene.document import Document
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.work import steps
@@ -30,13 +36,18 @@ def points(scene: Scene, ask: Ask) -> Sheet:
     usage, data = scene.document.points.usage, scene.document.data
     names = [variable.name for variable in data.variables]
     columns = [_cells(variable, data.column(index)) for index, variable in enumerate(data.variables)]
-    for role in dict.fromkeys(filter(None, (usage.roles.group, usage.roles.label))):
-        if (variable := usage.variable(role)).name not in names:
+    roles, rows = usage.roles, np.arange(usage.frame.n)[usage.rows]
+    for source in map(Reference, columns_of(*roles.inputs, roles.output)):  # the values behind a log or a product
+        if (variable := usage.variable(source)) not in data.variables and variable.name not in names:
             names.append(variable.name)
-            values = usage.operand(role).values[usage.rows]
-            columns.append(
-                [usage.shown(role, value) for value in values] if variable.is_date else _cells(variable, values)
-            )
+            values = usage.operand(source).values[rows]
+            columns.append(list(map(text.date, values)) if variable.is_date else _cells(variable, values))
+    for role in filter(None, (roles.group, roles.label)):
+        if (name := title(usage.frame.names, role)) not in names:
+            names.append(name)
+            operand = usage.operand(role)
+            is_number = operand.levels is None and operand.written is None and not operand.is_date
+            columns.append(operand.values[rows] if is_number else [usage.cell(role, r) for r in steps(rows.tolist())])
     return Sheet("Points", names, columns, _dates(data.variables))
 
 
@@ -80,17 +91,31 @@ def _remarked(make: Callable[[Scene, Ask], Sheet], of_points: bool = False) -> C
 
 
 def predictions(scene: Scene, ask: Ask) -> Sheet:
-    document, plain = scene.document, points(scene, ask)
+    document, data, plain = scene.document, scene.document.data, points(scene, ask)
     fit = ask(Fitted(document.model, document.data))
     score = ask(Scored(document.model, document.data, document.partition))
     fold = np.where(score.labels < 0, np.nan, score.labels + 1.0)  # from 1, as on screen
     fitted = fit.fitted if document.data.tested is None else fit.evaluate(document.data.x)
-    return Sheet(
-        "Predictions",
-        [*plain.names, "prediction", "residual", "fold", "held-out prediction"],
-        [*plain.columns, fitted, document.data.y - fitted, fold, score.predictions],
-        plain.dates,
-    )
+    more = {"prediction": fitted, "residual": data.y - fitted, "fold": fold, "held-out prediction": score.predictions}
+    if data.output.logged:
+        more[f"predicted {data.output.plain_name}"] = _unlogged(data.output, fitted)
+    if data.groups:
+        more["prediction of its group"] = own = np.full(data.n, np.nan)
+        for _, part in _groups(document, ask):
+            own[data.rows_of(part.ids)] = ask(Fitted(document.model, part)).evaluate(part.x)
+    return Sheet("Predictions", [*plain.names, *more], [*plain.columns, *more.values()], plain.dates)
+
+
+def _groups(document: Document, ask: Ask) -> list[tuple[str, Sample]]:
+    groups = document.data.groups
+    parts = zip(groups.levels, ask(Parted(document.points)), strict=True) if groups else ()
+    return [(name, part.sample) for name, part in parts if isinstance(part, Points)]
+
+
+@np.errstate(over="ignore")
+def _unlogged(variable: Variable, values: Floats) -> Floats:
+    assert variable.logged is not None
+    return variable.logged[1] ** values
 
 
 def curve(scene: Scene, ask: Ask) -> Sheet:
@@ -98,19 +123,33 @@ def curve(scene: Scene, ask: Ask) -> Sheet:
     positions, heights = line.trace(ask(Fitted(scene.document.model, data)), data)
     drawn = np.isfinite(positions) if data.design is None else np.isfinite(heights)
     names = [*(variable.name for variable in data.inputs), f"predicted {data.output.name}"]
-    places = (
-        _cells(v, np.rint(at) if v.levels else at)
-        for v, at in zip(data.inputs, line.places(positions[drawn]).T, strict=True)
-    )
-    return Sheet("Curve", names, [*places, heights[drawn]], _dates(data.variables))
+    values = (*line.places(positions[drawn]).T, heights[drawn])
+    columns = [_cells(v, np.rint(at) if v.levels else at) for v, at in zip(data.variables, values, strict=True)]
+    for variable, at in zip(data.variables, values, strict=True):
+        if variable.logged:
+            names.append(("predicted " if variable is data.output else "") + variable.plain_name)
+            columns.append(_unlogged(variable, at))
+    return Sheet("Curve", names, columns, _dates(data.variables))
 
 
 def coefficients(scene: Scene, ask: Ask) -> Sheet:
-    report = ask(Coefficients(scene.document.model, scene.document.data))
-    if report.values is None:
-        raise InputError("This model has no coefficients: it predicts straight from the points.")
-    errors = np.full(len(report.values), np.nan) if report.standard_errors is None else report.standard_errors
-    return Sheet("Coefficients", ["term", "coefficient", "standard error"], [report.names, report.values, errors])
+    document, names, terms, values, errors = scene.document, [], list[str](), [], []
+    for name, data in [("", document.data), *_groups(document, ask)]:
+        report = ask(Coefficients(document.model, data))
+        if report.values is None:
+            raise InputError("This model has no coefficients: it predicts straight from the points.")
+        names += [name] * len(report.names)
+        terms += report.names
+        values.append(report.values)
+        errors.append(report.values * np.nan if report.standard_errors is None else report.standard_errors)
+    sheet = Sheet(
+        "Coefficients", ["term", "coefficient", "standard error"], [terms, *map(np.concatenate, (values, errors))]
+    )
+    if (groups := document.data.groups) is None:
+        return sheet
+    return replace(
+        sheet, names=[*sheet.names, groups.name], columns=[*sheet.columns, names]
+    )  # blank for the pooled fit
 
 
 def fold_errors(scene: Scene, ask: Ask) -> Sheet:

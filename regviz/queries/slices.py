@@ -65,7 +65,8 @@ def where_defined(predict: Callable[[Floats], Floats], at: Floats) -> Floats:
     if (known := ~np.isnan(at).any(axis=1)).all():
         return predict(at)
     predictions = np.full(len(at), np.nan)
-    predictions[known] = predict(at[known])
+    if known.any():
+        predictions[known] = predict(at[known])
     return predictions
 
 

@@ -23,7 +23,9 @@ from regviz.validation.splits import Given, Scheme, TestRows, usual_scheme
 def typed_roles(frame: Frame, roles: Roles, inputs: Sequence[str] = (), **others: str | None) -> Roles:
     """With some roles set from text. None leaves a role as it is, and an empty text clears an optional one."""
     chosen: dict[str, Any] = {
-        role: read_expression(frame, typed) if typed.strip() or role not in OPTIONAL_ROLES else None
+        role: None
+        if role in OPTIONAL_ROLES and isinstance(typed, str) and not typed.strip()
+        else read_expression(frame, typed)
         for role, typed in others.items()
         if typed is not None
     }

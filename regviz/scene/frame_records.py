@@ -98,9 +98,11 @@ def sample_of(records: list[schema.ColumnRecord], tested: schema.Runs, like: Sam
     *inputs, output = (column.variable for column in frame.columns)
     sample = Sample(*as_sample(np.column_stack(places), y), tuple(inputs), output, frame.ids)
     if like.design is not None:
-        terms = as_inputs(like.design.inputs(sample.x, inputs))[:, : len(like.design.terms)]
-        sample = sample.designed(like.design, list(terms.T))
-    return replace(sample, tested=_flags(tested, sample.n))
+        numeric = replace(like.design, categories=(), levels=())
+        sample = sample.designed(
+            like.design, list(as_inputs(numeric.inputs(sample.x, inputs)).T) if numeric.terms else []
+        )
+    return sample.testing(_flags(tested, sample.n))
 
 
 def encoded(values: NDArray[Any]) -> Any:
@@ -114,7 +116,13 @@ def _column_record(column: Column, from_table: bool) -> schema.ColumnRecord:
     variable, edited = column.variable, _flag_runs(column.edited) if from_table else []  # an edit differs from a file
     levels = None if variable.levels is None else list(variable.levels)
     return schema.ColumnRecord(
-        variable.name, encoded(column.values), variable.is_date, edited, levels, _flag_runs(column.coded)
+        variable.name,
+        encoded(column.values),
+        variable.is_date,
+        edited,
+        levels,
+        _flag_runs(column.coded),
+        _column_record(column.written, False) if column.written else None,
     )
 
 
@@ -122,8 +130,11 @@ def _column(record: schema.ColumnRecord) -> Column:
     values, levels = frozen(np.array(record.values, float)), None if record.levels is None else Levels(record.levels)
     if levels is not None and not (np.isnan(values) | np.isin(values, np.arange(len(levels)))).all():
         raise InputError(f"A value of '{record.name[:60]}' is not the place of one of its levels.")
-    flags = (_flags(runs, len(values)) for runs in (record.edited, record.coded))
-    return Column(Variable(record.name, record.date, levels), values, *flags)  # type: ignore[arg-type]
+    as_text = _column(record.written) if record.written else None
+    if as_text and (as_text.variable.levels is None or as_text.written or len(as_text.usable) != len(values)):
+        raise InputError(f"The text of '{record.name[:60]}' does not match its values.")
+    edited, coded = (_flags(runs, len(values)) for runs in (record.edited, record.coded))
+    return Column(Variable(record.name, record.date, levels), values, edited, coded, written=as_text)
 
 
 def _runs(numbers: Ints) -> Any:

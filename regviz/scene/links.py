@@ -22,17 +22,18 @@ Stamp = tuple[int, int]
 class Link:
     paths: tuple[Path, ...]  # where the file may be, the likeliest first
     options: ReadOptions
-    sha256: str | None = None  # worked out only when a scene is saved
-    stamp: Stamp | None = None  # until then, the size and the time that the file had when it was read
+    sha256: str
 
     @classmethod
     def to(cls, table: Table) -> Self | None:
-        return None if table.path is None else cls((table.path.absolute(),), table.given, stamp=_stamp(table.path))
+        if table.path is None or (stamp := _stamp(table.path)) is None:
+            return None
+        path = table.path.absolute()
+        return cls((path,), table.given, sha256) if (sha256 := _sha256(path, stamp)) else None
 
-    def fingerprint(self) -> str | None:
-        """None if the file has changed since it was read."""
-        unchanged = self.stamp is not None and self.stamp == _stamp(self.paths[0])
-        return self.sha256 or (_sha256(self.paths[0], self.stamp) if unchanged else None)
+    @property
+    def path(self) -> Path:
+        return next((path for path in self.paths if _stamp(path)), self.paths[0])
 
     def rejoined(self, frame: Frame) -> Frame:
         """The frame with the table's other columns after its own, unread."""

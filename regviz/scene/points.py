@@ -1,6 +1,7 @@
 """The data as it is used: a frame, its roles and a scheme, with the sample and the folds that follow from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -13,7 +14,7 @@ from regviz.data.frame import ADDED, LINE, Frame
 from regviz.data.naming import title
 from regviz.data.roles import Roles, framed
 from regviz.data.sample import Sample
-from regviz.data.usage import Usage, usage_of
+from regviz.data.usage import Usage, as_factor, usage_of
 from regviz.errors import InputError
 from regviz.expressions.tree import Expression, Reference
 from regviz.models.partition import Partition
@@ -54,9 +55,7 @@ class Points:
         else:
             folds = np.full(usage.frame.n, UNDEALT) if folds is None else folds.copy()
             folds[usage.rows] = partition.labels
-        if partition.test_set is not None:
-            sample = replace(sample, tested=partition.test_set)
-        return cls(usage, scheme, frozen(folds), sample, partition)
+        return cls(usage, scheme, frozen(folds), sample.testing(partition.test_set), partition)
 
     @property
     def frame(self) -> Frame:
@@ -77,11 +76,11 @@ class Points:
 
     @cached_property
     def changed_rows(self) -> tuple[Bools, Bools]:
-        """Of a table: the rows with an edited cell in a column in use, and the rows that were added."""
+        """Of a table: the rows with an edited cell, and the rows that were added."""
         frame, edited = self.frame, np.zeros(self.frame.n, bool)
         if frame.lines is None:
             return edited, edited
-        for flags in (frame.columns[index].edited for index in self.roles.columns):
+        for flags in (column.edited for column in frame.columns):
             edited |= False if flags is None else flags
         return edited & (frame.lines != ADDED), frame.lines == ADDED
 
@@ -137,25 +136,29 @@ class Points:
     def of_group(self, level: int) -> Self:
         """The rows of one level as data of their own. A hold-out keeps its one split; other folds are dealt anew."""
         assert self.roles.group is not None and self.sample.groups is not None
-        values = self.usage.operand(self.roles.group).values
+        values = self.usage.operand(as_factor(self.roles.group)).values
         rows = values == values[self.usage.rows][np.argmax(self.sample.groups.codes == level)]
         usage = Usage(replace(self.frame.take(rows), source=None), replace(self.roles, group=None))
         if self.sample.tested is None:
             return self._assembled(usage, self.scheme, self.scheme.deal(usage.sample))
         return self._assembled(usage, self.scheme, self.partition.among(self.sample.groups.codes == level))
 
-    def on_common_rows(self, choices: Sequence[tuple[Expression, ...]]) -> list[tuple[Sample, Partition]]:
-        """A sample for each choice of inputs, of the points that have a value for all of them, in their own folds."""
-        others = {inputs: _checked(self.frame, replace(self.roles, inputs=inputs)) for inputs in dict.fromkeys(choices)}
-        if list(others) in ([], [self.roles.inputs]):
-            return [(self.sample, self.partition)] * len(choices)
-        common = self.sample.ids
-        for usage in others.values():
-            common = np.intersect1d(common, usage.frame.ids[usage.rows], assume_unique=True)
-        partition = self.partition.among(np.isin(self.sample.ids, common))
-        rows = np.isin(self.frame.ids, common)
-        samples = {inputs: Usage(usage.frame.take(rows), usage.roles) for inputs, usage in others.items()}
-        return [(replace(samples[inputs].sample, tested=partition.test_set), partition) for inputs in choices]
+    def complete_in(self, choices: Iterable[tuple[Expression, ...]]) -> Bools:
+        """The points that have a value for every one of these sets of inputs."""
+        complete = np.ones(self.sample.n, bool)
+        for inputs in set(choices) - {self.roles.inputs}:
+            with suppress(InputError):  # said when that set is used
+                usage = usage_of(self.frame, replace(self.roles, inputs=inputs))
+                complete &= np.isin(self.sample.ids, usage.frame.ids[usage.rows])
+        return complete
+
+    def with_inputs(self, inputs: tuple[Expression, ...], among: Bools) -> tuple[Sample, Partition]:
+        """Some of the points under other inputs, in the folds that they are in."""
+        if inputs == self.roles.inputs and among.all():
+            return self.sample, self.partition
+        usage, partition = usage_of(self.frame, replace(self.roles, inputs=inputs)), self.partition.among(among)
+        rows = np.isin(self.frame.ids, self.sample.ids[among])
+        return Usage(usage.frame.take(rows), usage.roles).sample.testing(partition.test_set), partition
 
     def _cells(self, index: int, values: Floats) -> tuple[int, Floats]:
         """The column behind a plotted variable, and the cells that give it these values."""

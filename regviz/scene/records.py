@@ -169,14 +169,14 @@ def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Point
     return Points.of(frame, roles, _with_settings(kind(), record.settings), labels)
 
 
-def _source_record(link: Link, folder: Path) -> schema.SourceRecord | None:
+def _source_record(link: Link, folder: Path) -> schema.SourceRecord:
     """A path from the scene's folder says no more of this machine than it must."""
-    path, file = link.paths[0], link.paths[0].name
+    path, file = link.path, link.path.name
     if path.parent != EXAMPLES_FOLDER:
         with suppress(ValueError):  # on another drive
             file = Path(os.path.relpath(path, folder.absolute())).as_posix()
     reading = {name: value for name, value in vars(link.options).items() if value is not None}
-    return schema.SourceRecord(file, sha256, reading) if (sha256 := link.fingerprint()) else None
+    return schema.SourceRecord(file, link.sha256, reading)
 
 
 def _link(record: schema.SourceRecord, folder: Path) -> Link:

@@ -87,10 +87,11 @@ def chosen_roles(table: Table | None, frame: Frame, roles: Roles, *, all_rows: b
 
 
 def showing(scene: Scene, document: Document) -> Scene:
-    """The scene with other roles. The axes move only if what they show has changed."""
+    """The scene with other roles. The axes move only if what they show has changed, or to take in more rows."""
     same = [(d.points.usage.plotted, d.points.roles.output) for d in (document, scene.document)]
     if same[0] == same[1]:
-        return Scene(document, scene.view)
+        refiltered = document.points.roles.where != scene.document.points.roles.where
+        return Scene(document, scene.view.widened_to(document.data) if refiltered else scene.view)
     view = scene.view.opened_on(document.data)
     if [v.levels is None for v in document.data.inputs] == [v.levels is None for v in scene.document.data.inputs]:
         view = replace(view, axes=scene.view.axes, changed_settings=scene.view.changed_settings)

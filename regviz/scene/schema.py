@@ -32,6 +32,7 @@ class ColumnRecord(Record):
     edited: Runs = []  # rows
     levels: list[str] | None = None  # for text; the values are places among these
     coded: Runs = []  # rows whose value is a missing-value code
+    written: "ColumnRecord | None" = None  # a column of numbers as text
 
 
 Columns = Annotated[list[ColumnRecord], Meta(min_length=1, max_length=5_000)]

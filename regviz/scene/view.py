@@ -151,6 +151,12 @@ class View:
         )
         return replace(self, ranges=tuple(ranges))
 
+    def widened_to(self, data: Sample) -> Self:
+        """Ranges that show what they did, and every point."""
+        spans = zip(self.ranges, data.ranges, self.fitted_to(data).ranges, strict=True)
+        wide = tuple((a if a <= low else c, b if b >= high else d) for (a, b), (low, high), (c, d) in spans)
+        return self if wide == self.ranges else replace(self, ranges=wide)
+
     def opened_on(self, data: Sample) -> Self:
         """The view for new data: a curve for one input, a map for two, a slice through the means for more."""
         held = usual_places(data)

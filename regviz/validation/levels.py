@@ -16,7 +16,7 @@ def folds_with_unseen(sample: Sample, partition: Partition) -> list[int]:
         first, last = np.full(count, partition.count), np.full(count, -1)
         np.minimum.at(first, codes, partition.labels)
         np.maximum.at(last, codes, partition.labels)
-        folds.update(first[(first >= 0) & (partition.forward | (first == last))].tolist())
+        folds.update(first[(first >= 0) & (last >= 0) & (partition.forward | (first == last))].tolist())
     return sorted(folds)
 
 
@@ -27,5 +27,5 @@ def inputs_as_seen(sample: Sample, rows: Ints, training: Ints) -> Floats:
     for index in sample.design.categories:
         if len(seen := np.unique(sample.places[training, index])):
             places[~np.isin(places[:, index], seen), index] = seen[0]
-    x[:, -sample.indicators :] = np.column_stack(sample.design.indicators(places, sample.inputs))
+    x[:, -sample.indicators :] = np.column_stack(sample.design.indicators(places))
     return x

@@ -123,3 +123,10 @@ def test_every_layer_and_panel_copes(job, model):
     for name in (name for name, home in PANELS.items() if home.pictured and name != "dimensions"):
         picture = legible(panel_picture(name, plain, answers))
         assert picture.charts or picture.table
+
+
+def test_a_level_keeps_its_place_when_another_is_filtered_out():
+    state = state_for(BIRDS, "species", "depth", where="species != 'Adelie'")
+    (curve,), (faint,) = marks("fit", state, Curve), marks("excluded", state, Dots)
+    assert_allclose(curve.y[::3], [np.nan, *BIRDS.groupby("species").depth.mean()[1:]])
+    assert faint.x.tolist() == [0] * 151

@@ -157,9 +157,11 @@ def test_a_filter_is_typed_and_a_bad_one_changes_nothing(penguins):
     assert (penguins.text("point-count"), round(slope(penguins), 3)) == ("n = 123", 0.205)
     penguins.type(box, "species == Gentoo")
     assert "character 12" in penguins.text("filter-problem") and penguins.text("point-count") == "n = 123"
+    penguins.run("zoom-fit")
+    box.setFocus()
     box.selectAll()
     penguins.keys("Backspace", "Return")
-    assert penguins.text("point-count") == "n = 342"
+    assert penguins.text("point-count") == "n = 342" and penguins.store.view.y_range[1] > BIRDS.depth.max()
 
 
 def test_splits_come_from_columns_and_go_with_their_scheme(penguins):

@@ -30,7 +30,7 @@ class OwnPredictions(Layer):
         if (fitted := results.value(FittedValues)) is None or not len(fitted):
             return NOTHING
         data = results.query(FittedValues).data
-        curve = () if shows_levels(state) else (Swatch("Fit with the other inputs held", "accent"),)
+        curve = () if shows_levels(state) or data.groups else (Swatch("Fit with the other inputs held", "accent"),)
         if data.n > _MOST_RINGS:
             return Drawing(legend=curve)
         rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)

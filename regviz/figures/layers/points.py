@@ -105,8 +105,9 @@ def _by_level(x: Floats, y: Floats, codes: Ints, tested: Bools | None, size: flo
 
 def _level_legend(groups: Groups) -> list[Swatch]:
     names = [level[:30] if not level[:1].isdigit() else f"{groups.name[:20]} {level[:30]}" for level in groups.levels]
-    swatches = [Swatch(name, level_colour(level), fold_shape(level)) for level, name in enumerate(names)]
-    return swatches + ([Swatch(f"No {groups.name[:30]}", "point", "circle")] if (groups.codes < 0).any() else [])
+    lacking, *counts = np.bincount(groups.codes + 1, minlength=len(names) + 1)
+    swatches = [Swatch(name, level_colour(i), fold_shape(i)) for i, name in enumerate(names) if counts[i]]
+    return swatches + ([Swatch(f"No {groups.name[:30]}", "point", "circle")] if lacking else [])
 
 
 def _shows_future(state: State) -> bool:

@@ -37,7 +37,7 @@ def picture(state: State, results: Results) -> Picture:
     if standings is None or results.query(Compared).rows != rows:
         standings = [Standing()] * len(rows)
     best = chosen(standings) if settings.choice == "shown" else None
-    fewer = standings[0].n if rows and 0 < standings[0].n < state.document.data.n else 0
+    fewer = next((standing.n for standing in standings if 0 < standing.n < state.document.data.n), 0)
     remarks = (
         fewer and f"On the {text.counted(fewer, 'point')} with all these inputs.",
         any(row.tuned for row in rows) and _OPTIMISTIC,

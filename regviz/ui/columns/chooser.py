@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from regviz import text
 from regviz.data.naming import read_expression, written
 from regviz.data.roles import Roles
 from regviz.errors import InputError
@@ -60,7 +61,10 @@ class RoleChooser:
             store.apply(label, lambda _: changed)
         else:
             store.open(label, scene, store.filing)
-        store.told.emit(" ".join(note for note in changed.origin.notes if note not in noted))
+        news = [note for note in changed.origin.notes if note not in noted]
+        if changed.points.roles.group not in (None, self.roles.group):
+            news.append("Each level’s numbers are under Inspect, in Groups.")
+        store.told.emit(" ".join(news))
 
     def type_in(
         self, title: str, advice: str, start: Expression | None, change: Callable[[Document, Expression], Document]
@@ -83,6 +87,8 @@ class RoleChooser:
         costs = []
         if names := edited_elsewhere(self.document, changed):
             costs.append(f"A scene saves only the columns in use, so it will lack your edits to {', '.join(names)}.")
+        if lost := len(self.document.compared) - len(changed.compared):
+            costs.append(f"The comparison loses {text.counted(lost, 'model')} that the new output rules out.")
         roles = changed.points.roles
         if (roles.inputs, roles.output) != (self.roles.inputs, self.roles.output) and has_marks_on_columns(self._start):
             costs.append("Your pins, sketch, fit by hand and placed centres or knots go with the old columns.")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
 from regviz.data.naming import written
 from regviz.errors import InputError
-from regviz.expressions.evaluation import FUNCTIONS
+from regviz.expressions.evaluation import FACTOR, FUNCTIONS
 from regviz.expressions.tree import Reference
 from regviz.ui.theme import PAD, theme_of
 from regviz.ui.widgets.controls import button, column, described, label, row, say
@@ -31,7 +31,7 @@ class ExpressionDialog(QDialog):
         self.columns.itemClicked.connect(self._insert)
         use = button("Use", "Use this expression.", self._use, "primary")
         use.setDefault(True)
-        help_text = label(f"{advice}\nFunctions: {', '.join(FUNCTIONS)}.", "muted", wrap=True)
+        help_text = label(f"{advice}\nFunctions: {', '.join(FUNCTIONS)}, {FACTOR}.", "muted", wrap=True)
         foot = row(None, button("Cancel", "Leave things as they are.", self.reject), use)
         self.setLayout(column(self.box, self.problem, help_text, self.columns, foot, margin=PAD))
         self.resize(theme_of(parent).px(520), theme_of(parent).px(340))

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from regviz.data.design import logged_column
 from regviz.data.naming import title
 from regviz.data.roles import Roles
-from regviz.expressions.evaluation import LOG_BASES
+from regviz.data.usage import as_factor
+from regviz.expressions.evaluation import FACTOR, LOG_BASES
 from regviz.expressions.tree import Call, Expression, Reference, rewritten
 from regviz.scene import columns
 from regviz.ui.columns.chooser import RoleChooser
@@ -23,7 +23,7 @@ def variable_items(chooser: RoleChooser, current: Expression, *, removable: bool
     variable, recast = chooser.document.points.usage.variable(current), partial(_replaced, current)
     is_log = isinstance(current, Call) and current.function in LOG_BASES
     other = current.arguments[0] if isinstance(current, Call) and is_log else Call("log", (current,))
-    logged = logged_column(current)
+    is_factor = isinstance(current, Call) and current.function == FACTOR
     items: list[Item] = [
         Command(
             "log-scale",
@@ -35,12 +35,17 @@ def variable_items(chooser: RoleChooser, current: Expression, *, removable: bool
         ),
         Command("expression", "&Expression…", lambda: chooser.type_role("Expression", current, recast)),
     ]
+    if not is_output and (is_factor or (isinstance(current, Reference) and variable.levels is None)):
+        plain = current.arguments[0] if isinstance(current, Call) else as_factor(current)
+        tip = "Take each of its values for a level, as with codes such as 1, 2 and 3."
+        switch = partial(chooser.choose, recast(roles, plain))
+        items.insert(1, Command("as-category", "As a &category", switch, tip=tip, checked=lambda: is_factor))
     if removable:
         kept = tuple(term for term in roles.inputs if term != current)
         items.append(Command("remove-input", "&Remove this input", lambda: chooser.choose(replace(roles, inputs=kept))))
     elif not is_output and len(roles.inputs) == 1:
         items.append(Menu("add-input", "&Add an input", lambda: new_input_items(chooser)))
-    ticked = [Reference(logged[0]) if logged else current]
+    ticked = [current.arguments[0] if isinstance(current, Call) and (is_log or is_factor) else current]
     return [*items, None, *_column_items(chooser, lambda e: chooser.choose(recast(roles, e)), ticked, not is_output)]
 
 

@@ -187,6 +187,7 @@ class ImportPreview(QDialog):
         self._sheets, self._tables = table.sheets, table.tables
         self._show_overrides(table.understood)
         self.cells.weights = [min(max(len(name), 11), 28) / 11 for name in table.names]
+        self.cells.row_name = lambda row: "".join(map(str, table.lines[row : row + 1]))
         self.cells.fill_rows(table.names, table.preview())
         numeric = [index for index, kind in enumerate(table.kinds) if kind != "text"]
         columns = columns or table.likely_columns()

@@ -45,7 +45,7 @@ class ComparisonPanel(PicturePanel):
             "compare-classics": button(
                 "Classic 3",
                 "Compare a line, a quadratic and join-the-dots.",
-                lambda: self._fill("Compare three models", three_classics(store.document.data.width)),
+                lambda: self._refill("Compare three models", three_classics(store.document.data.width)),
             ),
             "compare-best": button(
                 "Best of each", "Tune every family on these folds, and compare the winners.", self._best_of_each
@@ -75,6 +75,10 @@ class ComparisonPanel(PicturePanel):
             else:
                 RoleChooser(self, self.store).edit("Choose model", partial(columns.take_up, row=candidate))
 
+    def _refill(self, label: str, rows: tuple[Candidate, ...]) -> None:
+        """In place of the rows on these inputs."""
+        self._fill(label, (*(row for row in self.store.document.compared if row.inputs is not None), *rows))
+
     def _fill(self, label: str, rows: tuple[Candidate, ...]) -> None:
         self.store.apply(label, lambda d: d if d.compared == rows else replace(d, compared=rows))
 
@@ -85,7 +89,7 @@ class ComparisonPanel(PicturePanel):
     def _best_of_each(self) -> None:
         query = BestOfEachFamily(self.store.document.data, self.store.document.partition)
         with self.store.telling_refusals():
-            self._fill(
+            self._refill(
                 "Compare the best of each",
                 run_task(self, "Tuning every family", lambda: self.engine.answers(query)),
             )
