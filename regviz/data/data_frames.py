@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from regviz.arrays import LARGEST_VALUE, as_numbers, column_names, date_columns, frame_columns, frozen
-from regviz.data.frame import Column, Frame
+from regviz.data.column import Column
+from regviz.data.frame import Frame
 from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
 

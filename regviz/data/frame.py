@@ -4,13 +4,14 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.arrays import AnyArray, Bools, Floats, Ints, frozen
+from regviz.arrays import Bools, Floats, Ints, frozen
+from regviz.data.column import Column, flags_for, padded_to, some
+from regviz.data.source import Source, unread_columns
 from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
 from regviz.work import steps
@@ -18,77 +19,6 @@ from regviz.work import steps
 ADDED = 0  # the line of a row that is in no file
 LINE = -1  # stands among the columns for each row's line
 BY_HAND = "Excluded by hand"
-
-
-class Source(Protocol):
-    """A table whose cells stay text until a column is first used."""
-
-    path: Path | None
-    names: tuple[str, ...]
-    lines: Ints
-
-    @property
-    def kinds(self) -> Sequence[str]:
-        """For each column "number", "date" or "text"."""
-
-    @property
-    def left_out(self) -> Sequence[tuple[str, Ints]]:
-        """The rows that are not data, by the reason."""
-
-    def find(self, spec: str) -> int:
-        """The column with this name or at this position. Raises InputError if there is none."""
-
-    def read(self, column: int) -> Floats:
-        """A value for each row, NaN where it has none. Raises InputError for a column that cannot be read."""
-
-    def missing_codes(self, column: int) -> Bools | None:
-        """The values, such as −999, that stand for none."""
-
-    def texts(self, column: int) -> tuple[tuple[str, ...], Floats]:
-        """The distinct texts in sorted order, and each row's place among them or NaN."""
-
-    def notes_on(self, columns: Sequence[int], among: Bools | None = None) -> tuple[str, ...]:
-        """What to say of how the table and these columns were read, and of the rows that lack a value in them."""
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    variable: Variable
-    values: Floats | None = None  # None until it is read; NaN where a row has no value
-    edited: Bools | None = None  # the cells that the user set
-    coded: Bools | None = None  # those that hold a missing-value code
-    place: int | None = None  # among the source's columns
-    written: "Column | None" = None  # the cells of a column of numbers as text, once they are wanted so
-
-    @cached_property
-    def usable(self) -> Floats:
-        assert self.values is not None
-        return self.values if self.coded is None else frozen(np.where(self.coded, np.nan, self.values))
-
-    @cached_property
-    def gaps(self) -> Bools | None:
-        """The rows with no value, if there are any."""
-        return some(np.isnan(self.usable))
-
-    def take(self, rows: Bools) -> Self:
-        edited, coded = (None if flags is None else some(flags[rows]) for flags in (self.edited, self.coded))
-        values = None if self.values is None else frozen(self.values[rows])
-        return replace(
-            self, values=values, edited=edited, coded=coded, written=self.written and self.written.take(rows)
-        )
-
-    def with_cells(self, count: int, rows: Ints, cells: Floats | None) -> Self:
-        """Lengthened to `count` rows, and with these rows set if there are cells for them."""
-        if self.values is None:
-            return self
-        values, edited, coded = _padded(self.values, count, np.nan), _flags(self.edited, count), self.coded
-        if cells is not None:
-            edited[rows] |= values[rows] != cells
-            values[rows] = cells
-        if coded is not None:
-            coded = some(_flags(coded, count) & ~edited)
-        written = self.written and self.written.with_cells(count, rows, None if cells is None else cells * np.nan)
-        return replace(self, values=frozen(values), edited=some(edited), coded=coded, written=written)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +98,7 @@ class Frame:
             column = columns[index]
             if column.variable.levels is None and column.written is None and column.place is not None:
                 as_text = self._read(index, as_text=True)
-                stale = np.flatnonzero(_flags(column.edited, self.n))
+                stale = np.flatnonzero(flags_for(column.edited, self.n))
                 as_text = Column(as_text.variable, as_text.values).with_cells(
                     self.n, stale, np.full(len(stale), np.nan)
                 )
@@ -195,8 +125,8 @@ class Frame:
             column = replace(column, variable=Variable(column.variable.name, levels=Levels(levels)))
         else:
             values, coded = self.source.read(place), self.source.missing_codes(place)
-            column = replace(column, coded=None if coded is None else _flags(coded, self.n))
-        return replace(column, values=frozen(values if len(values) == self.n else _padded(values, self.n, np.nan)))
+            column = replace(column, coded=None if coded is None else flags_for(coded, self.n))
+        return replace(column, values=frozen(values if len(values) == self.n else padded_to(values, self.n, np.nan)))
 
     def notes_on(self, columns: Sequence[int], among: Bools) -> tuple[str, ...]:
         if self.source is None:
@@ -231,8 +161,8 @@ class Frame:
             self,
             columns=tuple(column.with_cells(count, rows, cells.get(i)) for i, column in enumerate(self.columns)),
             ids=frozen(np.concatenate((self.ids, np.arange(new.start, new.stop)))),
-            lines=None if self.lines is None else _padded(self.lines, count, ADDED),
-            marks=None if self.marks is None else _padded(self.marks, count, 0),
+            lines=None if self.lines is None else padded_to(self.lines, count, ADDED),
+            marks=None if self.marks is None else padded_to(self.marks, count, 0),
         )
 
     def with_cells(self, ids: Ints, cells: Mapping[int, Floats]) -> Self:
@@ -261,29 +191,6 @@ class Frame:
             lines=None if self.lines is None else self.lines[rows],
             marks=None if self.marks is None else some(self.marks[rows]),
         )
-
-
-def unread_columns(source: Source) -> list[Column]:
-    kinds = enumerate(zip(source.names, source.kinds, strict=True))
-    return [
-        Column(Variable(name, kind == "date", Levels() if kind == "text" else None), place=place)
-        for place, (name, kind) in kinds
-    ]
-
-
-def some(flags: AnyArray) -> AnyArray | None:
-    """None in place of flags that mark nothing."""
-    return flags if flags.any() else None
-
-
-def _padded(values: AnyArray, count: int, filler: float) -> AnyArray:
-    padded: AnyArray = np.empty_like(values, shape=count)
-    padded[: len(values)], padded[len(values) :] = values, filler
-    return padded
-
-
-def _flags(flags: Bools | None, count: int) -> Bools:
-    return np.zeros(count, bool) if flags is None else _padded(flags, count, False)
 
 
 class _Ids:

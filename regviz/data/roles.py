@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from regviz.data.frame import LINE, Column, Frame
+from regviz.data.column import Column
+from regviz.data.frame import LINE, Frame
 from regviz.data.sample import Sample
 from regviz.expressions.tree import Expression, Reference, references
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regviz.data.frame import Frame, Source
+from regviz.data.frame import Frame
 from regviz.data.roles import Roles
 from regviz.data.sample import Sample
+from regviz.data.source import Source
 from regviz.data.usage import require_rows, usage_of
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints, frozen
+from regviz.data.column import Column
 from regviz.data.design import Design, in_terms_of, logged_column, plotted
-from regviz.data.frame import ADDED, LINE, Column, Frame
+from regviz.data.frame import ADDED, LINE, Frame
 from regviz.data.naming import title, written
 from regviz.data.roles import Roles, columns_of
 from regviz.data.sample import MOST_LEVELS, Groups, Sample, among_present

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from regviz import text
-from regviz.data.frame import ADDED, Column
+from regviz.data.column import Column
+from regviz.data.frame import ADDED
 from regviz.data.roles import columns_of
 from regviz.queries.rows import matching
 from regviz.scene.points import Points

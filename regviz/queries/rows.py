@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from regviz import text
 from regviz.arrays import Bools
-from regviz.data.frame import LINE, Column, Frame, Source
+from regviz.data.column import Column
+from regviz.data.frame import LINE, Frame
+from regviz.data.source import Source
 from regviz.errors import InputError
 from regviz.expressions.evaluation import by_level
 from regviz.expressions.tree import Reference

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regviz.arrays import Bools, Ints, as_inputs, as_sample, frozen
-from regviz.data.frame import BY_HAND, LINE, Column, Frame, some
+from regviz.data.column import Column, some
+from regviz.data.frame import BY_HAND, LINE, Frame
 from regviz.data.naming import bound, written
 from regviz.data.roles import OPTIONAL_ROLES, Roles, framed
 from regviz.data.sample import Sample

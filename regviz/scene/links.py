@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 
 from regviz.assets import RESOURCES
-from regviz.data.frame import ADDED, Frame, unread_columns
+from regviz.data.frame import ADDED, Frame
+from regviz.data.source import unread_columns
 from regviz.data.tables import ReadOptions, Table, read_table
 from regviz.errors import InputError
 

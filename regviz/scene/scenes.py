@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz.arrays import frozen
+from regviz.data.column import Column
 from regviz.data.examples import Example
-from regviz.data.frame import Column, Frame
+from regviz.data.frame import Frame
 from regviz.data.generators import SHAPES, SKETCHED, Generator
 from regviz.data.roles import Roles, framed
 from regviz.data.sample import Sample

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import regviz
 from regviz.cli import main
-from regviz.data.frame import Column, Frame
+from regviz.data.column import Column
+from regviz.data.frame import Frame
 from regviz.data.generators import Generator
 from regviz.data.roles import Roles
 from regviz.data.sample import Variable
