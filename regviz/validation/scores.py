@@ -90,7 +90,7 @@ def _recent_split(scheme: Scheme, n: int) -> Partition:
 
 
 def validate(model: Model, sample: Sample, partition: Partition, score: Score = MSE) -> Validation:
-    model = model.with_indicators(sample.indicators)
+    model = model_for(model, sample)
     resolved, unseen = model.resolved(sample.x), folds_with_unseen(sample, partition)
     if reason := why_unscorable(partition):
         return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), resolved, sample, partition)
@@ -113,16 +113,21 @@ def validate(model: Model, sample: Sample, partition: Partition, score: Score = 
     return Validation(float(mean), float(error), frozen(folds), notes, model, sample, partition)
 
 
+def model_for(model: Model, sample: Sample) -> Model:
+    """Told which inputs are indicators, where the sample knows."""
+    return model if sample.design is None else model.with_indicators(sample.indicators)
+
+
 def fold_fit(model: Model, sample: Sample, partition: Partition, fold: int) -> Fit:
     """Centres, knots and scaling come from all of x, except going forward, where the future is not yet known."""
-    model, train = model.with_indicators(sample.indicators), sample.take(partition.training(fold))
+    model, train = model_for(model, sample), sample.take(partition.training(fold))
     return model.resolved(train.x if partition.forward else sample.x).solve(train.x, train.y, train.weights)
 
 
 def shown_fit(model: Model, sample: Sample) -> Fit:
     """One split, one fit: a hold-out's test set takes no part in it."""
     train = sample.training
-    return model.with_indicators(sample.indicators).resolved(sample.x).solve(train.x, train.y, train.weights)
+    return model_for(model, sample).resolved(sample.x).solve(train.x, train.y, train.weights)
 
 
 def fold_predictions(fit: Fit, sample: Sample, partition: Partition, fold: int) -> Floats:

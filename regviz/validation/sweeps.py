@@ -19,6 +19,7 @@ from regviz.validation.scores import (
     checked_job,
     fold_predictions,
     mean_and_error,
+    model_for,
     shown_fit,
     validate,
     why_undefined,
@@ -79,7 +80,7 @@ def sweep(
 def sweep_folds(
     model: Model, name: str, values: Iterable[Any], sample: Sample, partition: Partition, score: Score = MSE
 ) -> Sweep:
-    model, param, legal = model.with_indicators(sample.indicators), model.param(name), []
+    model, param, legal = model_for(model, sample), model.param(name), []
     for value in values:
         legal.append(param.clean(name, value))
         if len(legal) > MOST_VALUES:
