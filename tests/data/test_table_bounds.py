@@ -70,6 +70,13 @@ def test_tables_go_by_their_titles_or_names_and_a_lost_name_points_to_them():
         table.find("g")
 
 
+def test_figures_deep_in_a_preamble_are_not_the_table():
+    preamble = "Name: ozone\nBy: a lab\nModel: a line\n\nCertified\nvalues\n\n  Term  Estimate  Error\n"
+    preamble += "  B0    -0.26     0.23\n  B1     1.00     0.01\n  B2     0.50     0.02\n\n"
+    table = read_pasted(preamble + "Data:   y     x\n" + "      338.8  337.4\n" * 9)
+    assert (table.names, table.rows) == (("y", "x"), 9)
+
+
 def test_a_few_details_over_the_data_are_not_the_table_that_opens():
     table = read_pasted("gain,offset\n1,0\n2,0\n\na,b,c\n1,2,3\n4,5,6\n7,8,9\n")
     assert (table.names, len(table.tables), table.understood.table) == (("a", "b", "c"), 2, 2)
@@ -89,6 +96,7 @@ def test_a_few_details_over_the_data_are_not_the_table_that_opens():
         ("Operator,Bob\na,b\n1,2\n4,5", "a b"),
         ("Data:   a   b\n1   2.5\n2   3.5", "a b"),
         ("# Fields: a b\n1 2.5\n2 3.5", "a b"),
+        ("# my data\n1 2 3\n4 5 6", "- - -"),
         ("Results of trial\na b c\n1 2 3\n4 5 6", "a b c"),
         ("Smith, Jones, Lee\na,b,c\n1,2,3\n4,5,6", "a b c"),
         ("Data: a b\n1 2.5\n2 3.5", "a b"),

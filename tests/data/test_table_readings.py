@@ -49,7 +49,9 @@ def test_columns_that_all_have_units():
     assert read_pasted("id,0 h,24 h\na,1,2\nb,3,4\n").names == ("id", "0 h", "24 h")
 
 
-@pytest.mark.parametrize("cells", [["1A", "2B", "3C"], ["1st", "2nd", "3rd"], ["12 High St", "3 Mill Rd"]])
+@pytest.mark.parametrize(
+    "cells", [["1A", "2B", "3C"], ["1st", "2nd", "3rd"], ["12 High St", "3 Mill Rd"], ["0 days", "0 days", "1-5 days"]]
+)
 def test_labels_that_start_with_a_number_are_text(cells):
     assert table_of("w", cells).kinds[1] == "text"
 

@@ -12,7 +12,7 @@ Span = tuple[int, int]
 # A quoted cell, a date with its time, a word, or the stars that Fortran prints hard against a number.
 _WORD = re.compile(r'"[^"]*"|\d+[-/.]\d+[-/.]\d+ \d+:\d\S*(?: [AP]M\b)?|-?[\d.]+(?=\*{3})|\S+')
 _HAS_NUMBER = re.compile(r"(?<!\S)-?\.?\d")
-_HAS_MARK = re.compile("[#%/]")
+_HAS_MARK = re.compile(r"^\s*(?:#+|%|//)\s| # ")
 _COMMENT_MARK = re.compile(r"\s*(?:#+|%|//)(?=\s)")
 
 
@@ -48,15 +48,22 @@ class Ruler:
         return list(map(content, self._placed(line))).count(Content.VALUE) >= max(values - 1, 1)
 
     def rows(self, lines: Sequence[str]) -> Iterator[Row]:
-        """Another table, under a header of its own, is not forced into these columns."""
+        """Values that each stand under a name of their own, as in another table, are not forced into these columns."""
         for index, line in enumerate(lines):
             cells = words(line)
-            if len(cells) > 1 and not _HAS_NUMBER.search(line):
+            if len(cells) > 1 and not _HAS_NUMBER.search(line) and not _COMMENT_MARK.match(line):
                 below = [list(map(content, words(other))) for other in lines[index + 1 : index + 3]]
-                fits = all(len(row) == len(cells) and 1 < row.count(Content.VALUE) != self._usual for row in below)
-                self._other_width = len(cells) if fits and len(below) > 1 and len(cells) != self.width else 0
-            is_usual = len(cells) == self.width and not _HAS_MARK.search(line)
-            yield cells if is_usual or len(cells) == self._other_width else self._row(line)
+                if cells[0].endswith(":") and len(below) > 1 and all(len(row) == len(cells) - 1 for row in below):
+                    cells = cells[1:]  # names after a label, such as Data:
+                fits = len(below) > 1 and all(len(row) == len(cells) and self._is_other(row) for row in below)
+                self._other_width = len(cells) if fits else 0
+            is_plain = len(cells) in (self.width, self._other_width) and not _HAS_MARK.search(line)
+            yield cells if is_plain else self._row(line)
+
+    def _is_other(self, row: list[Content]) -> bool:
+        """And not one of the usual rows, with a space in a name."""
+        values = row.count(Content.VALUE)
+        return values > 1 and (values == len(row) or values != self._usual)
 
     def _row(self, line: str) -> Row:
         if mark := _COMMENT_MARK.match(line):  # perhaps a header, so the mark must not count as a word
@@ -70,7 +77,7 @@ class Ruler:
         if len(cells) == self.width or not cells:
             return cells
         if len(cells) == self.width + 1 and cells[0].endswith(":") and not _HAS_NUMBER.search(line):
-            return cells[1:]  # names after a label, such as Data:
+            return cells[1:]  # a label again, in a comment
         if len(spaced := re.split(r"\s{2,}|\t", line.strip())) == self.width < len(cells):
             return [cell.strip('"') for cell in spaced]
         if self.spans:

@@ -60,7 +60,8 @@ def _may_be_names(row: Row, header: Row, layout: Layout) -> bool:
     cells = [row[column] for column in layout.numeric if column < len(row) and row[column]]
     if any(map(is_value, cells)):  # the same first name over other years
         return bool(header) and row[0] == header[0] and (headers.are_years(cells) or content(row[0]) is Content.TEXT)
-    return len(set(names)) == len(names) and bool(cells) and all(content(cell) is Content.TEXT for cell in cells)
+    reaches = bool(cells) or len(row) <= layout.numeric[0]
+    return len(set(names)) == len(names) and reaches and all(content(cell) is Content.TEXT for cell in cells)
 
 
 def _lead(before: list[Row], layout: Layout) -> int:
@@ -92,6 +93,8 @@ def _heads_other_rows(row: Row, header: Row, layout: Layout, above: list[Row], a
     below = list(islice(filter(_has_values, rest), 3))
     if headers.is_comment(row) and filled(row) != filled(below[0]):
         return False
+    if filled(row) <= layout.numeric[0]:  # names where the table above has its labels
+        return all(map(is_value, below[0][: filled(row)]))
     if any(map(is_value, row)):
         return apart or headers.are_years(row[1 : filled(row)])
     if [cell.casefold() for cell in row if cell] == [cell.casefold() for cell in header if cell]:

@@ -227,6 +227,8 @@ class CellColumn:
             before = numbers[bare := nines & (places == 0)]
             remarks += in_one_unit(numbers, places, list(units), counted & ~bare, conventions.given.unit, self.where)
             numbers[bare] = before
+            if remarks and "mixed units" in remarks[-1]:  # the b of 1.1 b was no flag
+                remarks = [remark for remark in remarks if "flags" not in remark]
         values = Values(numbers, self._holding(remarks) + notes)
         if nines.any():
             self._flag_codes(values, nines & all_nines(numbers))

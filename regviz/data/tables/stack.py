@@ -5,17 +5,18 @@ import numpy as np
 from regviz.data.tables.body import Body, find_body
 from regviz.data.tables.grid import Grid
 from regviz.data.tables.headers import filled, is_comment, is_value
-from regviz.data.tables.layout import Style, find_layout
+from regviz.data.tables.layout import Layout, Style, find_layout
 from regviz.data.tables.options import ReadOptions
 
 MAX_TABLES = 1000
+_TITLES = 4  # lines over a table that starts its file
 _REACH = 60  # rows that show the layout of a table under another
 
 
 def find_tables(grid: Grid, style: Style, given: ReadOptions) -> list[Body]:
     """A header row that is given is that of the chosen table."""
     bodies: list[Body] = []
-    start = 0
+    start, fence = 0, len(grid)
     while start < len(grid) and len(bodies) < MAX_TABLES:
         header_row = given.header_row if len(bodies) + 1 == (given.table or 1) else None
         title = start
@@ -27,29 +28,32 @@ def find_tables(grid: Grid, style: Style, given: ReadOptions) -> list[Body]:
             break
         if bodies or header_row:
             layout = find_layout(grid, range(title, _first_stretch(grid, start)), header_row, style)
-            bodies.append(find_body(grid, layout, len(grid)))
         else:
-            bodies.append(_topmost(grid, header_row, style))
+            layout, fence = _topmost(grid, header_row, style)
+        body = find_body(grid, layout, len(grid))
+        bodies.append(find_body(grid, layout, fence) if layout.start < fence < body.end else body)
         start = max(bodies[-1].end, start + 1)
     return bodies
 
 
-def _topmost(grid: Grid, header_row: int | None, style: Style) -> Body:
-    """The most typical rows may be those of a later table. What lies above them is else a preamble."""
-    layout, limit = find_layout(grid, range(len(grid)), header_row, style), len(grid)
-    width = layout.width
-    while layout.header_line and len(layout.above) > 1:
-        upper = find_layout(grid, range(layout.top), None, style)
-        if len(upper.numeric) < 2 or len(rows := find_body(grid, upper, layout.top).rows) < (
-            2 if upper.header_line else 3
-        ):
+def _topmost(grid: Grid, header_row: int | None, style: Style) -> tuple[Layout, int]:
+    """The first table, and a row at which another is sure to start. The most typical rows may be a later table's."""
+    upper = typical = find_layout(grid, range(len(grid)), header_row, style)
+    while upper.header_line and len(upper.above) > 1:
+        layout = find_layout(grid, range(upper.top), None, style)
+        if not _is_table(grid, layout, upper.top):
             break
-        if not all(is_value(cell) for column in upper.numeric[:2] for cell in grid.cells(column, rows[:2])):
-            break
-        layout, limit, width = upper, layout.top, layout.width
+        upper = layout
+    if upper is typical or _is_deep(upper):
+        return typical, len(grid)
     # Under a header as wide as itself, a row of names must show that it starts a table, like any other.
-    is_open = layout.header_line and layout.width >= width
-    return find_body(grid, layout, len(grid) if is_open else limit)
+    return upper, len(grid) if upper.header_line and upper.width >= typical.width else typical.top
+
+
+def _is_table(grid: Grid, layout: Layout, limit: int) -> bool:
+    rows, least = find_body(grid, layout, limit).rows, 2 if layout.header_line else 3
+    cells = [cell for column in layout.numeric[:2] for cell in grid.cells(column, rows[:least])]
+    return len(cells) == 2 * least and all(map(is_value, cells))
 
 
 def _first_stretch(grid: Grid, start: int) -> int:
@@ -66,8 +70,17 @@ def _first_stretch(grid: Grid, start: int) -> int:
 
 def main_table(bodies: list[Body]) -> int:
     """The first, from 1, that is more than a few details over the data."""
-    worthy = (place for place, body in enumerate(bodies, 1) if len(body.rows) > 2 and len(body.layout.numeric) > 1)
-    return next(worthy, 1)
+    longest = max(len(body.rows) for body in bodies)
+    for place, body in enumerate(bodies, 1):
+        is_detail = _is_deep(body.layout) and len(body.rows) < min(longest / 2, 15)
+        if len(body.rows) > 2 and len(body.layout.numeric) > 1 and not is_detail:
+            return place
+    return 1
+
+
+def _is_deep(layout: Layout) -> bool:
+    """Whether more than titles lie above it. Figures deep in a preamble are part of it."""
+    return sum(not is_comment(row) for row in layout.above) > _TITLES
 
 
 def title_of(grid: Grid, body: Body) -> str:

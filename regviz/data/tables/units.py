@@ -35,6 +35,7 @@ _QUANTITY = re.compile(
     r"([-+−]? ?[.,]?\d[\d.,'’ ]{0,30}?(?:[eE][-+]?\d+)?)\s?(?![eEdD][-+]?\d)"
     r"((?:(?:sq|cu|fl|deg)\.? |° ?)?[^\W\d_](?:[^\W\d_]|[/·*^.]|-?[123](?!\d)){0,15}|[°‰])"
 )
+_RANGE = re.compile(r"\s*[\d.,]+ ?(?:\+|(?:[-–]|to) ?\d)")
 _DIGITS = str.maketrans("", "", f"0123456789.,+-eE {STORED}")
 
 
@@ -86,8 +87,10 @@ def quantities(sample: list[str]) -> list[str]:
     split = {cell: split_unit(cell) for cell in sample if content(cell) is Content.TEXT}
     found = [cell for cell in sample if cell in split and split[cell][1] and is_number(split[cell][0])]
     units = Counter(split[cell][1] for cell in found)
+    if any(_RANGE.match(cell) for cell in split):  # 0 days, 1-5 days and 6+ days are categories
+        return []
     is_measure = any(map(_is_known, units)) and all(_is_known(split[cell][1]) or " " in cell.strip() for cell in found)
-    return found if is_measure or not found or 4 * max(units.values()) > 3 * len(sample) else []
+    return found if is_measure or 10 * max(units.values(), default=0) >= 9 * len(sample) else []
 
 
 def common_unit(sample: list[str]) -> str:
