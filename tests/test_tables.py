@@ -206,8 +206,9 @@ def test_names_are_no_category(fit):
 
 def test_what_the_reader_leaves_out_comes_back_with_all_rows(fit, tmp_path):
     (path := tmp_path / "t.csv").write_text("who,x,y\na,1,2\nb,2,5\nc,3,-999\nd,4,8\ne,5,9\nf,6,13\nTotal,21,-962\n")
-    counts = [[fit(path, *more)[key] for key in ("n", "skipped", "excluded")] for more in ([], ["--all-rows"])]
-    assert counts == [[5, 1, 1], [7, 0, 0]]
+    usual, whole = fit(path), fit(path, "--all-rows")
+    assert [[each[key] for key in ("n", "skipped", "excluded")] for each in (usual, whole)] == [[5, 1, 1], [7, 0, 0]]
+    assert [note[:15] for note in usual["notes"]] == ["Excluded line 8", "In column 'y', "] and whole["notes"] == []
 
 
 def test_exports_say_what_was_excluded_and_edited(fit, tmp_path):

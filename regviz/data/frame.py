@@ -132,7 +132,9 @@ class Frame:
         if self.source is None:
             return ()
         places = [place for index in columns if (place := self.columns[index].place) is not None]
-        return self.source.notes_on(places, among[: len(self.source.lines)]) if places else ()
+        coded = {column.place for column in self.columns if column.coded is not None}
+        restored = set(places) - coded
+        return self.source.notes_on(places, among[: len(self.source.lines)], restored) if places else ()
 
     def excluding(self, ids: Ints) -> Self:
         reasons = self.reasons if BY_HAND in self.reasons else (*self.reasons, BY_HAND)

@@ -1,6 +1,6 @@
 """What a frame needs of the table that it was read from."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -36,7 +36,9 @@ class Source(Protocol):
     def texts(self, column: int) -> tuple[tuple[str, ...], Floats]:
         """The distinct texts in sorted order, and each row's place among them or NaN."""
 
-    def notes_on(self, columns: Sequence[int], among: Bools | None = None) -> tuple[str, ...]:
+    def notes_on(
+        self, columns: Sequence[int], among: Bools | None = None, with_codes: Collection[int] = ()
+    ) -> tuple[str, ...]:
         """What to say of how the table and these columns were read, and of the rows that lack a value in them."""
 
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from regviz.arrays import Floats
 from regviz.data.atomic import replacing
 from regviz.data.tables.cells import escaped
+from regviz.data.tables.codes import all_nines, find_codes
 from regviz.data.tables.dates import EXCEL_EPOCH, MICROSECONDS
 from regviz.errors import InputError
 from regviz.work import blocks
@@ -26,7 +27,7 @@ _XLSX_ROWS, _XLSX_COLUMNS = 1_048_576, 16_384
 _EXCEL_FIRST_DAY = 61 - EXCEL_EPOCH  # 1900-03-01: Excel's calendar is wrong before it
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # 0001-01-01 and 9999-12-31
 _CELLS_IN_BLOCK = 8_000
-_LIKE_A_MARKER = re.compile(r"^-99(?:9+|9*\.9+)$", re.MULTILINE)
+_ALL_NINES = re.compile(r"(?m)^(?:-9+|99+)(?:\.9+)?$")
 _LIKE_THOUSANDS = re.compile(r"(?m)^-?[1-9]\d{0,2}\.\d{3}$")
 
 
@@ -82,9 +83,10 @@ def _is_numeric(cells: Cells) -> bool:
 def _write_text(sheet: Sheet, file: TextIO, separator: str) -> None:
     writer = csv.writer(file, delimiter=separator, lineterminator="\n")
     writer.writerow(map(escaped, sheet.names))
+    coded = [_is_numeric(cells) and _has_codes(np.asarray(cells, float)) for cells in sheet.columns]
     for part in sheet.parts():
         columns = [
-            _iso_dates(np.asarray(cells, float)) if index in sheet.dates else _texts(cells, separator)
+            _iso_dates(np.asarray(cells, float)) if index in sheet.dates else _texts(cells, separator, coded[index])
             for index, cells in enumerate(part)
         ]
         rows = zip(*columns, strict=True)
@@ -94,15 +96,20 @@ def _write_text(sheet: Sheet, file: TextIO, separator: str) -> None:
             writer.writerows(rows)
 
 
-def _texts(cells: Cells, separator: str) -> list[str]:
+def _has_codes(values: Floats) -> bool:
+    """Whether the reader would take some of these for marks of a missing value."""
+    return bool(len(values) and find_codes(values, all_nines(values), np.ones(len(values), bool))[0])
+
+
+def _texts(cells: Cells, separator: str, coded: bool = False) -> list[str]:
     if not _is_numeric(cells):
         return [
             escaped(cell) if isinstance(cell, str) else _texts(np.array([cell], float), separator)[0] for cell in cells
         ]
     lines = "\n".join(map(repr, np.asarray(cells).tolist())) + "\n"
     lines = lines.replace(".0\n", "\n").replace("nan", "")
-    if "-99" in lines:  # -999 could be a marker for a missing value, but -999e0 cannot
-        lines = _LIKE_A_MARKER.sub(r"\g<0>e0", lines)
+    if coded:  # -999e0 is always a value
+        lines = _ALL_NINES.sub(r"\g<0>e0", lines)
     if separator != ",":  # 1.234 could be a thousand and more, but 1.2340 cannot
         lines = _LIKE_THOUSANDS.sub(r"\g<0>0", lines)
     return lines.split("\n")[:-1]

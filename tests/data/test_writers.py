@@ -125,7 +125,8 @@ def test_links_are_followed_and_permissions_are_kept(tmp_path):
     assert (tmp_path / "new").stat().st_mode == usual
 
 
-def test_a_value_like_a_missing_marker_survives_csv(tmp_path):
-    values = [1.0, 2.0, -999.0, 4.0, 5.0, 3.0]
+@pytest.mark.parametrize("nines", [-999.0, 99.0, 999.9])
+def test_a_value_like_a_missing_marker_survives_csv(tmp_path, nines):
+    values = [1.0, 2.0, nines, 4.0, 5.0, 3.0]
     write_sheet(Sheet("Points", ["x", "y"], [np.arange(6.0), np.array(values)]), path := tmp_path / "out.csv")
     assert read_table(path).select([0], 1).data.y.tolist() == values

@@ -77,7 +77,7 @@ def test_the_likelihood_is_that_of_gaussian_noise():
 
 
 def test_weights_off_the_axes_stay_at_the_best_fit():
-    found = terrain(regviz.Linear(), chosen=("2", "0"))
+    found = terrain(regviz.Linear(), chosen=(2, 0))
     slope = Ridge(0).fit(X, Y).coef_[0]
     assert found.plane.axes == (2, 0)
     assert found.plane.loss(np.array([0.3, 2.0])) == pytest.approx(((2 + X @ [slope, 0.3] - Y) ** 2).sum())

@@ -68,6 +68,8 @@ class Filer:
 
     def edit(self):
         if not self.app.window.store.state.staging.in_lesson:
+            if self.app.document.locked:
+                self.app.run("unlock")
             self.count += 1
             self.app.type(self.app.panel("points").entry, f"5; {FIRST + self.count}")
             self.made.add(FIRST + self.count)

@@ -45,6 +45,7 @@ class Values:
     numbers: Floats  # NaN where a cell has none
     notes: list[str] = field(default_factory=list)
     codes: Bools | None = None  # the cells such as -999, which stand for a missing value
+    code_notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -238,11 +239,11 @@ class CellColumn:
         codes, doubts = find_codes(values.numbers, nines, self.rows.counted)
         if codes:
             values.codes = np.isin(values.numbers, codes)
-        for found, verdict in (
-            (codes, "marks a missing value. To keep it, restore its rows or pass --all-rows"),
-            (doubts, "is read as a value, and not as the mark of a missing one"),
+        for notes, found, verdict in (
+            (values.code_notes, codes, "marks a missing value. To keep it, restore its rows or pass --all-rows"),
+            (values.notes, doubts, "is read as a value, and not as the mark of a missing one"),
         ):
-            values.notes += [f"In column {quoted(self.name)}, {text.exact(value)} {verdict}." for value in found]
+            notes += [f"In column {quoted(self.name)}, {text.exact(value)} {verdict}." for value in found]
 
     def _decimal_mark(self, readings: Floats, row: int, found: ReadOptions, notes: list[str]) -> str:
         """For a cell such as 1.234: ask its column, then the table, then custom, then the user."""

@@ -1,7 +1,7 @@
 """A table as it was understood, and the points that are chosen from it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints
+from regviz.data.naming import column_named, columns_named
 from regviz.data.selection import Selection, selected
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
@@ -24,7 +25,6 @@ from regviz.work import steps
 _ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)
 _IDENTIFIERS = re.compile(r"(?i:(.*[ _.])?(id|row|no\.?|nr\.?|obs|case))|.*[a-z]I[Dd]")
 _TIMES = re.compile(r"\b(t|time|second|minute|hour|day|week|month|quarter|year|period|age|step|epoch)s?\b", re.I)
-_UNIT = re.compile(r"(?<=\S) ?(?:(?<= )\([^()]*\)|\[[^\[\]]*\])$")
 _RENAMES = re.compile(r"--(?:table|header-row|surplus|encoding)")  # the options that may bring other names
 
 
@@ -91,29 +91,15 @@ class Table:
 
     def find(self, spec: str) -> int:
         """The index of the column with this name, with or without its unit, or else at this position from 1."""
-        if spec in self.names:
-            return self.names.index(spec)
-        if len(close := self._named(spec)) == 1:
-            return close[0]
-        if re.fullmatch(r"\d{1,9}", spec.strip()) and 1 <= int(spec) <= len(self.names):
-            return int(spec) - 1
-        listed = ", ".join(map(quoted, self.names[:40])) + (", …" if len(self.names) > 40 else "")
-        advice = [note for note in (*self._notes, *self._encoding_notes(self.names)) if _RENAMES.search(note)]
-        raise InputError(" ".join([f"There is no column {quoted(spec)}. The columns are {listed}.", *advice]))
-
-    def _named(self, spec: str) -> list[int]:
-        def plain(name: str) -> str:
-            return re.sub(r"[\s_]", "", name).casefold()
-
-        titles = [column.name for column in self._columns]
-        for names in (self.names, titles, [_UNIT.sub("", name) for name in self.names]):
-            if found := [index for index, name in enumerate(names) if plain(name) == plain(spec)]:
-                return found
-        return []
+        try:
+            return column_named(self.names, spec, by_position=True)
+        except InputError as error:
+            advice = (note for note in (*self._notes, *self._encoding_notes(self.names)) if _RENAMES.search(note))
+            raise InputError(" ".join((str(error), *advice))) from None
 
     def default_columns(self) -> tuple[tuple[int, ...], int] | None:
         """The columns named x and y, else the only two numeric ones, with a date as x."""
-        x, y = ([self.names.index(name)] if name in self.names else self._named(name) for name in "xy")
+        x, y = ([self.names.index(name)] if name in self.names else columns_named(self.names, name) for name in "xy")
         if len(x) == len(y) == 1:
             return (x[0],), y[0]
         numeric = [index for index, kind in enumerate(self.kinds) if kind != "text"]
@@ -161,14 +147,20 @@ class Table:
     def _trusted(self, column: int, values: Floats) -> Floats:
         return np.where(shifted, np.nan, values) if (shifted := self._shifted(column)).any() else values
 
-    def notes_on(self, columns: Sequence[int], among: Bools | None = None) -> tuple[str, ...]:
-        """They are saved with a scene, so they quote no cell of any other column. `among` are the rows in use."""
+    def notes_on(
+        self, columns: Sequence[int], among: Bools | None = None, with_codes: Collection[int] = ()
+    ) -> tuple[str, ...]:
+        """They are saved with a scene, so they quote no cell of any other column.
+
+        `among` are the rows that are not excluded, and `with_codes` the columns whose codes are taken for values.
+        """
         keep = self._rows.counted if among is None else among
         words = [self.names[index] for index in columns]
         words += [level for index in columns if self.kinds[index] == "text" for level in self.texts(index)[0][-100:]]
         notes, skips, numbers = [*self._notes, *self._encoding_notes(words)], [], []
         for reason, rows in self.left_out:
-            notes.append(f"Excluded {self._listed(rows)}: {reason[0].lower()}{reason[1:]}.")
+            if len(out := rows[~keep[rows]]):
+                notes.append(f"Excluded {self._listed(out)}: {reason[0].lower()}{reason[1:]}.")
         if (lost := keep & self._shifted(max(columns))).any():
             line = self.lines[lost.argmax()]
             skips.append(f"{_skipped(lost)} with more values than there are columns, first on line {line:,}.")
@@ -176,7 +168,7 @@ class Table:
         for index in steps(columns):
             column = self._columns[index]
             read = Values(column.levels[1]) if column.kind == "text" else self._values(index)
-            notes += read.notes
+            notes += read.notes + ([] if index in with_codes else read.code_notes)
             if (lost := keep & np.isnan(read.numbers)).any():
                 cell = column.cell(row := int(lost.argmax()))
                 skips.append(
