@@ -11,12 +11,12 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import Floats
+from regviz.data import tables
 from regviz.data.data_frames import frame_from
 from regviz.data.frame import Frame
 from regviz.data.naming import column_named, columns_named, read_expression
 from regviz.data.new_rows import inputs_for, source_variables
 from regviz.data.roles import Roles
-from regviz.data.tables import Table, read_table
 from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.expressions.evaluation import LOG_BASES, by_level
@@ -57,7 +57,9 @@ def analyse(
         raise InputError("Give one of cv, folds and test.")
     if isinstance(cv, Folds):
         raise InputError("For a table, name the column of labels: folds='fold'.")
-    read = read_table(Path(table)) if isinstance(table, str | PathLike) else table if isinstance(table, Table) else None
+    if isinstance(table, str | PathLike):
+        table = tables.read_table(Path(table))
+    read = table if isinstance(table, tables.Table) else None
     frame = frame_from(table) if read is None else Frame.unread(read)
     inputs = tuple(
         read_expression(frame, typed) for typed in ([x] if isinstance(x, str) or not isinstance(x, Iterable) else x)

@@ -7,6 +7,7 @@ from pathlib import Path
 from regviz import text
 from regviz.analysis import Analysis
 from regviz.cli import job
+from regviz.cli.loading import loading
 from regviz.cli.outputs import write_figure, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
 from regviz.cli.reading import read_options
@@ -130,11 +131,12 @@ def window(options: Namespace) -> int:
     else:
         scene = job.configured(scenes.welcome() if path is None else scenes.blank(), options)
 
-    from regviz.ui.system import require_desktop
+    with loading():
+        from regviz.ui.system import require_desktop
 
-    require_desktop()
+        require_desktop()
 
-    from regviz.ui.app import run
+        from regviz.ui.app import run
 
     return run(scene, path, options.lesson)
 

@@ -12,11 +12,11 @@ from regviz import text
 from regviz.analysis import Analysis
 from regviz.arrays import Floats, as_inputs
 from regviz.cli.reading import read_options
+from regviz.data import tables
 from regviz.data.frame import Frame
 from regviz.data.naming import read_expression
 from regviz.data.roles import Roles
 from regviz.data.sample import Sample
-from regviz.data.tables import Table, read_table
 from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference, references
@@ -37,7 +37,7 @@ def load(options: Namespace) -> Scene:
         scene = files.load_scene(options.file)
         return configured(_recast(scene, options) if sets_roles(options) else scene, options)
     configured(scenes.blank(), options)  # a bad option fails before a long read
-    frame = Frame.unread(table := read_table(options.file, read_options(options)))
+    frame = Frame.unread(table := tables.read_table(options.file, read_options(options)))
     roles = _with_options(frame, _usual_roles(table, frame, options), options)
     chosen = scenes.chosen_roles(table, frame, roles, all_rows=options.all_rows)
     return configured(scenes.with_points(scenes.blank(), *chosen), options)
@@ -157,7 +157,7 @@ def _value_of(typed: str, variable: Variable, data: Sample) -> float:
     return value
 
 
-def _usual_roles(table: Table, frame: Frame, options: Namespace) -> Roles:
+def _usual_roles(table: "tables.Table", frame: Frame, options: Namespace) -> Roles:
     """What --x and --y leave open is taken from the table's obvious pair of columns, if it has one."""
     inputs = tuple(read_expression(frame, typed) for typed in options.x or ())
     output = None if options.y is None else read_expression(frame, options.y)

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from regviz.cli.job import assignment
+from regviz.cli.loading import loading
 from regviz.cli.printing import progress
 from regviz.data.atomic import require_apart
 from regviz.errors import InputError
@@ -28,9 +29,10 @@ def write_figure(
     state: State, answers: Answers, out: Path, panel: str | None = None, size: tuple[int, int] | None = None
 ) -> None:
     """The panel named, or else the one that is maximised, or else the canvas."""
-    from regviz.figures.pictures import figure_of
-    from regviz.ui.headless import render
-    from regviz.ui.paint.export import SLIDE, check_suffix
+    with loading():
+        from regviz.figures.pictures import figure_of
+        from regviz.ui.headless import render
+        from regviz.ui.paint.export import SLIDE, check_suffix
 
     check_suffix(out)
     with progress("Drawing"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from regviz.assets import RESOURCES
-from regviz.data.tables import Table, read_table
+from regviz.data import tables
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Example:
     panels: tuple[str, ...] = ()  # what to show beside it, if not what is showing already
     label: str | None = None
 
-    def table(self) -> Table:
-        return read_table(RESOURCES / "examples" / self.file)
+    def table(self) -> "tables.Table":
+        return tables.read_table(RESOURCES / "examples" / self.file)
 
 
 EXAMPLES = {

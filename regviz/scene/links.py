@@ -10,9 +10,10 @@ from typing import Self
 import numpy as np
 
 from regviz.assets import RESOURCES
+from regviz.data import tables
 from regviz.data.frame import ADDED, Frame
 from regviz.data.source import unread_columns
-from regviz.data.tables import ReadOptions, Table, read_table
+from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
 
 EXAMPLES_FOLDER = RESOURCES / "examples"
@@ -26,7 +27,7 @@ class Link:
     sha256: str
 
     @classmethod
-    def to(cls, table: Table) -> Self | None:
+    def to(cls, table: "tables.Table") -> Self | None:
         if table.path is None or (stamp := _stamp(table.path)) is None:
             return None
         path = table.path.absolute()
@@ -43,7 +44,7 @@ class Link:
         if path is None:
             why = "has changed since it was saved" if stamps else "is not where it was, nor beside it"
             raise InputError(f"The scene holds only its own columns: {self.paths[0].name} {why}.")
-        table = read_table(path, self.options)
+        table = tables.read_table(path, self.options)
         lines = np.empty(0, np.intp) if frame.lines is None else frame.lines
         if not np.array_equal(lines, np.pad(table.lines, (0, max(frame.n - table.rows, 0)), constant_values=ADDED)):
             raise InputError(f"The scene holds only its own columns: its rows are not those of {path.name}.")

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz.arrays import frozen
+from regviz.data import tables
 from regviz.data.column import Column
 from regviz.data.examples import Example
 from regviz.data.frame import Frame
 from regviz.data.generators import SHAPES, SKETCHED, Generator
 from regviz.data.roles import Roles, framed
 from regviz.data.sample import Sample
-from regviz.data.tables import Table
 from regviz.data.usage import require_rows, usage_of
 from regviz.data.variable import Variable
 from regviz.expressions.tree import Reference
@@ -74,11 +74,13 @@ def with_data(scene: Scene, data: Sample) -> Scene:
     return with_points(scene, Points.holding(data), Origin())
 
 
-def chosen_columns(table: Table, inputs: Sequence[int], output: int) -> tuple[Points, Origin]:
+def chosen_columns(table: "tables.Table", inputs: Sequence[int], output: int) -> tuple[Points, Origin]:
     return chosen_roles(table, Frame.unread(table), Roles.of_columns(*inputs, output))
 
 
-def chosen_roles(table: Table | None, frame: Frame, roles: Roles, *, all_rows: bool = False) -> tuple[Points, Origin]:
+def chosen_roles(
+    table: "tables.Table | None", frame: Frame, roles: Roles, *, all_rows: bool = False
+) -> tuple[Points, Origin]:
     if all_rows:
         frame = replace(usage_of(frame, roles).frame.restoring(frame.ids), marked_by_hand=False)
     points = Points.of(frame, roles)

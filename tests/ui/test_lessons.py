@@ -279,10 +279,11 @@ def test_the_gallery_opens_before_its_pictures_and_starts_a_lesson(launch, qtbot
     assert not gallery.isVisible() and driver.window.school.classroom.lesson.title == "Kernels"
 
 
-def test_start_up_does_not_load_the_classroom():
+def test_start_up_does_not_load_the_classroom_or_the_reader():
     script = (
         "import sys; from regviz.ui import app; from regviz.scene import scenes; app.application();"
-        "print([m for m in sys.modules if m.startswith(('regviz.lessons.', 'regviz.ui.lessons.c'))])"
+        "print([m for m in sys.modules "
+        "if m.startswith(('regviz.lessons.', 'regviz.ui.lessons.c')) or m.endswith('tables.reading')])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 

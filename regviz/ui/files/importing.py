@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from regviz.data import tables
 from regviz.data.roles import columns_of
-from regviz.data.tables import AmbiguousError, ReadOptions, Table
+from regviz.data.tables import AmbiguousError, ReadOptions
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference
 from regviz.scene import columns, scenes
@@ -22,7 +23,7 @@ KEEPING = "Save every column in the scene. Whoever gets the file can then read t
 
 def imported(parent: QWidget, reader: Reader, *, always_preview: bool = False) -> tuple[Points, Origin] | None:
     """The chosen points, or None if the user thought better of it. An unreadable table raises InputError."""
-    table: Table | None = None
+    table: tables.Table | None = None
     try:
         table = read = run_task(parent, "Reading the table", lambda: reader(ReadOptions()))
     except AmbiguousError:
@@ -45,7 +46,7 @@ def switch_columns(parent: QWidget, store: Store) -> None:
     """Tick columns in the preview. An expression stays for as long as all its columns do."""
     chooser = RoleChooser(parent, store)
     frame, roles = chooser.frame, chooser.roles
-    if not isinstance(table := frame.source, Table):
+    if not isinstance(table := frame.source, tables.Table):
         store.told.emit(chooser.out_of_reach)
         return
     places = [column.place for column in frame.columns]

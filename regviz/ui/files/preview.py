@@ -9,8 +9,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QListWidgetItem, QWidget
 
 from regviz import text
+from regviz.data import tables
 from regviz.data.tables import AmbiguousError, ReadOptions
-from regviz.data.tables import Table as Table
 from regviz.data.tables.options import CLOCKS, SURPLUSES
 from regviz.errors import InputError
 from regviz.figures.charts import variable_axis
@@ -27,7 +27,7 @@ from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.table import TableView
 from regviz.work import Cancelled
 
-Reader = Callable[[ReadOptions], Table]
+Reader = Callable[[ReadOptions], "tables.Table"]
 _AUTO = ""
 _OVERRIDES: dict[str, tuple[str, dict[str, str]]] = {
     "header_row": ("Header row", {"0": "None", **{str(number): f"Row {number}" for number in range(1, 201)}}),
@@ -51,7 +51,7 @@ class ImportPreview(QDialog):
     """After it is accepted, `chosen` holds the points."""
 
     def __init__(
-        self, parent: QWidget, reader: Reader | None, table: Table | None, columns: tuple[int, ...] = ()
+        self, parent: QWidget, reader: Reader | None, table: "tables.Table | None", columns: tuple[int, ...] = ()
     ) -> None:
         super().__init__(parent)
         self.setObjectName("import-preview")
@@ -183,7 +183,7 @@ class ImportPreview(QDialog):
         for widget in (self.overrides[name], self._captions[name]):
             widget.setVisible(applies)
 
-    def _show_table(self, table: Table, columns: tuple[int, ...]) -> None:
+    def _show_table(self, table: "tables.Table", columns: tuple[int, ...]) -> None:
         self._sheets, self._tables = table.sheets, table.tables
         self._show_overrides(table.understood)
         self.cells.weights = [min(max(len(name), 11), 28) / 11 for name in table.names]

@@ -24,6 +24,8 @@ from regviz.scene.scenes import Scene
 from regviz.scene.state import Pointer, State
 from regviz.ui.files.autosave import Autosave, Orphan
 from regviz.ui.files.chooser import Chooser
+from regviz.ui.files.importing import imported
+from regviz.ui.files.preview import Reader
 from regviz.ui.files.recovery import Recoverable, offer_recovery
 from regviz.ui.preferences import Preferences
 from regviz.ui.state.store import Store
@@ -247,9 +249,7 @@ class Session(QObject):
             self._store.open(f"Open {path.name}", scene, Filing(path, scene.document, seen))
             self._store.point(tool="select" if scene.document.origin.title else "point")
 
-    def _import(self, label: str, reader: Callable[[tables.ReadOptions], tables.Table], always_preview: bool) -> bool:
-        from regviz.ui.files.importing import imported
-
+    def _import(self, label: str, reader: Reader, always_preview: bool) -> bool:
         chosen = imported(self._window, reader, always_preview=always_preview)
         if chosen is None or not self._replace_work(label, scenes.with_points(self.work, *chosen)):
             return False
