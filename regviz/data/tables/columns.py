@@ -26,6 +26,7 @@ Kind = Literal["number", "date", "text"]
 
 _SAMPLE = 60  # cells
 _FLAGGED = re.compile(rf"(?m)\d(?:{FLAG}) *$")
+_FLAG_SIGNS = (*"bdpu*#†[", "e\n", "e ", "e)")  # quick to look for, and not the e of 1e-05
 _PADDED_DASH = re.compile(r"(?m)^ ?-   $")  # a spreadsheet's accounting format, with no currency
 _EIGHT_DIGITS = re.compile(r"\s*[12]\d{7}\s*")
 _YEAR_AND_MONTH = re.compile(r"(?m)^[ \f]*(1[89]\d\d|20\d\d)(0[1-9]|1[0-2]) *$")
@@ -200,7 +201,7 @@ class CellColumn:
             if "-   " in chunk and conventions.found.separator != "|" and _PADDED_DASH.search(chunk):
                 chunk = _PADDED_DASH.sub("0", chunk)
                 remarks.append("an accountant's dashes, read as 0")
-            if any(sign in chunk for sign in "bdepu*#†[") and not self.unit and _FLAGGED.search(chunk):
+            if any(map(f"{chunk}\n".__contains__, _FLAG_SIGNS)) and not self.unit and _FLAGGED.search(chunk):
                 remarks.append("numbers with flags or footnote marks, read without them")
             if "e" in chunk and "9e0" in chunk:
                 meant.update(re.findall(r"(?m)^ *(-?[9.]+)e0 *$", chunk))
