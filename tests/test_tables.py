@@ -369,3 +369,9 @@ def test_a_cell_that_is_typed_back_is_no_edit():
     document = replace(regviz.analyse(MAMMALS, "body", "brain").scene.document, locked=False)
     changed = columns.set_cell(document, first := document.data.ids[0], 2, "50")
     assert [each.points.remark for each in (changed, columns.set_cell(changed, first, 2, "44,5"))] == ["1 edited", ""]
+
+
+def test_levels_that_differ_only_in_case_get_a_note():
+    rows = {"sex": ["male", "Male", "female", "female"], "x": [1, 2, 3, 4], "y": [2, 1, 5, 3]}
+    assert "'Male' and 'male'" in regviz.analyse(rows, "x", "y", group="sex").notes[0]
+    assert "Male" not in " ".join(regviz.analyse(rows, "x", "y").notes)

@@ -21,7 +21,7 @@ from regviz.expressions.tree import (
     spelled,
 )
 
-_UNIT = re.compile(r"(?<=\S) ?(?:(?<= )\([^()]*\)|\[[^\[\]]*\])$")  # "mass (g)", but not "log(x)"
+_UNIT = re.compile(r"(?<=\S) ?(?:(?<= )\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）)$")  # "mass (g)", not "log(x)"
 
 
 def read_expression(frame: Frame, typed: str) -> Expression:

@@ -215,6 +215,8 @@ class Usage:
                 lack = "is neither true nor false" if expression in (roles.where, roles.test) else "has no finite value"
                 notes.append(f"Skipped {rows} where {name} {lack}, first on line {line}.")
                 among &= ~lost
+        for index in columns_of(*roles.inputs, *filter(None, (roles.group, roles.folds, roles.where, roles.test))):
+            notes += _note_on_case(frame.columns[index].variable)
         return tuple(notes)
 
 
@@ -252,6 +254,15 @@ def require_rows(usage: Usage) -> None:
         raise InputError(
             f"No row {'that is left ' * (usage.excluded is not None)}has a value in each of {', '.join(names)}."
         )
+
+
+def _note_on_case(variable: Variable) -> list[str]:
+    """Male and male are a slip, but Aa and aa are two genotypes, so they are not merged."""
+    firsts: dict[str, str] = {}
+    for level in (variable.levels or ())[: 4 * MOST_LEVELS]:
+        if (first := firsts.setdefault(level.casefold(), level)) != level:
+            return [f"In {variable.name}, '{first[:40]}' and '{level[:40]}' are taken for two different values."]
+    return []
 
 
 def _operand(column: Column) -> Operand:

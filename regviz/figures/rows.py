@@ -34,7 +34,7 @@ class RowTable:
         status = "Why" if only_out else "Fold"
         self.headings = [status if column is None else column.variable.name for column in self._columns]
         self.weights = [min(max(len(heading) / 11, 1), 2) for heading in self.headings]
-        self.weights[self._columns.index(None)] = 2.2 if only_out else 0.5 if self._used.all() else 0.8
+        self.weights[self._columns.index(None)] = 2.8 if only_out else 0.5 if self._used.all() else 0.8
 
     def row_name(self, place: int) -> str:
         if place >= len(self._rows):  # a header is measured before it hears that rows have gone

@@ -21,7 +21,7 @@ class OwnPredictions(Layer):
     def applies(self, state: State) -> bool:
         data = state.document.data
         off_the_curves = data.d - (colouring_category(data, state.view) is not None) > 1
-        return off_the_curves and state.document.hand is None and state.shown_fold is None
+        return off_the_curves and data.groups is None and state.document.hand is None and state.shown_fold is None
 
     def wants(self, state: State) -> list[FittedValues]:
         return [FittedValues(state.document.model, state.document.data)]
@@ -30,7 +30,7 @@ class OwnPredictions(Layer):
         if (fitted := results.value(FittedValues)) is None or not len(fitted):
             return NOTHING
         data = results.query(FittedValues).data
-        curve = () if shows_levels(state) or data.groups else (Swatch("Fit with the other inputs held", "accent"),)
+        curve = () if shows_levels(state) else (Swatch("Fit with the other inputs held", "accent"),)
         if data.n > _MOST_RINGS:
             return Drawing(legend=curve)
         rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)
