@@ -62,6 +62,7 @@ class Sidebar(ControlGrid, Presenter):
             widget.setParent(self)
             widget.hide()
         self._arranged_for: object = None
+        self._shown: object = None
         store.changed.connect(self._follow_choice)
         self.rearrange()
 
@@ -84,7 +85,11 @@ class Sidebar(ControlGrid, Presenter):
         self._in_force = results.value(InForce) or self._in_force
         svg = results.value(Typeset) if results.fresh(Typeset) else None
         self._formula.show_svg(svg[0] if svg else "", "The model’s formula")
-        self.rearrange()
+        (in_force, scale), document = self._in_force, state.document
+        shown = (document.model, document.scheme, document.data.n, in_force and in_force.values(), scale)
+        if state.pointer.dragged_from is None or shown != self._shown:  # dragging a point seldom moves a control
+            self.rearrange()
+        self._shown = shown
 
     def rearrange(self) -> None:
         document = self._store.document

@@ -167,7 +167,8 @@ class Window(QMainWindow):
     def _retitle(self) -> None:
         title = self.session.lesson_title or self.session.title
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – regviz")
-        self.setWindowModified(self.session.modified and self.session.lesson_title is None)
+        if (modified := self.session.modified and self.session.lesson_title is None) != self.isWindowModified():
+            self.setWindowModified(modified)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.arrange()

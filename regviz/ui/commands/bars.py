@@ -31,7 +31,7 @@ _ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels", "all-controls"
 
 
 class Bars(Presenter):
-    watches = ("tool", "sketching", "snap", "what_if", "selection", "dragged_from")
+    watches = ("tool", "sketching", "snap", "what_if", "selection", "dragged_from", "before")
 
     def __init__(self, window: QMainWindow, store: Store, menus: Sequence[Menu]) -> None:
         self._window, self._store = window, store
@@ -50,10 +50,13 @@ class Bars(Presenter):
         window.addToolBar(self.toolbar)
         store.changed.connect(self._follow_history)
         self._history: object = None
+        self._gesture: object = None
         self.restyle()
 
     def present(self, state: State, results: Results) -> None:
-        self._update_all()
+        before, self._gesture = self._gesture, self._store.gesture
+        if before is None or before is not self._gesture:  # a drag changes what can be done as it starts and ends
+            self._update_all()
         self._fit_toolbar()
 
     def show_menus(self) -> None:

@@ -21,7 +21,7 @@ _MOST_SEGMENTS = 2500
 def _curve(mark: Curve, surface: Surface) -> None:
     px, py = surface.frame.px(np.asarray(mark.x, float)), surface.frame.py(np.asarray(mark.y, float))
     if py.ndim == 2:
-        px, py = np.tile(np.append(px, np.nan), len(py)), np.pad(py, ((0, 0), (0, 1))).ravel()
+        px, py = np.tile(np.append(px, np.nan), len(py)), np.column_stack((py, py[:, :1])).ravel()
     px, py = simplified(px, py)
     segments = np.column_stack((px[:-1], py[:-1], px[1:], py[1:]))
     stroke(surface, segments, mark.colour, mark.width, mark.alpha, mark.dashed)
