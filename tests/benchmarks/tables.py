@@ -48,7 +48,7 @@ def rows(folder):
         }
         for title, both in jobs.items():
             mine, theirs = (median_ms(work, most=5) for work in both)
-            yield title, n, mine, theirs, f"{theirs / mine:.1f}×"
+            yield title, n, mine, theirs, f"{theirs / mine:.2g}×"
 
 
 def main(_):
