@@ -72,6 +72,16 @@ def first_lowest(scores: Floats) -> int | None:
     return None if np.isnan(scores).all() else int(np.nanargmin(scores))
 
 
+def places_among(ascending: Ints, sought: Ints) -> Ints:
+    """Where some numbers stand among distinct, ascending ones. Those that are not there are passed over."""
+    count = len(ascending)
+    unbroken = count > 0 and ascending[-1] - ascending[0] == count - 1
+    places = np.maximum(sought - ascending[0], 0) if unbroken else np.searchsorted(ascending, sought)
+    places = places[(inside := places < count)]
+    found: Ints = places[ascending[places] == sought[inside]]
+    return found
+
+
 def true_runs(flags: Bools) -> Ints:
     """A row for each run of True: its first index, and the one after its last."""
     return np.flatnonzero(np.diff(np.concatenate(([False], flags, [False])))).reshape(-1, 2)

@@ -1,6 +1,7 @@
 """Writing a file so that a crash or a full disk never damages the one it replaces."""
 
 import errno
+import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -56,3 +57,10 @@ def require_apart(target: Path, source: Path | None) -> None:
     with suppress(OSError):
         if source is not None and source.samefile(target):
             raise InputError(f"{target.name} is the file that the data was read from. Export to another name.")
+
+
+def fingerprint(path: Path) -> bytes | None:
+    """Of a file's content, which a share's clocks and inode numbers do not vouch for. None if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+    return None

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.arrays import Bools, Floats, Ints, frozen
+from regviz.arrays import Bools, Floats, Ints, frozen, places_among
 from regviz.data.column import Column, flags_for, padded_to, some
 from regviz.data.source import Source, unread_columns
 from regviz.data.variable import Levels, Variable
@@ -30,9 +30,7 @@ class Frame:
     first_ids: range  # those that it started with
     lines: Ints | None = None  # each row's line in its file, or ADDED
     source: Source | None = None  # its rows come first, as they are never removed
-    marks: NDArray[np.int8] | None = (
-        None  # for each row 0, or else why it is excluded: a place among the reasons, from 1
-    )
+    marks: NDArray[np.int8] | None = None  # 0, or why the row is excluded: a place among the reasons, from 1
     reasons: tuple[str, ...] = ()
     marked_by_hand: bool = False
 
@@ -66,10 +64,7 @@ class Frame:
 
     def rows_of(self, ids: Ints) -> Ints:
         """Where the rows with these ids stand. Those that it lacks are passed over."""
-        rows = np.searchsorted(self.ids, ids)
-        rows = rows[(inside := rows < self.n)]
-        found: Ints = rows[self.ids[rows] == ids[inside]]
-        return found
+        return places_among(self.ids, ids)
 
     def values(self, column: int) -> Floats:
         values = self.columns[column].values

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Bools, Floats, Ints, as_sample, column_names, date_columns, frozen
+from regviz.arrays import Bools, Floats, Ints, as_sample, column_names, date_columns, frozen, places_among
 from regviz.data.design import Design
 from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
@@ -141,11 +141,7 @@ class Sample:
 
     def rows_of(self, ids: Ints) -> Ints:
         """Where the rows with these ids stand. Those that are not in use are passed over."""
-        unbroken = self.n > 0 and self.ids[-1] - self.ids[0] == self.n - 1
-        rows = np.maximum(ids - self.ids[0], 0) if unbroken else np.searchsorted(self.ids, ids)
-        rows = rows[(inside := rows < self.n)]
-        found: Ints = rows[self.ids[rows] == ids[inside]]
-        return found
+        return places_among(self.ids, ids)
 
     def take(self, rows: Ints | Bools) -> Self:
         """Some of the points, none of them set aside for testing."""

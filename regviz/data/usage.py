@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints, frozen
-from regviz.data.column import Column
+from regviz.data.column import Column, some
 from regviz.data.design import Design, in_terms_of, logged_column, plotted
 from regviz.data.frame import ADDED, LINE, Frame
 from regviz.data.naming import title, written
@@ -51,7 +51,7 @@ class Usage:
         """The rows in which it has no value, if there are any."""
         if isinstance(expression, Reference) and expression.index != LINE:
             return self.frame.columns[expression.index].gaps
-        return _any(np.isnan(self.operand(expression).values))
+        return some(np.isnan(self.operand(expression).values))
 
     def _truth(self, expression: Expression) -> Floats:
         operand, names = self.operand(expression), self.frame.names
@@ -69,7 +69,7 @@ class Usage:
     @cached_property
     def filtered(self) -> Bools | None:
         """The rows for which the filter is false."""
-        return None if self.roles.where is None else _any(self._truth(self.roles.where) == 0)
+        return None if self.roles.where is None else some(self._truth(self.roles.where) == 0)
 
     @cached_property
     def excluded(self) -> Bools | None:

@@ -11,7 +11,7 @@ from regviz.models.partition import Partition
 from regviz.params import Scale
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import CURVE_SAMPLES, Transect
-from regviz.validation.scores import Validation, shown_fit, validate
+from regviz.validation.scores import Validation, model_for, shown_fit, validate
 
 Polyline = tuple[Floats, Floats]
 
@@ -24,8 +24,7 @@ class OnData:
     data: Sample
 
     def __post_init__(self) -> None:
-        if self.data.design is not None:
-            object.__setattr__(self, "model", self.model.with_indicators(self.data.indicators))
+        object.__setattr__(self, "model", model_for(self.model, self.data))
 
     def handles(self, ask: Ask) -> Handles | None:
         """The centres or knots in force, if they lie along the variables that are plotted."""

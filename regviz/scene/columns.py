@@ -22,13 +22,11 @@ from regviz.validation.splits import Given, Scheme, TestRows, usual_scheme
 
 def typed_roles(frame: Frame, roles: Roles, inputs: Sequence[str] = (), **others: str | None) -> Roles:
     """With some roles set from text. None leaves a role as it is, and an empty text clears an optional one."""
-    chosen: dict[str, Any] = {
-        role: None
-        if role in OPTIONAL_ROLES and isinstance(typed, str) and not typed.strip()
-        else read_expression(frame, typed)
-        for role, typed in others.items()
-        if typed is not None
-    }
+    chosen: dict[str, Any] = {}
+    for role, typed in others.items():
+        if typed is not None:
+            clears = role in OPTIONAL_ROLES and isinstance(typed, str) and not typed.strip()
+            chosen[role] = None if clears else read_expression(frame, typed)
     return replace(roles, inputs=tuple(read_expression(frame, typed) for typed in inputs) or roles.inputs, **chosen)
 
 
@@ -97,7 +95,8 @@ def restore(document: Document, ids: Ints) -> Document:
     points = document.points
     restored = with_frame(document, points.frame.restoring(ids))
     if restored is document and len(rows := points.frame.rows_of(ids)) and (why := points.usage.why_unused(rows[0])):
-        raise InputError(f"{why}. {'Change the filter' if 'the filter' in why else 'Give it one'} to use this row.")
+        filtered = points.usage.filtered is not None and points.usage.filtered[rows[0]]
+        raise InputError(f"{why}. {'Change the filter' if filtered else 'Give it one'} to use this row.")
     return restored
 
 

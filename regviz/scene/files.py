@@ -1,7 +1,6 @@
 """Reading and writing regviz's own files: versioned JSON, checked against a schema."""
 
 import hashlib
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -53,13 +52,6 @@ def write_file(content: schema.Header, path: Path) -> bytes:
     with replacing(path) as temporary:
         temporary.write_bytes(encoded)
     return hashlib.sha256(encoded).digest()
-
-
-def fingerprint(path: Path) -> bytes | None:
-    """Of a file's content, which a share's clocks and inode numbers do not vouch for. None if it cannot be read."""
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
-    return None
 
 
 def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> File:

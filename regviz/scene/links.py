@@ -1,6 +1,5 @@
 """The way back from a saved scene to its table, whose other columns the scene does not hold."""
 
-import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,6 +10,7 @@ import numpy as np
 
 from regviz.assets import RESOURCES
 from regviz.data import tables
+from regviz.data.atomic import fingerprint
 from regviz.data.frame import ADDED, Frame
 from regviz.data.source import unread_columns
 from regviz.data.tables import ReadOptions
@@ -62,6 +62,5 @@ def _stamp(path: Path) -> Stamp | None:
 
 @lru_cache(maxsize=8)
 def _sha256(path: Path, _: Stamp) -> str | None:
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
+    digest = fingerprint(path)
+    return None if digest is None else digest.hex()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import regviz
 from regviz.cli import main
+from regviz.data.atomic import fingerprint
 from regviz.data.column import Column
 from regviz.data.frame import Frame
 from regviz.data.generators import Generator
@@ -234,10 +235,10 @@ def test_what_would_not_reopen_is_not_written(module, limit, tmp_path, monkeypat
 
 def test_a_fingerprint_tells_whether_a_file_is_as_it_was_saved(tmp_path):
     path = tmp_path / "a.regviz"
-    assert files.fingerprint(path) is None
+    assert fingerprint(path) is None
     with pytest.raises(InputError, match="Cannot read"):
         files.load_scene(path)
     saved = files.save_scene(squares(), path)
-    assert files.fingerprint(path) == saved
+    assert fingerprint(path) == saved
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes())  # as Notepad leaves it
-    assert files.fingerprint(path) != saved and files.load_scene(path).document.data.n == 6
+    assert fingerprint(path) != saved and files.load_scene(path).document.data.n == 6

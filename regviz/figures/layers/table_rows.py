@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from regviz.arrays import places_among
 from regviz.data.frame import ADDED
 from regviz.data.roles import columns_of
 from regviz.expressions.tree import Reference
@@ -110,7 +111,7 @@ class PointCard(Layer):
         points, pointer, view = state.document.points, state.pointer, state.view
         ids = pointer.selection if pointer.pointed is None else np.array([pointer.pointed])
         for known, x, y in ((points.sample.ids, *shown(points.sample, view)), shown_aside(points, view)):
-            if (place := int(np.searchsorted(known, ids[0]))) < len(known) and known[place] == ids[0]:
+            for place in places_among(known, ids).tolist():
                 at, lines = (x[place], y[place]), about_row(state, int(points.frame.rows_of(ids)[0]))
                 return Drawing([Dots(*at, "ink", 16, hollow=True), Callout(*at, tuple(lines))])
         return NOTHING

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from regviz.scene.files import fingerprint
+from regviz.data.atomic import fingerprint
 from regviz.scene.history import Filing
 from regviz.ui.preferences import Preferences
 from regviz.ui.state.tasks import run_task

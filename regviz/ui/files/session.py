@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QWidget
 
 from regviz import text
 from regviz.data import tables
+from regviz.data.atomic import fingerprint
 from regviz.data.examples import Example
 from regviz.errors import InputError
 from regviz.scene import files, scenes
 from regviz.scene.document import Document
-from regviz.scene.files import fingerprint
 from regviz.scene.handiwork import would_be_lost
 from regviz.scene.history import Filing, History
 from regviz.scene.scenes import Scene

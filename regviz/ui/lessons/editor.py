@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialog, QListWidget, QMenu, QWidget
 
+from regviz.data.atomic import fingerprint
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX, schema
 from regviz.lessons.catalog import built_in, catalog
@@ -17,7 +18,7 @@ from regviz.lessons.draft import Draft, DraftStep
 from regviz.lessons.draft_files import load_draft, save_draft
 from regviz.lessons.files import checked_file
 from regviz.lessons.lesson import Lesson
-from regviz.scene.files import fingerprint, write_file
+from regviz.scene.files import write_file
 from regviz.scene.history import Filing
 from regviz.text import counted
 from regviz.ui.files.autosave import Autosave, Orphan
