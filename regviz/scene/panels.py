@@ -42,6 +42,10 @@ PANELS = {
     "table": Home("Table", "data", 1, pictured=False),
 }
 
+# The layers of the canvas that the Show menu turns on and off.
+SWITCHED_LAYERS = frozenset(
+    {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
+)
 LABS = {
     "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),
     "gaussian": ("Gaussian lab", "Place samples, and find the most likely Gaussian."),

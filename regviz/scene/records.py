@@ -37,11 +37,11 @@ from regviz.scene.frame_records import (
     sample_records,
 )
 from regviz.scene.links import EXAMPLES_FOLDER, Link
-from regviz.scene.panels import PANELS
+from regviz.scene.panels import PANELS, SWITCHED_LAYERS
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.timeline import Timeline
-from regviz.scene.view import SWITCHED_LAYERS, View, drawable
+from regviz.scene.view import View, drawable
 from regviz.validation.splits import SCHEMES, usual_scheme
 
 D = TypeVar("D", bound=Declared)

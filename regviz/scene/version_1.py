@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, to_builtins
 
 from regviz.errors import InputError
-from regviz.scene.panels import PANELS
-from regviz.scene.view import SWITCHED_LAYERS, View
+from regviz.scene.panels import PANELS, SWITCHED_LAYERS
+from regviz.scene.view import View
 
 Value = Annotated[float, Meta(ge=-1e100, le=1e100)]
 Values = Annotated[list[Value], Meta(max_length=5_000_000)]

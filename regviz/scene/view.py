@@ -16,9 +16,6 @@ from regviz.scene.timeline import DESCENT, FOLDS, Timeline
 Range = tuple[float, float]
 S = TypeVar("S", bound=PanelSettings)
 ZOOM_STEP = 1.4
-SWITCHED_LAYERS = frozenset(
-    {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
-)
 _STEP = Integer("Step", "How far an optimiser has come.", 0, 10_000)
 _DESCENT_STEP = "descent.step"  # the option that stands for the playhead on that track
 

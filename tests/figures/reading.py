@@ -18,8 +18,8 @@ from regviz.queries.query import Answers
 from regviz.queries.results import Results
 from regviz.scene import edits, scenes
 from regviz.scene.document import Pin
+from regviz.scene.panels import SWITCHED_LAYERS
 from regviz.scene.state import State
-from regviz.scene.view import SWITCHED_LAYERS
 from regviz.validation.splits import Folds
 
 X = np.array([0.5, 1.3, 2.1, 2.6, 3.8, 4.4, 5.3, 6.1, 6.7, 7.9, 8.6, 9.5])

@@ -25,9 +25,8 @@ from regviz.params import Choice
 from regviz.queries.query import Answers
 from regviz.queries.results import Results
 from regviz.scene import edits
-from regviz.scene.panels import LABS, PANELS
+from regviz.scene.panels import LABS, PANELS, SWITCHED_LAYERS
 from regviz.scene.settings import SETTINGS
-from regviz.scene.view import SWITCHED_LAYERS
 from regviz.validation.splits import KFold
 from tests.figures.reading import (
     X2,
