@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from regviz.errors import InputError
 
 UNDEFINED = "undefined"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -25,6 +26,18 @@ def score(value: float) -> str:
     if not math.isfinite(value) or value == 0 or 9999.5 <= abs(value) < 1e9:
         return number(value, 5)
     return f"{value:#.5g}"
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """A score on screen: 0.328, 41.0 or 6.28 × 10⁷."""
+    if not math.isfinite(value) or value == 0:
+        return number(value)
+    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    if -4 < int(power) < 5:
+        return f"{float(f'{mantissa}e{power}'):,.{max(len(mantissa.lstrip('-')) - 2 - int(power), 0)}f}".replace(
+            "-", "−"
+        )
+    return f"{mantissa.replace('-', '−')} × 10{str(int(power)).translate(_RAISED)}"
 
 
 def exact(value: float) -> str:

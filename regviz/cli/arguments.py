@@ -38,6 +38,8 @@ def parse(arguments: list[str]) -> Namespace:
         )
     if command == "render":
         _add_render_options(parser)
+    if command == "lessons":
+        parser.add_argument("--playlists", action="store_true", help="list the playlists instead")
     if command in ("window", "fit", "sweep"):
         _add_job_options(parser)
     parser.set_defaults(command=command)
@@ -53,7 +55,7 @@ def _window_parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a table, a scene or a lesson file")
-    parser.add_argument("--lesson", metavar="SLUG", help="open a lesson; `regviz lessons` lists them")
+    parser.add_argument("--lesson", metavar="SLUG", help="open a lesson or a playlist; `regviz lessons` lists them")
     parser.add_argument("--version", action="version", version=f"regviz {__version__}")
     return parser
 
@@ -81,6 +83,7 @@ def _add_render_options(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="OUT")
     parser.add_argument("--panel", metavar="NAME", help="draw this panel, such as complexity, and not the canvas")
     parser.add_argument("--step", type=int, default=1, metavar="N", help="the lesson's step (default: 1)")
+    parser.add_argument("--clicks", type=int, default=0, metavar="N", help="after this many presses of the clicker")
     parser.add_argument("--size", default="960x540", metavar="WxH", help="default: 960x540; a PNG has twice that")
 
 

@@ -85,11 +85,15 @@ def render(options: Namespace) -> None:
     if not (width.isdecimal() and height.isdecimal() and 200 <= int(width) <= 4000 and 150 <= int(height) <= 4000):
         raise InputError(f"--size takes WIDTHxHEIGHT from 200x150 to 4000x4000, not '{options.size}'.")
     write_figure(
-        _state_to_render(options.scene, options.step), Answers(), options.out, options.panel, (int(width), int(height))
+        _state_to_render(options.scene, options.step, options.clicks),
+        Answers(),
+        options.out,
+        options.panel,
+        (int(width), int(height)),
     )
 
 
-def _state_to_render(source: str, step: int) -> State:
+def _state_to_render(source: str, step: int, clicks: int) -> State:
     from regviz.lessons.catalog import built_in
     from regviz.lessons.files import load_lesson
     from regviz.lessons.pictures import step_state
@@ -98,19 +102,21 @@ def _state_to_render(source: str, step: int) -> State:
         lesson = built_in(source.removeprefix("lesson:"))
     elif source.lower().endswith(LESSON_SUFFIX):
         lesson = load_lesson(Path(source))
-    elif step != 1:
-        raise InputError("--step chooses a step of a lesson. A scene has none.")
+    elif step != 1 or clicks:
+        raise InputError("--step and --clicks choose a step of a lesson. A scene has none.")
     else:
         return State.of(files.load_scene(Path(source)))
-    if not 1 <= step <= len(lesson.steps):
-        raise InputError(f"--step must be from 1 to {len(lesson.steps)} for this lesson, not {step}.")
-    return step_state(lesson, step - 1)
+    if not 1 <= step <= len(lesson.starts):
+        raise InputError(f"--step must be from 1 to {len(lesson.starts)} for this lesson, not {step}.")
+    return step_state(lesson, step, clicks)
 
 
-def lessons(_: Namespace) -> None:
+def lessons(options: Namespace) -> None:
     from regviz.lessons.catalog import catalog
+    from regviz.lessons.playlists import built_in_playlists
 
-    print_rows([(entry.slug, f"{entry.title}. {entry.summary}") for entry in catalog().values()])
+    listed = built_in_playlists() if options.playlists else catalog()
+    print_rows([(slug, f"{entry.title}. {entry.summary}") for slug, entry in listed.items()])
 
 
 def window(options: Namespace) -> int:
@@ -121,11 +127,11 @@ def window(options: Namespace) -> int:
     if path is not None and not path.exists():
         raise InputError(f"There is no file or command '{path}'. `regviz --help` lists the commands.")
     if options.lesson is not None:
-        from regviz.lessons.catalog import built_in
+        from regviz.lessons.playlists import from_slug
 
         if path is not None:
             raise InputError("Give a file or --lesson, not both.")
-        built_in(options.lesson)  # an unknown one is refused before the window opens
+        from_slug(options.lesson)  # an unknown one is refused before the window opens
     if path is not None and settled:
         scene, path = job.load(options), None
     else:

@@ -1,15 +1,20 @@
 """The canvas's axes, and what its layers add up to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from regviz.figures.axis import Axis
-from regviz.figures.charts import variable_axis
+from regviz.figures.charts import fit_colour, variable_axis
 from regviz.figures.figure import Figure, Swatch
 from regviz.figures.layer import Drawing
+from regviz.figures.marks import Curve
 from regviz.figures.places import colouring_category, snap_step
 from regviz.scene.state import State
 from regviz.scene.view import View
+
+_LONGEST_MAP = 1.5
 
 
 def canvas_figure(state: State) -> Figure:
@@ -20,12 +25,27 @@ def canvas_figure(state: State) -> Figure:
         return replace(plain, grid_step=snap_step(view.ranges[index])) if state.pointer.snap else plain
 
     across, up = view.axes
-    return Figure(axis(across), axis(up), scale=None if view.shows_output else variable_axis(data, view, -1))
+    if view.shows_output:
+        return Figure(axis(across), axis(up), legend_rows=1)
+    # Inputs with like ranges share one scale, so that a round bump looks round.
+    shape = np.ptp(view.x_range) / np.ptp(view.y_range)
+    scale, same_units = variable_axis(data, view, -1), bool(1 / _LONGEST_MAP < shape < _LONGEST_MAP)
+    return Figure(axis(across), axis(up), scale=scale, same_units=same_units, legend_rows=1)
 
 
-def legend_of(drawings: Iterable[Drawing]) -> tuple[Swatch, ...]:
-    """From the top layer down."""
-    return tuple(dict.fromkeys(swatch for drawing in reversed(list(drawings)) for swatch in drawing.legend))
+def legend_of(state: State, drawings: Sequence[Drawing]) -> tuple[Swatch, ...]:
+    """From the top layer down. The heading names the fit, which needs a label only among other curves."""
+    legend = tuple(dict.fromkeys(swatch for drawing in reversed(drawings) for swatch in drawing.legend))
+    lines = {swatch.colour for swatch in legend if swatch.look in ("line", "dashed")}
+    colour = fit_colour(state.document)
+    if not lines or colour in lines or not any(m.key == "fit" and m.colour == colour for m in _curves(drawings)):
+        return legend
+    rivals = state.document.pins and any(pin.model != state.document.model for pin in state.document.pins)
+    return Swatch(state.document.model.describe() if rivals else "Fit", colour), *legend
+
+
+def _curves(drawings: Sequence[Drawing]) -> Iterator[Curve]:
+    return (mark for drawing in drawings for mark in drawing.marks if isinstance(mark, Curve))
 
 
 def note_of(drawings: Iterable[Drawing], on_the_fit: str) -> str:

@@ -12,6 +12,7 @@ from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
+from regviz.models.base import Model
 from regviz.params import Integer, Number, Param
 from regviz.scene.document import Document
 from regviz.scene.view import View
@@ -19,7 +20,7 @@ from regviz.validation.sweeps import Sweep
 
 HIDDEN_FIT = "The fit is hidden."
 EVERYWHERE = Boxes(-1e100, -1e100, 1e100, 1e100, "tint")  # the ground of the small chart that is chosen
-_ROW_SERIES = (1, 5, 3, 4, 6, 7, 9)  # not the blue of the fit, nor the greens of training error
+_ROW_SERIES = (0, 3, 1, 2, 7, 5, 6, 4)  # the most unlike each other first, and the one like the plain fit last
 
 
 def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) -> Axis:
@@ -42,9 +43,18 @@ def small_points(data: Sample, view: View, colour: str = "point", crowd: int = 1
     return Dots(data.column(view.axes[0]), data.y, colour, 4.5 if data.n <= 100 else 3, alpha=0.8, crowd=crowd)
 
 
-def candidate_colour(document: Document, index: int) -> str:
-    """The colour of a row of the comparison. The current model keeps the fit's."""
-    return "accent" if document.is_current(document.compared[index]) else series(_ROW_SERIES[index % len(_ROW_SERIES)])
+def candidate_colour(index: int) -> str:
+    """A row of the comparison keeps its colour wherever it is drawn: in the table, as the fit, or pinned."""
+    return series(_ROW_SERIES[index % len(_ROW_SERIES)])
+
+
+def model_colour(document: Document, model: Model) -> str | None:
+    rows = (index for index, row in enumerate(document.compared) if row.model == model and row.inputs is None)
+    return next(map(candidate_colour, rows), None)
+
+
+def fit_colour(document: Document) -> str:
+    return model_colour(document, document.model) or "accent"
 
 
 def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:
@@ -79,7 +89,9 @@ def error_curve(x: Sequence[Any] | Floats, errors: Floats, colour: str, *, dashe
     return [curve] if dashed else [curve, Dots(x, errors, colour, 5.5)]
 
 
-def complexity_chart(sweep: Sweep, param: Param, true_errors: tuple[list[Any], Floats] | None = None) -> Chart:
+def complexity_chart(
+    sweep: Sweep, param: Param, true_errors: tuple[list[Any], Floats] | None = None, *, picks: bool = True
+) -> Chart:
     values, best, one_se = sweep.values, sweep.best_index, sweep.one_se_index
     across = parameter_axis(param, values) if _all_numbers(values) else _named_axis(param, values)
     x = np.array(values if _all_numbers(values) else range(len(values)), float)
@@ -88,11 +100,13 @@ def complexity_chart(sweep: Sweep, param: Param, true_errors: tuple[list[Any], F
     up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
     low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
     marks: list[Mark] = [Band(x[order], low[order], high[order], "held", 0.16)]
-    legend = [Swatch("Train", "train"), Swatch("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
+    legend = [Swatch("Training", "train"), Swatch("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
     if true_errors is not None:
         marks += error_curve(*true_errors, "truth", dashed=True)
         legend.append(Swatch("True", "truth", "dashed"))
     marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
+    if not picks:
+        best = one_se = None
     if one_se is not None:
         marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True, key="one-se"))
         legend.append(Swatch("1-SE pick", "ink", "ring"))

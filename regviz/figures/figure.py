@@ -1,7 +1,7 @@
 """A chart is a figure, which is axes and a legend, with marks on it. A picture is what the canvas or a panel shows."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, Self
 
@@ -30,6 +30,7 @@ class Figure:
     _: KW_ONLY
     scale: Axis | None = None  # a map's bar of colours
     same_units: bool = False  # one axis is widened so that a circle looks round, in a frame of any shape
+    legend_rows: int = 0  # kept free, so that the frame stays put as entries come and go
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +46,17 @@ class Chart:
         return cls(Figure(message=message or ""))
 
     def keyed(self) -> dict[str, Mark]:
-        """Every mark from the bottom up, each under a key that the same thing has in any other picture."""
-        seen: Counter[str] = Counter()
-        marks = {}
-        for mark in (*self.backdrop, *self.marks):
-            seen[mark.name] += 1
-            marks[mark.name if seen[mark.name] == 1 else f"{mark.name}#{seen[mark.name]}"] = mark
-        return marks
+        return keyed((*self.backdrop, *self.marks))
 
 
-@dataclass(frozen=True, eq=False)
-class Legend(Mark):
-    """A legend inside the frame's top left corner, for a plot whose frame must not move."""
-
-    swatches: tuple[Swatch, ...]
-    backed: bool = False  # on a strip of paper, where its colours cannot be lost in a map's
+def keyed(marks: Iterable[Mark]) -> dict[str, Mark]:
+    """From the bottom up, each under a key that the same thing has in any other picture."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for mark in marks:
+        seen[name := mark.name] += 1
+        found[name if seen[name] == 1 else f"{name}#{seen[name]}"] = mark
+    return found
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 
 from regviz import text
+from regviz.figures.veiled import UNKNOWN
 from regviz.queries.fits import Scored, Trained
 from regviz.queries.inspection import ByHand
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.slices import Transect
 from regviz.scene.state import State
+from regviz.scene.veils import HELD, TRAIN
+
+_CLICK = "Click to show it. "
 
 
 @dataclass(frozen=True)
@@ -42,22 +46,29 @@ def heading(state: State, results: Results) -> Heading:
     document, shown = state.document, state.staging.scores
     source = " · ".join(filter(None, (document.points.remark, document.origin.title, document.origin.credit)))
     if document.hand is not None:
-        return Heading(f"By hand: {document.model.describe()}", source, _by_hand(results))
+        return Heading(f"By hand: {document.model.describe()}", source, _by_hand(state, results))
     train_mse, notes = results.value(Trained) or (np.nan, ())
     score = results.value(Scored)
-    name, error = document.scheme.describe(document.data.n), _shown(score.mse if score else np.nan)
-    spread = "" if score is None or np.isnan(score.se) else f" ± {text.number(score.se, 2)}"
+    name, veils, mse = document.scheme.describe(document.data.n), state.view.veils, score.mse if score else np.nan
+    error, spread, exact = _shown(mse), "", _exactly(mse)
+    if HELD in veils:
+        error, exact = UNKNOWN, _CLICK
+    elif score is not None and not np.isnan(score.se):
+        spread, exact = f" ± {text.rounded(score.se, 2)}", f"{text.number(mse, 8)} ± {text.number(score.se)}. "
+    measure, trained, meaning = "Training MSE", train_mse, "mean squared error"
+    if shown == "sse":
+        measure, trained, meaning = "SSE", train_mse * document.data.training.n, "sum of squared errors"
     train = ScoreText(
-        (f"Training MSE {_shown(train_mse)}",),
-        "train",
-        "The mean squared error on the points that were fitted.",
+        (f"{measure} {UNKNOWN if TRAIN in veils else _shown(trained)}",),
+        TRAIN,
+        f"{_CLICK if TRAIN in veils else _exactly(trained)}The {meaning} on the points that were fitted.",
         results.fresh(Trained),
         shown != "none",
     )
     held = ScoreText(
-        (f"{name} MSE {error}{spread}", f"{name} MSE {error}", f"CV MSE {error}"),
-        "held",
-        "The mean squared error on points that the fit did not see, ± its standard error. Lower is better.",
+        (f"{name} MSE {error}{spread}", f"{name} MSE {error}", f"Held-out MSE {error}"),
+        HELD,
+        f"{exact}The mean squared error on points that the fit did not see, ± its standard error. Lower is better.",
         results.fresh(Scored),
         shown == "both",
     )
@@ -68,16 +79,21 @@ def heading(state: State, results: Results) -> Heading:
     return Heading((only_points and document.origin.title) or document.model.describe(), source, (train, held), note)
 
 
-def _by_hand(results: Results) -> tuple[ScoreText, ScoreText]:
+def _by_hand(state: State, results: Results) -> tuple[ScoreText, ScoreText]:
     fit, fresh = results.value(ByHand), results.fresh()
     yours, best = (fit.sse, fit.best_sse) if fit else (np.nan, np.nan)
+    veiled, shown = TRAIN in state.view.veils, state.staging.scores != "none"
+    own = "The sum of squared errors of your curve."
+    least = f"{_CLICK if veiled else _exactly(best)}The least sum of squared errors that any weights give."
     return (
-        ScoreText((f"Your SSE {_shown(yours)}",), "guess", "The sum of squared errors of your curve.", fresh),
-        ScoreText(
-            (f"Best possible {_shown(best)}",), "train", "The least sum of squared errors that any weights give.", fresh
-        ),
+        ScoreText((f"Your SSE {_shown(yours)}",), "guess", _exactly(yours) + own, fresh, shown),
+        ScoreText((f"Best possible {UNKNOWN if veiled else _shown(best)}",), TRAIN, least, fresh, shown),
     )
 
 
 def _shown(error: float) -> str:
-    return "–" if np.isnan(error) else text.score(error)
+    return "–" if np.isnan(error) else text.rounded(error)
+
+
+def _exactly(error: float) -> str:
+    return "" if np.isnan(error) else f"{text.number(error, 8)}. "

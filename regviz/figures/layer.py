@@ -1,14 +1,16 @@
 """A layer of the canvas: the queries it needs, and the marks it makes of their results. It keeps nothing."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from regviz.figures.figure import Swatch
 from regviz.figures.marks import Mark
+from regviz.figures.veiled import apart_from_colours
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.state import State
+from regviz.scene.veils import CANVAS
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,15 @@ class Layer:
 
     def draw(self, state: State, results: Results) -> Drawing:
         raise NotImplementedError
+
+    def drawing(self, state: State, results: Results) -> Drawing:
+        """Without what is hidden until a click."""
+        drawn, colours = self.draw(state, results), state.view.veils.colours_in(CANVAS)
+        if not colours:
+            return drawn
+        return replace(
+            drawn, marks=apart_from_colours(drawn.marks, colours), legend=apart_from_colours(drawn.legend, colours)
+        )
 
     def drawn_from(self, state: State, results: Results) -> Hashable:
         """For a costly drawing, all that it depends on. While that stays the same the screen keeps the old one."""

@@ -12,7 +12,7 @@ def series(index: int) -> str:
 
 
 def level_colour(level: int) -> str:
-    """Of a group or a category. The blue that is like the pooled fit's comes last."""
+    """Of a group or a category. The blues that are like the pooled fit's come late."""
     return series(level + 1)
 
 

@@ -12,6 +12,7 @@ from regviz.queries.contours import Contour
 @dataclass(frozen=True, eq=False)
 class Mark:
     key: str = field(default="", kw_only=True)  # where its kind and its colour would not tell what it is
+    opacity: float = field(default=1.0, kw_only=True)  # below 1 only on its way in or out
 
     @property
     def name(self) -> str:
@@ -134,6 +135,18 @@ class Callout(Mark):
     x: float
     y: float
     lines: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Remark(Mark):
+    """Plain text in a bubble, with an arrow to a place. It is drawn once it has been given room."""
+
+    x: float
+    y: float
+    text: str
+    _: KW_ONLY
+    clearance: float = 3.0  # between the arrow and the place
+    offset: tuple[float, float] | None = None  # of the bubble's middle
 
 
 @dataclass(frozen=True, eq=False)

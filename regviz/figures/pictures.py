@@ -7,10 +7,12 @@ from typing import Any, Protocol, cast
 
 from regviz.errors import InputError
 from regviz.figures import agreement, heading, solid
+from regviz.figures.callouts import callout_marks
 from regviz.figures.canvas import canvas_figure, held_sentence, legend_of, note_of
 from regviz.figures.figure import Chart, Phrase, Picture
 from regviz.figures.layer import Drawing
 from regviz.figures.layers import LAYERS
+from regviz.figures.veiled import veiled
 from regviz.queries.query import Answers, Query
 from regviz.queries.results import Results
 from regviz.scene.panels import LABS, PANELS, module_name
@@ -30,7 +32,19 @@ class Pictured(Protocol):
 
 def pictured(name: str) -> Pictured:
     """Of a panel or a lab."""
-    return cast(Pictured, import_module(f"regviz.figures.{'labs' if name in LABS else 'panels'}.{module_name(name)}"))
+    module = import_module(f"regviz.figures.{'labs' if name in LABS else 'panels'}.{module_name(name)}")
+    return _Veiled(name, cast(Pictured, module))
+
+
+class _Veiled:
+    def __init__(self, name: str, subject: Pictured) -> None:
+        self._name, self._subject, self.WATCHES = name, subject, subject.WATCHES
+
+    def wants(self, state: State) -> Sequence[Query[Any]]:
+        return self._subject.wants(state)
+
+    def picture(self, state: State, results: Results) -> Picture:
+        return veiled(self._subject.picture(state, results), self._name, state.view.veils)
 
 
 def panel_picture(name: str, state: State, answers: Answers) -> Picture:
@@ -51,7 +65,8 @@ def stage_picture(state: State, answers: Answers) -> Picture:
     if shown in ("slice", "map", "both"):
         drawings = _drawings(state, answers)
         marks = [replace(mark, key=f"{name}/{mark.name}") for name, part in drawings.items() for mark in part.marks]
-        charts.append(Chart(replace(canvas_figure(state), legend=legend_of(drawings.values())), marks))
+        marks += callout_marks(state, (mark for part in drawings.values() for mark in part.marks))
+        charts.append(Chart(replace(canvas_figure(state), legend=legend_of(state, list(drawings.values()))), marks))
         note = note_of(drawings.values(), note)
     if shown in ("3d", "both", "actual"):
         charts += _finished(agreement if shown == "actual" else solid, state, answers).charts
@@ -74,4 +89,4 @@ def _finished(subject: Pictured, state: State, answers: Answers) -> Picture:
 
 def _drawings(state: State, answers: Answers) -> dict[str, Drawing]:
     layers = [layer for layer in LAYERS if layer.exported and layer.is_on(state)]
-    return {layer.name: layer.draw(state, Results.of(layer.wants(state), answers)) for layer in steps(layers)}
+    return {layer.name: layer.drawing(state, Results.of(layer.wants(state), answers)) for layer in steps(layers)}

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 from regviz.assets import RESOURCES
@@ -36,7 +35,3 @@ def built_in(slug: str) -> Lesson:
     if slug not in catalog():
         raise InputError(f"There is no lesson '{slug}'. The lessons are {', '.join(catalog())}.")
     return load_lesson(catalog()[slug].path)
-
-
-def following(slug: str) -> LessonEntry | None:
-    return next((after for entry, after in pairwise(catalog().values()) if entry.slug == slug), None)

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from regviz import text
 from regviz.arrays import Floats
 from regviz.errors import InputError
-from regviz.lessons import values
+from regviz.lessons import markup, values
 from regviz.lessons.lesson import Lesson, Step, naming_step
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort
 from regviz.lessons.values import Snapshot
@@ -57,8 +58,23 @@ class Judged(Query[str]):
         return ""
 
 
+def is_blank(step: Step, scene: Scene, response: Response) -> bool:
+    """Whether there is no whole answer yet, to be right or wrong."""
+    match step.question:
+        case SketchFit():
+            return not scene.document.sketch.has_width
+        case GiveNumber():
+            return not str(response).strip()
+        case Choose():
+            return not any(response)
+        case Sort():
+            return not (response and all(response))
+    return False
+
+
+@lru_cache(maxsize=16)
 def answer_scene(step: Step) -> Scene:
-    """The scene that shows a step's answer."""
+    """The scene that shows a step's answer. The same one each time, so that what it quotes is worked out once."""
     if step.solution is not None:
         return step.solution
     document = step.scene.document
@@ -79,11 +95,13 @@ class NumberWanted(Query[float]):
 
 
 def rehearse(lesson: Lesson, ask: Ask) -> None:
-    """Raise an InputError if a quoted value is undefined, or a task is done already or not done by its solution."""
+    """Raise an InputError for bad markup, an undefined value, or a task that is done already or not by its solution."""
     for index in steps(range(len(lesson.steps))):
         step = lesson.steps[index]
         with naming_step(index, step.title):
             answered = answer_scene(step)
+            for passage in step.all_words:
+                markup.check(passage, lesson.pictures)
             for passage, scene in zip(step.passages, (step.scene, step.scene, step.scene, answered), strict=True):
                 for quote in values.quoted(passage):
                     _defined(quote.of(scene, ask), quote.title)
@@ -94,6 +112,12 @@ def rehearse(lesson: Lesson, ask: Ask) -> None:
                     raise InputError("Its question is answered already when the step opens.")
                 if reason := ask(Judged(step, Snapshot(answered))):
                     raise InputError(f"Its solution does not pass. {reason}")
+    try:
+        markup.check(lesson.recap, lesson.pictures)
+        for quote in values.quoted(lesson.recap):
+            _defined(quote.of(lesson.steps[-1].scene, ask), quote.title)
+    except InputError as error:
+        raise InputError(f"The summary at the end: {error}") from None
 
 
 def _defined(value: float, title: str) -> None:

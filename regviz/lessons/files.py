@@ -9,6 +9,7 @@ import msgspec
 from regviz.errors import InputError
 from regviz.lessons import schema
 from regviz.lessons.lesson import Lesson, Step, naming_step, validate
+from regviz.lessons.version_1 import with_markup
 from regviz.scene.files import read_file, write_file
 from regviz.scene.records import record_of, scene_of
 from regviz.scene.scenes import Scene
@@ -49,9 +50,10 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
 
 def checked_file(lesson: Lesson) -> schema.LessonFile:
     validate(lesson)
-    _check_size(sum(map(_points_in, lesson.steps)))
+    check_size(lesson.points)
     records = [msgspec.Raw(msgspec.json.encode(_record_of(step))) for step in steps(lesson.steps)]
-    content = schema.LessonFile(schema.FORMAT, schema.VERSION, lesson.title, records, lesson.summary, lesson.cover)
+    heading = (schema.FORMAT, schema.VERSION, lesson.title, records, lesson.summary, lesson.cover)
+    content = schema.LessonFile(*heading, recap=lesson.recap, pictures=dict(lesson.pictures))
     _lesson_of(decoded(msgspec.json.encode(content), schema.LessonFile))
     return content
 
@@ -65,17 +67,17 @@ def _lesson_of(content: schema.LessonFile) -> Lesson:
             title = decoded(content.steps[index], _Titled).title
         with naming_step(index, title):
             record = decoded(content.steps[index], schema.StepRecord)
+            record = with_markup(record) if content.version == 1 else record
             if record.scene is not None:
                 scene, setup = record.scene, {}
             scene, setup = patched(scene, record.changes), patched(setup, record.setup)
-            step = Step(
-                title, record.text, _scene(scene, content.version), _converted(setup, schema.Setup), record.question
-            )
+            opening, staged = _scene(scene, content.version), _converted(setup, schema.Setup)
+            step = Step(title, record.text, opening, staged, record.question, None, record.continues, record.notes)
             if record.solution is not None:
                 step = replace(step, solution=_scene(patched(scene, record.solution), content.version))
             loaded.append(step)
-            _check_size(sum(map(_points_in, loaded)))
-    lesson = Lesson(content.title, tuple(loaded), content.summary, content.cover)
+            check_size(sum(step.points for step in loaded))
+    lesson = Lesson(content.title, tuple(loaded), content.summary, content.cover, content.recap, content.pictures)
     validate(lesson)
     return lesson
 
@@ -107,7 +109,9 @@ def _changes(before: schema.Patch, after: schema.Patch) -> schema.Patch:
 def _record_of(step: Step) -> schema.StepRecord:
     scene = _plain(record_of(step.scene))
     solution = _changes(scene, _plain(record_of(step.solution))) if step.solution else None
-    return schema.StepRecord(step.title, step.text, scene, {}, _plain(step.setup), step.question, solution)
+    return schema.StepRecord(
+        step.title, step.text, scene, {}, _plain(step.setup), step.question, solution, step.continues, step.notes
+    )
 
 
 class _Titled(msgspec.Struct):
@@ -137,16 +141,8 @@ def decoded(encoded: bytes | msgspec.Raw, kind: type[T]) -> T:
         raise InputError(f"{error}.") from None
 
 
-def _points_in(step: Step) -> int:
-    """With whatever else a step can repeat at length from the one before."""
-    total = 0
-    for document in (scene.document for scene in (step.scene, step.solution) if scene):
-        samples = {id(data): data.x.size for data in (document.data, *(pin.data for pin in document.pins))}
-        drawn = len(document.sketch.x) + len(document.generator.sketch.x if document.generator else ())
-        total += sum(samples.values()) + drawn + len(document.compared) + len(document.gaussian.samples)
-    return total
-
-
-def _check_size(points: int) -> None:
+def check_size(points: int) -> None:
     if points > MOST_POINTS:
-        raise InputError(f"The scenes of a lesson may hold {MOST_POINTS:,} points in all, counted once for each input.")
+        raise InputError(
+            f"The scenes of a lesson or a playlist may hold {MOST_POINTS:,} points in all, counted once for each input."
+        )

@@ -1,8 +1,10 @@
 """A lesson, and the rules that make one playable."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from regviz.errors import InputError
 from regviz.lessons import values
@@ -21,12 +23,32 @@ class Step:
     setup: Setup = field(default_factory=Setup)
     question: Question | None = None
     solution: Scene | None = None
+    continues: bool = False
+    notes: str = ""
 
     @property
     def passages(self) -> tuple[str, str, str, str]:
         """The text, the prompt, the hint and the explanation: all that may quote values."""
         asked = self.question
         return (self.text, asked.prompt, asked.hint, asked.explanation) if asked else (self.text, "", "", "")
+
+    @cached_property
+    def all_words(self) -> tuple[str, ...]:
+        """Every piece of markup."""
+        asked = self.question
+        rows = (*getattr(asked, "options", ()), *getattr(asked, "examples", ()), *getattr(asked, "conditions", ()))
+        in_rows = (getattr(row, name, "") for row in rows for name in ("text", "why", "otherwise"))
+        return tuple(filter(None, (*self.passages, self.notes, *in_rows)))
+
+    @cached_property
+    def points(self) -> int:
+        """With whatever else a step can repeat at length from the one before."""
+        total = 0
+        for document in (scene.document for scene in (self.scene, self.solution) if scene):
+            samples = {id(data): data.x.size for data in (document.data, *(pin.data for pin in document.pins))}
+            drawn = len(document.sketch.x) + len(document.generator.sketch.x if document.generator else ())
+            total += sum(samples.values()) + drawn + len(document.compared) + len(document.gaussian.samples)
+        return total
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +57,33 @@ class Lesson:
     steps: tuple[Step, ...]
     summary: str = ""
     cover: int = 1
+    recap: str = ""
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+
+    @property
+    def points(self) -> int:
+        return sum(step.points for step in self.steps)
+
+    @cached_property
+    def starts(self) -> tuple[int, ...]:
+        """Where each numbered step is. The others continue one of these."""
+        return tuple(index for index, step in enumerate(self.steps) if not step.continues)
+
+    def number_of(self, index: int) -> int:
+        """From 1."""
+        return bisect_right(self.starts, index)
+
+    def leading_to(self, index: int) -> tuple[Step, ...]:
+        """A step, after those that it continues."""
+        return self.steps[self.starts[self.number_of(index) - 1] : index + 1]
+
+    def parts_of(self, index: int) -> tuple[Step, ...]:
+        """All of the numbered step that this one is in."""
+        first, end = (*self.starts, len(self.steps))[self.number_of(index) - 1 :][:2]
+        return self.steps[first:end]
+
+    def title_of(self, index: int) -> str:
+        return next(step.title for step in reversed(self.leading_to(index)) if step.title.strip())
 
     def step_titled(self, title: str) -> int | None:
         return next((index for index, step in enumerate(self.steps) if step.title == title), None)
@@ -52,10 +101,12 @@ def naming_step(index: int, title: str = "") -> Iterator[None]:
 def validate(lesson: Lesson) -> None:
     _require(lesson.title.strip(), "The lesson needs a title.")
     _require(lesson.steps, "The lesson needs at least one step.")
+    values.quoted(lesson.recap)
     _require(lesson.cover <= len(lesson.steps), f"The cover is step {lesson.cover}, but there is no such step.")
     for index, step in enumerate(lesson.steps):
         with naming_step(index, step.title):
-            _require(step.title.strip(), "It needs a title.")
+            _require(index or not step.continues, "It has no step before it to continue.")
+            _require(step.title.strip() or step.continues, "It needs a title.")
             for name in step.setup.controls or ():
                 _require(name in CONTROLS, f"There is no control '{name}'. Use model, validation or a parameter.")
             for passage in step.passages:

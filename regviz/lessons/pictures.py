@@ -6,14 +6,20 @@ from regviz.figures.figure import Chart, Figure
 from regviz.figures.pictures import figure_of
 from regviz.lessons.catalog import built_in
 from regviz.lessons.lesson import Lesson
-from regviz.lessons.player import LessonPlayer
+from regviz.lessons.player import Key, LessonPlayer, Outcome
 from regviz.queries.query import Answers, Ask, Query
 from regviz.scene.state import State
+from regviz.scene.veils import Veils
 
 
-def step_state(lesson: Lesson, index: int) -> State:
-    """Just as the window opens it."""
-    return LessonPlayer(lesson).opened(index).state
+def step_state(lesson: Lesson, number: int, clicks: int = 0) -> State:
+    """A numbered step, from 1, as the window opens it and then after some presses of the clicker."""
+    turn = LessonPlayer(lesson).opened(lesson.starts[number - 1])
+    for _ in range(clicks):
+        turn = turn.player.pressed(Key.FORWARD, turn.state)
+        if turn.outcome is Outcome.PAST_THE_END:
+            break
+    return turn.state
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,8 @@ class Cover(Query[Chart]):
 
     def run(self, ask: Ask) -> Chart:
         lesson = built_in(self.slug)
-        state = State.of(lesson.steps[lesson.cover - 1].scene)
+        scene = lesson.steps[lesson.cover - 1].scene
+        state = State(scene.document, replace(scene.view, veils=Veils()))
         chart = figure_of(state, Answers(), state.view.maximised).charts[0]
         across, up = (replace(a.unlabelled(), grid=False, grid_step=None) for a in (chart.figure.x, chart.figure.y))
         return replace(chart, figure=Figure(across, up, same_units=chart.figure.same_units))

@@ -11,13 +11,19 @@ VERSION = 2  # its scenes have the same version
 MOST_STEPS = 200
 MOST_ROWS = 12  # of options, examples or conditions
 MOST_TARGETS = 50
+MOST_PICTURES, MOST_PICTURE_BYTES = 100, 5 * 10**6
+PLAYLIST_FORMAT, PLAYLIST_VERSION = "regviz-playlist", 1
+MOST_LESSONS = 100  # in a playlist
 
 Title = Annotated[str, Meta(max_length=200)]
 Words = Annotated[str, Meta(max_length=5000)]
 Share = Annotated[float, Meta(gt=0, le=0.5)]  # of the view's width and height
 Tool = Literal["point", "select", "spray", "erase", "probe", "pan"]
-Scores = Literal["both", "training", "none"]
+Scores = Literal["both", "training", "sse", "none"]
 Patch = dict[str, Any]  # a scene, or the part of one that changes
+Pictures = Annotated[  # PNG or JPEG, by the name that the text uses
+    dict[Title, Annotated[bytes, Meta(max_length=MOST_PICTURE_BYTES)]], Meta(max_length=MOST_PICTURES)
+]
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -94,18 +100,22 @@ class Setup(Part, frozen=True):
     fold: Annotated[int, Meta(ge=1, le=10**7)] | None = None  # the fold that is held out at first
     controls: Annotated[tuple[Title, ...], Meta(max_length=50)] | None = None  # those that the strip shows
     scores: Scores = "both"
+    plays_folds: bool = True  # with the fold errors on show, the clicker goes through the folds
+    reveals_fit: bool = True  # with no question, a click shows a fit that is switched off or made by hand
 
 
 class StepRecord(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """Without a scene, a step starts from the scene and the setup of the one before."""
 
-    title: Title
+    title: Title = ""
     text: Words = ""
     scene: Patch | None = None
     changes: Patch = {}
     setup: Patch = {}
     question: Question | None = None
     solution: Patch | None = None  # changes to the scene that show the answer
+    continues: bool = False  # the step before: it keeps that title and number, and its text goes under that text
+    notes: Words = ""  # for the speaker
 
 
 Boxes = dict[str, str | bool]  # what stands in each box of a form, by the name of its field
@@ -139,3 +149,13 @@ class LessonFile(Header, forbid_unknown_fields=True, omit_defaults=True):
     summary: Words = ""
     cover: Annotated[int, Meta(ge=1)] = 1  # the step that the gallery pictures
     draft: bool = False  # unfinished: its steps hold what was typed, and only the editor opens it
+    recap: Words = ""  # what the summary at its end says
+    pictures: Pictures = {}
+
+
+class PlaylistFile(Header, forbid_unknown_fields=True, omit_defaults=True):
+    """It has the suffix of a lesson, and opens in the same ways."""
+
+    title: Title
+    lessons: Annotated[list[Title | LessonFile], Meta(min_length=1, max_length=MOST_LESSONS)]  # a slug is a built-in
+    summary: Words = ""

@@ -41,6 +41,10 @@ class Results:
         answer = self._answers.get((kind, index))
         return None if answer is None else answer.value
 
+    def answer_to(self, query: Query[R]) -> R | None:
+        """Of this very query, with no older answer standing in."""
+        return next((answer.value for answer in self._answers.values() if answer.answers(query)), None)
+
     def query(self, kind: type[Q], index: int = 0) -> Q:
         """The query that `value` answers."""
         query = self._answers[kind, index].query

@@ -38,6 +38,16 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Annotation:
+    """A call-out: a few words that stay with a point, or with a curve at some x."""
+
+    text: str
+    row: int | None = None  # the point's id
+    curve: str = ""  # the curve's key: "fit", "truth", "pin 1"
+    x: float = 0.0
+
+
+@dataclass(frozen=True)
 class Origin:
     """Where the points came from."""
 
@@ -62,6 +72,7 @@ class Document:
     origin: Origin = Origin()
     compared: tuple[Candidate, ...] = ()
     pins: tuple[Pin, ...] = ()
+    callouts: tuple[Annotation, ...] = ()
     hand: tuple[float, ...] | None = None  # a fit by hand: the intercept, then the weights of the expansion
     sketch: Sketch = field(default_factory=Sketch)  # the curve that the user expects
     optimiser: Optimiser = field(default_factory=Optimiser)

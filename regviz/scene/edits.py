@@ -12,8 +12,9 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for
 from regviz.scene.defaults import carried_over, suitable
-from regviz.scene.document import Candidate, Document, Origin, Pin
+from regviz.scene.document import Annotation, Candidate, Document, Origin, Pin
 from regviz.scene.points import Points
+from regviz.scene.schema import LONGEST_CALLOUT, MOST_CALLOUTS
 from regviz.validation.splits import Given, Scheme
 
 MOST_PINS = 8
@@ -83,6 +84,7 @@ def in_other_units(document: Document, points: Points) -> Document:
         settings={name: carried_over(name, model, *inputs) for name, model in document.settings.items()},
         compared=tuple(dict.fromkeys(replace(row, model=carried_over(row.name, row.model, *inputs)) for row in kept)),
         pins=(),
+        callouts=(),
         hand=None,
         sketch=Sketch(),
         optimiser=replace(document.optimiser, step_size=None),
@@ -141,7 +143,17 @@ def pin(document: Document, model: Model | None = None, data: Sample | None = No
 
 
 def clear_marks(document: Document) -> Document:
-    return replace(document, pins=(), sketch=Sketch())
+    return replace(document, pins=(), sketch=Sketch(), callouts=())
+
+
+def call_out(document: Document, callout: Annotation, replacing: Annotation | None = None) -> Document:
+    """With no words it only removes the one that it replaces."""
+    kept = tuple(other for other in document.callouts if other != replacing)
+    if not (words := " ".join(callout.text.split())[:LONGEST_CALLOUT]):
+        return document if kept == document.callouts else replace(document, callouts=kept)
+    if len(kept) >= MOST_CALLOUTS:
+        raise InputError(f"A scene has room for {MOST_CALLOUTS} call-outs.")
+    return replace(document, callouts=(*kept, replace(callout, text=words)))
 
 
 def stop_by_hand(document: Document) -> Document:

@@ -19,6 +19,7 @@ MOST_BYTES = 500 * 10**6
 MOST_VALUES = 30 * 10**6
 _LIMITS = f"the most that regviz opens: {MOST_BYTES // 10**6} MB and {MOST_VALUES // 10**6} million values"
 _FORMAT = "regviz-scene"
+_BOM = b"\xef\xbb\xbf"
 
 File = TypeVar("File", bound=schema.Header)
 
@@ -54,12 +55,21 @@ def write_file(content: schema.Header, path: Path) -> bytes:
     return hashlib.sha256(encoded).digest()
 
 
+def format_of(path: Path) -> str:
+    """What a file says that it is, or "". `read_file` names any fault."""
+    try:
+        content = path.read_bytes() if path.stat().st_size <= MOST_BYTES else b""
+        return msgspec.json.decode(content.removeprefix(_BOM), type=schema.Header).format
+    except (OSError, RecursionError, msgspec.MsgspecError, UnicodeDecodeError):
+        return ""
+
+
 def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> File:
     noun = format_name.replace("-", " ")
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path.name} is past {_LIMITS}.")
-        content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+        content = path.read_bytes().removeprefix(_BOM)
         if _too_many_values(content):
             raise InputError(f"{path.name} is past {_LIMITS}.")
         header = msgspec.json.decode(content, type=schema.Header)

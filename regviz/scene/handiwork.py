@@ -31,7 +31,7 @@ def _marks_on_columns(document: Document) -> tuple[object, ...]:
         for name, param in model.params().items()
         if isinstance(param, Positions) and getattr(model, name)
     }
-    return document.sketch.x and document.sketch, document.pins, document.hand, placed
+    return document.sketch.x and document.sketch, document.pins, document.callouts, document.hand, placed
 
 
 def _made_by_hand(document: Document) -> tuple[object, ...]:

@@ -15,6 +15,6 @@ def without_hand(state: State) -> State:
 
 
 def revealed(state: State) -> State:
-    """Out of any mode, with the fit on show."""
+    """Out of any mode, with the fit switched on."""
     state = without_hand(state)
     return replace(state, view=state.view.with_layer("fit", True)).pointing(sketching=None)

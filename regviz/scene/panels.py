@@ -44,7 +44,18 @@ PANELS = {
 
 # The layers of the canvas that the Show menu turns on and off.
 SWITCHED_LAYERS = frozenset(
-    {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
+    {
+        "fit",
+        "residuals",
+        "squares",
+        "truth",
+        "fold-colours",
+        "fold-curves",
+        "confidence",
+        "prediction",
+        "changed",
+        "weighted",
+    }
 )
 LABS = {
     "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),

@@ -29,6 +29,10 @@ def fold_stepped(state: State, direction: int) -> State:
     return placed(state, FOLDS, target if 0 <= target <= last else None)
 
 
+def veils_stepped(state: State, direction: int) -> State:
+    return replace(state, view=replace(state.view, veils=state.view.veils.stepped(direction)))
+
+
 def playing(state: State, track: str, first: int, until: int) -> State:
     return placed(state, track, first).pointing(playing_to=until)
 

@@ -25,7 +25,7 @@ from regviz.optimise.settings import Optimiser
 from regviz.params import Declared
 from regviz.scene import scenes, schema
 from regviz.scene.defaults import usual_model
-from regviz.scene.document import Candidate, Document, Origin, Pin
+from regviz.scene.document import Annotation, Candidate, Document, Origin, Pin
 from regviz.scene.frame_records import (
     SavedColumns,
     encoded,
@@ -41,6 +41,7 @@ from regviz.scene.panels import PANELS, SWITCHED_LAYERS
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.timeline import Timeline
+from regviz.scene.veils import Veils
 from regviz.scene.view import View, drawable
 from regviz.validation.splits import SCHEMES, usual_scheme
 
@@ -86,6 +87,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
             )
             for pin in document.pins
         ],
+        callouts=[record for callout in document.callouts for record in _callout_records(callout, document)],
         hand=None if document.hand is None else list(document.hand),
         sketch=_sketch_record(document.sketch),
         optimiser=document.optimiser.values(),
@@ -101,6 +103,8 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
             cast(Any, view.stage),
             view.options,
             schema.TimelineRecord(cast(Any, timeline.track), timeline.position) if timeline.track else None,
+            list(view.veils.names),
+            view.veils.lifted,
         ),
     )
 
@@ -139,6 +143,7 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
         origin=origin,
         compared=tuple(map(candidate, record.compared)),
         pins=pins,
+        callouts=tuple(_callout(callout, frame) for callout in record.callouts),
         hand=None if record.hand is None else tuple(record.hand),
         sketch=_sketch(record.sketch),
         optimiser=_with_settings(Optimiser(), record.optimiser),
@@ -167,6 +172,22 @@ def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Point
     kind = SCHEMES[record.scheme] if record.scheme else type(usual_scheme(usage_of(frame, roles).sample))
     labels = None if record.folds is None else np.array(record.folds, np.intp)
     return Points.of(frame, roles, _with_settings(kind(), record.settings), labels)
+
+
+def _callout_records(callout: Annotation, document: Document) -> list[schema.CalloutRecord]:
+    """None for a point that has gone."""
+    if callout.row is None:
+        return [schema.CalloutRecord(callout.text, None, callout.curve, callout.x)]
+    rows = document.points.frame.rows_of(np.array([callout.row]))
+    return [schema.CalloutRecord(callout.text, row) for row in rows.tolist()]
+
+
+def _callout(record: schema.CalloutRecord, frame: Frame) -> Annotation:
+    if record.row is None:
+        return Annotation(record.text, None, record.curve, record.x)
+    if record.row >= frame.n:
+        raise InputError("A call-out belongs to a row that the points do not have.")
+    return Annotation(record.text, int(frame.ids[record.row]))
 
 
 def _source_record(link: Link, folder: Path) -> schema.SourceRecord:
@@ -210,6 +231,7 @@ def _view(record: schema.ViewRecord, default: View, document: Document) -> View:
         record.maximised,
         record.stage,
         Timeline(record.timeline.track, record.timeline.position) if record.timeline else Timeline(),
+        Veils.checked(record.hidden, record.revealed),
     )
     for key, value in record.options.items():
         view = view.with_option(key, value)

@@ -6,9 +6,11 @@ from msgspec import Meta, Raw, Struct
 
 from regviz.arrays import LARGEST_VALUE
 from regviz.models.traits import MOST_INPUTS
+from regviz.scene.veils import MOST_VEILS
 
 VERSION = 2
 MOST_POINTS = 5_000_000
+MOST_CALLOUTS, LONGEST_CALLOUT = 20, 200
 
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
@@ -91,6 +93,13 @@ class PinRecord(Record):
     tested: Runs = []  # rows of those columns that were a test set
 
 
+class CalloutRecord(Record):
+    text: Annotated[str, Meta(max_length=LONGEST_CALLOUT)]
+    row: Place | None = None
+    curve: Annotated[str, Meta(max_length=60)] = "fit"
+    x: Value = 0.0
+
+
 class OriginRecord(Record):
     title: Text = ""
     credit: Text = ""
@@ -114,6 +123,8 @@ class ViewRecord(Record):
     stage: Literal["canvas", "coin", "gaussian"] = "canvas"
     options: dict[str, bool | int | float | str] = {}
     timeline: TimelineRecord | None = None
+    hidden: Annotated[list[str], Meta(max_length=MOST_VEILS)] = []  # until a click, in this order
+    revealed: Place = 0  # how many of those
 
 
 class SceneRecord(Record):
@@ -133,6 +144,7 @@ class SceneRecord(Record):
     validation: ValidationRecord | None = None
     compared: Annotated[list[CandidateRecord], Meta(max_length=10_000)] = []
     pins: Annotated[list[PinRecord], Meta(max_length=100)] = []
+    callouts: Annotated[list[CalloutRecord], Meta(max_length=MOST_CALLOUTS)] = []
     hand: list[float] | None = None
     sketch: SketchRecord | None = None
     optimiser: Settings = {}

@@ -199,12 +199,6 @@ class ComparisonSettings(PanelSettings):
             "side-by-side": ("Side by side", "A small plot for each model."),
         }
     )
-    choice: str = declare(
-        "shown",
-        Choice(
-            "Choice", "A lesson hides the ✓ while it asks which model wins.", {"shown": "Shown", "hidden": "Hidden"}
-        ),
-    )
 
 
 @dataclass(frozen=True)

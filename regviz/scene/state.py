@@ -1,6 +1,6 @@
 """All that a picture depends on: the document, the view, and the two parts that are neither saved nor undone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +11,7 @@ from regviz.arrays import Ints
 from regviz.data.sample import Sample
 from regviz.scene.document import Document
 from regviz.scene.scenes import Scene
+from regviz.scene.veils import FIT
 from regviz.scene.view import View
 
 Place = tuple[float, float]  # across and up the canvas, in the data's units
@@ -49,10 +50,11 @@ class Staging:
     """What a lesson's step asks of the window."""
 
     in_lesson: bool = False
-    scores: str = "both"  # a lesson that has not come to validation yet shows "training", or "none"
+    scores: str = "both"  # a lesson that has not come to validation yet shows "training", "sse" or "none"
     holds_mode: bool = False  # leaving the sketch or the fit by hand would give the answer away
     controls: Collection[str] | None = None  # those that the strip shows
     stage: str | None = None  # a step that is set in a lab has no canvas to go back to
+    page: Hashable = None  # tells one numbered step from another
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class State:
 
     @property
     def shows_fit(self) -> bool:
-        return "fit" in self.view.layers
+        return "fit" in self.view.layers and FIT not in self.view.veils
 
     @property
     def mode(self) -> str | None:

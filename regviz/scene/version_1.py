@@ -130,6 +130,7 @@ def _known_parts(view: _View) -> dict[str, Any]:
                 options[key] = value
     return {
         "options": options,
+        "hidden": ["best"] if view.options.get("comparison.choice") == "hidden" else [],
         "layers": view.layers and [name for name in view.layers if name in SWITCHED_LAYERS],
         "panels": view.panels and [name for name in view.panels if name in PANELS],
         "maximised": view.maximised if view.maximised in PANELS else None,

@@ -12,6 +12,7 @@ from regviz.errors import InputError
 from regviz.params import Integer
 from regviz.scene.settings import SETTINGS, InputsSettings, Option, PanelSettings
 from regviz.scene.timeline import DESCENT, FOLDS, Timeline
+from regviz.scene.veils import Veils
 
 Range = tuple[float, float]
 S = TypeVar("S", bound=PanelSettings)
@@ -30,6 +31,7 @@ class View:
     maximised: str | None = None
     stage: str = "canvas"  # or a lab, which replaces it
     timeline: Timeline = Timeline()  # noqa: RUF009  # frozen
+    veils: Veils = Veils()  # noqa: RUF009  # frozen
     changed_settings: Mapping[str, PanelSettings] = field(default_factory=dict)  # by their prefix
 
     @property

@@ -1,5 +1,7 @@
 """The theme in force: the user's choice, their text size, and the larger look for presenting."""
 
+import math
+
 from PySide6.QtCore import QMetaObject, QObject, QRect, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication, QScreen
 
@@ -8,6 +10,8 @@ from regviz.ui.theme import PALETTES, Theme
 
 CHOICES = {"system": "Follow the system", "light": "Light", "dark": "Dark", "contrast": "High contrast"}
 _SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.3)
+_USUAL = _SIZES.index(1.0)
+_STAGE_TEXT, _STAGE_MARKS, _STAGE_LEAST = 1.4, 1.6, 20  # at 720 lines: two scales, and the smallest type in pixels
 
 
 class Appearance(QObject):
@@ -19,7 +23,7 @@ class Appearance(QObject):
         super().__init__(parent)
         self._preferences = preferences
         self.presenting = False
-        self.screen_height = 768
+        self.screen_width, self.screen_height = 1366, 768
         self._screen_watch: QMetaObject.Connection | None = None
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
 
@@ -34,7 +38,18 @@ class Appearance(QObject):
         if name not in PALETTES:
             name = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
         size = _SIZES[self._size_index]
-        return Theme(name, size, size * 1.2 if self.presenting else size)
+        if not self.presenting:
+            return Theme(name, size, size)
+        size *= self._stage_unit
+        return Theme(name, _STAGE_TEXT * size, _STAGE_MARKS * size, math.ceil(_STAGE_LEAST * size - 1e-9))
+
+    @property
+    def moves(self) -> bool:
+        return self._preferences.text("motion") != "off"
+
+    def toggle_motion(self) -> None:
+        self._preferences.put("motion", "off" if self.moves else "")
+        self.changed.emit()
 
     def choose(self, choice: str) -> None:
         self._preferences.put(self._key("theme"), choice)
@@ -44,7 +59,7 @@ class Appearance(QObject):
         """Larger or smaller by some steps; None for the usual size."""
         self._preferences.put(
             self._key("text"),
-            "" if steps is None else str(self._clamped(self._size_index + steps) - self._usual),
+            "" if steps is None else str(self._clamped(self._size_index + steps) - _USUAL),
         )
         self.changed.emit()
 
@@ -58,26 +73,24 @@ class Appearance(QObject):
             self._suit_geometry(screen.geometry())
 
     def _suit_geometry(self, geometry: QRect) -> None:
-        before, self.screen_height = self.theme, geometry.height()
+        before, self.screen_width, self.screen_height = self.theme, geometry.width(), geometry.height()
         if self.theme != before:
             self.changed.emit()
 
     @property
-    def _usual(self) -> int:
-        """An index of the sizes that keeps type about the same share of a projected screen's height."""
-        if not self.presenting:
-            return 1
-        return max(1, sum(size <= self.screen_height / 550 for size in _SIZES) - 1)
+    def _stage_unit(self) -> float:
+        """A stage looks the same on any screen. A narrow one goes by its width."""
+        return min(self.screen_height / 720, max(self.screen_width / 1280, 1))
 
     @property
     def _size_index(self) -> int:
         offset = self._preferences.text(self._key("text"))
-        return self._clamped(self._usual + (int(offset) if offset.removeprefix("-").isdecimal() else 0))
+        return self._clamped(_USUAL + (int(offset) if offset.removeprefix("-").isdecimal() else 0))
 
     def _clamped(self, index: int) -> int:
         """No larger than the screen has room for."""
-        fitting = sum(size <= self.screen_height / 420 for size in _SIZES)
-        return min(max(index, 0), max(fitting - 1, self._usual))
+        most = 1.3 if self.presenting else self.screen_height / 420
+        return min(max(index, 0), max(sum(size <= most for size in _SIZES) - 1, _USUAL))
 
     def _key(self, name: str) -> str:
         return f"presenting/{name}" if self.presenting else name

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
@@ -12,37 +13,38 @@ from regviz.figures.looks import SERIES_COUNT
 
 # The one spacing scale, in pixels.
 TIGHT, GAP, PAD = 4, 8, 12
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
 class Palette:
     colours: Mapping[str, str]
-    series: tuple[str, ...]  # for folds and basis functions, after Okabe, Ito and Tol; shapes tell folds apart too
+    series: tuple[str, ...]  # for folds, models and functions. None is the green of training or the orange of held-out
 
 
 def _palette(series: str, **colours: str) -> Palette:
     return Palette(colours, tuple(series.split()))
 
 
-_LIGHT_SERIES = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #882255 #999933 #332288 #44aa99 #8c613c"
+_LIGHT_SERIES = "#1e9bd7 #c9a200 #882255 #d873b0 #332288 #7a5c3e #74839a #a070e8 #0f5c8c #e0457b"
 PALETTES = {
     "light": _palette(
         _LIGHT_SERIES,
         paper="#ffffff", window="#f5f6f8", line="#dde1e7", grid="#edeff3", ink="#1c2330", muted="#5d6778",
         faint="#a9b1be", accent="#3b5bdb", tint="#e4eafc", point="#273142", train="#0b8577", held="#d55e00",
-        truth="#8a4fbf", guess="#c2357f", notice="#fff4d6",
+        truth="#8a4fbf", guess="#c2357f", wrong="#c62828", blush="#fde8e8", notice="#fff4d6",
     ),
     "dark": _palette(
-        "#56b4e9 #f0b429 #2fc79b #e58fc0 #9aa5ff #ee6677 #cccc55 #b48ee8 #66ccbb #c99a6b",
+        "#56b4e9 #e6cf4a #e0628f #f0a8d4 #9aa5ff #bfa58c #9fb0c6 #b48ee8 #a5dcff #ff8fa8",
         paper="#171b23", window="#1f242e", line="#353c4a", grid="#242a35", ink="#e8ebf1", muted="#a0a9b9",
         faint="#5e6778", accent="#7f9cff", tint="#2b3558", point="#dfe4ee", train="#3cc9b5", held="#ff9147",
-        truth="#c79bf2", guess="#ff7ab8", notice="#4a3d17",
+        truth="#c79bf2", guess="#ff7ab8", wrong="#ff8585", blush="#4a2226", notice="#4a3d17",
     ),
     "contrast": _palette(
-        "#005a9c #b87500 #007a55 #b04a8a #1f8fcf #771144 #6f6f10 #221177 #1f8070 #6b4423",
+        "#0b86c4 #a38600 #771144 #c4509a #221177 #65492e #5a6980 #8a50e0 #004a78 #d02460",
         paper="#ffffff", window="#ffffff", line="#7d8592", grid="#dcdfe4", ink="#000000", muted="#222831",
         faint="#79818e", accent="#1034c4", tint="#d8e1ff", point="#000000", train="#006b5e", held="#c24400",
-        truth="#6f24b0", guess="#b80f6b", notice="#ffeeb0",
+        truth="#6f24b0", guess="#b80f6b", wrong="#b00000", blush="#ffe0e0", notice="#ffeeb0",
     ),
 }  # fmt: skip
 
@@ -52,6 +54,7 @@ class Theme:
     name: str = "light"
     text_scale: float = 1.0
     mark_scale: float = 1.0  # of lines and markers
+    least_type: int = 0  # pixels; no text on a stage is smaller
 
     def hex(self, role: str) -> str:
         """The colour of a role, of "series3", or a "#rrggbb" as it stands."""
@@ -69,19 +72,29 @@ class Theme:
         return round(size * self.text_scale)
 
     def width(self, words: str, size: float = 11, *, bold: bool = False) -> float:
-        return _text_width(words, self.px(size), bold)
+        return _text_width(words, self.type_px(size), bold)
+
+    def type_px(self, size: float) -> int:
+        return max(self.px(size), self.least_type)
+
+    def line_height(self, size: float = 11) -> float:
+        return _line_height(self.type_px(size))
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
-        return _font(self.px(size), bold)
+        return _font(self.type_px(size), bold)
 
 
 def theme_of(widget: QObject | None) -> Theme:
-    """The theme of the window that a widget is in."""
+    return service_of(widget, "theme", Theme) or Theme()
+
+
+def service_of(widget: QObject | None, name: str, kind: type[T]) -> T | None:
+    """Something that the window which a widget is in has for all its parts."""
     while widget is not None:
-        if isinstance(theme := getattr(widget, "theme", None), Theme):
-            return theme
+        if isinstance(found := getattr(widget, name, None), kind):
+            return found
         widget = widget.parent()
-    return Theme()
+    return None
 
 
 @cache
@@ -102,6 +115,11 @@ def _colour(code: str, alpha: float) -> QColor:
 @lru_cache(maxsize=1024)
 def _text_width(words: str, pixels: int, bold: bool) -> float:
     return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(words)
+
+
+@lru_cache(maxsize=64)
+def _line_height(pixels: int) -> float:
+    return QFontMetricsF(_font(pixels, False)).height()
 
 
 @lru_cache(maxsize=64)

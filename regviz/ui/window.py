@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QSplitter
+from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QSplitter, QWidget
 
 from regviz.assets import RESOURCES
 from regviz.scene.scenes import Scene
@@ -15,6 +15,7 @@ from regviz.ui.commands.file import file_menu
 from regviz.ui.commands.help import help_menu
 from regviz.ui.commands.lessons import lessons_menu
 from regviz.ui.commands.showing import Showing
+from regviz.ui.commands.stage import Veilable, stage_items
 from regviz.ui.commands.trying import try_menu
 from regviz.ui.commands.view import view_menu
 from regviz.ui.files.autosave import Autosave
@@ -22,10 +23,11 @@ from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
 from regviz.ui.lessons.school import School
 from regviz.ui.preferences import Preferences
-from regviz.ui.projector import Projector
+from regviz.ui.projector.projector import Projector
 from regviz.ui.sidebar import Sidebar
 from regviz.ui.state.clock import Clock
 from regviz.ui.state.engine import Engine
+from regviz.ui.state.motion import Motion
 from regviz.ui.state.store import Store
 from regviz.ui.status import StatusBar
 from regviz.ui.theme import GAP, PAD, TIGHT
@@ -55,6 +57,9 @@ class Window(QMainWindow):
 
         store = self.store = Store(scene, self)
         engine = self.engine = Engine(store, self)
+        self.motion = Motion(store, self)
+        self.motion.enabled = self.appearance.moves
+        self.clock = Clock(store, engine, self.motion, self)
         self.session = Session(self, store, self.preferences)
         self.exports = Exports(self, store, engine, self.session)
         self.centre = Centre(store, engine)
@@ -62,11 +67,14 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(store)
         self.workspace = Workspace(store, engine, self.exports.figure_menu)
         self.status = StatusBar(store, engine)
-        self.projector = Projector(self, store, self.appearance)
-        self.school = School(store, engine, self.session, self.workspace, self.stage.canvas)
+        self.setCentralWidget(body := QWidget())
+        self.projector = Projector(self, body, store, self.appearance)
+        self.school = School(store, engine, self.session, self.workspace, self.stage.canvas, self.projector, self.clock)
         self.bars: Bars = Bars(self, store, self._menus())
-        for presenter in (self.sidebar, self.status, self.bars, Clock(store, self)):
+        for presenter in (self.sidebar, self.status, self.bars, self.clock):
             engine.add(presenter)
+        engine.presented.connect(self.motion.note_frame)
+        engine.presented.connect(self._hide_new_controls)
 
         self._column = scrolling(holder(column(margin=TIGHT)))
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
@@ -78,11 +86,13 @@ class Window(QMainWindow):
         self._splitter.addWidget(self.workspace)
         self._body = column(row(self._column, self._splitter))
         self._body.setStretch(0, 1)
-        self.setCentralWidget(holder(self._body))
+        body.setLayout(self._body)
         self.setStatusBar(self.status)
         self._toast = Toast(self)
         self._arranged: object = None
         self._split_for: object = None
+        self._seated: object = None
+        self._reel_seen: object = None
 
         self.store.told.connect(self._toast.tell)
         self.store.changed.connect(self.arrange)
@@ -98,14 +108,14 @@ class Window(QMainWindow):
     def _menus(self) -> list[Menu]:
         store, session, exports, appearance = self.store, self.session, self.exports, self.appearance
         panels = Showing(store, self.workspace, self.projector)
+        veilable = Veilable(store, self.centre, self.workspace)
+        stage = stage_items(store, self.projector, self.school, veilable, lambda: self.bars.show_menus())
         menus = [
             file_menu(store, session, exports, appearance),
-            edit_menu(store, session, exports, panels, self.stage.canvas),
+            edit_menu(store, session, exports, panels, self.stage.canvas, self.projector.pen),
             data_menu(self, store, session, panels),
             try_menu(store, panels),
-            view_menu(
-                store, appearance, self.projector, panels, self.sidebar, self.school, lambda: self.bars.show_menus()
-            ),
+            view_menu(store, appearance, self.projector, panels, self.sidebar, stage),
             lessons_menu(store, self.school),
         ]
         return [*menus, help_menu(self, menus)]
@@ -119,6 +129,7 @@ class Window(QMainWindow):
 
     def flush_autosaves(self) -> None:
         self.session.settle()
+        self.school.keep_answers()
         for autosave in self.findChildren(Autosave):
             autosave.flush()
 
@@ -137,8 +148,11 @@ class Window(QMainWindow):
         inside = self._column.widget().layout()  # type: ignore[union-attr]
         assert isinstance(inside, QBoxLayout)
         # A lesson's card needs the window's whole height, so there the strip spans only the canvas.
-        if (seat := inside if not strip else self._middle if in_lesson else self._body).indexOf(self.sidebar) < 0:
-            seat.insertWidget(0, self.sidebar)
+        seat = inside if not strip else self._middle if in_lesson else self._body
+        if (seat, presenting) != self._seated:  # on a stage it is mostly out of sight, and leaves a margin at the foot
+            self._seated = seat, presenting
+            seat.removeWidget(self.sidebar)
+            seat.insertWidget(-1 if presenting else 0, self.sidebar)
         self.sidebar.configure(
             strip=strip,
             brief=strip and (presenting or in_lesson),
@@ -147,7 +161,7 @@ class Window(QMainWindow):
         )
         self._column.setVisible(not strip and view.stage == "canvas")
         self._column.setFixedWidth(self.theme.px(228 if self.width() < 1600 else 260))
-        self._body.setContentsMargins(GAP, GAP * presenting, GAP, GAP * presenting)
+        self._body.setContentsMargins(TIGHT if presenting else GAP, GAP * presenting, GAP, GAP * presenting)
         self.workspace.setVisible(side)
         self.centre.setVisible(not maximised)
         self._middle_pane.setVisible(not maximised or in_lesson)
@@ -159,10 +173,17 @@ class Window(QMainWindow):
         self.engine.invalidate()
 
     def _restyle(self) -> None:
+        self.motion.enabled = self.appearance.moves
+        self.motion.finish()
         self.theme = self.appearance.theme
         dress(self, self.theme)
-        self.bars.restyle()
+        self.bars.restyle(on_stage=self.appearance.presenting)
         self.arrange()
+
+    def _hide_new_controls(self) -> None:
+        if self.clock.reel is None or self._reel_seen is not self.clock.reel:
+            self._reel_seen = self.clock.reel
+            self.projector.wings.hide_newcomers()
 
     def _retitle(self) -> None:
         title = self.session.lesson_title or self.session.title
@@ -207,6 +228,8 @@ class Window(QMainWindow):
         self.session.settle()
         for dialog in self.findChildren(QDialog):
             dialog.hide()
+        self.clock.pause()
+        self.motion.finish()
         self.engine.close()
         for autosave in self.findChildren(Autosave):
             autosave.close(keep=not asks)

@@ -116,6 +116,7 @@ class Card(QFrame):
                 "Panel", "Choose what this card shows.", {m: PANELS[m].title for m in mates}, "heading"
             )
             picker.select(name)
+            picker.setProperty("on_stage", True)
             picker.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             picker.picked.connect(self._swap_for)
             picker.picked.connect(lambda _: picker.select(name))

@@ -21,6 +21,7 @@ from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
 from regviz.figures.layers.table_rows import ChangedPoints, ExcludedPoints, PointCard, PointNames
 from regviz.figures.layers.truth import TrueFunction
+from regviz.figures.layers.weighted import WeightedFunctions
 from regviz.figures.layers.what_if import WhatIf
 
 LAYERS: tuple[Layer, ...] = (
@@ -30,6 +31,7 @@ LAYERS: tuple[Layer, ...] = (
     PredictionBand(),
     ConfidenceBand(),
     BundleOfFits(),
+    WeightedFunctions(),
     ResidualSquares(),
     Residuals(),
     OwnPredictions(),

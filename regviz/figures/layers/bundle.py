@@ -30,10 +30,10 @@ class BundleOfFits(Layer):
         x, source = bundle.positions, "bootstrap" if bundle.truth is None else "redrawn"
         with np.errstate(all="ignore"):
             mean = bundle.curves.mean(axis=0)
-        marks = [Curve(x, bundle.curves[:_MOST_DRAWN], "series4", 1, alpha=0.3), Curve(x, mean, "ink", 2)]
-        legend = [Swatch(f"Fits to {source} samples", "series4"), Swatch("Their mean", "ink")]
+        marks = [Curve(x, bundle.curves[:_MOST_DRAWN], "series0", 1, alpha=0.3), Curve(x, mean, "ink", 2, key="mean")]
+        legend = [Swatch(f"Fits to {source} samples", "series0"), Swatch("Their mean", "ink")]
         if bundle.truth is not None:
-            marks.append(Curve(x, bundle.truth, "truth", 2, dashed=True))
+            marks.append(Curve(x, bundle.truth, "truth", 2, dashed=True, key="truth"))
             legend.append(Swatch("True function", "truth", "dashed"))
         return Drawing(marks, tuple(legend), cached=True)
 

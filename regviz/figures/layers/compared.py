@@ -27,8 +27,13 @@ class ComparedCurves(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         marks, legend, few = [], [], len(state.document.compared) <= 6
         for index, row in enumerate(state.document.compared):
-            if row.inputs is None and (curve := results.value(Traced, index)) is not None:
-                colour, key = candidate_colour(state.document, index), f"row {index + 1}"
+            if (
+                row.inputs is None
+                and not state.document.is_current(row)
+                and (curve := results.value(Traced, index)) is not None
+            ):
+                colour, key = candidate_colour(index), f"row {index + 1}"
                 marks.append(Curve(*curve, colour, 1.75 if few else 1, alpha=1 if few else 0.45, key=key))
-                legend.append(Swatch(row.model.describe(), colour))
+            if row.inputs is None and results.value(Traced, index) is not None:
+                legend.append(Swatch(row.model.describe(), candidate_colour(index)))
         return Drawing(marks, tuple(legend) if few else ())  # the table is the key to more

@@ -36,7 +36,7 @@ class DescentCurve(Layer):
 
         marks: list[Mark]
         if reached := results.value(CurveAtStep):
-            step, marks = reached[0], [Curve(*reached[1], DESCENT_COLOUR, 3)]
+            step, marks = reached[0], [Curve(*reached[1], DESCENT_COLOUR, 3, key="descent")]
         elif mapped_at := results.value(ContoursAtStep):
             step, lines = mapped_at
             marks = [Contours(lines, "paper", 3.5, alpha=0.6), Contours(lines, DESCENT_COLOUR, 1.75, alpha=1)]

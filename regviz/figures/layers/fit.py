@@ -1,5 +1,7 @@
 """The fitted curve."""
 
+from regviz.figures.charts import fit_colour
+from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
 from regviz.figures.layers.groups import shows_levels
 from regviz.figures.marks import Curve
@@ -15,7 +17,7 @@ class FitCurve(Layer):
     watches = ("hovered_fold",)
 
     def applies(self, state: State) -> bool:
-        return state.document.hand is None and not shows_levels(state)
+        return state.shows_fit and state.document.hand is None and not shows_levels(state)
 
     def wants(self, state: State) -> list[Traced]:
         return [Traced(state.document.model, state.document.data, Transect.across(state.view))]
@@ -23,6 +25,8 @@ class FitCurve(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         if (curve := results.value(Traced)) is None:
             return NOTHING
-        if state.shown_fold is not None:
-            return Drawing([Curve(*curve, "faint", 1.5, key="curve")])
-        return Drawing([Curve(*curve, "accent", 3, key="curve")])
+        if state.shown_fold is None:
+            return Drawing([Curve(*curve, fit_colour(state.document), 3, key="fit")])
+        if state.document.partition.test_set is not None:  # the fold's own fit is this one
+            return NOTHING
+        return Drawing([Curve(*curve, "faint", 1.5, key="whole fit")], (Swatch("Fit to all points", "faint"),))

@@ -1,11 +1,13 @@
 """Cross-validation on the canvas: which fold each point is in, and the fits that leave one out."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.data.sample import Sample
+from regviz.figures.charts import fit_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
 from regviz.figures.layers.points import SPLIT_LEGEND, StillPoints, places, shaded, tested_dots
@@ -20,21 +22,12 @@ from regviz.scene.state import State
 MOST_CURVES = 200
 
 
-def fold_dots(x: Floats, y: Floats, labels: Ints, count: int, size: float) -> list[Dots]:
-    looks = np.where(labels < 0, -1, labels % FOLD_LOOKS)
-    marks = [Dots(x[looks < 0], y[looks < 0], "point", size, crowd=2)]
+def fold_dots(x: Floats, y: Floats, ids: Ints, labels: Ints, count: int, size: float) -> list[Dots]:
+    looks, crowd = np.where(labels < 0, -1, labels % FOLD_LOOKS), max(2, min(count, FOLD_LOOKS))
+    marks = [Dots(x[looks < 0], y[looks < 0], "point", size, crowd=2, ids=ids[looks < 0])]
     for look in range(min(count, FOLD_LOOKS)):
-        inside, shape = looks == look, fold_shape(look)
-        marks.append(
-            Dots(
-                x[inside],
-                y[inside],
-                fold_colour(look, count),
-                size + 1,
-                shape=shape,
-                crowd=max(2, min(count, FOLD_LOOKS)),
-            )
-        )
+        inside, colour, shape = looks == look, fold_colour(look, count), fold_shape(look)
+        marks.append(Dots(x[inside], y[inside], colour, size + 1, shape=shape, crowd=crowd, ids=ids[inside]))
     return marks
 
 
@@ -49,12 +42,13 @@ class FoldColours(StillPoints):
     def marks(self, state: State, data: Sample, still: slice | np.ndarray) -> list[Dots]:
         partition = state.document.partition
         labels, (x, y), size = partition.labels[: data.n][still], places(state, data, still), dot_size(data.n)
+        ids = data.ids[still]
         if partition.test_set is not None:
             return [
-                Dots(x[labels < 0], y[labels < 0], "point", size),
-                tested_dots(x[labels == 0], y[labels == 0], size),
+                Dots(x[labels < 0], y[labels < 0], "point", size, ids=ids[labels < 0]),
+                tested_dots(x[labels == 0], y[labels == 0], size, ids[labels == 0]),
             ]
-        return fold_dots(x, y, labels, partition.count, size)
+        return fold_dots(x, y, ids, labels, partition.count, size)
 
     def legend(self, state: State, data: Sample) -> tuple[Swatch, ...]:
         partition = state.document.partition
@@ -91,16 +85,19 @@ class ShownFold(Layer):
             rows = np.intersect1d(picture.held_out, some_in_view(query.data, state.view)[0])
             badges = Dots(*places(state, query.data, rows), colour, 2 * size + 3, shape=shape, hollow=count == 1)
             return Drawing([badges, shaded(state, query.data, rows)], (held_out,))
-        thick = len(x) <= 100
-        marks: list[Mark] = [
-            Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5),
-            Curve(*picture.curve, "accent", 3),
-        ]
-        legend = [Swatch("Training points", "point", "circle"), held_out]
-        legend += [Swatch(f"Fit without {name}", "accent"), Swatch("Held-out errors", "held")]
-        if len(x) <= 2000:
-            marks.append(Dots(x, y, "paper", size + 5))
-        marks.append(tested_dots(x, y, size) if count == 1 else Dots(x, y, colour, size * 1.4, shape=shape))
+        thick, ids, fitted = len(x) <= 100, query.data.ids[picture.held_out], fit_colour(state.document)
+        coloured = "fold-colours" in state.view.layers and count > 1
+        errors = Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5)
+        marks: list[Mark] = [replace(errors, key=f"errors {fold}"), Curve(*picture.curve, fitted, 3, key="fit")]
+        ring = size + (12 if coloured else 5) if thick else size
+        if len(x) <= 2000:  # a ring of paper lifts each out from among the points that were fitted
+            marks.append(Dots(x, y, "paper", ring + 2, ids=ids))
+        marks.append(tested_dots(x, y, ring, ids))
+        if coloured:
+            marks.append(Dots(x, y, colour, size, shape=shape, ids=ids))
+        legend = [Swatch("Fit to the rest" if count > 1 else "Fit to the training points", fitted)]
+        legend += [] if coloured else [SPLIT_LEGEND[0]]
+        legend += [SPLIT_LEGEND[1] if count == 1 else Swatch("Held out", "held", "ring"), Swatch("Errors", "held")]
         return Drawing(marks, tuple(legend))
 
 

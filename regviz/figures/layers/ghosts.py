@@ -1,5 +1,6 @@
 """Pinned curves, and where the fit has moved away from the newest."""
 
+from regviz.figures.charts import model_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
 from regviz.figures.looks import series
@@ -23,16 +24,23 @@ class Ghosts(Layer):
         marks, legend, pins = [], [], state.document.pins
         for index, pin in enumerate(pins):
             if (curve := results.value(Traced, index)) is not None:
-                colour = "muted" if index == len(pins) - 1 else series(index + 1)
+                colour = pin_colour(state.document, index)
                 marks.append(Curve(*curve, colour, 2, dashed=True, key=f"pin {index + 1}"))
                 legend.append(Swatch(_title(pin, state.document), colour, "dashed"))
         return Drawing(marks, tuple(legend))
 
 
+def pin_colour(document: Document, index: int) -> str:
+    """Its model's, unless the fit has that. Otherwise the newest is grey."""
+    model = document.pins[index].model
+    own = None if model == document.model else model_colour(document, model)
+    return own or ("muted" if index == len(document.pins) - 1 else series(index + 2))
+
+
 def _title(pin: Pin, document: Document) -> str:
     if pin.data is document.data or pin.model != document.model:
-        return f"Pinned: {pin.model.describe()}"
-    return f"Before, with {counted(pin.data.n, 'point')}"
+        return pin.model.describe() if pin.model != document.model else "Pinned"
+    return "Before" if pin.data.n == document.data.n else f"Before, with {counted(pin.data.n, 'point')}"
 
 
 class ChangedIntervals(Layer):

@@ -25,7 +25,7 @@ class HandCurve(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         if (fit := results.value(ByHand)) is None:
             return Drawing(note=results.refusal() or "") if results.refusal() else NOTHING
-        marks: list[Mark] = [Curve(*fit.curve, "guess", 3)]
+        marks: list[Mark] = [Curve(*fit.curve, "guess", 3, key="fit")]
         x, y = hand_grips(results.query(ByHand), fit)
         marks += [Dots(x, y, "paper", 17), Dots(x, y, "guess", 17, hollow=True), Dots(x, y, "guess", 8)]
         return Drawing(marks, (Swatch("Your fit", "guess"),))

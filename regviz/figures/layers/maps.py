@@ -86,7 +86,7 @@ class OtherContours(Layer):
         if document.generator is not None and "truth" in state.view.layers:
             yield document.generator, Swatch("True function", "truth")
         for index, pin in enumerate(document.pins):
-            yield Predictor(pin.model, pin.data), Swatch(f"Pinned: {pin.model.describe()}", series(index + 1))
+            yield Predictor(pin.model, pin.data), Swatch(f"Pinned: {pin.model.describe()}", series(index + 2))
         if trial is not None and state.shows_fit:
             with_point = Predictor(document.model, document.data, extra=row_at(state.view, trial))
             yield with_point, Swatch("With a point here", "guess")

@@ -70,12 +70,12 @@ class PlainPoints(StillPoints):
         (x, y), size, alpha = places(state, data, still), dot_size(data.n), 1 if data.n <= 400 else 0.7
         if _shows_future(state):
             apart = state.document.partition.labels[: data.n][still] > (state.shown_fold or 0)
-            others = Dots(x[apart], y[apart], "faint", size, alpha=0.5)
+            others = Dots(x[apart], y[apart], "faint", size, alpha=0.5, ids=data.ids[still][apart])
         elif state.shown_fold is None and (groups := colouring(data, state.view)):
             return _by_level(x, y, groups.codes[still], None if data.tested is None else data.tested[still], size)
         elif data.tested is not None:
             apart = data.tested[still]
-            others = tested_dots(x[apart], y[apart], size)
+            others = tested_dots(x[apart], y[apart], size, data.ids[still][apart])
         else:
             return [Dots(x, y, "point", size, alpha=alpha, ids=data.ids[still])]
         return [Dots(x[~apart], y[~apart], "point", size, alpha=alpha, ids=data.ids[still][~apart]), others]
@@ -115,9 +115,9 @@ def _shows_future(state: State) -> bool:
     return state.document.partition.forward and state.shown_fold is not None
 
 
-def tested_dots(x: Floats, y: Floats, size: float) -> Dots:
+def tested_dots(x: Floats, y: Floats, size: float, ids: Ints) -> Dots:
     """Hollow, since the fit does not rest on them."""
-    return Dots(x, y, "held", size, hollow=True)
+    return Dots(x, y, "held", size, hollow=True, ids=ids)
 
 
 def shaded(state: State, data: Sample, rows: np.ndarray, grown: float = 0) -> ShadedDots:
@@ -139,7 +139,7 @@ class MapPoints(PlainPoints):
         if data.tested is None:
             return [shaded(state, data, rows)]
         tested = rows[data.tested[rows]]  # each keeps the colour of its y, as a dot inside its ring
-        rings = tested_dots(*places(state, data, tested), dot_size(data.n) + 3)
+        rings = tested_dots(*places(state, data, tested), dot_size(data.n) + 3, data.ids[tested])
         return [shaded(state, data, rows[~data.tested[rows]]), shaded(state, data, tested, -5), rings]
 
     def legend(self, state: State, data: Sample) -> tuple[Swatch, ...]:

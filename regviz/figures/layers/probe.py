@@ -41,7 +41,7 @@ class Probe(Layer):
             grades = np.round(_SIZES * np.sqrt(np.abs(found.weights) / largest)) * np.sign(found.weights)  # by area
             for sign, colour, name in (
                 (1, "series1", "Weight in this prediction"),
-                (-1, "series4", "Negative weight"),
+                (-1, "series0", "Negative weight"),
             ):
                 for grade in range(1, _SIZES + 1):
                     if (chosen := grades == sign * grade).any():

@@ -27,7 +27,7 @@ class SketchedCurve(Layer):
 
     def wants(self, state: State) -> list[Query[Any]]:
         document, view, line = state.document, state.view, Transect.across(state.view)
-        if "fit" not in view.layers or not document.sketch.has_width:
+        if not state.shows_fit or not document.sketch.has_width:
             return []
         size = (view.x_range[1] - view.x_range[0], view.y_range[1] - view.y_range[0])
         against = SketchAgainstFit(document.model, document.data, document.sketch, line, size)
@@ -35,15 +35,14 @@ class SketchedCurve(Layer):
 
     def draw(self, state: State, results: Results) -> Drawing:
         sketch = state.document.sketch
-        marks: list[Mark] = [Curve(sketch.x, sketch.y, "guess", 3)]
+        marks: list[Mark] = [Curve(sketch.x, sketch.y, "guess", 3, key="sketch")]
         legend = [Swatch("Your sketch", "guess")]
         if state.pointer.sketching and len(sketch.x) <= _MOST_CORNERS:
             marks.append(Dots(sketch.x, sketch.y, "guess", 8, shape="square"))
         if (curve := results.value(Traced)) is not None and sketch.has_width and len(curve[0]):
             x = np.linspace(sketch.x[0], sketch.x[-1], 800)
             marks.insert(0, Band(x, sketch.at(x), np.interp(x, *curve), "guess", 0.2))
-            fit_colour = "accent" if state.shown_fold is None else "faint"  # the fold's own fit then has the accent
-            legend += [Swatch("The fit", fit_colour), Swatch("Where they differ", "guess", "area")]
+            legend.append(Swatch("Where they differ", "guess", "area"))
         gap = results.value(SketchAgainstFit)
         note = f"{math.floor(100 * gap.close_share)}% of your sketch is close to the fit." if gap else ""
         return Drawing(marks, tuple(legend), note)

@@ -17,5 +17,5 @@ class TrueFunction(Layer):
             return Drawing()
         line = Transect.across(state.view)
         x = line.positions()
-        curve = Curve(x, generator.truth(line.places(x)), "truth", 2, dashed=True)
+        curve = Curve(x, generator.truth(line.places(x)), "truth", 2, dashed=True, key="truth")
         return Drawing([curve], (Swatch("True function", "truth", "dashed"),))

@@ -21,7 +21,7 @@ from regviz.scene.state import State
 from regviz.validation.simulations import Decomposition
 
 WATCHES: tuple[str, ...] = ()
-_BIAS, _VARIANCE = "truth", "series4"
+_BIAS, _VARIANCE = "truth", "series0"
 
 
 def wants(state: State) -> list[Query[Any]]:

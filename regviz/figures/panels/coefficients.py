@@ -77,8 +77,8 @@ def _table(report: CoefficientReport, lit: int | None) -> Tabulation:
 
 def _summary(report: CoefficientReport) -> str:
     r2, rmse, freedom = (
-        text.number(report.r2),
-        text.number(report.rmse),
+        text.rounded(report.r2),
+        text.rounded(report.rmse),
         text.number(report.degrees_of_freedom, 3),
     )
     return f"R² {r2}  ·  RMSE {rmse}  ·  Effective df {freedom}"

@@ -15,6 +15,7 @@ from regviz.queries.slices import Transect
 from regviz.scene.document import Candidate, Document
 from regviz.scene.settings import ComparisonSettings
 from regviz.scene.state import State
+from regviz.scene.veils import BEST
 
 WATCHES: tuple[str, ...] = ()
 _EMPTY = "Keep models here to compare them on the same folds. “Classic 3” starts you off."
@@ -36,7 +37,7 @@ def picture(state: State, results: Results) -> Picture:
     )
     if standings is None or results.query(Compared).rows != rows:
         standings = [Standing()] * len(rows)
-    best = chosen(standings) if settings.choice == "shown" else None
+    best = chosen(standings) if BEST not in state.view.veils else None
     fewer = next((standing.n for standing in standings if 0 < standing.n < state.document.data.n), 0)
     remarks = (
         fewer and f"On the {text.counted(fewer, 'point')} with all these inputs.",
@@ -57,15 +58,25 @@ def _table(document: Document, standings: list[Standing], best: int | None) -> T
 
     def cell(index: int, column: int) -> str:
         standing = standings[index]
-        numbers = _shown(standing.train_mse), _shown(standing.cv_mse), _shown(standing.degrees_of_freedom, 3)
+        numbers = (
+            _shown(standing.train_mse),
+            _shown(standing.cv_mse),
+            _shown(standing.degrees_of_freedom).removesuffix(".00"),
+        )
         return (_ticked(_title(document, rows[index]), index == best), *numbers)[column]
+
+    def tip(index: int) -> str:
+        errors = (
+            f"Training MSE {text.score(standings[index].train_mse)}, held-out {text.score(standings[index].cv_mse)}"
+        )
+        return f"{row_title(document, rows[index])}. {errors}. {standings[index].note}"
 
     return Tabulation(
         ("Model", "Train", "CV" if document.partition.test_set is None else "Test", "df"),
         len(rows),
         cell,
-        colour=lambda index, column: (candidate_colour(document, index), "train", "held", None)[column],
-        tip=lambda index: f"{row_title(document, rows[index])}. {standings[index].note}",
+        colour=lambda index, column: (candidate_colour(index), "train", "held", None)[column],
+        tip=tip,
         marked=next((index for index, row in enumerate(rows) if document.is_current(row)), None),
         bold=best,
     )
@@ -76,7 +87,7 @@ def _cell(state: State, index: int, curve: Polyline | None, score: str) -> Chart
     marks: list[Mark] = [EVERYWHERE] if document.is_current(document.compared[index]) else []
     marks.append(small_points(document.data, view))
     if curve and document.compared[index].inputs is None:  # one with other inputs has no curve over these
-        marks.append(Curve(*curve, candidate_colour(document, index), 1.75))
+        marks.append(Curve(*curve, candidate_colour(index), 1.75))
     marks.append(Label(view.x_range[0], view.ranges[-1][1], score, "held", anchor=(0, 0), bold=True, backed=True))
     return Chart(miniature(view, _title(document, document.compared[index])), marks)
 
@@ -89,5 +100,5 @@ def _title(document: Document, candidate: Candidate) -> str:
     return ("* " if candidate.tuned else "") + row_title(document, candidate)
 
 
-def _shown(value: float, digits: int = 4) -> str:
-    return "–" if value != value else text.number(value, digits)
+def _shown(value: float) -> str:
+    return "–" if value != value else text.rounded(value)

@@ -18,6 +18,7 @@ from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.settings import ALONE, ComplexitySettings
 from regviz.scene.state import State
+from regviz.scene.veils import BEST
 
 WATCHES: tuple[str, ...] = ()
 
@@ -39,14 +40,14 @@ def picture(state: State, results: Results) -> Picture:
     if others := {name: f"and {model.param(name).label}" for name in names if name != varying[0]}:
         offers["up"] = Offer((*varying, ALONE)[1], {ALONE: "alone", **others})
     now = [value_in_force(model, results.value(InForce), name) for name in varying]
-    sweep, grid = results.value(Swept), results.value(SweptPair)
+    sweep, grid, picks = results.value(Swept), results.value(SweptPair), BEST not in state.view.veils
     if sweep is not None and (sweep.name,) == varying and type(results.query(Swept).model) is type(model):
         true_errors = results.value(TrueErrors)
         matching = true_errors is not None and true_errors[0] == sweep.values
-        chart = complexity_chart(sweep, model.param(sweep.name), true_errors if matching else None)
+        chart = complexity_chart(sweep, model.param(sweep.name), true_errors if matching else None, picks=picks)
         return Picture([replace(chart, marks=[*current_value(chart.figure.x, now[0]), *chart.marks])], offers=offers)
     if grid is not None and results.query(SweptPair).names == varying:
-        return Picture([_heat_map(grid, model, varying, now)], offers=offers)
+        return Picture([_heat_map(grid, model, varying, now, picks)], offers=offers)
     return saying(results.refusal(), offers)
 
 
@@ -65,7 +66,7 @@ def sweep_of(state: State) -> Swept | SweptPair | None:
     return Swept(model, document.data, document.partition, names[0]) if names else None
 
 
-def _heat_map(grid: ScoreGrid, model: Model, names: Sequence[str], now: Sequence[Any]) -> Chart:
+def _heat_map(grid: ScoreGrid, model: Model, names: Sequence[str], now: Sequence[Any], picks: bool) -> Chart:
     def axis(name: str, values: list[Any]) -> Axis:
         named = tuple((index, text.number(value, 2)) for index, value in enumerate(values))
         return Axis(-0.5, len(values) - 0.5, model.param(name).label, named=named, grid=False)
@@ -77,8 +78,8 @@ def _heat_map(grid: ScoreGrid, model: Model, names: Sequence[str], now: Sequence
         with np.errstate(all="ignore"):  # brightest at the best score, and darkest from ten times that
             ratios = np.log(np.maximum(grid.scores, 1e-300) / max(lowest, 1e-300))
             shares = 1 - np.sqrt(np.clip(ratios / max(min(np.nanmax(ratios), np.log(10)), 1e-12), 0, 1))
-        marks += [Heat(shares), Dots(best[1], best[0], "#000000", 11, shape="star")]
-        title = f"Held-out MSE: brighter is lower, down to {text.number(lowest)}"
+        marks += [Heat(shares), Dots(best[1], best[0], "#000000", 11, shape="star")] if picks else [Heat(shares)]
+        title = f"Held-out MSE: brighter is lower, down to {text.rounded(lowest)}"
     if all(isinstance(value, int | float) for value in now):
         x, y = (
             np.interp(value, side, range(len(side))) for value, side in zip(now, (grid.across, grid.up), strict=True)

@@ -12,6 +12,7 @@ from regviz.figures.charts import EVERYWHERE, HIDDEN_FIT, miniature, saying, sma
 from regviz.figures.figure import Chart, Figure, Multiples, Offer, Picture, Swatch, Tabulation
 from regviz.figures.looks import SERIES_COUNT, fold_colour, fold_shape
 from regviz.figures.marks import Boxes, Curve, Dots, Label, Mark, Rule
+from regviz.figures.veiled import UNKNOWN
 from regviz.queries.fits import Scored, Trained
 from regviz.queries.folds import FoldCurves, FoldTraining
 from regviz.queries.query import Query
@@ -19,6 +20,7 @@ from regviz.queries.results import Results
 from regviz.queries.slices import Transect
 from regviz.scene.settings import FoldSettings
 from regviz.scene.state import State
+from regviz.scene.veils import HELD
 from regviz.validation.scores import Validation, why_unscorable
 
 WATCHES: tuple[str, ...] = ("hovered_fold", "top_row")
@@ -47,7 +49,11 @@ def picture(state: State, results: Results) -> Picture:
     if score is None or reason:
         return saying(reason, {"mode": Offer(mode)})
     fold = fold if fold is not None and fold < len(score.fold_mse) else None
-    plain = Picture(caption=_summary(score, fold), offers={"mode": Offer(mode)}, stale=not results.fresh(Scored))
+    plain = Picture(
+        caption=_summary(score, fold, HELD in state.view.veils),
+        offers={"mode": Offer(mode)},
+        stale=not results.fresh(Scored),
+    )
     if mode == "table":
         return replace(plain, table=_table(results, score, state.view.fold))
     if mode == "plots":
@@ -68,7 +74,7 @@ def _plots(state: State, results: Results, score: Validation) -> Chart:
         marks: list[Mark] = [EVERYWHERE] if fold == state.shown_fold else []
         marks += [small_points(data, state.view, "faint"), Curve(*curve, "accent", 1.5)]
         marks.append(Dots(x[rows], data.y[rows], colour, 7 if data.n <= 200 else 3, shape=fold_shape(fold), crowd=12))
-        error = text.number(score.fold_mse[fold], 3) if fold < len(score.fold_mse) else ""
+        error = text.rounded(score.fold_mse[fold]) if fold < len(score.fold_mse) else ""
         cells.append(Chart(miniature(state.view, f"{fold + 1}: {error}"), marks))
     return Chart(marks=[Multiples(cells)])
 
@@ -79,23 +85,22 @@ def _table(results: Results, score: Validation, fold: int | None) -> Tabulation:
     sizes, trained_on = score.partition.sizes, score.partition.training_sizes
 
     def cell(index: int, column: int) -> str:
-        trained = text.number(training[index - folds.start]) if training is not None and index in folds else "…"
+        trained = text.rounded(training[index - folds.start]) if training is not None and index in folds else "…"
         counts = f"{trained_on[index]} / {sizes[index]}"
-        return (str(index + 1), counts, trained, text.number(score.fold_mse[index]))[column]
+        return (str(index + 1), counts, trained, text.rounded(score.fold_mse[index]))[column]
 
     headings = ("Fold", "Train / test", "Train MSE", "Test MSE")
     return Tabulation(headings, len(sizes), cell, colour=lambda _, at: (None, None, "train", "held")[at], marked=fold)
 
 
-def _summary(score: Validation, fold: int | None) -> str:
-    count = len(score.fold_mse)
+def _summary(score: Validation, fold: int | None, veiled: bool) -> str:
+    count, mean = len(score.fold_mse), UNKNOWN if veiled else text.rounded(score.mse)
     if count == 1:
-        return f"{text.counted(int(score.partition.sizes[0]), 'test point')}: {text.number(score.mse)}"
+        return f"{text.counted(int(score.partition.sizes[0]), 'test point')}: {mean}"
     if fold is None:
-        return f"Mean of {count:,} folds: {text.number(score.mse)}"
-    return (
-        f"Fold {fold + 1}: {text.number(score.fold_mse[fold], 3)} · mean so far {text.number(_mean_to(score, fold), 3)}"
-    )
+        return f"Mean of {count:,} folds: {mean}"
+    own = f"Fold {fold + 1}: {text.rounded(score.fold_mse[fold])}"
+    return own if veiled else f"{own} · mean so far {text.rounded(_mean_to(score, fold))}"
 
 
 def _mean_to(score: Validation, fold: int) -> float:
@@ -105,11 +110,12 @@ def _mean_to(score: Validation, fold: int) -> float:
 def _bars(score: Validation, train_mse: float, fold: int | None, building: bool) -> Chart:
     errors, count = score.fold_mse, len(score.fold_mse)
     up = Axis.covering(np.fmax.reduce(errors) * 1.12, train_mse, zero=True)
+    played = fold + 1 if building and fold is not None else count  # the rest have yet to have their turn
     marks: list[Mark] = []
     if count <= 2 * SERIES_COUNT:
-        for index, error in enumerate(errors.tolist()):
+        for index, error in enumerate(errors[:played].tolist()):
             colour, half = fold_colour(index, count), 0.36 if count > 1 else 0.15
-            alpha = 1 if fold in (None, index) else 0.12 if building and index > (fold or 0) else 0.45
+            alpha = 1 if fold in (None, index) else 0.45
             marks.append(
                 Boxes(index + 1 - half, 0, index + 1 + half, error, colour, alpha=alpha, key=f"fold {index + 1}")
             )
@@ -127,24 +133,23 @@ def _bars(score: Validation, train_mse: float, fold: int | None, building: bool)
                     )
                 )
     else:
-        played = count if fold is None or not building else fold + 1
-        marks += [_skyline(errors, 0, played, 0.75), _skyline(errors, played, count, 0.2)]
+        marks.append(_skyline(errors, played))
         if fold is not None:
             marks += [Rule(x=fold + 1, colour="ink"), Dots(fold + 1, errors[fold], "ink", 8)]
     mean = _mean_to(score, fold) if building and fold is not None else score.mse
     marks += [Rule(y=train_mse, colour="train", width=1.5, dashed=True), Rule(y=mean, colour="held", width=2)]
     legend = (
-        Swatch("Mean so far" if building else "Mean held-out MSE", "held"),
-        Swatch("Training MSE", "train", "dashed"),
+        Swatch("Mean so far" if building else "Mean held-out", "held"),
+        Swatch("Training", "train", "dashed"),
     )
     named = ((1.0, "Test set"),) if count == 1 else None
     return Chart(Figure(Axis(0.4, count + 0.6, whole=True, named=named, grid=False), up, legend), marks)
 
 
-def _skyline(errors: Floats, start: int, end: int, alpha: float) -> Boxes:
-    """Bars for a run of folds. Where several share a pixel, the tallest stands for them."""
+def _skyline(errors: Floats, end: int) -> Boxes:
+    """Bars for the first folds. Where several share a pixel, the tallest stands for them."""
     stride = -(-len(errors) // _MOST_BARS)
-    firsts = np.arange(start, end, stride)
+    firsts = np.arange(0, end, stride)
     heights = np.fmax.reduceat(errors[:end], firsts) if len(firsts) else firsts
     gap = 0.1 if len(errors) <= 80 else 0
-    return Boxes(firsts + 0.5 + gap, 0, np.minimum(firsts + stride, end) + 0.5 - gap, heights, "held", alpha=alpha)
+    return Boxes(firsts + 0.5 + gap, 0, np.minimum(firsts + stride, end) + 0.5 - gap, heights, "held", alpha=0.75)

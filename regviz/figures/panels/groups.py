@@ -30,7 +30,7 @@ def picture(state: State, results: Results) -> Picture:
     def cell(row: int, column: int) -> str:
         own = found[row]
         numbers = (*(_coefficient(own, term) for term in terms), own.cv_mse)
-        return (names[row], f"{own.n:,}", *("–" if n != n else text.number(n, 3) for n in numbers))[column]
+        return (names[row], f"{own.n:,}", *("–" if n != n else text.rounded(n) for n in numbers))[column]
 
     table = Tabulation(
         (groups.name, "n", *headings, "CV"),

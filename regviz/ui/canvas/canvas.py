@@ -7,8 +7,8 @@ from typing import Any
 import pyqtgraph as pg
 
 from regviz.figures.axis import Axis
+from regviz.figures.callouts import callout_marks
 from regviz.figures.canvas import canvas_figure, legend_of, note_of
-from regviz.figures.figure import Legend, Swatch
 from regviz.figures.layer import NOTHING, Layer
 from regviz.figures.layers import LAYERS
 from regviz.figures.places import shown
@@ -38,18 +38,18 @@ class Canvas(Plot, Presenter):
         self.view_box.sigRangeChanged.connect(self._follow_view_box)
         self._syncing = False
 
+        self._callouts: list[tuple[float, float, str]] = []
         self._notice = Notice(self)
         self.framed.connect(self._follow_frame)
 
         self.hosts = {layer.name: _Host(self, layer, store) for layer in LAYERS}
         self._gestures = Gestures(store, self, lambda name: self.hosts[name].results)
-        for name in (*self.hosts, "legend"):
+        for name in (*self.hosts, "call-outs"):
             self.draw(name, ())
         engine.add(self)
         for name in sorted(self.hosts, key=lambda name: name not in ("fit", "map")):  # the fit first
             engine.add(self.hosts[name])
-        engine.presented.connect(self._show_legend_and_note)
-        self._legend: tuple[tuple[Swatch, ...], bool] = ((), False)
+        engine.presented.connect(self._finish_frame)
 
     def is_shown(self) -> bool:
         return bool(self.isVisible())
@@ -60,22 +60,30 @@ class Canvas(Plot, Presenter):
             figure = replace(
                 figure, x=_opening(figure.x), y=_opening(figure.y), scale=figure.scale and _opening(figure.scale)
             )
-        self.set_figure(figure)
+        self.set_figure(replace(figure, legend=self.figure.legend))
 
     @property
     def note(self) -> str:
         return note_of((host.drawing for host in self.hosts.values()), self.fit_note)
 
-    def _show_legend_and_note(self) -> None:
-        legend = legend_of(host.drawing for host in self.hosts.values()), not self._store.view.shows_output
-        if legend != self._legend:
-            self._legend = legend
-            self.draw("legend", [Legend(*legend)] if legend[0] else [])
+    def _finish_frame(self) -> None:
+        state, drawings = self._store.state, [host.drawing for host in self.hosts.values()]
+        if self.isVisible():
+            figure = replace(self.figure, legend=legend_of(state, drawings))
+            self.set_figure(figure)
+            callouts = callout_marks(state, (mark for drawing in drawings for mark in drawing.marks))
+            if (shown_now := [(mark.x, mark.y, mark.text) for mark in callouts]) != self._callouts:
+                self._callouts = shown_now
+                self.draw("call-outs", callouts)
+            self.finish_drawing()
+        self._show_note()
+
+    def _show_note(self) -> None:
         self._notice.say(self.note or self.hint, self.frame, *shown(self._store.document.data, self._store.view))
 
     def _follow_frame(self) -> None:
         if self._notice.text():
-            self._show_legend_and_note()
+            self._show_note()
         self._syncing = True
         self.view_box.setGeometry(self.frame.rect)
         x, y = self.frame.x, self.frame.y
@@ -112,8 +120,9 @@ class _Host(Presenter):
     def present(self, state: State, results: Results) -> None:
         layer, self.results = self.layer, results
         drawn_from = layer.drawn_from(state, results) if (is_on := layer.is_on(state)) else None
-        if drawn_from is None or drawn_from != self._drawn_from:
-            self.drawing, self._drawn_from = layer.draw(state, results) if is_on else NOTHING, drawn_from
+        if drawn_from is None or (drawn_from, state.view.veils) != self._drawn_from:
+            self.drawing = layer.drawing(state, results) if is_on else NOTHING
+            self._drawn_from = drawn_from, state.view.veils
             self.canvas.draw(layer.name, self.drawing.marks, cached=self.drawing.cached)
         self._current = layer.is_current(results)
         if self._overdue:

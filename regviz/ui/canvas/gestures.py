@@ -1,6 +1,7 @@
 """Routes the mouse, fingers and keys on the canvas, so that gestures never collide."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from regviz.figures.axis import round_step, snapped
 from regviz.figures.places import settled, shown_aside, snap_step
 from regviz.queries.results import Results
+from regviz.ui.canvas.callouts import CalloutBox
 from regviz.ui.canvas.handles import PRESSES, point_at_centre
 from regviz.ui.canvas.table_menus import open_point_menu, open_title_menu, title_under
 from regviz.ui.canvas.tools import TOOLS, pan, point, sketch
@@ -27,6 +29,10 @@ class Gestures:
         plot.on_margin, plot.margin_hovered = self._press_title, self._hover_title
         plot.hovered.connect(self._hover)
 
+    @cached_property
+    def _callout(self) -> CalloutBox:
+        return CalloutBox(self._store, self._plot)
+
     def _press_title(self, touch: Touch) -> None:
         if (variable := title_under(self._store, self._plot, touch.pixel)) is not None:
             open_title_menu(self._store, self._plot, variable, touch.pixel)
@@ -40,6 +46,9 @@ class Gestures:
         tool = TOOLS[state.pointer.tool]
         if touch.button == Qt.MouseButton.MiddleButton:
             return pan.press(store, touch)
+        if tool.press is None:
+            self._callout.press(touch, self._row_under(touch, self._point_under(touch)))
+            return None
         if state.pointer.sketching:
             return None if touch.secondary else sketch.press(store, touch)
         for name, press in PRESSES.items():

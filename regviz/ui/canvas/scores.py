@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from regviz.figures import heading
@@ -24,6 +24,11 @@ class _Score(QLabel):
 
     It has no accessible name, which a screen reader would say in place of the score.
     """
+
+    pressed = Signal(str)  # its colour, which is also the name of its veil
+
+    def mousePressEvent(self, _: QMouseEvent) -> None:
+        self.pressed.emit(self.property("look"))
 
     def display(self, score: ScoreText, room: int) -> None:
         styled(self, score.colour).setToolTip(as_tooltip(score.tip))

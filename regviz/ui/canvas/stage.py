@@ -24,6 +24,8 @@ class Stage(QFrame):
         self._store, self._engine = store, engine
         self.welcoming = False  # show the hint to click until the first edit
         self.scores, self.mode_bar = Scores(engine), ModeBar(store)
+        for score in (self.scores.train, self.scores.held):
+            score.pressed.connect(lambda name: store.look(veils=store.view.veils.lifting(name)))
         engine.presented.connect(self._pass_notes)
         self.canvas = Canvas(store, engine)
         engine.add(self.scores)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from regviz.queries.results import Results
@@ -24,8 +24,10 @@ _NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redra
                 "copy-python", "exclude", "restore-", "find-")
 
 # By name. "|" is a separator, and ">" pushes the rest to the right.
-_TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "|", "show", "try", "|", "gallery", "examples",
-            "open", "|", "undo", "redo", ">", "back", "forward", "all-controls", "toggle-panels", "present")
+_TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "pen", "veil", "|", "show", "try", "|", "gallery",
+            "examples", "open", "|", "undo", "redo", ">", "back", "forward", "all-controls", "toggle-panels", "present")
+_DESK_ONLY = ("tool-spray", "tool-pan", "snap", "examples", "redo")  # a stage has one short column of icons
+_STAGE_ONLY = ("tool-callout",)
 # fmt: on
 _ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels", "all-controls", "menus")
 
@@ -42,6 +44,7 @@ class Bars(Presenter):
         for declared in menus:
             window.menuBar().addMenu(menu := self._menu(declared, window))
             self._all_menus.addMenu(menu)
+        self._claimants = [c for c in self._declared.values() if isinstance(c, Command) and c.claims_keys]
         self.toolbar = QToolBar("Tools", movable=False)
         self._placed: dict[str, QAction] = {}
         self._buttons: dict[str, QToolButton] = {}
@@ -49,6 +52,8 @@ class Bars(Presenter):
             self._add_to_toolbar(name)
         window.addToolBar(self.toolbar)
         store.changed.connect(self._follow_history)
+        self._on_stage = False
+        self._claimed: list[QKeySequence] = []
         self._history: object = None
         self._gesture: object = None
         self.restyle()
@@ -61,10 +66,15 @@ class Bars(Presenter):
 
     def show_menus(self) -> None:
         """Every menu in one, for when presenting hides the menu bar."""
-        self._all_menus.popup(self.toolbar.mapToGlobal(self.toolbar.rect().bottomLeft()))
+        self._all_menus.popup(self.toolbar.mapToGlobal(self.toolbar.rect().topRight()))
 
-    def restyle(self) -> None:
-        theme = theme_of(self._window)
+    def restyle(self, *, on_stage: bool = False) -> None:
+        """On a stage, height is scarcer than width, so the toolbar stands at the side."""
+        theme, area = theme_of(self._window), Qt.ToolBarArea
+        if on_stage != self._on_stage:
+            self._on_stage = on_stage
+            self._window.addToolBar(area.LeftToolBarArea if on_stage else area.TopToolBarArea, self.toolbar)
+            self._update_all()
         self.toolbar.setIconSize(QSize(theme.px(16), theme.px(16)))
         for name, made in self._buttons.items():
             picture = icon(self._declared[name].icon, theme)
@@ -127,6 +137,15 @@ class Bars(Presenter):
                     action.setText(title)
             elif command.enabled is not None:
                 self.actions[name].setEnabled(bool(command.enabled()))
+        self._share_keys()
+
+    def _share_keys(self) -> None:
+        claimed = [key for c in self._claimants if self.actions[c.name].isEnabled() for key in sequences(c.keys)]
+        if claimed != self._claimed:
+            self._claimed = claimed
+            for name, command in self._declared.items():
+                if isinstance(command, Command) and not command.claims_keys:
+                    self.actions[name].setShortcuts([key for key in sequences(command.keys) if key not in claimed])
 
     def _add_to_toolbar(self, name: str) -> None:
         if name == "|":
@@ -134,7 +153,7 @@ class Bars(Presenter):
             return
         if name == ">":
             spacer = QWidget()
-            spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
             self.toolbar.addWidget(spacer)
             return
         declared, action = self._declared[name], self.actions[name]
@@ -157,6 +176,7 @@ class Bars(Presenter):
         """Words beside the icons where there is room; the tools lose theirs first."""
         window = self._window
         offered = {name: not (test := self._declared[name].offered) or bool(test()) for name in self._placed}
+        offered |= dict.fromkeys(_DESK_ONLY if self._on_stage else _STAGE_ONLY, False)
         if self._fitted_for == (window.width(), offered):
             return
         self._fitted_for = (window.width(), offered)
@@ -164,7 +184,7 @@ class Bars(Presenter):
             action.setVisible(offered[name])
         style = Qt.ToolButtonStyle
         tools = (*_ICON_ONLY, "tool-", "snap", "open")
-        for bare in (_ICON_ONLY, tools, (*tools, "examples", "present"), ("",)):
+        for bare in (*(() if self._on_stage else (_ICON_ONLY, tools, (*tools, "examples", "present"))), ("",)):
             for name, made in self._buttons.items():
                 made.setToolButtonStyle(
                     style.ToolButtonIconOnly if name.startswith(bare) else style.ToolButtonTextBesideIcon

@@ -11,12 +11,13 @@ from regviz.ui.canvas.tools import TOOLS, point, select
 from regviz.ui.commands.showing import Showing
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
+from regviz.ui.projector.pen import Pen
 from regviz.ui.state.store import Store
 from regviz.ui.transfers import paths_and_text
 from regviz.ui.widgets.menus import Command, Menu
 
 
-def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing, canvas: QWidget) -> Menu:
+def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing, canvas: QWidget, pen: Pen) -> Menu:
     def paste() -> None:
         session.take(*paths_and_text(QGuiApplication.clipboard().mimeData()))
 
@@ -30,17 +31,18 @@ def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing,
     def choose_tool(name: str) -> None:
         if not store.state.staging.holds_mode:
             leave_mode(store)
+        pen.take_up(False)
         store.point(tool=name, sketching=None, what_if=False, trial=None)
         canvas.setFocus()
 
     def has_tool(name: str) -> bool:
-        return store.pointer.tool == name and not store.pointer.sketching
+        return store.pointer.tool == name and not (store.pointer.sketching or pen.drawing)
 
     # fmt: off
     return Menu("edit", "&Edit", (
-        Command("undo", "Undo", store.undo, "Ctrl+Z", icon="undo-2", tip="Undo the last change.",
-                enabled=lambda: store.history.undo_label,
-                live_title=lambda: _history_title("Undo", store.history.undo_label)),
+        Command("undo", "Undo", lambda: (pen if pen.drawing else store).undo(), "Ctrl+Z", icon="undo-2", tip="Undo the last change.",
+                enabled=lambda: pen.drawing or store.history.undo_label,
+                live_title=lambda: _history_title("Undo", "Stroke" if pen.drawing else store.history.undo_label)),
         Command("redo", "Redo", store.redo, "Ctrl+Shift+Z or Ctrl+Y", icon="redo-2",
                 tip="Make the undone change again.", enabled=lambda: store.history.redo_label,
                 live_title=lambda: _history_title("Redo", store.history.redo_label)),

@@ -19,6 +19,12 @@ def lessons_menu(store: Store, school: School) -> Menu:
         entries = (entry for entry in catalog().values() if entry.topic == name)
         return [Command(f"lesson-{e.slug}", e.title, partial(start, e.slug), tip=e.summary) for e in entries]
 
+    def playlists() -> list[Item]:
+        from regviz.lessons.playlists import built_in_playlists
+
+        found = built_in_playlists().items()
+        return [Command(f"playlist-{slug}", p.title, partial(start, slug), tip=p.summary) for slug, p in found]
+
     def in_lesson() -> bool:
         return store.state.staging.in_lesson
 
@@ -30,6 +36,7 @@ def lessons_menu(store: Store, school: School) -> Menu:
         Command("gallery", "Lessons", lambda: school.gallery.present(), "Ctrl+L", icon="graduation-cap",
                 tip="Guided lessons, with questions that check themselves.", live_title=lambda: "&Gallery…"),
         None,
+        Menu("playlists", "Pla&ylists", playlists),
         *(Menu(f"topic-{name}", title, partial(topic, name)) for name, title in TOPICS.items()),
         None,
         pressing("step-next", "&Next step", "NEXT"),
@@ -39,6 +46,8 @@ def lessons_menu(store: Store, school: School) -> Menu:
         pressing("step-hint", "&Hint", "HINT"),
         pressing("step-answer", "Show the &answer", "ANSWER"),
         pressing("step-restart", "&Restart the step", "RESTART"),
+        Command("lesson-afresh", "Start the lesson a&fresh", lambda: school.classroom.start_afresh(), enabled=in_lesson,
+                tip="Forget your answers to this lesson."),
         Command("leave-lesson", "&Leave the lesson", lambda: school.classroom.leave(), KEYS["LEAVE"],
                 enabled=in_lesson),
         None,

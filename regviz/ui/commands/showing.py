@@ -1,7 +1,7 @@
 """Bringing panels up, in presenter mode too, which otherwise hides them."""
 
 from regviz.ui.panels.panel import Panel
-from regviz.ui.projector import Projector
+from regviz.ui.projector.projector import Projector
 from regviz.ui.state.store import Store
 from regviz.ui.workspace import Workspace
 

@@ -1,6 +1,6 @@
 """The View menu."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 
 from regviz.figures.layers import LAYERS
@@ -8,11 +8,10 @@ from regviz.scene.panels import PANELS, WORKSPACES
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.appearance import CHOICES, Appearance
 from regviz.ui.commands.showing import Showing
-from regviz.ui.lessons.school import School
-from regviz.ui.projector import Projector
+from regviz.ui.projector.projector import Projector
 from regviz.ui.sidebar import Sidebar
 from regviz.ui.state.store import Store
-from regviz.ui.widgets.menus import Command, Menu
+from regviz.ui.widgets.menus import Command, Item, Menu
 
 
 def view_menu(
@@ -21,8 +20,7 @@ def view_menu(
     projector: Projector,
     panels: Showing,
     sidebar: Sidebar,
-    school: School,
-    show_menus: Callable[[], None],
+    stage: Sequence[Item],
 ) -> Menu:
     def has_layer(name: str) -> bool:
         return name in store.view.layers
@@ -32,15 +30,6 @@ def view_menu(
 
     def has_theme(name: str) -> bool:
         return appearance.choice == name
-
-    def presenting() -> bool:
-        return projector.active
-
-    def click(direction: int) -> None:
-        if store.state.staging.in_lesson:
-            school.press("FORWARD" if direction > 0 else "BACK")
-        else:
-            projector.click(direction)
 
     # fmt: off
     show = Menu("show", "&Show", [
@@ -72,15 +61,10 @@ def view_menu(
         Command("text-larger", "&Larger text", lambda: appearance.resize_text(1), "Ctrl++ or Ctrl+="),
         Command("text-smaller", "S&maller text", lambda: appearance.resize_text(-1), "Ctrl+-"),
         Command("text-usual", "&Usual text size", lambda: appearance.resize_text(None), "Ctrl+0"),
+        Command("motion", "Moti&on", appearance.toggle_motion, checked=lambda: appearance.moves,
+                tip="Curves and points move to their new places when the app takes a step."),
         None,
-        Command("present", "Present", projector.toggle, "F5", icon="presentation",
-                tip="Full screen, with large type, for a projector.", checked=presenting),
-        Command("forward", "Next fold, reveal or step", lambda: click(1), "PgDown", icon="chevron-right",
-                tip="The reveal or the next fold; in a lesson, the answer and then the next step.", offered=presenting),
-        Command("back", "Previous fold or step", lambda: click(-1), "PgUp", icon="chevron-left",
-                tip="The fold before; in a lesson, the step before.", offered=presenting),
-        Command("menus", "All the menus", show_menus, "F10", icon="menu",
-                tip="All the menus, while the menu bar is hidden.", offered=presenting),
+        *stage,
         Command("escape", "Cancel, or leave the mode", projector.escape, "Esc"),
     ))
     # fmt: on

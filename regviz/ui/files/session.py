@@ -51,7 +51,7 @@ class _Loan:
 class Session(QObject):
     retitled = Signal()
     closed = Signal()
-    taken_back = Signal()
+    taking_back = Signal()  # while the lesson is still on screen
 
     def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
         super().__init__(window)
@@ -120,9 +120,9 @@ class Session(QObject):
         """End the lesson, if there is one, and bring the work back with its undo history."""
         if (loan := self._loan) is not None:
             self._store.settle()
+            self.taking_back.emit()
             self._loan, self._store.history, self._store.filing = None, loan.history, loan.filing
             self._store.become(State(loan.scene.document, loan.scene.view, loan.pointer))
-            self.taken_back.emit()
             self.retitled.emit()
 
     def may_discard(self) -> bool:

@@ -1,17 +1,19 @@
-"""Where an answer is typed, ticked or sorted."""
+"""Where an answer is typed, ticked or sorted, and marked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QLabel, QLineEdit, QRadioButton, QWidget
 
+from regviz.lessons import markup
+from regviz.lessons.card import RIGHT, WRONG
 from regviz.lessons.checks import Response
 from regviz.lessons.schema import Choose, GiveNumber, Question, Sort
-from regviz.lessons.values import written
 from regviz.ui.theme import GAP, TIGHT
 from regviz.ui.widgets.controls import Picker, button, column, described, label, row, styled
+from regviz.ui.widgets.prose import Prose
 
 
 class AnswerForm(QWidget):
@@ -21,50 +23,69 @@ class AnswerForm(QWidget):
     def response(self) -> Response:
         raise NotImplementedError
 
-    def show_answer(self) -> None:
+    def fill_in(self, response: Response) -> None:
+        raise NotImplementedError
+
+    def mark(self, verdict: bool | None, *, answered: bool) -> None:
+        """Until it is answered, a mark must not tell which part is right."""
         raise NotImplementedError
 
 
-def form_for(question: Question | None, check: Callable[[], None], see: Callable[[str], None]) -> AnswerForm | None:
+def form_for(
+    question: Question | None, check: Callable[[], None], see: Callable[[str], None], pictures: Mapping[str, bytes]
+) -> AnswerForm | None:
     """None for the questions that are answered in the scene."""
+    form: AnswerForm
     match question:
         case GiveNumber():
-            return NumberAnswer(check)
+            form = NumberAnswer(check)
         case Choose():
-            return ChoiceForm(question, see)
+            form = ChoiceForm(question, see)
         case Sort():
-            return SortForm(question)
-    return None
+            form = SortForm(question)
+        case _:
+            return None
+    for words in form.findChildren(Prose):
+        words.pictures = pictures
+    return form
+
+
+def _show_mark(line: QLabel, right: bool | None) -> None:
+    styled(line, "tick" if right else "cross").setText("" if right is None else RIGHT if right else WRONG)
+    line.setFixedWidth(line.fontMetrics().horizontalAdvance(RIGHT) + TIGHT)
 
 
 class NumberAnswer(AnswerForm):
     def __init__(self, check: Callable[[], None]) -> None:
         super().__init__()
-        self.box = described(QLineEdit(), "Your answer", "A number such as 0.75, or a fraction such as 3/4.")
+        self.box = described(QLineEdit(maxLength=100), "Your answer", "A number such as 0.75, 3/4 or 75%.")
         self.box.setPlaceholderText("Your answer")
         self.box.setAcceptDrops(False)
         self.box.textEdited.connect(self.edited)
         self.box.returnPressed.connect(check)
-        self.setLayout(row(self.box))
+        self.sign = label()
+        self.setLayout(row(self.box, self.sign))
 
     @property
     def response(self) -> str:
         return self.box.text()
 
-    def show_answer(self) -> None:
-        self.box.setReadOnly(True)
-        self.box.clearFocus()
+    def fill_in(self, response: Response) -> None:
+        self.box.setText(response if isinstance(response, str) else "")
 
-    def show_number(self, number: float | None) -> None:
-        self.box.setText("" if number is None else written(number))
+    def mark(self, verdict: bool | None, *, answered: bool) -> None:
+        styled(self.box, "wrong" if verdict is False else "").setReadOnly(answered)
+        _show_mark(self.sign, verdict)
+        self.setVisible(not answered or bool(self.response.strip()))
+        if answered:
+            self.box.clearFocus()
 
 
-class _Caption(QLabel):
+class _Caption(Prose):
     """An option's words, which wrap as a button's own cannot. Pressing them presses the button."""
 
     def __init__(self, words: str, box: QAbstractButton) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        styled(self, "lesson").setText(words)
+        super().__init__(words, "lesson")
         self._box = box
 
     def mousePressEvent(self, _: QMouseEvent) -> None:
@@ -76,33 +97,47 @@ class ChoiceForm(AnswerForm):
         super().__init__()
         self._question = question
         self.boxes: list[QAbstractButton] = []
+        self.signs: list[QLabel] = []
         self.links: list[QWidget] = []
-        lines = column(gap=GAP if question.several else TIGHT)
+        lines = column(gap=TIGHT)
         self.setLayout(lines)
         for option in question.options:
-            box = described(QCheckBox() if question.several else QRadioButton(), option.text)
+            box = described(QCheckBox() if question.several else QRadioButton(), markup.plain(option.text))
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box.setProperty("on_stage", True)
             box.toggled.connect(self.edited)
             self.boxes.append(box)
-            line = row(box, _Caption(option.text, box), gap=0)
-            line.setAlignment(box, Qt.AlignmentFlag.AlignTop)
-            line.setStretch(1, 1)
+            self.signs.append(sign := label())
+            line = row(box, sign, _Caption(option.text, box), gap=0)
+            for lead in (box, sign):
+                line.setAlignment(lead, Qt.AlignmentFlag.AlignTop)
+            line.setStretch(2, 1)
             lines.addLayout(line)
             if option.see:
                 self.links.append(link := button("Why?", f"Go to “{option.see}”.", partial(see, option.see)))
                 line.addWidget(link, 0, Qt.AlignmentFlag.AlignTop)
-                link.hide()
 
     @property
     def response(self) -> tuple[bool, ...]:
         return tuple(box.isChecked() for box in self.boxes)
 
-    def show_answer(self) -> None:
-        for box, option in zip(self.boxes, self._question.options, strict=True):
-            box.setChecked(option.correct)
-            box.setEnabled(False)
+    def fill_in(self, response: Response) -> None:
+        for box, ticked in zip(self.boxes, response, strict=False):
+            with QSignalBlocker(box):
+                box.setChecked(ticked is True)
+
+    def mark(self, verdict: bool | None, *, answered: bool) -> None:
+        for box, sign, option in zip(self.boxes, self.signs, self._question.options, strict=True):
+            mistaken = box.isChecked() and not option.correct and (answered or not self._question.several)
+            right = True if answered and option.correct else False if mistaken and verdict is False else None
+            _show_mark(sign, right)
+            sign.setVisible(answered or right is not None)
+            box.setEnabled(not answered)
+            box.setVisible(not answered)
+            if answered:  # in the box's place, so that the words stay put
+                sign.setFixedWidth(box.sizeHint().width())
         for link in self.links:
-            link.show()
+            link.setVisible(answered)
 
 
 class SortForm(AnswerForm):
@@ -110,21 +145,36 @@ class SortForm(AnswerForm):
         super().__init__()
         self._question = question
         self.pickers: list[Picker] = []
+        self.answers: list[QLabel] = []
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(GAP)
+        grid.setHorizontalSpacing(GAP)
+        grid.setVerticalSpacing(TIGHT)
         grid.setColumnStretch(0, 1)
         for index, example in enumerate(question.examples):
             options = {"": "Choose…", **{group: group for group in question.groups}}
-            self.pickers.append(picker := Picker(example.text, "The group that this example belongs to.", options))
+            picker = Picker(markup.plain(example.text), "The group that this example belongs to.", options)
+            picker.setProperty("on_stage", True)
             picker.picked.connect(self.edited)
-            grid.addWidget(label(example.text, "example", wrap=True), index, 0)
-            grid.addWidget(picker, index, 1)
+            self.pickers.append(picker)
+            self.answers.append(label())
+            grid.addWidget(Prose(example.text, "example"), index, 0, Qt.AlignmentFlag.AlignVCenter)
+            grid.addLayout(row(picker, self.answers[-1]), index, 1)
 
     @property
     def response(self) -> tuple[str, ...]:
         return tuple(picker.currentData() for picker in self.pickers)
 
-    def show_answer(self) -> None:
-        for picker, example in zip(self.pickers, self._question.examples, strict=True):
-            picker.offer({example.group: example.group})
+    def fill_in(self, response: Response) -> None:
+        for picker, group in zip(self.pickers, response, strict=False):
+            picker.select(group if group in self._question.groups else "")  # type: ignore[arg-type]
+
+    def mark(self, verdict: bool | None, *, answered: bool) -> None:
+        examples = self._question.examples
+        mistakes = [verdict is False and given != e.group for given, e in zip(self.response, examples, strict=True)]
+        for index, (picker, answer) in enumerate(zip(self.pickers, self.answers, strict=True)):
+            first = mistakes[index] and not any(mistakes[:index])  # the one that the feedback names
+            styled(picker, "wrong" if first else "").setVisible(not answered)
+            lead = f"{WRONG} " if mistakes[index] else f"{RIGHT} " if verdict is not None else ""
+            styled(answer, "cross" if mistakes[index] else "tick").setText(lead + examples[index].group)
+            answer.setVisible(answered)

@@ -1,5 +1,6 @@
 """A lesson's card: the way through its steps, the step's text, and its task."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -7,12 +8,12 @@ from PySide6.QtCore import QEvent, QSize, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QSizePolicy, QWidget
 
 from regviz.lessons import card
-from regviz.lessons.catalog import LessonEntry
+from regviz.lessons.card import CardWords
 from regviz.lessons.checks import Response
 from regviz.lessons.lesson import Lesson
 from regviz.lessons.player import Key, LessonPlayer
-from regviz.lessons.values import unfilled
-from regviz.queries.query import Query
+from regviz.lessons.values import Filled, unfilled
+from regviz.queries.query import Ask, Query
 from regviz.queries.results import Results
 from regviz.scene.state import State
 from regviz.ui.lessons.keys import KEYS
@@ -34,6 +35,18 @@ from regviz.ui.widgets.controls import (
     scrolling,
 )
 from regviz.ui.widgets.keys import with_keys
+from regviz.ui.widgets.prose import Formulas, Prose
+
+
+@dataclass(frozen=True)
+class FilledMaths(Query[object]):
+    """Formulas that quote values, which can be typeset only once those are known."""
+
+    batch = True
+    filled: Filled
+
+    def run(self, ask: Ask) -> object:
+        return ask(Formulas((ask(self.filled),)))
 
 
 class LessonCard(QFrame, Presenter):
@@ -41,6 +54,7 @@ class LessonCard(QFrame, Presenter):
     solved = Signal(object)  # an attempt that the engine has found right
     linked = Signal(str)  # the title of a step
     left = Signal()
+    worded = Signal()
     watches = ("before",)
 
     def __init__(self, store: Store, engine: Engine) -> None:
@@ -56,14 +70,15 @@ class LessonCard(QFrame, Presenter):
         )
         self._place = label(look="muted")
         self._next = button("Next", "", lambda: press(Key.NEXT))
-        restart = IconButton(
+        restart = self._restart = IconButton(
             "rotate-ccw", "Restart", lambda: press(Key.RESTART), with_keys("Set this step up afresh.", KEYS["RESTART"])
         )
         leave = IconButton(
             "x", "Leave the lesson", self.left.emit, with_keys("Leave, and get your own work back.", KEYS["LEAVE"])
         )
         self._lesson, self.title = LiveText("heading"), label(look="title", wrap=True)
-        self.words = label(look="lesson", wrap=True)
+        self.words, self._caption = Prose(look="lesson"), LiveText("heading")
+        self.said = CardWords("", "", "")
         self.task = Task(store, press, self.linked.emit)
         self.task.edited.connect(lambda: engine.invalidate(self))
         named = {"back": self._back, "next": self._next, "restart": restart, "leave": leave, "text": self.words}
@@ -73,8 +88,10 @@ class LessonCard(QFrame, Presenter):
         self._page = holder(column(column(self._lesson, self.title, gap=0), self.words, self.task, None))
         self.scroller = scrolling(self._page)
         self.scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._bar = row(self._back, self._place, self._next, None, restart, leave, gap=TIGHT)
-        self._bar.insertSpacing(2, TIGHT)
+        self._bar = row(self._caption, self._back, self._place, self._next, None, restart, leave, gap=TIGHT)
+        self._bar.insertSpacing(3, TIGHT)
+        self._bar.setStretch(0, 1)
+        self._caption.hide()
         self._layout = column(self._bar, self.scroller, gap=TIGHT)
         self._layout.setStretch(1, 1)
         self._layout.setContentsMargins(PAD, GAP, PAD, GAP)
@@ -88,45 +105,70 @@ class LessonCard(QFrame, Presenter):
     def is_shown(self) -> bool:
         return self.isVisible()
 
-    def pose(self, player: LessonPlayer, next_lesson: LessonEntry | None) -> None:
+    def set_on_stage(self, on_stage: bool) -> None:
+        """There the clicker and the toolbar go back and forth, and the lesson's name takes the buttons' place."""
+        self._caption.setVisible(on_stage)
+        for widget in (self._lesson, self._back, self._next):
+            widget.setVisible(not on_stage)
+
+    def pose(self, player: LessonPlayer, next_lesson: str | None) -> None:
         """Set the card up for a step that has just been opened."""
-        step, count = player.step, len(player.lesson.steps)
-        self._lesson.setText(player.lesson.title.upper())
-        self.title.setText(step.title)
-        self._place.setText(f"{player.index + 1} of {count}")
-        self._back.setEnabled(player.index > 0)
-        if player.index + 1 < count:
-            caption, tip = "Next", "The next step"
+        lesson = player.lesson
+        for line in (self._lesson, self._caption):
+            line.setText(lesson.title.upper())
+        self._place.setText(
+            "The end" if player.at_summary else f"{lesson.number_of(player.index)} of {len(lesson.starts)}"
+        )
+        if not player.at_summary:
+            caption, tip = "Next", "The next line or step"
         elif next_lesson is not None:
-            caption, tip = "Next lesson", next_lesson.title
+            caption, tip = "Next lesson", next_lesson
         else:
             caption, tip = "Finish", "Leave, and get your own work back"
         described(self._next, caption, with_keys(f"{tip}.", KEYS["NEXT"])).setText(caption)
-        say(self.words, unfilled(step.text))
-        self.task.pose(step.question)
+        afresh = "Forget your answers, and start the lesson again." if player.at_summary else "Set this step up afresh."
+        described(self._restart, "Restart", with_keys(afresh, KEYS["RESTART"]))
+        self.words.pictures = lesson.pictures
+        self.task.pose(player)
         self.scroller.verticalScrollBar().setValue(0)
         self.follow(player)
 
     def follow(self, player: LessonPlayer) -> None:
         self._player = player
-        if player.answered_on is not None and self.task.form is not None:
-            self.task.form.show_answer()
         self._engine.invalidate(self)
 
     def wants(self, state: State) -> list[Query[Any]]:
-        return card.wants(self._player, state, self.response)
+        """Maths is typeset two steps ahead."""
+        player, wanted = self._player, card.wants(self._player, state, self.response)
+        steps = (*player.lesson.leading_to(player.index - player.at_summary), *player.lesson.steps[player.index :][:3])
+        passages = (*(words for step in steps for words in step.all_words), player.lesson.recap)
+        maths = [Formulas((unfilled(words),)) for words in dict.fromkeys(passages) if "$" in words]
+        return [
+            *wanted,
+            *maths,
+            *(FilledMaths(fill) for fill in wanted if isinstance(fill, Filled) and "$" in fill.passage),
+        ]
 
     def present(self, state: State, results: Results) -> None:
-        player, had_feedback = self._player, self.task.feedback.text()
-        words = card.card_words(player, state, results, self.response)
-        self.task.display(words, is_open=player.is_open, dragging=state.pointer.before is not None)
-        self._set_roomy(not card.shares_column(state) and self.window().height() >= theme_of(self).px(560))
+        player, before = self._player, self.said
+        words = self.said = card.card_words(player, state, results, self.response)
+        self._set_roomy(not card.shares_column(state) and self.window().height() >= theme_of(self).px(500))
+        self.title.setText(words.title)
         say(self.words, words.text)
+        self.words.setEnabled(not words.outdated)
+        self.task.display(words, player, dragging=state.pointer.before is not None)
+        for passage in self.findChildren(Prose):
+            passage.refresh()
         self._next.setDefault(not player.is_open)
-        if self.task.feedback.text() not in ("", had_feedback):
-            QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.task.feedback, 0, 0))
+        if (words.text, words.feedback) != (before.text, before.feedback) and words.title == before.title:
+            QTimer.singleShot(0, self, self._show_newest)
         if words.solved is not None:
             self.solved.emit(words.solved)
+        self.worded.emit()
+
+    def _show_newest(self) -> None:
+        newest = next((part for part in (self.task.feedback, self.task, self.words) if part.isVisible()), self.title)
+        self.scroller.ensureVisible(0, newest.mapTo(self._page, newest.rect().bottomLeft()).y(), 0, 0)
 
     def _set_roomy(self, roomy: bool) -> None:
         """With the column to itself, the card's type is larger."""
@@ -142,7 +184,9 @@ class LessonCard(QFrame, Presenter):
         width = self.contentsRect().width() - margins.left() - margins.right()
         width -= self.scroller.verticalScrollBar().sizeHint().width()  # or the bar, once there, would need itself
         frame = margins.top() + margins.bottom() + self._bar.sizeHint().height() + TIGHT + 4
-        return QSize(self.width(), frame + self._page.heightForWidth(width))
+        # Room for the lines and the answer to come, so that the panel below stays put.
+        to_come = self.words.height_of(self.said.whole_text, width) - self.words.heightForWidth(width)
+        return QSize(self.width(), frame + self._page.heightForWidth(width) + to_come + self.task.height_to_come(width))
 
     def eventFilter(self, _: object, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):

@@ -1,25 +1,48 @@
-"""Playing a lesson in the window, with the user's own work set aside. The player decides; this carries it out."""
+"""Playing lessons in the window, with the user's own work set aside. The player decides; this carries it out."""
+
+from dataclasses import replace
+from functools import cached_property
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
-from regviz.lessons import catalog
 from regviz.lessons.checks import Judged
 from regviz.lessons.lesson import Lesson, Step
 from regviz.lessons.player import Key, LessonPlayer, Outcome, Turn
+from regviz.lessons.playlists import Playlist, from_slug
+from regviz.scene.glide import glide
+from regviz.scene.state import State
 from regviz.ui.files.session import Session
 from regviz.ui.lessons.card import LessonCard
+from regviz.ui.lessons.notes import SpeakerNotes
+from regviz.ui.lessons.register import Register
+from regviz.ui.projector.projector import Projector
+from regviz.ui.state.clock import Clock, Reel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.workspace import Workspace
 
 
 class Classroom(QObject):
-    def __init__(self, store: Store, engine: Engine, session: Session, workspace: Workspace, canvas: QWidget) -> None:
+    def __init__(
+        self,
+        store: Store,
+        engine: Engine,
+        session: Session,
+        workspace: Workspace,
+        canvas: QWidget,
+        projector: Projector,
+        clock: Clock,
+    ) -> None:
         super().__init__(workspace)
         self._store, self._session, self._workspace, self._canvas = store, session, workspace, canvas
+        self._engine, self._projector, self._clock = engine, projector, clock
+        self.playlist, self.place = Playlist("", ()), 0
         self.player = LessonPlayer(Lesson("", ()))
-        self.next_lesson: catalog.LessonEntry | None = None
+        self._played: dict[int, LessonPlayer] = {}  # the playlist's other lessons, as they were left
+        self._gliding: Reel | None = None
+        self.register = Register(self._work, self)
+        self.register.failed.connect(store.told)
         self.card = LessonCard(store, engine)
         self.card.setParent(workspace)
         self.card.hide()
@@ -28,7 +51,12 @@ class Classroom(QObject):
         self.card.left.connect(self.leave)
         self.card.linked.connect(self._see)
         self.card.solved.connect(self._accept, Qt.ConnectionType.QueuedConnection)  # once the frame is made
-        session.taken_back.connect(lambda: workspace.set_lead(None))
+        self.card.task.edited.connect(self.register.note_change)
+        self.card.worded.connect(self._brief_speaker)
+        store.changed.connect(self._note_change)
+        session.taking_back.connect(self._put_away)
+        session.closed.connect(self.register.flush)
+        projector.toggled.connect(self._follow_projector)
 
     @property
     def lesson(self) -> Lesson:
@@ -42,47 +70,153 @@ class Classroom(QObject):
     def step(self) -> Step:
         return self.player.step
 
-    def open_built_in(self, slug: str) -> None:
-        self.start(catalog.built_in(slug), catalog.following(slug))
+    @property
+    def next_title(self) -> str | None:
+        """Of the lesson after this one."""
+        return self.playlist.title_of(self.place + 1) if self.place + 1 < len(self.playlist.items) else None
 
-    def start(self, lesson: Lesson, next_lesson: catalog.LessonEntry | None = None, index: int = 0) -> None:
-        self._session.lend(lesson.title)
-        self.next_lesson = next_lesson
-        self._workspace.set_lead(self.card)
-        self._take(LessonPlayer(lesson, next_lesson is not None).opened(index))
+    @cached_property
+    def notes(self) -> SpeakerNotes:
+        return SpeakerNotes(self._canvas.window(), self.press)
+
+    def open_built_in(self, slug: str) -> None:
+        """A lesson or a playlist."""
+        self.play(*from_slug(slug))
+
+    def try_out(self, lesson: Lesson, index: int = 0) -> None:
+        """With nothing read from the student's progress, and nothing added to it."""
+        self.play(Playlist("", (lesson,)), recorded=False)
+        if index:
+            self.go(index)
+
+    def play(self, playlist: Playlist, place: int = 0, *, recorded: bool = True) -> None:
+        lesson = playlist.lesson(place)
+        self._put_away()
+        self.playlist, self.place, self._played = playlist, place, {}
+        self.register.begin(recorded=recorded, for_class=self._projector.active)
+        self._enter(LessonPlayer(lesson, self.register.open(lesson)).opened(0))
+        self._follow_projector(self._projector.active)
 
     def go(self, index: int) -> None:
-        self._take(self.player.opened(index))
+        self._settle()
+        self._take(self.player.leaving(self._store.state, self.card.response).opened(index))
 
     def press(self, key: Key) -> None:
-        self._store.settle()
-        self._take(self.player.pressed(key, self._store.state, self.card.response))
+        """It never waits for a picture that is still on its way."""
+        self._settle()
+        turn = self.player.pressed(key, self._store.state, self.card.response)
+        if key is Key.RESTART:
+            self.register.forget(range(len(self.lesson.steps)) if self.player.at_summary else [self.index])
+        if turn.outcome is Outcome.PAST_THE_END and self.next_title is None and key is Key.NEXT:
+            self.leave()
+        elif turn.outcome in (Outcome.PAST_THE_END, Outcome.BEFORE_THE_START):
+            self._change_lesson(1 if turn.outcome is Outcome.PAST_THE_END else -1)
+        else:
+            self._take(turn)
+
+    def start_afresh(self) -> None:
+        """Forget the answers to this lesson."""
+        self._settle()
+        self.register.forget(range(len(self.lesson.steps)))
+        self._take(LessonPlayer(self.lesson).opened(0))
 
     def leave(self) -> None:
         self._session.take_back()
+
+    def _settle(self) -> None:
+        self._store.settle()
+        (self._clock.finish if self._clock.reel is self._gliding else self._clock.pause)()
+
+    def _work(self) -> LessonPlayer | None:
+        state = self._store.state
+        return self.player.leaving(state, self.card.response) if state.staging.in_lesson else None
+
+    def _note_change(self) -> None:
+        if self._store.state.staging.in_lesson:
+            self.register.note_change()
+
+    def _put_away(self) -> None:
+        if self._store.state.staging.in_lesson:
+            self._settle()
+            self.register.close()
+            self._workspace.set_lead(None)
+            self._follow_projector(False)
+
+    def _change_lesson(self, direction: int) -> None:
+        if not 0 <= (place := self.place + direction) < len(self.playlist.items):
+            if direction > 0 and not self._projector.active:  # a clicker does not leave the last lesson
+                self._store.told.emit("That was the end of this lesson.")
+            return
+        self._played[self.place] = self.player.leaving(self._store.state, self.card.response)
+        self.register.close()
+        known = self._played.get(place)
+        lesson, self.place = known.lesson if known else self.playlist.lesson(place), place
+        saved = self.register.open(lesson, known.efforts if known else None)
+        self._enter((known or LessonPlayer(lesson, saved)).opened(0 if direction > 0 else len(lesson.steps)))
+
+    def _enter(self, turn: Turn) -> None:
+        self._session.lend(turn.player.lesson.title)
+        self._workspace.set_lead(self.card)
+        self._take(replace(turn, glides=False))
 
     def _see(self, title: str) -> None:
         if (index := self.lesson.step_titled(title)) is not None:
             self.go(index)
 
     def _accept(self, attempt: Judged) -> None:
-        state = self._store.state
-        if state.staging.in_lesson and attempt == self.player.attempt(state, self.card.response):
-            self.press(Key.SOLVED)
+        state, beat = self._store.state, self.player.beat
+        current = beat.checked if beat.answered_on else self.player.attempt(state, self.card.response)
+        if state.staging.in_lesson and attempt == current:
+            if self._clock.reel is not self._gliding:  # a slider that is playing stops at the answer
+                self._clock.pause()
+            self._take(self.player.pressed(Key.SOLVED, state, self.card.response))
 
     def _take(self, turn: Turn) -> None:
-        self.player = turn.player
+        before, self.player = self._store.state, turn.player
         if turn.outcome is Outcome.OPENED:
-            self.card.pose(turn.player, self.next_lesson)
+            self.card.pose(turn.player, self.next_title)
             self._store.start_afresh(turn.state)
             self.card.follow_in_tab_order(self._canvas)
             self._canvas.setFocus()
+        else:
+            self.card.follow(turn.player)
+            self._store.advance("Show the answer", turn.state)
+        self.register.note_change()
+        if turn.glides:
+            self._glide(before, self._store.state)
+
+    def _glide(self, before: State, after: State) -> None:
+        if not self._clock.moves or (way := glide(before, after)) is None:
             return
-        self.card.follow(turn.player)
-        self._store.advance("Show the answer", turn.state)
-        if turn.outcome is Outcome.AT_THE_END:
-            self._store.told.emit("That was the last step of this lesson.")
-        elif turn.outcome is Outcome.FINISHED and self.next_lesson is not None:
-            self.open_built_in(self.next_lesson.slug)
-        elif turn.outcome is Outcome.FINISHED:
-            self.leave()
+
+        def show(stop: int) -> None:
+            state = way.state_at(stop)
+            self._store.put(state.document, replace(self._store.view, timeline=state.view.timeline))
+
+        self._gliding = Reel(way.stops, way.seconds, show)
+        self._clock.play(self._gliding)
+
+    def _follow_projector(self, presenting: bool) -> None:
+        in_lesson = self._store.state.staging.in_lesson
+        self.card.set_on_stage(self._projector.active)
+        if presenting and in_lesson:
+            self._set_old_answers_aside()
+            self.notes.open_beside()
+            self._engine.invalidate(self.card)
+        elif "notes" in vars(self):
+            self.notes.hide()
+
+    def _set_old_answers_aside(self) -> None:
+        """A class must not be shown what was answered another day."""
+        if old := self.register.give_to_class():
+            self._played, player = {}, self.player
+            efforts, left = (
+                {i: kept for i, kept in part.items() if i not in old} for part in (player.efforts, player.left)
+            )
+            self.player = replace(player, efforts=efforts, left=left)  # type: ignore[arg-type]
+            if self.index in old:
+                self._take(self.player.opened(self.index))
+
+    def _brief_speaker(self) -> None:
+        if "notes" in vars(self) and self.notes.isVisible():
+            self.notes.brief(self.player, self._store.state, self.card.said, self.next_title)

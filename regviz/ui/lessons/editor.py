@@ -197,7 +197,7 @@ class Editor(QDialog):
     def _try(self) -> None:
         self._follow_titles()
         with self._reporting():
-            self._classroom.start(self._checked(self.draft)[0], index=max(self._index, 0))
+            self._classroom.try_out(self._checked(self.draft)[0], index=max(self._index, 0))
             self.hide()
             self._store.told.emit("To go on writing, choose Lessons > Write a lesson.")
 

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from regviz.lessons import SUFFIX
 from regviz.ui.files.session import Session
+from regviz.ui.projector.projector import Projector
+from regviz.ui.state.clock import Clock
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
@@ -20,9 +22,18 @@ if TYPE_CHECKING:
 
 
 class School:
-    def __init__(self, store: Store, engine: Engine, session: Session, workspace: Workspace, canvas: QWidget) -> None:
+    def __init__(
+        self,
+        store: Store,
+        engine: Engine,
+        session: Session,
+        workspace: Workspace,
+        canvas: QWidget,
+        projector: Projector,
+        clock: Clock,
+    ) -> None:
         self._store, self._engine, self._session = store, engine, session
-        self._workspace, self._canvas = workspace, canvas
+        self._workspace, self._canvas, self._projector, self._clock = workspace, canvas, projector, clock
         session.openers[SUFFIX] = self._open
         session.recoverable[SUFFIX] = lambda: self.editor.recoverable
 
@@ -30,7 +41,9 @@ class School:
     def classroom(self) -> "Classroom":
         from regviz.ui.lessons.classroom import Classroom
 
-        return Classroom(self._store, self._engine, self._session, self._workspace, self._canvas)
+        return Classroom(
+            self._store, self._engine, self._session, self._workspace, self._canvas, self._projector, self._clock
+        )
 
     @cached_property
     def gallery(self) -> "Gallery":
@@ -50,13 +63,18 @@ class School:
 
         self.classroom.press(Key[key])
 
+    def keep_answers(self) -> None:
+        if "classroom" in vars(self):
+            self.classroom.register.flush()
+
     def may_discard_draft(self) -> bool:
         return "editor" not in vars(self) or self.editor.may_discard()
 
     def _open(self, path: Path) -> None:
-        from regviz.lessons.files import UnfinishedError, load_lesson
+        from regviz.lessons.files import UnfinishedError
+        from regviz.lessons.playlists import load_playlist
 
         try:
-            self.classroom.start(run_task(self._canvas.window(), f"Opening {path.name}", lambda: load_lesson(path)))
+            self.classroom.play(run_task(self._canvas.window(), f"Opening {path.name}", lambda: load_playlist(path)))
         except UnfinishedError:
             self.editor.edit(path)

@@ -7,15 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from regviz.lessons.card import CardWords
-from regviz.lessons.player import Key
-from regviz.lessons.schema import Question, SketchFit
+from regviz.lessons.player import Key, LessonPlayer
+from regviz.lessons.schema import SketchFit
 from regviz.ui.canvas.tools import sketch
-from regviz.ui.lessons.answers import AnswerForm, NumberAnswer, form_for
+from regviz.ui.lessons.answers import AnswerForm, form_for
 from regviz.ui.lessons.keys import KEYS
 from regviz.ui.state.store import Store
-from regviz.ui.theme import TIGHT
-from regviz.ui.widgets.controls import button, column, holder, label, row, say, styled
+from regviz.ui.theme import GAP, TIGHT
+from regviz.ui.widgets.controls import button, column, holder, row, say, styled
 from regviz.ui.widgets.keys import with_keys
+from regviz.ui.widgets.prose import Prose
 
 
 class Task(QWidget):
@@ -25,8 +26,9 @@ class Task(QWidget):
         super().__init__()
         self._check, self._see = partial(press, Key.CHECK), see
         self.form: AnswerForm | None = None
-        self.prompt, self.feedback = label(look="prompt", wrap=True), label(look="hint", wrap=True)
+        self.prompt, self.feedback = Prose(look="prompt"), Prose(look="hint")
         self.feedback.setObjectName("lesson-feedback")
+        self._explanation = ""
 
         def keyed(title: str, tip: str, key: Key, look: str = "") -> QWidget:
             return button(title, with_keys(tip, KEYS[key.name]), partial(press, key), look)
@@ -44,16 +46,19 @@ class Task(QWidget):
         self._layout = column(self.prompt, self._buttons, self.feedback)
         self.setLayout(self._layout)
 
-    def pose(self, question: Question | None) -> None:
+    def pose(self, player: LessonPlayer) -> None:
+        question, pictures = None if player.at_summary else player.step.question, player.lesson.pictures
         if self.form is not None:
             self.form.hide()
             self.form.setParent(None)
             self.form.deleteLater()
-        self.form = form_for(question, self._check, self._see)
+        self.form = form_for(question, self._check, self._see, pictures)
         if self.form is not None:
             self._layout.insertWidget(1, self.form)
+            self.form.fill_in(player.effort.response)
+            self.form.mark(None, answered=player.beat.answered_on is not None)
             self.form.edited.connect(self.edited)
-        self.setVisible(question is not None)
+        self.prompt.pictures = self.feedback.pictures = pictures
         self._clear.setVisible(isinstance(question, SketchFit))
         self._hint.setVisible(bool(question and question.hint))
         say(self.feedback, "")
@@ -64,10 +69,27 @@ class Task(QWidget):
             part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is self.window()
         ]
 
-    def display(self, words: CardWords, *, is_open: bool, dragging: bool) -> None:
+    def display(self, words: CardWords, player: LessonPlayer, *, dragging: bool) -> None:
+        self.setVisible(player.asks)
         self.prompt.setText(words.prompt)
-        self._buttons.setVisible(is_open)
-        if isinstance(self.form, NumberAnswer) and words.number is not None:
-            self.form.show_number(words.number)
-        if not (is_open and dragging):  # the card keeps its size during a drag in the panel under it
+        self._explanation = words.explanation
+        self._buttons.setVisible(player.is_open)
+        if not (player.is_open and dragging):  # the card keeps its size during a drag in the panel under it
             say(styled(self.feedback, words.look), words.feedback)
+        if self.form is not None:
+            self.form.mark(words.verdict, answered=player.beat.answered_on is not None)
+
+    def height_to_come(self, width: int) -> int:
+        """How much more room it will take, once it is asked and answered."""
+        if not self.prompt.text():
+            return 0
+        form = self.form.layout() if self.form else None
+        parts = (
+            self.prompt.heightForWidth(width),
+            max(form.totalHeightForWidth(width), form.totalSizeHint().height() * (not form.hasHeightForWidth()))
+            if form
+            else -GAP,
+            max(self.feedback.height_of(self._explanation, width), self._buttons.sizeHint().height()),
+        )
+        now = 0 if self.isHidden() else self.heightForWidth(width) + GAP
+        return max(sum(parts) + 3 * GAP - now, 0)

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QImage, QPainter, QPen
 
 from regviz.arrays import Floats, true_runs
 from regviz.figures.marks import Band, Boxes, Callout, Heat, Label, Patch, Tint
@@ -122,7 +122,7 @@ def _callout(mark: Callout, surface: Surface) -> None:
     theme, frame, at = surface.theme, surface.frame.rect, surface.frame.pixel(mark.x, mark.y)
     if not frame.contains(at):
         return
-    step, reach = QFontMetricsF(theme.font(11)).height() + 1, theme.px(12)
+    step, reach = theme.line_height() + 1, theme.px(12)
     width = max(theme.width(line, 11, bold=not index) for index, line in enumerate(mark.lines))
     box = QRectF(0, 0, width + 2 * GAP, step * len(mark.lines) + 2 * TIGHT + 2)
     left = at.x() + reach if at.x() + reach + box.width() < frame.right() else at.x() - reach - box.width()

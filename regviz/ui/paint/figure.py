@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from regviz.figures.axis import SCALE_TICKS, Axis, Tick, multiples, ticks
-from regviz.figures.figure import Chart, Figure, Legend, Multiples, Swatch
+from regviz.figures.figure import Chart, Figure, Multiples, Swatch
 from regviz.figures.marks import Dots, Heat, Mark
+from regviz.figures.veiled import UNKNOWN
+from regviz.ui.paint.labels import Wording, label_targets, without
 from regviz.ui.paint.surface import Surface, Viewport, paint
 from regviz.ui.theme import GAP, TIGHT, Theme
 
@@ -20,7 +22,7 @@ _BAR = 10  # the width of a map's bar of colours
 def frame_of(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
     """Where the marks go, when the figure fills this rectangle."""
     if figure.scale is not None:
-        return _beside_bar(figure, figure.scale, _no_taller_than_wide(figure, figure.scale, rect, theme), theme)
+        return _beside_bar(figure, figure.scale, _map_rect(figure, figure.scale, rect, theme), theme)
     frame, across, up = _plain_frame(figure, rect, theme), figure.x, figure.y
     if figure.same_units:
         for _ in range(2):  # twice, since the numbers' width moves the frame
@@ -32,16 +34,29 @@ def frame_of(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
 
 
 def paint_chart(chart: Chart, painter: QPainter, rect: QRectF, theme: Theme, *, vector: bool) -> None:
-    surface = Surface(painter, frame_of(chart.figure, rect, theme), theme, vector)
-    paint_axes(chart.figure, surface, rect)
-    paint_marks(surface, (*chart.backdrop, *chart.marks))
+    figure, frame, wording = laid_out(chart.figure, chart.marks, rect, theme)
+    surface = Surface(painter, frame, theme, vector)
+    paint_axes(figure, surface, rect)
+    paint_marks(surface, (*chart.backdrop, *chart.marks, *wording.marks))
+
+
+def laid_out(figure: Figure, marks: Sequence[Mark], rect: QRectF, theme: Theme) -> tuple[Figure, Viewport, Wording]:
+    """Curves are labelled on the plot. One that has no room there stays in the legend."""
+    targets = label_targets(figure, marks)
+    while True:
+        frame = frame_of(bare := without(figure, targets), rect, theme)
+        wording = Wording.placed(targets, marks, frame, theme)
+        if len(wording.labels) == len(targets):
+            return bare, frame, wording
+        targets = {swatch: targets[swatch] for swatch in wording.labels}
 
 
 def paint_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     if (scale := figure.scale) is None:
         _paint_plain_axes(figure, surface, outer)
         return
-    _paint_plain_axes(figure, surface, _no_taller_than_wide(figure, scale, outer, surface.theme))
+    outer = _map_rect(figure, scale, outer, surface.theme)
+    _paint_plain_axes(figure, surface, outer)
     rect, painter = surface.frame.rect, surface.painter
     bar = Viewport(QRectF(rect.right() + GAP, rect.top(), surface.theme.px(_BAR), rect.height()), Axis(), scale)
     paint(Heat(np.linspace(0, 1, 128)[:, None], smooth=True), replace(surface, frame=bar))
@@ -59,22 +74,25 @@ def _spanning(axis: Axis, span: float) -> Axis:
     return replace(axis, low=axis.low - more, high=axis.high + more)
 
 
-def _no_taller_than_wide(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> QRectF:
+def _map_rect(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> QRectF:
+    """A map is no taller than it is wide. In the same units both ways, it has the shape of its ranges."""
     full = _beside_bar(figure, scale, rect, theme).rect
-    spare = max(full.height() - full.width(), 0) / 2
-    return rect.adjusted(0, spare, 0, -spare)
+    shape = (figure.x.high - figure.x.low) / (figure.y.high - figure.y.low) if figure.same_units else 1.0
+    beside = max(full.width() - full.height() * shape, 0) / 2 if figure.same_units else 0
+    above = max(full.height() - full.width() / shape, 0) / 2
+    return rect.adjusted(beside, above, -beside, -above)
 
 
 def _beside_bar(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> Viewport:
     widest = max((theme.width(label) for _, label in ticks(scale, SCALE_TICKS)), default=0)
-    room = theme.px(_BAR) + 2 * TIGHT + widest + QFontMetricsF(theme.font(11)).height() + TIGHT
+    room = theme.px(_BAR) + 2 * TIGHT + widest + theme.line_height() + TIGHT
     return _plain_frame(figure, rect.adjusted(0, 0, -min(room, rect.width() / 3), 0), theme)
 
 
 def _plain_frame(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
-    line = QFontMetricsF(theme.font(11)).height()
+    line = theme.line_height()
     rows = max((row + 1 for _, row, _ in _swatch_places(figure.legend, rect.width() - GAP, theme)), default=0)
-    top = GAP + (line + 2) * (rows + bool(figure.title))
+    top = (TIGHT if figure.legend_rows else GAP) + (line + 2) * (max(rows, figure.legend_rows) + bool(figure.title))
     bottom = TIGHT + (line + 2) * ((figure.x.named != ()) + bool(figure.x.label))
     height = max(rect.height() - top - bottom, 10)
     # Whole multiples of two digits, so that the frame stays put while the numbers change.
@@ -119,7 +137,7 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
         surface.write(figure.title, QPointF(rect.center().x(), rect.top() - 2), (0.5, 1), "ink", within=outer)
     _paint_swatches(surface, figure.legend, outer.adjusted(TIGHT, 2, -TIGHT, 0))
     if figure.message:
-        painter.setFont(theme.font(12))
+        painter.setFont(theme.font(48 if figure.message == UNKNOWN else 12))
         painter.setPen(theme.colour("muted"))
         painter.drawText(
             rect.adjusted(GAP, 0, -GAP, 0),
@@ -136,23 +154,17 @@ def paint_marks(surface: Surface, marks: Iterable[Mark]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         kind = Qt.ClipOperation.ReplaceClip if outer is None else Qt.ClipOperation.IntersectClip
         painter.setClipRect(surface.frame.rect.toRect(), kind)
+        opacity = painter.opacity()
         for mark in marks:
+            if mark.opacity < 1:
+                painter.setOpacity(opacity * mark.opacity)
             paint(mark, surface)
+            if mark.opacity < 1:
+                painter.setOpacity(opacity)
     finally:
         painter.restore()
         if surface.vector:  # the SVG writer does not notice a clip being restored
             painter.setClipRect(outer or painter.viewport())
-
-
-@paint.register
-def _legend(mark: Legend, surface: Surface) -> None:
-    rect, theme = surface.frame.rect, surface.theme
-    if mark.backed:
-        places = list(_swatch_places(mark.swatches, rect.width() - 2 * GAP, theme))
-        width = max(left + theme.width(swatch.label) for swatch, _, left in places) + theme.px(17) + 2 * GAP
-        height = (places[-1][1] + 1) * (QFontMetricsF(theme.font(11)).height() + 2) + 2 * TIGHT
-        surface.painter.fillRect(QRectF(rect.left(), rect.top(), width, height), theme.colour("paper", 0.85))
-    _paint_swatches(surface, mark.swatches, rect.adjusted(GAP, TIGHT, -GAP, 0))
 
 
 @paint.register
@@ -184,7 +196,7 @@ def _swatch_places(swatches: Sequence[Swatch], width: float, theme: Theme) -> It
 
 def _paint_swatches(surface: Surface, swatches: Sequence[Swatch], rect: QRectF) -> None:
     theme = surface.theme
-    line = QFontMetricsF(theme.font(11)).height() + 2
+    line = theme.line_height() + 2
     for swatch, row, left in _swatch_places(swatches, rect.width(), theme):
         box = QRectF(rect.left() + left, rect.top() + row * line, theme.px(13), line)
         if swatch.look == "area":
@@ -197,7 +209,7 @@ def _paint_swatches(surface: Surface, swatches: Sequence[Swatch], rect: QRectF) 
         else:
             ring, sample = swatch.look == "ring", replace(surface, frame=Viewport(box, Axis(), Axis()))
             paint(Dots(0.5, 0.5, swatch.colour, 8, shape="circle" if ring else swatch.look, hollow=ring), sample)
-        surface.write(swatch.label, QPointF(box.left() + theme.px(17), box.center().y()), colour="ink", backed=True)
+        surface.write(swatch.label, QPointF(box.left() + theme.px(17), box.center().y()), colour="ink")
 
 
 def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from regviz.figures.axis import Axis
 from regviz.figures.marks import Mark
+from regviz.figures.morphs import axis_between
 from regviz.ui.theme import Theme
 
 _FAR = 1e9  # pixels; far enough that clipping a line to it leaves the visible slope as it is
@@ -34,6 +35,10 @@ class Viewport:
     def py(self, y: Any) -> Any:
         return _pixels(self.y, y, self.rect.bottom(), -self.rect.height())
 
+    def towards(self, other: "Viewport", share: float) -> "Viewport":
+        edges = (a + share * (b - a) for a, b in zip(self.rect.getRect(), other.rect.getRect(), strict=True))  # type: ignore[call-overload]
+        return Viewport(QRectF(*edges), axis_between(self.x, other.x, share), axis_between(self.y, other.y, share))
+
     def pixel(self, x: float, y: float) -> QPointF:
         return QPointF(self.px(x), self.py(y))
 
@@ -55,7 +60,8 @@ class Surface:
     def pen(self, colour: str, width: float, alpha: float = 1.0) -> QPen:
         """Not cosmetic, so that it scales with the screen and survives export."""
         pen = QPen(self.theme.colour(colour, alpha), width * self.theme.mark_scale)
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap if alpha == 1 and width > 1 else Qt.PenCapStyle.FlatCap)
+        solid = alpha == 1 == self.painter.opacity()  # or round caps would show as beads where they overlap
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap if solid and width > 1 else Qt.PenCapStyle.FlatCap)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
 

@@ -11,6 +11,7 @@ from regviz.queries.choices import Swept, SweptPair
 from regviz.queries.results import Results
 from regviz.scene import edits
 from regviz.scene.state import State
+from regviz.scene.veils import BEST
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
@@ -30,7 +31,7 @@ class ComplexityPanel(PicturePanel):
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
-        self._tune.setVisible("across" in self.picture.offers)
+        self._tune.setVisible("across" in self.picture.offers and BEST not in state.view.veils)
 
     def tune(self) -> None:
         if (query := complexity.sweep_of(self.store.state)) is None:

@@ -84,13 +84,13 @@ class HandPanel(Panel):
         made.setParent(self._grid)
         made.hide()
         made.slider.setObjectName(f"weight-{index}")
-        made.slid.connect(lambda value: self._set(index, value))
+        made.slid.connect(lambda value: self._set(index, value, merge=made.slider.repeating))
         made.box.typed.connect(lambda typed: self._set(index, typed))
         made.slider.sliderPressed.connect(lambda: self._edits.grab("Change weight"))
         made.slider.sliderReleased.connect(lambda: self._edits.release())
         return made
 
-    def _set(self, index: int, value: float | str) -> None:
+    def _set(self, index: int, value: float | str, *, merge: bool = False) -> None:
         def edit(document: Document) -> Document:
             if document.hand is None:
                 return document
@@ -98,7 +98,7 @@ class HandPanel(Panel):
             hand[index] = text.read_value(value) if isinstance(value, str) else value
             return replace(document, hand=tuple(hand))
 
-        self._edits.make("Change weight", edit)
+        self._edits.make("Change weight", edit, merge=merge)
 
     def _use_best(self) -> None:
         if all(map(math.isfinite, self._best)):

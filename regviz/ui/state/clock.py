@@ -1,33 +1,75 @@
-"""The one timer that plays the timeline. It runs for just as long as the pointer says that something is playing."""
+"""The one timer that plays: along the timeline while the pointer says so, or through a reel."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QElapsedTimer, QObject, QTimer
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer
 
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene import playback
 from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT, TRACKS
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.motion import FRAME, Motion
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 
-_TICK, _LONGEST_TICK = 25, 100  # ms; after a stall it goes on from where it was
+_LONGEST_TICK = 100  # ms; after a stall it goes on from where it was
+
+
+@dataclass(frozen=True, eq=False)
+class Reel:
+    """A slider's values, or a lesson's way to its next picture."""
+
+    stops: int
+    seconds: float
+    show: Callable[[int], object]  # a stop, from 0
+    ended: Callable[[], object] = lambda: None
 
 
 class Clock(QObject, Presenter):
     watches = ("playing_to",)
 
-    def __init__(self, store: Store, parent: QObject) -> None:
+    def __init__(self, store: Store, engine: Engine, motion: Motion, parent: QObject) -> None:
         super().__init__(parent)
-        self._store = store
-        self._timer, self._elapsed = QTimer(self, interval=_TICK), QElapsedTimer()
+        self._store, self._engine, self._motion = store, engine, motion
+        self._timer = QTimer(self, interval=FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._elapsed = QElapsedTimer()
         self._owed = 0.0  # the part of a step that playing has earned
         self._last = 0
+        self.reel: Reel | None = None
+        self._stop = 0
+        self._left: State | None = None  # as the reel left it
+        store.changed.connect(self._yield_to_edits)
+
+    @property
+    def moves(self) -> bool:
+        """Whether the user wants to see the way from one picture to the next."""
+        return self._motion.enabled
+
+    def play(self, reel: Reel) -> None:
+        self.pause()
+        self._store.point(playing_to=None)
+        self.reel = reel
+        self._start()
+        self._show(reel, 0)
+
+    def pause(self) -> None:
+        """A reel stays where it is."""
+        if (reel := self.reel) is not None:
+            self.reel = None
+            self._timer.stop()
+            reel.ended()
+
+    def finish(self) -> None:
+        if self.reel is not None:
+            self._show(self.reel, self.reel.stops - 1)
 
     def is_shown(self) -> bool:
-        return self._store.pointer.playing_to is not None or self._timer.isActive()
+        return self.reel is None and (self._store.pointer.playing_to is not None or self._timer.isActive())
 
     def wants(self, state: State) -> list[Query[Any]]:
         if state.view.timeline.track != DESCENT:
@@ -46,12 +88,39 @@ class Clock(QObject, Presenter):
         if state.pointer.playing_to is None:
             self._timer.stop()
         elif not self._timer.isActive():
-            self._owed = 0.0
-            self._elapsed.start()
-            self._timer.start()
+            self._start()
+
+    def _start(self) -> None:
+        self._owed = 0.0
+        self._elapsed.start()
+        self._timer.start()
 
     def _tick(self) -> None:
-        timeline = self._store.view.timeline
-        pace = TRACKS[timeline.track].pace(timeline.position, self._last) if timeline.track else 0.0
-        steps, self._owed = divmod(self._owed + pace * min(self._elapsed.restart(), _LONGEST_TICK) / 1000, 1)
-        self._store.become(playback.advanced(self._store.state, int(steps), self._last))
+        seconds, timeline = min(self._elapsed.restart(), _LONGEST_TICK) / 1000, self._store.view.timeline
+        if (reel := self.reel) is not None:
+            if not self._engine.behind:  # every value that is shown gets its own fit
+                steps, self._owed = divmod(self._owed + seconds * reel.stops / reel.seconds, 1)
+                if steps:
+                    self._show(reel, min(self._stop + int(steps), reel.stops - 1))
+        elif timeline.track is not None:
+            pace = TRACKS[timeline.track].pace(timeline.position, self._last)
+            steps, self._owed = divmod(self._owed + pace * seconds, 1)
+            with self._motion.paced(1 / pace):
+                self._store.become(playback.advanced(self._store.state, int(steps), self._last))
+        else:
+            self._store.point(playing_to=None)
+
+    def _show(self, reel: Reel, stop: int) -> None:
+        self._stop, self._left = stop, None
+        with self._motion.paced(reel.seconds / reel.stops):
+            reel.show(stop)
+        self._left = self._store.state
+        if stop == reel.stops - 1:
+            self.pause()
+
+    def _yield_to_edits(self) -> None:
+        left, state = self._left, self._store.state
+        if self.reel is not None and left is not None:
+            edited = state.document is not left.document or state.view.timeline != left.view.timeline
+            if edited or self._store.gesture is not None or state.pointer.playing_to is not None:
+                self.pause()

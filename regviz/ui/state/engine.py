@@ -90,6 +90,11 @@ class Engine(QObject):
         return not (working or self._frame.isActive() or self._watch.isActive())
 
     @property
+    def behind(self) -> bool:
+        """Whether the canvas has yet to show the state."""
+        return self._live.busy or bool(self._live.deliveries) or self._frame.isActive()
+
+    @property
     def has_cancelled(self) -> bool:
         return any(answer.refusal is CANCELLED for seat in self._seats for answer in seat.answers.values())
 

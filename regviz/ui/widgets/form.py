@@ -12,7 +12,7 @@ from regviz.params import Choice, Declared, Flag, Integer, Number, Scale
 from regviz.scene.document import Document
 from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.theme import GAP, PAD, TIGHT
-from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row
+from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row, styled
 from regviz.ui.widgets.slider import SliderRow, Travel
 
 _NO_SCALE = Scale()
@@ -100,7 +100,7 @@ class _NumberRow(SliderRow):
         super().__init__(param.label, param.help)
         self.control, self._name, self._param = self.slider, name, param
         self._automatic = IconButton("rotate-ccw", "Follow the data again", lambda: form.set(name, None))
-        self._automatic.setStyleSheet("padding: 0")
+        styled(self._automatic, "bare")
         self.heading.insertWidget(1, self._automatic)
         self._stops = ButtonRow({repr(v): (t, param.help) for v, t in (param.stops or {}).items()})
         if param.stops and (layout := self.layout()):

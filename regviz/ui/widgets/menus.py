@@ -26,6 +26,7 @@ class Command:
     checked: Test | None = None
     offered: Test | None = None  # whether its toolbar button is there
     live_title: Callable[[], str] | None = None
+    claims_keys: bool = False  # while it is enabled, other commands go without them
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,15 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.figures.figure import Chart, Figure
 from regviz.figures.marks import Mark
-from regviz.ui.paint.figure import frame_of, paint_axes, paint_marks
-from regviz.ui.paint.surface import Surface
-from regviz.ui.theme import Theme, theme_of
+from regviz.figures.morphs import Morph, morph, same_subject
+from regviz.ui.paint.figure import frame_of, laid_out, paint_axes, paint_marks
+from regviz.ui.paint.labels import Wording, label_targets, without
+from regviz.ui.paint.surface import Surface, Viewport
+from regviz.ui.state.motion import Motion, Move
+from regviz.ui.theme import Theme, service_of, theme_of
 from regviz.ui.widgets.touch import Drag, Touch
+
+_WORDS = "words"  # the top layer
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -23,7 +28,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, name: str, parent: QWidget | None = None) -> None:
         self.chart, self.figure, self.theme_used = Chart(), Figure(), Theme()
         self.frame = frame_of(self.figure, QRectF(0, 0, 100, 100), self.theme_used)
+        self.bare_figure, self.wording = self.figure, Wording({})  # its legend has only what has no label
+        self.painted_frame = self.frame  # on the way to `frame`
+        self._reframing: tuple[Viewport, Move] | None = None
         self._layers: dict[str, _Layer] = {}
+        self._before: dict[str, Mark] = {}  # what had a key of its own before the drawing that is under way
+        self._redrawn = False
         super().__init__(parent, background=None)
         self.on_press: Callable[[Touch], Drag | None] | None = None
         self.on_margin: Callable[[Touch], object] | None = None  # a press outside the frame
@@ -49,25 +59,76 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if chart.backdrop_from is None or chart.backdrop_from != before.backdrop_from:
             self.draw("backdrop", chart.backdrop, cached=True)
         self.draw("marks", chart.marks)
+        self.finish_drawing()
 
     def set_figure(self, figure: Figure) -> None:
         if figure != self.figure:
-            self.figure = figure
-            self._lay_out()
+            if not same_subject(self.figure, figure):
+                for layer in self._layers.values():
+                    layer.painted, layer.way = (), None
+                self._reframing, self._before = None, {}
+            self.figure, self._redrawn = figure, True
 
-    def draw(self, name: str, marks: Sequence[Mark], *, cached: bool = False) -> None:
+    def draw(self, name: str, marks: Sequence[Mark], *, cached: bool = False, at_once: bool = False) -> None:
         """Replace a layer. Layers stack in the order of first use; a cached one is kept as a picture."""
         if (layer := self._layers.get(name)) is None:
             layer = self._layers[name] = _Layer(self)
             layer.setZValue(len(self._layers))
             self.scene().addItem(layer)
-        if marks or layer.marks:
-            layer.marks = marks
-            mode = QGraphicsItem.CacheMode
-            layer.setCacheMode(mode.DeviceCoordinateCache if cached else mode.NoCache)
-            layer.setVisible(bool(marks))
-            layer.update()
-            self.viewport().update()
+        if not (marks or layer.marks):
+            return
+        move = None if cached or layer.cached or at_once else self._move()
+        if move is not None and not self._redrawn:
+            self._before = {m.key: m for other in self._layers.values() for m in other.painted if m.key}
+        layer.marks, layer.cached, self._redrawn = marks, cached, True
+        start = layer.painted
+        if move is None and layer.way is not None and not (cached or at_once):  # it carries on, towards the new marks
+            start, _, move = layer.way
+        way = move and morph(start, marks, self.figure.y, self._before)
+        layer.way = (start, way, move) if way and move else None
+        mode = QGraphicsItem.CacheMode
+        layer.setCacheMode(mode.DeviceCoordinateCache if cached else mode.NoCache)
+        self._show_layer(layer, self._motion.now() if layer.way and self._motion else 0.0)
+
+    def finish_drawing(self) -> None:
+        """Lay the figure out round what has been drawn, and label it."""
+        if self._redrawn:
+            self._lay_out(self._move())
+        self._redrawn, self._before = False, {}
+
+    def advance(self, now: float) -> bool:
+        if self._reframing is not None:
+            start, move = self._reframing
+            if (share := move.share(now)) == 1:
+                self._reframing = None
+            self._paint_frame(self.frame if share == 1 else start.towards(self.frame, share))
+        for layer in self._layers.values():
+            if layer.way is not None:
+                self._show_layer(layer, now)
+        return self._reframing is not None or any(layer.way for layer in self._layers.values())
+
+    def painted(self, name: str) -> Sequence[Mark]:
+        """A layer at this moment, which may be on its way to its marks."""
+        return self._layers[name].painted
+
+    @property
+    def _motion(self) -> Motion | None:
+        return service_of(self, "motion", Motion)
+
+    def _move(self) -> Move | None:
+        if (motion := self._motion) is None or (move := motion.begin()) is None or not self.isVisible():
+            return None
+        motion.drive(self)
+        return move
+
+    def _show_layer(self, layer: "_Layer", now: float) -> None:
+        if layer.way is not None and (share := layer.way[2].share(now)) < 1:
+            layer.painted = layer.way[1](share)
+        else:
+            layer.painted, layer.way = layer.marks, None
+        layer.setVisible(bool(layer.painted))
+        layer.update()
+        self.viewport().update()
 
     def fade(self, name: str, opacity: float) -> None:
         if name in self._layers:
@@ -83,15 +144,38 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def touch_at(self, pixel: QPointF, **details: Any) -> Touch:
         return Touch(*self.frame.place(pixel), pixel, self.frame, **details)
 
-    def _lay_out(self) -> None:
-        self.theme_used = theme_of(self)
-        self.frame = frame_of(self.figure, QRectF(self.rect()), self.theme_used)
-        for layer in self._layers.values():
-            layer.prepareGeometryChange()
-            layer.update()
+    def _lay_out(self, move: Move | None = None, *, afresh: bool = False) -> None:
+        before, theme, rect = (self.bare_figure, self.frame), theme_of(self), QRectF(self.rect())
+        marks = [mark for name, layer in self._layers.items() if name != _WORDS for mark in layer.marks]
+        motion = self._motion
+        if not afresh and motion is not None and (motion.by_hand or (move and move.steady)):
+            self.wording = self.wording.following(label_targets(self.figure, marks), marks)
+            self.bare_figure = without(self.figure, self.wording.labels)
+            self.frame = self.frame if self.bare_figure == before[0] else frame_of(self.bare_figure, rect, theme)
+        else:
+            self.bare_figure, self.frame, self.wording = laid_out(self.figure, marks, rect, theme)
+        self.theme_used = theme
+        if afresh or (self.bare_figure, self.frame) != before:
+            slides = same_subject(before[0], self.bare_figure) and self.frame != before[1]
+            slides &= not any(layer.cached and layer.marks for layer in self._layers.values())
+            if move is not None and slides:
+                self._reframing = self.painted_frame, move
+            elif afresh or self.frame != before[1]:
+                self._reframing = None
+            self._paint_frame(self.painted_frame if self._reframing else self.frame, afresh=afresh)
+            self.framed.emit()
+        if self.wording.marks or _WORDS in self._layers:
+            self.draw(_WORDS, self.wording.marks, at_once=afresh)
+            self._layers[_WORDS].setZValue(1000)
+
+    def _paint_frame(self, frame: Viewport, *, afresh: bool = False) -> None:
+        if afresh or frame != self.painted_frame:
+            for layer in self._layers.values():
+                layer.prepareGeometryChange()
+                layer.update()
+        self.painted_frame = frame
         self.resetCachedContent()
         self.viewport().update()
-        self.framed.emit()
 
     def _touch(self, event: QMouseEvent, **details: Any) -> Touch:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -101,16 +185,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, _: QRectF) -> None:
         painter.fillRect(self.rect(), self.theme_used.colour("paper"))
-        paint_axes(self.figure, Surface(painter, self.frame, self.theme_used), QRectF(self.rect()))
+        paint_axes(self.bare_figure, Surface(painter, self.painted_frame, self.theme_used), QRectF(self.rect()))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event is not None:
-            self._lay_out()
+            self._lay_out(afresh=True)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and theme_of(self) != self.theme_used:
-            self._lay_out()
+            self._lay_out(afresh=True)
         super().changeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -177,11 +261,14 @@ class _Layer(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         self.marks: Sequence[Mark] = ()
+        self.painted: Sequence[Mark] = ()
+        self.way: tuple[Sequence[Mark], Morph, Move] | None = None  # from these marks to its own
+        self.cached = False
         super().__init__()
         self.setVisible(False)
 
     def boundingRect(self) -> QRectF:
-        return self._plot.frame.rect
+        return self._plot.painted_frame.rect
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        paint_marks(Surface(painter, self._plot.frame, self._plot.theme_used), self.marks)
+        paint_marks(Surface(painter, self._plot.painted_frame, self._plot.theme_used), self.painted)

@@ -3,17 +3,20 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAccessible, QAccessibleValueChangeEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
 from regviz.figures.axis import round_step, snapped
 from regviz.text import number
-from regviz.ui.theme import TIGHT, theme_of
-from regviz.ui.widgets.controls import LiveText, column, described, row, styled
+from regviz.ui.state.clock import Clock, Reel
+from regviz.ui.theme import TIGHT, service_of, theme_of
+from regviz.ui.widgets.controls import IconButton, LiveText, column, described, row, styled
 from regviz.ui.widgets.spoken import SpokenSlider
 
 _STOPS = 200
+_WHOLE_RUN, _SLOWEST_STOP = 8.0, 0.6  # seconds, when it plays
+_PLAY_TIP = "Play this slider to its end, or pause. (Space)"
 
 
 @dataclass(frozen=True)
@@ -149,7 +152,7 @@ class ValueBox(QLineEdit):
 
 
 class SliderRow(QWidget):
-    """A title and a value box over a slider."""
+    """A title and a value box over a slider. A button to play it appears while it is pointed at or has the focus."""
 
     slid = Signal(float)
 
@@ -159,7 +162,12 @@ class SliderRow(QWidget):
         self.title.setText(title)
         self.slider = described(Slider(), title, tip)
         self.box = ValueBox(f"{title}, exact value", tip)
-        self.heading = row(self.title, self.box, gap=TIGHT)
+        self.play = styled(IconButton("play", f"Play {title}", self.toggle_playing, _PLAY_TIP), "bare")
+        self.play.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.play.hide()
+        self._reel: Reel | None = None
+        self.slider.installEventFilter(self)
+        self.heading = row(self.title, self.play, self.box, gap=TIGHT)
         self.setLayout(column(self.heading, self.slider, gap=0))
         self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.travel.value(position)))
 
@@ -167,3 +175,48 @@ class SliderRow(QWidget):
         self.box.setFixedWidth(theme_of(self).px(68))
         self.box.show_text(text)
         self.slider.show_reading(Reading(value, text), travel)
+
+    def toggle_playing(self) -> None:
+        """From where it stands to its end or, from there, all the way again. That is one undo step."""
+        clock, slider = service_of(self, "clock", Clock), self.slider
+        assert clock is not None
+        if self._reel is not None:
+            clock.pause()
+            return
+        first, last = slider.value() + 1 if slider.value() < slider.maximum() else slider.minimum(), slider.maximum()
+        stops = min(last - first + 1, _STOPS)
+
+        def show(stop: int) -> None:
+            slider.repeating = stop > 0
+            slider.setValue(first + round(stop * (last - first) / max(stops - 1, 1)))
+            slider.repeating = False
+
+        share = (last - first + 1) / (last - slider.minimum() + 1)
+        self._reel = Reel(stops, min(stops * _SLOWEST_STOP, share * _WHOLE_RUN), show, self._stop_playing)
+        clock.play(self._reel)
+        self._offer_play()
+
+    def _stop_playing(self) -> None:
+        self._reel = None
+        self._offer_play()
+
+    def _offer_play(self) -> None:
+        self.play.set_picture("play" if self._reel is None else "pause")
+        self.play.setVisible(self.underMouse() or self.slider.hasFocus() or self._reel is not None)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave):
+            self._offer_play()
+        elif event.type() == QEvent.Type.Hide and self._reel is not None:
+            self.toggle_playing()
+        return super().event(event)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            self._offer_play()
+        elif event.type() == QEvent.Type.MouseButtonPress and self._reel is not None:
+            self.toggle_playing()
+        elif isinstance(event, QKeyEvent) and (event.type(), event.key()) == (QEvent.Type.KeyPress, Qt.Key.Key_Space):
+            self.toggle_playing()
+            return True
+        return False

@@ -31,6 +31,7 @@ def dress(window: QWidget, theme: Theme) -> None:
     shade, inverse = ("light", "dark") if theme.name == "dark" else ("dark", "light")
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8").partition("\n")[2]).substitute(
         {**PALETTES[theme.name].colours, **{f"p{size}": f"{theme.px(size)}px" for size in range(1, 25)}},
+        **{f"f{size}": f"{theme.type_px(size)}px" for size in range(11, 25)},
         family=font_family(),
         icons=(RESOURCES / "icons").as_posix(),
         shade=shade,

@@ -14,7 +14,7 @@ class Tool:
     icon: str
     key: str
     hint: str
-    press: Callable[[Store, Touch], Drag | None]
+    press: Callable[[Store, Touch], Drag | None] | None = None  # None for the one that needs the plot's own marks
     grabs_points: bool = False  # a press on a point selects and drags it
 
 
@@ -32,5 +32,7 @@ TOOLS = {
                   "Point, tap or use the arrow keys to see how much each point weighs in the prediction there.",
                   probe.press),
     "pan": Tool("Pan", "hand", "M", "Drag to move the view. The wheel or a pinch zooms.", pan.press),
+    "callout": Tool("Call-out", "message-square", "C",
+                    "Click a point or a curve to attach words to it. Click them to edit, or right-click to remove."),
 }
 # fmt: on

@@ -1,27 +1,36 @@
-"""Presenter mode: full screen, large type, a halo round the pointer, and a clicker's two keys."""
+"""Going on and off the stage, and a clicker's two keys outside a lesson."""
+
+from collections import deque
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from regviz.scene import playback
-from regviz.scene.state import no_points
+from regviz.scene.state import State, no_points
 from regviz.scene.timeline import FOLDS
 from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.modes import leave_mode
 from regviz.ui.canvas.tools import sketch
+from regviz.ui.projector.blank import Blank
+from regviz.ui.projector.halo import Halo
+from regviz.ui.projector.pen import Pen
+from regviz.ui.projector.wings import Wings
 from regviz.ui.state.store import Store
-from regviz.ui.widgets.halo import Halo
 
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
 
 class Projector(QObject):
     panels_toggled = Signal()
+    toggled = Signal(bool)
 
-    def __init__(self, window: QMainWindow, store: Store, appearance: Appearance) -> None:
+    def __init__(self, window: QMainWindow, stage: QWidget, store: Store, appearance: Appearance) -> None:
         super().__init__(window)
         self._window, self._store, self._appearance = window, store, appearance
-        self._halo = Halo(window)
+        self._halo, self.wings, self.pen, self.blank = Halo(window), Wings(window), Pen(stage), Blank(window)
+        self.wings.changed.connect(self._follow_wings)
+        store.changed.connect(lambda: self.pen.turn_to(store.state.staging.page))
+        self._clicks: deque[tuple[State, State]] = deque(maxlen=200)  # the state before each, and after
         self._state_before = Qt.WindowState.WindowNoState
         self.panels_wanted = False
 
@@ -55,24 +64,46 @@ class Projector(QObject):
         self._window.menuBar().setVisible(not active)
         self._window.statusBar().setVisible(not active)
         self._halo.follow(active)
+        self.pen.take_up(False)
+        self.pen.wipe(everywhere=True)
+        self.blank.cover(False)
         self._appearance.changed.emit()
+        self.wings.keep(active)
+        self.toggled.emit(active)
+
+    def _follow_wings(self) -> None:
+        self._halo.hide()
+        self._halo.setEnabled(not self.wings.asleep)
 
     def click(self, direction: int) -> None:
-        """A clicker's key outside a lesson: the reveal, or the folds one by one."""
-        store = self._store
-        if store.view.stage != "canvas":
+        """What is hidden, then the fit, then the folds one by one. Going back undoes each in turn."""
+        store, state = self._store, self._store.state
+        if direction < 0:
+            if self._clicks and _same_scene(self._clicks[-1][1], state):
+                store.advance("Back one click", self._clicks.pop()[0])
+            elif state.view.fold is not None:
+                store.become(playback.fold_stepped(state, -1))
+            else:
+                store.become(playback.veils_stepped(state, -1))
             return
-        if direction > 0 and (store.state.mode or not store.state.shows_fit):
+        if state.view.veils.hidden:
+            store.become(playback.veils_stepped(state, 1))
+        elif state.view.stage != "canvas":
+            return
+        elif state.mode or not state.shows_fit:
             leave_mode(store)
             store.set_view(store.view.with_layer("fit", True))
-        elif direction > 0 or store.view.fold is not None:
-            store.become(playback.fold_stepped(store.state, direction))
+        else:
+            store.become(playback.fold_stepped(state, 1))
+        self._clicks.append((state.pointing(playing_to=None), store.state))
 
     def escape(self) -> None:
         """Esc cancels the gesture, then the mode, then whatever else is held, and last the presentation."""
         store, pointer = self._store, self._store.pointer
         if store.gesture is not None:
             store.gesture.cancel()
+        elif self.pen.drawing:
+            self.pen.take_up(False)
         elif store.state.mode and not store.state.staging.holds_mode:
             leave_mode(store, keep=False)
         elif pointer.sketching and store.document.sketch.x:
@@ -85,3 +116,7 @@ class Projector(QObject):
             store.look(maximised=None)
         else:
             store.point(selection=no_points())
+
+
+def _same_scene(one: State, other: State) -> bool:
+    return one.document is other.document and one.view == other.view

@@ -20,7 +20,7 @@ class Halo(QWidget):
         self.hide()
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
-        if isinstance(event, QMouseEvent):
+        if isinstance(event, QMouseEvent) and self.isEnabled():
             side = theme_of(self).px(40)
             at = event.position().toPoint()
             self.setGeometry(at.x() - side // 2, at.y() - side // 2, side, side)

@@ -1,0 +1,221 @@
+"""Words on the things themselves: a legend's lines become labels on their curves, and call-outs find room."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF
+
+from regviz.arrays import Floats
+from regviz.figures.figure import Figure, Swatch
+from regviz.figures.marks import Curve, Dots, Label, Mark, Remark, Rule, Segments
+from regviz.ui.paint.surface import Surface, Viewport, paint
+from regviz.ui.theme import GAP, TIGHT, Theme
+
+_MOST_LABELS = 6
+_MOST_AVOIDED = 1500  # points of one mark
+_LABEL_SIZE, _REMARK_SIZE = 12, 14
+_ALONG = np.array([0.97, 0.88, 0.79, 0.7, 0.6, 0.5, 0.4, 0.3, 0.21, 0.12, 0.03])  # shares of a curve, the best first
+_SIDES = np.array([(0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1)], float)
+_AROUND = np.exp(-1j * np.pi * np.array([2, 6, 4, 14, 10, 12, 0, 8, 3, 5, 1, 7, 13, 11, 15, 9]) / 8)
+_HIDES_A_POINT, _TOO_CROWDED = 8.0, 7.0  # costs, beside 1 for each few pixels of a line that a box covers
+_WRAPPING = Qt.TextFlag.TextWordWrap
+
+
+def label_targets(figure: Figure, marks: Sequence[Mark]) -> dict[Swatch, Curve]:
+    """The legend's lines that are curves. Many would only crowd each other."""
+    curves = {mark.colour: mark for mark in reversed(marks) if isinstance(mark, Curve) and np.size(mark.x) > 1}
+    found = {s: curves[s.colour] for s in figure.legend if s.look in ("line", "dashed") and s.colour in curves}
+    return found if len(found) == len({swatch.colour for swatch in found}) <= _MOST_LABELS else {}
+
+
+def without(figure: Figure, swatches: Iterable[Swatch]) -> Figure:
+    labelled = set(swatches)
+    return replace(figure, legend=tuple(s for s in figure.legend if s not in labelled)) if labelled else figure
+
+
+class Room:
+    """What lies where in a frame, in pixels, and so where a box of words would hide the least."""
+
+    def __init__(self, marks: Sequence[Mark], frame: Viewport, theme: Theme) -> None:
+        self._frame, self._theme = frame, theme
+        self._taken = [self._box_of(mark) for mark in marks if isinstance(mark, Label | Rule) and _words(mark)]
+        self._cell = max(4, theme.px(4))
+        rect = frame.rect
+        ink = np.zeros((int(rect.height()) // self._cell + 1, int(rect.width()) // self._cell + 1))
+        for mark in marks:
+            x, y, cost = self._ink_of(mark)
+            rows, columns = (y - rect.top()) // self._cell, (x - rect.left()) // self._cell
+            inside = (rows >= 0) & (rows < len(ink)) & (columns >= 0) & (columns < ink.shape[1])
+            cells = rows[inside].astype(np.intp), columns[inside].astype(np.intp)
+            ink[cells] = np.maximum(ink[cells], cost)
+        self._sums = np.pad(ink.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))  # a summed-area table
+
+    def label(self, swatch: Swatch, curve: Curve) -> Label | None:
+        """None where there is no room beside the curve."""
+        frame, theme = self._frame, self._theme
+        x, y = self._along(curve.x, np.atleast_2d(curve.y)[0])
+        if not len(x):
+            return None
+        size = np.array([theme.width(swatch.label, _LABEL_SIZE, bold=True), theme.line_height(_LABEL_SIZE)])
+        chosen = (_ALONG * (len(x) - 1)).astype(np.intp)
+        places = np.column_stack((x[chosen], y[chosen])).repeat(len(_SIDES), axis=0)
+        sides = np.tile(_SIDES, (len(chosen), 1))
+        gap = self._cell + 2 * theme.mark_scale
+        corners = places + sides * (size / 2 + gap) - size / 2
+        costs = self._costs(corners, size) + np.arange(len(places)) * 0.02
+        if costs[best := int(costs.argmin())] > _TOO_CROWDED:
+            return None
+        self._taken.append(QRectF(*corners[best], *size))
+        anchor, offset = ((1 - sides[best]) / 2).tolist(), (sides[best] * gap / theme.mark_scale).tolist()
+        return Label(
+            *frame.place(QPointF(*places[best])),
+            swatch.label,
+            swatch.colour,
+            anchor=(anchor[0], anchor[1]),
+            offset=(offset[0], offset[1]),
+            size=_LABEL_SIZE,
+            bold=True,
+            key=f"label {curve.name}",
+        )
+
+    def remark(self, mark: Remark) -> Remark:
+        theme, at = self._theme, self._frame.pixel(mark.x, mark.y)
+        size = np.array((_bubble_size(mark, self._frame, theme)).toTuple())
+        turns = np.tile(np.column_stack((_AROUND.real, _AROUND.imag)), (3, 1))
+        reach = np.repeat([26.0, 55.0, 95.0], len(_AROUND))[:, None] * theme.mark_scale
+        offsets = turns * reach + turns / np.abs(turns).max(axis=1, keepdims=True) * size / 2
+        corners = (at.x(), at.y()) + offsets - size / 2
+        best = int((self._costs(corners, size) + np.arange(len(corners)) * 0.05).argmin())
+        self._taken.append(QRectF(*corners[best], *size))
+        return replace(mark, offset=(offsets[best, 0] / theme.mark_scale, offsets[best, 1] / theme.mark_scale))
+
+    def _costs(self, corners: Floats, size: Floats) -> Floats:
+        rect, sums = self._frame.rect, self._sums
+        starts, limits = corners - (rect.left(), rect.top()), np.array(sums.shape[::-1]) - 1
+        (left, top), (right, bottom) = (
+            np.clip(edge // self._cell + more, 0, limits).astype(np.intp).T
+            for edge, more in ((starts, 0), (starts + size, 1))
+        )
+        costs: Floats = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        costs += 1000 * ((starts < 2) | (starts + size > (rect.width() - 2, rect.height() - 2))).any(axis=1)
+        for box in self._taken:
+            before, after = (box.right() + TIGHT, box.bottom()), (box.left() - TIGHT, box.top())
+            costs += 500 * ((corners < before) & (corners + size > after)).all(axis=1)
+        return costs
+
+    def _along(self, x: object, y: object) -> tuple[Floats, Floats]:
+        """Pixels of a polyline that are in view, about a cell apart."""
+        frame, rect = self._frame, self._frame.rect
+        px = np.clip(frame.px(np.asarray(x, float)), rect.left() - 2000, rect.right() + 2000)
+        py = np.clip(frame.py(np.asarray(y, float)), rect.top() - 2000, rect.bottom() + 2000)
+        lengths = np.append(0, np.cumsum(np.nan_to_num(np.hypot(np.diff(px), np.diff(py)))))
+        at = np.linspace(0, lengths[-1], min(int(lengths[-1] / self._cell) + 2, 4000))
+        px, py = np.interp(at, lengths, px), np.interp(at, lengths, py)
+        inside = (px >= rect.left()) & (px <= rect.right()) & (py >= rect.top()) & (py <= rect.bottom())
+        return px[inside], py[inside]
+
+    def _ink_of(self, mark: Mark) -> tuple[Floats, Floats, float]:
+        frame = self._frame
+        match mark:
+            case Dots():
+                x, y = np.broadcast_arrays(np.atleast_1d(mark.x), np.atleast_1d(mark.y))
+                some = slice(None, None, len(x) // _MOST_AVOIDED + 1)
+                rim = np.array([0, 1, 1j, -1, -1j])[:, None] * mark.size * self._theme.mark_scale / 2
+                return (frame.px(x[some]) + rim.real).ravel(), (frame.py(y[some]) + rim.imag).ravel(), _HIDES_A_POINT
+            case Curve() if np.size(mark.x) > 1:
+                rows = [self._along(mark.x, row) for row in np.atleast_2d(mark.y)[:3]]
+                x, y = np.hstack([np.empty((2, 0)), *rows])
+                return x, y, mark.alpha * (1.5 if mark.width > 1 else 0.3)
+            case Segments() if np.size(mark.x0) <= 100:
+                x0, y0, x1, y1 = np.broadcast_arrays(*map(np.atleast_1d, (mark.x0, mark.y0, mark.x1, mark.y1)))
+                shares = np.linspace(0, 1, 16)[:, None]
+                return frame.px(x0 + shares * (x1 - x0)).ravel(), frame.py(y0 + shares * (y1 - y0)).ravel(), 1.0
+            case Rule() if mark.colour not in ("faint", "line"):
+                x_ends, y_ends = (frame.x.low, frame.x.high), (frame.y.low, frame.y.high)
+                return *self._along(*((x_ends, [mark.y] * 2) if mark.x is None else ([mark.x] * 2, y_ends))), 0.5
+        return np.empty(0), np.empty(0), 0.0
+
+    def _box_of(self, mark: Label | Rule) -> QRectF:
+        frame, theme, size = self._frame, self._theme, mark.size if isinstance(mark, Label) else 11
+        box = QRectF(0, 0, theme.width(_words(mark), size, bold=True), theme.line_height(size))
+        if isinstance(mark, Label):
+            at = frame.pixel(mark.x, mark.y) + QPointF(*mark.offset) * theme.mark_scale
+            return box.translated(at.x() - mark.anchor[0] * box.width(), at.y() - mark.anchor[1] * box.height())
+        if mark.x is not None:
+            return box.translated(frame.px(mark.x), frame.rect.top())
+        return box.translated(frame.rect.right() - box.width(), frame.py(mark.y) - box.height())
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """What is written on a chart, beside its own marks."""
+
+    labels: dict[Swatch, Label]
+    remarks: Sequence[Remark] = ()
+
+    @classmethod
+    def placed(cls, targets: dict[Swatch, Curve], marks: Sequence[Mark], frame: Viewport, theme: Theme) -> "Wording":
+        remarks = [mark for mark in marks if isinstance(mark, Remark)]
+        if not (targets or remarks):
+            return cls({})
+        room = Room(marks, frame, theme)
+        remarks = [room.remark(mark) for mark in remarks]
+        labels = ((swatch, room.label(swatch, curve)) for swatch, curve in targets.items())
+        return cls({swatch: label for swatch, label in labels if label is not None}, remarks)
+
+    def following(self, targets: dict[Swatch, Curve], marks: Sequence[Mark]) -> "Wording":
+        """Through a drag, words keep their side of what they name and do not hop about."""
+        curves = {f"label {curve.name}": (swatch, curve) for swatch, curve in targets.items()}
+        labels = {}
+        for label in (label for label in self.labels.values() if label.key in curves):
+            swatch, curve = curves[label.key]
+            x, y = np.asarray(curve.x, float), np.atleast_2d(curve.y)[0]
+            height = float(np.interp(label.x, x, y)) if x[0] <= label.x <= x[-1] else label.y
+            labels[swatch] = replace(label, y=height, text=swatch.label)
+        offsets = {remark.key: remark.offset for remark in self.remarks}
+        remarks = [replace(m, offset=offsets[m.key]) for m in marks if isinstance(m, Remark) and m.key in offsets]
+        return Wording(labels, remarks)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [*self.labels.values(), *self.remarks]
+
+
+def _words(mark: Label | Rule) -> str:
+    return mark.text if isinstance(mark, Label) else mark.label
+
+
+def _bubble_size(mark: Remark, frame: Viewport, theme: Theme) -> QSizeF:
+    room = QRectF(0, 0, min(theme.px(230), frame.rect.width() * 0.6), 10_000)
+    words = QFontMetricsF(theme.font(_REMARK_SIZE, bold=True)).boundingRect(room, _WRAPPING, mark.text)
+    return QSizeF(min(words.width(), frame.rect.width() * 0.9) + 2 * GAP + 2, words.height() + 2 * TIGHT)
+
+
+def bubble_of(mark: Remark, frame: Viewport, theme: Theme) -> QRectF:
+    box, rect = QRectF(QPointF(), _bubble_size(mark, frame, theme)), frame.rect.adjusted(2, 2, -2, -2)
+    box.moveCenter(frame.pixel(mark.x, mark.y) + QPointF(*(mark.offset or (0, 0))) * theme.mark_scale)
+    box.moveLeft(max(min(box.left(), rect.right() - box.width()), rect.left()))
+    box.moveTop(max(min(box.top(), rect.bottom() - box.height()), rect.top()))
+    return box
+
+
+@paint.register
+def _remark(mark: Remark, surface: Surface) -> None:
+    painter, theme, at = surface.painter, surface.theme, surface.frame.pixel(mark.x, mark.y)
+    if mark.offset is None or not surface.frame.rect.contains(at):
+        return
+    box = bubble_of(mark, surface.frame, theme)
+    leader = QLineF(box.center(), at)
+    leader.setLength(max(leader.length() - mark.clearance * theme.mark_scale, 1))
+    surface.line(leader, "ink", 1.25)
+    head = [QLineF.fromPolar(8 * theme.mark_scale, leader.angle() + turn).p2() for turn in (160, 200)]
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour("ink"))
+    painter.drawPolygon([leader.p2(), *(leader.p2() + corner for corner in head)])
+    painter.setPen(surface.pen("ink", 1))
+    painter.setBrush(theme.colour("notice"))
+    painter.drawRoundedRect(box, 6, 6)
+    painter.setFont(theme.font(_REMARK_SIZE, bold=True))
+    painter.drawText(box.adjusted(GAP, 0, -GAP, 0), Qt.AlignmentFlag.AlignCenter | _WRAPPING, mark.text)

@@ -1,0 +1,109 @@
+"""Tells a step that the app takes, which moves, from the user's own hand, which is followed at once."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Protocol
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from regviz.scene.state import State
+from regviz.ui.state.store import Store
+
+STEP_SECONDS = 0.28
+FRAME = 16  # ms
+
+
+@dataclass(frozen=True)
+class Move:
+    started: float
+    seconds: float
+    steady: bool = False  # one of a run, which must not slow down in between
+
+    def share(self, now: float) -> float:
+        linear = min(max((now - self.started) / self.seconds, 0.0), 1.0)
+        return linear if self.steady else linear * linear * (3 - 2 * linear)
+
+
+class Moving(Protocol):
+    def advance(self, now: float) -> bool:
+        """Show this moment. False once it has arrived."""
+
+
+class Motion(QObject):
+    """The state is always the final one. Only the paint is on its way, so nothing ever waits for it."""
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self.enabled = True
+        self.now = time.monotonic
+        self._store, self._seen = store, store.state
+        self._seconds = 0.0  # for whatever the last change of state redraws
+        self._presented = True
+        self._paced: float | None = None
+        self._moving: set[Moving] = set()
+        self._timer = QTimer(self, interval=FRAME, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.tick)
+        store.changed.connect(self._follow)
+
+    @property
+    def by_hand(self) -> bool:
+        return self._store.gesture is not None or QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+
+    @property
+    def at_rest(self) -> bool:
+        return not self._moving
+
+    def begin(self) -> Move | None:
+        """For a drawing that has just changed; None if it is to change at once."""
+        moves = self.enabled and self._seconds > FRAME / 1000
+        return Move(self.now(), self._seconds, self._seconds < STEP_SECONDS) if moves else None
+
+    def drive(self, moving: Moving) -> None:
+        self._moving.add(moving)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def tick(self, now: float | None = None) -> None:
+        now = self.now() if now is None else now
+        self._moving = {moving for moving in self._moving if moving.advance(now)}
+        if not self._moving:
+            self._timer.stop()
+
+    def finish(self) -> None:
+        self.tick(float("inf"))
+
+    @contextmanager
+    def paced(self, seconds: float) -> Iterator[None]:
+        """For a step that the next will follow in this time."""
+        self._paced = min(seconds, STEP_SECONDS)
+        try:
+            yield
+        finally:
+            self._paced = None
+
+    def _follow(self) -> None:
+        before, after, self._seen = self._seen, self._store.state, self._store.state
+        if self._paced is not None:
+            self._seconds = self._paced
+        elif self.by_hand or before.pointer.before is not None or _is_direct(before, after):
+            self._seconds = 0.0
+            self.finish()
+        elif before.document is not after.document or before.view is not after.view:
+            self._seconds = STEP_SECONDS
+        else:
+            self._seconds *= not self._presented  # what the pointer alone changes is shown at once
+            return
+        self._presented = False
+
+    def note_frame(self) -> None:
+        self._presented = True
+
+
+def _is_direct(before: State, after: State) -> bool:
+    """The wheel, and points nudged by the keys."""
+    if before.document is after.document:
+        return before.view.ranges != after.view.ranges and before.staging is after.staging
+    return bool(len(after.pointer.selection)) and before.document.data.ids is after.document.data.ids
