@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from regviz.lessons.latex import INK, TYPESETTER
 from regviz.queries.query import Ask, Query
 from regviz.ui.theme import theme_of
 
@@ -18,8 +19,9 @@ _SIZE = 16
 def _svg(latex: str) -> str:
     import ziamath
 
-    ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
-    svg: str = ziamath.Latex(latex, size=_SIZE, color="#010203").svg()
+    with TYPESETTER:
+        ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
+        svg: str = ziamath.Latex(latex, size=_SIZE, color=INK).svg()
     return svg
 
 
@@ -48,7 +50,7 @@ class FormulaView(QWidget):
         if (svg, ink) != self._source:
             self._source = (svg, ink)
             if svg:
-                self._renderer.load(svg.replace("#010203", ink).encode())
+                self._renderer.load(svg.replace(INK, ink).encode())
             self.setAccessibleName(spoken or "Formula")
             self.update()
         natural = self._renderer.viewBoxF().height() if svg else 0
