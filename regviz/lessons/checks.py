@@ -10,6 +10,7 @@ from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.lessons import values
 from regviz.lessons.lesson import Lesson, Step, naming_step
+from regviz.lessons.numerals import readings
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort
 from regviz.lessons.values import Snapshot
 from regviz.models.catalog import CATALOG
@@ -164,12 +165,9 @@ def _conditions(question: Reach, start: Scene, scene: Scene, ask: Ask) -> str:
 def _number(question: GiveNumber, typed: str, wanted: float) -> str:
     if not typed.strip():
         return "Type a number first."
-    above, slash, below = typed.partition("/")
-    divisor = text.read_value(below) if slash else 1.0
-    if divisor == 0:
-        return "A fraction cannot have 0 below the line."
-    given = text.read_value(above) / divisor
+    meanings = readings(typed, wanted)
     _defined(wanted, "The answer")
+    given = min(meanings, key=lambda meaning: abs(meaning - wanted))
     if abs(given - wanted) <= question.tolerance + 1e-9 * abs(wanted):
         return ""
     return f"{values.written(given)} is too {'high' if given > wanted else 'low'}."
