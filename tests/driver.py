@@ -20,6 +20,7 @@ class Driver:
     """Places are (x, y) in the data's units, on the canvas unless another plot is given."""
 
     patience = float("inf")  # seconds
+    watches_motion = False  # otherwise every picture is taken straight to its end
 
     def __init__(self, scene=None, size=(1280, 720)):
         self.window = Window(scene or scenes.blank())
@@ -51,6 +52,8 @@ class Driver:
         while True:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            if not self.watches_motion:
+                self.window.motion.finish()
             if self.window.engine.idle or time.monotonic() - start > self.patience:
                 QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 return

@@ -20,7 +20,7 @@ from regviz.validation.sweeps import Sweep
 
 HIDDEN_FIT = "The fit is hidden."
 EVERYWHERE = Boxes(-1e100, -1e100, 1e100, 1e100, "tint")  # the ground of the small chart that is chosen
-_ROW_SERIES = (0, 3, 1, 2, 7, 5, 6, 4)  # the most unlike each other first, and the one like the plain fit last
+_ROW_SERIES = (8, 3, 5, 7, 9, 6, 4, 2)  # those that the first few folds do not have
 
 
 def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) -> Axis:

@@ -107,7 +107,8 @@ def _overshoot(share: float) -> float:
 def _changing(start: Mark, end: Mark, up: Axis) -> Morph:
     if isinstance(start, Multiples) and isinstance(end, Multiples) and len(start.cells) == len(end.cells):
         cells = [_cell(*pair) for pair in zip(start.cells, end.cells, strict=True)]
-        return lambda share: [replace(end, cells=[cell(share) for cell in cells])]
+        grid = end
+        return lambda share: [replace(grid, cells=[cell(share) for cell in cells])]
     if type(end) not in _PLACES:
         return _still(end)
     if isinstance(start, Dots) and isinstance(end, Dots):
@@ -145,7 +146,8 @@ def _sliding(start: Mark, end: Mark) -> Morph:
 
     def at(share: float) -> list[Mark]:
         values: dict[str, Any] = {name: first + share * way for name, (first, way) in ways.items()}
-        moved = replace(end, **{name: value if value.ndim else float(value) for name, value in values.items()})
+        values = {name: value if value.ndim else float(value) for name, value in values.items()}
+        moved = replace(end, **values)
         if not recoloured:
             return [moved]
         under: dict[str, Any] = {"colour": colour, "key": PASSING + end.key, "opacity": 1 - share**3}

@@ -1,4 +1,4 @@
-"""A playlist: lessons in the order of a lecture. One file holds it whole, naming the built-in lessons by their slugs."""
+"""A playlist: lessons in the order of a lecture. One file holds it whole, and names built-in lessons by slug."""
 
 from dataclasses import dataclass
 from functools import cache

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, field
 
 from regviz.scene.schema import Header, Value
 
@@ -150,7 +150,7 @@ class LessonFile(Header, forbid_unknown_fields=True, omit_defaults=True):
     cover: Annotated[int, Meta(ge=1)] = 1  # the step that the gallery pictures
     draft: bool = False  # unfinished: its steps hold what was typed, and only the editor opens it
     recap: Words = ""  # what the summary at its end says
-    pictures: Pictures = {}
+    pictures: Pictures = field(default_factory=dict)
 
 
 class PlaylistFile(Header, forbid_unknown_fields=True, omit_defaults=True):

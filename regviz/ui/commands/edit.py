@@ -40,7 +40,8 @@ def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing,
 
     # fmt: off
     return Menu("edit", "&Edit", (
-        Command("undo", "Undo", lambda: (pen if pen.drawing else store).undo(), "Ctrl+Z", icon="undo-2", tip="Undo the last change.",
+        Command("undo", "Undo", lambda: (pen if pen.drawing else store).undo(), "Ctrl+Z", icon="undo-2",
+                tip="Undo the last change.",
                 enabled=lambda: pen.drawing or store.history.undo_label,
                 live_title=lambda: _history_title("Undo", "Stroke" if pen.drawing else store.history.undo_label)),
         Command("redo", "Redo", store.redo, "Ctrl+Shift+Z or Ctrl+Y", icon="redo-2",

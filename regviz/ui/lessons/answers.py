@@ -167,7 +167,7 @@ class SortForm(AnswerForm):
 
     def fill_in(self, response: Response) -> None:
         for picker, group in zip(self.pickers, response, strict=False):
-            picker.select(group if group in self._question.groups else "")  # type: ignore[arg-type]
+            picker.select(group if group in self._question.groups else "")
 
     def mark(self, verdict: bool | None, *, answered: bool) -> None:
         examples = self._question.examples

@@ -92,7 +92,8 @@ def _beside_bar(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> View
 def _plain_frame(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
     line = theme.line_height()
     rows = max((row + 1 for _, row, _ in _swatch_places(figure.legend, rect.width() - GAP, theme)), default=0)
-    top = (TIGHT if figure.legend_rows else GAP) + (line + 2) * (max(rows, figure.legend_rows) + bool(figure.title))
+    rows = max(rows, figure.legend_rows) + bool(figure.title)
+    top = max(GAP, line / 2 - TIGHT) + (line + 2) * rows  # the top number stands half above the frame
     bottom = TIGHT + (line + 2) * ((figure.x.named != ()) + bool(figure.x.label))
     height = max(rect.height() - top - bottom, 10)
     # Whole multiples of two digits, so that the frame stays put while the numbers change.

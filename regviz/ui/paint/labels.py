@@ -86,7 +86,7 @@ class Room:
         turns = np.tile(np.column_stack((_AROUND.real, _AROUND.imag)), (3, 1))
         reach = np.repeat([26.0, 55.0, 95.0], len(_AROUND))[:, None] * theme.mark_scale
         offsets = turns * reach + turns / np.abs(turns).max(axis=1, keepdims=True) * size / 2
-        corners = (at.x(), at.y()) + offsets - size / 2
+        corners = offsets - size / 2 + (at.x(), at.y())
         best = int((self._costs(corners, size) + np.arange(len(corners)) * 0.05).argmin())
         self._taken.append(QRectF(*corners[best], *size))
         return replace(mark, offset=(offsets[best, 0] / theme.mark_scale, offsets[best, 1] / theme.mark_scale))
