@@ -38,8 +38,8 @@ class WeightedFunctions(Layer):
         x, intercept = basis.positions, basis.expansion.intercept
         ground = np.full(len(x), intercept or 0.0)
         pieces = ground + basis.weighted().T
-        marks: list[Mark] = [Curve(x, ground, "muted", 1.25, dashed=intercept is not None, key="intercept")]
-        legend = [] if intercept is None else [Swatch("Intercept", "muted", "dashed")]
+        marks: list[Mark] = [Curve(x, ground, "faint", 1.25, dashed=intercept is not None, key="intercept")]
+        legend = [] if intercept is None else [Swatch("Intercept", "faint", "dashed")]
         if len(pieces) > _MOST_NAMED:
             firsts = range(min(len(pieces), SERIES_COUNT))
             marks += [Curve(x, pieces[first::SERIES_COUNT], series(first), 1.5) for first in firsts]

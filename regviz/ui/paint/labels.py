@@ -1,5 +1,6 @@
 """Words on the things themselves: a legend's lines become labels on their curves, and call-outs find room."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -26,8 +27,9 @@ _WRAPPING = Qt.TextFlag.TextWordWrap
 def label_targets(figure: Figure, marks: Sequence[Mark]) -> dict[Swatch, Curve]:
     """The legend's lines that are curves. Many would only crowd each other."""
     curves = {mark.colour: mark for mark in reversed(marks) if isinstance(mark, Curve) and np.size(mark.x) > 1}
-    found = {s: curves[s.colour] for s in figure.legend if s.look in ("line", "dashed") and s.colour in curves}
-    return found if len(found) == len({swatch.colour for swatch in found}) <= _MOST_LABELS else {}
+    lines = [swatch for swatch in figure.legend if swatch.look in ("line", "dashed") and swatch.colour in curves]
+    uses = Counter(swatch.colour for swatch in lines)
+    return {s: curves[s.colour] for s in lines if uses[s.colour] == 1} if len(lines) <= _MOST_LABELS else {}
 
 
 def without(figure: Figure, swatches: Iterable[Swatch]) -> Figure:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
+from shiboken6 import isValid
 
 from regviz.scene.state import State
 from regviz.ui.state.store import Store
@@ -68,7 +69,7 @@ class Motion(QObject):
 
     def tick(self, now: float | None = None) -> None:
         now = self.now() if now is None else now
-        self._moving = {moving for moving in self._moving if moving.advance(now)}
+        self._moving = {moving for moving in self._moving if isValid(moving) and moving.advance(now)}
         if not self._moving:
             self._timer.stop()
 
