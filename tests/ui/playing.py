@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from regviz.lessons import markup
 from regviz.lessons.checks import NumberWanted
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, SketchFit, Sort
 from regviz.queries.query import Answers
@@ -12,7 +13,7 @@ from tests.lessons.samples import wobbly_staircase
 def begin(driver, slug, step=1):
     room = driver.window.school.classroom
     room.open_built_in(slug)
-    room.go(step - 1)
+    room.go(room.lesson.step_titled(step) if isinstance(step, str) else room.lesson.starts[step - 1])
     rest(driver)
     return room
 
@@ -23,9 +24,21 @@ def rest(driver):
         driver.settle()
 
 
+def project(driver, size):
+    """Present on a screen of this size, which the test platform does not have."""
+    window = driver.window
+    driver.keys("F5")
+    window.setWindowState(Qt.WindowState.WindowNoState)
+    window.appearance.screen_width, window.appearance.screen_height = size
+    window.appearance.changed.emit()
+    window.resize(*size)
+    window.activateWindow()
+    rest(driver)
+
+
 def feedback(driver):
     rest(driver)
-    return driver.text("lesson-feedback").replace("\N{NBSP}", " ")
+    return markup.plain(driver.text("lesson-feedback")).replace("\N{NBSP}", " ")
 
 
 def solve(driver, step):

@@ -20,6 +20,7 @@ from regviz.scene.state import Staging
 from regviz.scene.timeline import DESCENT, FOLDS, Timeline
 from regviz.ui.state import clock, collector, lanes, tasks
 from regviz.ui.state import engine as engines
+from regviz.ui.state.motion import Motion
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.work import Cancelled, Job, checkpoint, steps
@@ -450,8 +451,8 @@ def test_a_slow_task_shows_its_progress_and_can_be_cancelled(cancels, qtbot):
 def positions(store, engine, monkeypatch):
     """Where the playhead has stood, under a clock on which each tick follows a long stall."""
     monkeypatch.setattr(clock, "QElapsedTimer", lambda: SimpleNamespace(start=lambda: None, restart=lambda: 60_000))
-    monkeypatch.setattr(clock, "_TICK", 0)
-    engine.add(clock.Clock(store, engine))
+    monkeypatch.setattr(clock, "FRAME", 0)
+    engine.add(clock.Clock(store, engine, Motion(store, engine), engine))
     seen = []
     store.changed.connect(lambda: seen.append(store.view.timeline))
     return seen

@@ -1,24 +1,12 @@
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextBrowser, QToolButton
 
 from regviz.lessons.catalog import catalog
 from regviz.scene import scenes
-from tests.ui.playing import begin, feedback, rest
-
-
-def project(driver, size):
-    """Present on a screen of this size, which the test platform does not have."""
-    window = driver.window
-    driver.keys("F5")
-    window.setWindowState(Qt.WindowState.WindowNoState)
-    window.appearance.screen_height = size[1]
-    window.appearance.changed.emit()
-    window.resize(*size)
-    window.activateWindow()
-    rest(driver)
+from tests.ui.playing import begin, feedback, project, rest
 
 
 def test_f5_fills_the_screen_with_the_essentials_and_escape_gives_the_desk_back(launch):

@@ -166,8 +166,9 @@ class Classroom(QObject):
     def _accept(self, attempt: Judged) -> None:
         state, beat = self._store.state, self.player.beat
         current = beat.checked if beat.answered_on else self.player.attempt(state, self.card.response)
-        if state.staging.in_lesson and attempt == current:
-            if self._clock.reel is not self._gliding:  # a slider that is playing stops at the answer
+        gliding = self._clock.reel is not None and self._clock.reel is self._gliding
+        if state.staging.in_lesson and attempt == current and not (gliding and self.player.is_open):
+            if not gliding:  # a slider that is playing stops at the answer
                 self._clock.pause()
             self._take(self.player.pressed(Key.SOLVED, state, self.card.response))
 
