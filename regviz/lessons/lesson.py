@@ -8,9 +8,11 @@ from regviz.errors import InputError
 from regviz.lessons import values
 from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Question, Reach, Setup, SketchFit, Sort
 from regviz.models.catalog import CATALOG
+from regviz.scene.controls import PART_NAMES
 from regviz.scene.scenes import Scene
 
 CONTROLS = frozenset({"model", "validation", *(name for entry in CATALOG.values() for name in entry.model.params())})
+CONTROLS |= PART_NAMES
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,15 @@ def _tilt() -> float:
     return declare(25.0, Number("Tilt", "Degrees above the floor.", 0, 90))
 
 
+def _weight(side: str, axis: str) -> int | None:
+    return declare(None, Integer(f"Weight {side}", f"The weight along the {axis} axis.", 0, 10_000))
+
+
+def _plots() -> str:
+    options = {"both": "Both plots", "first": "First plot", "second": "Second plot"}
+    return declare("both", Choice("Plots", "Show both plots, or give one of them all the room.", options))
+
+
 @dataclass(frozen=True)
 class PanelSettings(Declared):
     prefix: ClassVar[str]
@@ -118,6 +127,7 @@ class FoldSettings(PanelSettings):
     mode: str = _modes(
         {
             "bars": ("Bars", "A bar for each fold’s held-out error. Point at one to see its fit."),
+            "grid": ("Grid", "A row for each turn: the parts that it trains on, the part that it tests on, its error."),
             "plots": ("Plots", "A small plot for each fold: its fit, and the points it held out."),
             "table": ("Table", "Training and held-out error, a row for each fold."),
         }
@@ -155,8 +165,14 @@ class LandscapeSettings(PanelSettings):
             {"loss": "Loss", "likelihood": "ln L"},
         ),
     )
-    across: int | None = declare(None, Integer("Weight across", "The weight along the first axis.", 0, 10_000))
-    up: int | None = declare(None, Integer("Weight up", "The weight along the second axis.", 0, 10_000))
+    guides: str = declare(
+        "shown",
+        Choice(
+            "Guides", "The penalty’s path and outline, which a lesson can hide.", {"shown": "Shown", "hidden": "Hidden"}
+        ),
+    )
+    across: int | None = _weight("across", "first")
+    up: int | None = _weight("up", "second")
     zoom: float = declare(1.0, Number("Zoom", "How closely the best fit is looked at.", 0.01, 1000))
     turn: float = _turn(300.0)  # looks along the usual valley, where one weight rises as the other falls
     tilt: float = _tilt()
@@ -283,6 +299,51 @@ class SpreadSettings(PanelSettings):
 
 
 @dataclass(frozen=True)
+class OptimaSettings(PanelSettings):
+    prefix = "optima"
+
+    across: int | None = _weight("across", "first")
+    up: int | None = _weight("up", "second")
+
+
+PROBLEMS = {
+    "feedback": "By feedback",
+    "supervised": "Supervised",
+    "unsupervised": "Unsupervised",
+    "regression": "Regression",
+    "classification": "Classification",
+    "clustering": "Clustering",
+    "density": "Density estimation",
+    "reduction": "Dimension reduction",
+    "semi-supervised": "Semi-supervised",
+    "reinforcement": "Reinforcement",
+}
+
+
+@dataclass(frozen=True)
+class ProblemSettings(PanelSettings):
+    prefix = "problems"
+
+    kind: str = declare("feedback", Choice("Kind", "A set of learning problems, or one of them alone.", PROBLEMS))
+    mode: str = _modes(
+        {
+            "learnt": ("Learnt", "The data, and what is learnt from them."),
+            "data": ("Data", "Only what the learner is given."),
+        }
+    )
+    names: str = declare(
+        "shown", Choice("Names", "Letters hide the names, for a question.", {"shown": "Names", "hidden": "Letters"})
+    )
+
+
+@dataclass(frozen=True)
+class CoinSettings(PanelSettings):
+    prefix = "coin"
+
+    plots: str = _plots()
+
+
+@dataclass(frozen=True)
 class GaussianSettings(PanelSettings):
     prefix = "gaussian"
 
@@ -292,6 +353,7 @@ class GaussianSettings(PanelSettings):
             "guess": ("With a guess", "With σ known, count a guess at the mean as one more sample."),
         }
     )
+    plots: str = _plots()
 
 
 SETTINGS: dict[str, PanelSettings] = {kind.prefix: kind() for kind in PanelSettings.__subclasses__()}

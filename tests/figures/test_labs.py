@@ -1,11 +1,13 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from regviz.figures.marks import Band, Contours, Dots, Rule, Segments
+from regviz.figures.marks import Band, Contours, Dots, Label, Rule, Segments
 from regviz.likelihood.settings import Coin, Gaussian
+from regviz.scene.state import Staging
 from tests.figures.reading import (
     about,
     called,
@@ -64,7 +66,7 @@ def test_a_penalty_pulls_the_peak_towards_the_guess():
     same([dot.x, dot.y], [peak, penalised(peak)], 1e-6)
     same(curve.y[1:-1], np.exp(penalised(curve.x[1:-1]) - penalised(peak)))
     assert numbers(picture.phrases[1].words) == about([peak]) and covers(logs.figure.y, dot.y)
-    assert called(plain, "With the penalty", Rule).x == dot.x and only(plain.marks, Rule, "muted").label == "θ₀"
+    assert called(plain, "With the penalty", Rule).x == dot.x and only(plain.marks, Label).text == "θ₀"
     assert only(plain.marks, Rule, "muted").x == 0.2 and "towards the guess" in picture.caption
 
 
@@ -89,11 +91,11 @@ def test_one_sided_flips_and_none(flips, penalty, words, peaks):
 def test_the_most_likely_gaussian_agrees_with_scipy():
     picture = gaussian_lab()
     line, land = picture.charts
-    follows(bell := called(line, "Most likely Gaussian"), stats.norm(5, 2).pdf)
+    follows(bell := called(line, "Most likely"), stats.norm(5, 2).pdf)
     stands_at(only(line.marks, Dots), SAMPLES, 0)
     stems = only(line.marks, Segments)
     same([stems.x0, stems.y1 - stems.y0], [SAMPLES, stats.norm.pdf(SAMPLES, 5, 2)])
-    stands_at(called(land, "Peak of the log-likelihood", Dots), 5, 2)
+    stands_at(called(land, "Peak of ln L", Dots), 5, 2)
     for contour in only(land.backdrop, Contours).lines[:4]:
         assert log_likelihood(contour.x[0], contour.y[0]) == pytest.approx(contour.level, rel=0.01)
     assert [numbers(phrase.words) for phrase in picture.phrases] == [about([8, 5, 2, log_likelihood(5, 2)])]
@@ -106,16 +108,16 @@ def test_your_own_gaussian_is_rated_at_the_samples():
     line, land = picture.charts
     follows(bell := called(line, "Yours"), stats.norm(3, 0.5).pdf)
     same(called(line, "Yours", Segments).y1, stats.norm.pdf(SAMPLES, 3, 0.5))
-    follows(called(line, "Most likely Gaussian"), stats.norm(5, 2).pdf)
+    follows(called(line, "Most likely"), stats.norm(5, 2).pdf)
     stands_at(of_kind(land.marks, Dots, legend(land)["Yours"])[-1], 3, 0.5)
-    stands_at(called(land, "Peak of the log-likelihood", Dots), 5, 2)
+    stands_at(called(land, "Peak of ln L", Dots), 5, 2)
     assert numbers(picture.phrases[1].words) == about([log_likelihood(3, 0.5)]) and covers(line.figure.y, bell.y)
 
 
 @pytest.mark.parametrize(("samples", "words"), [((4.0,), "one sample"), ((4.0, 4.0), "all equal")])
 def test_without_any_spread_the_gaussian_is_a_spike(samples, words):
     picture = gaussian_lab(samples)
-    assert called(picture.charts[0], "Most likely Gaussian", Rule).x == 4 and words in picture.caption
+    assert called(picture.charts[0], "Most likely", Rule).x == 4 and words in picture.caption
 
 
 @pytest.mark.parametrize("samples", [(-3.0, 14.0), (-30.0, 12.0), (1000.0, 1004.0), (-50.0, -48.0)])
@@ -129,11 +131,11 @@ def test_a_guess_trades_bias_for_variance(guess, verdict):
     picture = gaussian_lab(view="guess", guess=guess, mean=4.0, sigma=1.5)
     line, estimates = picture.charts
     pulled, bias, plain_variance, variance = (guess + 40) / 9, (guess - 4) / 9, 1.5**2 / 8, 8 * 1.5**2 / 81
-    for label, mean in ("True", 4), ("Samples alone", 5), ("With the guess c", pulled):
+    for label, mean in ("True", 4), ("Mean", 5), ("With guess", pulled):
         follows(called(line, label), stats.norm(mean, 1.5).pdf)
-    stands_at(called(line, "With the guess c", Dots), guess, 0)
-    follows(called(estimates, "Sample mean"), stats.norm(4, plain_variance**0.5).pdf)
-    follows(bell := called(estimates, "(c + Σx)/(n + 1)"), stats.norm(4 + bias, variance**0.5).pdf)
+    stands_at(called(line, "With guess", Dots), guess, 0)
+    follows(called(estimates, "Mean"), stats.norm(4, plain_variance**0.5).pdf)
+    follows(bell := called(estimates, "With guess"), stats.norm(4 + bias, variance**0.5).pdf)
     read = [numbers(words) for words in (*(phrase.words for phrase in picture.phrases), picture.caption)]
     expected = [5, 0, plain_variance], [pulled, bias, variance], [8, bias**2 + variance, plain_variance]
     assert read == [about(part, 3) for part in expected] and f"the guess {verdict}:" in picture.caption
@@ -149,3 +151,20 @@ def test_with_many_samples_the_estimates_are_seen_from_close_by():
 def test_with_no_samples_the_estimate_is_the_guess():
     assert numbers(gaussian_lab((), "guess", guess=3.0, mean=5.0).phrases[1].words) == [3, -2, 0]
     assert all(chart.figure.message for chart in gaussian_lab(()).charts)
+
+
+def test_the_guess_and_the_estimate_with_it_are_told_apart():
+    picture = gaussian_lab(view="guess", guess=14.0)
+    assert only(picture.charts[0].marks, Label).text == "c = 14"
+    assert picture.phrases[1].words.startswith("Mean with guess = 6 ")
+
+
+@pytest.mark.parametrize("lab", ["coin", "gaussian"])
+def test_a_lab_can_show_one_plot_and_keep_its_answer_back(lab):
+    state = viewed(state_of(coin=Coin(7, 3), gaussian=Gaussian(SAMPLES)), stage=lab)
+    told, asked = stage(state), stage(replace(state, staging=Staging(scores="none")))
+    for choice, chart in zip(("first", "second"), told.charts, strict=True):
+        assert [shown.figure for shown in stage(with_options(state, lab, plots=choice)).charts] == [chart.figure]
+    assert told.caption and told.phrases and of_kind(told.charts[1].marks, Dots, "accent")
+    assert not asked.caption and not asked.phrases
+    assert not any(of_kind(chart.marks, kind, "accent") for chart in asked.charts for kind in (Dots, Rule, Segments))

@@ -104,7 +104,7 @@ def test_a_guess_trades_variance_for_bias(launch):
     app = launch(scene_of("gaussian", gaussian=Gaussian((4, 6, 8), guess=2, mean=5, sigma=3)))
     lab = app.window.centre.shown
     app.push(lab.views.buttons["guess"])
-    assert readings(app) == "Mean 6 · bias 0 · variance 3 | With c 5 · bias -0.75 · variance 1.69"
+    assert readings(app) == "Mean = 6 · bias 0 · variance 3 | Mean with guess = 5 · bias -0.75 · variance 1.69"
     app.drag((2, 0), (1, 0), plot=lab.plots[0])
     assert app.document.gaussian.guess == pytest.approx(1, abs=0.03) and len(app.document.gaussian.samples) == 3
 
@@ -121,7 +121,7 @@ def test_the_gaussians_extremes_are_drawn(launch, view):
             assert all(axis.low <= x <= axis.high for x in samples)
 
 
-@pytest.mark.parametrize(("stage", "words"), [("coin", "7/10 = 0.7"), ("gaussian", "Peak of the log-likelihood")])
+@pytest.mark.parametrize(("stage", "words"), [("coin", "7/10 = 0.7"), ("gaussian", "Peak of ln L")])
 def test_the_labs_render_without_a_window(qapp, tmp_path, stage, words):
     render(figure_of(State.of(scene_of(stage, gaussian=Gaussian((2, 6)))), Answers()), tmp_path / "lab.svg")
     assert words in (tmp_path / "lab.svg").read_text(encoding="utf-8")

@@ -1,17 +1,20 @@
 """The coin lab: which chance of heads makes the flips most likely?"""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from regviz import text
-from regviz.arrays import Floats
+from regviz.arrays import LARGEST_VALUE, Floats
 from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Phrase, Picture, Swatch
-from regviz.figures.marks import Band, Curve, Dots, Mark, Rule
+from regviz.figures.labs.showing import as_staged, tells
+from regviz.figures.marks import Band, Curve, Dots, Label, Mark, Rule
 from regviz.likelihood.settings import Coin
 from regviz.queries.likelihoods import CoinCurves, CoinLikelihood
 from regviz.queries.results import Results
+from regviz.scene.settings import CoinSettings
 from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ()
@@ -23,6 +26,17 @@ def wants(state: State) -> list[CoinLikelihood]:
 
 
 def picture(state: State, results: Results) -> Picture:
+    whole = _whole(results)
+    if not tells(state):
+        whole = replace(whole, charts=[_unmarked(chart) for chart in whole.charts])
+    return as_staged(whole, state, state.view.settings(CoinSettings).plots)
+
+
+def _unmarked(chart: Chart) -> Chart:
+    return replace(chart, marks=[mark for mark in chart.marks if not mark.key.startswith("peak")])
+
+
+def _whole(results: Results) -> Picture:
     if (curves := results.value(CoinLikelihood)) is None:
         return Picture([Chart(), Chart()], phrases=())
     coin = results.query(CoinLikelihood).coin
@@ -64,9 +78,9 @@ def _peaked(theta: Floats, heights: Floats, peak: float, colour: str) -> list[Ma
     if math.isnan(peak):
         return [Curve(theta, heights, colour)]
     return [
-        Rule(x=peak, colour=colour, dashed=True),
+        Rule(x=peak, colour=colour, dashed=True, key=f"peak line:{colour}"),
         Curve(theta, heights, colour),
-        Dots(peak, heights.max(), colour, 10),
+        Dots(peak, heights.max(), colour, 10, key=f"peak:{colour}"),
     ]
 
 
@@ -74,14 +88,16 @@ def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats) -> 
     marks = _peaked(curves.theta, plain, curves.most_likely, "accent")
     if not coin.penalty:
         return marks
-    guess = Rule(x=coin.guess, colour="muted", width=1.5, label="θ₀")
-    return [guess, *marks, *_peaked(curves.theta, penalised, curves.maximiser, "guess")]
+    guess = Rule(x=coin.guess, colour="muted", width=1.5)
+    left = coin.guess < curves.maximiser  # away from the peaks
+    name = Label(coin.guess, LARGEST_VALUE, "θ₀", "muted", anchor=(left, 0), offset=(-5 if left else 5, 0), bold=True)
+    return [guess, name, *marks, *_peaked(curves.theta, penalised, curves.maximiser, "guess")]
 
 
 def _likelihood(coin: Coin, curves: CoinCurves) -> Chart:
     plain, penalised = (np.exp(logs - logs.max()) for logs in (curves.plain, curves.penalised))
     legend = _legend(coin, "Likelihood", "With the penalty")
-    figure = Figure(_THETA, Axis(0, 1.2, "Share of peak"), legend)
+    figure = Figure(_THETA, Axis(0, 1.2, "L / peak"), legend)
     return Chart(figure, [Band(curves.theta, 0 * plain, plain, alpha=0.1), *_marks(coin, curves, plain, penalised)])
 
 

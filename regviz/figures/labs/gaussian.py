@@ -8,7 +8,8 @@ import numpy as np
 from regviz import text
 from regviz.figures.axis import Axis, round_step
 from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
-from regviz.figures.marks import Band, Contours, Curve, Dots, Heat, Mark, Rule, Segments
+from regviz.figures.labs.showing import as_staged, tells
+from regviz.figures.marks import Band, Contours, Curve, Dots, Heat, Label, Mark, Rule, Segments
 from regviz.likelihood.gaussian import Estimate, Sampling, density
 from regviz.likelihood.settings import Gaussian
 from regviz.queries.likelihoods import Estimated, Estimates, LikelihoodMap, around
@@ -31,6 +32,10 @@ def wants(state: State) -> list[Query[Any]]:
 
 
 def picture(state: State, results: Results) -> Picture:
+    return as_staged(_whole(state, results), state, state.view.settings(GaussianSettings).plots)
+
+
+def _whole(state: State, results: Results) -> Picture:
     guessing, span, offers = (
         is_guessing(state),
         _span(state),
@@ -40,9 +45,9 @@ def picture(state: State, results: Results) -> Picture:
         return Picture([Chart(), Chart()], phrases=(), offers=offers)
     lab, framing = results.query(Estimated).lab, results.value(Estimated, 1) or found
     sigmas = (_framed_on(state).sigma,) if guessing else (framing.best.sigma, judged(_framed_on(state), framing).sigma)
-    line = _samples_chart(lab, found, span, _density_top(span, *sigmas), guessing)
+    line = _samples_chart(lab, found, span, _density_top(span, *sigmas), guessing, tells(state))
     phrases, note = _on_guessing(found) if guessing else _on_likelihood(found)
-    beside = _sampling_chart(lab, found, span) if guessing else _map(found, results)
+    beside = _sampling_chart(lab, found, span) if guessing else _map(found, results, tells(state))
     return Picture([line, beside], note, phrases=phrases, offers=offers)
 
 
@@ -64,12 +69,12 @@ def _span(state: State) -> Range:
     return _line_range(_framed_on(state), is_guessing(state))
 
 
-def _map(found: Estimates, results: Results) -> Chart:
+def _map(found: Estimates, results: Results, told: bool) -> Chart:
     if not len(found.samples) or (mapped := results.value(LikelihoodMap)) is None:
         return Chart.saying("The likelihood of each μ and σ appears with the first sample.")
     query, (shades, contours) = results.query(LikelihoodMap), mapped
-    marks: list[Mark] = [Dots(*found.best, "paper", 13), Dots(*found.best, "accent", 10)]
-    legend = [Swatch("Peak of the log-likelihood", "accent", "circle")]
+    marks = list[Mark]([Dots(*found.best, "paper", 13), Dots(*found.best, "accent", 10)] if told else [])
+    legend = [Swatch("Peak of ln L", "accent", "circle")] * told
     if found.trial:
         marks += [Dots(*found.trial, "guess", 16, hollow=True), Dots(*found.trial, "guess", 7)]
         legend.append(Swatch("Yours", "guess", "ring"))
@@ -105,25 +110,27 @@ def _density_top(span: Range, *sigmas: float) -> float:
     return round_step(0.45 / max(narrowest, (span[1] - span[0]) / 1000))
 
 
-def _samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, guessing: bool) -> Chart:
+def _samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, guessing: bool, told: bool) -> Chart:
     samples, best, marks, legend = found.samples, found.best, list[Mark]([Rule(y=0, colour="muted")]), list[Swatch]()
     if guessing:
         marks += _bell(span, lab.mean, lab.sigma, "truth", dashed=True)
-        marks += _bell(span, best.mean, lab.sigma, "accent") if len(samples) else []
-        marks += [*_bell(span, found.with_guess, lab.sigma, "guess"), Dots(lab.guess, 0, "guess", 13, shape="diamond")]
-        legend += [
-            Swatch("Samples alone", "accent"),
-            Swatch("With the guess c", "guess", "diamond"),
-            Swatch("True", "truth", "dashed"),
-        ]
+        if told:
+            marks += _bell(span, best.mean, lab.sigma, "accent") if len(samples) else []
+            marks += _bell(span, found.with_guess, lab.sigma, "guess")
+            legend += [Swatch("Mean", "accent"), Swatch("With guess", "guess")]
+        legend.append(Swatch("True", "truth", "dashed"))
+        words = f"c = {text.number(lab.guess, 3)}"
+        marks.append(Dots(lab.guess, 0, "guess", 13, shape="diamond"))
+        marks.append(Label(lab.guess, 0, words, "guess", offset=(0, -9), bold=True, backed=True))
     elif len(samples):
-        marks += _bell(span, *best, "accent")
-        legend.append(Swatch("Most likely Gaussian", "accent"))
+        if told:
+            marks += _bell(span, *best, "accent")
+            legend.append(Swatch("Most likely", "accent"))
         if found.trial:
             marks += _bell(span, *found.trial, "guess")
             legend.append(Swatch("Yours", "guess"))
         rated, colour = (found.trial, "guess") if found.trial else (best, "accent")
-        if rated.sigma and len(samples) <= _MOST_STEMS:  # the likelihood is the product of these heights
+        if (told or found.trial) and rated.sigma and len(samples) <= _MOST_STEMS:  # L is their product
             marks.append(Segments(samples, 0, samples, density(samples, *rated), colour, alpha=0.6))
     few = len(samples) <= _MOST_STEMS
     marks.append(Dots(samples, np.zeros(len(samples)), "point", 10 if few else 6, alpha=0.85 if few else 0.4))
@@ -146,9 +153,9 @@ def _sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
         span = span if high - low > (span[1] - span[0]) / 4 else padded(low, high, 0.3)
     for mean, sigma, colour in shown:
         marks += _bell(span, mean, sigma, colour)
-    legend = (Swatch("Sample mean", "accent"), Swatch("(c + Σx)/(n + 1)", "guess"))
+    legend = (Swatch("Mean", "accent"), Swatch("With guess", "guess"))
     return Chart(
-        Figure(Axis(*span, "Estimate, over many samples"), Axis(0, _density_top(span, *sigmas), "Density"), legend),
+        Figure(Axis(*span, "Estimate, many samples"), Axis(0, _density_top(span, *sigmas), "Density"), legend),
         marks,
     )
 
@@ -172,10 +179,10 @@ def _on_likelihood(found: Estimates) -> tuple[list[Phrase], str]:
 def _on_guessing(found: Estimates) -> tuple[list[Phrase], str]:
     def reading(name: str, value: float, spread: Sampling) -> str:
         bias, variance = text.number(spread.bias, 3), text.number(spread.variance, 3)
-        return f"{name} {text.number(value)} · bias {bias} · variance {variance}"
+        return f"{name} = {text.number(value, 3)} · bias {bias} · variance {variance}"
 
     (plain, pulled), count = found.sampling, len(found.samples)
-    second = Phrase(reading("With c", found.with_guess, pulled), "guess")
+    second = Phrase(reading("Mean with guess", found.with_guess, pulled), "guess")
     if not count:
         note = "With no samples the estimate is the guess itself: all bias, and no variance. Click to place a sample."
         return [Phrase("No samples, so no mean", "accent"), second], note

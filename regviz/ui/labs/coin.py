@@ -29,7 +29,6 @@ class CoinLab(Lab):
         self._clear = button("Clear", "Forget every flip.", self._forget)
         self._clear.setObjectName("coin-clear")
         self.buttons.addWidget(self._clear)
-        self.buttons.addStretch()
         for plot in self.plots:
             plot.on_press = self._press
 
@@ -37,7 +36,7 @@ class CoinLab(Lab):
         return _FORMULA
 
     def present(self, state: State, results: Results) -> None:
-        self.show_controls(state.document.coin, ())
+        self.show_controls(state, state.document.coin, ())
         self._clear.setEnabled(bool(state.document.coin.heads or state.document.coin.tails))
         super().present(state, results)
 

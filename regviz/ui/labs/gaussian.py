@@ -10,6 +10,7 @@ import numpy as np
 from regviz import text
 from regviz.figures.axis import Axis, round_step, snapped
 from regviz.figures.labs import gaussian
+from regviz.figures.labs.showing import tells
 from regviz.likelihood.gaussian import drawn
 from regviz.likelihood.settings import Gaussian
 from regviz.queries.likelihoods import Estimated
@@ -45,7 +46,6 @@ class GaussianLab(Lab):
         )
         self._clear.setObjectName("gaussian-clear")
         self.buttons.addWidget(self._clear)
-        self.buttons.addStretch()
         self.plots[0].on_press, self.plots[1].on_press = self._press_line, self._press_map
 
     def formula(self, state: State) -> str:
@@ -58,7 +58,7 @@ class GaussianLab(Lab):
             mean, sigma = gaussian.judged(lab, found)
             in_force = Gaussian(trial_mean=mean, trial_sigma=max(sigma, 1e-9) if sigma else lab.sigma)
             without = ("trial_mean", "trial_sigma") if gaussian.is_guessing(state) else ("guess", "mean", "sigma")
-            self.show_controls(lab, without, in_force)
+            self.show_controls(state, lab, without, in_force if tells(state) else None)  # they follow the answer
         super().present(state, results)
 
     def _draw(self, count: int) -> None:

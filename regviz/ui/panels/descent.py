@@ -16,6 +16,7 @@ from regviz.queries.descent import Descent, last_step
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene import playback
+from regviz.scene.controls import put_away
 from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT
 from regviz.ui.panels.panel import PicturePanel
@@ -29,6 +30,8 @@ from regviz.ui.widgets.slider import SliderRow
 
 _ROOMY = 340  # pixels of height that leave room to define every symbol
 _CRAMPED = 185  # and below these, the plot gives way to the controls
+_TINY = 135  # but below these, the words give way to the plot
+_HEIGHTS = {"equation": 45, "working": 50, "step_size": 25, "buttons": 25}  # what putting these away frees
 
 
 class DescentPanel(PicturePanel):
@@ -77,12 +80,18 @@ class DescentPanel(PicturePanel):
     def _roomy(self) -> bool:
         return self._run is not None and self.height() >= theme_of(self).px(_ROOMY)
 
+    @property
+    def _away(self) -> frozenset[str]:
+        away = put_away(self.name, self.store.state.staging.controls)
+        return away or frozenset({"equation", "working"} if self.height() < theme_of(self).px(_TINY) else ())
+
     def wants(self, state: State) -> list[Query[Any]]:
         optimiser, penalised = state.document.optimiser, bool(state.document.model.penalty_term.strength)
         return [*super().wants(state), Typeset(formulas(optimiser.method, optimiser.decay, penalised))]
 
     def has_room_for_plots(self) -> bool:
-        return self._run is None or self.height() >= theme_of(self).px(_CRAMPED)
+        spare = self.height() - theme_of(self).px(_CRAMPED - sum(_HEIGHTS.get(part, 0) for part in self._away))
+        return self._run is None or spare >= 0
 
     def on_screen(self, chart: Chart) -> Chart:
         return chart if self._roomy else descent.terse(chart)
@@ -92,10 +101,15 @@ class DescentPanel(PicturePanel):
         run, optimiser, roomy = self._run, state.document.optimiser, self._roomy
         self.method.select(optimiser.method)
         self._play.set_picture("pause" if self._playing else "play")
-        for widget in (self._update, self._grid, self._transport, self.note):
-            widget.setVisible(run is not None)
-        self._loss.setVisible(roomy)
-        say(self._symbols, descent.symbols(run) if run and roomy else "")
+        away = self._away
+        self.method.setVisible("method" not in away)
+        parts = {self._update: "equation", self.note: "working", self._transport: ""}
+        for widget, part in (*parts.items(), *((made, "buttons") for made in self._buttons.values())):
+            widget.setVisible(run is not None and part not in away)
+        if run is None:
+            self._grid.hide()
+        self._loss.setVisible(defined := roomy and "equation" not in away)
+        say(self._symbols, descent.symbols(run) if run and defined else "")
         if run is None:
             return
         update, loss = results.value(Typeset) or ("", "")
@@ -104,10 +118,14 @@ class DescentPanel(PicturePanel):
         self._loss.show_svg(loss, "The loss")
         usual = default_step(run.objective, optimiser)
         scale = Scale(run.objective.n, extent=usual)
-        self._form.show(optimiser, scale, replace(optimiser, step_size=usual), ("method", "seed"))
+        self._form.show(optimiser, scale, replace(optimiser, step_size=usual), ("method", "seed", *away))
         sliders = [control for control in self._form.controls if isinstance(control, SliderRow)]
+        beside = bool(away) and not roomy and len(sliders) == len(self._form.controls) == 1  # a lone slider saves a row
+        sliders = [] if beside else sliders
         self._grid.arrange(sliders, max(len(sliders), 1))
+        self._grid.setVisible(bool(sliders))
         self._switches.arrange([control for control in self._form.controls if control not in sliders])
+        self.status.setVisible(not beside)
         self._show_step(run, min(self._step, run.last))
 
     def _show_step(self, run: Run, step: int) -> None:

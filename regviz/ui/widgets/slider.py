@@ -152,6 +152,7 @@ class SliderRow(QWidget):
     """A title and a value box over a slider."""
 
     slid = Signal(float)
+    box_width = 68
 
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()
@@ -164,6 +165,6 @@ class SliderRow(QWidget):
         self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.travel.value(position)))
 
     def show_value(self, value: float, text: str, travel: Travel) -> None:
-        self.box.setFixedWidth(theme_of(self).px(68))
+        self.box.setFixedWidth(theme_of(self).px(self.box_width))
         self.box.show_text(text)
         self.slider.show_reading(Reading(value, text), travel)
