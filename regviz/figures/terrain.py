@@ -1,6 +1,6 @@
 """The loss landscape as a map, as a surface or, for one weight, as a curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from regviz.queries.landscape import Terrain
 from regviz.scene.view import drawable
 
 _PENALTY_COLOUR = "series2"
-_LABELLED = 5  # the outer contours; numbers on the inner ones would bury the best fit
+_RIM = 3  # the outer contours, which are bare. The rest are shaded, so that their shape is what the eye takes in
 _MOST_DOTS = 40
 _MOST_NUMBERS = 8
 _MOST_VERTICES = 1200
@@ -39,8 +39,11 @@ class Travellers:
         return np.vstack((steps[:ends], steps[ends : -ends : len(steps) // ends | 1], steps[-ends:]))
 
 
-def landscape_chart(terrain: Terrain, travellers: Travellers, camera: Camera | None) -> Chart:
-    """From above, or as a surface through a camera."""
+def landscape_chart(terrain: Terrain, travellers: Travellers, camera: Camera | None, *, guides: bool = True) -> Chart:
+    """From above, or as a surface through a camera. The guides are those that come with a penalty."""
+    source = terrain if guides else (terrain, "no guides")
+    if not guides:
+        terrain = replace(terrain, path=None, penalty=None, touching=None, same_units=False)
     legend = _legend(terrain, travellers, camera is not None)
     if camera is not None:
         return Chart(Figure(legend=legend), [_space(terrain, travellers, camera)])
@@ -48,7 +51,7 @@ def landscape_chart(terrain: Terrain, travellers: Travellers, camera: Camera | N
     if len(terrain.window) == 1:
         up = Axis.covering(terrain.sheet, terrain.heights[0], label=up.label)
     figure = Figure(across, up, legend, same_units=terrain.same_units)
-    return Chart(figure, _flat_travellers(terrain, travellers, figure), backdrop=_land(terrain), backdrop_from=terrain)
+    return Chart(figure, _flat_travellers(terrain, travellers, figure), backdrop=_land(terrain), backdrop_from=source)
 
 
 def height_name(terrain: Terrain) -> str:
@@ -80,9 +83,10 @@ def _land(terrain: Terrain) -> list[Mark]:
     best = terrain.plane.best
     if len(best) == 1:
         return [Curve(terrain.nodes[0], terrain.sheet), Dots(best, terrain.heights[0], "accent", 9)]
-    marks: list[Mark] = [Tint(line.x, line.y, "accent", 0.05) for line in terrain.contours]
-    marks += [Rule(x=0), Rule(y=0), Contours(terrain.contours[:_LABELLED], "accent", alpha=0.55, labelled=True)]
-    marks.append(Contours(terrain.contours[_LABELLED:], "accent", alpha=0.55))
+    marks: list[Mark] = [Tint(line.x, line.y, "accent", 0.12) for line in terrain.contours[_RIM:]]
+    marks += [Rule(x=0), Rule(y=0), Contours(terrain.contours[-1:], "accent", alpha=0.55)]
+    # Numbered from the inside out, apart from the innermost, where a number would bury the best fit.
+    marks.append(Contours(terrain.contours[-2::-1], "accent", alpha=0.55, labelled=True))
     if terrain.penalty is not None:
         x, y = terrain.penalty.T
         marks += [Tint(x, y, _PENALTY_COLOUR, 0.18), Curve(x, y, _PENALTY_COLOUR, 2)]

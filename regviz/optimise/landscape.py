@@ -4,6 +4,7 @@ The other weights stay at their best values, except that an intercept which is n
 place. That is what centring the data does, and it gives the textbook picture of ellipses round a circle.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -84,6 +85,14 @@ class WeightPlane:
     def condition(self) -> float:
         """Of the loss's curvature over these axes, which is the square of a contour's length over its width."""
         return Curvature.of(self._root, self.objective.sizes[list(self.axes)]).condition
+
+    @property
+    def elongation(self) -> float:
+        """A contour's length over its width, in whatever units for the two weights make it roundest."""
+        if math.isinf(self.condition):
+            return math.inf
+        strengths = np.linalg.svd(self._root / np.hypot.reduce(self._root, axis=0), compute_uv=False)
+        return float(strengths[0] / strengths[-1]) if strengths[-1] else math.inf
 
     def reach(self, rise: float) -> Floats:
         """How far each weight must move alone to raise the SSE by `rise`; 0 for one that cannot."""

@@ -19,7 +19,8 @@ from regviz.queries.query import Ask, Query
 from regviz.scene.view import Range, drawable
 
 _RATIO = 2.4
-_RISES = _RATIO ** -np.arange(9.0)  # of the contours above the minimum, as shares of the highest
+_RISES = _RATIO ** -np.arange(7.0)  # of the contours above the minimum, as shares of the highest
+# Those are set by the steep direction. The inner ones then close inside the frame for a bowl, and not for a valley.
 _NODES = 27
 
 
@@ -76,7 +77,7 @@ class Landscape(OnData, Query[Terrain]):
 
     def run(self, ask: Ask) -> Terrain:
         objective = ask(LossOf(self.model, self.data))
-        plane = WeightPlane(objective, self._axes(objective))
+        plane = WeightPlane(objective, weight_axes(objective, self.chosen))
         # The frame, the levels and σ come from the fit without a penalty, so that raising λ moves only the land.
         free = WeightPlane(ask(LossOf(self.model.unpenalised(), self.data)), plane.axes)
         with np.errstate(all="ignore"):
@@ -84,14 +85,6 @@ class Landscape(OnData, Query[Terrain]):
         if not (np.abs(terrain.heights) < LARGEST_VALUE).all():
             raise InputError("The loss is too large to draw. Rescale the data.")
         return terrain
-
-    def _axes(self, objective: Objective) -> tuple[int, ...]:
-        """By default the first two of θ or, with only one, the intercept and the slope."""
-        places = range(len(objective.best))
-        usual = list(places[objective.lead :] if len(places) > 2 else places)
-        across, up = (place if place in places else None for place in self.chosen)
-        across = next((j for j in usual if j != up), 0) if across is None else across
-        return tuple(dict.fromkeys(j for j in (across, up, *usual) if j is not None))[:2]
 
     def _terrain(self, plane: WeightPlane, free: WeightPlane, ask: Ask) -> Terrain:
         objective, least = plane.objective, float(plane.loss(plane.best))
@@ -109,10 +102,11 @@ class Landscape(OnData, Query[Terrain]):
         heights = (float(measure.of(least)), float(measure.of(least + rise / 2)))
         nodes = tuple(np.linspace(*span, _NODES if len(window) == 2 else 200) for span in window)
         sheet = measure.of(plane.loss(np.stack(np.meshgrid(*nodes), axis=-1)))
-        parts = (plane, self._names(objective), measure, window, same_units, plane.condition, heights, nodes, sheet)
+        names = weight_names(objective, self.data)
+        parts = (plane, names, measure, window, same_units, plane.condition, heights, nodes, sheet)
         if len(window) == 1:
             return Terrain(*parts)
-        labels, levels = measure.rounded(least, 1.5 * rise * _RISES)
+        labels, levels = measure.rounded(least, 0.6 * rise * _RISES)
         curves = plane.contours(levels, spans)
         contours = tuple(Contour(float(label), *curve.T) for label, curve in zip(labels, curves, strict=True))
         if not objective.has_penalty:
@@ -122,16 +116,25 @@ class Landscape(OnData, Query[Terrain]):
         ball = plane.penalty_contour() if plane.penalised.all() else None
         return Terrain(*parts, contours, path, ball, plane.touching_contour(spans))
 
-    def _names(self, objective: Objective) -> tuple[str, ...]:
-        names = objective.expansion.names
-        inputs = self.data.input_names
-        if names in (("x",), ("z",)):
-            names = ("Slope" + " on z" * (names == ("z",)),)
-        elif len(names) == len(inputs) and names[0] in ("x₁", "z₁"):
-            names = tuple(f"θ for {name}" + " (z)" * (names[0] == "z₁") for name in inputs)
-        else:
-            names = tuple(f"θ for {name}" for name in names)
-        return ("Intercept",) * objective.lead + names
+
+def weight_axes(objective: Objective, chosen: tuple[int | None, int | None]) -> tuple[int, ...]:
+    """By default the first two of θ or, with only one, the intercept and the slope."""
+    places = range(len(objective.best))
+    usual = list(places[objective.lead :] if len(places) > 2 else places)
+    across, up = (place if place in places else None for place in chosen)
+    across = next((j for j in usual if j != up), 0) if across is None else across
+    return tuple(dict.fromkeys(j for j in (across, up, *usual) if j is not None))[:2]
+
+
+def weight_names(objective: Objective, data: Sample) -> tuple[str, ...]:
+    names, inputs = objective.expansion.names, data.input_names
+    if names in (("x",), ("z",)):
+        names = ("Slope" + " on z" * (names == ("z",)),)
+    elif len(names) == len(inputs) and names[0] in ("x₁", "z₁"):
+        names = tuple(f"θ for {name}" + " (z)" * (names[0] == "z₁") for name in inputs)
+    else:
+        names = tuple(f"θ for {name}" for name in names)
+    return ("Intercept",) * objective.lead + names
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import Lasso, Ridge
 
+from regviz.data.generators import Generator
 from regviz.figures.camera import Camera
 from regviz.figures.marks import Contours, Curve, Dots, Label, Rule
 from regviz.figures.panels import descent, landscape
@@ -24,6 +25,7 @@ from tests.figures.reading import (
     edited,
     follows,
     frames,
+    generated,
     legend,
     mse,
     numbers,
@@ -76,9 +78,12 @@ def test_contours_join_weights_of_equal_squared_error_round_the_best():
     stands_at(called(chart, "Best fit", Dots), *BEST)
     for mark in of_kind(chart.marks, Dots, legend(chart)["Your fit"]):
         stands_at(mark, 1, 0.5)
-    assert len({line.level for line in lines_of(chart)}) == len(lines_of(chart)) == 9 and len(legend(chart)) == 2
+    assert len({line.level for line in lines_of(chart)}) == len(lines_of(chart)) == 7 and len(legend(chart)) == 2
     assert (chart.figure.x.label, chart.figure.y.label, picture.title) == ("Intercept", "Slope", "SSE over the weights")
-    assert picture.caption == f"Condition number {np.linalg.cond(DESIGN.T @ DESIGN):.3g}: a narrow valley."
+    assert (
+        picture.caption
+        == f"A bowl. Condition number {np.linalg.cond(DESIGN.T @ DESIGN):.3g}, in the weights' own units."
+    )
     assert [(rule.x, rule.y) for rule in of_kind(chart.backdrop, Rule)] == [(0, None), (None, 0)]
 
 
@@ -89,12 +94,29 @@ def test_as_a_likelihood_the_contours_agree_with_scipy():
     assert picture.title.startswith("Log-likelihood") and numbers(picture.caption)[-1] == about(sigma, 3)
 
 
-@pytest.mark.parametrize(("reach", "words"), [(1.5, "round bowl"), (3, "oval bowl"), (10, "narrow valley")])
-def test_the_shape_of_the_bowl_follows_the_spread_of_x(reach, words):
-    state = state_of([-reach, reach] * 2, [1.0, 2, 3, 5])
-    assert panel("landscape", state).caption.endswith(f" {words}.")
-    assert numbers(panel("landscape", state).caption) == [reach**2]
-    assert numbers(landscape.explanation(answer(landscape, state))) == ([reach] if reach > 2 else [])
+@pytest.mark.parametrize("unit", [1e-4, 1, 1e4])
+@pytest.mark.parametrize(("middle", "words"), [(0, "A round bowl."), (2, "A bowl."), (20, "A long valley.")])
+def test_the_shape_is_judged_whatever_the_unit_of_x(middle, words, unit):
+    x = unit * (middle + np.array([-1.0, 1] * 2))
+    state, cosine = state_of(x, [1.0, 2, 3, 5]), middle / np.hypot(middle, 1)
+    assert panel("landscape", state).caption.startswith(words)
+    same(answer(landscape, state).plane.elongation, ((1 + cosine) / (1 - cosine)) ** 0.5)
+
+
+def closed_contours(chart):
+    return sum(frames(chart, line) for line in lines_of(chart))
+
+
+@pytest.mark.parametrize("guides", ["shown", "hidden"])
+def test_a_penalty_closes_a_valley_into_a_bowl_on_the_same_axes(guides):
+    twins = Generator("correlated", 20, 1.0, 0.99, seed=4)
+    valley, bowl = (panel("landscape", generated(twins, Linear(penalty=p)), guides=guides) for p in (0, 30))
+    assert valley.caption.startswith("A long valley.") and bowl.caption.startswith("A bowl.")
+    (before,), (after,) = valley.charts, bowl.charts
+    assert (before.figure.x, before.figure.y) == (after.figure.x, after.figure.y)
+    ordinary = state_of([1, 2, 3, 4.5, 5.5, 7, 8, 9], [2.9, 2.3, 4.4, 3.7, 6.1, 5.2, 7.6, 7.0])
+    assert closed_contours(before) == 0 and min(map(closed_contours, (after, chart_of("landscape", ordinary)))) >= 4
+    assert ("As λ rises" in legend(after)) == (guides == "shown")
 
 
 def test_points_at_one_x_leave_a_flat_valley():
@@ -234,5 +256,5 @@ def test_a_small_card_loses_only_words():
     land, losses = chart_of("landscape", state_of()), chart_of("descent", descending(3))
     small_land, small_losses = landscape.terse(land), descent.terse(losses)
     assert [list(chart.keyed()) for chart in (small_land, small_losses)] == [list(land.keyed()), list(losses.keyed())]
-    assert not legend(small_land) and not any(mark.labelled for mark in of_kind(small_land.backdrop, Contours))
-    assert small_land.backdrop_from != land.backdrop_from and not only(small_losses.marks, Rule).label
+    assert not legend(small_land) and any(mark.labelled for mark in of_kind(small_land.backdrop, Contours))
+    assert not only(small_losses.marks, Rule).label

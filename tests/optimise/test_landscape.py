@@ -32,7 +32,7 @@ def centred_sse(places):
 @pytest.mark.parametrize(("penalty", "mix"), [(0, 0), (50, 0), (50, 1), (50, 0.5)])
 def test_contours_have_the_heights_written_on_them(penalty, mix):
     found = terrain(regviz.Linear(penalty=penalty, l1_ratio=mix))
-    assert len(found.contours) == 9
+    assert len(found.contours) == 7
     for line in found.contours:
         places = np.column_stack((line.x, line.y))
         loss = centred_sse(places) + penalty * (mix * np.abs(places) + (1 - mix) * places**2).sum(axis=1)

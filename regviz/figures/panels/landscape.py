@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from regviz import text
-from regviz.arrays import Floats
+from regviz.arrays import LARGEST_VALUE, Floats
 from regviz.figures.camera import Camera
 from regviz.figures.charts import HIDDEN_FIT, saying
 from regviz.figures.figure import Chart, Offer, Picture
-from regviz.figures.marks import Contours
+from regviz.figures.marks import Label
 from regviz.figures.terrain import Travellers, height_name, landscape_chart
 from regviz.optimise.descent import diverging
 from regviz.queries.descent import Descent
@@ -20,6 +20,7 @@ from regviz.scene.settings import LandscapeSettings
 from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ("before",)
+_ROUND, _VALLEY = 2, 6  # a contour's length over its width
 
 
 def wants(state: State) -> list[Query[Any]]:
@@ -41,16 +42,23 @@ def picture(state: State, results: Results) -> Picture:
     if len(terrain.names) > 2:
         names = {str(place): name for place, name in enumerate(terrain.names)}
         offers |= {side: Offer(str(at), names) for side, at in zip(("across", "up"), terrain.plane.axes, strict=True)}
-    caption = " ".join(filter(None, (shape(terrain)[0], held_weights(terrain, values=False), _noise(terrain))))
-    chart = landscape_chart(terrain, _travellers(state, results, terrain), camera)
+    parts = shape(terrain)[0], _condition(terrain), held_weights(terrain, values=False), _noise(terrain)
+    caption = " ".join(filter(None, parts))
+    chart = landscape_chart(terrain, _travellers(state, results, terrain), camera, guides=settings.guides == "shown")
     return Picture([chart], caption, title=f"{height_name(terrain)} over the weights", offers=offers)
 
 
 def terse(chart: Chart) -> Chart:
-    """For a small card: no legend, and no heights on the contours."""
-    land = [replace(mark, labelled=False) if isinstance(mark, Contours) else mark for mark in chart.backdrop]
-    figure = replace(chart.figure, legend=())
-    return replace(chart, figure=figure, backdrop=land, backdrop_from=chart.backdrop_from and (chart.backdrop_from,))
+    """For a small card: no legend."""
+    return replace(chart, figure=replace(chart.figure, legend=()))
+
+
+def named(chart: Chart, terrain: Terrain) -> Chart:
+    """With the map's shape written in its top right corner."""
+    if not chart.backdrop or len(terrain.window) == 1:
+        return chart
+    name = Label(LARGEST_VALUE, LARGEST_VALUE, shape(terrain)[0][:-1], size=13, bold=True, backed=True, key="shape")
+    return replace(chart, marks=[*chart.marks, name])
 
 
 def shown_terrain(state: State, results: Results) -> Terrain | None:
@@ -70,7 +78,12 @@ def hand_place(state: State, terrain: Terrain) -> Floats | None:
 
 def explanation(terrain: Terrain) -> str:
     lasso = "That leaves out the lasso, which adds creases but no curvature."
-    parts = (shape(terrain)[1], terrain.plane.objective.penalty.lasso and lasso, held_weights(terrain, values=True))
+    parts = (
+        shape(terrain)[1],
+        _condition(terrain),
+        terrain.plane.objective.penalty.lasso and lasso,
+        held_weights(terrain, values=True),
+    )
     return " ".join(part for part in (*parts, _noise(terrain)) if part)
 
 
@@ -83,20 +96,27 @@ def _travellers(state: State, results: Results, terrain: Terrain) -> Travellers:
 
 
 def shape(terrain: Terrain) -> tuple[str, str]:
-    """The condition number in a few words, and what it means."""
-    condition = terrain.condition
-    if math.isinf(condition):
-        meaning = "The points cannot pin these weights down: all along the floor the SSE is the same."
-        return "Condition number ∞: a flat valley.", meaning
+    """The shape in a few words, whatever the weights' units, and what it means."""
+    length = terrain.plane.elongation
+    if math.isinf(length):
+        return "A flat valley.", "The points cannot pin these weights down: all along the floor the SSE is the same."
     if len(terrain.window) == 1:
         return "One weight, so the landscape is a curve.", ""
-    start = f"Condition number {text.number(condition, 3)}:"
-    if condition < 4:
-        return f"{start} a round bowl.", "The fit is pinned down about equally well in every direction."
-    length = f"In the weights' own units it is {text.number(condition**0.5, 2)} times as long as it is wide"
-    if condition < 50:
-        return f"{start} an oval bowl.", f"{length}."
-    return f"{start} a narrow valley.", f"{length}, so weights far apart along it fit almost equally well."
+    if length < _ROUND:
+        return "A round bowl.", "The fit is pinned down about equally well in every direction."
+    if length < _VALLEY:
+        return "A bowl.", "The loss rises in every direction, so the points pin both weights down."
+    meaning = f"It is {text.number(length, 2)} times as long as it is wide, so far-apart weights fit about as well."
+    if not terrain.plane.penalised.all():
+        meaning += " The input lies far from 0, so the intercept can make up for the other weight."
+    return "A long valley.", meaning
+
+
+def _condition(terrain: Terrain) -> str:
+    if len(terrain.window) == 1:
+        return ""
+    size = "∞" if math.isinf(terrain.condition) else text.number(terrain.condition, 3)
+    return f"Condition number {size}, in the weights' own units."
 
 
 def held_weights(terrain: Terrain, values: bool) -> str:

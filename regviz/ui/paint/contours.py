@@ -12,6 +12,7 @@ from regviz.ui.paint.areas import ramp
 from regviz.ui.paint.surface import Surface, paint
 
 _SHADES = 40
+_PLACES = (0.25, 0.7, 0.45, 0.1, 0.9, 0.35, 0.6, 0.8, 0.02, 0.53)  # to try for a label, along the part that is in view
 
 
 @paint.register
@@ -26,16 +27,22 @@ def _contours(mark: Contours, surface: Surface) -> None:
 
 
 def _paint_labels(mark: Contours, surface: Surface) -> None:
-    frame, metrics = surface.frame, QFontMetricsF(surface.theme.font(10))
+    """In the lines' order, until the frame has as many as it can bear."""
+    frame, metrics = surface.frame, QFontMetricsF(surface.theme.font(11))
+    most = max(3, int(frame.rect.width() * frame.rect.height() / metrics.height() ** 2 / 60))
     taken: list[QRectF] = []
     for line in mark.lines:
-        label = text.number(line.level)
+        label, x, y = text.number(line.level), frame.px(line.x), frame.py(line.y)
         box = QRectF(0, 0, metrics.horizontalAdvance(label) + 14, metrics.height() + 6)
-        for share in (0.25, 0.7, 0.45, 0.1, 0.9):
-            vertex = int(share * len(line.x))
-            box.moveCenter(frame.pixel(line.x[vertex], line.y[vertex]))
-            if np.isfinite(line.x[vertex]) and frame.rect.contains(box) and not any(map(box.intersects, taken)):
-                surface.write(label, QPointF(box.center()), (0.5, 0.5), "ink", 10, backed=True)
+        seen = np.flatnonzero(np.maximum(abs(frame.x.share(line.x) - 0.5), abs(frame.y.share(line.y) - 0.5)) < 0.5)
+        closed = len(seen) > 0 and abs(x[0] - x[-1]) + abs(y[0] - y[-1]) < 1
+        peak = QPointF(np.nanmean(x), np.nanmean(y)) if closed else frame.rect.topLeft()
+        for share in _PLACES if len(seen) and len(taken) < most else ():
+            vertex = seen[int(share * len(seen))]
+            box.moveCenter(QPointF(x[vertex], y[vertex]))
+            buries = box.adjusted(-6, -6, 6, 6).contains(peak)
+            if frame.rect.contains(box) and not buries and not any(map(box.intersects, taken)):
+                surface.write(label, QPointF(box.center()), (0.5, 0.5), "ink", 11, backed=True)
                 taken.append(box)
                 break
 

@@ -13,6 +13,7 @@ from regviz.figures.panels import landscape
 from regviz.params import Number
 from regviz.queries.landscape import Terrain
 from regviz.queries.results import Results
+from regviz.scene.controls import put_away
 from regviz.scene.settings import LandscapeSettings
 from regviz.scene.state import State
 from regviz.scene.view import ZOOM_STEP
@@ -23,7 +24,8 @@ from regviz.ui.theme import TIGHT, theme_of
 from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, as_tooltip, holder, label, row, say, styled
 from regviz.ui.widgets.touch import ARROWS, Drag, Touch, rotation
 
-_ROOMY = 340  # pixels of height that leave room for a legend and for whole sentences
+_ROOMY = 340  # pixels of height that leave room for whole sentences
+_KEYED = 270  # and for a legend
 
 
 class LandscapePanel(PicturePanel):
@@ -58,8 +60,14 @@ class LandscapePanel(PicturePanel):
     def _roomy(self) -> bool:
         return self.height() >= theme_of(self).px(_ROOMY)
 
+    @property
+    def _away(self) -> frozenset[str]:
+        return put_away(self.name, self.store.state.staging.controls)
+
     def on_screen(self, chart: Chart) -> Chart:
-        return chart if self._roomy else landscape.terse(chart)
+        if (terrain := self._terrain) and "buttons" in self._away:  # the shape's line has gone with them
+            chart = landscape.named(chart, terrain)
+        return chart if self.height() >= theme_of(self).px(_KEYED) else landscape.terse(chart)
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
@@ -67,9 +75,14 @@ class LandscapePanel(PicturePanel):
         self.measure.select(self._settings.measure)
         self.views.setEnabled(terrain is not None and len(terrain.window) == 2)
         self.measure.setEnabled(terrain is not None)
-        self._footer.setVisible(terrain is not None)
-        self._choice.setVisible("across" in self.picture.offers)
-        say(self._words, landscape.explanation(terrain) if terrain and roomy else "")
+        self._footer.setVisible(terrain is not None and "buttons" not in self._away)
+        self.tool_bar.setVisible("views" not in self._away)
+        # A lesson has words of its own, and two inputs leave it only one pair of weights worth showing.
+        taught = state.staging.in_lesson
+        self._choice.setVisible(
+            "across" in self.picture.offers and bool(not taught or (terrain and terrain.plane.held))
+        )
+        say(self._words, landscape.explanation(terrain) if terrain and roomy and not taught else "")
         if terrain is not None:
             for picker in (self.across, self.up):
                 picker.setMaximumWidth(theme_of(self).px(300 if roomy else 88))  # the axes spell the names out
