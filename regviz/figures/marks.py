@@ -174,3 +174,34 @@ class Tint(Mark):
     y: Floats
     colour: str
     alpha: float
+
+
+@dataclass(frozen=True, eq=False)
+class Inscriptions(Mark):
+    """Plain texts, each centred in a box, at the largest size that suits them all. Without room they are left out."""
+
+    x: ArrayLike
+    y: ArrayLike
+    room: tuple[float, float]  # the width and height of a box
+    texts: tuple[str, ...]
+    colour: str = "ink"
+    size: float = 16  # at the most
+    _: KW_ONLY
+    bold: bool = False
+    needed: bool = False  # written even without room, on two lines if that helps
+    peers: tuple[str, ...] = ()  # texts in other marks, whose size these must share
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixEquation(Mark):
+    """X θ ≈ y in brackets, filling the frame with as many of the given rows and columns as there is room for."""
+
+    extent: tuple[int, int]  # the rows and columns of the whole of X
+    names: tuple[str, ...]  # of its first columns
+    rows: tuple[int, ...]  # the places of some of its rows, ascending
+    entries: tuple[tuple[str, ...], ...]  # for each of those
+    weights: tuple[str, ...]
+    outputs: tuple[str, ...]
+    _: KW_ONLY
+    ones: bool = False  # the first column is the intercept's
+    lit: tuple[int, ...] = ()  # among `rows`

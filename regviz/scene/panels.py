@@ -10,6 +10,7 @@ class Home:
     slot: int  # 0 is the upper card and 1 the lower; a slot's first panel is its default
     pictured: bool = True  # figures/panels has a file of its name
     own_widget: bool = True  # and so has ui/panels, for its gestures and buttons
+    listed: bool = True  # in the titles of the panels that share its slot; View > Panel has them all
 
 
 WORKSPACES = {
@@ -26,6 +27,7 @@ PANELS = {
     "coefficients": Home("Coefficients", "inspect", 0),
     "formula": Home("Formula", "inspect", 0, pictured=False),
     "landscape": Home("Loss landscape", "inspect", 0),
+    "design-matrix": Home("Design matrix", "inspect", 0, own_widget=False),
     "diagnostics": Home("Diagnostics", "inspect", 1, own_widget=False),
     "descent": Home("Optimisers", "inspect", 1),
     "groups": Home("Groups", "inspect", 1, own_widget=False),
@@ -35,16 +37,19 @@ PANELS = {
     "bias-variance": Home("Bias and variance", "simulate", 0),
     "sample-grid": Home("Parameter by sample size", "simulate", 0),
     "dimensions": Home("Many dimensions", "simulate", 0),
+    "optima": Home("Cloud of optima", "simulate", 0, own_widget=False),
     "spread": Home("Spread of scores", "simulate", 1, own_widget=False),
     "learning-curve": Home("Learning curve", "simulate", 1, own_widget=False),
     "points": Home("Points", "data", 0, pictured=False),
     "generator": Home("Generator", "data", 1, pictured=False),
     "table": Home("Table", "data", 1, pictured=False),
+    "problems": Home("Kinds of problem", "fit", 0, own_widget=False, listed=False),
 }
 
 # The layers of the canvas that the Show menu turns on and off.
 SWITCHED_LAYERS = frozenset(
     {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
+    | {"bells", "penalised-intercept"}
 )
 LABS = {
     "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),
@@ -59,7 +64,8 @@ def module_name(panel: str) -> str:
 
 def slot_mates(name: str) -> list[str]:
     home = PANELS[name]
-    return [other for other, its in PANELS.items() if (its.workspace, its.slot) == (home.workspace, home.slot)]
+    mates = (other for other, its in PANELS.items() if (its.workspace, its.slot) == (home.workspace, home.slot))
+    return [other for other in mates if PANELS[other].listed or other == name]
 
 
 def default_panels(workspace: str) -> tuple[str, ...]:

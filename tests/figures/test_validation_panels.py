@@ -234,6 +234,6 @@ def test_side_by_side_each_model_has_its_curve_and_its_score():
     for degree, cell in zip((1, 2, 5), grid.cells, strict=True):
         follows(only(cell.marks, Curve), polynomial(degree=degree))
         label = only(cell.marks, Label)
-        assert numbers(cell.figure.title + " " + label.text) == about([degree, fold_errors(degree).mean()])
+        assert numbers(cell.figure.title + " " + label.text) == about([degree, fold_errors(degree).mean()], 3)
         assert ("✓" in label.text, EVERYWHERE in cell.marks) == (degree == 2, degree == 5)
-        assert (label.x, label.y) == (cell.figure.x.low, cell.figure.y.high)
+        assert (label.x, label.y) == pytest.approx((cell.figure.x.at(0.5), cell.figure.y.high))

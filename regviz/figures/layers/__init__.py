@@ -2,6 +2,7 @@
 
 from regviz.figures.layer import Layer
 from regviz.figures.layers.bands import ConfidenceBand, PredictionBand
+from regviz.figures.layers.bells import Bells, LikelihoodGauge
 from regviz.figures.layers.bundle import BundleOfFits
 from regviz.figures.layers.centres import Centres
 from regviz.figures.layers.compared import ComparedCurves
@@ -15,6 +16,7 @@ from regviz.figures.layers.groups import GroupFits, LevelCurves
 from regviz.figures.layers.hand import HandCurve
 from regviz.figures.layers.maps import FitMap, OtherContours
 from regviz.figures.layers.own_predictions import OwnPredictions
+from regviz.figures.layers.penalised_intercept import PenalisedIntercept
 from regviz.figures.layers.points import MapPoints, MovingPoints, PlainPoints
 from regviz.figures.layers.probe import Probe
 from regviz.figures.layers.residuals import Residuals, ResidualSquares
@@ -30,6 +32,7 @@ LAYERS: tuple[Layer, ...] = (
     PredictionBand(),
     ConfidenceBand(),
     BundleOfFits(),
+    Bells(),
     ResidualSquares(),
     Residuals(),
     OwnPredictions(),
@@ -45,12 +48,14 @@ LAYERS: tuple[Layer, ...] = (
     ComparedCurves(),
     HighlightedFunction(),
     FitCurve(),
+    PenalisedIntercept(),
     GroupFits(),
     LevelCurves(),
     SketchedCurve(),
     ShownFold(),
     DescentCurve(),
     HandCurve(),
+    LikelihoodGauge(),
     WhatIf(),
     Probe(),
     Centres(),

@@ -4,27 +4,24 @@ from dataclasses import replace
 from typing import Any
 
 from regviz import text
-from regviz.figures.charts import EVERYWHERE, HIDDEN_FIT, candidate_colour, miniature, small_points
-from regviz.figures.figure import Chart, Multiples, Offer, Picture, Tabulation
-from regviz.figures.marks import Curve, Label, Mark
+from regviz.figures.charts import HIDDEN_FIT, candidate_colour
+from regviz.figures.figure import Chart, Offer, Picture, Tabulation
+from regviz.figures.panels import side_by_side
 from regviz.queries.choices import Compared, Standing, chosen, row_title
-from regviz.queries.fits import Polyline, Traced
 from regviz.queries.query import Query
 from regviz.queries.results import Results
-from regviz.queries.slices import Transect
 from regviz.scene.document import Candidate, Document
 from regviz.scene.settings import ComparisonSettings
 from regviz.scene.state import State
 
-WATCHES: tuple[str, ...] = ()
+WATCHES: tuple[str, ...] = ("hovered_fold",)
 _EMPTY = "Keep models here to compare them on the same folds. “Classic 3” starts you off."
 _OPTIMISTIC = "* Optimistic: tuned on the same folds that score it."
 
 
 def wants(state: State) -> list[Query[Any]]:
     document = state.document
-    rows = document.compared if state.view.settings(ComparisonSettings).mode == "side-by-side" else ()
-    curves = [Traced(row.model, document.data, Transect.across(state.view), 300) for row in rows]
+    curves = side_by_side.wants(state) if state.view.settings(ComparisonSettings).mode == "side-by-side" else []
     return [Compared(document.compared, document.points), *curves]
 
 
@@ -47,9 +44,7 @@ def picture(state: State, results: Results) -> Picture:
         return replace(plain, table=_table(state.document, standings, best))
     if not rows or not state.shows_fit:
         return replace(plain, charts=[Chart.saying(HIDDEN_FIT if rows else _EMPTY)])
-    scores = (_ticked(_shown(standing.cv_mse), index == best) for index, standing in enumerate(standings))
-    cells = [_cell(state, index, results.value(Traced, index), score) for index, score in enumerate(scores)]
-    return replace(plain, charts=[Chart(marks=[Multiples(cells)])])
+    return replace(plain, charts=[side_by_side.models_chart(state, results, standings, best)])
 
 
 def _table(document: Document, standings: list[Standing], best: int | None) -> Tabulation:
@@ -69,16 +64,6 @@ def _table(document: Document, standings: list[Standing], best: int | None) -> T
         marked=next((index for index, row in enumerate(rows) if document.is_current(row)), None),
         bold=best,
     )
-
-
-def _cell(state: State, index: int, curve: Polyline | None, score: str) -> Chart:
-    document, view = state.document, state.view
-    marks: list[Mark] = [EVERYWHERE] if document.is_current(document.compared[index]) else []
-    marks.append(small_points(document.data, view))
-    if curve and document.compared[index].inputs is None:  # one with other inputs has no curve over these
-        marks.append(Curve(*curve, candidate_colour(document, index), 1.75))
-    marks.append(Label(view.x_range[0], view.ranges[-1][1], score, "held", anchor=(0, 0), bold=True, backed=True))
-    return Chart(miniature(view, _title(document, document.compared[index])), marks)
 
 
 def _ticked(words: str, is_best: bool) -> str:

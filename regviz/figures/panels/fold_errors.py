@@ -12,6 +12,7 @@ from regviz.figures.charts import EVERYWHERE, HIDDEN_FIT, miniature, saying, sma
 from regviz.figures.figure import Chart, Figure, Multiples, Offer, Picture, Swatch, Tabulation
 from regviz.figures.looks import SERIES_COUNT, fold_colour, fold_shape
 from regviz.figures.marks import Boxes, Curve, Dots, Label, Mark, Rule
+from regviz.figures.panels.fold_grid import grid_chart
 from regviz.queries.fits import Scored, Trained
 from regviz.queries.folds import FoldCurves, FoldTraining
 from regviz.queries.query import Query
@@ -50,6 +51,8 @@ def picture(state: State, results: Results) -> Picture:
     plain = Picture(caption=_summary(score, fold), offers={"mode": Offer(mode)}, stale=not results.fresh(Scored))
     if mode == "table":
         return replace(plain, table=_table(results, score, state.view.fold))
+    if mode == "grid":
+        return replace(plain, charts=[grid_chart(state, score)])
     if mode == "plots":
         return replace(plain, charts=[_plots(state, results, score)])
     building = fold is not None and state.pointer.hovered_fold is None

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from regviz.figures.panels.fold_errors import ROWS_PER_PAGE
+from regviz.figures.panels.fold_grid import turn_at
 from regviz.queries.folds import FoldCurves
 from regviz.queries.results import Results
 from regviz.scene import playback
@@ -64,6 +65,8 @@ class FoldErrorsPanel(PicturePanel):
     def _fold_at(self, touch: Touch) -> int | None:
         if (cell := cell_under(touch, self.plot.chart)) is not None:
             fold = self.results.query(FoldCurves).folds[cell]
+        elif self.store.view.settings(FoldSettings).mode == "grid":
+            fold = turn_at(touch.y)
         else:
             on_bars = self.store.view.settings(FoldSettings).mode == "bars" and self.plot.chart.marks
             fold = round(touch.x) - 1 if on_bars else -1

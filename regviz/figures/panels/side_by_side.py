@@ -1,0 +1,77 @@
+"""The compared models side by side: each fitted to the training points, with its errors on those held out."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz import text
+from regviz.figures.charts import EVERYWHERE, candidate_colour, miniature
+from regviz.figures.figure import Chart, Figure, Multiples, Swatch
+from regviz.figures.looks import dot_size
+from regviz.figures.marks import Curve, Dots, Label, Mark, Segments
+from regviz.queries.choices import Standing, row_title
+from regviz.queries.fits import Scored, Traced
+from regviz.queries.folds import FoldShown
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.state import State
+
+_MOST_IN_A_ROW = 3
+_KEY = Swatch("Training", "point", "circle"), Swatch("Held out, scored by MSE", "held", "ring")
+
+
+def wants(state: State) -> list[Query[Any]]:
+    document, line, fold = state.document, Transect.across(state.view), _fold(state)
+    models, data, partition = [row.model for row in document.compared], document.data, document.partition
+    if fold is None:
+        return [Traced(model, data, line, 300) for model in models]
+    curves: list[Query[Any]] = [FoldShown(model, data, partition, fold, line) for model in models]
+    return curves + [Scored(model, data, partition) for model in models]
+
+
+def models_chart(state: State, results: Results, standings: list[Standing], best: int | None) -> Chart:
+    cells = [_cell(state, results, index, standing, index == best) for index, standing in enumerate(standings)]
+    columns = len(cells) if len(cells) <= _MOST_IN_A_ROW else None
+    return Chart(Figure(legend=_KEY * (_fold(state) is not None)), [Multiples(cells, columns)])
+
+
+def _fold(state: State) -> int | None:
+    """A test set is always on show."""
+    partition, fold = state.document.partition, state.shown_fold
+    return 0 if partition.test_set is not None else fold if fold is not None and fold < partition.count else None
+
+
+def _cell(state: State, results: Results, index: int, standing: Standing, is_best: bool) -> Chart:
+    document, view, fold = state.document, state.view, _fold(state)
+    row, colour, data = document.compared[index], candidate_colour(document, index), document.data
+    size, crowd = 0.7 * dot_size(data.n), 4 * len(document.compared)
+    own = row.inputs is None  # one with other inputs has no curve over these
+    marks: list[Mark] = [EVERYWHERE] if document.is_current(row) else []
+    name, error = "CV" if document.partition.test_set is None else "Test", standing.cv_mse
+    if own and fold is not None and (found := results.value(FoldShown, index)) is not None:
+        query = results.query(FoldShown, index)
+        x, y, held = query.data.column(view.axes[0]), query.data.y, found.held_out
+        training, width = query.partition.training(query.fold), 2.5 if len(held) <= 100 else 1
+        marks += [
+            Dots(x[training], y[training], "point", size, crowd=crowd, key="points"),
+            Curve(*found.curve, colour, 2.25, key="curve"),
+            Segments(x[held], y[held], x[held], found.predictions, "held", width, key="errors"),
+            Dots(x[held], y[held], "paper", size + 1, crowd=crowd, key="under held out"),
+            Dots(x[held], y[held], "held", size + 1, hollow=True, crowd=crowd, key="held out"),
+        ]
+    else:
+        marks.append(Dots(data.column(view.axes[0]), data.y, "point", size, crowd=crowd, key="points"))
+        if own and (curve := results.value(Traced, index)) is not None:
+            marks.append(Curve(*curve, colour, 2.25, key="curve"))
+    if fold is not None and document.partition.count > 1:  # one fold does not choose the model
+        errors, is_best = score.fold_mse if own and (score := results.value(Scored, index)) else (), False
+        name, error = f"Fold {fold + 1}", errors[fold] if fold < len(errors) else np.nan
+    figure = miniature(view, ("* " if row.tuned else "") + row_title(document, row))
+    figure = replace(figure, y=replace(figure.y, high=figure.y.at(1.1)))  # room for the score
+    if state.staging.scores != "none":
+        words = f"{'✓ ' * is_best}{name}: {'–' if np.isnan(error) else text.number(error, 3)}"
+        middle, top, few = sum(view.x_range) / 2, figure.y.high, len(document.compared) <= _MOST_IN_A_ROW
+        marks.append(Label(middle, top, words, "held", size=13 if few else 11, bold=True, backed=True, key="score"))
+    return Chart(figure, marks)
