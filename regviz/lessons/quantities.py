@@ -17,8 +17,12 @@ from regviz.queries.descent import Descent
 from regviz.queries.differences import Changed
 from regviz.queries.dimensions import Cursed
 from regviz.queries.fits import Fitted, InForce, Scored, Traced
+from regviz.queries.groups import Parted
 from regviz.queries.inspection import ByHand, HandFit, best_weights
+from regviz.queries.intercept import AllPenalised
 from regviz.queries.landscape import Landscape, LossOf
+from regviz.queries.noise import CurveLikelihood, CurveResiduals, Plausibility
+from regviz.queries.optima import optima_for
 from regviz.queries.query import Ask
 from regviz.queries.simulations import bundle_for
 from regviz.queries.slices import Transect, where_defined
@@ -60,6 +64,26 @@ class SceneValues:
 
     def by_hand(self) -> HandFit:
         return self.ask(ByHand(self.model, self.data, self.weights(), self.line))
+
+    def likelihood(self) -> Plausibility:
+        return self.ask(CurveLikelihood.of(self.document))
+
+    def residuals(self) -> Floats:
+        return self.ask(CurveResiduals.of(self.document))
+
+    def farthest(self) -> int:
+        """The place of the point with the largest residual, above the curve or below."""
+        return int(np.nan_to_num(np.abs(self.residuals()), nan=-1).argmax())
+
+    def all_penalised(self) -> tuple[float, ...]:
+        return self.ask(AllPenalised(self.model, self.data))
+
+    def group_slope(self, place: int) -> float:
+        """The first coefficient after the intercept, as the table of groups has it."""
+        if isinstance(group := _at(self.ask(Parted(self.document.points)), place), str):
+            raise InputError(group)
+        fit = self.ask(Fitted(self.model, group.sample))
+        return float(_at(list(_known(fit.coefficients)), 1 + (_known(fit.expansion).intercept is not None)))
 
     def setting(self, name: str) -> float:
         value = getattr(self.model, name) if name in self.model.params() else math.nan
@@ -143,6 +167,16 @@ QUANTITIES = {
     "least_sse": Quantity("The least possible SSE", lambda s, _: s.by_hand().best_sse),
     "sse_ratio": Quantity("The SSE over the least possible",
                           lambda s, _: _ratio(s.by_hand().sse, s.by_hand().best_sse)),
+    "log_likelihood": Quantity("The log-likelihood", lambda s, _: s.likelihood().log_likelihood),
+    "likelihood_gap": Quantity("The best log-likelihood less this one", lambda s, _: s.likelihood().gap),
+    "residual": Quantity("The residual of point …", lambda s, place: _at(list(s.residuals()), place), "place"),
+    "largest_residual": Quantity("The size of the largest residual", lambda s, _: abs(s.residuals()[s.farthest()])),
+    "farthest": Quantity("The point with the largest residual", lambda s, _: s.farthest() + 1),
+    "penalised_intercept": Quantity("The intercept, if it were penalised", lambda s, _: s.all_penalised()[0]),
+    "penalised_slope": Quantity("The slope, if the intercept were penalised", lambda s, _: _at(s.all_penalised(), 2)),
+    "group_slope": Quantity("The slope of group …", SceneValues.group_slope, "place"),
+    "optima_spread": Quantity("The spread of the cloud of optima",
+                              lambda s, _: s.ask(optima_for(s.document, s.view)).spread),
     "train_mse": Quantity("The training MSE", lambda s, _: s.fit().train_mse),
     "r2": Quantity("R²", lambda s, _: s.fit().r2),
     "df": Quantity("The effective degrees of freedom", lambda s, _: s.fit().degrees_of_freedom),
@@ -168,6 +202,8 @@ QUANTITIES = {
     "noise": Quantity("The noise’s variance", lambda s, _: _known(s.parts().noise)),
     "expected_error": Quantity("The expected test error", lambda s, _: _known(s.parts().total)[0]),
     "condition": Quantity("The condition number", lambda s, _: s.ask(Landscape(s.model, s.data)).condition),
+    "elongation": Quantity("The landscape’s length over its width",
+                           lambda s, _: s.ask(Landscape(s.model, s.data)).plane.elongation),
     "descent_step": Quantity("The number of steps taken", lambda s, _: s.step()),
     "descent_ratio": Quantity("The loss over the least possible", lambda s, _: s.descent_ratio()),
     "step_size": Quantity("The step size", lambda s, _: s.run().step_size),
