@@ -37,7 +37,11 @@ def rounded(value: float, digits: int = 3) -> str:
         return f"{float(f'{mantissa}e{power}'):,.{max(len(mantissa.lstrip('-')) - 2 - int(power), 0)}f}".replace(
             "-", "−"
         )
-    return f"{mantissa.replace('-', '−')} × 10{str(int(power)).translate(_RAISED)}"
+    return f"{mantissa.replace('-', '−')} × 10{raised(int(power))}"
+
+
+def raised(power: int) -> str:
+    return str(power).translate(_RAISED)
 
 
 def exact(value: float) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Multiples, keyed
-from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Remark, Rule, Segments
+from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Remark, Rule, Segments, Tint
 
 Morph = Callable[[float], list[Mark]]  # the marks at a share of the way, from 0 to 1
 PASSING = "~"  # starts the key of a mark that is only on its way out
@@ -27,6 +27,7 @@ _PLACES: dict[type, tuple[str, ...]] = {
     Remark: ("x", "y", "offset"),
     Dots: ("x", "y"),
     Curve: ("x", "y"),
+    Tint: ("x", "y"),
 }
 
 

@@ -7,5 +7,6 @@ TOPICS = {
     "bases": "Basis functions",
     "neighbours": "Neighbours and kernels",
     "choosing": "Choosing a model",
+    "tables": "Real tables",
 }
 SUFFIX = ".regviz-lesson"

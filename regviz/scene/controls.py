@@ -14,6 +14,8 @@ PARTS = {
     "descent": frozenset({*Optimiser.params(), "buttons", "equation", "working"}) - {"seed"},
     "landscape": frozenset({"buttons", "views"}),
     "comparison": frozenset({"buttons"}),
+    "fold-errors": frozenset({"buttons"}),
+    "complexity": frozenset({"buttons"}),
 }
 PART_NAMES = frozenset({BARE}).union(*PARTS.values())
 

@@ -26,7 +26,7 @@ def _palette(series: str, **colours: str) -> Palette:
     return Palette(colours, tuple(series.split()))
 
 
-_LIGHT_SERIES = "#1e9bd7 #c9a200 #882255 #d873b0 #332288 #7a5c3e #74839a #a070e8 #0f5c8c #e0457b"
+_LIGHT_SERIES = "#1e9bd7 #c4a500 #882255 #d873b0 #332288 #7a5c3e #74839a #a070e8 #0f5c8c #e0457b"
 PALETTES = {
     "light": _palette(
         _LIGHT_SERIES,

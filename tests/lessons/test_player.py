@@ -95,7 +95,7 @@ def test_a_hint_and_a_verdict_take_each_others_place():
 @pytest.mark.parametrize("key", [Key.CHECK, Key.HINT, Key.ANSWER, Key.SOLVED])
 def test_a_questions_keys_do_nothing_once_it_is_answered_or_where_there_is_none(key):
     for turn in (press(at(NUMBER), Key.ANSWER), playing(Step("Look", "", scene_with()))):
-        assert press(turn, key) == replace(turn, outcome=Outcome.SAME_STEP)
+        assert press(turn, key) == replace(turn, outcome=Outcome.SAME_STEP, glides=False)
 
 
 def test_a_student_who_solves_a_task_keeps_their_own_solution_and_one_who_gives_up_sees_the_lessons():
@@ -143,7 +143,7 @@ def test_a_right_answer_stays_until_its_step_is_restarted():
 
 
 def test_an_answer_that_was_only_shown_is_not_given_away_on_the_way_forward():
-    turn = press(at(CHOOSE), Key.FORWARD, Key.BACK, Key.BACK, Key.FORWARD, Key.FORWARD)
+    turn = press(at(CHOOSE), Key.ANSWER, Key.PREVIOUS, Key.ANSWER, Key.FORWARD)
     assert turn.player.index == CHOOSE and turn.player.is_open and turn.player.effort.shown
 
 
@@ -230,7 +230,16 @@ def test_after_the_last_step_comes_the_summary_and_then_the_end(key):
 
 def seen(turn):
     state, beat = turn.state, turn.player.beat
-    return turn.player.index, beat.pause, beat.answered_on, id(state.document), state.view, state.mode, state.staging
+    return (
+        turn.player.index,
+        beat.pause,
+        beat.folds_played,
+        beat.answered_on,
+        id(state.document),
+        state.view,
+        state.mode,
+        state.staging,
+    )
 
 
 @st.composite

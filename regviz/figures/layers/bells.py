@@ -16,7 +16,6 @@ from regviz.scene.state import State
 
 MOST_BELLS = 12
 _Z = np.linspace(-3.2, 3.2, 41)
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class _OfLikelihood(Layer):
@@ -90,7 +89,7 @@ def from_logarithm(logarithm: float) -> str:
         return "almost 0"
     power, rest = divmod(logarithm / math.log(10), 1)
     digits, carry = f"{10**rest:.1e}".split("e")
-    return f"{digits} × 10{str(int(power) + int(carry)).translate(_RAISED)}"
+    return f"{digits} × 10{text.raised(int(power) + int(carry))}"
 
 
 def _fullness(found: Plausibility) -> float:

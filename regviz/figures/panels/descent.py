@@ -59,7 +59,7 @@ def _chart(run: Run, step: int) -> Chart:
         Rule(y=bottom, colour="accent", dashed=True, label="Least possible"),
         Curve(steps, losses, DESCENT_COLOUR, 2 if step < 300 or run.batches is None else 1),
         Dots(steps[few], losses[few], DESCENT_COLOUR, 6),
-        Label(span / 2, clear, f"J = {text.score(run.losses[step])}", bold=True, backed=True),
+        Label(span / 2, clear, f"J = {text.rounded(run.losses[step])}", bold=True, backed=True),
     ]
     return Chart(Figure(across, up), marks)
 

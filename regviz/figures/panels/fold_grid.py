@@ -106,4 +106,4 @@ def _errors(state: State, score: Validation, folds: range) -> list[Mark]:
 
 
 def _shown(error: float) -> str:
-    return "–" if np.isnan(error) else text.number(error, 3)
+    return "–" if np.isnan(error) else text.rounded(error)

@@ -37,7 +37,7 @@ def picture(state: State, results: Results) -> Picture:
             Label(x, y, words, "truth", anchor=(0, 1), offset=(11, -7), bold=True, key="truth label"),
         ]
     if state.staging.scores != "none":
-        words = f"Spread {text.number(cloud.spread, 3)}"
+        words = f"Spread {text.rounded(cloud.spread)}"
         marks.append(Label(across.high, up.high, words, "accent", size=14, bold=True, backed=True, key="spread"))
     legend = [Swatch("Refits on new noise" if query.generator else "Refits on resamples", "accent", "circle")]
     legend += [Swatch("With λ = 0", "faint", "circle")] * bool(query.model.penalty_term.strength)

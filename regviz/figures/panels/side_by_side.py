@@ -45,7 +45,7 @@ def _fold(state: State) -> int | None:
 
 def _cell(state: State, results: Results, index: int, standing: Standing, is_best: bool) -> Chart:
     document, view, fold = state.document, state.view, _fold(state)
-    row, colour, data = document.compared[index], candidate_colour(document, index), document.data
+    row, colour, data = document.compared[index], candidate_colour(index), document.data
     size, crowd = 0.7 * dot_size(data.n), 4 * len(document.compared)
     own = row.inputs is None  # one with other inputs has no curve over these
     marks: list[Mark] = [EVERYWHERE] if document.is_current(row) else []
@@ -71,7 +71,7 @@ def _cell(state: State, results: Results, index: int, standing: Standing, is_bes
     figure = miniature(view, ("* " if row.tuned else "") + row_title(document, row))
     figure = replace(figure, y=replace(figure.y, high=figure.y.at(1.1)))  # room for the score
     if state.staging.scores != "none":
-        words = f"{'✓ ' * is_best}{name}: {'–' if np.isnan(error) else text.number(error, 3)}"
+        words = f"{'✓ ' * is_best}{name}: {'–' if np.isnan(error) else text.rounded(error)}"
         middle, top, few = sum(view.x_range) / 2, figure.y.high, len(document.compared) <= _MOST_IN_A_ROW
         marks.append(Label(middle, top, words, "held", size=13 if few else 11, bold=True, backed=True, key="score"))
     return Chart(figure, marks)
