@@ -17,6 +17,7 @@ VALUE = re.compile(r"\\value\s*\{([^{}$]{0,80})\}")
 TYPESETTER = threading.Lock()  # its fonts keep state
 
 _SIZE = 100
+_MOST_WORK = 4000
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _WORDS = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt)?|mbox|operatorname\*?)\s*\{([^}]*)\}")
 # Commands that are not symbols, by how many arguments they take. No others reach the typesetter: the rest
@@ -119,7 +120,9 @@ def _drawn(source: str, display: bool) -> SetFormula:
 
     # The converter copies words into its XML as they stand.
     source = _WORDS.sub(lambda words: re.sub("[&<>]", lambda sign: f"&#{ord(sign[0])};", words[0]), source)
-    mathml = _mended(ElementTree.fromstring(tex2mml(source, inline=not display)), display or r"\displaystyle" in source)
+    mathml = _mended(ElementTree.fromstring(tex2mml(source, inline=not display)))
+    if _work(mathml) > _MOST_WORK:
+        raise InputError("has too much inside brackets inside brackets. Write it as several")
     with TYPESETTER:
         ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
         drawing = ziamath.Math(mathml, size=_SIZE, margin=0.04 * _SIZE)
@@ -131,7 +134,12 @@ def _drawn(source: str, display: bool) -> SetFormula:
         return SetFormula(drawing.svg(), width, -top, height + top)
 
 
-def _mended(mathml: ElementTree.Element, display: bool) -> ElementTree.Element:
+def _work(node: ElementTree.Element) -> int:
+    """About how many symbols will be laid out. A row is laid out twice, to measure it for its brackets."""
+    return 1 + (2 if node.tag in ("mrow", "mtd", "msqrt", "menclose") else 1) * sum(map(_work, node))
+
+
+def _mended(mathml: ElementTree.Element) -> ElementTree.Element:
     """Sizes and spaces as TeX would have them, where the typesetter's own differ."""
     mathml.set("mathcolor", INK)
     for parent in mathml.iter():
@@ -139,8 +147,8 @@ def _mended(mathml: ElementTree.Element, display: bool) -> ElementTree.Element:
             node.tag = node.tag.rpartition("}")[2]
             if node.tag == "mi" and node.text in _RELATIONS:
                 node.tag, node.text = "mo", _RELATIONS[node.text]
-            elif node.text in ("∑", "∏", "∫") and not display:
-                node.set("displaystyle", "false")
+            elif node.text in ("∑", "∏", "∫"):
+                node.set("stretchy", "false")
             elif node.tag == "mo" and node.text in ("∂", "∇"):
                 node.attrib |= {"lspace": "0", "rspace": "0"}
             elif node.tag == "mo" and node.text == "\N{COMBINING CIRCUMFLEX ACCENT}" and len(parent[0]) < 2:

@@ -157,6 +157,7 @@ def test_how_numbers_are_quoted(value, words, maths, monkeypatch):
         ("$" + "x" * 601 + "$", "longer than 600"),
         ("$" + "{" * 9 + "x" + "}" * 9 + "$", "more than 8 deep"),
         ("$" + r"\sqrt" * 50 + " x$", "needs braces"),
+        ("$" + r"\left(" * 7 + "x" * 99 + r"\right)" * 7 + "$", "too much inside brackets"),
         ("$x$ " * 101, "at most 100 formulas"),
         ("a\n. . .\n" * 52, "at most 50 pauses"),
     ],
