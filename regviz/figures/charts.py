@@ -12,6 +12,7 @@ from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
+from regviz.notation import WEIGHT
 from regviz.params import Integer, Number, Param
 from regviz.scene.document import Document
 from regviz.scene.view import View
@@ -120,7 +121,7 @@ def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, 
         x, y, anchor = (0, -highlighted, (weight >= 0, 0.5)) if lying else (highlighted, 0, (0.5, weight < 0))
         words = f"{names[highlighted]}: {text.number(weight)}"
         marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))
-    sizes = Axis.covering(weights, zero=True, grid=False, label="Weight θ")
+    sizes = Axis.covering(weights, zero=True, grid=False, label=f"Weight {WEIGHT}")
     if lying:
         named = tuple((-index, name if len(name) <= 18 else name[:17] + "…") for index, name in enumerate(names))
         return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks)

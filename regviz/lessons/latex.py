@@ -98,8 +98,8 @@ def spoken(source: str, letter: str = notation.USUAL) -> str:
 @lru_cache(maxsize=1024)
 def _expanded(source: str, letter: str) -> str:
     """With \\weight as the chosen letter, and dots for a value that has not been filled in."""
-    names = {**_SYNONYMS, r"\weight": f"{{{notation.LETTERS[letter]}}}"}
-    return re.sub(r"\\[A-Za-z]+|\\.", lambda found: names.get(found[0], found[0]), VALUE.sub(r"{\\ldots}", source))
+    source = notation.spelt_latex(VALUE.sub(r"{\\ldots}", source), letter)
+    return re.sub(r"\\[A-Za-z]+|\\.", lambda found: _SYNONYMS.get(found[0], found[0]), source)
 
 
 @lru_cache(maxsize=256)

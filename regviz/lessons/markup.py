@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Literal
 
+from regviz import notation
 from regviz.errors import InputError
 from regviz.lessons import latex
 
@@ -105,11 +106,11 @@ def formulas(text: str) -> list[MarkupSpan]:
     return [span for block in blocks(text) for span in block.spans if span.is_formula]
 
 
-def plain(text: str) -> str:
+def plain(text: str, letter: str = notation.USUAL) -> str:
     """The words alone, with maths in ordinary characters and each picture as its description."""
     lines = []
     for block in blocks(text):
-        words = "".join(latex.spoken(span.text) if span.is_formula else span.text for span in block.spans)
+        words = "".join(latex.spoken(span.text, letter) if span.is_formula else span.text for span in block.spans)
         lines.append("\n" * block.parted + " ".join((*block.markers, words)))
     return "\n".join(lines)
 

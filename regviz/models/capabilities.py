@@ -12,7 +12,7 @@ from regviz.arrays import Floats
 @dataclass(frozen=True)
 class Formula:
     title: str  # "Definition", "Objective", "Solution"
-    latex: str  # one short line that ziamath can typeset; holds no live number, so that it can be cached
+    latex: str  # one short line, with \weight for the weights; holds no live number, so that it can be cached
     caption: str = ""  # plain text
 
 

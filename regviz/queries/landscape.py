@@ -11,6 +11,7 @@ from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.likelihood.gaussian import noise_log_likelihood
 from regviz.models.traits import Capability
+from regviz.notation import WEIGHT
 from regviz.optimise.landscape import WeightPlane
 from regviz.optimise.objective import NO_WEIGHTS, Objective
 from regviz.queries.contours import Contour
@@ -128,9 +129,9 @@ class Landscape(OnData, Query[Terrain]):
         if names in (("x",), ("z",)):
             names = ("Slope" + " on z" * (names == ("z",)),)
         elif len(names) == len(inputs) and names[0] in ("x₁", "z₁"):
-            names = tuple(f"θ for {name}" + " (z)" * (names[0] == "z₁") for name in inputs)
+            names = tuple(f"{WEIGHT} for {name}" + " (z)" * (names[0] == "z₁") for name in inputs)
         else:
-            names = tuple(f"θ for {name}" for name in names)
+            names = tuple(f"{WEIGHT} for {name}" for name in names)
         return ("Intercept",) * objective.lead + names
 
 

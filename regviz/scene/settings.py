@@ -130,7 +130,7 @@ class CoefficientSettings(PanelSettings):
 
     mode: str = _modes(
         {
-            "bars": ("Bars", "The weight θ of each basis function, as the penalty sees it."),
+            "bars": ("Bars", "The weight of each basis function, as the penalty sees it."),
             "table": ("Table", "The coefficients, in your units for lines and polynomials, with any standard errors."),
             "path": ("Path", "How the weights shrink as the penalty λ grows. Click to set λ."),
         }

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QMetaObject, QObject, QRect, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication, QScreen
 
+from regviz import notation
 from regviz.ui.preferences import Preferences
 from regviz.ui.theme import PALETTES, Theme
 
@@ -34,10 +35,20 @@ class Appearance(QObject):
         if name not in PALETTES:
             name = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
         size = _SIZES[self._size_index]
-        return Theme(name, size, size * 1.2 if self.presenting else size)
+        return Theme(name, size, size * 1.2 if self.presenting else size, self.letter)
 
     def choose(self, choice: str) -> None:
         self._preferences.put(self._key("theme"), choice)
+        self.changed.emit()
+
+    @property
+    def letter(self) -> str:
+        """For the weights. It is the same at the desk and when presenting."""
+        chosen = self._preferences.text("notation")
+        return chosen if chosen in notation.LETTERS else notation.USUAL
+
+    def choose_letter(self, letter: str) -> None:
+        self._preferences.put("notation", letter)
         self.changed.emit()
 
     def resize_text(self, steps: int | None) -> None:

@@ -79,7 +79,8 @@ class Sidebar(ControlGrid, Presenter):
         model, data = state.document.model, state.document.data
         definition, *others = model.formulas(state.document.own_inputs)
         z_scores = [other.latex for other in others if other.title == "Standardizing" and "z" in definition.latex]
-        return [InForce(model, data), *[Typeset((r",\ \ ".join((definition.latex, *z_scores)),))] * (not self.strip)]
+        typeset = Typeset.of(self, r",\ \ ".join((definition.latex, *z_scores)))
+        return [InForce(model, data), *[typeset] * (not self.strip)]
 
     def present(self, state: State, results: Results) -> None:
         self._in_force = results.value(InForce) or self._in_force

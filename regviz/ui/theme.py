@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
+from regviz import notation
 from regviz.assets import RESOURCES
 from regviz.figures.looks import SERIES_COUNT
 
@@ -52,6 +53,7 @@ class Theme:
     name: str = "light"
     text_scale: float = 1.0
     mark_scale: float = 1.0  # of lines and markers
+    letter: str = notation.USUAL  # for the weights
 
     def hex(self, role: str) -> str:
         """The colour of a role, of "series3", or a "#rrggbb" as it stands."""
@@ -69,7 +71,7 @@ class Theme:
         return round(size * self.text_scale)
 
     def width(self, words: str, size: float = 11, *, bold: bool = False) -> float:
-        return _text_width(words, self.px(size), bold)
+        return _text_width(notation.spelt(words, self.letter), self.px(size), bold)
 
     def font(self, size: float = 13, *, bold: bool = False) -> QFont:
         return _font(self.px(size), bold)
@@ -82,6 +84,11 @@ def theme_of(widget: QObject | None) -> Theme:
             return theme
         widget = widget.parent()
     return Theme()
+
+
+def spelt_for(widget: QObject, words: str) -> str:
+    """With the weights' letter as the widget's window has it."""
+    return notation.spelt(words, theme_of(widget).letter) if notation.WEIGHT in words else words
 
 
 @cache

@@ -162,6 +162,7 @@ class Window(QMainWindow):
         self.theme = self.appearance.theme
         dress(self, self.theme)
         self.bars.restyle()
+        self.engine.invalidate()
         self.arrange()
 
     def _retitle(self) -> None:

@@ -8,6 +8,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from regviz.figures.marks import Boxes, Curve, Dots, Label, Rule, Segments
 from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline
 from regviz.models.local import NearestNeighbors
+from regviz.notation import WEIGHT
 from tests.figures.reading import (
     X2,
     X3,
@@ -46,7 +47,7 @@ def test_raw_powers_stand_over_bars_of_their_weights_in_the_same_colours():
         assert bars.figure.x.named[place] == (place, name) and covers(bars.figure.x, bar.x0, bar.x1)
         assert bar.x0 < bar.x1
     assert not functions.figure.title  # which would say that some are left out
-    assert (only(bars.marks, Rule).y, bars.figure.y.label) == (0, "θ")
+    assert (only(bars.marks, Rule).y, bars.figure.y.label) == (0, WEIGHT)
     assert called(functions, "1", Rule).y == 1 and covers(functions.figure.y, X**2) and covers(bars.figure.y, THETA)
 
 
@@ -128,7 +129,9 @@ def test_the_bars_of_named_columns_lie_beside_their_names():
         assert covers(chart.figure.y, bar.y0, bar.y1) and bar.y0 < bar.y1
     label = only(chart.marks, Label)
     assert (label.text, label.x, label.y) == (f"x3: {plane.coef_[2]:.4g}", 0, -2)
-    assert (only(chart.marks, Rule).x, chart.figure.x.label) == (0, "Weight θ") and covers(chart.figure.x, plane.coef_)
+    assert (only(chart.marks, Rule).x, chart.figure.x.label) == (0, f"Weight {WEIGHT}") and covers(
+        chart.figure.x, plane.coef_
+    )
     assert chart.figure.title == f"Intercept b = {plane.intercept_:.4g}"
 
 
@@ -143,7 +146,7 @@ def test_the_path_of_the_weights_agrees_with_scikit_learn():
     same(np.vstack((first.y, second.y)).T[::10], expected)
     assert chart.keyed()["now"].x == 5 and chart.figure.x.log and frames(chart, first, second)
     assert only(chart.marks, Rule, "faint").y == 0
-    assert (chart.figure.x.label, chart.figure.y.label) == ("Penalty λ", "Weight θ")
+    assert (chart.figure.x.label, chart.figure.y.label) == ("Penalty λ", f"Weight {WEIGHT}")
 
 
 def test_a_model_without_coefficients_says_so():

@@ -11,6 +11,7 @@ from regviz.figures.panels import descent, landscape
 from regviz.figures.solids import Beads, Mesh, Trail
 from regviz.figures.terrain import Travellers
 from regviz.models.basis import Linear, Polynomial
+from regviz.notation import WEIGHT
 from regviz.optimise.settings import Optimiser
 from regviz.queries.query import Answers
 from tests.figures.reading import (
@@ -118,8 +119,8 @@ def test_a_penalised_fit_lies_where_equal_penalty_touches_equal_error(mix, norm,
     assert panel("landscape", state, measure="likelihood").title.startswith("Penalised log-likelihood")
     assert chart.figure.same_units and frames(chart, called(chart, "Best fit", Dots))
     assert [offer.choices[offer.chosen] for offer in map(picture.offers.get, ("across", "up"))] == [
-        "θ for x1",
-        "θ for x2",
+        f"{WEIGHT} for x1",
+        f"{WEIGHT} for x2",
     ]
     assert ("lasso" in landscape.explanation(answer(landscape, state))) == bool(mix)
 
@@ -218,9 +219,11 @@ def test_the_verdict_on_a_run(x, step, optimiser, verdict):
 
 def test_a_step_is_worked_out_in_numbers_that_can_be_checked():
     run, (_, before, after) = answer(descent, descending(2, step_size=0.01)), walked(0.01, 2)
-    assert descent.worked_step(run, 0) == "It starts at w = (0, 0)."
+    assert descent.worked_step(run, 0) == f"It starts at {WEIGHT} = (0, 0)."
     assert numbers(descent.worked_step(run, 2)) == about([*before, 0.01, *(before - after) / 0.01, *after])
-    assert descent.symbols(run) == "w is the intercept and then the weights θ, and φᵢ is (1, x) at point i."
+    assert descent.symbols(run) == (
+        f"{WEIGHT} is the intercept {WEIGHT}₀ and then the weights, and φᵢ is (1, x) at point i."
+    )
 
 
 def test_a_stochastic_step_names_the_point_that_it_learned_from():

@@ -84,7 +84,7 @@ def test_one_step_on_screen_matches_the_hand_calculation(launch):
     app.push("descent-step")
     # From zero, w = 0.03 · (2/3) · (Σy, Σxy) = 0.02 · (10, 23).
     assert line_of(app, "descent") == pytest.approx([0.2, 0.46])
-    assert descent.note.text() == "w = (0, 0) − 0.03 × (−6.667, −15.33) = (0.2, 0.46)."
+    assert descent.note.text() == "θ = (0, 0) − 0.03 × (−6.667, −15.33) = (0.2, 0.46)."
     assert list(descent.plot.marks())[-1].text == f"J = {1.34**2 + 1.88**2 + 3.42**2:.3f}"
     app.push("descent-reset")
     assert line_of(app, "descent") == pytest.approx([0, 0])
@@ -122,7 +122,7 @@ def test_too_large_a_step_is_explained_and_undone(launch):
     limit = 3 / np.linalg.eigvalsh([[3, 6], [6, 14]])[-1]
     assert descent.note.text().startswith("Diverging") and f"below {limit:.3g}" in descent.note.text()
     app.keys("Ctrl+Z")
-    assert app.document.optimiser.step_size is None and descent.note.text().startswith("w = ")
+    assert app.document.optimiser.step_size is None and descent.note.text().startswith("θ = ")
 
 
 def test_constant_random_steps_are_said_to_hover(launch):

@@ -14,6 +14,7 @@ from regviz.figures.marks import Boxes, Curve, Dots, Mark, Rule, Segments
 from regviz.figures.places import explanation_for, settled
 from regviz.models.capabilities import Handles
 from regviz.models.traits import Inside
+from regviz.notation import WEIGHT
 from regviz.queries.inspection import BasisCurves, BasisShown, Explained
 from regviz.queries.query import Query
 from regviz.queries.results import Results
@@ -101,7 +102,7 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
     if _is_hidden(state) or not data.n:
         return [functions]
     bars = weight_bars(expansion.weights, expansion.names, lit)
-    return [functions, replace(bars, figure=replace(bars.figure, y=replace(bars.figure.y, label="θ")))]
+    return [functions, replace(bars, figure=replace(bars.figure, y=replace(bars.figure.y, label=WEIGHT)))]
 
 
 def _point_weights(state: State, results: Results) -> Chart:

@@ -11,6 +11,7 @@ from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Curve, Mark, Rule
 from regviz.models.capabilities import PenaltyPath
 from regviz.models.traits import Capability
+from regviz.notation import WEIGHT
 from regviz.queries.inspection import CoefficientReport, Coefficients, PathOfWeights
 from regviz.queries.query import Query
 from regviz.queries.results import Results
@@ -92,4 +93,4 @@ def _path_chart(path: PenaltyPath, names: tuple[str, ...], penalty: float) -> Ch
     across = Axis.covering(path.penalties, log=True, label="Penalty λ")
     marks += current_value(across, penalty)
     legend = tuple(Swatch(name, series(index)) for index, name in enumerate(names)) if len(names) <= 8 else ()
-    return Chart(Figure(across, Axis.covering(curves, zero=True, label="Weight θ"), legend), marks)
+    return Chart(Figure(across, Axis.covering(curves, zero=True, label=f"Weight {WEIGHT}"), legend), marks)

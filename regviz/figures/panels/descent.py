@@ -12,6 +12,7 @@ from regviz.figures.charts import saying
 from regviz.figures.figure import Chart, Figure, Phrase, Picture
 from regviz.figures.looks import DESCENT_COLOUR
 from regviz.figures.marks import Curve, Dots, Label, Rule
+from regviz.notation import WEIGHT
 from regviz.optimise.descent import MOST_STEPS, Run, diverging, largest_step, levelled
 from regviz.optimise.settings import METHODS
 from regviz.queries.descent import Descent
@@ -65,14 +66,13 @@ def _chart(run: Run, step: int) -> Chart:
 
 
 def symbols(run: Run) -> str:
-    objective, optimiser = run.objective, run.optimiser
+    objective = run.objective
     names = ("1",) * objective.lead + objective.expansion.names
     listed = ", ".join(names[: _SHOWN + 1]) + ", …" * (len(names) > _SHOWN + 1)
-    words = f"w is {'the intercept and then ' * objective.lead}the weights θ, and φᵢ is ({listed}) at point i."
-    if objective.has_penalty and objective.lead:
-        words += " The intercept is not penalised."
-    if objective.has_penalty and not optimiser.descends:
-        words += " D is 1 on the diagonal for each θ."
+    intercept = f"the intercept {WEIGHT}₀ and then "
+    words = f"{WEIGHT} is {intercept * objective.lead}the weights, and φᵢ is ({listed}) at point i."
+    if objective.has_penalty:
+        words += f" D is the identity{', with 0 for the intercept, which is not penalised' * objective.lead}."
     if math.isfinite(run.halving):
         words += f" After t steps, αₜ = α / (1 + t/{text.number(run.halving)})."
     return words
@@ -82,14 +82,14 @@ def worked_step(run: Run, step: int) -> str:
     """The numbers of the step that led here."""
     now = _vector(run.weights[step])
     if not step:
-        return f"It starts at w = {now}."
+        return f"It starts at {WEIGHT} = {now}."
     if not run.optimiser.descends:
-        return f"w = {now}."
+        return f"{WEIGHT} = {now}."
     before, rate = run.weights[step - 1], run.step_size_at(step - 1)
     points = None if run.batches is None else run.batches[step - 1]
     with np.errstate(all="ignore"):
         gradient = run.objective.gradient(before, points)
-    words = f"w = {_vector(before)} − {text.number(rate)} × {_vector(gradient)} = {now}"
+    words = f"{WEIGHT} = {_vector(before)} − {text.number(rate)} × {_vector(gradient)} = {now}"
     if points is None:
         return f"{words}."
     listed = ", ".join(str(point + 1) for point in points[: 2 * _SHOWN]) + ", …" * (len(points) > 2 * _SHOWN)

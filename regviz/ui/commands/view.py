@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from regviz.figures.layers import LAYERS
+from regviz.notation import LETTERS
 from regviz.scene.panels import PANELS, WORKSPACES
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.appearance import CHOICES, Appearance
@@ -32,6 +33,9 @@ def view_menu(
 
     def has_theme(name: str) -> bool:
         return appearance.choice == name
+
+    def has_letter(letter: str) -> bool:
+        return appearance.letter == letter
 
     def presenting() -> bool:
         return projector.active
@@ -69,6 +73,9 @@ def view_menu(
         Menu("themes", "&Theme", [
             Command(f"theme-{name}", title, partial(appearance.choose, name), checked=partial(has_theme, name))
             for name, title in CHOICES.items()]),
+        Menu("notation", "&Notation", [
+            Command(f"notation-{letter}", f"Weights as {letter}", partial(appearance.choose_letter, letter),
+                    checked=partial(has_letter, letter)) for letter in LETTERS]),
         Command("text-larger", "&Larger text", lambda: appearance.resize_text(1), "Ctrl++ or Ctrl+="),
         Command("text-smaller", "S&maller text", lambda: appearance.resize_text(-1), "Ctrl+-"),
         Command("text-usual", "&Usual text size", lambda: appearance.resize_text(None), "Ctrl+0"),

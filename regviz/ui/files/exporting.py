@@ -19,6 +19,7 @@ from regviz.ui.paint.export import image_of, save_picture
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
+from regviz.ui.theme import theme_of
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
@@ -52,12 +53,12 @@ class Exports:
         with self._session.reporting("The figure could not be exported."):
             picture = self._picture(panel)
             if path := self._target("Export figure", "figure", _FIGURES):
-                save_picture(picture, path)
+                save_picture(picture, path, letter=theme_of(self._window).letter)
                 self._store.told.emit(f"Exported {path.name}.")
 
     def copy_figure(self, panel: str | None = None) -> None:
         with self._store.telling_refusals():
-            QGuiApplication.clipboard().setImage(image_of(self._picture(panel)))
+            QGuiApplication.clipboard().setImage(image_of(self._picture(panel), letter=theme_of(self._window).letter))
             self._store.told.emit("Copied the figure.")
 
     def figure_menu(self, panel: str) -> QMenu:

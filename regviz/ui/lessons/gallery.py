@@ -66,7 +66,11 @@ class Tile(QAbstractButton):
         painter.translate(rect.topLeft())
         painter.scale(zoom, zoom)
         paint_chart(
-            chart, painter, QRectF(0, 0, rect.width() / zoom, rect.height() / zoom), Theme(theme.name), vector=True
+            chart,
+            painter,
+            QRectF(0, 0, rect.width() / zoom, rect.height() / zoom),
+            Theme(theme.name, letter=theme.letter),
+            vector=True,
         )
 
 

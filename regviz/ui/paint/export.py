@@ -1,6 +1,7 @@
 """Pictures as PNG, SVG or PDF, laid out afresh at the size asked for."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
@@ -10,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from regviz.data.atomic import replacing
 from regviz.errors import InputError
 from regviz.figures.figure import Figure, Picture
+from regviz.notation import USUAL
 from regviz.ui.paint.figure import frame_of, paint_chart
 from regviz.ui.paint.surface import Surface
 from regviz.ui.theme import PAD, Theme
@@ -19,12 +21,13 @@ _THEME = Theme("light", text_scale=1.3, mark_scale=1.15)
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them, and no viewer then opens the file
 
 
-def _paint(picture: Picture, device: QPaintDevice, size: tuple[int, int]) -> None:
+def _paint(picture: Picture, device: QPaintDevice, size: tuple[int, int], letter: str) -> None:
+    theme = replace(_THEME, letter=letter)
     with QPainter(device) as painter:
         page = QRectF(0, 0, *size)
         painter.fillRect(page, _THEME.colour("paper"))
         room = page.adjusted(PAD, PAD, -PAD, -PAD / 2)
-        pen = Surface(painter, frame_of(Figure(), room, _THEME), _THEME)
+        pen = Surface(painter, frame_of(Figure(), room, theme), theme)
         pen.write(picture.title, room.topLeft(), (0, 0), "ink", 16, bold=True, within=room)
         room.setTop(room.top() + _THEME.px(22))
         left = room.left()
@@ -38,23 +41,23 @@ def _paint(picture: Picture, device: QPaintDevice, size: tuple[int, int]) -> Non
         width = room.width() / len(picture.charts)
         for index, chart in enumerate(picture.charts):
             rect = QRectF(room.left() + index * width, room.top(), width, room.height())
-            paint_chart(chart, painter, rect, _THEME, vector=True)
+            paint_chart(chart, painter, rect, theme, vector=True)
 
 
-def image_of(picture: Picture, size: tuple[int, int] = SLIDE) -> QImage:
+def image_of(picture: Picture, size: tuple[int, int] = SLIDE, letter: str = USUAL) -> QImage:
     image = QImage(2 * size[0], 2 * size[1], QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(2)
-    _paint(picture, image, size)
+    _paint(picture, image, size, letter)
     return image
 
 
-def save_picture(picture: Picture, path: Path, size: tuple[int, int] = SLIDE) -> None:
+def save_picture(picture: Picture, path: Path, size: tuple[int, int] = SLIDE, letter: str = USUAL) -> None:
     check_suffix(path)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     match path.suffix.lower():
         case ".png":
-            image_of(picture, size).save(buffer, "PNG")  # type: ignore[call-overload]  # the stub asks for bytes
+            image_of(picture, size, letter).save(buffer, "PNG")  # type: ignore[call-overload]  # the stub asks for bytes
         case ".svg":
             svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             svg.setOutputDevice(buffer)
@@ -63,7 +66,7 @@ def save_picture(picture: Picture, path: Path, size: tuple[int, int] = SLIDE) ->
             svg.setViewBox(QRectF(0, 0, *size))
             svg.setTitle("regviz")
             svg.setDescription("")
-            _paint(picture, svg, size)
+            _paint(picture, svg, size, letter)
         case _:
             pdf = QPdfWriter(buffer)
             pdf.setResolution(96)
@@ -71,7 +74,7 @@ def save_picture(picture: Picture, path: Path, size: tuple[int, int] = SLIDE) ->
             match_exactly = QPageSize.SizeMatchPolicy.ExactMatch
             pdf.setPageSize(QPageSize(QSizeF(*size) * 0.75, QPageSize.Unit.Point, "", match_exactly))
             pdf.setPageMargins(QMarginsF())
-            _paint(picture, pdf, size)
+            _paint(picture, pdf, size, letter)
     content = bytes(buffer.data().data())
     if path.suffix.lower() == ".svg":  # text stays text; viewers without our typeface get one of like width
         content = content.replace(b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"')

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from regviz.figures.axis import Axis
 from regviz.figures.marks import Mark
+from regviz.notation import spelt
 from regviz.ui.theme import Theme
 
 _FAR = 1e9  # pixels; far enough that clipping a line to it leaves the visible slope as it is
@@ -81,7 +82,7 @@ class Surface:
         backed: bool = False,
     ) -> None:
         """Plain text. `anchor` is the part of its box, from (0, 0) at the top left, that lies at `at`."""
-        font = self.theme.font(size, bold=bold)
+        text, font = spelt(text, self.theme.letter), self.theme.font(size, bold=bold)
         metrics = QFontMetricsF(font)
         if within is not None and self.theme.width(text, size, bold=bold) > within.width():
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, within.width())

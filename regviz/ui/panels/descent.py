@@ -21,7 +21,7 @@ from regviz.scene.timeline import DESCENT
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
-from regviz.ui.theme import theme_of
+from regviz.ui.theme import spelt_for, theme_of
 from regviz.ui.widgets.controls import IconButton, LiveText, Picker, as_tooltip, holder, label, row, say, styled
 from regviz.ui.widgets.form import ControlGrid, Form
 from regviz.ui.widgets.formula import FormulaView, Typeset
@@ -79,7 +79,7 @@ class DescentPanel(PicturePanel):
 
     def wants(self, state: State) -> list[Query[Any]]:
         optimiser, penalised = state.document.optimiser, bool(state.document.model.penalty_term.strength)
-        return [*super().wants(state), Typeset(formulas(optimiser.method, optimiser.decay, penalised))]
+        return [*super().wants(state), Typeset.of(self, *formulas(optimiser.method, optimiser.decay, penalised))]
 
     def has_room_for_plots(self) -> bool:
         return self._run is None or self.height() >= theme_of(self).px(_CRAMPED)
@@ -100,7 +100,8 @@ class DescentPanel(PicturePanel):
             return
         update, loss = results.value(Typeset) or ("", "")
         self._update.show_svg(update, "The update of the weights")
-        self._update.setToolTip(as_tooltip(f"{descent.symbols(run)} J is the SSE, plus the penalty if there is one."))
+        tip = f"{descent.symbols(run)} J is the SSE, plus the penalty if there is one."
+        self._update.setToolTip(as_tooltip(spelt_for(self, tip)))
         self._loss.show_svg(loss, "The loss")
         usual = default_step(run.objective, optimiser)
         scale = Scale(run.objective.n, extent=usual)
@@ -111,7 +112,7 @@ class DescentPanel(PicturePanel):
         self._show_step(run, min(self._step, run.last))
 
     def _show_step(self, run: Run, step: int) -> None:
-        verdict, worked = self.picture.caption, descent.worked_step(run, step)
+        verdict, worked = self.picture.caption, spelt_for(self, descent.worked_step(run, step))
         both = self._roomy or not run.optimiser.descends  # a solution is short enough to share a small card
         self.note.setText(f"{worked} {verdict}".strip() if both else verdict or worked)
         self.note.setStyleSheet(f"color: {theme_of(self).hex('held')}" if verdict and diverging(run, step) else "")

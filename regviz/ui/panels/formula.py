@@ -55,7 +55,7 @@ class FormulaPanel(Panel):
         model, data = state.document.model, state.document.data
         return [
             WrittenOut(model, data),
-            Typeset(tuple(formula.latex for formula in model.formulas(state.document.own_inputs))),
+            Typeset.of(self, *(formula.latex for formula in model.formulas(state.document.own_inputs))),
         ]
 
     def present(self, state: State, results: Results) -> None:

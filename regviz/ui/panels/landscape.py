@@ -19,7 +19,7 @@ from regviz.scene.view import ZOOM_STEP
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Edit, Store
-from regviz.ui.theme import TIGHT, theme_of
+from regviz.ui.theme import TIGHT, spelt_for, theme_of
 from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, as_tooltip, holder, label, row, say, styled
 from regviz.ui.widgets.touch import ARROWS, Drag, Touch, rotation
 
@@ -75,7 +75,7 @@ class LandscapePanel(PicturePanel):
                 picker.setMaximumWidth(theme_of(self).px(300 if roomy else 88))  # the axes spell the names out
             self._held.setText("" if roomy else landscape.held_weights(terrain, values=False))
             self._shape.setText(landscape.shape(terrain)[0])
-            self._footer.setToolTip(as_tooltip(landscape.explanation(terrain)))
+            self._footer.setToolTip(as_tooltip(spelt_for(self, landscape.explanation(terrain))))
 
     def resizeEvent(self, _: object) -> None:
         self.engine.invalidate(self)

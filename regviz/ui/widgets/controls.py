@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regviz.ui.theme import GAP, theme_of
+from regviz.ui.theme import GAP, spelt_for, theme_of
 from regviz.ui.widgets.style import icon
 
 W = TypeVar("W", bound=QWidget)
@@ -61,7 +61,7 @@ def label(text: str = "", look: str = "", *, wrap: bool = False) -> QLabel:
 
 def say(line: QLabel, text: str) -> None:
     """Set a label that takes no room while it is empty."""
-    line.setText(text)
+    line.setText(spelt_for(line, text))
     line.setVisible(bool(text))
 
 
@@ -136,7 +136,7 @@ class LiveText(QLabel):
 
     def setText(self, words: str) -> None:
         """QLabel's own would lay the whole window out again on every frame."""
-        if words != self._words:
+        if (words := spelt_for(self, words)) != self._words:
             self._words = words
             self.setAccessibleName(words)
             self.update()
@@ -208,6 +208,7 @@ class Picker(QComboBox):
             self.picked.emit(self.currentData())
 
     def offer(self, options: Mapping[str, str]) -> None:
+        options = {key: spelt_for(self, text) for key, text in options.items()}
         if list(options.items()) != list(self._options.items()):
             self._options = options
             with QSignalBlocker(self):

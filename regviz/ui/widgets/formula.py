@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from regviz.lessons.latex import INK, TYPESETTER
+from regviz.notation import spelt_latex
 from regviz.queries.query import Ask, Query
 from regviz.ui.theme import theme_of
 
@@ -31,6 +32,11 @@ class Typeset(Query[tuple[str, ...]]):
 
     batch = True
     formulas: tuple[str, ...]
+
+    @classmethod
+    def of(cls, widget: QWidget, *formulas: str) -> "Typeset":
+        """In the notation of the widget's window."""
+        return cls(tuple(spelt_latex(formula, theme_of(widget).letter) for formula in formulas))
 
     def run(self, ask: Ask) -> tuple[str, ...]:
         return tuple(map(_svg, self.formulas))

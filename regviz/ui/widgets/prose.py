@@ -117,6 +117,6 @@ class Prose(QLabel):
             page.paint(painter, self.palette().color(self.foregroundRole()))
 
     def _changed(self) -> None:
-        self.setAccessibleName(markup.plain(self._markup) if self._markup else "")
+        self.setAccessibleName(markup.plain(self._markup, theme_of(self).letter) if self._markup else "")
         self.updateGeometry()
         self.update()

@@ -146,7 +146,7 @@ class ProsePage:
             style.setBackground(self._theme.colour("faint", 0.25))
 
     def _formula(self, span: MarkupSpan) -> latex.SetFormula:
-        wanted = (span.text, span.kind == "display", "θ")
+        wanted = (span.text, span.kind == "display", self._theme.letter)
         if (formula := latex.known(*wanted)) is None:
             self._missing.append(wanted)
         return formula or latex.estimate(*wanted[:2])

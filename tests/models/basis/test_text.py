@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.notation import spelt_latex
 from regviz.validation.scores import cross_validate
 from regviz.validation.splits import KFold
 from tests.models.basis.cases import MODELS, SETTINGS, every_setting, sine
@@ -88,6 +89,6 @@ def test_every_formula_typesets_within_a_narrow_column():
 
     models = [(m.with_values(setting), inputs) for m, inputs in VARIANTS for setting in SETTINGS.values()]
     for latex in {formula.latex for model, inputs in models for formula in model.formulas(inputs)}:
-        typeset = ziamath.Latex(latex, size=15)
+        typeset = ziamath.Latex(spelt_latex(latex), size=15)
         assert 20 < typeset.getsize()[0] <= 230, latex
         assert "\\" not in "".join(typeset.mathml.itertext()), latex

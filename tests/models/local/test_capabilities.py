@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.notation import spelt_latex
 from regviz.validation.splits import KFold
 from tests.models.local.samples import assert_close, every_model, name, sample, smoothers
 
@@ -115,7 +116,7 @@ def test_formulas_typeset_and_are_short():
     assert all(model.formulas(1)[0].title == "Definition" for model in models)
     assert any(r"\lambda = \mathrm{width}^2" in formula.latex for formula in KernelRegression().formulas(1))
     for latex in formulas:
-        assert 20 < ziamath.Latex(latex, size=16).getsize()[0] <= 230, latex
+        assert 20 < ziamath.Latex(spelt_latex(latex), size=16).getsize()[0] <= 230, latex
 
 
 def scripted(model, inputs):

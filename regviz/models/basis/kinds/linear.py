@@ -46,7 +46,7 @@ class Linear(BasisModel):
 
     def _definition(self, inputs: int) -> tuple[Formula, ...]:
         x = self._variable
-        term = rf"\theta {x}" if inputs == 1 else rf"\sum_j \theta_j {x}_j"
+        term = rf"\weight {x}" if inputs == 1 else rf"\sum_j \weight_j {x}_j"
         return (weighted_sum(self.intercept, term, f"Each input is its own basis function: φ(x) = {x}."),)
 
     def _features(self, inputs: int) -> Script:

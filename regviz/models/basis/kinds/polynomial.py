@@ -84,7 +84,7 @@ class Polynomial(BasisModel):
     def _definition(self, inputs: int) -> tuple[Formula, ...]:
         x = self._variable
         if inputs == 1:
-            return (weighted_sum(self.intercept, rf"\sum_{{j=1}}^{{d}} \theta_j {x}^j", "d is the degree."),)
+            return (weighted_sum(self.intercept, rf"\sum_{{j=1}}^{{d}} \weight_j {x}^j", "d is the degree."),)
         products = rf"{x}_1,\ {x}_2,\ {x}_1^2,\ {x}_1 {x}_2,\ {x}_2^2,\ \ldots"
         caption = "Every product of the inputs up to the degree, lower degrees first."
         return weighted_sum(self.intercept), Formula("Basis", products, caption)

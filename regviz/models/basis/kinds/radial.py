@@ -79,8 +79,8 @@ class RadialBasis(CentredModel):
 
     def _definition(self, inputs: int) -> tuple[Formula, ...]:
         gap = rf"({self._variable} - \mu_j)" if inputs == 1 else rf"\|{self._variable} - \mu_j\|"
-        bump = rf"\phi_j(x) = \exp\left(-\frac{{{gap}^2}}{{2 w_j^2}}\right)"
-        caption = "μⱼ is the centre and wⱼ the width, which some courses call λ or s."
+        bump = rf"\phi_j(x) = \exp\left(-\frac{{{gap}^2}}{{2 \ell_j^2}}\right)"
+        caption = "μⱼ is the centre and ℓⱼ the width, which some courses call λ or s."
         return weighted_sum(self.intercept), Formula("Basis", bump, caption)
 
     def _features(self, inputs: int) -> Script | None:

@@ -58,8 +58,8 @@ class Sigmoid(CentredModel):
         return f"Sigmoid{self._settings()}"
 
     def _definition(self, inputs: int) -> tuple[Formula, ...]:
-        step = rf"\phi_j(x) = \frac{{1}}{{1 + e^{{-({self._variable} - \mu_j)/w}}}}"
-        return weighted_sum(self.intercept), Formula("Basis", step, "μⱼ is the centre and w the width.")
+        step = rf"\phi_j(x) = \frac{{1}}{{1 + e^{{-({self._variable} - \mu_j)/\ell}}}}"
+        return weighted_sum(self.intercept), Formula("Basis", step, "μⱼ is the centre and ℓ the width.")
 
     def _features(self, inputs: int) -> Script | None:
         body = f"{self._constants_code(1)}return expit((X - centres) / width)"

@@ -152,7 +152,7 @@ class Wavelet(BasisModel):
                 "With s = 2t − 1, so that it crosses zero at t = 0 and 1.",
             )
         return (
-            weighted_sum(self.intercept, r"\sum_{j,k} \theta_{jk} \psi_{jk}(x)"),
+            weighted_sum(self.intercept, r"\sum_{j,k} \weight_{jk} \psi_{jk}(x)"),
             Formula("Basis", r"\psi_{jk}(x) = 2^{j/2} \psi(2^j u - k)", caption),
             Formula("Mother wavelet", *shape),
         )

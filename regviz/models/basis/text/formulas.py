@@ -2,9 +2,10 @@
 
 from regviz.models.capabilities import Formula
 from regviz.models.penalty import Penalty
+from regviz.notation import WEIGHT
 
 
-def weighted_sum(intercept: bool, term: str = r"\sum_j \theta_j \phi_j(x)", caption: str = "") -> Formula:
+def weighted_sum(intercept: bool, term: str = r"\sum_j \weight_j \phi_j(x)", caption: str = "") -> Formula:
     return Formula("Definition", f"f(x) = {'b + ' if intercept else ''}{term}", caption)
 
 
@@ -23,29 +24,29 @@ def fitting(penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
         ones = Formula("Column of ones", r"\Phi_i = (1, \phi_1(x_i), \ldots, \phi_p(x_i))", _ONES)
         return (
             Formula("Objective", rf"\mathrm{{SSE}} = {errors}", "The weights make this as small as it can be."),
-            Formula("Solution", r"\theta = (\Phi^\top \Phi)^{-1} \Phi^\top y", _NO_INVERSE),
+            Formula("Solution", r"\weight = (\Phi^\top \Phi)^{-1} \Phi^\top y", _NO_INVERSE),
             ones if intercept else _DESIGN,
         )
     summed = "SSE is the sum of squared errors, not their mean."
     if not penalty.l1_ratio:
-        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\theta\|_2^2", summed)
-        solution = Formula("Solution", r"\theta = (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y")
+        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\weight\|_2^2", summed)
+        solution = Formula("Solution", r"\weight = (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y")
     elif penalty.l1_ratio == 1:
-        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\theta\|_1", summed)
-        solution = Formula("Solution", r"\theta_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda", _SEARCHED)
+        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\weight\|_1", summed)
+        solution = Formula("Solution", r"\weight_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda", _SEARCHED)
     else:
-        mixed = r"\mathrm{SSE} + \lambda (\alpha \|\theta\|_1 + (1 - \alpha) \|\theta\|_2^2)"
+        mixed = r"\mathrm{SSE} + \lambda (\alpha \|\weight\|_1 + (1 - \alpha) \|\weight\|_2^2)"
         objective = Formula("Objective", mixed, f"α is the lasso's share of the penalty. {summed}")
-        solution = Formula("Solution", r"\theta_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda \alpha", _SEARCHED)
+        solution = Formula("Solution", r"\weight_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda \alpha", _SEARCHED)
     return objective, solution, _DESIGN, *([_CENTRING] if intercept else [])
 
 
-_ONES = "Row i of Φ belongs to point i. The leading 1 makes the intercept b the first entry of θ."
+_ONES = f"Row i of Φ belongs to point i. The leading 1 makes the intercept b the first entry of {WEIGHT}."
 _NO_INVERSE = "Where there is no inverse, the limit of ridge as λ → 0."
 _SEARCHED = "r holds the residuals. There is no closed form: a search finds the weights that are not zero."
 _DESIGN = Formula("Design matrix", r"\Phi_{ij} = \phi_j(x_i)", "A row per point and a column per function.")
 _CENTRING = Formula(
     "Centring",
-    r"b = \bar{y} - \bar{x}^\top \theta",
+    r"b = \bar{y} - \bar{x}^\top \weight",
     "The intercept is not penalised: y and Φ's columns are centred first. x̄ holds the columns' means.",
 )

@@ -21,6 +21,7 @@ from regviz.models.local.polynomials import term_count
 from regviz.models.local.smoother import Smoother
 from regviz.models.local.weighting import Weighting
 from regviz.models.traits import Capability
+from regviz.notation import WEIGHT
 from regviz.params import Integer, Number, declare
 from regviz.text import number
 
@@ -122,8 +123,8 @@ class LocallyWeighted(Smoother):
             Formula("Local polynomial", polynomial, "t is measured from x, so f(x) = a."),
             Formula(
                 "Solution",
-                r"\theta = (\Phi^\top W \Phi)^{-1} \Phi^\top W y",
-                "θ holds the coefficients of p, and W the kernel's weights on its diagonal. "
+                r"\weight = (\Phi^\top K \Phi)^{-1} \Phi^\top K y",
+                f"{WEIGHT} holds the coefficients of p, and K the kernel's weights on its diagonal. "
                 "Where this is singular, the next lower degree is used.",
             ),
             *kernel_formulas(self.kernel, width),
