@@ -5,11 +5,14 @@ import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
-from xml.etree import ElementTree
 
 from regviz import notation
 from regviz.errors import InputError
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 INK = "#010203"  # stands for the colour of the text
 LONGEST, DEEPEST = 600, 8  # characters in a formula, and groups within groups
@@ -115,6 +118,8 @@ def _typeset(source: str, display: bool) -> SetFormula:
 
 
 def _drawn(source: str, display: bool) -> SetFormula:
+    from xml.etree import ElementTree
+
     import ziamath
     from ziamath.tex import tex2mml
 
@@ -134,12 +139,12 @@ def _drawn(source: str, display: bool) -> SetFormula:
         return SetFormula(drawing.svg(), width, -top, height + top)
 
 
-def _work(node: ElementTree.Element) -> int:
+def _work(node: "Element") -> int:
     """About how many symbols will be laid out. A row is laid out twice, to measure it for its brackets."""
     return 1 + (2 if node.tag in ("mrow", "mtd", "msqrt", "menclose") else 1) * sum(map(_work, node))
 
 
-def _mended(mathml: ElementTree.Element) -> ElementTree.Element:
+def _mended(mathml: "Element") -> "Element":
     """Sizes and spaces as TeX would have them, where the typesetter's own differ."""
     mathml.set("mathcolor", INK)
     for parent in mathml.iter():
@@ -158,7 +163,7 @@ def _mended(mathml: ElementTree.Element) -> ElementTree.Element:
     return mathml
 
 
-def _opens(node: ElementTree.Element) -> bool:
+def _opens(node: "Element") -> bool:
     return node.tag == "mo" and node.text not in tuple(")]}|‖!′")
 
 

@@ -84,6 +84,17 @@ def test_a_formula_is_a_gap_until_it_has_been_typeset_elsewhere(show):
     assert prose.heightForWidth(300) == pytest.approx(reserved, rel=0.3)
 
 
+def test_the_layout_makes_room_though_a_paint_came_before_the_refresh(show):
+    text = r"$\dfrac{\dfrac{q_{18}}{b}}{c}$"
+    prose = show(text, typeset=False)
+    layout = prose.window().layout()
+    before = layout.heightForWidth(400)
+    Answers()(Formulas((text,)))
+    prose.grab()
+    prose.refresh()
+    assert layout.heightForWidth(400) > before + 20
+
+
 @pytest.mark.parametrize("text", ["$$" + "a+" * 40 + "b$$", "- $" + "a+" * 40 + "b$.", "https://" + "long" * 20])
 def test_nothing_is_wider_than_the_label(show, text):
     page = show(text).page(text, 200)

@@ -38,6 +38,7 @@ class Prose(QLabel):
         self._markup = ""
         self._pictures: Mapping[str, bytes] = {}
         self._pages: dict[object, ProsePage] = {}
+        self._awaited: set[tuple[str, bool, str]] = set()  # the formulas for which a gap was left
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -70,9 +71,9 @@ class Prose(QLabel):
 
     def refresh(self) -> None:
         """Draw the formulas that have arrived. It costs next to nothing if none has."""
-        if stale := [key for key, page in self._pages.items() if page.is_stale]:
-            for key in stale:
-                del self._pages[key]
+        if any(latex.known(*formula) for formula in self._awaited):
+            self._awaited.clear()
+            self._pages.clear()
             self._changed()
 
     def height_of(self, text: str, width: int) -> int:
@@ -89,6 +90,7 @@ class Prose(QLabel):
             if len(self._pages) > 32:
                 self._pages.clear()
             self._pages[key] = ProsePage(text, width, self.font(), theme, self._pictures)
+            self._awaited.update(self._pages[key].missing)
         return self._pages[key]
 
     def hasHeightForWidth(self) -> bool:

@@ -36,7 +36,7 @@ class ProsePage:
         self.layouts: list[QTextLayout] = []
         self.formulas: list[tuple[latex.SetFormula, QRectF]] = []
         self.pictures: list[tuple[bytes, QRectF]] = []
-        self._missing: list[tuple[str, bool, str]] = []
+        self.missing: list[tuple[str, bool, str]] = []
         self._width, self._font, self._theme, self._files = width, font, theme, pictures
         self._metrics = QFontMetricsF(font)
         self._em = font.pixelSize() if font.pixelSize() > 0 else self._metrics.height() / 1.2
@@ -51,7 +51,7 @@ class ProsePage:
     @property
     def is_stale(self) -> bool:
         """Whether a formula has been typeset since its gap was left."""
-        return any(latex.known(*formula) for formula in self._missing)
+        return any(latex.known(*formula) for formula in self.missing)
 
     def paint(self, painter: QPainter, ink: QColor) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -148,7 +148,7 @@ class ProsePage:
     def _formula(self, span: MarkupSpan) -> latex.SetFormula:
         wanted = (span.text, span.kind == "display", self._theme.letter)
         if (formula := latex.known(*wanted)) is None:
-            self._missing.append(wanted)
+            self.missing.append(wanted)
         return formula or latex.estimate(*wanted[:2])
 
     def _scale(self, formula: latex.SetFormula, room: float) -> float:
