@@ -1,7 +1,6 @@
 """Typesetting an author's LaTeX, which may be mistaken or hostile. The typesetter is loaded on first use."""
 
 import re
-import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,14 +9,13 @@ from weakref import WeakValueDictionary
 
 from regviz import notation
 from regviz.errors import InputError
+from regviz.typesetting import INK, typesetter
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-INK = "#010203"  # stands for the colour of the text
 LONGEST, DEEPEST = 600, 8  # characters in a formula, and groups within groups
 VALUE = re.compile(r"\\value\s*\{([^{}$]{0,80})\}")
-TYPESETTER = threading.Lock()  # its fonts keep state
 
 _SIZE = 100
 _MOST_WORK = 4000
@@ -120,7 +118,6 @@ def _typeset(source: str, display: bool) -> SetFormula:
 def _drawn(source: str, display: bool) -> SetFormula:
     from xml.etree import ElementTree
 
-    import ziamath
     from ziamath.tex import tex2mml
 
     # The converter copies words into its XML as they stand.
@@ -128,8 +125,7 @@ def _drawn(source: str, display: bool) -> SetFormula:
     mathml = _mended(ElementTree.fromstring(tex2mml(source, inline=not display)))
     if _work(mathml) > _MOST_WORK:
         raise InputError("has too much inside brackets inside brackets. Write it as several")
-    with TYPESETTER:
-        ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
+    with typesetter() as ziamath:
         drawing = ziamath.Math(mathml, size=_SIZE, margin=0.04 * _SIZE)
         for character in "".join(drawing.mathml.itertext()):
             if not character.isspace() and not drawing.font.glyphindex(character):

@@ -8,9 +8,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from regviz.lessons.latex import INK, TYPESETTER
 from regviz.notation import spelt_latex
 from regviz.queries.query import Ask, Query
+from regviz.typesetting import INK, typesetter
 from regviz.ui.theme import theme_of
 
 _SIZE = 16
@@ -18,10 +18,7 @@ _SIZE = 16
 
 @lru_cache(maxsize=200)
 def _svg(latex: str) -> str:
-    import ziamath
-
-    with TYPESETTER:
-        ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
+    with typesetter() as ziamath:
         svg: str = ziamath.Latex(latex, size=_SIZE, color=INK).svg()
     return svg
 

@@ -20,6 +20,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from regviz.lessons import latex, markup
 from regviz.lessons.markup import MarkupBlock, MarkupSpan
+from regviz.typesetting import INK
 from regviz.ui.theme import Theme
 
 MOST_PIXELS = 4096 * 4096  # of a picture, which takes four bytes for each while it is read
@@ -168,7 +169,7 @@ def _gap(before: MarkupBlock, block: MarkupBlock) -> float:
 
 @lru_cache(maxsize=256)
 def _renderer(svg: str, ink: str) -> QSvgRenderer:
-    return QSvgRenderer(svg.replace(latex.INK, ink).encode())
+    return QSvgRenderer(svg.replace(INK, ink).encode())
 
 
 def picture_size(file: bytes) -> QSize | None:
