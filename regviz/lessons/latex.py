@@ -1,22 +1,24 @@
 """Typesetting an author's LaTeX, which may be mistaken or hostile. The typesetter is loaded on first use."""
 
 import re
-import threading
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
-from xml.etree import ElementTree
 
 from regviz import notation
 from regviz.errors import InputError
+from regviz.typesetting import INK, typesetter
 
-INK = "#010203"  # stands for the colour of the text
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
 LONGEST, DEEPEST = 600, 8  # characters in a formula, and groups within groups
 VALUE = re.compile(r"\\value\s*\{([^{}$]{0,80})\}")
-TYPESETTER = threading.Lock()  # its fonts keep state
 
 _SIZE = 100
+_MOST_WORK = 4000
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _WORDS = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt)?|mbox|operatorname\*?)\s*\{([^}]*)\}")
 # Commands that are not symbols, by how many arguments they take. No others reach the typesetter: the rest
@@ -97,8 +99,8 @@ def spoken(source: str, letter: str = notation.USUAL) -> str:
 @lru_cache(maxsize=1024)
 def _expanded(source: str, letter: str) -> str:
     """With \\weight as the chosen letter, and dots for a value that has not been filled in."""
-    names = {**_SYNONYMS, r"\weight": f"{{{notation.LETTERS[letter]}}}"}
-    return re.sub(r"\\[A-Za-z]+|\\.", lambda found: names.get(found[0], found[0]), VALUE.sub(r"{\\ldots}", source))
+    source = notation.spelt_latex(VALUE.sub(r"{\\ldots}", source), letter)
+    return re.sub(r"\\[A-Za-z]+|\\.", lambda found: _SYNONYMS.get(found[0], found[0]), source)
 
 
 @lru_cache(maxsize=256)
@@ -114,14 +116,16 @@ def _typeset(source: str, display: bool) -> SetFormula:
 
 
 def _drawn(source: str, display: bool) -> SetFormula:
-    import ziamath
+    from xml.etree import ElementTree
+
     from ziamath.tex import tex2mml
 
     # The converter copies words into its XML as they stand.
     source = _WORDS.sub(lambda words: re.sub("[&<>]", lambda sign: f"&#{ord(sign[0])};", words[0]), source)
-    mathml = _mended(ElementTree.fromstring(tex2mml(source, inline=not display)), display or r"\displaystyle" in source)
-    with TYPESETTER:
-        ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
+    mathml = _mended(ElementTree.fromstring(tex2mml(source, inline=not display)))
+    if _work(mathml) > _MOST_WORK:
+        raise InputError("has too much inside brackets inside brackets. Write it as several")
+    with typesetter() as ziamath:
         drawing = ziamath.Math(mathml, size=_SIZE, margin=0.04 * _SIZE)
         for character in "".join(drawing.mathml.itertext()):
             if not character.isspace() and not drawing.font.glyphindex(character):
@@ -131,7 +135,12 @@ def _drawn(source: str, display: bool) -> SetFormula:
         return SetFormula(drawing.svg(), width, -top, height + top)
 
 
-def _mended(mathml: ElementTree.Element, display: bool) -> ElementTree.Element:
+def _work(node: "Element") -> int:
+    """About how many symbols will be laid out. A row is laid out twice, to measure it for its brackets."""
+    return 1 + (2 if node.tag in ("mrow", "mtd", "msqrt", "menclose") else 1) * sum(map(_work, node))
+
+
+def _mended(mathml: "Element") -> "Element":
     """Sizes and spaces as TeX would have them, where the typesetter's own differ."""
     mathml.set("mathcolor", INK)
     for parent in mathml.iter():
@@ -139,8 +148,8 @@ def _mended(mathml: ElementTree.Element, display: bool) -> ElementTree.Element:
             node.tag = node.tag.rpartition("}")[2]
             if node.tag == "mi" and node.text in _RELATIONS:
                 node.tag, node.text = "mo", _RELATIONS[node.text]
-            elif node.text in ("∑", "∏", "∫") and not display:
-                node.set("displaystyle", "false")
+            elif node.text in ("∑", "∏", "∫"):
+                node.set("stretchy", "false")
             elif node.tag == "mo" and node.text in ("∂", "∇"):
                 node.attrib |= {"lspace": "0", "rspace": "0"}
             elif node.tag == "mo" and node.text == "\N{COMBINING CIRCUMFLEX ACCENT}" and len(parent[0]) < 2:
@@ -150,7 +159,7 @@ def _mended(mathml: ElementTree.Element, display: bool) -> ElementTree.Element:
     return mathml
 
 
-def _opens(node: ElementTree.Element) -> bool:
+def _opens(node: "Element") -> bool:
     return node.tag == "mo" and node.text not in tuple(")]}|‖!′")
 
 

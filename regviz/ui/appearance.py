@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QMetaObject, QObject, QRect, Qt, Signal, Slot
 from PySide6.QtGui import QGuiApplication, QScreen
 
+from regviz import notation
 from regviz.ui.preferences import Preferences
 from regviz.ui.theme import PALETTES, Theme
 
@@ -39,9 +40,9 @@ class Appearance(QObject):
             name = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
         size = _SIZES[self._size_index]
         if not self.presenting:
-            return Theme(name, size, size)
+            return Theme(name, size, size, letter=self.letter)
         size *= self._stage_unit
-        return Theme(name, _STAGE_TEXT * size, _STAGE_MARKS * size, math.ceil(_STAGE_LEAST * size - 1e-9))
+        return Theme(name, _STAGE_TEXT * size, _STAGE_MARKS * size, math.ceil(_STAGE_LEAST * size - 1e-9), self.letter)
 
     @property
     def moves(self) -> bool:
@@ -53,6 +54,16 @@ class Appearance(QObject):
 
     def choose(self, choice: str) -> None:
         self._preferences.put(self._key("theme"), choice)
+        self.changed.emit()
+
+    @property
+    def letter(self) -> str:
+        """For the weights. It is the same at the desk and when presenting."""
+        chosen = self._preferences.text("notation")
+        return chosen if chosen in notation.LETTERS else notation.USUAL
+
+    def choose_letter(self, letter: str) -> None:
+        self._preferences.put("notation", letter)
         self.changed.emit()
 
     def resize_text(self, steps: int | None) -> None:

@@ -8,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
+from regviz import notation
 from regviz.assets import RESOURCES
 from regviz.figures.looks import SERIES_COUNT
 
@@ -55,6 +56,7 @@ class Theme:
     text_scale: float = 1.0
     mark_scale: float = 1.0  # of lines and markers
     least_type: int = 0  # pixels; no text on a stage is smaller
+    letter: str = notation.USUAL  # for the weights
 
     def hex(self, role: str) -> str:
         """The colour of a role, of "series3", or a "#rrggbb" as it stands."""
@@ -72,7 +74,7 @@ class Theme:
         return round(size * self.text_scale)
 
     def width(self, words: str, size: float = 11, *, bold: bool = False) -> float:
-        return _text_width(words, self.type_px(size), bold)
+        return _text_width(notation.spelt(words, self.letter), self.type_px(size), bold)
 
     def type_px(self, size: float) -> int:
         return max(self.px(size), self.least_type)
@@ -95,6 +97,11 @@ def service_of(widget: QObject | None, name: str, kind: type[T]) -> T | None:
             return found
         widget = widget.parent()
     return None
+
+
+def spelt_for(widget: QObject, words: str) -> str:
+    """With the weights' letter as the widget's window has it."""
+    return notation.spelt(words, theme_of(widget).letter) if notation.WEIGHT in words else words
 
 
 @cache

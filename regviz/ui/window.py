@@ -178,6 +178,7 @@ class Window(QMainWindow):
         self.theme = self.appearance.theme
         dress(self, self.theme)
         self.bars.restyle(on_stage=self.appearance.presenting)
+        self.engine.invalidate()
         self.arrange()
 
     def _hide_new_controls(self) -> None:

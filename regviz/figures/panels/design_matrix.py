@@ -8,6 +8,7 @@ from regviz import text
 from regviz.figures.charts import saying
 from regviz.figures.figure import Chart, Picture
 from regviz.figures.marks import MatrixEquation
+from regviz.notation import WEIGHT
 from regviz.queries.design_matrix import MOST_ROWS, DesignRows
 from regviz.queries.results import Results
 from regviz.scene.state import State
@@ -33,7 +34,7 @@ def picture(state: State, results: Results) -> Picture:
     elif state.shows_fit:
         weights = _written((expansion.intercept or 0.0, *expansion.weights[:count]))
     else:
-        weights = ("b", *(f"θ{j + 1}".translate(_LOWERED) for j in range(count)))
+        weights = ("b", *(f"{WEIGHT}{j + 1}".translate(_LOWERED) for j in range(count)))
     functions = excerpt.functions[:, :count]
     if count > 2 and 0.5 < np.abs(functions).max() <= 1:
         functions = functions.round(2)  # a bump's far tail reads better as 0 than as 3e−12

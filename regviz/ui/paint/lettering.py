@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from regviz.figures.marks import Inscriptions, MatrixEquation
+from regviz.notation import WEIGHT
 from regviz.ui.paint.surface import Surface, paint
 from regviz.ui.theme import Theme
 
@@ -133,7 +134,7 @@ def _matrix_equation(mark: MatrixEquation, surface: Surface) -> None:
         write(words, theta.center().x(), place, _ONES_COLOUR if mark.ones and not place else "accent", True)
     for place, index in enumerate(rows):
         write("" if index is None else mark.outputs[index], outputs.center().x(), place, bold=lit[place])
-    for box, name, colour in ((matrix, "X", "ink"), (theta, "θ", "accent"), (outputs, "y", "ink")):
+    for box, name, colour in ((matrix, "X", "ink"), (theta, WEIGHT, "accent"), (outputs, "y", "ink")):
         surface.write(name, QPointF(box.center().x(), top - 1.45 * line), _MIDDLE, colour, 1.3 * size, bold=True)
         _brackets(box, 0.25 * em, surface)
     between = theta.right() + 0.8 * em

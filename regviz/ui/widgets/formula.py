@@ -8,8 +8,9 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from regviz.lessons.latex import INK, TYPESETTER
+from regviz.notation import spelt_latex
 from regviz.queries.query import Ask, Query
+from regviz.typesetting import INK, typesetter
 from regviz.ui.theme import theme_of
 
 _SIZE = 16
@@ -17,10 +18,7 @@ _SIZE = 16
 
 @lru_cache(maxsize=200)
 def _svg(latex: str) -> str:
-    import ziamath
-
-    with TYPESETTER:
-        ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
+    with typesetter() as ziamath:
         svg: str = ziamath.Latex(latex, size=_SIZE, color=INK).svg()
     return svg
 
@@ -31,6 +29,11 @@ class Typeset(Query[tuple[str, ...]]):
 
     batch = True
     formulas: tuple[str, ...]
+
+    @classmethod
+    def of(cls, widget: QWidget, *formulas: str) -> "Typeset":
+        """In the notation of the widget's window."""
+        return cls(tuple(spelt_latex(formula, theme_of(widget).letter) for formula in formulas))
 
     def run(self, ask: Ask) -> tuple[str, ...]:
         return tuple(map(_svg, self.formulas))

@@ -20,6 +20,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from regviz.lessons import latex, markup
 from regviz.lessons.markup import MarkupBlock, MarkupSpan
+from regviz.typesetting import INK
 from regviz.ui.theme import Theme
 
 MOST_PIXELS = 4096 * 4096  # of a picture, which takes four bytes for each while it is read
@@ -36,7 +37,7 @@ class ProsePage:
         self.layouts: list[QTextLayout] = []
         self.formulas: list[tuple[latex.SetFormula, QRectF]] = []
         self.pictures: list[tuple[bytes, QRectF]] = []
-        self._missing: list[tuple[str, bool, str]] = []
+        self.missing: list[tuple[str, bool, str]] = []
         self._width, self._font, self._theme, self._files = width, font, theme, pictures
         self._metrics = QFontMetricsF(font)
         self._em = font.pixelSize() if font.pixelSize() > 0 else self._metrics.height() / 1.2
@@ -51,7 +52,7 @@ class ProsePage:
     @property
     def is_stale(self) -> bool:
         """Whether a formula has been typeset since its gap was left."""
-        return any(latex.known(*formula) for formula in self._missing)
+        return any(latex.known(*formula) for formula in self.missing)
 
     def paint(self, painter: QPainter, ink: QColor) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
@@ -146,9 +147,9 @@ class ProsePage:
             style.setBackground(self._theme.colour("faint", 0.25))
 
     def _formula(self, span: MarkupSpan) -> latex.SetFormula:
-        wanted = (span.text, span.kind == "display", "θ")
+        wanted = (span.text, span.kind == "display", self._theme.letter)
         if (formula := latex.known(*wanted)) is None:
-            self._missing.append(wanted)
+            self.missing.append(wanted)
         return formula or latex.estimate(*wanted[:2])
 
     def _scale(self, formula: latex.SetFormula, room: float) -> float:
@@ -168,7 +169,7 @@ def _gap(before: MarkupBlock, block: MarkupBlock) -> float:
 
 @lru_cache(maxsize=256)
 def _renderer(svg: str, ink: str) -> QSvgRenderer:
-    return QSvgRenderer(svg.replace(latex.INK, ink).encode())
+    return QSvgRenderer(svg.replace(INK, ink).encode())
 
 
 def picture_size(file: bytes) -> QSize | None:
