@@ -1,6 +1,6 @@
 """Figures that several panels share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,11 @@ def error_curve(x: Sequence[Any] | Floats, errors: Floats, colour: str, *, dashe
 
 
 def complexity_chart(
-    sweep: Sweep, param: Param, true_errors: tuple[list[Any], Floats] | None = None, *, picks: bool = True
+    sweep: Sweep,
+    param: Param,
+    true_errors: tuple[list[Any], Floats] | None = None,
+    *,
+    picks: Collection[str] = ("best", "one-se"),
 ) -> Chart:
     values, best, one_se = sweep.values, sweep.best_index, sweep.one_se_index
     across = parameter_axis(param, values) if _all_numbers(values) else _named_axis(param, values)
@@ -106,8 +110,7 @@ def complexity_chart(
         marks += error_curve(*true_errors, "truth", dashed=True)
         legend.append(Swatch("True", "truth", "dashed"))
     marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
-    if not picks:
-        best = one_se = None
+    best, one_se = (index if name in picks else None for name, index in (("best", best), ("one-se", one_se)))
     if one_se is not None:
         marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True, key="one-se"))
         legend.append(Swatch("1-SE pick", "ink", "ring"))

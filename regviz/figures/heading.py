@@ -44,7 +44,10 @@ def wants(state: State) -> list[Query[Any]]:
 
 def heading(state: State, results: Results) -> Heading:
     document, shown = state.document, state.staging.scores
-    source = " · ".join(filter(None, (document.points.remark, document.origin.title, document.origin.credit)))
+    named = document.origin.title if shown == "none" and not state.shows_fit else ""  # the points are all there is
+    source = " · ".join(
+        filter(None, (document.points.remark, "" if named else document.origin.title, document.origin.credit))
+    )
     if document.hand is not None:
         return Heading(f"By hand: {document.model.describe()}", source, _by_hand(state, results))
     train_mse, notes = results.value(Trained) or (np.nan, ())
@@ -75,8 +78,7 @@ def heading(state: State, results: Results) -> Heading:
     # One sentence is enough: the fit's, or else the score's.
     scored = score.notes if score and document.data.n > 1 and held.shown else ()
     note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
-    only_points = shown == "none" and not state.shows_fit
-    return Heading((only_points and document.origin.title) or document.model.describe(), source, (train, held), note)
+    return Heading(named or document.model.describe(), source, (train, held), note)
 
 
 def _by_hand(state: State, results: Results) -> tuple[ScoreText, ScoreText]:

@@ -150,6 +150,16 @@ class Remark(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class NameTags(Mark):
+    """Plain names for points. They are written in this order, each only if there is room beside its point."""
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    clearance: float  # from the point's middle
+
+
+@dataclass(frozen=True, eq=False)
 class Contours(Mark):
     lines: Sequence[Contour]
     colour: str = "ink"

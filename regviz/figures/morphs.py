@@ -147,7 +147,8 @@ def _sliding(start: Mark, end: Mark) -> Morph:
 
     def at(share: float) -> list[Mark]:
         values: dict[str, Any] = {name: first + share * way for name, (first, way) in ways.items()}
-        values = {name: value if value.ndim else float(value) for name, value in values.items()}
+        values |= {name: float(value) for name, value in values.items() if not value.ndim}
+        values |= {name: tuple(values[name]) for name in ("anchor", "offset") if name in values}
         moved = replace(end, **values)
         if not recoloured:
             return [moved]

@@ -1,5 +1,6 @@
 """The loss landscape as a map, as a surface or, for one weight, as a curve."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,7 +65,7 @@ def height_name(terrain: Terrain) -> str:
 def _legend(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Swatch, ...]:
     shrinks = terrain.path is not None
     drawn = {
-        Swatch("Best fit", "accent", "circle"): True,
+        Swatch("One of the best fits" if math.isinf(terrain.condition) else "Best fit", "accent", "circle"): True,
         Swatch("Your fit", "guess", "circle" if solid else "ring"): travellers.hand is not None,
         Swatch("Optimiser", DESCENT_COLOUR): travellers.steps is not None,
         Swatch("As λ rises", "ink"): shrinks,

@@ -172,7 +172,7 @@ class LessonPlayer:
         if state.view.veils.hidden:
             return Turn(self, playback.veils_stepped(state, 1))
         if step.question is None and step.setup.reveals_fit and (state.mode or not state.shows_fit):
-            veiled = replace(state.view, veils=Veils())
+            veiled = replace(state.view, veils=state.view.veils.all_lifted())
             return Turn(self._at(before=beat.before or state), revealed(replace(state, view=veiled)))
         turn = self.leaving(state, response).opened(self.index + 1)
         return replace(turn, glides=turn.player.step.continues and not turn.player.at_summary)
@@ -215,6 +215,8 @@ class LessonPlayer:
         live = isinstance(self.step.question, PlacePoints | Reach)
         given = not (live or is_blank(self.step, state.scene, response))
         after = _answering(state, self._solution(state))
+        if after.document.hand is not None:  # the answer is a curve by hand, which is to stay
+            after = replace(after, staging=state.staging)
         checked = self.attempt(state, response) if given else None
         player = self._at(before=_at_rest(state), answered_on=Snapshot(after.scene), checked=checked, hinted=False)
         effort = {"response": response, "shown": True, "tried": self.effort.tried or given}
@@ -256,16 +258,21 @@ def _opening(step: Step, kept: Scene | None = None) -> State:
     if sketching := isinstance(step.question, SketchFit):
         view = view.with_layer("fit", False)
     view = Scene(document, view if setup.fold is None else view.with_fold(setup.fold - 1)).view
-    view = replace(view, veils=Veils(view.veils.hidden)) if view.veils.lifted else view
+    if view.veils.names:
+        lifting, fixed = (
+            tuple(n for n in view.veils.hidden if (n in setup.stay_hidden) is stays) for stays in (False, True)
+        )
+        view = replace(view, veils=Veils(lifting, 0, fixed))
     probe = None if setup.probe is None else (setup.probe, sum(view.y_range) / 2)
     pointer = Pointer(setup.tool, setup.snap, "guess" if sketching else None, probe=probe)
-    holds_mode = sketching or (step.question is not None and document.hand is not None)
+    holds_mode = sketching or (document.hand is not None and (step.question is not None or not setup.reveals_fit))
     return State(document, view, pointer, Staging(True, setup.scores, holds_mode, setup.controls, view.stage))
 
 
 def _answering(state: State, scene: Scene) -> State:
     """An answer lifts every veil."""
-    view = replace(scene.view, veils=Veils()) if scene.view.veils.names else scene.view
+    veils = state.view.veils.all_lifted()
+    view = scene.view if scene.view.veils == veils else replace(scene.view, veils=veils)
     pointer = Pointer(state.pointer.tool, state.pointer.snap, probe=state.pointer.probe)
     return State(scene.document, view, pointer, replace(state.staging, holds_mode=False))
 

@@ -100,6 +100,7 @@ class Setup(Part, frozen=True):
     fold: Annotated[int, Meta(ge=1, le=10**7)] | None = None  # the fold that is held out at first
     controls: Annotated[tuple[Title, ...], Meta(max_length=50)] | None = None  # those that the strip shows
     scores: Scores = "both"
+    stay_hidden: Annotated[tuple[Title, ...], Meta(max_length=50)] = ()  # veils that no click lifts
     plays_folds: bool = True  # with the fold errors on show, the clicker goes through the folds
     reveals_fit: bool = True  # with no question, a click shows a fit that is switched off or made by hand
 

@@ -14,8 +14,12 @@ PARTS = {
     "descent": frozenset({*Optimiser.params(), "buttons", "equation", "working"}) - {"seed"},
     "landscape": frozenset({"buttons", "views"}),
     "comparison": frozenset({"buttons"}),
+    "inputs": frozenset({"views"}),
+    "dimensions": frozenset({"buttons"}),
+    "sample-grid": frozenset({"buttons"}),
+    "bias-variance": frozenset({"buttons"}),
     "fold-errors": frozenset({"buttons"}),
-    "complexity": frozenset({"buttons"}),
+    "complexity": frozenset({"buttons", "one-se"}),
 }
 PART_NAMES = frozenset({BARE}).union(*PARTS.values())
 

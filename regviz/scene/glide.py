@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from regviz.params import Declared, Integer, Number
+import numpy as np
+
+from regviz.params import Declared, Integer, Number, Param, Positions
 from regviz.scene import edits
 from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT, Timeline
@@ -66,12 +68,14 @@ def _descending(after: State, first: int, last: int) -> Glide:
     return Glide(count, min(0.3 * count, 4.0), state_at)
 
 
-def _moving(old: Declared, new: Declared) -> dict[str, tuple[Number, float, float]]:
+def _moving(old: Declared, new: Declared) -> dict[str, tuple[Param, Any, Any]]:
+    """Numbers, and lists of places that are as long as each other."""
     ends = ((name, param, getattr(old, name), getattr(new, name)) for name, param in new.params().items())
     return {
         name: (param, start, end)
         for name, param, start, end in ends
-        if isinstance(param, Number) and name != "seed" and start != end and {type(start), type(end)} <= {int, float}
+        if name != "seed" and start != end and None not in (start, end) and np.shape(start) == np.shape(end)
+        if isinstance(param, Positions) or (isinstance(param, Number) and not np.shape(end))
     }
 
 
@@ -85,8 +89,10 @@ def _between(old: D, new: D, share: float) -> D:
     for name, (param, start, end) in _moving(old, new).items():
         if isinstance(param, Integer):
             values[name] = round(start + share * (end - start))
-        else:
-            low, high = (max(value, _LOWEST_SHARE * max(start, end)) for value in (start, end))
+        elif isinstance(param, Number):
+            low, high = (value or _LOWEST_SHARE * max(start, end) for value in (start, end))
             exact = low * (high / low) ** share if param.log else start + share * (end - start)
             values[name] = min(max(float(f"{exact:.3g}"), min(start, end)), max(start, end))
+        else:
+            values[name] = np.add(start, share * np.subtract(end, start))
     return replace(new, **values)

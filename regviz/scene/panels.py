@@ -10,6 +10,7 @@ class Home:
     slot: int  # 0 is the upper card and 1 the lower; a slot's first panel is its default
     pictured: bool = True  # figures/panels has a file of its name
     own_widget: bool = True  # and so has ui/panels, for its gestures and buttons
+    of_model: bool = True  # it shows the current model, and no other
     listed: bool = True  # in the titles of the panels that share its slot; View > Panel has them all
 
 
@@ -33,17 +34,17 @@ PANELS = {
     "groups": Home("Groups", "inspect", 1, own_widget=False),
     "hand": Home("Weights by hand", "inspect", 1, pictured=False),
     "complexity": Home("Complexity", "choose", 0),
-    "comparison": Home("Comparison", "choose", 1),
+    "comparison": Home("Comparison", "choose", 1, of_model=False),
     "bias-variance": Home("Bias and variance", "simulate", 0),
-    "sample-grid": Home("Parameter by sample size", "simulate", 0),
-    "dimensions": Home("Many dimensions", "simulate", 0),
+    "sample-grid": Home("Parameter by sample size", "simulate", 0, of_model=False),
+    "dimensions": Home("Many dimensions", "simulate", 0, of_model=False),
     "optima": Home("Cloud of optima", "simulate", 0, own_widget=False),
     "spread": Home("Spread of scores", "simulate", 1, own_widget=False),
     "learning-curve": Home("Learning curve", "simulate", 1, own_widget=False),
-    "points": Home("Points", "data", 0, pictured=False),
-    "generator": Home("Generator", "data", 1, pictured=False),
-    "table": Home("Table", "data", 1, pictured=False),
-    "problems": Home("Kinds of problem", "fit", 0, own_widget=False, listed=False),
+    "points": Home("Points", "data", 0, pictured=False, of_model=False),
+    "generator": Home("Generator", "data", 1, pictured=False, of_model=False),
+    "table": Home("Table", "data", 1, pictured=False, of_model=False),
+    "problems": Home("Kinds of problem", "fit", 0, own_widget=False, listed=False, of_model=False),
 }
 
 # The layers of the canvas that the Show menu turns on and off.

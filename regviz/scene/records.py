@@ -103,7 +103,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
             cast(Any, view.stage),
             view.options,
             schema.TimelineRecord(cast(Any, timeline.track), timeline.position) if timeline.track else None,
-            list(view.veils.names),
+            [*view.veils.names, *view.veils.fixed],
             view.veils.lifted,
         ),
     )

@@ -21,6 +21,7 @@ MOST_VEILS = 50
 class Veils:
     names: tuple[str, ...] = ()
     lifted: int = 0  # how many of them, from the first
+    fixed: tuple[str, ...] = ()  # others, which a lesson keeps on for a whole step
 
     @classmethod
     def checked(cls, names: list[str], lifted: int) -> Self:
@@ -37,23 +38,28 @@ class Veils:
         return self.names[self.lifted :]
 
     def __contains__(self, name: str) -> bool:
-        return name in self.hidden
+        return name in self.hidden or name in self.fixed
 
     def colours_in(self, place: str) -> set[str]:
         """A score is hidden in every panel too. On the canvas its colour marks points and errors, which stay."""
-        colours = {name.partition("/")[2] for name in self.hidden if name.startswith(f"{place}/")}
-        return colours if place == CANVAS else colours | ({TRAIN, HELD} & set(self.hidden))
+        names = {*self.hidden, *self.fixed}
+        colours = {name.partition("/")[2] for name in names if name.startswith(f"{place}/")}
+        return colours if place == CANVAS else colours | ({TRAIN, HELD} & names)
+
+    def all_lifted(self) -> Self:
+        return replace(self, names=(), lifted=0)
 
     def stepped(self, direction: int) -> Self:
         return replace(self, lifted=min(max(self.lifted + direction, 0), len(self.names)))
 
     def lifting(self, name: str) -> Self:
         """Out of its turn."""
-        if name not in self:
+        if name not in self.hidden:
             return self
         rest = (other for other in self.hidden if other != name)
         return replace(self, names=(*self.names[: self.lifted], name, *rest), lifted=self.lifted + 1)
 
     def toggled(self, name: str) -> Self:
         gone, hidden = (tuple(n for n in part if n != name) for part in (self.names[: self.lifted], self.hidden))
-        return replace(self, names=(*gone, *hidden, *(() if name in self else (name,)))[:MOST_VEILS], lifted=len(gone))
+        names = (*gone, *hidden, *(() if name in self else (name,)))[:MOST_VEILS]
+        return replace(self, names=names, lifted=len(gone), fixed=tuple(n for n in self.fixed if n != name))

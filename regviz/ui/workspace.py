@@ -11,7 +11,7 @@ from regviz.ui.panels.panel import Panel, PlainPanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
-from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, holder, label, row, styled
+from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, Picker, column, holder, label, row, styled
 
 FigureMenu = Callable[[str], QMenu]  # for a panel, by its name
 
@@ -96,7 +96,7 @@ class Workspace(QWidget):
                 self.cards[name] = Card(make_panel(name, self._store, self._engine), self._figure_menu)
             (self._overflow_layout if name in moved else self._layout).addWidget(self.cards[name], 1)
             self.cards[name].setMinimumHeight(theme_of(self).px(170) * led)
-            self.cards[name].show_maximised(name == view.maximised)
+            self.cards[name].seat(maximised=name == view.maximised, led=led)
         self.overflow.setHidden(not moved)
 
 
@@ -130,7 +130,18 @@ class Card(QFrame):
             "Maximise or restore this panel",
             lambda: store.look(maximised=None if store.view.maximised == name else name),
         )
-        self._heading = row(title, None, styled(more, "tight"), styled(self._maximise, "tight"), gap=0)
+        self._plain, self._chooser, self._model = plain, title, LiveText("muted", right=True)
+        store.changed.connect(self._name_model)
+        self._heading = row(
+            plain,
+            *([] if title is plain else [title]),
+            None,
+            self._model,
+            styled(more, "tight"),
+            styled(self._maximise, "tight"),
+            gap=0,
+        )
+        self._heading.setStretchFactor(self._model, 100)
         self._layout = column(self._heading, panel.tool_bar, panel, gap=TIGHT)
         self._layout.setStretch(2, 1)
         self._layout.setAlignment(panel.tool_bar, Qt.AlignmentFlag.AlignLeft)
@@ -142,9 +153,21 @@ class Card(QFrame):
     def hasHeightForWidth(self) -> bool:
         return False  # or a panel's wrapped sentences would claim room from its neighbour
 
-    def show_maximised(self, maximised: bool) -> None:
+    def seat(self, *, maximised: bool, led: bool) -> None:
+        """A lesson chooses its own panels, so under one the title is no list."""
         self._maximise.set_picture("minimize-2" if maximised else "maximize-2")
+        self._title = self._plain if led else self._chooser
+        for title in (self._plain, self._chooser):
+            title.setVisible(title is self._title)
+        self._model.setVisible(maximised)
+        self._name_model()
         self.show()
+
+    def _name_model(self) -> None:
+        """In the canvas's absence."""
+        if not self._model.isHidden():
+            about = PANELS[self.panel.name].of_model
+            self._model.setText(self.panel.store.document.model.describe() if about else "")
 
     def _swap_for(self, other: str) -> None:
         store, name = self.panel.store, self.panel.name
@@ -163,4 +186,6 @@ class Card(QFrame):
         if (beside := needed + 3 * GAP + TIGHT <= self.width()) != self._tools_beside:
             self._tools_beside = beside
             (self._layout if beside else self._heading).removeWidget(tools)
-            (self._heading if beside else self._layout).insertWidget(1 + beside, tools, 0, Qt.AlignmentFlag.AlignLeft)
+            (self._heading if beside else self._layout).insertWidget(
+                self._heading.indexOf(self._model) + 1 if beside else 1, tools, 0, Qt.AlignmentFlag.AlignLeft
+            )

@@ -26,7 +26,7 @@ def test_a_degree_passes_through_every_whole_number(first, last):
 
 
 def test_a_penalty_leaves_zero_by_equal_factors():
-    way = states(*(state_of(model=regviz.Linear(penalty=penalty)) for penalty in (1e-9, 1000)))
+    way = states(*(state_of(model=regviz.Linear(penalty=penalty)) for penalty in (0, 1000)))
     penalties = np.array([state.document.model.penalty for state in way])
     assert penalties[0] < 2 and penalties[1:] / penalties[:-1] == pytest.approx(1000 ** (1 / len(way)), rel=0.01)
 
@@ -36,6 +36,11 @@ def test_a_line_by_hand_and_a_coins_counts_move_evenly():
     assert way[len(way) // 2 - 1].document.hand == pytest.approx((3, 0.5))
     way = states(edited(state_of(), coin=Coin(7, 3)), edited(state_of(), coin=Coin(14, 6)))
     assert [state.document.coin.heads for state in way] == list(range(8, 15))
+
+
+def test_a_knot_slides_to_its_place():
+    way = states(*(state_of(model=regviz.Spline(knots=knots)) for knots in ([2, 7], [2, 3])))
+    assert way[len(way) // 2 - 1].document.model.knots == (2, 5)
 
 
 @pytest.mark.parametrize("last", [5, 5000])

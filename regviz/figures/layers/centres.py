@@ -41,12 +41,12 @@ class Centres(Layer):
             active = with_grips(handles, state)
             if len(active) < len(x):
                 marks.append(Curve(rings[0].ravel(), rings[1].ravel(), "paper", 1, alpha=0.3))
-            marks.append(Curve(rings[0][active].ravel(), rings[1][active].ravel(), "held", 2))
-            marks.append(Segments(x[active], y[active], grips[active, 0], grips[active, 1], "held", dashed=True))
+            marks.append(Curve(rings[0][active].ravel(), rings[1][active].ravel(), "guess", 2))
+            marks.append(Segments(x[active], y[active], grips[active, 0], grips[active, 1], "guess", dashed=True))
             if (lit := state.pointer.function) is not None and lit < len(x):
                 marks.append(Curve(rings[0][lit], rings[1][lit], "paper", 3))
-            marks.append(Dots(grips[active, 0], grips[active, 1], "held", 9))
-        marks.append(Dots(x, y, "held", 15 if len(x) <= _MOST_RINGS else 8, shape="cross"))
+            marks.append(Dots(grips[active, 0], grips[active, 1], "guess", 9))
+        marks.append(Dots(x, y, "guess", 15 if len(x) <= _MOST_RINGS else 8, shape="cross"))
         return Drawing(marks)
 
 

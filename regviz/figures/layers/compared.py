@@ -3,6 +3,7 @@
 from regviz.figures.charts import candidate_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import Drawing, Layer
+from regviz.figures.layers.fit import FitCurve
 from regviz.figures.marks import Curve
 from regviz.queries.fits import Traced
 from regviz.queries.results import Results
@@ -25,15 +26,12 @@ class ComparedCurves(Layer):
         return [Traced(row.model, state.document.data, Transect.across(state.view)) for row in state.document.compared]
 
     def draw(self, state: State, results: Results) -> Drawing:
-        marks, legend, few = [], [], len(state.document.compared) <= 6
-        for index, row in enumerate(state.document.compared):
-            if (
-                row.inputs is None
-                and not state.document.is_current(row)
-                and (curve := results.value(Traced, index)) is not None
-            ):
+        document, marks, legend = state.document, [], []
+        few, fit_is_drawn = len(document.compared) <= 6, FitCurve().is_on(state)
+        for index, row in enumerate(document.compared):
+            if row.inputs is None and (curve := results.value(Traced, index)) is not None:
                 colour, key = candidate_colour(index), f"row {index + 1}"
-                marks.append(Curve(*curve, colour, 1.75 if few else 1, alpha=1 if few else 0.45, key=key))
-            if row.inputs is None and results.value(Traced, index) is not None:
-                legend.append(Swatch(row.model.describe(), candidate_colour(index)))
-        return Drawing(marks, tuple(legend) if few else ())  # the table is the key to more
+                legend.append(Swatch(row.model.describe(), colour))
+                if not (fit_is_drawn and document.is_current(row)):
+                    marks.append(Curve(*curve, colour, 1.75 if few else 1, alpha=1 if few else 0.45, key=key))
+        return Drawing(marks, tuple(legend) if len(legend) <= 4 else ())  # the table is the key to more

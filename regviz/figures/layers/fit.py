@@ -27,6 +27,7 @@ class FitCurve(Layer):
             return NOTHING
         if state.shown_fold is None:
             return Drawing([Curve(*curve, fit_colour(state.document), 3, key="fit")])
-        if state.document.partition.test_set is not None:  # the fold's own fit is this one
+        partition = state.document.partition
+        if partition.test_set is not None or partition.forward:  # it is the fold's own fit, or has seen the future
             return NOTHING
         return Drawing([Curve(*curve, "faint", 1.5, key="whole fit")], (Swatch("Fit to all points", "faint"),))

@@ -95,7 +95,8 @@ class ShownFold(Layer):
         marks.append(tested_dots(x, y, ring, ids))
         if coloured:
             marks.append(Dots(x, y, colour, size, shape=shape, ids=ids))
-        legend = [Swatch("Fit to the rest" if count > 1 else "Fit to the training points", fitted)]
+        others = "the past" if query.partition.forward else "the rest" if count > 1 else "the training points"
+        legend = [Swatch(f"Fit to {others}", fitted)]
         legend += [] if coloured else [SPLIT_LEGEND[0]]
         legend += [SPLIT_LEGEND[1] if count == 1 else Swatch("Held out", "held", "ring"), Swatch("Errors", "held")]
         return Drawing(marks, tuple(legend))

@@ -1,5 +1,7 @@
 """Pinned curves, and where the fit has moved away from the newest."""
 
+import numpy as np
+
 from regviz.figures.charts import model_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
@@ -23,11 +25,17 @@ class Ghosts(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         marks, legend, pins = [], [], state.document.pins
         for index, pin in enumerate(pins):
-            if (curve := results.value(Traced, index)) is not None:
+            waiting = state.staging.in_lesson and _is_the_fit(pin, state.document)  # for the fit to move off it
+            if not waiting and (curve := results.value(Traced, index)) is not None:
                 colour = pin_colour(state.document, index)
                 marks.append(Curve(*curve, colour, 2, dashed=True, key=f"pin {index + 1}"))
                 legend.append(Swatch(_title(pin, state.document), colour, "dashed"))
         return Drawing(marks, tuple(legend))
+
+
+def _is_the_fit(pin: Pin, document: Document) -> bool:
+    data = document.data
+    return pin.model == document.model and np.array_equal(pin.data.x, data.x) and np.array_equal(pin.data.y, data.y)
 
 
 def pin_colour(document: Document, index: int) -> str:

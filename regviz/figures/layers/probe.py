@@ -52,7 +52,7 @@ class Probe(Layer):
             marks.append(Curve(*found.local_curve, "guess", 2))
             legend.append(Swatch("Local fit", "guess"))
         where = ", ".join(data.inputs[a].shown(query.at[a], 6) for a in view.axes if a < data.d)
-        caption = f"f({where}) = {data.output.shown(found.prediction, 5)}"
+        caption = f"f({where}) = {data.output.shown(found.prediction, 3 if state.staging.in_lesson else 5)}"
         marks.append(Dots(at, height, "accent", 14, shape="diamond"))
         height = sum(view.y_range) / 2 if np.isnan(height) else height
         marks.append(Label(at, height, caption, anchor=(0, 1), offset=(12, -10), size=13, bold=True, backed=True))

@@ -11,13 +11,13 @@ from regviz.expressions.tree import Reference
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.looks import dot_size
-from regviz.figures.marks import Callout, Dots, Label
+from regviz.figures.marks import Callout, Dots, NameTags
 from regviz.figures.places import shown, shown_aside
 from regviz.queries.results import Results
 from regviz.scene.state import State
 
 _MOST_NAMED = 500
-_LETTER, _LINE = 0.0105, 0.034  # about the room that text takes, as shares of a small canvas
+_MOST_TRIED = 80
 
 
 class ExcludedPoints(Layer):
@@ -73,26 +73,11 @@ class PointNames(Layer):
         assert points.roles.label is not None
         x, y = shown(points.sample, view)
         across, up = ((at - low) / (high - low) for at, (low, high) in ((x, view.x_range), (y, view.y_range)))
-        rows, marks = np.arange(points.frame.n)[points.usage.rows], []
-        along = np.linspace(0, 1, 60)  # most fits run near the trend, and do so whatever their sliders say
-        slope = np.cov(across, up, bias=True)[0, 1] / (across.var() or 1) if view.shows_output else 0.0
-        trend = up.mean() + slope * (along - across.mean()) if view.shows_output else along - 9
-        taken = np.column_stack((across, across, up, up)) + np.array([-0.008, 0.008, -0.012, 0.012])
-        taken = np.vstack((taken, np.column_stack((along, along, trend, trend))))
-        for point in np.argsort(-np.hypot(across - np.median(across), up - np.median(up)), kind="stable").tolist():
-            name = points.usage.cell(points.roles.label, rows[point])[:30]
-            for side in (1, -1) if name else ():
-                left, right = sorted(
-                    (across[point] + 0.012 * side, across[point] + (0.012 + _LETTER * len(name)) * side)
-                )
-                box = (left, right, up[point] - _LINE / 2, up[point] + _LINE / 2)
-                clash = (taken[:, 0] < right) & (taken[:, 1] > left) & (taken[:, 2] < box[3]) & (taken[:, 3] > box[2])
-                if left > 0 and right < 1 and 0 < up[point] < 1 and not clash.any():
-                    taken = np.vstack((taken, box))
-                    beside = {"anchor": ((1 - side) / 2, 0.5), "offset": (8.0 * side, 0.0)}
-                    marks.append(Label(x[point], y[point], name, "muted", key=f"row {rows[point]}", **beside))  # type: ignore[arg-type]
-                    break
-        return Drawing(marks, cached=True)
+        order = np.argsort(-np.hypot(across - np.median(across), up - np.median(up)), kind="stable")
+        order = order[(np.maximum(abs(across - 0.5), abs(up - 0.5)) <= 0.5)[order]][:_MOST_TRIED]
+        rows = np.arange(points.frame.n)[points.usage.rows][order].tolist()
+        names = tuple(points.usage.cell(points.roles.label, row)[:30] for row in rows)
+        return Drawing([NameTags(x[order], y[order], names, dot_size(len(x)) / 2)])
 
 
 class PointCard(Layer):

@@ -86,7 +86,7 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
     marks: list[Mark] = [] if constant is None else [Rule(y=constant, colour="faint", width=1.25, dashed=True)]
     for first in range(min(len(curves), SERIES_COUNT)):
         marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.3))
-    legend = [] if constant is None else [Swatch("Intercept" if weighted else "1", "faint", "dashed")]
+    legend = [] if constant is None else [Swatch("Intercept" if weighted else "Constant", "faint", "dashed")]
     if len(curves) <= 5:
         legend += [Swatch(name, series(index)) for index, name in enumerate(expansion.names)]
     if weighted:

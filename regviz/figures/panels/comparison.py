@@ -56,7 +56,7 @@ def _table(document: Document, standings: list[Standing], best: int | None) -> T
         numbers = (
             _shown(standing.train_mse),
             _shown(standing.cv_mse),
-            _shown(standing.degrees_of_freedom).removesuffix(".00"),
+            _freedom(standing.degrees_of_freedom),
         )
         return (_ticked(_title(document, rows[index]), index == best), *numbers)[column]
 
@@ -87,3 +87,7 @@ def _title(document: Document, candidate: Candidate) -> str:
 
 def _shown(value: float) -> str:
     return "–" if value != value else text.rounded(value)
+
+
+def _freedom(value: float) -> str:
+    return "–" if value != value else text.number(value, 3)

@@ -16,6 +16,7 @@ from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apar
 from regviz.queries.fits import InForce, value_in_force
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.controls import put_away
 from regviz.scene.settings import ALONE, ComplexitySettings
 from regviz.scene.state import State
 from regviz.scene.veils import BEST
@@ -40,14 +41,15 @@ def picture(state: State, results: Results) -> Picture:
     if others := {name: f"and {model.param(name).label}" for name in names if name != varying[0]}:
         offers["up"] = Offer((*varying, ALONE)[1], {ALONE: "alone", **others})
     now = [value_in_force(model, results.value(InForce), name) for name in varying]
-    sweep, grid, picks = results.value(Swept), results.value(SweptPair), BEST not in state.view.veils
+    sweep, grid = results.value(Swept), results.value(SweptPair)
+    picks = set() if BEST in state.view.veils else {"best", "one-se"} - put_away("complexity", state.staging.controls)
     if sweep is not None and (sweep.name,) == varying and type(results.query(Swept).model) is type(model):
         true_errors = results.value(TrueErrors)
         matching = true_errors is not None and true_errors[0] == sweep.values
         chart = complexity_chart(sweep, model.param(sweep.name), true_errors if matching else None, picks=picks)
         return Picture([replace(chart, marks=[*current_value(chart.figure.x, now[0]), *chart.marks])], offers=offers)
     if grid is not None and results.query(SweptPair).names == varying:
-        return Picture([_heat_map(grid, model, varying, now, picks)], offers=offers)
+        return Picture([_heat_map(grid, model, varying, now, bool(picks))], offers=offers)
     return saying(results.refusal(), offers)
 
 

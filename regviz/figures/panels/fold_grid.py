@@ -85,7 +85,8 @@ def _heads(partition: Partition, parts: Floats, head: float, margin: float) -> I
     elif partition.count == 1:
         names = tuple(text.counted(round(share * len(partition.labels)), "point") for share in np.diff(parts))
     else:
-        names = tuple(f"{'Part ' * (len(parts) <= _MOST_WORDED + 1)}{part}" for part in range(1, len(parts)))
+        noun = "" if len(parts) > _MOST_WORDED + 1 else "Part " if partition.forward else "Fold "
+        names = tuple(f"{noun}{part}" for part in range(1, len(parts)))
     room = float(np.diff(parts).min()), margin
     return Inscriptions((parts[1:] + parts[:-1]) / 2, head, room, names, "muted", 13, key="parts")
 

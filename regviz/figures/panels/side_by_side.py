@@ -48,7 +48,7 @@ def _cell(state: State, results: Results, index: int, standing: Standing, is_bes
     row, colour, data = document.compared[index], candidate_colour(index), document.data
     size, crowd = 0.7 * dot_size(data.n), 4 * len(document.compared)
     own = row.inputs is None  # one with other inputs has no curve over these
-    marks: list[Mark] = [EVERYWHERE] if document.is_current(row) else []
+    marks: list[Mark] = [EVERYWHERE] if document.is_current(row) and not state.staging.in_lesson else []
     name, error = "CV" if document.partition.test_set is None else "Test", standing.cv_mse
     if own and fold is not None and (found := results.value(FoldShown, index)) is not None:
         query = results.query(FoldShown, index)

@@ -11,9 +11,10 @@ from regviz.figures.heading import ScoreText
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.state import State
+from regviz.ui.state.clock import Clock
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
-from regviz.ui.theme import PAD, theme_of
+from regviz.ui.theme import PAD, service_of, theme_of
 from regviz.ui.widgets.controls import LiveText, as_tooltip, column, row, styled
 
 _APART = PAD + 4
@@ -46,16 +47,19 @@ class _Score(QLabel):
 
 
 class Scores(QWidget, Presenter):
-    def __init__(self, engine: Engine) -> None:
+    watches = ("before",)
+
+    def __init__(self, engine: Engine, buttons: QWidget) -> None:
         super().__init__()
-        self._engine = engine
+        self._engine, self._buttons = engine, buttons
         self.title, self.source = LiveText("title"), LiveText("muted", right=True)
+        self.source.shortest = 14
         self.train, self.held = styled(_Score(), "train"), styled(_Score(), "held")
         self.train.setObjectName("train-mse")
         self.held.setObjectName("cv-mse")
         self.note = ""
         self._pair = row(self.train, self.held)
-        self.setLayout(column(self.title, row(self._pair, self.source, gap=_APART), gap=2))
+        self.setLayout(column(row(self.title, buttons), row(self._pair, self.source, gap=_APART), gap=0))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._stacked_for: object = None
         self._shrunk_for: object = None
@@ -73,7 +77,13 @@ class Scores(QWidget, Presenter):
         self.note = words.note
         for line, score in zip((self.train, self.held), words.scores, strict=True):
             line.display(score, self.width())
+        if state.pointer.before is None and not self._is_playing:
+            self._stacked_for = self._shrunk_for = None
         self._stack()
+
+    @property
+    def _is_playing(self) -> bool:
+        return (clock := service_of(self, "clock", Clock)) is not None and clock.reel is not None
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._engine.invalidate(self)
@@ -82,7 +92,7 @@ class Scores(QWidget, Presenter):
     def _stack(self) -> None:
         """Where room is short, the title shrinks and one score goes under the other. Neither springs back mid-drag."""
         theme = theme_of(self)
-        too_long = theme.width(self.title.text(), 18, bold=True) > self.width()
+        too_long = theme.width(self.title.text(), 18, bold=True) > self.width() - self._buttons.sizeHint().width() - PAD
         heading = (self.width(), theme, self.title.text().partition(",")[0])
         self._shrunk_for = heading if too_long or heading == self._shrunk_for else None
         styled(self.title, "long-title" if self._shrunk_for else "title")

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QFrame, QWidget
 
 from regviz.figures.canvas import held_variables
+from regviz.scene.controls import put_away
 from regviz.ui.canvas.buttons import ViewButtons
 from regviz.ui.canvas.canvas import Canvas
 from regviz.ui.canvas.inputs import HeldSliders, InputsBar
@@ -23,20 +24,20 @@ class Stage(QFrame):
         self.setProperty("surface", "card")
         self._store, self._engine = store, engine
         self.welcoming = False  # show the hint to click until the first edit
-        self.scores, self.mode_bar = Scores(engine), ModeBar(store)
+        self.buttons = ViewButtons(store)
+        self.scores, self.mode_bar = Scores(engine, self.buttons), ModeBar(store)
         for score in (self.scores.train, self.scores.held):
             score.pressed.connect(lambda name: store.look(veils=store.view.veils.lifting(name)))
         engine.presented.connect(self._pass_notes)
         self.canvas = Canvas(store, engine)
         engine.add(self.scores)
         engine.add(self.mode_bar)
-        self.buttons = ViewButtons(store)
         engine.add(self.buttons)
         self._plots = row(self.canvas)
         self._notice = label(look="notice", wrap=True)  # for what the canvas would say, while it is hidden
-        self._layout = column(row(self.scores, self.buttons), self.mode_bar, self._plots, self._notice, gap=TIGHT)
+        self._layout = column(self.scores, self.mode_bar, self._plots, self._notice, gap=TIGHT)
         self._layout.setStretchFactor(self._plots, 1)
-        self._layout.setContentsMargins(PAD, GAP, GAP, TIGHT)
+        self._layout.setContentsMargins(PAD, TIGHT, GAP, TIGHT)
         self.setLayout(self._layout)
         self._notice.hide()
         self._parts: dict[str, QWidget] = {}
@@ -47,18 +48,19 @@ class Stage(QFrame):
     def _arrange(self) -> None:
         view = self._store.view
         several, picture = len(view.ranges) > 2, view.picture
-        if (several, picture, len(view.ranges)) == self._arranged:
+        bare = "views" in put_away("inputs", self._store.state.staging.controls)
+        if (several, picture, len(view.ranges), bare) == self._arranged:
             return
-        self._arranged = several, picture, len(view.ranges)
+        self._arranged = several, picture, len(view.ranges), bare
         if several and not self._parts:
             self._add_parts()
         had_focus = isinstance(focused := self.focusWidget(), Plot) and focused.hasFocus()
         self.canvas.setVisible(picture in ("slice", "map", "both"))
         wanted = {
-            "bar": several,
+            "bar": several and not bare,
             "solid": picture in ("3d", "both"),
             "agreement": picture == "actual",
-            "held": bool(held_variables(view)),
+            "held": bool(held_variables(view)) and not bare,
         }
         for name, part in self._parts.items():
             part.setVisible(wanted[name])

@@ -66,13 +66,19 @@ class Veilable:
         store = self._store
         offered = dict(self._on_screen(store.state))
         self._titles |= offered
-        titles = offered | {name: self._titles.get(name, name) for name in store.view.veils.hidden}
+        titles = offered | {
+            name: self._titles.get(name, name) for name in (*store.view.veils.hidden, *store.view.veils.fixed)
+        }
         items: list[Item] = [
             Command(f"veil-{name}", plain_title(title), partial(self._toggle, name), checked=partial(self._hides, name))
             for name, title in titles.items()
         ]
         show_all = partial(store.look, veils=Veils())
-        return [*items, None, Command("unveil", "Show everything", show_all, enabled=lambda: store.view.veils.hidden)]
+        return [
+            *items,
+            None,
+            Command("unveil", "Show everything", show_all, enabled=lambda: store.view.veils != Veils()),
+        ]
 
     def _hides(self, name: str) -> bool:
         return name in self._store.view.veils

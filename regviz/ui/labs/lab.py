@@ -105,7 +105,7 @@ class Lab(QFrame, Presenter):
         self._formula.show_svg((results.value(Typeset) or ("",))[0], "The lab's formula")
         self._footer.setVisible("buttons" not in away)
         named = "equation" in (state.staging.controls or ())
-        self._lay_out(len(charts), tells(state), named, tells(state) and "equation" not in away)
+        self._lay_out(len(charts), tells(state) and not away, named, tells(state) and "equation" not in away)
 
     def show_controls(
         self, state: State, owner: Declared, without: Collection[str], in_force: Declared | None = None

@@ -98,6 +98,7 @@ class ChoiceForm(AnswerForm):
         self._question = question
         self.boxes: list[QAbstractButton] = []
         self.signs: list[QLabel] = []
+        self._captions: list[Prose] = []
         self.links: list[QWidget] = []
         lines = column(gap=TIGHT)
         self.setLayout(lines)
@@ -108,7 +109,8 @@ class ChoiceForm(AnswerForm):
             box.toggled.connect(self.edited)
             self.boxes.append(box)
             self.signs.append(sign := label())
-            line = row(box, sign, _Caption(option.text, box), gap=0)
+            self._captions.append(caption := _Caption(option.text, box))
+            line = row(box, sign, caption, gap=0)
             for lead in (box, sign):
                 line.setAlignment(lead, Qt.AlignmentFlag.AlignTop)
             line.setStretch(2, 1)
@@ -136,6 +138,8 @@ class ChoiceForm(AnswerForm):
             box.setVisible(not answered)
             if answered:  # in the box's place, so that the words stay put
                 sign.setFixedWidth(box.sizeHint().width())
+        for caption, option in zip(self._captions, self._question.options, strict=True):
+            caption.setEnabled(option.correct or not answered)
         for link in self.links:
             link.setVisible(answered)
 
@@ -151,7 +155,9 @@ class SortForm(AnswerForm):
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(TIGHT)
         grid.setColumnStretch(0, 1)
-        for index, example in enumerate(question.examples):
+        self._groups = label("  ·  ".join(question.groups), "muted", wrap=True)  # a room cannot see into the lists
+        grid.addWidget(self._groups, 0, 0, 1, 2)
+        for index, example in enumerate(question.examples, 1):
             options = {"": "Choose…", **{group: group for group in question.groups}}
             picker = Picker(markup.plain(example.text), "The group that this example belongs to.", options)
             picker.setProperty("on_stage", True)
@@ -171,6 +177,7 @@ class SortForm(AnswerForm):
 
     def mark(self, verdict: bool | None, *, answered: bool) -> None:
         examples = self._question.examples
+        self._groups.setEnabled(not answered)
         mistakes = [verdict is False and given != e.group for given, e in zip(self.response, examples, strict=True)]
         for index, (picker, answer) in enumerate(zip(self.pickers, self.answers, strict=True)):
             first = mistakes[index] and not any(mistakes[:index])  # the one that the feedback names

@@ -34,7 +34,7 @@ def frame_of(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
 
 
 def paint_chart(chart: Chart, painter: QPainter, rect: QRectF, theme: Theme, *, vector: bool) -> None:
-    figure, frame, wording = laid_out(chart.figure, chart.marks, rect, theme)
+    figure, frame, wording = laid_out(chart.figure, (*chart.backdrop, *chart.marks), rect, theme)
     surface = Surface(painter, frame, theme, vector)
     paint_axes(figure, surface, rect)
     paint_marks(surface, (*chart.backdrop, *chart.marks, *wording.marks))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -10,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from regviz.arrays import Floats
 from regviz.figures.figure import Figure, Swatch
-from regviz.figures.marks import Curve, Dots, Label, Mark, Remark, Rule, Segments
+from regviz.figures.marks import Contours, Curve, Dots, Label, Mark, NameTags, Remark, Rule, Segments
 from regviz.ui.paint.surface import Surface, Viewport, paint
 from regviz.ui.theme import GAP, TIGHT, Theme
 
@@ -20,12 +21,18 @@ _LABEL_SIZE, _REMARK_SIZE = 12, 14
 _ALONG = np.array([0.97, 0.88, 0.79, 0.7, 0.6, 0.5, 0.4, 0.3, 0.21, 0.12, 0.03])  # shares of a curve, the best first
 _SIDES = np.array([(0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1)], float)
 _AROUND = np.exp(-1j * np.pi * np.array([2, 6, 4, 14, 10, 12, 0, 8, 3, 5, 1, 7, 13, 11, 15, 9]) / 8)
-_HIDES_A_POINT, _TOO_CROWDED = 8.0, 7.0  # costs, beside 1 for each few pixels of a line that a box covers
+_HIDES_A_POINT, _AMBIGUOUS, _TOO_CROWDED = (
+    8.0,
+    1.3,
+    7.0,
+)  # costs, beside 1 for each few pixels of a line that a box covers
 _WRAPPING = Qt.TextFlag.TextWordWrap
 
 
 def label_targets(figure: Figure, marks: Sequence[Mark]) -> dict[Swatch, Curve]:
-    """The legend's lines that are curves. Many would only crowd each other."""
+    """The legend's lines that are curves. Many would only crowd each other, as would any among contours' numbers."""
+    if any(isinstance(mark, Contours) and mark.labelled for mark in marks):
+        return {}
     curves = {mark.colour: mark for mark in reversed(marks) if isinstance(mark, Curve) and np.size(mark.x) > 1}
     lines = [swatch for swatch in figure.legend if swatch.look in ("line", "dashed") and swatch.colour in curves]
     uses = Counter(swatch.colour for swatch in lines)
@@ -42,7 +49,9 @@ class Room:
 
     def __init__(self, marks: Sequence[Mark], frame: Viewport, theme: Theme) -> None:
         self._frame, self._theme = frame, theme
-        self._taken = [self._box_of(mark) for mark in marks if isinstance(mark, Label | Rule) and _words(mark)]
+        boxes = [self._box_of(mark).getCoords() for mark in marks if isinstance(mark, Label | Rule) and _words(mark)]
+        self._taken = np.array(boxes, float).reshape(-1, 4)
+        self._curves: dict[Curve, np.ndarray] = {}
         self._cell = max(4, theme.px(4))
         rect = frame.rect
         ink = np.zeros((int(rect.height()) // self._cell + 1, int(rect.width()) // self._cell + 1))
@@ -67,9 +76,13 @@ class Room:
         gap = self._cell + 2 * theme.mark_scale
         corners = places + sides * (size / 2 + gap) - size / 2
         costs = self._costs(corners, size) + np.arange(len(places)) * 0.02
+        for other, pixels in self._curves.items():  # where two run together, a label could be either's
+            if other.colour != curve.colour and len(pixels):
+                apart = np.abs((x[chosen] + 1j * y[chosen])[:, None] - pixels).min(axis=1)
+                costs += _AMBIGUOUS * (apart < size[1] / 2).repeat(len(_SIDES))
         if costs[best := int(costs.argmin())] > _TOO_CROWDED:
             return None
-        self._taken.append(QRectF(*corners[best], *size))
+        self._take(corners[best], size)
         anchor, offset = ((1 - sides[best]) / 2).tolist(), (sides[best] * gap / theme.mark_scale).tolist()
         return Label(
             *frame.place(QPointF(*places[best])),
@@ -82,6 +95,23 @@ class Room:
             key=f"label {curve.name}",
         )
 
+    def names(self, tags: NameTags) -> list[Label]:
+        frame, theme, labels = self._frame, self._theme, []
+        gap, sides = tags.clearance + (self._cell + 1) / theme.mark_scale, np.array([1.0, -1.0])
+        for x, y, name in zip(tags.x.tolist(), tags.y.tolist(), tags.names, strict=True):
+            size = np.array([theme.width(name), 0.8 * theme.line_height()])
+            lefts = frame.px(x) + sides * (gap * theme.mark_scale + size[0] / 2) - size[0] / 2
+            corners = np.column_stack((lefts, np.full(2, frame.py(y) - size[1] / 2)))
+            if name and (costs := self._costs(corners, size)).min() < _HIDES_A_POINT / 4:
+                side = int(costs.argmin())
+                self._take(corners[side], size)
+                beside: dict[str, Any] = {"anchor": (side, 0.5), "offset": (gap * sides[side], 0.0)}
+                labels.append(Label(x, y, name, "muted", key=f"name {name}", **beside))
+        return labels
+
+    def _take(self, corner: Floats, size: Floats) -> None:
+        self._taken = np.vstack((self._taken, (*corner, *(corner + size))))
+
     def remark(self, mark: Remark) -> Remark:
         theme, at = self._theme, self._frame.pixel(mark.x, mark.y)
         size = np.array((_bubble_size(mark, self._frame, theme)).toTuple())
@@ -90,7 +120,7 @@ class Room:
         offsets = turns * reach + turns / np.abs(turns).max(axis=1, keepdims=True) * size / 2
         corners = offsets - size / 2 + (at.x(), at.y())
         best = int((self._costs(corners, size) + np.arange(len(corners)) * 0.05).argmin())
-        self._taken.append(QRectF(*corners[best], *size))
+        self._take(corners[best], size)
         return replace(mark, offset=(offsets[best, 0] / theme.mark_scale, offsets[best, 1] / theme.mark_scale))
 
     def _costs(self, corners: Floats, size: Floats) -> Floats:
@@ -102,9 +132,8 @@ class Room:
         )
         costs: Floats = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
         costs += 1000 * ((starts < 2) | (starts + size > (rect.width() - 2, rect.height() - 2))).any(axis=1)
-        for box in self._taken:
-            before, after = (box.right() + TIGHT, box.bottom()), (box.left() - TIGHT, box.top())
-            costs += 500 * ((corners < before) & (corners + size > after)).all(axis=1)
+        starts, ends = self._taken[:, :2] - (TIGHT, 0), self._taken[:, 2:] + (TIGHT, 0)
+        costs += 500 * ((corners[:, None] < ends) & ((corners + size)[:, None] > starts)).all(axis=2).sum(axis=1)
         return costs
 
     def _along(self, x: object, y: object) -> tuple[Floats, Floats]:
@@ -129,6 +158,8 @@ class Room:
             case Curve() if np.size(mark.x) > 1:
                 rows = [self._along(mark.x, row) for row in np.atleast_2d(mark.y)[:3]]
                 x, y = np.hstack([np.empty((2, 0)), *rows])
+                if mark.alpha == 1:
+                    self._curves[mark] = x + 1j * y
                 return x, y, mark.alpha * (1.5 if mark.width > 1 else 0.3)
             case Segments() if np.size(mark.x0) <= 100:
                 x0, y0, x1, y1 = np.broadcast_arrays(*map(np.atleast_1d, (mark.x0, mark.y0, mark.x1, mark.y1)))
@@ -156,16 +187,19 @@ class Wording:
 
     labels: dict[Swatch, Label]
     remarks: Sequence[Remark] = ()
+    names: Sequence[Label] = ()
 
     @classmethod
     def placed(cls, targets: dict[Swatch, Curve], marks: Sequence[Mark], frame: Viewport, theme: Theme) -> "Wording":
         remarks = [mark for mark in marks if isinstance(mark, Remark)]
-        if not (targets or remarks):
+        tags = [mark for mark in marks if isinstance(mark, NameTags)]
+        if not (targets or remarks or tags):
             return cls({})
         room = Room(marks, frame, theme)
         remarks = [room.remark(mark) for mark in remarks]
         labels = ((swatch, room.label(swatch, curve)) for swatch, curve in targets.items())
-        return cls({swatch: label for swatch, label in labels if label is not None}, remarks)
+        found = {swatch: label for swatch, label in labels if label is not None}
+        return cls(found, remarks, [name for part in tags for name in room.names(part)])
 
     def following(self, targets: dict[Swatch, Curve], marks: Sequence[Mark]) -> "Wording":
         """Through a drag, words keep their side of what they name and do not hop about."""
@@ -178,11 +212,13 @@ class Wording:
             labels[swatch] = replace(label, y=height, text=swatch.label)
         offsets = {remark.key: remark.offset for remark in self.remarks}
         remarks = [replace(m, offset=offsets[m.key]) for m in marks if isinstance(m, Remark) and m.key in offsets]
-        return Wording(labels, remarks)
+        tags = (mark for mark in marks if isinstance(mark, NameTags))
+        places = {place for mark in tags for place in zip(mark.x.tolist(), mark.y.tolist(), strict=True)}
+        return Wording(labels, remarks, [name for name in self.names if (name.x, name.y) in places])
 
     @property
     def marks(self) -> list[Mark]:
-        return [*self.labels.values(), *self.remarks]
+        return [*self.names, *self.labels.values(), *self.remarks]
 
 
 def _words(mark: Label | Rule) -> str:
@@ -221,3 +257,8 @@ def _remark(mark: Remark, surface: Surface) -> None:
     painter.drawRoundedRect(box, 6, 6)
     painter.setFont(theme.font(_REMARK_SIZE, bold=True))
     painter.drawText(box.adjusted(GAP, 0, -GAP, 0), Qt.AlignmentFlag.AlignCenter | _WRAPPING, mark.text)
+
+
+@paint.register
+def _name_tags(mark: NameTags, surface: Surface) -> None:
+    """Those that find room are painted as labels."""

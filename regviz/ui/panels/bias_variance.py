@@ -22,9 +22,7 @@ class BiasVariancePanel(PicturePanel):
         self.plot.on_press = self._press
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self._words)
-        self.body.addLayout(
-            row(self.offers.control("redraw"), self.offers.control("repeats"), None, self._sketch, gap=4)
-        )
+        self.add_foot(row(self.offers.control("redraw"), self.offers.control("repeats"), None, self._sketch, gap=4))
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)

@@ -11,7 +11,6 @@ from regviz.queries import sheets
 from regviz.queries.choices import BestOfEachFamily, three_classics
 from regviz.queries.results import Results
 from regviz.scene import columns, edits
-from regviz.scene.controls import put_away
 from regviz.scene.document import Candidate
 from regviz.scene.state import State
 from regviz.ui.columns.chooser import RoleChooser
@@ -20,7 +19,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import TIGHT
-from regviz.ui.widgets.controls import IconButton, button, holder, label, row, say
+from regviz.ui.widgets.controls import IconButton, button, label, row, say
 from regviz.ui.widgets.table import TableView
 from regviz.ui.widgets.touch import Touch, cell_under
 
@@ -56,8 +55,7 @@ class ComparisonPanel(PicturePanel):
             made.setObjectName(key)
         for widget, stretch in ((self.table, 1), (self.plot, 1), (self._footnote, 0)):
             self.body.addWidget(widget, stretch)
-        self._buttons = holder(row(*buttons.values(), None, more, gap=TIGHT))
-        self.body.addWidget(self._buttons)
+        self.add_foot(row(*buttons.values(), None, more, gap=TIGHT))
         self.table.clicked.connect(lambda index: self._choose(index.row()))
         self.table.activated.connect(lambda index: self._choose(index.row()))
         self.plot.on_press = self._press
@@ -65,7 +63,6 @@ class ComparisonPanel(PicturePanel):
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
         say(self._footnote, self.picture.caption)
-        self._buttons.setVisible("buttons" not in put_away(self.name, state.staging.controls))
 
     def _press(self, touch: Touch) -> None:
         if (index := cell_under(touch, self.plot.chart)) is not None:

@@ -10,14 +10,13 @@ from regviz.params import Integer
 from regviz.queries.choices import Swept, SweptPair
 from regviz.queries.results import Results
 from regviz.scene import edits
-from regviz.scene.controls import put_away
 from regviz.scene.state import State
 from regviz.scene.veils import BEST
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
-from regviz.ui.widgets.controls import button, holder, row
+from regviz.ui.widgets.controls import button, row
 from regviz.ui.widgets.touch import Drag, Touch
 
 
@@ -28,12 +27,10 @@ class ComplexityPanel(PicturePanel):
         self._tune.setObjectName("tune")
         self.plot.on_press = self._press
         self.body.addWidget(self.plot, 1)
-        self._buttons = holder(row(self.offers.control("across"), self.offers.control("up"), None, self._tune, gap=4))
-        self.body.addWidget(self._buttons)
+        self.add_foot(row(self.offers.control("across"), self.offers.control("up"), None, self._tune, gap=4))
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
-        self._buttons.setVisible("buttons" not in put_away(self.name, state.staging.controls))
         self._tune.setVisible("across" in self.picture.offers and BEST not in state.view.veils)
 
     def tune(self) -> None:

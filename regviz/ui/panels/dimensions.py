@@ -28,7 +28,7 @@ class DimensionsPanel(PicturePanel):
             made.box.typed.connect(partial(self._set, key))
             self._sliders[key] = made, Travel(param.low, param.high, whole=key == "k", log=key == "n")
         self.body.addLayout(row(*self.plots, gap=0), 1)
-        self.body.addLayout(row(self.offers.control("shape"), *(made for made, _ in self._sliders.values())))
+        self.add_foot(row(self.offers.control("shape"), *(made for made, _ in self._sliders.values())))
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)

@@ -8,14 +8,13 @@ from regviz.figures.panels.fold_grid import turn_at
 from regviz.queries.folds import FoldCurves
 from regviz.queries.results import Results
 from regviz.scene import playback
-from regviz.scene.controls import put_away
 from regviz.scene.settings import FoldSettings
 from regviz.scene.state import State
 from regviz.scene.timeline import FOLDS
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
-from regviz.ui.widgets.controls import IconButton, LiveText, holder, row
+from regviz.ui.widgets.controls import IconButton, LiveText, row
 from regviz.ui.widgets.table import TableView
 from regviz.ui.widgets.touch import Drag, Touch, cell_under
 
@@ -34,8 +33,7 @@ class FoldErrorsPanel(PicturePanel):
         following = IconButton("chevron-right", "Next fold", lambda: self._step(1), "Next fold (full stop key).")
         self.body.addWidget(self.plot, 1)
         self.body.addWidget(self.table, 1)
-        self._transport = holder(row(previous, self._play, following, self._all, self._line, gap=0))
-        self.body.addWidget(self._transport)
+        self.add_foot(row(previous, self._play, following, self._all, self._line, gap=0))
         self.plot.on_press, self.plot.on_key = self._press, self._key
         self.plot.hovered.connect(self._hover)
         self.table.row_hovered.connect(lambda fold: store.point(hovered_fold=fold))
@@ -44,7 +42,6 @@ class FoldErrorsPanel(PicturePanel):
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
-        self._transport.setVisible("buttons" not in put_away(self.name, state.staging.controls))
         self._all.setVisible(state.view.fold is not None)
         self._play.set_picture("pause" if self._playing else "play")
         self._line.setText(self.picture.caption)

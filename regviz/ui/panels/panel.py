@@ -5,12 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from regviz.figures.figure import Chart, Picture
 from regviz.figures.pictures import pictured
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.controls import put_away
 from regviz.scene.panels import PANELS
 from regviz.scene.settings import SETTINGS
 from regviz.scene.state import State
@@ -66,6 +67,12 @@ class PicturePanel(Panel):
         self.plot = self.plots[0]
         self.table: TableView | None = None
         self.offers = OfferControls(store, name)
+        self._foot: QWidget | None = None
+
+    def add_foot(self, layout: QLayout) -> None:
+        """The row of controls under the picture, which a lesson can put away."""
+        self._foot = holder(layout)
+        self.body.addWidget(self._foot)
 
     def wants(self, state: State) -> Sequence[Query[Any]]:
         return self._subject.wants(state)
@@ -77,6 +84,8 @@ class PicturePanel(Panel):
             self.title = title
             self.retitled.emit(title)
         self.offers.display(picture.offers)
+        if self._foot is not None:
+            self._foot.setVisible("buttons" not in put_away(self.name, state.staging.controls))
         for index, plot in enumerate(self.plots):
             plot.setVisible(index < len(picture.charts) and self.has_room_for_plots())
             plot.display(self.on_screen(picture.charts[index]) if index < len(picture.charts) else Chart())

@@ -20,7 +20,7 @@ class SampleGridPanel(PicturePanel):
         self.values.typed.connect(lambda typed: self._set_list(sample_grid.chosen_parameter(store.state), typed))
         self.sizes.typed.connect(lambda typed: self._set_list("n", typed))
         self.body.addWidget(self.plot, 1)
-        self.body.addLayout(row(self.offers.control("parameter"), self.values, label("n"), self.sizes, gap=4))
+        self.add_foot(row(self.offers.control("parameter"), self.values, label("n"), self.sizes, gap=4))
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)

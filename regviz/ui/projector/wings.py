@@ -12,11 +12,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regviz.ui.canvas.inputs import InputsBar
 from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.slider import SliderRow
 
 _AWAKE = 3000  # ms
-_CONTROLS = (QToolBar, ControlGrid, SliderRow, QAbstractButton, QComboBox)
+_CONTROLS = (QToolBar, InputsBar, ControlGrid, SliderRow, QAbstractButton, QComboBox)
 _WAKING_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_F6)
 
 

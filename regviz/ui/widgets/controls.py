@@ -122,6 +122,8 @@ def _box(
 class LiveText(QLabel):
     """One line of live text that never moves its neighbours. What does not fit ends in an ellipsis."""
 
+    shortest = 6  # letters
+
     def __init__(self, look: str = "muted", *, right: bool = False) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self._words = ""
@@ -154,7 +156,7 @@ class LiveText(QLabel):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        if shown == self.text() or len(shown) > 6:  # a stump says nothing
+        if shown == self.text() or len(shown) > self.shortest:  # a stump says nothing
             with QPainter(self) as painter:
                 painter.drawText(self.rect(), int(self.alignment()), shown)
 

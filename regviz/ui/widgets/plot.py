@@ -1,5 +1,6 @@
 """The widget that shows a figure and reports gestures on it in the data's units."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -9,16 +10,17 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter,
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.figures.figure import Chart, Figure
-from regviz.figures.marks import Mark
+from regviz.figures.marks import Mark, NameTags, Remark
 from regviz.figures.morphs import Morph, morph, same_subject
 from regviz.ui.paint.figure import frame_of, laid_out, paint_axes, paint_marks
 from regviz.ui.paint.labels import Wording, label_targets, without
 from regviz.ui.paint.surface import Surface, Viewport
-from regviz.ui.state.motion import Motion, Move
+from regviz.ui.state.motion import STEP_SECONDS, Motion, Move
 from regviz.ui.theme import Theme, service_of, theme_of
 from regviz.ui.widgets.touch import Drag, Touch
 
 _WORDS = "words"  # the top layer
+_SETTLING = 0.35  # seconds of stillness, after a drag or a run of steps
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -34,6 +36,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._layers: dict[str, _Layer] = {}
         self._before: dict[str, Mark] = {}  # what had a key of its own before the drawing that is under way
         self._redrawn = False
+        self._followed: float | None = None  # when the words last followed their curves, without finding room anew
         super().__init__(parent, background=None)
         self.on_press: Callable[[Touch], Drag | None] | None = None
         self.on_margin: Callable[[Touch], object] | None = None  # a press outside the frame
@@ -69,20 +72,23 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
                 self._reframing, self._before = None, {}
             self.figure, self._redrawn = figure, True
 
-    def draw(self, name: str, marks: Sequence[Mark], *, cached: bool = False, at_once: bool = False) -> None:
+    def draw(self, name: str, marks: Sequence[Mark], *, cached: bool = False) -> None:
         """Replace a layer. Layers stack in the order of first use; a cached one is kept as a picture."""
+        if marks or name not in self._layers or self._layers[name].marks:
+            self._draw(name, marks, cached, self._move() if marks or name in self._layers else None)
+            self._redrawn = True
+
+    def _draw(self, name: str, marks: Sequence[Mark], cached: bool, move: Move | None) -> None:
         if (layer := self._layers.get(name)) is None:
             layer = self._layers[name] = _Layer(self)
             layer.setZValue(len(self._layers))
             self.scene().addItem(layer)
-        if not (marks or layer.marks):
-            return
-        move = None if cached or layer.cached or at_once else self._move()
-        if move is not None and not self._redrawn:
+        move = None if cached or layer.cached else move
+        if move is not None and not self._before:
             self._before = {m.key: m for other in self._layers.values() for m in other.painted if m.key}
-        layer.marks, layer.cached, self._redrawn = marks, cached, True
+        layer.marks, layer.cached = marks, cached
         start = layer.painted
-        if move is None and layer.way is not None and not (cached or at_once):  # it carries on, towards the new marks
+        if move is None and layer.way is not None and not cached:  # it carries on, towards the new marks
             start, _, move = layer.way
         way = move and morph(start, marks, self.figure.y, self._before)
         layer.way = (start, way, move) if way and move else None
@@ -105,7 +111,15 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for layer in self._layers.values():
             if layer.way is not None:
                 self._show_layer(layer, now)
-        return self._reframing is not None or any(layer.way for layer in self._layers.values())
+        motion = self._motion
+        if self._followed is not None and motion and not motion.by_hand and now > self._followed + _SETTLING:
+            self._lay_out(Move(now, STEP_SECONDS) if motion.enabled and math.isfinite(now) else None, settling=True)
+            self._before = {}
+        return (
+            self._followed is not None
+            or self._reframing is not None
+            or any(layer.way for layer in self._layers.values())
+        )
 
     def painted(self, name: str) -> Sequence[Mark]:
         """A layer at this moment, which may be on its way to its marks."""
@@ -144,14 +158,18 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def touch_at(self, pixel: QPointF, **details: Any) -> Touch:
         return Touch(*self.frame.place(pixel), pixel, self.frame, **details)
 
-    def _lay_out(self, move: Move | None = None, *, afresh: bool = False) -> None:
+    def _lay_out(self, move: Move | None = None, *, afresh: bool = False, settling: bool = False) -> None:
         before, theme, rect = (self.bare_figure, self.frame), theme_of(self), QRectF(self.rect())
         marks = [mark for name, layer in self._layers.items() if name != _WORDS for mark in layer.marks]
-        motion = self._motion
-        if not afresh and motion is not None and (motion.by_hand or (move and move.steady)):
-            self.wording = self.wording.following(label_targets(self.figure, marks), marks)
-            self.bare_figure = without(self.figure, self.wording.labels)
+        motion, self._followed = self._motion, None
+        if not (afresh or settling) and motion is not None and (motion.by_hand or (move and move.steady)):
+            targets = label_targets(self.figure, marks)
+            self.wording = self.wording.following(targets, marks)
+            self.bare_figure = without(self.figure, (swatch for swatch in targets if swatch not in before[0].legend))
             self.frame = self.frame if self.bare_figure == before[0] else frame_of(self.bare_figure, rect, theme)
+            if targets or any(isinstance(mark, Remark | NameTags) for mark in marks):
+                self._followed = motion.now()
+                motion.drive(self)
         else:
             self.bare_figure, self.frame, self.wording = laid_out(self.figure, marks, rect, theme)
         self.theme_used = theme
@@ -165,7 +183,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._paint_frame(self.painted_frame if self._reframing else self.frame, afresh=afresh)
             self.framed.emit()
         if self.wording.marks or _WORDS in self._layers:
-            self.draw(_WORDS, self.wording.marks, at_once=afresh)
+            self._draw(_WORDS, self.wording.marks, False, move)
             self._layers[_WORDS].setZValue(1000)
 
     def _paint_frame(self, frame: Viewport, *, afresh: bool = False) -> None:
