@@ -1,15 +1,19 @@
 """A lesson as it is being written. It holds what was typed, whether or not that makes sense yet."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, Self
 
 import msgspec
 
 from regviz import text
 from regviz.errors import InputError
+from regviz.lessons import markup
 from regviz.lessons.lesson import Lesson, Step, naming_step
 from regviz.lessons.schema import (
+    MOST_PICTURES,
     Boxes,
     Choose,
     Condition,
@@ -24,10 +28,11 @@ from regviz.lessons.schema import (
     SortItem,
     TypedForm,
 )
+from regviz.lessons.version_1 import WORDS
 from regviz.scene.scenes import Scene
 
 NO_QUESTION = "none"
-ANSWERED_IN_THE_SCENE = ("points", "sketch")  # their answers follow from the question, so they take no solution
+ANSWERED_IN_THE_SCENE = ("points", "sketch")  # their answers follow from the question, so they need no solution
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,14 @@ class DraftStep:
     hint: str = ""
     explanation: str = ""
     forms: Mapping[str, TypedForm] = field(default_factory=dict)  # by kind, so that trying another loses nothing
+    continues: bool = False
+    notes: str = ""
     linked_as: str = field(default="", compare=False)  # the title by which options point here
 
     @classmethod
     def of(cls, step: Step) -> Self:
         draft = cls(step.title, step.text, step.scene, step.setup, step.solution, linked_as=step.title)
+        draft = replace(draft, continues=step.continues, notes=step.notes)
         if (question := step.question) is None:
             return draft
         kind = str(question.__struct_config__.tag)
@@ -55,13 +63,25 @@ class DraftStep:
 
     def step(self) -> Step:
         """Raises InputError for a number that cannot be read."""
+        step = Step(self.title.strip(), self.text, self.scene, self.setup, continues=self.continues, notes=self.notes)
         if self.kind == NO_QUESTION:
-            return Step(self.title.strip(), self.text, self.scene, self.setup)
+            return step
         words = {"prompt": self.prompt, "hint": self.hint, "explanation": self.explanation}
         question = _question_of(self.kind, self.forms.get(self.kind, TypedForm()), words)
         setup = msgspec.structs.replace(self.setup, tool="point") if self.kind == "points" else self.setup
-        solution = None if self.kind in ANSWERED_IN_THE_SCENE else self.solution
-        return Step(self.title.strip(), self.text, self.scene, setup, question, solution)
+        return replace(step, setup=setup, question=question, solution=self.solution)
+
+    @property
+    def opening(self) -> Scene:
+        """Its scene, with the fold that its setup holds out."""
+        scene, fold = self.scene, self.setup.fold
+        return scene if fold is None else Scene(scene.document, scene.view.with_fold(fold - 1))
+
+    @property
+    def all_words(self) -> tuple[str, ...]:
+        """Every piece of markup, also in the kinds of question that are not chosen."""
+        in_rows = (_words(row, name) for form in self.forms.values() for row in form.rows for name in WORDS)
+        return tuple(filter(None, (self.text, self.prompt, self.hint, self.explanation, self.notes, *in_rows)))
 
     def relinked(self, old: str, new: str) -> Self:
         if (form := self.forms.get("choice")) is None:
@@ -76,10 +96,13 @@ class Draft:
     summary: str = ""
     steps: tuple[DraftStep, ...] = ()
     cover: int = 1
+    recap: str = ""
+    pictures: Mapping[str, bytes] = field(default_factory=dict)  # also those that an Undo in a text may want back
 
     @classmethod
     def of(cls, lesson: Lesson) -> Self:
-        return cls(lesson.title, lesson.summary, tuple(map(DraftStep.of, lesson.steps)), lesson.cover)
+        steps = tuple(map(DraftStep.of, lesson.steps))
+        return cls(lesson.title, lesson.summary, steps, lesson.cover, lesson.recap, lesson.pictures)
 
     def lesson(self) -> Lesson:
         """A number that cannot be read raises an InputError that names its step."""
@@ -87,7 +110,29 @@ class Draft:
         for index, draft in enumerate(self.steps):
             with naming_step(index, draft.title):
                 steps.append(draft.step())
-        return Lesson(self.title.strip(), tuple(steps), self.summary.strip(), max(min(self.cover, len(steps)), 1))
+        cover, pictures = max(min(self.cover, len(steps)), 1), self._pictures_in(steps)
+        return Lesson(self.title.strip(), tuple(steps), self.summary.strip(), cover, self.recap, pictures)
+
+    @property
+    def used_pictures(self) -> dict[str, bytes]:
+        return self._pictures_in(self.steps)
+
+    def _pictures_in(self, steps: Sequence[Step | DraftStep]) -> dict[str, bytes]:
+        """One whose markup is only half typed counts too."""
+        texts = [words for words in (self.recap, *(w for step in steps for w in step.all_words)) if "](" in words]
+        shown = {span.name for words in texts for block in markup.blocks(words) for span in block.spans}
+        typed = {name for words in texts for name in re.findall(r"\]\(([^\s()]+)", words)}
+        return {name: file for name, file in self.pictures.items() if name in shown | typed}
+
+    def with_picture(self, file: bytes) -> tuple[Self, str]:
+        """And the name by which a text shows it."""
+        if known := next((name for name, held in self.pictures.items() if held == file), None):
+            return self, known
+        kept = self.pictures if len(self.pictures) < MOST_PICTURES else self.used_pictures
+        if len(kept) >= MOST_PICTURES:
+            raise InputError(f"A lesson holds at most {MOST_PICTURES} pictures.")
+        name = next(name for number in count(1) if (name := f"picture-{number}") not in self.pictures)
+        return replace(self, pictures={**kept, name: file}), name
 
     def with_links_followed(self) -> Self:
         """Options follow a step that is renamed, once its new title tells it from the others."""
@@ -184,4 +229,4 @@ def _number(boxes: Boxes, name: str) -> float | None:
 def _share(boxes: Boxes) -> float:
     if not 0 < (percent := _number(boxes, "tolerance") or 0) <= 50:
         raise InputError("The tolerance must be above 0% and at most 50%.")
-    return percent / 100
+    return round(percent / 100, 12)

@@ -5,17 +5,18 @@ from pathlib import Path
 import msgspec
 
 from regviz.errors import InputError
-from regviz.lessons import schema
-from regviz.lessons.draft import Draft, DraftStep
+from regviz.lessons import markup, schema
+from regviz.lessons.draft import ANSWERED_IN_THE_SCENE, Draft, DraftStep
 from regviz.lessons.files import decoded, lesson_in, read_heading
 from regviz.lessons.lesson import naming_step
+from regviz.lessons.version_1 import WORDS, with_markup
 from regviz.scene.files import write_file
 from regviz.scene.records import record_of, scene_of
 from regviz.scene.scenes import Scene
 from regviz.scene.upgrades import current_record
 from regviz.work import steps
 
-_TYPED = ("title", "text", "setup", "kind", "prompt", "hint", "explanation", "forms")
+_TYPED = ("title", "text", "setup", "kind", "prompt", "hint", "explanation", "forms", "continues", "notes")
 
 
 def save_draft(draft: Draft, path: Path) -> bytes:
@@ -27,8 +28,8 @@ def save_draft(draft: Draft, path: Path) -> bytes:
         for step in steps(draft.steps)
     )
     encoded = [msgspec.Raw(msgspec.json.encode(record)) for record in records]
-    content = schema.LessonFile(schema.FORMAT, schema.VERSION, draft.title, encoded, draft.summary, draft.cover, True)
-    return write_file(content, path)
+    heading = (schema.FORMAT, schema.VERSION, draft.title, encoded, draft.summary, draft.cover)
+    return write_file(schema.LessonFile(*heading, draft=True, recap=draft.recap, pictures=draft.used_pictures), path)
 
 
 def load_draft(path: Path) -> tuple[Draft, bool]:
@@ -43,7 +44,7 @@ def load_draft(path: Path) -> tuple[Draft, bool]:
                 loaded.append(_step(decoded(content.steps[index], schema.DraftRecord), content.version))
     except InputError as error:
         raise InputError(f"{path.name} is damaged. {error}") from None
-    return Draft(content.title, content.summary, tuple(loaded), content.cover), False
+    return Draft(content.title, content.summary, tuple(loaded), content.cover, content.recap, content.pictures), False
 
 
 def _step(record: schema.DraftRecord, version: int) -> DraftStep:
@@ -52,6 +53,18 @@ def _step(record: schema.DraftRecord, version: int) -> DraftStep:
             raise InputError("A draft's scene must hold its points.")
         return scene_of(checked)
 
+    record = _upgraded(record) if version == 1 else record
     solution = None if bytes(record.solution) == b"null" else scene(record.solution)
     typed = {name: getattr(record, name) for name in _TYPED}
     return DraftStep(scene=scene(record.scene), solution=solution, linked_as=record.title, **typed)
+
+
+def _upgraded(record: schema.DraftRecord) -> schema.DraftRecord:
+    """In version 1 the text is plain, and a question that is answered in the scene ignores any solution."""
+
+    def escaped(row: schema.Boxes) -> schema.Boxes:
+        return {name: markup.escaped(str(typed)) if name in WORDS else typed for name, typed in row.items()}
+
+    forms = {kind: schema.TypedForm(form.boxes, tuple(map(escaped, form.rows))) for kind, form in record.forms.items()}
+    solution = msgspec.Raw(b"null") if record.kind in ANSWERED_IN_THE_SCENE else record.solution
+    return msgspec.structs.replace(with_markup(record), forms=forms, solution=solution)

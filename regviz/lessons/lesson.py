@@ -89,13 +89,19 @@ class Lesson:
         return next((index for index, step in enumerate(self.steps) if step.title == title), None)
 
 
+class StepFaultError(InputError):
+    index, reason = 0, ""  # the step's position, and the fault without the step's name
+
+
 @contextmanager
 def naming_step(index: int, title: str = "") -> Iterator[None]:
     try:
         yield
     except InputError as error:
         named = f" (“{title[:60]}”)" if title.strip() else ""
-        raise InputError(f"Step {index + 1}{named}: {error}") from None
+        fault = StepFaultError(f"Step {index + 1}{named}: {error}")
+        fault.index, fault.reason = index, str(error)
+        raise fault from None
 
 
 def validate(lesson: Lesson) -> None:

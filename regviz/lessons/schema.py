@@ -141,6 +141,8 @@ class DraftRecord(Struct, forbid_unknown_fields=True):
     hint: str
     explanation: str
     forms: dict[str, TypedForm]
+    continues: bool = False
+    notes: str = ""
 
 
 class LessonFile(Header, forbid_unknown_fields=True, omit_defaults=True):
