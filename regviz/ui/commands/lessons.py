@@ -55,5 +55,7 @@ def lessons_menu(store: Store, school: School) -> Menu:
                 tip="Capture scenes as steps, add text and questions, and save one file for your students."),
         Command("capture-step", "Capture this &scene as a step", lambda: school.editor.capture(), "Ctrl+Shift+K",
                 tip="Add what the window shows to the lesson that you are writing."),
+        Command("make-playlist", "&Make a playlist…", lambda: school.playlist_editor.present(),
+                tip="Put lessons in the order of your lecture, and save them as one file."),
     ))
     # fmt: on

@@ -1,27 +1,37 @@
-"""The way in to lessons. The classroom, the gallery and the editor are each imported and built on first use."""
+"""The way in to lessons. The classroom, the gallery and the editors are each imported and built on first use."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from regviz.lessons import SUFFIX
 from regviz.ui.files.session import Session
+from regviz.ui.lessons.shelf import PLAYLIST_COPY, Shelf
 from regviz.ui.projector.projector import Projector
 from regviz.ui.state.clock import Clock
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
+from regviz.ui.widgets.menus import Item
 from regviz.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from regviz.ui.lessons.classroom import Classroom
     from regviz.ui.lessons.editor import Editor
     from regviz.ui.lessons.gallery import Gallery
+    from regviz.ui.lessons.pane import WritingPane
+    from regviz.ui.lessons.playlist_editor import PlaylistEditor
+
+Pane = TypeVar("Pane", bound="WritingPane")
 
 
-class School:
+class School(QObject):
+    resized = Signal()  # an editor has come, gone or changed its width
+
     def __init__(
         self,
         store: Store,
@@ -32,10 +42,20 @@ class School:
         projector: Projector,
         clock: Clock,
     ) -> None:
+        super().__init__(workspace)
+        self.shelf = Shelf()
+        self.hideable: Callable[[], list[Item]] = list  # the menu of veils, once the window has made it
+        self._panes: list[WritingPane] = []
         self._store, self._engine, self._session = store, engine, session
         self._workspace, self._canvas, self._projector, self._clock = workspace, canvas, projector, clock
         session.openers[SUFFIX] = self._open
         session.recoverable[SUFFIX] = lambda: self.editor.recoverable
+        session.recoverable[PLAYLIST_COPY] = lambda: self.playlist_editor.recoverable
+
+    @property
+    def width_taken(self) -> int:
+        """From the window, by an editor."""
+        return sum(pane.width() for pane in self._panes if not pane.isHidden())
 
     @cached_property
     def classroom(self) -> "Classroom":
@@ -47,15 +67,36 @@ class School:
 
     @cached_property
     def gallery(self) -> "Gallery":
-        from regviz.ui.lessons.gallery import Gallery
+        from regviz.ui.lessons.gallery import Gallery, GalleryDoors
 
-        return Gallery(self._canvas.window(), self._engine, self.classroom.open_built_in)
+        doors = GalleryDoors(
+            start=lambda slug: self.classroom.open_built_in(slug),
+            open=self._session.open,
+            edit=self.edit,
+            write_lesson=lambda: self.editor.present(),
+            make_playlist=lambda: self.playlist_editor.present(),
+            choose_file=self._choose_and_open,
+        )
+        return Gallery(self._canvas.window(), self._engine, self.shelf, doors, self.keep_answers)
 
     @cached_property
     def editor(self) -> "Editor":
         from regviz.ui.lessons.editor import Editor
 
-        return Editor(self._canvas.window(), self._store, self._engine, self._session, self.classroom)
+        return self._seated(Editor)
+
+    @cached_property
+    def playlist_editor(self) -> "PlaylistEditor":
+        from regviz.ui.lessons.playlist_editor import PlaylistEditor
+
+        return self._seated(PlaylistEditor)
+
+    def edit(self, path: Path) -> None:
+        from regviz.lessons.playlists import is_playlist
+
+        with self._session.reporting(f"{path.name} could not be opened."):
+            playlist = run_task(self._canvas.window(), f"Opening {path.name}", lambda: is_playlist(path))
+            (self.playlist_editor if playlist else self.editor).edit(path)
 
     def press(self, key: str) -> None:
         """A key of the player, by its name."""
@@ -68,7 +109,22 @@ class School:
             self.classroom.register.flush()
 
     def may_discard_draft(self) -> bool:
-        return "editor" not in vars(self) or self.editor.may_discard()
+        return all(pane.may_discard() for pane in self._panes)
+
+    def _seated(self, kind: type[Pane]) -> Pane:
+        from regviz.ui.lessons.pane import WritingDesk
+
+        window = self._canvas.window()
+        assert isinstance(window, QMainWindow)
+        services = (self._store, self._engine, self._session, self._projector, self.classroom, self.shelf)
+        pane = kind(WritingDesk(window, self._canvas, *services, self.edit, self.hideable))
+        pane.resized.connect(self.resized)
+        self._panes.append(pane)
+        return pane
+
+    def _choose_and_open(self) -> None:
+        if path := self._session.chooser.source("Open a lesson", f"Lessons and playlists (*{SUFFIX})"):
+            self._session.open(path)
 
     def _open(self, path: Path) -> None:
         from regviz.lessons.files import UnfinishedError
@@ -78,3 +134,5 @@ class School:
             self.classroom.play(run_task(self._canvas.window(), f"Opening {path.name}", lambda: load_playlist(path)))
         except UnfinishedError:
             self.editor.edit(path)
+        else:
+            self.shelf.remember(path)
