@@ -97,6 +97,7 @@ class Window(QMainWindow):
         self.store.told.connect(self._toast.tell)
         self.store.changed.connect(self.arrange)
         self.projector.panels_toggled.connect(self.arrange)
+        self.school.resized.connect(self.arrange)
         self.session.retitled.connect(self._retitle)
         self.appearance.changed.connect(self._restyle)
         self.setMinimumSize(760, 480)
@@ -109,6 +110,7 @@ class Window(QMainWindow):
         store, session, exports, appearance = self.store, self.session, self.exports, self.appearance
         panels = Showing(store, self.workspace, self.projector)
         veilable = Veilable(store, self.centre, self.workspace)
+        self.school.hideable = veilable.items
         stage = stage_items(store, self.projector, self.school, veilable, lambda: self.bars.show_menus())
         menus = [
             file_menu(store, session, exports, appearance),
@@ -134,17 +136,18 @@ class Window(QMainWindow):
             autosave.flush()
 
     def arrange(self) -> None:
-        """Lay the parts out for the window's width, the panels shown, any lesson and whether it is presenting."""
+        """Lay the parts out for the room beside any editor, the panels shown, any lesson and presenting."""
         view, presenting = self.store.view, self.appearance.presenting
         staging, panels = self.store.state.staging, view.shown_panels
         in_lesson = staging.in_lesson
         side = in_lesson or (bool(panels) and self.projector.shows_panels)
         maximised = side and view.maximised in panels
-        split = (self.width(), self.theme, presenting, side, maximised, in_lesson, view.stage)
+        room = self.width() - self.school.width_taken
+        split = (room, self.theme, presenting, side, maximised, in_lesson, view.stage)
         if (split, panels, staging.controls) == self._arranged:
             return
         self._arranged = (split, panels, staging.controls)
-        strip = presenting or self.width() < self.theme.px(_NARROW)
+        strip = presenting or room < self.theme.px(_NARROW)
         inside = self._column.widget().layout()  # type: ignore[union-attr]
         assert isinstance(inside, QBoxLayout)
         # A lesson's card needs the window's whole height, so there the strip spans only the canvas.
@@ -160,16 +163,16 @@ class Window(QMainWindow):
             validates=side and "fold-errors" in panels,
         )
         self._column.setVisible(not strip and view.stage == "canvas")
-        self._column.setFixedWidth(self.theme.px(228 if self.width() < 1600 else 260))
+        self._column.setFixedWidth(self.theme.px(228 if room < 1600 else 260))
         self._body.setContentsMargins(TIGHT if presenting else GAP, GAP * presenting, GAP, GAP * presenting)
         self.workspace.setVisible(side)
         self.centre.setVisible(not maximised)
         self._middle_pane.setVisible(not maximised or in_lesson)
         if split != self._split_for:
             self._split_for, wanted = split, self.theme.px(380 if in_lesson else 350)
-            beside = max(min(wanted, self.width() * (43 if in_lesson else 40) // 100), self.width() * 28 // 100)
+            beside = max(min(wanted, room * (43 if in_lesson else 40) // 100), room * 28 // 100)
             taken = self._column.width() * self._column.isVisibleTo(self) + 2 * PAD
-            self._splitter.setSizes([self.width() - taken - beside, beside])
+            self._splitter.setSizes([room - taken - beside, beside])
         self.engine.invalidate()
 
     def _restyle(self) -> None:
