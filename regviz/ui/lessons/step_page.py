@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -59,7 +60,7 @@ class StepPage(QWidget):
         self.setLayout(layout)
         self.tab = "text"
         for name, tab in self.tabs.buttons.items():  # the arrow keys tick a tab without clicking it
-            tab.toggled.connect(lambda on, name=name: on and name != self.tab and self.turn_to(name))
+            tab.toggled.connect(partial(self._follow_tab, name))
         self.continues.toggled.connect(self._follow_continuing)
         self.question.changed.connect(self.bar.follow_page)
         for signal in (self.title.textChanged, self.words.box.textChanged, self.scene.changed, self.question.changed):
@@ -89,6 +90,10 @@ class StepPage(QWidget):
     def _typed(self) -> DraftStep:
         step = replace(self.scene.step, title=self.title.text(), text=self.words.text(), notes=self.notes.text())
         return self.question.onto(replace(step, continues=self.continues.isChecked()))
+
+    def _follow_tab(self, name: str, ticked: bool) -> None:
+        if ticked and name != self.tab:
+            self.turn_to(name)
 
     def _note_change(self) -> None:
         self.follow_window()
