@@ -130,7 +130,7 @@ class RandomUser:
                 error = compute()
             except regviz.InputError:
                 error = np.nan
-            expected = "–" if np.isnan(error) else text.score(error)
+            expected = "–" if np.isnan(error) else text.rounded(error)
             assert expected in label.text().split() and label.isEnabled(), (label.text(), expected, model, self.trail)
         self.checked += 1
 

@@ -14,7 +14,7 @@ def with_markup(record: S) -> S:
     changes: dict[str, object] = {}
     for name, value in msgspec.structs.asdict(record).items():
         if name in WORDS:
-            changes[name] = markup.escaped(value)
+            changes[name] = markup.escaped(value) if value.strip() else ""
         elif name == "question" and value is not None:
             changes[name] = with_markup(value)
         elif name in ("options", "examples", "conditions"):

@@ -48,7 +48,9 @@ def test_raw_powers_stand_over_bars_of_their_weights_in_the_same_colours():
         assert bar.x0 < bar.x1
     assert not functions.figure.title  # which would say that some are left out
     assert (only(bars.marks, Rule).y, bars.figure.y.label) == (0, WEIGHT)
-    assert called(functions, "1", Rule).y == 1 and covers(functions.figure.y, X**2) and covers(bars.figure.y, THETA)
+    assert (
+        called(functions, "Constant", Rule).y == 1 and covers(functions.figure.y, X**2) and covers(bars.figure.y, THETA)
+    )
 
 
 def test_weighted_functions_and_the_intercept_add_up_to_the_fit():
@@ -117,7 +119,7 @@ def test_the_table_of_coefficients_agrees_with_statsmodels():
     assert names[1:] == ("x1", "x2") and names[picture.table.marked] == "x2"
     assert picture.table.headings == ("Term", "Coefficient", "Standard error")
     assert list(map(float, values + errors)) == about([*fit.params, *fit.bse], 6)
-    assert picture.caption == f"R² {fit.rsquared:.4g}  ·  RMSE {(fit.ssr / 12) ** 0.5:.4g}  ·  Effective df 3"
+    assert picture.caption == f"R² {fit.rsquared:#.3g}  ·  RMSE {(fit.ssr / 12) ** 0.5:#.3g}  ·  Effective df 3"
 
 
 def test_the_bars_of_named_columns_lie_beside_their_names():

@@ -28,14 +28,14 @@ def test_the_heading_gives_the_model_and_both_errors():
     train, held = picture.phrases
     assert (picture.title, picture.caption) == ("Polynomial, degree 2", "Cars · Ezekiel")
     assert (train.colour, held.colour) == ("train", "held") and held.words.startswith("4-fold MSE")
-    assert train.words == f"Training MSE {mse(polynomial(degree=2)(X), Y):#.5g}"
+    assert train.words == f"Training MSE {mse(polynomial(degree=2)(X), Y):#.3g}"
     assert numbers(held.words) == [4, about(errors.mean(), 5), about(errors.std(ddof=1) / 2, 2)]
 
 
 def test_by_hand_it_sets_your_squared_errors_against_the_least_possible():
     yours, best = stage(state_of(hand=(1.0, 0.5))).phrases
-    assert yours == (f"Your SSE {sum((Y - 1 - 0.5 * X) ** 2):#.5g}", "guess")
-    assert best == (f"Best possible {sum((Y - polynomial()(X)) ** 2):#.5g}", "train")
+    assert yours == (f"Your SSE {sum((Y - 1 - 0.5 * X) ** 2):#.3g}", "guess")
+    assert best == (f"Best possible {sum((Y - polynomial()(X)) ** 2):#.3g}", "train")
 
 
 @pytest.mark.parametrize(("scores", "shown"), [("none", []), ("training", ["train"]), ("both", ["train", "held"])])

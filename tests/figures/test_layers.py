@@ -76,7 +76,7 @@ def test_test_points_are_hollow_and_take_no_part_in_the_fit(layers):
     stands_at(training, X[~TESTED], Y[~TESTED])
     stands_at(test, X[TESTED], Y[TESTED])
     assert test.hollow and not training.hollow
-    follows(chart.keyed()["fit/curve"], polynomial(X[~TESTED], Y[~TESTED]))
+    follows(chart.keyed()["fit/fit"], polynomial(X[~TESTED], Y[~TESTED]))
 
 
 @pytest.mark.parametrize(("hand", "predicted"), [(None, LINE(X)), ((1.0, 0.5), 1 + 0.5 * X)])
@@ -132,17 +132,17 @@ def test_of_very_many_folds_every_point_shows_and_the_caption_counts_the_curves(
 @pytest.mark.parametrize("fold", [0, 2])
 def test_a_shown_fold_is_left_out_of_the_fit_and_measured_against_it(fold):
     chart, out = canvas(showing(at_fold(state_of(), fold), "residuals")), fold == FOLD
-    without, errors = polynomial(X[~out], Y[~out]), called(chart, "Held-out errors", Segments)
-    stands_at(called(chart, f"Held out: fold {fold + 1}", Dots), X[out], Y[out])
-    follows(called(chart, f"Fit without fold {fold + 1}"), without)
+    without, errors = polynomial(X[~out], Y[~out]), called(chart, "Errors", Segments)
+    stands_at(called(chart, "Held out", Dots), X[out], Y[out])
+    follows(called(chart, "Fit to the rest"), without)
     same([errors.x0, errors.y0, errors.x1, errors.y1], [X[out], Y[out], X[out], without(X[out])])
-    assert chart.keyed()["fit/curve"].colour == "faint" and "residuals" not in layers_in(chart)
+    assert chart.keyed()["fit/whole fit"].colour == "faint" and "residuals" not in layers_in(chart)
 
 
 @pytest.mark.parametrize(("fold", "start"), [(0, 3), (1, 6), (2, 9)])
 def test_going_forward_the_future_is_faint_and_unfitted(fold, start):
     chart = canvas(at_fold(state_of(cv=Forward(3)), fold))
-    follows(called(chart, f"Fit without fold {fold + 1}"), polynomial(X[:start], Y[:start]))
+    follows(called(chart, "Fit to the past"), polynomial(X[:start], Y[:start]))
     assert list(only(chart.marks, Dots, "faint").x) == list(X[start + 3 :])
     stands_at(only(chart.marks, Dots, "point"), X[: start + 3], Y[: start + 3])
     assert ("Still to come" in legend(chart)) == (fold < 2)
@@ -153,9 +153,9 @@ def test_pinned_curves_keep_their_own_model_and_points():
     state = state_of()
     pins = Pin(Polynomial(degree=2), before), Pin(Linear(), before), Pin(Linear(), state.document.data)
     chart = canvas(edited(state, pins=pins))
-    follows(called(chart, "Pinned: Polynomial, degree 2"), polynomial(X[:8], Y[:8], 2))
+    follows(called(chart, "Polynomial, degree 2"), polynomial(X[:8], Y[:8], 2))
     follows(called(chart, "Before, with 8 points"), polynomial(X[:8], Y[:8]))
-    follows(newest := called(chart, f"Pinned: {Linear().describe()}"), LINE)
+    follows(newest := called(chart, "Pinned"), LINE)
     assert newest.dashed and newest.colour == "muted"
 
 
@@ -215,7 +215,8 @@ def test_a_sketch_is_compared_with_the_fit_only_once_that_shows():
 
 @pytest.mark.parametrize("fold", [None, 1])
 def test_the_legend_of_a_sketch_points_to_the_fit_that_it_is_compared_with(fold):
-    follows(called(canvas(at_fold(state_of(sketch=Sketch((1, 9), (2, 8))), fold)), "The fit"), LINE)
+    chart = canvas(at_fold(state_of(sketch=Sketch((1, 9), (2, 8))), fold))
+    follows(called(chart, "Fit" if fold is None else "Fit to all points"), LINE)
 
 
 def test_what_if_refits_with_one_more_point():
@@ -265,6 +266,7 @@ def test_the_bundle_of_an_unbiased_model_averages_to_the_truth():
     same(called(chart, "Fits to redrawn samples").x, called(chart, "Their mean").x)
     assert len(np.unique(fits[:, 0])) == 100
     assert list(legend(canvas(viewed(state_of(), panels=("bias-variance",))))) == [
+        "Fit",
         "Fits to bootstrap samples",
         "Their mean",
     ]

@@ -14,6 +14,7 @@ from regviz.figures.marks import Dots
 from regviz.models.basis import Linear, Polynomial
 from regviz.models.local import NearestNeighbors
 from regviz.models.penalty import Penalty
+from regviz.notation import WEIGHT
 from regviz.optimise.refitting import Factors
 from regviz.scene import edits
 from regviz.scene.panels import default_panels, slot_mates
@@ -67,7 +68,7 @@ def test_the_design_matrix_has_ones_only_with_an_intercept():
 
 
 def test_the_design_matrix_shows_the_weights_of_the_curve_on_screen():
-    assert matrix(fit_hidden(state_of())).weights == ("b", "θ₁")
+    assert matrix(fit_hidden(state_of())).weights == ("b", f"{WEIGHT}₁")
     assert matrix(state_of(hand=(1.0, -0.5))).weights == ("1", "−0.5")
     assert "no design matrix" in chart_of("design-matrix", state_of(model=NearestNeighbors())).figure.message
 

@@ -65,6 +65,7 @@ AWKWARD = {
     "two inputs": (X2[:5], Y[:5]),
 }
 OF_TABLES = {"groups", "levels", "names", "card", "edited", "excluded"}
+OF_ONE_INPUT = {"weighted"}
 MODELS = {"line": Linear(), "bumps": RadialBasis(count=2, penalty=0.1), "neighbours": NearestNeighbors(k=2)}
 
 
@@ -92,7 +93,7 @@ def test_every_layer_and_view_copes_with_awkward_points(points, model):
                 layer.draw(variant, Results({}, {}))  # as on screen, before any answer has come
                 hash(layer.drawn_from(variant, results))
                 seen.add(layer)
-    assert points != "two inputs" or {layer.name for layer in set(LAYERS) - seen} == OF_TABLES
+    assert points != "two inputs" or {layer.name for layer in set(LAYERS) - seen} - OF_ONE_INPUT == OF_TABLES
 
 
 @pytest.mark.parametrize("name", [name for name, home in PANELS.items() if home.pictured])
@@ -168,7 +169,7 @@ def test_nothing_gives_away_a_hidden_fit():
 
 @pytest.mark.parametrize("name", [None, "fold-errors", "diagnostics", "complexity", "learning-curve"])
 def test_keys_survive_a_change_of_degree_and_a_moved_point(name):
-    state = showing(state_of(model=Polynomial(degree=2)), *SWITCHED_LAYERS)
+    state = showing(state_of(model=Polynomial(degree=2)), *set(SWITCHED_LAYERS) - {"weighted"})  # a curve a term
     steeper = edits.set_parameter(state.document, "degree", 3)
     moved = edits.move_points(state.document, state.document.data.ids[4:5], np.array([[4.0, 6.0]]))
     assert moved.data.x[4] == 4
@@ -185,8 +186,9 @@ def test_a_compared_or_pinned_curve_keeps_its_key_when_its_colour_changes():
     pinned = edits.pin(state.document)
     again = edits.pin(edits.set_parameter(pinned, "degree", 2))
     before, after = (canvas(replace(state, document=document)).keyed() for document in (pinned, again))
-    for key in before.keys() - {"fit/curve"}:
+    for key in (before.keys() & after.keys()) - {"fit/fit"}:
         same(after[key].y, before[key].y)
+    assert "ghosts/pin 1" in before.keys() & after.keys()
 
 
 def test_marks_that_look_alike_are_numbered_from_the_bottom_up():

@@ -134,7 +134,7 @@ def test_other_surfaces_are_drawn_as_contours():
         "With a point here": LinearRegression().fit([*X2, [2, 25]], [*Y, 9]).predict,
     }.items():
         are_contours_of(called(chart, label, Contours), predict)
-    pinned, optimisers = (chart.keyed()[f"{layer}/contours:series1"] for layer in ("other-contours", "descent"))
+    pinned, optimisers = (chart.keyed()[key] for key in ("other-contours/contours:series2", "descent/contours:series1"))
     are_contours_of(pinned, WITHOUT.predict)
     are_contours_of(optimisers, PLANE.predict)
     stands_at(called(chart, "With a point here", Dots), 2, 25)
@@ -155,7 +155,7 @@ def test_each_centre_has_a_ring_one_width_away_with_a_grip_towards_the_middle():
     centres = np.array([[2.0, 28], [8, 22]])
     state = state_of(X2, model=RadialBasis(centers=((2, 28), (8, 22)), width=1.5))
     marks = drawn("centres", state.pointing(function=1)).marks
-    (grips, crosses), rings, lit = of_kind(marks, Dots), only(marks, Curve, "held"), only(marks, Curve, "paper")
+    (grips, crosses), rings, lit = of_kind(marks, Dots), only(marks, Curve, "guess"), only(marks, Curve, "paper")
     stands_at(crosses, *centres.T)
     round_each = np.hypot(rings.x.reshape(2, -1) - centres[:, :1], rings.y.reshape(2, -1) - centres[:, 1:])
     same(round_each[:, :-1], 1.5)

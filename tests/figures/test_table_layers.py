@@ -12,7 +12,7 @@ import regviz
 from regviz.data.sketch import Sketch
 from regviz.figures.axis import ticks
 from regviz.figures.layers import LAYERS
-from regviz.figures.marks import Callout, Curve, Dots, Label
+from regviz.figures.marks import Callout, Curve, Dots, NameTags
 from regviz.figures.pictures import figure_of, panel_picture
 from regviz.models.catalog import CATALOG
 from regviz.queries.query import Answers
@@ -50,7 +50,7 @@ def test_each_group_has_its_colour_and_its_own_line_across_its_points():
         assert (curve.x[0], curve.x[-1]) == (rows.length.min(), rows.length.max())
         assert_allclose(curve.y, np.polyval(np.polyfit(rows.length, rows.depth, 1), curve.x))
     table = panel_picture("groups", state, Answers()).table
-    assert [row[table.headings.index("Slope")] for row in cells(table)] == ["-0.085", "0.179", "0.222", "0.205"]
+    assert [row[table.headings.index("Slope")] for row in cells(table)] == ["−0.0850", "0.179", "0.222", "0.205"]
 
 
 def test_a_category_gives_a_curve_for_each_level():
@@ -95,8 +95,9 @@ def test_a_point_says_which_row_it_is_and_why_it_is_out():
     (card,) = marks("card", state.pointing(pointed=state.document.points.frame.ids[18]), Callout)
     assert card.lines == ("Asian elephant, line 20", "body (kg): 2547", "brain (g): 4603", "Left out by the filter")
     assert (card.x, card.y) == pytest.approx(np.log([2547, 4603]))
-    names = {label.text: (label.x, label.y) for label in marks("names", state, Label)}
-    assert names["Human"] == pytest.approx(np.log([62, 1320])) and 8 < len(names) < 50
+    (tags,) = marks("names", state, NameTags)
+    names = dict(zip(tags.names, zip(tags.x, tags.y, strict=True), strict=True))
+    assert names["Human"] == pytest.approx(np.log([62, 1320]))
 
 
 ROWS = {"a": [1, 2, 3, 5, 8, 9, 4], "b": [0, 2, 1, 4, 3, 7, 5], "g": [*"ppqqrr", None], "y": [2, 1, 4, 3, 7, 9, 5]}

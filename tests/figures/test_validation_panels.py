@@ -14,6 +14,7 @@ from regviz.figures.marks import Band, Boxes, Curve, Dots, Heat, Label, Rule
 from regviz.models.basis import Polynomial
 from regviz.models.local import JoinTheDots, KernelRegression, NearestNeighbors
 from regviz.scene import edits
+from regviz.scene.veils import BEST, Veils
 from regviz.validation.splits import Folds, LeaveOneOut
 from regviz.validation.sweeps import sweep_folds
 from tests.figures.reading import (
@@ -47,6 +48,7 @@ from tests.figures.reading import (
     showing,
     stands_at,
     state_of,
+    viewed,
 )
 
 ERRORS = fold_errors()
@@ -65,9 +67,9 @@ def test_a_bar_for_each_fold_between_the_mean_and_the_training_error():
         same([(bar.x0 + bar.x1) / 2, bar.y0, bar.y1, marker.x], [number, 0, error, number])
         assert bar.colour == points[f"Fold {number}"] and error < marker.y < chart.figure.y.high
         assert chart.figure.x.low < bar.x0 < bar.x1 < chart.figure.x.high
-    same(called(chart, "Mean held-out MSE", Rule).y, ERRORS.mean())
-    same(called(chart, "Training MSE", Rule).y, training_error(1))
-    assert numbers(picture.caption) == about([3, ERRORS.mean()]) and not picture.stale and chart.figure.y.low == 0
+    same(called(chart, "Mean held-out", Rule).y, ERRORS.mean())
+    same(called(chart, "Training", Rule).y, training_error(1))
+    assert numbers(picture.caption) == about([3, ERRORS.mean()], 3) and not picture.stale and chart.figure.y.low == 0
 
 
 def test_with_folds_of_unequal_size_the_mean_so_far_ends_at_the_score():
@@ -88,16 +90,16 @@ def test_a_fold_that_cannot_be_predicted_has_a_question_mark_and_is_counted():
 def test_the_mean_builds_up_as_folds_are_played_but_not_as_they_are_pointed_at():
     played, pointed = panel("fold-errors", at_fold(state_of(), 1)), state_of().pointing(hovered_fold=1)
     same(called(played.charts[0], "Mean so far", Rule).y, ERRORS[:2].mean())
-    same(called(chart_of("fold-errors", pointed), "Mean held-out MSE", Rule).y, ERRORS.mean())
+    same(called(chart_of("fold-errors", pointed), "Mean held-out", Rule).y, ERRORS.mean())
     assert numbers(played.caption) == about([2, ERRORS[1], ERRORS[:2].mean()], 3)
-    past, present, future = (bar.alpha for bar in of_kind(played.charts[0].marks, Boxes))
-    assert future < past < present
+    past, present = (bar.alpha for bar in of_kind(played.charts[0].marks, Boxes))  # the last is not given away
+    assert past < present
 
 
 def test_a_test_set_is_one_bar():
     picture, error = panel("fold-errors", state_of(cv=HOLD_OUT)), ERRORS[1]
     same(only(picture.charts[0].marks, Boxes, "held").y1, error)
-    assert picture.caption == f"4 test points: {error:.4g}" and picture.charts[0].figure.x.named == ((1, "Test set"),)
+    assert picture.caption == f"4 test points: {error:#.3g}" and picture.charts[0].figure.x.named == ((1, "Test set"),)
 
 
 @pytest.mark.parametrize(("n", "together"), [(30, 1), (700, 2)])
@@ -106,13 +108,16 @@ def test_many_folds_make_a_skyline_in_which_the_tallest_stands_for_its_neighbour
     hat = (design := np.c_[np.ones(n), x]) @ np.linalg.pinv(design)
     errors = ((y - hat @ y) / (1 - hat.diagonal())) ** 2  # PRESS
     chart = chart_of("fold-errors", at_fold(state_of(x, y, cv=LeaveOneOut()), 9))
-    played, waiting = of_kind(chart.marks, Boxes)
-    same([*played.y1, *waiting.y1], errors.reshape(-1, together).max(axis=1))
-    same([*(played.x0 + played.x1), *(waiting.x0 + waiting.x1)], 2 * np.arange(1, n + 1).reshape(-1, together).mean(1))
+    played, whole = (
+        only(chart.marks, Boxes),
+        only(chart_of("fold-errors", state_of(x, y, cv=LeaveOneOut())).marks, Boxes),
+    )
+    same(whole.y1, errors.reshape(-1, together).max(axis=1))
+    same(whole.x0 + whole.x1, 2 * np.arange(1, n + 1).reshape(-1, together).mean(1))
+    same(played.y1, whole.y1[: 10 // together])
     stands_at(only(chart.marks, Dots), 10, errors[9])
     assert len(played.y1) == 10 / together and only(chart.marks, Rule, "ink").x == 10
-    assert (played.x0 < played.x1).all() and played.colour == "held" and played.alpha > waiting.alpha
-    assert len(of_kind(chart_of("fold-errors", state_of(x, y, cv=LeaveOneOut())).marks, Boxes)[0].y1) == n / together
+    assert (played.x0 < played.x1).all() and played.colour == "held"
 
 
 def test_a_small_plot_for_each_fold():
@@ -139,7 +144,7 @@ def test_the_table_of_folds_works_out_training_errors_for_the_rows_in_view():
     assert [table.colour(0, column) for column in (2, 3)] == ["train", "held"]
     for fold, row in enumerate(others, 1):
         trained = training_error(1, X[fold != FOLD], Y[fold != FOLD])
-        assert numbers(" ".join(row)) == about([fold + 1, 8, 4, trained, ERRORS[fold]])
+        assert numbers(" ".join(row)) == about([fold + 1, 8, 4, trained, ERRORS[fold]], 3)
 
 
 def test_error_against_degree_marks_the_best_and_the_simplest_within_a_standard_error():
@@ -148,7 +153,7 @@ def test_error_against_degree_marks_the_best_and_the_simplest_within_a_standard_
     chart, degrees = chart_of("complexity", state), range(8)
     errors = np.array([fold_errors(degree, np.arange(24) % 4, x, y) for degree in degrees])
     means, margins, band = errors.mean(axis=1), errors.std(axis=1, ddof=1) / 2, called(chart, "CV ± SE", Band)
-    same(called(chart, "Train").y[:8], [training_error(degree, x, y) for degree in degrees], 1e-6)
+    same(called(chart, "Training").y[:8], [training_error(degree, x, y) for degree in degrees], 1e-6)
     same([called(chart, "CV ± SE").x[:8], called(chart, "CV ± SE").y[:8]], [degrees, means], 1e-6)
     same([band.low[:8], band.high[:8]], [means - margins, means + margins], 1e-6)
     best = means.argmin()
@@ -161,7 +166,7 @@ def test_error_against_degree_marks_the_best_and_the_simplest_within_a_standard_
     same(called(chart, "True").y[:4], true, 0.01)
     for key, label in ("best", "Best"), ("one-se", "1-SE pick"):
         assert Swatch(label, "ink", look_of(chart.keyed()[key])) in chart.figure.legend
-    assert covers(chart.figure.y, called(chart, "Train").y[:8])
+    assert covers(chart.figure.y, called(chart, "Training").y[:8])
     assert chart.keyed()["now"].x == 2 and covers(chart.figure.y, means[:5]) and chart.figure.x.label == "Degree"
 
 
@@ -178,7 +183,7 @@ def test_a_sweep_over_words_puts_them_along_the_axis():
     picture = legible(sweep_picture(sweep, document))
     (chart,) = picture.charts
     assert (picture.title, picture.phrases[0].words) == ("Error against intercept", "Held-out validation")
-    stands_at(called(chart, "Train"), [0, 1], [training_error(1), mse(X * (X @ Y) / (X @ X), Y)])
+    stands_at(called(chart, "Training"), [0, 1], [training_error(1), mse(X * (X @ Y) / (X @ X), Y)])
     assert chart.figure.x.named == ((0, "True"), (1, "False")) and covers(chart.figure.x, 0, 1)
 
 
@@ -217,14 +222,16 @@ def test_the_comparison_ticks_the_lowest_held_out_error_and_stars_a_tuned_model(
     picture = panel("comparison", three_polynomials())
     table, rows = picture.table, cells(picture.table)
     for degree, row in zip((1, 2, 5), rows, strict=True):
-        assert numbers(" ".join(row)) == about([degree, training_error(degree), fold_errors(degree).mean(), degree + 1])
+        assert numbers(" ".join(row)) == about(
+            [degree, training_error(degree), fold_errors(degree).mean(), degree + 1], 3
+        )
     assert fold_errors(2).mean() < min(fold_errors(1).mean(), fold_errors(5).mean())
     assert [row[0][0] for row in rows] == ["P", "✓", "*"] and (table.bold, table.marked) == (1, 2)
     assert table.headings == ("Model", "Train", "CV", "df") and picture.caption.startswith("* Optimistic")
     assert [table.colour(2, column) for column in range(3)] == ["accent", "train", "held"]
     split = panel("comparison", state_of(cv=HOLD_OUT, compared=three_polynomials().document.compared[:1]))
-    assert (split.table.headings[2], cells(split.table)[0][2], split.caption) == ("Test", f"{ERRORS[1]:.4g}", "")
-    hidden = panel("comparison", three_polynomials(), choice="hidden").table
+    assert (split.table.headings[2], cells(split.table)[0][2], split.caption) == ("Test", f"{ERRORS[1]:#.3g}", "")
+    hidden = panel("comparison", viewed(three_polynomials(), veils=Veils((BEST,)))).table
     assert "Keep models here" in chart_of("comparison", state_of()).figure.message
     assert hidden.bold is None and "✓" not in str(cells(hidden))
 

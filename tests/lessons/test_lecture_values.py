@@ -51,4 +51,6 @@ def test_without_points_none_of_them_is_defined():
 @pytest.mark.parametrize("owner", PARTS)
 def test_a_list_of_the_models_controls_hides_no_other(owner):
     assert not any(put_away(owner, listed) for listed in (None, [], ["model", "penalty", "degree", "validation"]))
-    assert put_away(owner, ["bare"]) == PARTS[owner] and put_away(owner, ["buttons"]) == PARTS[owner] - {"buttons"}
+    assert put_away(owner, ["bare"]) == PARTS[owner]
+    for part in PARTS[owner] & {"buttons", "views"}:
+        assert put_away(owner, [part]) == PARTS[owner] - {part}

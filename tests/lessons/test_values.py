@@ -7,6 +7,7 @@ import pytest
 from regviz.assets import MANUAL
 from regviz.data.sample import Sample
 from regviz.lessons.catalog import built_in
+from regviz.lessons.checks import answer_scene
 from regviz.lessons.quantities import QUANTITIES
 from regviz.lessons.values import Filled, Snapshot, example, parse
 from regviz.models.basis import Linear
@@ -55,7 +56,7 @@ def test_every_value_is_defined_in_some_lesson_and_harmless_without_points():
     for name in QUANTITIES:
         assert isinstance(parse(example(name)).of(scenes.blank(), ask), float)
     for slug in ("polynomials", "one-neighbor", "test-set", "gaussian"):
-        for scene in (step.solution or step.scene for step in built_in(slug).steps):
+        for scene in (answer_scene(step) for step in built_in(slug).steps):
             undefined = {name for name in undefined if math.isnan(parse(example(name)).of(scene, ask))}
     assert undefined <= {"group_slope"}  # which needs a table with groups
 

@@ -5,6 +5,7 @@ import pytest
 
 import regviz
 from regviz.likelihood.settings import Coin
+from regviz.scene import edits
 from regviz.scene.glide import glide
 from regviz.scene.timeline import DESCENT, Timeline
 from tests.figures.reading import edited, state_of, viewed
@@ -26,7 +27,8 @@ def test_a_degree_passes_through_every_whole_number(first, last):
 
 
 def test_a_penalty_leaves_zero_by_equal_factors():
-    way = states(*(state_of(model=regviz.Linear(penalty=penalty)) for penalty in (0, 1000)))
+    after = state_of(model=regviz.Linear(penalty=1000))
+    way = states(replace(after, document=edits.set_parameter(after.document, "penalty", 0)), after)
     penalties = np.array([state.document.model.penalty for state in way])
     assert penalties[0] < 2 and penalties[1:] / penalties[:-1] == pytest.approx(1000 ** (1 / len(way)), rel=0.01)
 

@@ -23,11 +23,12 @@ from regviz.likelihood.settings import Coin, Gaussian
 from regviz.models.traits import MOST_INPUTS
 from regviz.optimise.settings import Optimiser
 from regviz.scene import columns, edits, files, scenes, schema
-from regviz.scene.document import Document, Origin
+from regviz.scene.document import Annotation, Document, Origin
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import BasisSettings
 from regviz.scene.timeline import DESCENT, FOLDS, Timeline
+from regviz.scene.veils import Veils
 from regviz.scene.view import View
 from tests.scene.samples import ADVERTS, DAY, PRICE, plain, reopened, sales, squares, with_inputs, written
 
@@ -54,6 +55,7 @@ def full_scene():
         optimiser=Optimiser("mini-batch", 0.01, 3, False, 4),
         coin=Coin(12, 5, 0.4, 2, 0.55, 1),
         gaussian=Gaussian((4, 5.5), 2, 6, 2, 5, 1, 3),
+        callouts=(Annotation("Here", int(document.data.ids[1])), Annotation("<b>", curve="fit", x=19725.0)),
     )
     view = View(
         ((19720, 19745), (0, 5), (20, 70)),
@@ -64,6 +66,7 @@ def full_scene():
         "comparison",
         "coin",
         Timeline(FOLDS, 2),
+        veils=Veils(("fit", "complexity/held"), 1),
     )
     return Scene(document, view.with_option("basis.mode", "kernel").with_option("sample-grid.penalty", "0,5; 20"))
 

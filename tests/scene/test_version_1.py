@@ -33,7 +33,6 @@ OPTIONS = {
     "bias-variance.redraw": ["noise", "both"],
     "bias-variance.repeats": ["100", "300", "1000"],
     "coefficients.mode": ["bars", "table", "path"],
-    "comparison.choice": ["shown", "hidden"],
     "comparison.mode": ["table", "side-by-side"],
     "complexity.across": PARAMETERS,
     "complexity.up": ["none", *PARAMETERS],
@@ -137,6 +136,11 @@ def test_every_option_keeps_its_value(key, tmp_path):
     prefix, name = key.split(".")
     for value in OPTIONS[key]:
         assert getattr(view_of({"options": {key: value}}, tmp_path).settings(type(SETTINGS[prefix])), name) == value
+
+
+@pytest.mark.parametrize(("choice", "hidden"), [("shown", ()), ("hidden", ("best",))])
+def test_a_hidden_choice_is_a_veil(choice, hidden, tmp_path):
+    assert view_of({"options": {"comparison.choice": choice}}, tmp_path).veils.hidden == hidden
 
 
 def test_an_option_that_is_left_out_has_the_default_of_version_1(tmp_path):

@@ -37,7 +37,7 @@ def test_names_for_automation(launch):
     assert app.find("param-degree", QSlider).value() == 3
     assert app.text("point-count") == "n = 20"
     data = app.document.data
-    assert f"{regviz.cross_validate(regviz.Polynomial(3), data.x, data.y).mse:#.5g}" in app.text("cv-mse")
+    assert f"{regviz.cross_validate(regviz.Polynomial(3), data.x, data.y).mse:#.3g}" in app.text("cv-mse")
 
 
 def test_a_drag_is_live_is_one_undo_step_and_moves_nothing_else(launch):

@@ -66,8 +66,8 @@ def test_the_fold_table_and_small_plots(launch):
     assert [panel.table.cells.cell(1, c) for c in range(4)] == [
         "2",
         "16 / 4",
-        f"{expected:.4g}",
-        f"{score.fold_mse[1]:.4g}",
+        f"{expected:#.3g}",
+        f"{score.fold_mse[1]:#.3g}",
     ]
     app.push(panel.offers.controls["mode"].buttons["plots"])
     assert len(of_kind(panel.plot, Multiples)[0].cells) == 5
@@ -112,7 +112,9 @@ def test_the_comparison_scores_every_row_on_the_same_folds(launch):
     app.push("keep-model")
     table = panel.table
     models = (regviz.Linear(), regviz.Polynomial(2), regviz.JoinTheDots(), regviz.Polynomial(3))
-    assert [table.cells.cell(row, 2) for row in range(4)] == [f"{fresh_score(app.document, m).mse:.4g}" for m in models]
+    assert [table.cells.cell(row, 2) for row in range(4)] == [
+        f"{fresh_score(app.document, m).mse:#.3g}" for m in models
+    ]
     assert [table.cells.cell(row, 3) for row in range(4)] == ["2", "3", "20", "4"]
     assert table.cells.cell(3, 0).startswith("✓") and len(app.marks("compared")) == 4
     app.tap(table.viewport().mapTo(app.window, table.visualRect(table.cells.index(1, 0)).center()))
@@ -158,7 +160,7 @@ def test_a_long_simulation_never_delays_the_canvas_and_can_be_cancelled(launch, 
         patch.setattr(Bundled, "run", endless)
         app.window.workspace.reveal("bias-variance")
         app.find("param-degree").setValue(5)
-        qtbot.waitUntil(lambda: f"{fresh_score(app.document).mse:#.5g}" in app.text("cv-mse"))
+        qtbot.waitUntil(lambda: f"{fresh_score(app.document).mse:#.3g}" in app.text("cv-mse"))
         buttons = {button.text(): button for button in app.window.status.findChildren(QPushButton)}
         qtbot.waitUntil(buttons["Cancel"].isVisible)
         app.push(buttons["Cancel"])
@@ -181,7 +183,7 @@ def test_a_score_is_dimmed_until_it_belongs_to_the_points_on_screen(launch, qtbo
         qtbot.waitUntil(lambda: not app.find("cv-mse").isEnabled())
     release.set()
     app.settle()
-    assert app.find("cv-mse").isEnabled() and f"{fresh_score(app.document).mse:#.5g}" in app.text("cv-mse")
+    assert app.find("cv-mse").isEnabled() and f"{fresh_score(app.document).mse:#.3g}" in app.text("cv-mse")
 
 
 def test_a_hidden_panel_computes_nothing(launch, monkeypatch):

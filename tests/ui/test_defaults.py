@@ -18,7 +18,7 @@ def test_a_hold_out_draws_the_training_fit_and_hollow_test_points(launch):
     peer = np.polynomial.Polynomial.fit(data.x[train, 0], data.y[train], 3)
     (curve,), (solid, hollow) = app.marks("fit"), app.marks("points")
     assert curve.y == pytest.approx(peer(curve.x))
-    assert f"{np.mean((data.y - peer(data.x[:, 0]))[train] ** 2):#.5g}" in app.text("train-mse")
+    assert f"{np.mean((data.y - peer(data.x[:, 0]))[train] ** 2):#.3g}" in app.text("train-mse")
     assert (solid.y.tolist(), solid.hollow, hollow.y.tolist(), hollow.hollow) == (
         data.y[train].tolist(), False, data.y[~train].tolist(), True
     )  # fmt: skip

@@ -47,7 +47,7 @@ def test_the_window_gives_the_books_score_and_columns_can_be_switched(launch, re
     app.choose("model-picker", "polynomial")
     app.find("param-degree").setValue(2)
     app.choose("scheme-picker", "leave-one-out")
-    assert "19.248" in app.text("cv-mse")
+    assert "19.2 " in app.text("cv-mse") and "19.248" in app.find("cv-mse").toolTip()
     app.expect_dialog(lambda preview: choose(preview, "acceleration", "weight", "year"))
     app.run("columns")
     assert [variable.name for variable in app.document.data.variables] == ["weight", "year", "acceleration"]
@@ -158,7 +158,7 @@ def test_show_opens_on_the_points_model_and_folds(qapp, home, qtbot):
     x, y, cv = [1, 2, 3, 4, 5, 6], [1, 4, 2, 8, 5, 7], regviz.Folds([0, 1, 0, 1, 0, 1])
     window = regviz.show(x, y, model=regviz.Linear(penalty=2), cv=cv, block=False)
     expected = regviz.cross_validate(regviz.Linear(penalty=2), x, y, cv).mse
-    qtbot.waitUntil(lambda: f"{expected:#.5g}" in window.findChild(QLabel, "cv-mse").text())
+    qtbot.waitUntil(lambda: f"{expected:#.3g}" in window.findChild(QLabel, "cv-mse").text())
     assert (window.store.pointer.tool, window.store.document.model_name) == ("point", "ridge")
     window.close()
     with pytest.raises(regviz.InputError, match="y holds NaN"):

@@ -142,8 +142,8 @@ def test_a_line_is_fitted_by_hand(launch):
     app.drag((2, Y.mean()), (2, 3))
     app.drag((8, Y.mean()), (8, 6))
     assert app.document.hand == pytest.approx((2, 0.5))
-    assert app.text("train-mse") == f"Your SSE {np.sum((Y - 2 - X / 2) ** 2):#.5g}"
-    assert app.text("cv-mse") == f"Best possible {np.polyfit(X, Y, 1, full=True)[1][0]:#.5g}"
+    assert app.text("train-mse") == f"Your SSE {np.sum((Y - 2 - X / 2) ** 2):#.3g}"
+    assert app.text("cv-mse") == f"Best possible {np.polyfit(X, Y, 1, full=True)[1][0]:#.3g}"
     assert app.marks("squares", Boxes)[0].y1 == pytest.approx(2 + X / 2)
     app.type(app.find("weight-1").parent().box, "0.25")
     assert app.document.hand == pytest.approx((2, 0.25))

@@ -1,5 +1,6 @@
 """Beside the fit, the curve there would be if the penalty counted the intercept too."""
 
+from regviz.figures.charts import fit_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import Drawing, Layer, Switch
 from regviz.figures.layers.fit import FitCurve
@@ -29,7 +30,7 @@ class PenalisedIntercept(Layer):
         document = state.document
         if (curve := results.value(AllPenalisedCurve)) is None:
             return Drawing(note=(results.refusal() or "") if document.data.n else "")
-        legend = [Swatch("Intercept free", "accent")] * FitCurve().is_on(state)
+        legend = [Swatch("Intercept free", fit_colour(document))] * FitCurve().is_on(state)
         legend.append(Swatch("Intercept penalised", _COLOUR, "dashed"))
         note = "" if document.model.penalty_term.strength else "With no penalty the two curves are the same."
         return Drawing([Curve(*curve, _COLOUR, 3, dashed=True, key="curve")], tuple(legend), note)
