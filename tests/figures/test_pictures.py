@@ -212,14 +212,14 @@ def test_rendering_a_lesson_step_pictures_the_points_that_it_holds_out(monkeypat
     painted = []
     monkeypatch.setitem(sys.modules, "regviz.ui.headless", SimpleNamespace(render=lambda *job: painted.append(job[0])))
     monkeypatch.setitem(sys.modules, "regviz.ui.paint.export", SimpleNamespace(SLIDE=None, check_suffix=Path))
-    assert main(["render", "lesson:test-set", str(tmp_path / "out.png"), "--step", "2"]) == 0
+    assert main(["render", "lesson:test-set", str(tmp_path / "out.png"), "--step", "2", "--clicks", "1"]) == 0
     (chart,) = painted[0].charts
-    training, errors = called(chart, "Training points", Dots), called(chart, "Held-out errors", Segments)
+    training, errors = called(chart, "Training points", Dots), called(chart, "Errors", Segments)
     for test in of_kind(chart.marks, Dots, legend(chart)["Test points"]):
         stands_at(test, [3.7, 6.4, 8.1], [7.8, 7.3, 5.6])
     joined = np.interp([3.7, 6.4, 8.1], training.x, training.y)
     same([errors.y0, errors.y1], [[7.8, 7.3, 5.6], joined])
-    assert len(training.x) == 7 and numbers(painted[0].phrases[1].words) == about([30, mse(joined, errors.y0)], 5)
+    assert len(training.x) == 7 and numbers(painted[0].phrases[1].words) == about([30, mse(joined, errors.y0)], 3)
 
 
 def test_a_lessons_cover_has_marks_and_no_words():

@@ -1,7 +1,12 @@
 """The lessons' claims, against answers worked out apart from the lessons."""
 
+from pathlib import Path
+
 import numpy as np
+import pandas
 import pytest
+from sklearn.model_selection import KFold, TimeSeriesSplit
+from statsmodels.formula.api import ols
 
 import regviz
 from regviz.cli import main
@@ -10,9 +15,10 @@ from regviz.lessons.checks import answer_scene, rehearse
 from regviz.lessons.values import parse
 from regviz.queries.query import Answers
 
+EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
 SLUGS = """learning-problems coin gaussian least-squares intercept ridge descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance
-review"""
+review review-choosing logs groups forecasting"""
 
 
 def values(slug, step, *names, answered=False):
@@ -44,12 +50,12 @@ def test_the_three_bumps_have_their_weights():
 
 def test_the_labs_agree_with_hand_calculations():
     assert values("coin", 1, "coin_likeliest") == [0.7]
-    (theta,) = values("coin", 3, "coin_estimate")
+    (theta,) = values("coin", 4, "coin_estimate", answered=True)
     assert 70 / theta - 30 / (1 - theta) == pytest.approx(2 * 250 * (theta - 0.6))
-    assert values("gaussian", 3, "sample_variance", "guessed_mean") == pytest.approx([2.5, 4.6])
+    assert values("gaussian", 3, "sample_variance", "guessed_mean") == pytest.approx([2.5, 21 / 5])
 
 
-@pytest.mark.parametrize(("slug", "step"), [("test-set", 3), ("leave-one-out", 4), ("k-fold", 3)])
+@pytest.mark.parametrize(("slug", "step"), [("test-set", 4), ("leave-one-out", 4), ("k-fold", 4)])
 def test_the_quadratic_wins_under_every_scheme(slug, step):
     document = built_in(slug).steps[step - 1].scene.document
     x, y, labels = document.data.x[:, 0], document.data.y, document.partition.labels
@@ -78,12 +84,41 @@ def test_the_choices_that_are_marked_right_are_right():
     assert min(errors, key=errors.get) == (5, 50)
 
 
+def test_the_human_brain_is_seven_times_the_power_law():
+    table = pandas.read_csv(EXAMPLES / "mammals.csv")
+    body, brain = np.log(table["body (kg)"]), np.log(table["brain (g)"])
+    residuals = brain - (line := np.poly1d(np.polyfit(body, brain, 1)))(body)
+    assert values("logs", 3, "weight 1", "residual 32") == pytest.approx([line[1], residuals[31]])
+    assert list(table.species[residuals.nlargest(3).index[:1]]) == ["Human"] and round(np.exp(residuals[31])) == 7
+    assert "Rhesus monkey" in list(table.species[residuals.nlargest(3).index]) and round(16 ** line[1]) == 8
+
+
+def test_the_penguins_slope_changes_sign_within_a_species():
+    table = pandas.read_csv(EXAMPLES / "penguins.csv").rename(columns=lambda name: "_".join(name.split()[:2]))
+    slopes = [ols("bill_depth ~ bill_length", part).fit().params.iloc[1] for _, part in table.groupby("species")]
+    whole, shared = (ols(f"bill_depth ~ bill_length{more}", table).fit().params.iloc[-1] for more in ("", " + species"))
+    assert values("groups", 2, "weight 1", *(f"group_slope {n}" for n in (1, 2, 3))) == pytest.approx([whole, *slopes])
+    assert values("groups", 3, "weight 1") == pytest.approx([shared]) and whole < 0 < min(slopes)
+
+
+@pytest.mark.parametrize(("step", "splitter", "winner"), [(1, None, 2), (4, TimeSeriesSplit(4), 1)])
+def test_joining_the_dots_wins_only_on_shuffled_folds(step, splitter, winner):
+    data = built_in("forecasting").steps[step - 1].scene.document.data
+    x, y = (data.x[:, 0] - data.x.mean()) / 365, data.y
+    errors = []
+    for train, test in (splitter or KFold(5, shuffle=True, random_state=0)).split(x):
+        guesses = [np.polyval(np.polyfit(x[train], y[train], degree), x[test]) for degree in (1, 2)]
+        errors.append(np.mean((y[test] - [*guesses, np.interp(x[test], x[train], y[train])]) ** 2, axis=1))
+    scores = values("forecasting", step, "cv_mse_of 1", "cv_mse_of 2", "cv_mse_of 3")
+    assert np.argmin(scores) == winner and scores == pytest.approx(np.mean(errors, axis=0), rel=0.1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
         (["--lesson", "algebra"], "no lesson 'algebra'"),
         (["render", "lesson:algebra", "out.png"], "no lesson 'algebra'"),
-        (["render", "lesson:coin", "out.png", "--step", "4"], "from 1 to 3"),
+        (["render", "lesson:coin", "out.png", "--step", "6"], "from 1 to 5"),
         (["render", "scene.regviz", "out.png", "--step", "2"], "A scene has none"),
     ],
 )

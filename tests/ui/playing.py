@@ -62,6 +62,7 @@ def solve(driver, step):
     rest(driver)
     if not isinstance(question, PlacePoints) and (form is not None or isinstance(question, SketchFit)):
         driver.push("lesson-check")
+        rest(driver)
 
 
 def _set_controls(driver, step):
@@ -109,15 +110,6 @@ def _dragging_handle(start, end):
     return drag
 
 
-def _clicking_row(index):
-    def click(driver, _):
-        table = driver.window.workspace.cards["comparison"].panel.table
-        place = table.visualRect(table.model().index(index, 0)).center()
-        QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
-
-    return click
-
-
 def _reshuffle(driver, _):
     (button,) = (b for b in driver.window.sidebar.findChildren(object) if getattr(b, "text", str)() == " Reshuffle")
     for _ in range(4):
@@ -128,6 +120,7 @@ _BY_HAND = {
     "More data wins": _pressing("coin-flip-100", 9),
     "Samples on a line": lambda d, _: [d.click(x, 0.2, d.window.centre.shown.plots[0]) for x in (2, 6.5, 8)],
     "Shrink the squares": _drag_the_line,
+    "Why squares?": _drag_the_line,
     "Squares punish big misses": lambda d, _: d.drag((9, 7), (9, 1.5)),
     "Every line is a place": lambda d, _: d.drag((4.5, 0.35), (1.9, 0.6), plot=_plot(d, "landscape")),
     "The normal equations": _play_one_step,
@@ -137,8 +130,6 @@ _BY_HAND = {
     "Move a centre": _dragging_handle(3.5, 5),
     "Piecewise linear": _dragging_handle(7, 3),
     "A bad centre": lambda d, _: d.drag((8, 8), (7, 3)),
-    "The test error decides": _clicking_row(1),
-    "Six candidates": _clicking_row(1),
     "Lucky and unlucky splits": _reshuffle,
     "Parameters that grow": lambda d, _: [d.click(x, 3) for x in (0.4, 3, 5)],
 }

@@ -4,9 +4,11 @@ import pytest
 from PySide6.QtGui import QAccessible, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from regviz.lessons import markup
 from regviz.scene import scenes
 from regviz.scene.panels import PANELS
 from regviz.ui.widgets.controls import described
+from regviz.ui.widgets.prose import Prose
 from tests.ui.playing import begin
 
 
@@ -71,7 +73,8 @@ def test_nothing_is_described_in_markup_and_no_label_hides_its_words(launch):
         description = heard(widget, "Description")
         assert not Qt.mightBeRichText(description) and "&#" not in description
         if isinstance(widget, QLabel):
-            assert widget.text() in heard(widget), widget.objectName()
+            words = markup.plain(widget.text()) if isinstance(widget, Prose) else widget.text()
+            assert words in heard(widget), widget.objectName()
 
 
 @pytest.mark.parametrize("name", ["<b>bold</b>", "a &lt; b", "<!DOCTYPE html>", "<?xml?><p>"])

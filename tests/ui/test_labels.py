@@ -45,7 +45,7 @@ def test_each_curve_is_labelled_on_itself_or_listed_and_no_label_hides_a_point_o
 def test_a_curve_that_is_out_of_view_or_buried_in_points_stays_in_the_legend(qapp):
     figure, crowd = (
         Figure(AXIS, AXIS, (Swatch("Fit", "accent"),)),
-        Dots(*np.random.default_rng(0).uniform(0, 10, (2, 1400))),
+        Dots(*np.mgrid[0:10:38j, 0:10:38j].reshape(2, -1)),
     )
     for marks in ([Curve(X, X + 100)], [Curve(X, X), crowd]):
         assert laid_out(figure, marks, ROOM, THEME)[0].legend == figure.legend

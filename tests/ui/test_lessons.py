@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from regviz.cli import main
 from regviz.figures.layers import LAYERS
 from regviz.figures.marks import Band, Boxes, Curve, Label
+from regviz.lessons import markup, values
 from regviz.lessons.catalog import catalog
 from regviz.lessons.player import Key
 from regviz.scene.files import load_scene
@@ -25,21 +26,26 @@ def test_each_check_fails_before_its_solution_and_passes_after(slug, launch):
     room = begin(driver, slug)
     card, task = room.card, room.card.task
     for index, step in enumerate(room.lesson.steps):
-        assert room.index == index and card.title.text() == step.title
+        assert room.index == index and card.title.text() == room.lesson.title_of(index)
         assert set(step.scene.view.panels) <= set(PANELS)
         assert step.scene.view.layers <= {layer.name for layer in LAYERS}
-        assert not {"{", "…"} & set(card.words.text())
+        for _ in range(markup.pauses(step.text)):
+            driver.push("lesson-next")
+        rest(driver)
+        assert not values.quoted(card.words.text()) and "…" not in card.words.text()
         if step.question is not None:
             driver.push("lesson-check")
-            assert feedback(driver) and task.feedback.property("look") == "wrong" and room.player.is_open, step.title
+            assert feedback(driver) and not feedback(driver).startswith("✓") and room.player.is_open, step.title
             driver.push("lesson-hint")
             assert feedback(driver) and task.feedback.property("look") == "hint"
             solve(driver, step)
-            assert feedback(driver).startswith("✓ Right. ") and room.player.passed, (step.title, feedback(driver))
-            assert not {"{", "…"} & set(feedback(driver)) and "undefined" not in feedback(driver)
-        driver.push("lesson-next")
+            assert feedback(driver).startswith("✓ Right. ") and room.player.beat.passed, (step.title, feedback(driver))
+            assert not values.quoted(task.feedback.text()) and "undefined" not in feedback(driver)
+        for _ in range(len(driver.store.view.veils.hidden) + 1):
+            driver.push("lesson-next")
         rest(driver)
-    assert not driver.store.state.staging.in_lesson if slug == "review" else room.index == 0
+    asked = sum(step.question is not None for step in room.lesson.steps)
+    assert room.player.at_summary and f"{asked} of {asked} right" in card.words.text()
 
 
 def test_three_clicks_reach_the_1nn_question(launch, qtbot):
@@ -115,7 +121,7 @@ def test_a_fit_by_hand_is_revealed_after_it_is_found_and_earns_nothing_before(la
     driver.push("mode-done")
     assert feedback(driver).startswith("✓") and driver.marks("fit")
     driver.keys("Ctrl+R", "H")
-    assert feedback(driver).startswith("This line’s SSE is 4.62.") and not room.player.passed
+    assert feedback(driver).startswith("No line gets below 4.62.") and not room.player.beat.passed
 
 
 def test_guess_and_reveal_work_on_any_scene(launch):
@@ -139,16 +145,14 @@ def test_each_review_answer_opens_its_scene(launch):
         driver.keys(*["Alt+Left"] * (index + 1))
 
 
-@pytest.mark.parametrize(
-    ("slug", "step", "stays"), [("coin", 3, False), ("intercept", 1, False), ("more-data", 3, True)]
-)
-def test_the_text_goes_only_if_the_answer_changes_its_numbers(slug, step, stays, launch):
+@pytest.mark.parametrize(("slug", "step"), [("coin", 3), ("more-data", 3)])
+def test_the_text_stays_as_it_was_when_the_answer_comes(slug, step, launch):
     driver = launch()
     begin(driver, slug, step)
     opening = driver.text("lesson-text")
     driver.keys("F3")
     rest(driver)
-    assert opening and driver.text("lesson-text") == opening * stays
+    assert opening and driver.text("lesson-text") == opening
 
 
 def test_a_lab_has_a_way_to_the_canvas_unless_the_step_is_set_in_it(launch):
@@ -163,30 +167,37 @@ def test_a_lab_has_a_way_to_the_canvas_unless_the_step_is_set_in_it(launch):
     assert driver.find("coin-back").isVisible()
 
 
-@pytest.mark.parametrize(("slug", "reached"), [("coin", ("Fitting a Gaussian", 0)), ("review", ("Review", 4))])
+@pytest.mark.parametrize(
+    ("slug", "reached"), [("coin", ("Fitting a Gaussian", 0)), ("forecasting", ("Forecasting", 4))]
+)
 def test_a_clicker_goes_on_to_the_next_lesson_if_there_is_one(slug, reached, launch):
     driver = launch()
     room = begin(driver, slug)
     room.go(len(room.lesson.steps) - 1)
-    driver.keys("PgDown", "PgDown")
+    driver.keys("F3", "PgDown", "PgDown")
     assert driver.store.state.staging.in_lesson and (room.lesson.title, room.index) == reached
 
 
 def test_a_clicker_plays_the_descent_and_the_next_step_stops_it(launch, qtbot):
     driver = launch()
-    room, seen = begin(driver, "descent", 3), []
+    room, seen = begin(driver, "descent", "Gradient descent"), []
     driver.store.changed.connect(lambda: seen.append(driver.store.view.descent_step))
     driver.keys("PgDown")
-    qtbot.waitUntil(lambda: driver.store.pointer.playing_to is None, timeout=30_000)
-    assert list(dict.fromkeys(seen[seen.index(0) :])) == [0, 1, 2, 3, 4, 5] and "Above α = 0.343" in feedback(driver)
+    qtbot.waitUntil(lambda: driver.window.clock.reel is None, timeout=30_000)
+    way = seen[seen.index(1) :]
+    assert way == sorted(way) and len(set(way)) > 10 and way[-1] == room.step.solution.view.descent_step
+    room.go(2), room.press(Key.ANSWER), driver.window.clock.finish()
+    assert "Above α = 0.343" in feedback(driver)
     marks = driver.window.workspace.cards["landscape"].panel.plot.marks()
     assert [mark.text for mark in marks if isinstance(mark, Label)] == list("012345")  # only those on the map have one
     room.go(3)
     room.press(Key.FORWARD), room.press(Key.FORWARD)
-    assert room.index == 4 and driver.store.pointer.playing_to is None
+    assert room.index == 4 and driver.window.clock.reel is None
 
 
-@pytest.mark.parametrize(("slug", "step"), [("test-set", 3), ("k-fold", 3), ("choose-a-model", 1)])
+@pytest.mark.parametrize(
+    ("slug", "step"), [("k-fold", "The same verdict"), ("choose-a-model", 1)]
+)
 def test_the_winner_is_ticked_only_once_it_has_been_asked_for(slug, step, launch):
     driver = launch()
     room = begin(driver, slug, step)

@@ -110,7 +110,7 @@ def test_any_slider_plays_to_its_end_as_one_undo_step(launch, qtbot):
     app.push(row.play)
     qtbot.waitUntil(lambda: app.window.clock.reel is None, timeout=30_000)
     assert list(dict.fromkeys(seen))[-4:] == list(range(row.slider.maximum() - 3, row.slider.maximum() + 1))
-    app.keys("Ctrl+Z")
+    app.run("undo")
     assert app.document is start
 
 

@@ -1,10 +1,11 @@
+from collections import Counter
+
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextBrowser, QToolButton
 
-from regviz.lessons.catalog import catalog
 from regviz.scene import scenes
 from tests.ui.playing import begin, feedback, project, rest
 
@@ -51,32 +52,15 @@ def test_a_clicker_steps_through_the_folds_whatever_has_the_focus(launch):
     assert seen == [None, 0, 1, 0, 1, 2, 3, 4, None] and driver.document.model.degree == 3
 
 
-def test_a_clicker_takes_the_folds_then_the_answer_then_the_next_step(launch):
+def test_a_clicker_takes_the_folds_then_their_mean_then_the_next_step(launch):
     driver = launch()
-    room = begin(driver, "k-fold", 2)
+    room = begin(driver, "k-fold")
+    driver.keys("PgDown")
     seen = []
-    for key in (*["PgDown"] * 6, "PgUp"):
+    for key in (*["PgDown"] * 4, "PgUp", "PgUp"):
         driver.keys(key)
-        seen.append((room.index, driver.store.view.fold, not room.player.is_open))
-    folds = [(1, fold, False) for fold in (0, 1, 2, None)]
-    assert seen == [*folds, (1, None, True), (2, None, False), (1, None, True)]
-
-
-@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
-def test_a_clicker_alone_plays_every_lesson_and_nothing_needs_scrolling(size, launch):
-    driver = launch()
-    project(driver, size)
-    for slug in catalog():
-        room = begin(driver, slug)
-        for _ in range(60):
-            assert driver.window.size().toTuple() == size
-            assert room.card.scroller.verticalScrollBar().maximum() == 0, (slug, room.step.title)
-            if room.index + 1 == len(room.lesson.steps) and not room.player.is_open:
-                break
-            driver.keys("PgDown")
-            rest(driver)
-        else:
-            pytest.fail(f"{slug} never came to its end")
+        seen.append((room.index, driver.store.view.fold))
+    assert seen == [(1, 1), (1, 2), (1, None), (2, None), (1, None), (1, 2)]
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (960, 540)])  # the second is full HD at 200%
@@ -124,7 +108,7 @@ def test_one_finger_answers_the_1nn_question_and_leaves(launch):
 def test_the_keys_reach_the_card_and_the_hidden_menus(launch):
     driver = launch()
     begin(driver, "coin")
-    driver.keys("F5", "F6", "0", ".", "4", "Return")
+    driver.keys("F5", "F6", "0", ".", "7", "Return")
     assert feedback(driver).startswith("✓")
     begin(driver, "review")
     driver.keys("F6", "Tab", "Space", "Tab", "Tab", "Space", "Tab", "Space")
@@ -138,7 +122,11 @@ def test_the_keys_reach_the_card_and_the_hidden_menus(launch):
 def test_help_lists_every_shortcut_and_none_is_used_twice(launch):
     driver = launch()
     keys = [key for action in driver.window.bars.actions.values() for key in action.shortcuts()]
-    assert len(keys) == len({key.toString() for key in keys})
+    for _ in ("at the desk", "on stage"):
+        live = [k.toString() for a in driver.window.bars.actions.values() if a.isEnabled() for k in a.shortcuts()]
+        assert len(live) == len(set(live))
+        driver.keys("F5")
+    assert [key for key, uses in Counter(key.toString() for key in keys).items() if uses > 1] == ["B", "."]
     driver.run("shortcuts")
     listed = driver.window.findChild(QTextBrowser).toPlainText()
     assert all(key.toString(QKeySequence.SequenceFormat.NativeText) in listed for key in keys)

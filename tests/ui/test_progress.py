@@ -107,7 +107,7 @@ def test_a_wrong_answer_is_marked_wrong_and_no_answer_is_not(launch):
     assert task.feedback.property("look") == task.form.box.property("look") == "wrong" and task.form.sign.text() == "✗"
     driver.type(task.form.box, "77")
     driver.keys("PgDown")
-    assert feedback(driver).startswith("✗ Wrong. 77 is too high. The answer is 1.") and task.form.box.text() == "77"
+    assert feedback(driver).startswith("✗ Wrong. 77 is too high. The answer is 2.33.") and task.form.box.text() == "77"
     room.go(CHOOSE), rest(driver)
     right = [option.correct for option in room.step.question.options]
     driver.push(task.form.boxes[right.index(False)])
@@ -120,6 +120,6 @@ def test_a_wrong_answer_is_marked_wrong_and_no_answer_is_not(launch):
 def test_an_answer_that_is_right_when_the_clicker_reveals_it_counts(launch):
     driver = launch()
     room = opened(driver, NUMBER)
-    room.card.task.form.box.setText("100%")
+    room.card.task.form.box.setText("233%")
     driver.keys("PgDown")
     assert feedback(driver).startswith("✓") and room.player.effort.passed

@@ -207,7 +207,8 @@ room = begin(app, "coin")
 app.keys("F5")
 notes, seen = room.notes, []
 assert notes.isVisible() and notes.screen() is not app.window.screen() and app.window.isActiveWindow()
-assert notes.words.text() == room.step.notes != "" and room.step.notes not in room.card.words.text()
+assert notes.words.text().replace("\\xa0", " ") == room.step.notes != ""
+assert room.step.notes not in room.card.words.text()
 assert notes.coming.text() == "Next click: the answer" and "0.7" in notes.answer.text()
 app.keys("PgDown")
 assert notes.coming.text().startswith("Next click: the step")

@@ -61,10 +61,9 @@ def _table(document: Document, standings: list[Standing], best: int | None) -> T
         return (_ticked(_title(document, rows[index]), index == best), *numbers)[column]
 
     def tip(index: int) -> str:
-        errors = (
-            f"Training MSE {text.score(standings[index].train_mse)}, held-out {text.score(standings[index].cv_mse)}"
-        )
-        return f"{row_title(document, rows[index])}. {errors}. {standings[index].note}"
+        standing = standings[index]
+        errors = f"Training MSE {text.number(standing.train_mse, 8)}, held-out {text.number(standing.cv_mse, 8)}"
+        return f"{row_title(document, rows[index])}. {errors}. {standing.note}"
 
     return Tabulation(
         ("Model", "Train", "CV" if document.partition.test_set is None else "Test", "df"),

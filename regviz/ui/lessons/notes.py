@@ -74,6 +74,7 @@ class SpeakerNotes(QDialog):
             room.adjusted(room.width() // 10, room.height() // 10, -room.width() // 10, -room.height() // 10)
         )
         self.show()
+        self._stage.activateWindow()
 
     def _swap(self) -> None:
         stage, own = self._stage.screen(), self.screen()
@@ -83,7 +84,6 @@ class SpeakerNotes(QDialog):
         self._stage.showFullScreen()
         self._timer.start()
         self._move_to(stage)
-        self._stage.activateWindow()
 
     def _tell_time(self) -> None:
         minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)

@@ -107,4 +107,5 @@ def _is_direct(before: State, after: State) -> bool:
     """The wheel, and points nudged by the keys."""
     if before.document is after.document:
         return before.view.ranges != after.view.ranges and before.staging is after.staging
-    return bool(len(after.pointer.selection)) and before.document.data.ids is after.document.data.ids
+    old, new = before.document, after.document
+    return bool(len(after.pointer.selection)) and old.points is not new.points and old.data.n == new.data.n
