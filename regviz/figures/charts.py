@@ -96,6 +96,7 @@ def complexity_chart(
     true_errors: tuple[list[Any], Floats] | None = None,
     *,
     picks: Collection[str] = ("best", "one-se"),
+    banded: bool = True,
 ) -> Chart:
     values, best, one_se = sweep.values, sweep.best_index, sweep.one_se_index
     across = parameter_axis(param, values) if _all_numbers(values) else _named_axis(param, values)
@@ -104,8 +105,9 @@ def complexity_chart(
     floor = None if best is None else float(sweep.cv_mse[best])
     up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
     low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
-    marks: list[Mark] = [Band(x[order], low[order], high[order], "held", 0.16)]
-    legend = [Swatch("Training", "train"), Swatch("CV ± SE" if np.isfinite(low).any() else "Test", "held")]
+    marks = list[Mark]([Band(x[order], low[order], high[order], "held", 0.16)] * banded)
+    name = "Test" if not np.isfinite(low).any() else "CV ± SE" if banded else "CV"
+    legend = [Swatch("Training", "train"), Swatch(name, "held")]
     if true_errors is not None:
         marks += error_curve(*true_errors, "truth", dashed=True)
         legend.append(Swatch("True", "truth", "dashed"))

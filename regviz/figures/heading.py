@@ -12,6 +12,7 @@ from regviz.queries.inspection import ByHand
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.slices import Transect
+from regviz.scene.controls import is_bare
 from regviz.scene.state import State
 from regviz.scene.veils import HELD, TRAIN
 
@@ -56,7 +57,7 @@ def heading(state: State, results: Results) -> Heading:
     error, spread, exact = _shown(mse), "", _exactly(mse)
     if HELD in veils:
         error, exact = UNKNOWN, _CLICK
-    elif score is not None and not np.isnan(score.se):
+    elif score is not None and not np.isnan(score.se) and not is_bare(state.staging.controls):
         spread, exact = f" ± {text.rounded(score.se, 2)}", f"{text.number(mse, 8)} ± {text.number(score.se)}. "
     measure, trained, meaning = "Training MSE", train_mse, "mean squared error"
     if shown == "sse":

@@ -1,5 +1,6 @@
 """A picture without what is hidden until a click."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TypeVar
@@ -42,6 +43,12 @@ def veiled(picture: Picture, place: str, veils: Veils) -> Picture:
         picture,
         charts=list(map(chart, picture.charts)),
         caption="" if whole else picture.caption,
-        phrases=picture.phrases and [Phrase(UNKNOWN, p.colour) if hides(p.colour) else p for p in picture.phrases],
+        phrases=picture.phrases and [_unknown(p) if hides(p.colour) else p for p in picture.phrases],
         table=picture.table and table(picture.table),
     )
+
+
+def _unknown(phrase: Phrase) -> Phrase:
+    """“Most likely θ = 0.7” keeps its name."""
+    name = re.match(r"\D*?(:| =) ", phrase.words)
+    return Phrase((name[0] if name else "") + UNKNOWN, phrase.colour)

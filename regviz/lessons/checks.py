@@ -65,7 +65,10 @@ def is_blank(step: Step, scene: Scene, response: Response) -> bool:
         case SketchFit():
             return not scene.document.sketch.has_width
         case GiveNumber():
-            return not str(response).strip()
+            try:
+                readings(str(response), 0.0)
+            except InputError:
+                return True
         case Choose():
             return not any(response)
         case Sort():

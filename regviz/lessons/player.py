@@ -96,6 +96,13 @@ class LessonPlayer:
     def _has_more_text(self) -> bool:
         return not self.at_summary and self.beat.pause < markup.pauses(self.step.text)
 
+    @property
+    def resumes_at(self) -> int:
+        """The step that an earlier sitting had reached; 0 if there was none, or it reached them all."""
+        reached = self.lesson.starts[self.lesson.number_of(max(self.efforts, default=0)) - 1]
+        unfinished = reached < self.lesson.starts[-1] or not self.efforts.get(reached, Effort()).is_the_students
+        return reached * unfinished
+
     def attempt(self, state: State, response: Response) -> Judged:
         return Judged(self.step, Snapshot(state.scene), response)
 
@@ -168,6 +175,9 @@ class LessonPlayer:
             if last > 0:  # the score of all the folds gets a click of its own, and a lone test set stays held out
                 return Turn(self._at(folds_played=True), playback.placed(state, FOLDS, None))
         if self.is_open:
+            own = [name for name in state.view.veils.hidden if name not in step.scene.view.veils.names]
+            if own:  # what the lecturer has just hidden gets its own click
+                return Turn(self, replace(state, view=replace(state.view, veils=state.view.veils.lifting(own[0]))))
             return self._shown(state, response)
         if state.view.veils.hidden:
             return Turn(self, playback.veils_stepped(state, 1))
@@ -234,6 +244,9 @@ class LessonPlayer:
         scene = answer_scene(self.step)
         if isinstance(self.step.question, SketchFit):  # the sketch stays, to be compared with the fit
             scene = replace(scene, document=replace(scene.document, sketch=state.document.sketch))
+        if own := [c for c in state.document.callouts if c not in self.step.scene.document.callouts]:
+            callouts = tuple(dict.fromkeys((*scene.document.callouts, *own)))
+            scene = replace(scene, document=replace(scene.document, callouts=callouts))
         return scene if state.view.fold is None else Scene(scene.document, scene.view.with_fold(state.view.fold))
 
     def _opening(self, kept: Scene | None = None) -> State:

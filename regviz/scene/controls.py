@@ -24,6 +24,11 @@ PARTS = {
 PART_NAMES = frozenset({BARE}).union(*PARTS.values())
 
 
+def is_bare(listed: Collection[str] | None) -> bool:
+    """Then pictures too go without the numbers that a step has not explained, such as standard errors."""
+    return BARE in (listed or ())
+
+
 def put_away(owner: str, listed: Collection[str] | None) -> frozenset[str]:
     """The parts to hide. A list that could be meant for a model alone, as ["penalty"] could, hides none."""
     if listed is None or not (PARTS[owner] - _OF_MODELS | {BARE}) & set(listed):

@@ -48,7 +48,11 @@ class StatusBar(QStatusBar, Presenter):
         data, origin, pointer = state.document.data, state.document.origin, state.pointer
         locked = state.document.locked and TOOLS[pointer.tool].grabs_points
         tool_hint = _WHAT_IF if pointer.what_if else _LOCKED if locked else TOOLS[pointer.tool].hint
-        hint = "Esc leaves this mode." if state.mode else _PICTURE_HINTS.get(state.view.picture, tool_hint)
+        hint = (
+            "Esc leaves this mode."
+            if state.mode and not state.staging.holds_mode
+            else _PICTURE_HINTS.get(state.view.picture, tool_hint)
+        )
         self._hint.setText(hint * (state.view.stage == "canvas"))
         self.count.setVisible(state.view.stage == "canvas")
         parts = [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
 from regviz import notation
 from regviz.assets import RESOURCES
-from regviz.figures.looks import SERIES_COUNT
+from regviz.figures.looks import FOLD_ERROR, SERIES_COUNT
 
 # The one spacing scale, in pixels.
 TIGHT, GAP, PAD = 4, 8, 12
@@ -24,7 +24,7 @@ class Palette:
 
 
 def _palette(series: str, **colours: str) -> Palette:
-    return Palette(colours, tuple(series.split()))
+    return Palette({**colours, FOLD_ERROR: colours["held"]}, tuple(series.split()))
 
 
 _LIGHT_SERIES = "#1e9bd7 #c4a500 #882255 #d873b0 #332288 #7a5c3e #74839a #a070e8 #0f5c8c #e0457b"

@@ -31,7 +31,7 @@ SPLITS = PredefinedSplit(FOLD)
 TESTED = FOLD == 1
 HOLD_OUT = Folds(np.where(TESTED, 0, -1))
 SHAPES = {"circle", "square", "triangle", "diamond", "wedge", "star", "cross"}
-ROLE = re.compile(r"paper|window|line|ink|muted|faint|accent|tint|point|train|held|truth|guess|series\d|#[0-9a-f]{6}")
+ROLE = re.compile(r"paper|window|line|ink|muted|faint|accent|tint|point|train|held|error|truth|guess|series\d|#\w{6}")
 
 
 def state_of(x=X, y=Y, model=None, cv=None, **document):

@@ -96,7 +96,7 @@ def test_as_a_likelihood_the_contours_agree_with_scipy():
 
 
 @pytest.mark.parametrize("unit", [1e-4, 1, 1e4])
-@pytest.mark.parametrize(("middle", "words"), [(0, "A round bowl."), (2, "A bowl."), (20, "A long valley.")])
+@pytest.mark.parametrize(("middle", "words"), [(0, "A bowl."), (2, "A bowl."), (20, "A long valley.")])
 def test_the_shape_is_judged_whatever_the_unit_of_x(middle, words, unit):
     x = unit * (middle + np.array([-1.0, 1] * 2))
     state, cosine = state_of(x, [1.0, 2, 3, 5]), middle / np.hypot(middle, 1)

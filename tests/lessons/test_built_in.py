@@ -16,7 +16,7 @@ from regviz.lessons.values import parse
 from regviz.queries.query import Answers
 
 EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
-SLUGS = """learning-problems coin gaussian least-squares intercept ridge descent polynomials radial-bases other-bases
+SLUGS = """learning-problems coin gaussian least-squares ridge intercept descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance
 review review-choosing logs groups forecasting"""
 

@@ -95,7 +95,7 @@ def test_neither_escape_nor_another_tool_gives_the_sketch_away(launch):
     begin(driver, "one-neighbor")
     driver.drag((1, 1), (4, 4))
     driver.keys("Esc", "Esc", "M")
-    assert not driver.document.sketch.x and not driver.marks("fit")
+    assert driver.document.sketch.has_width and not driver.marks("fit")
     driver.push("lesson-clear")
     driver.drag((1, 1), (4, 4))
     assert driver.document.sketch.has_width
@@ -195,9 +195,7 @@ def test_a_clicker_plays_the_descent_and_the_next_step_stops_it(launch, qtbot):
     assert room.index == 4 and driver.window.clock.reel is None
 
 
-@pytest.mark.parametrize(
-    ("slug", "step"), [("k-fold", "The same verdict"), ("choose-a-model", 1)]
-)
+@pytest.mark.parametrize(("slug", "step"), [("k-fold", "Three models, three folds"), ("choose-a-model", 1)])
 def test_the_winner_is_ticked_only_once_it_has_been_asked_for(slug, step, launch):
     driver = launch()
     room = begin(driver, slug, step)

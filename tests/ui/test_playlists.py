@@ -1,11 +1,16 @@
 """Whole lectures, taught with the two keys of a clicker."""
 
+from dataclasses import replace
+
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from regviz.lessons.playlists import built_in_playlists
+from regviz.scene.document import Annotation
 from regviz.ui.theme import theme_of
-from tests.ui.playing import project, rest
+from tests.ui.playing import feedback, project, rest
 
 
 def teach(launch, slug, size):
@@ -57,3 +62,36 @@ def test_nothing_needs_scrolling_on_other_projectors(slug, size, launch):
     driver, room = teach(launch, slug, size)
     scrolling = [beat for beat in beats(driver, room) if room.card.scroller.verticalScrollBar().maximum()]
     assert not scrolling and driver.window.size().toTuple() == size
+
+
+def test_a_lesson_that_was_opened_alone_is_not_left_by_going_back(launch):
+    driver, room = teach(launch, "one-neighbor", (1280, 720))
+    driver.keys("PgUp", "Alt+Left")
+    assert (room.lesson.title, room.index) == ("One nearest neighbour", 0)
+
+
+def test_a_held_button_is_one_click(launch):
+    driver, room = teach(launch, "kernels", (1280, 720))
+    for repeated in (False, True, True, True):
+        QTest.simulateEvent(driver.window, True, Qt.Key.Key_PageDown, Qt.KeyboardModifier.NoModifier, "", repeated)
+    assert room.index == 0 and not room.player.is_open
+
+
+def test_what_a_lecturer_hides_gets_its_own_click_and_their_call_out_outlasts_the_answer(launch):
+    driver, room = teach(launch, "polynomials", (1280, 720))
+    store, remark = driver.store, Annotation("Look", curve="fit", x=5.0)
+    store.apply("Call out", replace(store.document, callouts=(remark,)))
+    store.look(veils=store.view.veils.toggled("fit"))
+    click(driver, "PgDown")
+    assert driver.marks("fit") and room.player.is_open
+    click(driver, "PgDown")
+    assert store.document.model.degree == 2 and store.document.callouts == (remark,)
+
+
+def test_the_conclusion_waits_for_the_picture(launch):
+    driver, room = teach(launch, "polynomials", (1280, 720))
+    room.go(room.lesson.step_titled("Overfitting"))
+    driver.keys("PgDown")
+    assert driver.document.model.degree < 11 and not room.card.task.feedback.text()
+    driver.window.clock.finish()
+    assert "learnt the noise" in feedback(driver)

@@ -103,9 +103,10 @@ def test_a_wrong_answer_is_marked_wrong_and_no_answer_is_not(launch):
     driver.push("lesson-check")
     assert "✗" not in feedback(driver) and task.feedback.property("look") == "hint"
     driver.type(task.form.box, "*77*")
-    assert feedback(driver) == "✗ Wrong. '*77*' is not a number."
-    assert task.feedback.property("look") == task.form.box.property("look") == "wrong" and task.form.sign.text() == "✗"
+    assert feedback(driver) == "'*77*' is not a number." and not room.player.effort.tried
     driver.type(task.form.box, "77")
+    assert feedback(driver) == "✗ Wrong. 77 is too high."
+    assert task.feedback.property("look") == task.form.box.property("look") == "wrong" and task.form.sign.text() == "✗"
     driver.keys("PgDown")
     assert feedback(driver).startswith("✗ Wrong. 77 is too high. The answer is 2.33.") and task.form.box.text() == "77"
     room.go(CHOOSE), rest(driver)
@@ -123,3 +124,22 @@ def test_an_answer_that_is_right_when_the_clicker_reveals_it_counts(launch):
     room.card.task.form.box.setText("233%")
     driver.keys("PgDown")
     assert feedback(driver).startswith("✓") and room.player.effort.passed
+
+
+def test_a_student_is_offered_the_step_that_they_had_reached(launch):
+    driver = launch()
+    room = opened(driver)
+    assert not driver.find("lesson-resume").isVisible()
+    room.go(NUMBER), rest(driver)
+    driver, room = restart(driver, launch)
+    assert driver.text("lesson-resume") == "Resume at 4"
+    driver.push("lesson-resume")
+    assert room.index == NUMBER and not driver.find("lesson-resume").isVisible()
+
+
+def test_enter_checks_a_choice(launch):
+    driver = launch()
+    boxes = opened(driver, CHOOSE).card.task.form.boxes
+    driver.push(boxes[1]), boxes[1].setFocus()
+    driver.keys("Return")
+    assert feedback(driver).startswith("✗ Wrong.")

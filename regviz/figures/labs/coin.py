@@ -90,14 +90,16 @@ def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats) -> 
         return marks
     guess = Rule(x=coin.guess, colour="muted", width=1.5)
     left = coin.guess < curves.maximiser  # away from the peaks
-    name = Label(coin.guess, LARGEST_VALUE, "θ₀", "muted", anchor=(left, 0), offset=(-5 if left else 5, 0), bold=True)
+    name = Label(
+        coin.guess, LARGEST_VALUE, "Guess θ₀", "muted", anchor=(left, 0), offset=(-5 if left else 5, 0), bold=True
+    )
     return [guess, name, *marks, *_peaked(curves.theta, penalised, curves.maximiser, "guess")]
 
 
 def _likelihood(coin: Coin, curves: CoinCurves) -> Chart:
     plain, penalised = (np.exp(logs - logs.max()) for logs in (curves.plain, curves.penalised))
     legend = _legend(coin, "Likelihood", "With the penalty")
-    figure = Figure(_THETA, Axis(0, 1.2, "L / peak"), legend)
+    figure = Figure(_THETA, Axis(0, 1.2, "Likelihood (peak = 1)"), legend)
     return Chart(figure, [Band(curves.theta, 0 * plain, plain, alpha=0.1), *_marks(coin, curves, plain, penalised)])
 
 

@@ -15,6 +15,7 @@ from regviz.likelihood.settings import Gaussian
 from regviz.queries.likelihoods import Estimated, Estimates, LikelihoodMap, around
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.controls import is_bare
 from regviz.scene.settings import GaussianSettings
 from regviz.scene.state import State
 from regviz.scene.view import Range, padded
@@ -47,6 +48,8 @@ def _whole(state: State, results: Results) -> Picture:
     sigmas = (_framed_on(state).sigma,) if guessing else (framing.best.sigma, judged(_framed_on(state), framing).sigma)
     line = _samples_chart(lab, found, span, _density_top(span, *sigmas), guessing, tells(state))
     phrases, note = _on_guessing(found) if guessing else _on_likelihood(found)
+    if is_bare(state.staging.controls) and len(found.samples):
+        phrases = _in_brief(found, guessing, state.view.settings(GaussianSettings).plots)
     beside = _sampling_chart(lab, found, span) if guessing else _map(found, results, tells(state))
     return Picture([line, beside], note, phrases=phrases, offers=offers)
 
@@ -117,18 +120,16 @@ def _samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, gue
         if told:
             marks += _bell(span, best.mean, lab.sigma, "accent") if len(samples) else []
             marks += _bell(span, found.with_guess, lab.sigma, "guess")
-            legend += [Swatch("Mean", "accent"), Swatch("With guess", "guess")]
+            legend += [Swatch("Mean", "accent", at=best.mean), Swatch("With guess", "guess", at=found.with_guess)]
         legend.append(Swatch("True", "truth", "dashed"))
-        words = f"c = {text.number(lab.guess, 3)}"
-        marks.append(Dots(lab.guess, 0, "guess", 13, shape="diamond"))
-        marks.append(Label(lab.guess, 0, words, "guess", offset=(0, -9), bold=True, backed=True))
+        marks += _guess(lab)
     elif len(samples):
         if told:
             marks += _bell(span, *best, "accent")
-            legend.append(Swatch("Most likely", "accent"))
+            legend.append(Swatch("Most likely", "accent", at=best.mean))
         if found.trial:
             marks += _bell(span, *found.trial, "guess")
-            legend.append(Swatch("Yours", "guess"))
+            legend.append(Swatch("Yours", "guess", at=found.trial.mean))
         rated, colour = (found.trial, "guess") if found.trial else (best, "accent")
         if (told or found.trial) and rated.sigma and len(samples) <= _MOST_STEMS:  # L is their product
             marks.append(Segments(samples, 0, samples, density(samples, *rated), colour, alpha=0.6))
@@ -139,9 +140,14 @@ def _samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, gue
     return Chart(Figure(Axis(*span, "x"), Axis(-0.08 * top, top, "Density"), tuple(legend), message=message), marks)
 
 
+def _guess(lab: Gaussian) -> list[Mark]:
+    label = Label(lab.guess, 0, f"c = {text.number(lab.guess, 3)}", "guess", offset=(0, -9), bold=True, backed=True)
+    return [Dots(lab.guess, 0, "guess", 13, shape="diamond"), label]
+
+
 def _sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
     """How each estimate of μ would fall if the same number of samples were drawn again and again."""
-    marks: list[Mark] = [Rule(x=lab.mean, colour="truth", width=1.5, dashed=True, label="μ")]
+    marks: list[Mark] = [Rule(x=lab.mean, colour="truth", width=1.5, dashed=True, label="True mean")]
     sigmas = [math.sqrt(spread.variance) for spread in found.sampling]
     shown = [
         (lab.mean + s.bias, sigma, c)
@@ -153,11 +159,25 @@ def _sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
         span = span if high - low > (span[1] - span[0]) / 4 else padded(low, high, 0.3)
     for mean, sigma, colour in shown:
         marks += _bell(span, mean, sigma, colour)
-    legend = (Swatch("Mean", "accent"), Swatch("With guess", "guess"))
+    plain, pulled = (lab.mean + spread.bias for spread in found.sampling)
+    legend = (Swatch("Mean", "accent", at=plain), Swatch("With guess", "guess", at=pulled))
+    marks += _guess(lab)
     return Chart(
         Figure(Axis(*span, "Estimate, many samples"), Axis(0, _density_top(span, *sigmas), "Density"), legend),
         marks,
     )
+
+
+def _in_brief(found: Estimates, guessing: bool, plots: str) -> list[Phrase]:
+    """Only what the plot on show is about."""
+    if not guessing:
+        mean, variance = text.number(found.best.mean, 3), text.number(found.best.sigma**2, 3)
+        return [Phrase(f"Most likely: μ = {mean}, σ² = {variance}", "accent")]
+    values, lead = (found.best.mean, found.with_guess), ""
+    if plots == "second":
+        values, lead = (found.sampling[0].mse, found.sampling[1].mse), ": bias² + variance"
+    named = zip(("Mean", "With guess"), values, ("accent", "guess"), strict=True)
+    return [Phrase(f"{name}{lead} = {text.number(value, 3)}", colour) for name, value, colour in named]
 
 
 def _on_likelihood(found: Estimates) -> tuple[list[Phrase], str]:

@@ -87,7 +87,7 @@ class ShownFold(Layer):
             return Drawing([badges, shaded(state, query.data, rows)], (held_out,))
         thick, ids, fitted = len(x) <= 100, query.data.ids[picture.held_out], fit_colour(state.document)
         coloured = "fold-colours" in state.view.layers and count > 1
-        errors = Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.5)
+        errors = Segments(x, y, x, picture.predictions, "held", 2.5 if thick else 1, alpha=1 if thick else 0.2)
         marks: list[Mark] = [replace(errors, key=f"errors {fold}"), Curve(*picture.curve, fitted, 3, key="fit")]
         ring = size + (12 if coloured else 5) if thick else size
         if len(x) <= 2000:  # a ring of paper lifts each out from among the points that were fitted
@@ -123,4 +123,5 @@ class AllFoldCurves(Layer):
             for fold, curve in zip(query.folds, curves, strict=True)
         ]
         note = f"Showing the curves of {len(curves)} of the {count:,} folds." if len(curves) < count else ""
-        return Drawing(marks, note=note, cached=not few)
+        legend = (Swatch("Each fold’s fit", fold_colour(0, count)),) * state.staging.in_lesson
+        return Drawing(marks, legend, note, cached=not few)

@@ -48,7 +48,7 @@ def pin_colour(document: Document, index: int) -> str:
 def _title(pin: Pin, document: Document) -> str:
     if pin.data is document.data or pin.model != document.model:
         return pin.model.describe() if pin.model != document.model else "Pinned"
-    return "Before" if pin.data.n == document.data.n else f"Before, with {counted(pin.data.n, 'point')}"
+    return "Before" if abs(pin.data.n - document.data.n) <= 1 else f"Before, with {counted(pin.data.n, 'point')}"
 
 
 class ChangedIntervals(Layer):

@@ -66,7 +66,7 @@ class PointNames(Layer):
         return state.document.points.roles.label is not None and 0 < state.document.data.n <= _MOST_NAMED
 
     def drawn_from(self, state: State, results: Results) -> Hashable:
-        return state.document.points.usage, state.view.axes, state.view.ranges
+        return state.document.points.usage, state.view.axes, state.view.ranges, state.document.callouts
 
     def draw(self, state: State, results: Results) -> Drawing:
         points, view = state.document.points, state.view
@@ -74,7 +74,8 @@ class PointNames(Layer):
         x, y = shown(points.sample, view)
         across, up = ((at - low) / (high - low) for at, (low, high) in ((x, view.x_range), (y, view.y_range)))
         order = np.argsort(-np.hypot(across - np.median(across), up - np.median(up)), kind="stable")
-        order = order[(np.maximum(abs(across - 0.5), abs(up - 0.5)) <= 0.5)[order]][:_MOST_TRIED]
+        called_out = np.isin(points.sample.ids, [c.row for c in state.document.callouts if c.row is not None])
+        order = order[((np.maximum(abs(across - 0.5), abs(up - 0.5)) <= 0.5) & ~called_out)[order]][:_MOST_TRIED]
         rows = np.arange(points.frame.n)[points.usage.rows][order].tolist()
         names = tuple(points.usage.cell(points.roles.label, row)[:30] for row in rows)
         return Drawing([NameTags(x[order], y[order], names, dot_size(len(x)) / 2)])

@@ -49,5 +49,6 @@ class WeightedFunctions(Layer):
                 Band(x, ground, piece, series(index), 0.12),
                 Curve(x, piece, series(index), 2, key=f"function {index + 1}"),
             ]
-            legend.append(Swatch(f"{text.rounded(basis.expansion.weights[index])} {name}", series(index)))
+            peak = float(x[np.abs(piece - ground).argmax()])
+            legend.append(Swatch(f"{text.rounded(basis.expansion.weights[index])} {name}", series(index), at=peak))
         return Drawing(marks, tuple(legend))

@@ -15,6 +15,7 @@ from regviz.notation import WEIGHT
 from regviz.queries.inspection import CoefficientReport, Coefficients, PathOfWeights
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.controls import is_bare
 from regviz.scene.settings import CoefficientSettings
 from regviz.scene.state import State
 
@@ -31,8 +32,8 @@ def wants(state: State) -> list[Query[Any]]:
 
 def picture(state: State, results: Results) -> Picture:
     report, mode = results.value(Coefficients), state.view.settings(CoefficientSettings).mode
-    caption, stale = _summary(report) if report else "", not results.fresh(Coefficients)
-    plain = Picture(caption=caption, offers={"mode": Offer(mode)}, stale=stale)
+    caption = _summary(report) if report and not is_bare(state.staging.controls) else ""
+    plain = Picture(caption=caption, offers={"mode": Offer(mode)}, stale=not results.fresh(Coefficients))
     if report is None or results.refusal():
         chart = Chart.saying(results.refusal())
     elif (expansion := report.expansion) is None:

@@ -10,6 +10,7 @@ from regviz.figures.panels import side_by_side
 from regviz.queries.choices import Compared, Standing, chosen, row_title
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.controls import is_bare
 from regviz.scene.document import Candidate, Document
 from regviz.scene.settings import ComparisonSettings
 from regviz.scene.state import State
@@ -42,7 +43,8 @@ def picture(state: State, results: Results) -> Picture:
     )
     plain = Picture(caption=" ".join(remark for remark in remarks if remark), offers={"mode": Offer(settings.mode)})
     if rows and settings.mode == "table":
-        return replace(plain, table=_table(state.document, standings, best))
+        table = _table(state.document, standings, best)
+        return replace(plain, table=replace(table, headings=table.headings[: 4 - is_bare(state.staging.controls)]))
     if not rows or not state.shows_fit:
         return replace(plain, charts=[Chart.saying(HIDDEN_FIT if rows else _EMPTY)])
     return replace(plain, charts=[side_by_side.models_chart(state, results, standings, best)])

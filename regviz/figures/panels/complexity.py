@@ -16,7 +16,7 @@ from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apar
 from regviz.queries.fits import InForce, value_in_force
 from regviz.queries.query import Query
 from regviz.queries.results import Results
-from regviz.scene.controls import put_away
+from regviz.scene.controls import is_bare, put_away
 from regviz.scene.settings import ALONE, ComplexitySettings
 from regviz.scene.state import State
 from regviz.scene.veils import BEST
@@ -46,7 +46,8 @@ def picture(state: State, results: Results) -> Picture:
     if sweep is not None and (sweep.name,) == varying and type(results.query(Swept).model) is type(model):
         true_errors = results.value(TrueErrors)
         matching = true_errors is not None and true_errors[0] == sweep.values
-        chart = complexity_chart(sweep, model.param(sweep.name), true_errors if matching else None, picks=picks)
+        banded, truth = not is_bare(state.staging.controls), true_errors if matching else None
+        chart = complexity_chart(sweep, model.param(sweep.name), truth, picks=picks, banded=banded)
         return Picture([replace(chart, marks=[*current_value(chart.figure.x, now[0]), *chart.marks])], offers=offers)
     if grid is not None and results.query(SweptPair).names == varying:
         return Picture([_heat_map(grid, model, varying, now, bool(picks))], offers=offers)

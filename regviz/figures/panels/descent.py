@@ -51,7 +51,7 @@ def _chart(run: Run, step: int) -> Chart:
         up = Axis.covering(losses, floor, log=True, label="Loss J")
     else:
         up = Axis.covering(losses, least, zero=True, label="Loss J")
-    span, steps = max(10 if run.optimiser.descends else 1, step), np.arange(step + 1)
+    span, steps = max(10, step), np.arange(step + 1)
     across = Axis(-0.03 * span, 1.03 * span, "Step", whole=True)
     few = slice(None) if step <= 30 else slice(-1, None)
     bottom, middle = floor if up.log else least, losses[(span + 3) // 4 : 3 * span // 4 + 1]

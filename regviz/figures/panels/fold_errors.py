@@ -10,7 +10,7 @@ from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.charts import EVERYWHERE, HIDDEN_FIT, miniature, saying, small_points
 from regviz.figures.figure import Chart, Figure, Multiples, Offer, Picture, Swatch, Tabulation
-from regviz.figures.looks import SERIES_COUNT, fold_colour, fold_shape
+from regviz.figures.looks import FOLD_ERROR, SERIES_COUNT, fold_colour, fold_shape
 from regviz.figures.marks import Boxes, Curve, Dots, Label, Mark, Rule
 from regviz.figures.panels.fold_grid import grid_chart
 from regviz.figures.veiled import UNKNOWN
@@ -28,6 +28,7 @@ WATCHES: tuple[str, ...] = ("hovered_fold", "top_row")
 _PLOTS_PER_PAGE = 12
 ROWS_PER_PAGE = 25
 _MOST_BARS = 600
+_COLOURING = {"fold-colours", "fold-curves"}
 
 
 def wants(state: State) -> list[Query[Any]]:
@@ -62,7 +63,8 @@ def picture(state: State, results: Results) -> Picture:
     if mode == "plots":
         return replace(plain, charts=[_plots(state, results, score)])
     building = fold is not None and state.pointer.hovered_fold is None
-    return replace(plain, charts=[_bars(score, (results.value(Trained) or (np.nan,))[0], fold, building)])
+    train_mse, keyed = (results.value(Trained) or (np.nan,))[0], bool(state.view.layers & _COLOURING)
+    return replace(plain, charts=[_bars(score, train_mse, fold, building=building, keyed=keyed)])
 
 
 def _plots(state: State, results: Results, score: Validation) -> Chart:
@@ -100,9 +102,10 @@ def _summary(score: Validation, fold: int | None, veiled: bool) -> str:
     count, mean = len(score.fold_mse), UNKNOWN if veiled else text.rounded(score.mse)
     if count == 1:
         return f"{text.counted(int(score.partition.sizes[0]), 'test point')}: {mean}"
+    noun = "point" if score.partition.sizes.max() == 1 else "fold"
     if fold is None:
-        return f"Mean of {count:,} folds: {mean}"
-    own = f"Fold {fold + 1}: {text.rounded(score.fold_mse[fold])}"
+        return f"Mean of {count:,} {noun}s: {mean}"
+    own = f"{noun.title()} {fold + 1}: {text.rounded(score.fold_mse[fold])}"
     return own if veiled else f"{own} · mean so far {text.rounded(_mean_to(score, fold))}"
 
 
@@ -110,31 +113,23 @@ def _mean_to(score: Validation, fold: int) -> float:
     return float((score.fold_mse[: fold + 1] / (fold + 1)).sum())
 
 
-def _bars(score: Validation, train_mse: float, fold: int | None, building: bool) -> Chart:
+def _bars(score: Validation, train_mse: float, fold: int | None, *, building: bool, keyed: bool) -> Chart:
+    """`keyed`: the canvas tells the folds apart by colour, so the bars do too."""
     errors, count = score.fold_mse, len(score.fold_mse)
     up = Axis.covering(np.fmax.reduce(errors) * 1.12, train_mse, zero=True)
     played = fold + 1 if building and fold is not None else count  # the rest have yet to have their turn
     marks: list[Mark] = []
     if count <= 2 * SERIES_COUNT:
         for index, error in enumerate(errors[:played].tolist()):
-            colour, half = fold_colour(index, count), 0.36 if count > 1 else 0.15
+            colour, half = fold_colour(index, count) if keyed else FOLD_ERROR, 0.36 if count > 1 else 0.15
             alpha = 1 if fold in (None, index) else 0.45
             marks.append(
                 Boxes(index + 1 - half, 0, index + 1 + half, error, colour, alpha=alpha, key=f"fold {index + 1}")
             )
             if np.isnan(error):
                 marks.append(Label(index + 1, 0, "?", "held", bold=True))
-            else:
-                marks.append(
-                    Dots(
-                        index + 1,
-                        error + 0.055 * up.high,
-                        colour,
-                        8,
-                        shape=fold_shape(index),
-                        alpha=alpha,
-                    )
-                )
+            elif keyed:
+                marks.append(Dots(index + 1, error + 0.055 * up.high, colour, 8, shape=fold_shape(index), alpha=alpha))
     else:
         marks.append(_skyline(errors, played))
         if fold is not None:

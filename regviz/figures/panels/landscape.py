@@ -20,7 +20,7 @@ from regviz.scene.settings import LandscapeSettings
 from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ("before",)
-_ROUND, _VALLEY = 2, 6  # a contour's length over its width
+_VALLEY = 6  # a contour's length over its width
 
 
 def wants(state: State) -> list[Query[Any]]:
@@ -102,8 +102,6 @@ def shape(terrain: Terrain) -> tuple[str, str]:
         return "A flat valley.", "The points cannot pin these weights down: all along the floor the SSE is the same."
     if len(terrain.window) == 1:
         return "One weight, so the landscape is a curve.", ""
-    if length < _ROUND:
-        return "A round bowl.", "The fit is pinned down about equally well in every direction."
     if length < _VALLEY:
         return "A bowl.", "The loss rises in every direction, so the points pin both weights down."
     meaning = f"It is {text.number(length, 2)} times as long as it is wide, so far-apart weights fit about as well."

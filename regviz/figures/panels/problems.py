@@ -16,7 +16,7 @@ from regviz.scene.state import State
 WATCHES: tuple[str, ...] = ()
 _SETS = {
     "supervised": ("regression", "classification"),
-    "unsupervised": ("clustering", "density", "reduction"),
+    "unsupervised": ("reduction", "clustering", "density"),
     "feedback": ("classification", "semi-supervised", "clustering", "reinforcement"),
 }
 _BY_FEEDBACK = {"classification": "Supervised", "clustering": "Unsupervised"}
@@ -61,11 +61,13 @@ def _points(worked: Worked, learnt: bool, size: float) -> list[Mark]:
 
 
 def _regression(worked: Worked, learnt: bool, size: float) -> list[Mark]:
+    return [*[_curve(worked)] * learnt, *_points(worked, learnt, size), *_axis_names("x", "y")]
+
+
+def _axis_names(across: str, up: str) -> list[Mark]:
     return [
-        *[_curve(worked)] * learnt,
-        *_points(worked, learnt, size),
-        Label(1, 0, "x", "muted", anchor=(1, 1), offset=(-4, 0), key="x"),
-        Label(0, 1, "y", "muted", anchor=(0, 0), offset=(4, 0), key="y"),
+        Label(1, 0, across, "muted", anchor=(1, 1), offset=(-4, 0), key="x"),
+        Label(0, 1, up, "muted", anchor=(0, 0), offset=(4, 0), key="y"),
     ]
 
 
@@ -76,7 +78,7 @@ def _classification(worked: Worked, learnt: bool, size: float) -> list[Mark]:
         Tint(np.array([side, foot, head, side]), np.array([0.0, 0, 1, 1]), _CLASSES[side], 0.13, key=f"side {side}")
         for side in (0, 1)
     ]
-    return [*sides, _curve(worked)] * learnt + _points(worked, learnt, size)
+    return [*sides, _curve(worked)] * learnt + _points(worked, learnt, size) + _axis_names("x₁", "x₂")
 
 
 def _clustering(worked: Worked, learnt: bool, size: float) -> list[Mark]:

@@ -17,9 +17,10 @@ from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.slices import Transect
 from regviz.scene.state import State
+from regviz.scene.veils import HELD, TRAIN
 
 _MOST_IN_A_ROW = 3
-_KEY = Swatch("Training", "point", "circle"), Swatch("Held out, scored by MSE", "held", "ring")
+_FEW = 100  # held-out points
 
 
 def wants(state: State) -> list[Query[Any]]:
@@ -33,8 +34,15 @@ def wants(state: State) -> list[Query[Any]]:
 
 def models_chart(state: State, results: Results, standings: list[Standing], best: int | None) -> Chart:
     cells = [_cell(state, results, index, standing, index == best) for index, standing in enumerate(standings)]
-    columns = len(cells) if len(cells) <= _MOST_IN_A_ROW else None
-    return Chart(Figure(legend=_KEY * (_fold(state) is not None)), [Multiples(cells, columns)])
+    in_time = state.document.data.inputs[state.view.axes[0]].is_date  # a time series needs width
+    columns = None if len(cells) > _MOST_IN_A_ROW else 1 if in_time else len(cells)
+    legend = (Swatch("Training", "point", "circle"), Swatch("Held out", _ring_colour(state), "ring"))
+    return Chart(Figure(legend=legend * (_fold(state) is not None)), [Multiples(cells, columns)])
+
+
+def _ring_colour(state: State) -> str:
+    """A few held-out points stay on show while their errors are hidden. Many would trace the answer."""
+    return "point" if HELD in state.view.veils and state.document.partition.sizes.max(initial=0) <= _FEW else HELD
 
 
 def _fold(state: State) -> int | None:
@@ -49,17 +57,18 @@ def _cell(state: State, results: Results, index: int, standing: Standing, is_bes
     size, crowd = 0.7 * dot_size(data.n), 4 * len(document.compared)
     own = row.inputs is None  # one with other inputs has no curve over these
     marks: list[Mark] = [EVERYWHERE] if document.is_current(row) and not state.staging.in_lesson else []
-    name, error = "CV" if document.partition.test_set is None else "Test", standing.cv_mse
+    name, error, ink = "CV" if document.partition.test_set is None else "Test", standing.cv_mse, HELD
     if own and fold is not None and (found := results.value(FoldShown, index)) is not None:
         query = results.query(FoldShown, index)
         x, y, held = query.data.column(view.axes[0]), query.data.y, found.held_out
-        training, width = query.partition.training(query.fold), 2.5 if len(held) <= 100 else 1
+        training, few = query.partition.training(query.fold), len(held) <= _FEW
+        stems = (x[held], y[held], x[held], found.predictions)
         marks += [
             Dots(x[training], y[training], "point", size, crowd=crowd, key="points"),
             Curve(*found.curve, colour, 2.25, key="curve"),
-            Segments(x[held], y[held], x[held], found.predictions, "held", width, key="errors"),
-            Dots(x[held], y[held], "paper", size + 1, crowd=crowd, key="under held out"),
-            Dots(x[held], y[held], "held", size + 1, hollow=True, crowd=crowd, key="held out"),
+            Segments(*stems, HELD, 2.5 if few else 1, alpha=1 if few else 0.2, key="errors"),
+            *[Dots(x[held], y[held], "paper", size + 1, crowd=crowd, key="under held out")] * few,
+            Dots(x[held], y[held], _ring_colour(state), size + few, hollow=few, crowd=crowd, key="held out"),
         ]
     else:
         marks.append(Dots(data.column(view.axes[0]), data.y, "point", size, crowd=crowd, key="points"))
@@ -68,10 +77,12 @@ def _cell(state: State, results: Results, index: int, standing: Standing, is_bes
     if fold is not None and document.partition.count > 1:  # one fold does not choose the model
         errors, is_best = score.fold_mse if own and (score := results.value(Scored, index)) else (), False
         name, error = f"Fold {fold + 1}", errors[fold] if fold < len(errors) else np.nan
+    if state.staging.scores == "training":
+        name, error, ink, is_best = "Training", standing.train_mse, TRAIN, False
     figure = miniature(view, ("* " if row.tuned else "") + row_title(document, row))
     figure = replace(figure, y=replace(figure.y, high=figure.y.at(1.1)))  # room for the score
     if state.staging.scores != "none":
         words = f"{'✓ ' * is_best}{name}: {'–' if np.isnan(error) else text.rounded(error)}"
         middle, top, few = sum(view.x_range) / 2, figure.y.high, len(document.compared) <= _MOST_IN_A_ROW
-        marks.append(Label(middle, top, words, "held", size=13 if few else 11, bold=True, backed=True, key="score"))
+        marks.append(Label(middle, top, words, ink, size=13 if few else 11, bold=True, backed=True, key="score"))
     return Chart(figure, marks)

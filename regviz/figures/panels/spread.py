@@ -15,7 +15,7 @@ from regviz.validation.simulations import COMPARED_SCHEMES
 
 WATCHES: tuple[str, ...] = ()
 _WORDS = {
-    False: "Over new splits. Leave-one-out has only one possible split, so it cannot vary.",
+    False: "Over new splits. Leave-one-out has only one possible split, so on this sample it cannot vary.",
     True: "Over new samples every scheme varies, leave-one-out too.",
 }
 

@@ -53,7 +53,6 @@ class Scores(QWidget, Presenter):
         super().__init__()
         self._engine, self._buttons = engine, buttons
         self.title, self.source = LiveText("title"), LiveText("muted", right=True)
-        self.source.shortest = 14
         self.train, self.held = styled(_Score(), "train"), styled(_Score(), "held")
         self.train.setObjectName("train-mse")
         self.held.setObjectName("cv-mse")
@@ -73,6 +72,7 @@ class Scores(QWidget, Presenter):
     def present(self, state: State, results: Results) -> None:
         words = heading.heading(state, results)
         self.title.setText(words.title)
+        self.source.shortest = len(words.source) if state.staging.in_lesson else 14
         self.source.setText(words.source)
         self.note = words.note
         for line, score in zip((self.train, self.held), words.scores, strict=True):

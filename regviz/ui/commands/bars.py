@@ -100,7 +100,7 @@ class Bars(Presenter):
             elif isinstance(item, Menu):
                 menu.addMenu(self._menu(item, menu))
             else:
-                action = QAction(item.title, menu, checkable=item.checked is not None)
+                action = QAction(item.title, menu, checkable=item.checked is not None, autoRepeat=item.repeats)
                 action.setObjectName(item.name)
                 action.setShortcuts(sequences(item.keys))
                 if item.tip:

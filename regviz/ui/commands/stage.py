@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from regviz.figures.charts import fit_colour
 from regviz.figures.figure import Swatch
 from regviz.scene.panels import LABS, PANELS
 from regviz.scene.state import State
-from regviz.scene.veils import CANVAS, NAMED, Veils
+from regviz.scene.veils import BEST, CANVAS, FIT, HELD, NAMED, TRAIN, Veils
 from regviz.ui.centre import Centre
 from regviz.ui.lessons.school import School
 from regviz.ui.projector.projector import Projector
@@ -35,9 +36,9 @@ def stage_items(
                 tip="Full screen, with large type, for a projector.", checked=presenting),
         Menu("stage", "Sta&ge", (
             Command("forward", "&Next click", lambda: click(1), "PgDown", icon="chevron-right", offered=presenting,
-                    tip="The next line, fold, reveal, answer or step, as a clicker would give it."),
+                    tip="The next line, fold, reveal, answer or step, as a clicker would give it.", repeats=False),
             Command("back", "&Back one click", lambda: click(-1), "PgUp", icon="chevron-left", offered=presenting,
-                    tip="Undo the last click."),
+                    tip="Undo the last click.", repeats=False),
             None,
             Menu("veil", "&Hide until I click", veilable.items, icon="eye-off", offered=presenting,
                  tip="Hold back a curve, a number or a panel. Page Down shows them, in the order that you hid them."),
@@ -92,8 +93,11 @@ class Veilable:
             yield view.stage, f"All of the {LABS[view.stage][0]}"
             yield from _entries(view.stage, "", self._centre.shown.findChildren(Plot))
             return
-        yield from NAMED.items()
-        yield from _entries(CANVAS, "", [self._centre.stage.canvas])
+        scores, choosing = state.staging.scores, {"comparison", "complexity"} & set(view.shown_panels)
+        drawn = {FIT: state.shows_fit, TRAIN: scores != "none", HELD: scores == "both", BEST: bool(choosing)}
+        yield from ((name, title) for name, title in NAMED.items() if drawn[name])
+        the_fit = f"{CANVAS}/{fit_colour(state.document)}"
+        yield from (entry for entry in _entries(CANVAS, "", [self._centre.stage.canvas]) if entry[0] != the_fit)
         for name in (name for name in view.shown_panels if PANELS[name].pictured):
             yield name, f"{PANELS[name].title}: all of it"
             yield from _entries(name, f"{PANELS[name].title}: ", self._workspace.cards[name].findChildren(Plot))

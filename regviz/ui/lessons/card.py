@@ -1,6 +1,6 @@
 """A lesson's card: the way through its steps, the step's text, and its task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -54,6 +54,7 @@ class LessonCard(QFrame, Presenter):
     solved = Signal(object)  # an attempt that the engine has found right
     linked = Signal(str)  # the title of a step
     left = Signal()
+    resumed = Signal()
     worded = Signal()
     watches = ("before",)
 
@@ -84,11 +85,16 @@ class LessonCard(QFrame, Presenter):
         named = {"back": self._back, "next": self._next, "restart": restart, "leave": leave, "text": self.words}
         for name, widget in named.items():
             widget.setObjectName(f"lesson-{name}")
-        self._way = (self._next, self._back, restart, leave)
+        self._resume = button("Carry on", "Go to the step that you had reached.", self.resumed.emit)
+        self._resume.setObjectName("lesson-resume")
+        self._holding = self._on_stage = False
+        self._way = (self._resume, self._next, self._back, restart, leave)
         self._page = holder(column(column(self._lesson, self.title, gap=0), self.words, self.task, None))
         self.scroller = scrolling(self._page)
         self.scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._bar = row(self._caption, self._back, self._place, self._next, None, restart, leave, gap=TIGHT)
+        self._bar = row(
+            self._caption, self._back, self._place, self._next, self._resume, None, restart, leave, gap=TIGHT
+        )
         self._bar.insertSpacing(3, TIGHT)
         self._bar.setStretch(0, 1)
         self._caption.hide()
@@ -107,7 +113,9 @@ class LessonCard(QFrame, Presenter):
 
     def set_on_stage(self, on_stage: bool) -> None:
         """There the clicker and the toolbar go back and forth, and the lesson's name takes the buttons' place."""
+        self._on_stage = on_stage
         self._caption.setVisible(on_stage)
+        self._offer_resuming()
         for widget in (self._lesson, self._back, self._next):
             widget.setVisible(not on_stage)
 
@@ -132,6 +140,18 @@ class LessonCard(QFrame, Presenter):
         self.task.pose(player)
         self.scroller.verticalScrollBar().setValue(0)
         self.follow(player)
+        self._offer_resuming()
+
+    def _offer_resuming(self) -> None:
+        player = self._player
+        self._resume.setVisible(offered := not self._on_stage and player.index == 0 < player.resumes_at)
+        if offered:
+            self._resume.setText(f"Resume at {player.lesson.number_of(player.resumes_at)}")
+
+    def hold_conclusion(self, holding: bool) -> None:
+        """While the picture is on its way to the answer, the card does not yet say what it will show."""
+        self._holding = holding
+        self._engine.invalidate(self)
 
     def follow(self, player: LessonPlayer) -> None:
         self._player = player
@@ -156,7 +176,10 @@ class LessonCard(QFrame, Presenter):
         self.title.setText(words.title)
         say(self.words, words.text)
         self.words.setEnabled(not words.outdated)
-        self.task.display(words, player, dragging=state.pointer.before is not None)
+        held = self._holding and words.look == "shown"
+        self.task.display(
+            replace(words, feedback="") if held else words, player, dragging=state.pointer.before is not None
+        )
         for passage in self.findChildren(Prose):
             passage.refresh()
         self._next.setDefault(not player.is_open)

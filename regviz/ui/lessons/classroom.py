@@ -1,5 +1,6 @@
 """Playing lessons in the window, with the user's own work set aside. The player decides; this carries it out."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,8 +11,7 @@ from regviz.lessons.checks import Judged
 from regviz.lessons.lesson import Lesson, Step
 from regviz.lessons.player import Key, LessonPlayer, Outcome, Turn
 from regviz.lessons.playlists import Playlist, from_slug
-from regviz.scene.glide import glide
-from regviz.scene.state import State
+from regviz.scene.glide import Glide, glide
 from regviz.ui.files.session import Session
 from regviz.ui.lessons.card import LessonCard
 from regviz.ui.lessons.notes import SpeakerNotes
@@ -50,6 +50,7 @@ class Classroom(QObject):
         self.card.pressed.connect(self.press)
         self.card.left.connect(self.leave)
         self.card.linked.connect(self._see)
+        self.card.resumed.connect(lambda: self.go(self.player.resumes_at))
         self.card.solved.connect(self._accept, Qt.ConnectionType.QueuedConnection)  # once the frame is made
         self.card.task.edited.connect(self.register.note_change)
         self.card.worded.connect(self._brief_speaker)
@@ -147,6 +148,8 @@ class Classroom(QObject):
             if direction > 0 and not self._projector.active:  # a clicker does not leave the last lesson
                 self._store.told.emit("That was the end of this lesson.")
             return
+        if direction < 0 and not self.playlist.title and place not in self._played:  # a lesson that was opened alone
+            return
         self._played[self.place] = self.player.leaving(self._store.state, self.card.response)
         self.register.close()
         known = self._played.get(place)
@@ -174,27 +177,28 @@ class Classroom(QObject):
 
     def _take(self, turn: Turn) -> None:
         before, self.player = self._store.state, turn.player
-        if turn.outcome is Outcome.OPENED:
-            self.card.pose(turn.player, self.next_title)
-            self._store.start_afresh(turn.state)
-            self.card.follow_in_tab_order(self._canvas)
-            self._canvas.setFocus()
-        else:
-            self.card.follow(turn.player)
-            self._store.advance("Show the answer", turn.state)
+        way = glide(before, turn.state) if turn.glides and self._clock.moves else None
+        with self._clock.lingering() if turn.glides and way is None else nullcontext():
+            if turn.outcome is Outcome.OPENED:
+                self.card.pose(turn.player, self.next_title)
+                self._store.start_afresh(turn.state)
+                self.card.follow_in_tab_order(self._canvas)
+                self._canvas.setFocus()
+            else:
+                self.card.follow(turn.player)
+                self._store.advance("Show the answer", turn.state)
         self.register.note_change()
-        if turn.glides:
-            self._glide(before, self._store.state)
+        if way is not None:
+            self._glide(way)
 
-    def _glide(self, before: State, after: State) -> None:
-        if not self._clock.moves or (way := glide(before, after)) is None:
-            return
-
+    def _glide(self, way: Glide) -> None:
         def show(stop: int) -> None:
             state = way.state_at(stop)
             self._store.put(state.document, replace(self._store.view, timeline=state.view.timeline))
 
-        self._gliding = Reel(way.stops, way.seconds, show)
+        self._gliding = Reel(way.stops, way.seconds, show, lambda: self.card.hold_conclusion(False))
+        self._clock.pause()
+        self.card.hold_conclusion(True)
         self._clock.play(self._gliding)
 
     def _follow_projector(self, presenting: bool) -> None:

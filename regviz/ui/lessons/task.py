@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from regviz.lessons.card import CardWords
 from regviz.lessons.player import Key, LessonPlayer
 from regviz.lessons.schema import SketchFit
 from regviz.ui.canvas.tools import sketch
-from regviz.ui.lessons.answers import AnswerForm, form_for
+from regviz.ui.lessons.answers import AnswerForm, NumberAnswer, form_for
 from regviz.ui.lessons.keys import KEYS
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT
@@ -62,6 +63,12 @@ class Task(QWidget):
         self._clear.setVisible(isinstance(question, SketchFit))
         self._hint.setVisible(bool(question and question.hint))
         say(self.feedback, "")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not isinstance(self.form, NumberAnswer):
+            self._check()
+        else:
+            super().keyPressEvent(event)
 
     def tab_stops(self) -> list[QWidget]:
         parts = (part for box in (self.form, self._buttons) if box for part in box.findChildren(QWidget))

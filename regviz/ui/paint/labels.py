@@ -21,11 +21,9 @@ _LABEL_SIZE, _REMARK_SIZE = 12, 14
 _ALONG = np.array([0.97, 0.88, 0.79, 0.7, 0.6, 0.5, 0.4, 0.3, 0.21, 0.12, 0.03])  # shares of a curve, the best first
 _SIDES = np.array([(0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1)], float)
 _AROUND = np.exp(-1j * np.pi * np.array([2, 6, 4, 14, 10, 12, 0, 8, 3, 5, 1, 7, 13, 11, 15, 9]) / 8)
-_HIDES_A_POINT, _AMBIGUOUS, _TOO_CROWDED = (
-    8.0,
-    1.3,
-    7.0,
-)  # costs, beside 1 for each few pixels of a line that a box covers
+_NEARBY = np.repeat([0, 5, -5, 12, -12], 3)  # cells along a curve
+# Costs, beside 1 for each few pixels of a line that a box covers.
+_HIDES_A_POINT, _AMBIGUOUS, _TOO_CROWDED = 8.0, 3.0, 7.0
 _WRAPPING = Qt.TextFlag.TextWordWrap
 
 
@@ -70,20 +68,26 @@ class Room:
         if not len(x):
             return None
         size = np.array([theme.width(swatch.label, _LABEL_SIZE, bold=True), theme.line_height(_LABEL_SIZE)])
-        chosen = (_ALONG * (len(x) - 1)).astype(np.intp)
-        places = np.column_stack((x[chosen], y[chosen])).repeat(len(_SIDES), axis=0)
-        sides = np.tile(_SIDES, (len(chosen), 1))
         gap = self._cell + 2 * theme.mark_scale
-        corners = places + sides * (size / 2 + gap) - size / 2
+        if swatch.at is None:
+            chosen, gaps = (_ALONG * (len(x) - 1)).astype(np.intp), np.full(len(_ALONG), gap)
+        else:
+            chosen = np.clip(np.abs(x - frame.px(swatch.at)).argmin() + _NEARBY, 0, len(x) - 1)
+            gaps = gap + size[1] * (np.arange(len(_NEARBY)) % 3) / 2
+        places, gaps = np.column_stack((x[chosen], y[chosen])).repeat(len(_SIDES), axis=0), gaps.repeat(len(_SIDES))
+        sides = np.tile(_SIDES, (len(chosen), 1))
+        corners = places + sides * (size / 2 + gaps[:, None]) - size / 2
         costs = self._costs(corners, size) + np.arange(len(places)) * 0.02
-        for other, pixels in self._curves.items():  # where two run together, a label could be either's
-            if other.colour != curve.colour and len(pixels):
-                apart = np.abs((x[chosen] + 1j * y[chosen])[:, None] - pixels).min(axis=1)
-                costs += _AMBIGUOUS * (apart < size[1] / 2).repeat(len(_SIDES))
+        on_curve, middles = x[chosen] + 1j * y[chosen], (corners + size / 2) @ (1, 1j)
+        rivals = [pixels[::2] for other, pixels in self._curves.items() if other.colour != curve.colour]
+        for pixels in rivals if swatch.at is None else ():
+            together = np.abs(on_curve[:, None] - pixels).min(axis=1, initial=np.inf) < size[1] / 2
+            beside = np.abs(middles[:, None] - pixels).min(axis=1, initial=np.inf) < size[1]
+            costs += _AMBIGUOUS * (together.repeat(len(_SIDES)) | beside)  # it could be either's
         if costs[best := int(costs.argmin())] > _TOO_CROWDED:
             return None
         self._take(corners[best], size)
-        anchor, offset = ((1 - sides[best]) / 2).tolist(), (sides[best] * gap / theme.mark_scale).tolist()
+        anchor, offset = ((1 - sides[best]) / 2).tolist(), (sides[best] * gaps[best] / theme.mark_scale).tolist()
         return Label(
             *frame.place(QPointF(*places[best])),
             swatch.label,

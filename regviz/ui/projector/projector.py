@@ -10,7 +10,6 @@ from regviz.scene.state import State, no_points
 from regviz.scene.timeline import FOLDS
 from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.modes import leave_mode
-from regviz.ui.canvas.tools import sketch
 from regviz.ui.projector.blank import Blank
 from regviz.ui.projector.halo import Halo
 from regviz.ui.projector.pen import Pen
@@ -106,8 +105,6 @@ class Projector(QObject):
             self.pen.take_up(False)
         elif store.state.mode and not store.state.staging.holds_mode:
             leave_mode(store, keep=False)
-        elif pointer.sketching and store.document.sketch.x:
-            sketch.clear(store)
         elif pointer.what_if or store.view.fold is not None:
             store.become(playback.placed(store.state, FOLDS, None).pointing(what_if=False, trial=None))
         elif self.active:

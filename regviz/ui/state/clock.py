@@ -1,6 +1,7 @@
 """The one timer that plays: along the timeline while the pointer says so, or through a reel."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,11 @@ from regviz.scene import playback
 from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT, TRACKS
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.motion import FRAME, Motion
+from regviz.ui.state.motion import FRAME, STEP_SECONDS, Motion
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 
+_REVEAL_SECONDS = 1.4
 _LONGEST_TICK = 100  # ms; after a stall it goes on from where it was
 
 
@@ -49,6 +51,10 @@ class Clock(QObject, Presenter):
     def moves(self) -> bool:
         """Whether the user wants to see the way from one picture to the next."""
         return self._motion.enabled
+
+    def lingering(self) -> AbstractContextManager[None]:
+        """For a step that makes a lesson's point, and has no slider to go along."""
+        return self._motion.paced(_REVEAL_SECONDS)
 
     def play(self, reel: Reel) -> None:
         self.pause()
@@ -105,14 +111,14 @@ class Clock(QObject, Presenter):
         elif timeline.track is not None:
             pace = TRACKS[timeline.track].pace(timeline.position, self._last)
             steps, self._owed = divmod(self._owed + pace * seconds, 1)
-            with self._motion.paced(1 / pace):
+            with self._motion.paced(min(1 / pace, STEP_SECONDS)):
                 self._store.become(playback.advanced(self._store.state, int(steps), self._last))
         else:
             self._store.point(playing_to=None)
 
     def _show(self, reel: Reel, stop: int) -> None:
         self._stop, self._left = stop, None
-        with self._motion.paced(reel.seconds / reel.stops):
+        with self._motion.paced(min(reel.seconds / reel.stops, STEP_SECONDS)):
             reel.show(stop)
         self._left = self._store.state
         if stop == reel.stops - 1:

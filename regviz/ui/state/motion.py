@@ -78,8 +78,8 @@ class Motion(QObject):
 
     @contextmanager
     def paced(self, seconds: float) -> Iterator[None]:
-        """For a step that the next will follow in this time."""
-        self._paced = min(seconds, STEP_SECONDS)
+        """For a step that is to take this long."""
+        self._paced = seconds
         try:
             yield
         finally:

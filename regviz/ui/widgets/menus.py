@@ -27,6 +27,7 @@ class Command:
     offered: Test | None = None  # whether its toolbar button is there
     live_title: Callable[[], str] | None = None
     claims_keys: bool = False  # while it is enabled, other commands go without them
+    repeats: bool = True  # while its key is held
 
 
 @dataclass(frozen=True)
