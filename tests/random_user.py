@@ -30,6 +30,7 @@ import regviz
 from regviz import text
 from regviz.data.sample import Sample
 from regviz.data.tables import read_pasted
+from regviz.lessons.catalog import catalog
 from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.columns.section import RoleBox
@@ -98,7 +99,7 @@ class RandomUser:
     def act(self):
         moves = {self.command: 24, self.gesture: 24, self.button: 16, self.slider: 10, self.picker: 12, self.keys: 6,
                  self.typing: 4, self.row: 2, self.resize: 0.5, self.awkward: 1.5, self.table: 1.5,
-                 self.interrupt: 2}  # fmt: skip
+                 self.interrupt: 2, self.glimpse: 3, self.teach: 1}  # fmt: skip
         (move,) = self.rng.choices(list(moves), list(moves.values()))
         self.trail = [*self.trail[-20:], (move.__name__, move())]
         self.app.settle()
@@ -131,7 +132,12 @@ class RandomUser:
             except regviz.InputError:
                 error = np.nan
             expected = "–" if np.isnan(error) else text.rounded(error)
-            assert expected in label.text().split() and label.isEnabled(), (label.text(), expected, model, self.trail)
+            assert f" {expected} " in f"{label.text()} " and label.isEnabled(), (
+                label.text(),
+                expected,
+                model,
+                self.trail,
+            )
         self.checked += 1
 
     def command(self):
@@ -169,6 +175,22 @@ class RandomUser:
     def interrupt(self):
         """Something else, in the middle of a drag."""
         return self.gesture(release=False)
+
+    def glimpse(self):
+        """Two things in quick succession, with the window painted while the first is still on its way."""
+        self.app.watches_motion, motion, done = True, self.app.window.motion, []
+        for _ in range(2):
+            done.append(self.rng.choice((self.command, self.picker, self.keys))())
+            self.app.settle()
+            motion.tick(motion.now() + 0.25 * self.rng.random())
+            self.app.window.grab()
+        self.app.watches_motion = False
+        return done
+
+    def teach(self):
+        self.app.window.school.classroom.open_built_in(slug := self.rng.choice(list(catalog())))
+        self.app.keys(*["PgDown"] * (clicks := self.rng.randrange(12)))
+        return slug, clicks
 
     def button(self):
         if (made := self._any(QAbstractButton)) is None:

@@ -15,7 +15,7 @@ from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT, Timeline
 
 D = TypeVar("D", bound=Declared)
-_SMOOTH = 60  # stops, for a number that need not be whole
+_SMOOTH = 240  # stops for a number that need not be whole: enough for every frame to have a new one
 _LOWEST_SHARE = 1e-3  # of the other end: where a logarithmic slider leaves zero
 
 
@@ -58,7 +58,7 @@ def glide(before: State, after: State) -> Glide | None:
 
 def _descending(after: State, first: int, last: int) -> Glide:
     """The early steps, which are the long ones, get the most time."""
-    count = min(last - first, 2 * _SMOOTH)
+    count = min(last - first, _SMOOTH)
     extra = last - first - count
 
     def state_at(stop: int) -> State:

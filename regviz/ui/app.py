@@ -61,10 +61,16 @@ def _wait_until_closed(window: Window) -> None:
         signal.signal(signal.SIGINT, before)
 
 
+def favour_frames() -> None:
+    """For a process that is regviz's own."""
+    sys.setswitchinterval(0.0005)  # a worker hands the interpreter back to the window ten times sooner
+    gc.freeze()  # a full collection would otherwise spend four frames on the modules' objects
+
+
 def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> int:
     """The app: one window, until it is closed."""
     app = application()
-    sys.setswitchinterval(0.0005)  # a worker hands the interpreter back to the window ten times sooner
+    favour_frames()
     window = Window(scene)
     before_termination(app, window.flush_autosaves)
     catch_faults(window.store.told.emit)

@@ -11,7 +11,8 @@ from importlib.metadata import version
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
-PARTS = {"window": "window.main", "models": "window.models", **{n: f"{n}.main" for n in ("engine", "tables", "wide")}}
+IN_A_WINDOW = {"window": "window.main", "models": "window.models", "motion": "window.motion"}
+PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "tables", "wide")}
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
@@ -23,10 +24,10 @@ if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part {', '.join(unknown)}")
 parts = options.parts or list(PARTS)
 
-if sys.platform == "linux" and not os.environ.get("DISPLAY") and {"window", "models"} & set(parts):
+if sys.platform == "linux" and not os.environ.get("DISPLAY") and set(IN_A_WINDOW) & set(parts):
     if not shutil.which("xvfb-run"):
         parser.error("the window needs a display: sudo apt-get install xvfb")
-    again = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", sys.executable, "-m", "tests.benchmarks"]
+    again = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24", sys.executable, "-m", "tests.benchmarks"]
     sys.exit(subprocess.call([*again, *sys.argv[1:]]))
 
 libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "PySide6-Essentials", "scikit-learn"))

@@ -15,7 +15,7 @@ import regviz
 from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
-from regviz.ui.app import application
+from regviz.ui.app import application, favour_frames
 from tests.benchmarks.measure import sample
 from tests.driver import Driver
 
@@ -86,5 +86,5 @@ def _wait(seconds):
 
 if __name__ == "__main__":
     application()
-    sys.setswitchinterval(0.0005)  # as the app does
+    favour_frames()
     print(json.dumps(measure(**json.loads(sys.argv[1]))))

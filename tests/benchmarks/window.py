@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from regviz.lessons.playlists import built_in_playlists
 from regviz.models.catalog import CATALOG
 from tests.benchmarks.measure import print_table
 
@@ -64,3 +65,22 @@ def models(_):
     cases.append(("Kernel regression, map of two inputs", {"name": "kernel", "inputs": 2}))
     rows = ((title, frames(n=1000, **case)["drag"]) for title, case in cases)
     print_table("Every model, dragging one of 1,000 points", ("Model", "ms"), rows)
+
+
+def motion(_):
+    def rows():
+        for title in (*built_in_playlists(), "sandbox"):
+            moves = run(sys.executable, "-m", "tests.benchmarks.motion", title)
+            rates, waits = sorted(move["rate"] for move in moves if move["rate"]), [move["wait"] for move in moves]
+            holding = f"{sum(rate >= 58 for rate in rates)} of {len(rates)}"
+            yield (
+                title,
+                statistics.median(rates),
+                rates[0],
+                holding,
+                statistics.median(waits),
+                max(m["stall"] for m in moves),
+            )
+
+    headings = ("Clicks through", "Frames a second", "Slowest", "Holding 60", "Key to picture, ms", "Longest stall, ms")
+    print_table("Animations at 1920 × 1080", headings, rows())

@@ -29,7 +29,7 @@ def test_the_heading_gives_the_model_and_both_errors():
     assert (picture.title, picture.caption) == ("Polynomial, degree 2", "Cars · Ezekiel")
     assert (train.colour, held.colour) == ("train", "held") and held.words.startswith("4-fold MSE")
     assert train.words == f"Training MSE {mse(polynomial(degree=2)(X), Y):#.3g}"
-    assert numbers(held.words) == [4, about(errors.mean(), 5), about(errors.std(ddof=1) / 2, 2)]
+    assert numbers(held.words) == [4, about(errors.mean(), 3), about(errors.std(ddof=1) / 2, 2)]
 
 
 def test_by_hand_it_sets_your_squared_errors_against_the_least_possible():

@@ -203,7 +203,7 @@ def test_the_data_alone_show_nothing_that_is_learnt(kind):
 
 
 def test_what_is_learnt_follows_from_the_points_that_are_drawn():
-    (fitted, _), (clusters, _, reduced) = problems(kind="supervised"), problems(kind="unsupervised")
+    (fitted, _), (reduced, clusters, _) = problems(kind="supervised"), problems(kind="unsupervised")
     follows(fitted["learnt"], polynomial(*places(fitted)[0].T, 3))
     labels = KMeans(3, n_init=5, random_state=0).fit_predict(np.vstack(places(clusters))).reshape(3, -1)
     assert sorted(labels[:, 0]) == [0, 1, 2] and not np.ptp(labels, axis=1).any()

@@ -212,7 +212,7 @@ def test_rendering_a_lesson_step_pictures_the_points_that_it_holds_out(monkeypat
     painted = []
     monkeypatch.setitem(sys.modules, "regviz.ui.headless", SimpleNamespace(render=lambda *job: painted.append(job[0])))
     monkeypatch.setitem(sys.modules, "regviz.ui.paint.export", SimpleNamespace(SLIDE=None, check_suffix=Path))
-    assert main(["render", "lesson:test-set", str(tmp_path / "out.png"), "--step", "2", "--clicks", "1"]) == 0
+    assert main(["render", "lesson:test-set", str(tmp_path / "out.png"), "--step", "2", "--clicks", "2"]) == 0
     (chart,) = painted[0].charts
     training, errors = called(chart, "Training points", Dots), called(chart, "Errors", Segments)
     for test in of_kind(chart.marks, Dots, legend(chart)["Test points"]):

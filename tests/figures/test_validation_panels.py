@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import StandardScaler
 
 from regviz.data.generators import Generator
-from regviz.figures.charts import EVERYWHERE, sweep_picture
+from regviz.figures.charts import EVERYWHERE, candidate_colour, sweep_picture
 from regviz.figures.figure import Swatch
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Heat, Label, Rule
 from regviz.models.basis import Polynomial
@@ -59,7 +59,8 @@ def training_error(degree, x=X, y=Y):
 
 
 def test_a_bar_for_each_fold_between_the_mean_and_the_training_error():
-    picture = panel("fold-errors", state_of())
+    assert {bar.colour for bar in of_kind(chart_of("fold-errors", state_of()).marks, Boxes)} == {"error"}
+    picture = panel("fold-errors", showing(state_of(), "fold-colours"))
     chart, points = picture.charts[0], legend(canvas(showing(state_of(), "fold-colours")))
     for number, error in enumerate(ERRORS, 1):
         bar = chart.keyed()[f"fold {number}"]
@@ -98,7 +99,7 @@ def test_the_mean_builds_up_as_folds_are_played_but_not_as_they_are_pointed_at()
 
 def test_a_test_set_is_one_bar():
     picture, error = panel("fold-errors", state_of(cv=HOLD_OUT)), ERRORS[1]
-    same(only(picture.charts[0].marks, Boxes, "held").y1, error)
+    same(only(picture.charts[0].marks, Boxes).y1, error)
     assert picture.caption == f"4 test points: {error:#.3g}" and picture.charts[0].figure.x.named == ((1, "Test set"),)
 
 
@@ -228,7 +229,7 @@ def test_the_comparison_ticks_the_lowest_held_out_error_and_stars_a_tuned_model(
     assert fold_errors(2).mean() < min(fold_errors(1).mean(), fold_errors(5).mean())
     assert [row[0][0] for row in rows] == ["P", "✓", "*"] and (table.bold, table.marked) == (1, 2)
     assert table.headings == ("Model", "Train", "CV", "df") and picture.caption.startswith("* Optimistic")
-    assert [table.colour(2, column) for column in range(3)] == ["accent", "train", "held"]
+    assert [table.colour(2, column) for column in range(3)] == [candidate_colour(2), "train", "held"]
     split = panel("comparison", state_of(cv=HOLD_OUT, compared=three_polynomials().document.compared[:1]))
     assert (split.table.headings[2], cells(split.table)[0][2], split.caption) == ("Test", f"{ERRORS[1]:#.3g}", "")
     hidden = panel("comparison", viewed(three_polynomials(), veils=Veils((BEST,)))).table

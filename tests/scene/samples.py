@@ -8,6 +8,7 @@ from regviz.data.roles import Roles
 from regviz.data.sample import Sample
 from regviz.data.tables import read_pasted
 from regviz.scene import columns, files, scenes
+from regviz.scene.document import Document
 from regviz.scene.points import Points
 
 SHOP, DAY, PRICE, ADVERTS, SOLD = range(5)
@@ -65,6 +66,9 @@ def plain(value):
         return plain((cells, edited, value.frame.lines, value.scheme, value.sample, value.partition))
     if isinstance(value, Sample):
         return plain((value.x, value.y, value.variables, value.tested))
+    if isinstance(value, Document) and any(callout.row is not None for callout in value.callouts):
+        ids = value.data.ids.tolist()  # which are dealt afresh to the rows of a file
+        return plain(replace(value, callouts=())), [(c.text, c.row and ids.index(c.row), c.x) for c in value.callouts]
     if is_dataclass(value):
         return type(value).__name__, {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, np.ndarray | list | tuple):

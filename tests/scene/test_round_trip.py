@@ -77,11 +77,9 @@ def full_scene():
 )
 def test_every_field_is_saved(part, name, tmp_path):
     scene = full_scene()
-    blank, saved, opened = (
-        plain(getattr(getattr(each, part), name)) for each in (scenes.blank(), scene, reopened(scene, tmp_path))
-    )
-    assert saved != blank, "full_scene() needs a value for this field"
-    assert opened == saved
+    blank, saved, opened = (getattr(each, part) for each in (scenes.blank(), scene, reopened(scene, tmp_path)))
+    assert plain(getattr(saved, name)) != plain(getattr(blank, name)), "full_scene() needs a value for this field"
+    assert plain(opened) == plain(saved)
 
 
 def test_a_version_2_file_keeps_opening():

@@ -116,7 +116,7 @@ def test_the_comparison_scores_every_row_on_the_same_folds(launch):
         f"{fresh_score(app.document, m).mse:#.3g}" for m in models
     ]
     assert [table.cells.cell(row, 3) for row in range(4)] == ["2", "3", "20", "4"]
-    assert table.cells.cell(3, 0).startswith("✓") and len(app.marks("compared")) == 4
+    assert table.cells.cell(3, 0).startswith("✓") and len(app.marks("compared") + app.marks("fit")) == 4
     app.tap(table.viewport().mapTo(app.window, table.visualRect(table.cells.index(1, 0)).center()))
     assert app.document.model == regviz.Polynomial(2)
     app.push("compare-best")

@@ -235,7 +235,9 @@ def test_a_lesson_with_every_feature_is_written_in_the_editor_alone_and_plays(wr
     driver.push(scene.controls["degree"])
 
     pick(driver, scene.veil, "veil-held")
-    pick(driver, scene.veil, "veil-held")
+    assert "2. The held-out score" in scene.hidden.text()
+    driver.push(scene.keeps["held"])
+    assert "held-out" not in scene.hidden.text()
     driver.type(driver.find("param-degree").parent().box, "7")
     driver.push(editor.steps.buttons["continue"])
     write(driver, "Now degree {setting degree}")
@@ -250,8 +252,10 @@ def test_a_lesson_with_every_feature_is_written_in_the_editor_alone_and_plays(wr
     first, second = lesson.steps
     assert (lesson.summary, lesson.cover, lesson.recap) == ("In short", 2, "**Remember**")
     assert list(lesson.pictures) == ["picture-1"] and b"secret" not in lesson.pictures["picture-1"]
-    assert (first.text, first.notes, first.scene.view.veils.hidden) == (text, "Ask the room", ("fit",))
-    assert first.setup == Setup("select", controls=("degree",), scores="sse", plays_folds=False, reveals_fit=False)
+    assert (first.text, first.notes, first.scene.view.veils.hidden) == (text, "Ask the room", ("fit", "held"))
+    assert first.setup == Setup(
+        "select", controls=("bare", "degree"), scores="sse", stay_hidden=("held",), plays_folds=False, reveals_fit=False
+    )
     assert second.continues and second.setup == first.setup and second.scene.document.model.degree == 7
     student = launch()
     opened(student, path)
@@ -260,7 +264,7 @@ def test_a_lesson_with_every_feature_is_written_in_the_editor_alone_and_plays(wr
     student.keys("PgDown", "PgDown", "PgDown")
     rest(student)
     words = markup.plain(student.text("lesson-text"))
-    assert "• Points" in words and words.endswith("Now degree 7")
+    assert "held" in student.store.view.veils and "• Points" in words and words.endswith("Now degree 7")
 
 
 @pytest.mark.parametrize(

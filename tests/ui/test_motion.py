@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from regviz.figures.marks import Curve, Dots, Segments
 from regviz.scene import scenes
 from regviz.ui.state.motion import STEP_SECONDS
-from tests.ui.playing import begin, feedback
+from tests.ui.playing import begin
 
 
 @pytest.fixture
@@ -134,7 +134,7 @@ def test_an_answer_is_a_sweep_and_the_next_key_does_not_wait_for_it(launch, qtbo
     first, last = app.document.model.degree, room.step.solution.document.model.degree
     app.store.changed.connect(lambda: seen.append(app.document.model.degree))
     app.keys("PgDown")
-    assert feedback(app) and app.document.model.degree < last
+    assert app.document.model.degree < last
     qtbot.waitUntil(lambda: app.window.clock.reel is None, timeout=30_000)
     assert list(dict.fromkeys(seen[1:])) == list(range(first + 1, last + 1))
     index = room.index

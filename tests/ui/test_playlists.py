@@ -80,7 +80,7 @@ def test_a_held_button_is_one_click(launch):
 def test_what_a_lecturer_hides_gets_its_own_click_and_their_call_out_outlasts_the_answer(launch):
     driver, room = teach(launch, "polynomials", (1280, 720))
     store, remark = driver.store, Annotation("Look", curve="fit", x=5.0)
-    store.apply("Call out", replace(store.document, callouts=(remark,)))
+    store.apply("Call out", lambda document: replace(document, callouts=(remark,)))
     store.look(veils=store.view.veils.toggled("fit"))
     click(driver, "PgDown")
     assert driver.marks("fit") and room.player.is_open

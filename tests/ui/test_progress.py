@@ -132,7 +132,7 @@ def test_a_student_is_offered_the_step_that_they_had_reached(launch):
     assert not driver.find("lesson-resume").isVisible()
     room.go(NUMBER), rest(driver)
     driver, room = restart(driver, launch)
-    assert driver.text("lesson-resume") == "Resume at 4"
+    assert driver.find("lesson-resume").text() == "Resume at 4"
     driver.push("lesson-resume")
     assert room.index == NUMBER and not driver.find("lesson-resume").isVisible()
 

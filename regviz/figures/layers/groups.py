@@ -1,5 +1,6 @@
 """A curve for each level: of a group, each fitted apart; or of a category, all from the one fit."""
 
+from regviz.figures.charts import fit_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import Drawing, Layer
 from regviz.figures.looks import level_colour
@@ -26,7 +27,7 @@ class GroupFits(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         curves = enumerate(results.value(GroupCurves) or ())
         marks = [Curve(*curve, level_colour(level), 2.5, key=f"level {level}") for level, curve in curves if curve]
-        return Drawing(marks, (Swatch("All together", "accent"),))
+        return Drawing(marks, (Swatch("All together", fit_colour(state.document)),))
 
 
 def shows_levels(state: State) -> bool:

@@ -1,5 +1,6 @@
 """On a slice, the points do not share the curve's other inputs, so each has a prediction of its own."""
 
+from regviz.figures.charts import fit_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.layers.groups import shows_levels
@@ -30,7 +31,7 @@ class OwnPredictions(Layer):
         if (fitted := results.value(FittedValues)) is None or not len(fitted):
             return NOTHING
         data = results.query(FittedValues).data
-        curve = () if shows_levels(state) else (Swatch("Fit with the other inputs held", "accent"),)
+        curve = () if shows_levels(state) else (Swatch("Fit with the other inputs held", fit_colour(state.document)),)
         if data.n > _MOST_RINGS:
             return Drawing(legend=curve)
         rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)

@@ -26,7 +26,7 @@ _NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redra
 # By name. "|" is a separator, and ">" pushes the rest to the right.
 _TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "pen", "veil", "|", "show", "try", "|", "gallery",
             "examples", "open", "|", "undo", "redo", ">", "back", "forward", "all-controls", "toggle-panels", "present")
-_DESK_ONLY = ("tool-spray", "tool-pan", "snap", "examples", "open", "redo")  # a stage has one short column of icons
+_DESK_ONLY = ("tool-spray", "tool-pan", "snap", "gallery", "examples", "redo")  # a stage has one short column
 _STAGE_ONLY = ("tool-callout",)
 # fmt: on
 _ICON_ONLY = ("undo", "redo", "back", "forward", "toggle-panels", "all-controls", "menus")

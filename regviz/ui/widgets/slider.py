@@ -15,6 +15,7 @@ from regviz.ui.widgets.controls import IconButton, LiveText, column, described, 
 from regviz.ui.widgets.spoken import SpokenSlider
 
 _STOPS = 200
+_FRAMES = 1000  # values on the way through a whole run, so that every frame has a new one
 _WHOLE_RUN, _SLOWEST_STOP = 8.0, 0.6  # seconds, when it plays
 _PLAY_TIP = "Play this slider to its end, or pause. (Space)"
 
@@ -33,7 +34,7 @@ class Travel:
     def positions(self) -> tuple[int, int]:
         return (int(self.low), int(min(self.high, 2**30))) if self.whole else (0, _STOPS)
 
-    def value(self, position: int) -> float:
+    def value(self, position: float) -> float:
         if self.whole:
             return position
         if self.log:
@@ -185,14 +186,16 @@ class SliderRow(QWidget):
             clock.pause()
             return
         first, last = slider.value() + 1 if slider.value() < slider.maximum() else slider.minimum(), slider.maximum()
-        stops = min(last - first + 1, _STOPS)
+        count, travel = last - first + 1, slider.travel
+        stops = min(count, _FRAMES) if travel.whole else count * _FRAMES // _STOPS
 
         def show(stop: int) -> None:
+            position = first + stop * (last - first) / max(stops - 1, 1)
             slider.repeating = stop > 0
-            slider.setValue(first + round(stop * (last - first) / max(stops - 1, 1)))
+            self.slid.emit(travel.value(round(position) if travel.whole else position))
             slider.repeating = False
 
-        share = (last - first + 1) / (last - slider.minimum() + 1)
+        share = count / (last - slider.minimum() + 1)
         self._reel = Reel(stops, min(stops * _SLOWEST_STOP, share * _WHOLE_RUN), show, self._stop_playing)
         clock.play(self._reel)
         self._offer_play()
