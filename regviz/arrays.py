@@ -32,6 +32,12 @@ def as_inputs(x: ArrayLike, name: str = "x") -> Floats:
     return values if values.ndim == 2 else values.reshape(-1, 1)
 
 
+def as_number(value: ArrayLike, name: str) -> float:
+    if (values := _finite(value, name)).size != 1:
+        raise InputError(f"{name} must be one number, but its shape is {values.shape}.")
+    return float(values.item())
+
+
 def as_sample(x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     """Read-only inputs (n, d) and outputs (n,)."""
     inputs, outputs = as_inputs(x), _finite(y, "y")

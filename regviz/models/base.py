@@ -8,15 +8,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import Floats, as_inputs, as_sample, column_names, frame_columns, frozen
+from regviz.arrays import Floats, as_inputs, as_number, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
-from regviz.models.capabilities import Equation, Expansion, Formula, Handles, Intervals, PenaltyPath, Posterior, Script
+from regviz.models.capabilities import (
+    Equation,
+    Expansion,
+    Formula,
+    Handles,
+    Intervals,
+    LeastSquares,
+    PenaltyPath,
+    Posterior,
+    Script,
+)
 from regviz.models.loss import SQUARED, Loss
+from regviz.models.naming import Naming
 from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.score import MSE, Score, Scoring, SweptScores
@@ -25,6 +36,13 @@ from regviz.models.weights import Weights, as_weights, of_rows, total_weight, we
 from regviz.params import Declared, Scale
 from regviz.text import counted
 from regviz.work import steps
+
+if TYPE_CHECKING:
+    from regviz.models.inference.calibration import Calibration
+    from regviz.models.inference.diagnostics import Diagnostics
+    from regviz.models.inference.estimates import DateSlope, Inference
+    from regviz.models.inference.predictions import Predictions
+    from regviz.models.inference.summary import Summary
 
 
 @dataclass(frozen=True)
@@ -45,7 +63,7 @@ class Model(Declared, ABC):
         inputs, outputs, weights = without_zeros(inputs, outputs, as_weights(sample_weight, len(outputs)))
         self.check_takes(weights)
         fit = self.resolved(inputs).solve(inputs, outputs, weights)
-        fit.input_names = column_names(x)
+        fit.input_names, fit.naming = column_names(x), Naming.of(x, y, inputs.shape[1])
         return fit
 
     def check_takes(self, weights: Weights) -> None:
@@ -231,11 +249,24 @@ class Fit(ABC):
         self.model, self.x, self.y, self.sample_weight = model, x, y, weights
         self.input_names: list[str] = []  # if x was a data frame
 
+    @cached_property
+    def naming(self) -> Naming:
+        """Whoever makes the fit sets this at once, if they know better."""
+        return Naming.plain(self.x.shape[1])
+
+    def __repr__(self) -> str:
+        from regviz.models.inference.summary import one_line
+
+        return f"<Fit: {one_line(self)}>"
+
     def predict(self, x: ArrayLike) -> Floats:
         """Predictions at x, of shape (m,) or (m, d). With several inputs, (d,) is one point.
 
         If both this x and the fitted one are data frames, columns are matched by name.
         """
+        return self.evaluate(self._checked(x))
+
+    def _checked(self, x: ArrayLike) -> Floats:
         names = column_names(x) if hasattr(x, "columns") and self.input_names else []
         if names != self.input_names and len(names) > 1:
             if missing := [name for name in self.input_names if name not in names]:
@@ -247,7 +278,7 @@ class Fit(ABC):
             at = at.reshape(-1, inputs)
         if at.shape[1] != inputs:
             raise InputError(f"The fit has {counted(inputs, 'input')}, but x has {at.shape[1]}.")
-        return self.evaluate(at)
+        return at
 
     @abstractmethod
     def evaluate(self, at: Floats) -> Floats:
@@ -265,6 +296,11 @@ class Fit(ABC):
     @cached_property
     def residuals(self) -> Floats:
         return frozen(self.y - self.fitted)
+
+    @property
+    def weighted_residuals(self) -> Floats:
+        """r √w, which all have one variance."""
+        return self.residuals if self.sample_weight is None else self.residuals * np.sqrt(self.sample_weight)
 
     @cached_property
     def sse(self) -> float:
@@ -342,6 +378,34 @@ class Fit(ABC):
         return ()
 
     @property
+    def terms(self) -> tuple[str, ...]:
+        """The name of each coefficient."""
+        return self.coefficient_names(self.naming.inputs)
+
+    def coefficient_notes(self, digits: int) -> tuple[str, ...]:
+        """What a reader of the coefficients must be told, such as that they cancel."""
+        return ()
+
+    def slope_place(self, index: int) -> int | None:
+        """Which coefficient is the slope along this input, if the fit is straight along it."""
+        return None
+
+    @property
+    def standardised_coefficients(self) -> Floats | None:
+        """Each coefficient times the SD of its term over the SD of y; NaN for the intercept."""
+        return None
+
+    @property
+    def least_squares(self) -> LeastSquares | str:
+        """If the fit is not least squares on fixed curves, a clause that completes "There are no tests, as …"."""
+        return "this model is not a least squares fit of fixed coefficients"
+
+    @property
+    def why_no_intervals(self) -> str:
+        """Completes "There are no intervals, as …", for a model that offers them."""
+        return "the curve follows its points too closely to leave any noise to measure"
+
+    @property
     def standard_errors(self) -> Floats | None:
         """One per coefficient, where they are valid."""
         return None
@@ -360,3 +424,41 @@ class Fit(ABC):
     def penalty_path(self) -> PenaltyPath | None:
         """The weights against λ, at this model's mix of penalties."""
         return None
+
+    # What follows from the members above. It is imported on first use, so that a plain fit pays nothing for it.
+
+    def summary(self) -> "Summary":
+        """The coefficients with their tests, and how well the whole fits, as text."""
+        from regviz.models.inference.summary import summarised
+
+        return summarised(self)
+
+    @cached_property
+    def inference(self) -> "Inference":
+        from regviz.models.inference.estimates import inferred
+
+        return inferred(self)
+
+    @property
+    def date_slopes(self) -> "tuple[DateSlope, ...]":
+        from regviz.models.inference.estimates import date_slopes
+
+        return date_slopes(self)
+
+    @property
+    def diagnostics(self) -> "Diagnostics":
+        from regviz.models.inference.diagnostics import diagnosed
+
+        return diagnosed(self)
+
+    def predict_intervals(self, x: ArrayLike) -> "Predictions":
+        """`predict`, with 95% intervals and whether each row is an extrapolation."""
+        from regviz.models.inference.predictions import predicted
+
+        return predicted(self, self._checked(x))
+
+    def calibrate(self, y: float) -> "Calibration":
+        """Every x in the range of the points at which a fit to one input gives y."""
+        from regviz.models.inference.calibration import calibrated
+
+        return calibrated(self, as_number(y, "y"))

@@ -51,6 +51,15 @@ class Intervals:
     assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
 
 
+class LeastSquares(NamedTuple):
+    """A fit that is the projection of y on a fixed set of curves, which is what t and F tests need."""
+
+    rank: int  # of those curves, with any intercept
+    intercept: bool
+    curves: Callable[[Floats], Floats]  # (m, d) -> (rank, m): they are orthonormal over the weighted points
+    why_not_separate: str = ""  # completes "The coefficients have no tests, as …"
+
+
 @dataclass(frozen=True, eq=False)
 class Posterior:
     """The Gaussian belief about the curve at m places: mean + root @ z, for independent standard normal z."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.capabilities import Interval, Intervals
+from regviz.models.distributions import t_95
 from regviz.models.weights import Weights
 
 
@@ -20,10 +21,8 @@ class Noise(NamedTuple):
 
     def intervals(self, curve: Floats, variances: Floats, assumes: str, weights: Weights) -> Intervals:
         """`variances` are those of the curve in units of σ²: Σ lᵢ² / wᵢ."""
-        from scipy.special import stdtrit
-
         if weights is not None:
             assumes += " The noise's variance is divided by each point's weight, and a new point has weight 1."
-        reach = self.sigma * float(stdtrit(self.freedom, 0.975))
+        reach = self.sigma * t_95(self.freedom)
         narrow, wide = reach * np.sqrt(variances), reach * np.sqrt(1 + variances)
         return Intervals(Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), assumes)

@@ -1,7 +1,7 @@
 """A fitted basis model."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -21,7 +21,8 @@ from regviz.models.basis.solver.solution import (
     sparse_freedom,
 )
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
-from regviz.models.capabilities import Equation, Expansion, Intervals, PenaltyPath, Posterior
+from regviz.models.basis.text.steps import step_names
+from regviz.models.capabilities import Equation, Expansion, Intervals, LeastSquares, PenaltyPath, Posterior
 from regviz.models.loss import SQUARED
 from regviz.models.noise import Noise
 from regviz.models.traits import Capability
@@ -30,6 +31,8 @@ from regviz.text import counted
 
 _ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
 _ASSUMES_PENALISED = "Assumes independent Gaussian noise of one size, and ignores the bias that the penalty adds."
+_DEPENDENT = "some terms depend on the others, so the points cannot tell their effects apart"
+_REDUNDANT = "the functions sum to the intercept, so the points cannot fix their separate weights"
 
 
 class BasisFit(Fit):
@@ -167,6 +170,38 @@ class BasisFit(Fit):
         errors: Floats = np.hypot.reduce(self._reported(self._spectrum.directions), axis=1, initial=0.0)
         return finite(noise.sigma * errors)
 
+    @property
+    def why_no_intervals(self) -> str:
+        return super().why_no_intervals if self._solution.unique else _DEPENDENT
+
+    @property
+    def least_squares(self) -> LeastSquares | str:
+        if self.model.loss != SQUARED:
+            return "they hold for squared error only"
+        if self._penalty.strength:
+            return "the penalty biases the coefficients towards zero"
+        if self._shares is None:
+            return "there are no points"
+        why = _DEPENDENT if not self._solution.unique else _REDUNDANT if self._basis.redundant else ""
+        return LeastSquares(len(self._shares), self._basis.intercept, partial(self._curves, self._shares), why)
+
+    @property
+    @quietly
+    def standardised_coefficients(self) -> Floats | None:
+        """Without an intercept the spreads are about zero, as for R²."""
+        if not len(self.y) or self._basis.redundant or not self._solution.unique or not self.total_squares > 0:
+            return None
+        lead, rows = self._basis.lead, self._problem.rows
+        centred = rows[lead:, lead:] if (terms := self._terms_in_columns) is None else rows[lead:, lead:] @ terms
+        spreads = np.append(np.full(lead, np.nan), np.hypot.reduce(centred, axis=0, initial=0.0))
+        return finite(self.coefficients * spreads / self.total_squares**0.5)
+
+    @property
+    def _terms_in_columns(self) -> Floats | None:
+        """What each coefficient multiplies, in the solver's columns and but for a constant; None if it is one."""
+        lead, functions = self._basis.lead, self._basis.in_columns
+        return None if functions is None else functions[lead:, lead:]
+
     def _reported(self, combination: Floats) -> Floats:
         """A combination of the columns, in terms of the coefficients."""
         return self._basis.shown(combination)
@@ -182,8 +217,12 @@ class BasisFit(Fit):
     @cached_property
     def expansion(self) -> Expansion:
         intercept, weights = self._intercept_and_weights
-        basis = self._basis
-        return Expansion(basis.names(), basis.design, weights, intercept if basis.intercept else None)
+        basis, names = self._basis, self._basis.names()
+        if steps := self._steps("x"):
+            names = (*steps, *names[len(steps) :])
+        if levels := self.naming.indicators:
+            names = (*names[:-levels], *self.naming.inputs[-levels:])
+        return Expansion(names, basis.design, weights, intercept if basis.intercept else None)
 
     @property
     def coefficients(self) -> Floats:
@@ -196,7 +235,11 @@ class BasisFit(Fit):
         return ("Intercept", *names) if self._basis.intercept else names
 
     def _function_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
-        return self._expanded.names()
+        return self._steps(input_names[0]) or self._expanded.names()
+
+    def _steps(self, name: str) -> tuple[str, ...]:
+        edges = self._expanded.step_edges
+        return () if edges is None else step_names(name, edges.tolist(), 0 in self.naming.dates)
 
     @quietly
     def penalty_path(self) -> PenaltyPath | None:

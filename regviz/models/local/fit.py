@@ -71,6 +71,16 @@ class SmootherFit(Fit):
             return None
         return noise.intervals(self.evaluate(at), self._variances(at), _ASSUMES, self.sample_weight)
 
+    @property
+    def why_no_intervals(self) -> str:
+        if len(self.y) > MOST_POINTS_FOR_INTERVALS:
+            return f"a local model has them for at most {MOST_POINTS_FOR_INTERVALS:,} points"
+        return super().why_no_intervals
+
+    @property
+    def least_squares(self) -> str:
+        return "a local model has no coefficients: it predicts straight from the points"
+
     @cached_property
     def _noise(self) -> Noise | None:
         spread = weighted(self._variances(self.x), self.sample_weight).sum()  # tr LᵀL

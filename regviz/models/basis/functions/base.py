@@ -29,6 +29,7 @@ class Basis(ABC):
     noise = 0.0  # how much the rounding of x can change a column, beyond the rounding of its own values
     jumps = NOWHERE  # where a one-input curve may be discontinuous
     jump_scale = 0.0  # the magnitude of x whose rounding may have displaced the jumps
+    step_edges: Floats | None = None  # if each function is 1 on an interval: the knots, with the ends of the data
 
     def __init__(self, size: int, intercept: bool) -> None:
         self.size, self.intercept = size, intercept

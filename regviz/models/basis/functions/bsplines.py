@@ -26,6 +26,7 @@ class BSplines(Basis):
         super().__init__(self._count - 2 * natural, intercept)
         self.redundant, self.columns = intercept, self.size
         self.jumps = np.array([knot for i, knot in enumerate(inside[degree:]) if inside[i] == knot])
+        self.step_edges = None if degree else self.knots
         self.jump_scale = max(abs(low), abs(high))
         self.noise = rounding_noise(self.jump_scale, (high - low) / (len(inside) + 1))
 

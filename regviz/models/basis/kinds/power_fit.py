@@ -19,6 +19,8 @@ from regviz.models.basis.text.equations import (
 from regviz.models.capabilities import Equation
 from regviz.models.scaling import Scaling
 
+_IN_Z = "Written in z because coefficients in the data's units cannot reproduce the curve."
+
 
 class PowerFit(BasisFit):
     _expanded: Powers
@@ -46,6 +48,22 @@ class PowerFit(BasisFit):
     def coefficients(self) -> Floats:
         return finite(self._in_powers(None))[1 - self._basis.lead :] + 0.0
 
+    def coefficient_notes(self, digits: int) -> tuple[str, ...]:
+        equation = self.equation(self.naming.inputs, self.naming.output, digits)
+        notes = [f"{equation.note} {equation.text}"] if equation and _IN_Z in equation.note else []
+        if self.naming.dates and self._expanded.degree:
+            notes.append("The coefficients take a date as days since 1970-01-01.")
+        return tuple(notes)
+
+    def slope_place(self, index: int) -> int | None:
+        return self._basis.lead + index if self._expanded.degree == 1 and self._solution.unique else None
+
+    @property
+    def _terms_in_columns(self) -> Floats:
+        basis, terms = self._expanded, np.eye(self._basis.size)
+        terms[: basis.size, : basis.size] = basis.conversion(basis.powers_of(None), basis.newton)[1:, 1:]
+        return terms
+
     def _function_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
         return self._expanded.named(input_names, " × ")
 
@@ -68,8 +86,7 @@ class PowerFit(BasisFit):
                 )
 
             if cancellation(scaled, self._height) < lost / 10:
-                reason = "Written in z because coefficients in the data's units cannot reproduce the curve."
-                return written(output, lambda _: scaled, self._height, digits, [reason, note], where)
+                return written(output, lambda _: scaled, self._height, digits, [_IN_Z, note], where)
         return written(output, lambda _: raw, self._height, digits, [note])
 
     def _terms(self, scaling: Scaling | None, variables: tuple[str, ...]) -> list[Term]:

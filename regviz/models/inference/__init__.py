@@ -1,0 +1,1 @@
+"""What follows from a fit: tests, intervals, diagnostics and its summary. All of it is worked out on request."""

@@ -1,0 +1,32 @@
+"""What a fit's inputs and output are called."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from numpy.typing import ArrayLike
+
+from regviz import text
+from regviz.arrays import column_names, date_columns
+
+
+@dataclass(frozen=True)
+class Naming:
+    inputs: tuple[str, ...]  # one for each column of x
+    output: str = "y"
+    dates: frozenset[int] = frozenset()  # the inputs that are days since 1970-01-01
+    indicators: int = 0  # how many of the last inputs stand for levels
+
+    @classmethod
+    def plain(cls, inputs: int) -> Self:
+        return cls(("x",) if inputs == 1 else tuple(f"x{index + 1}" for index in range(inputs)))
+
+    @classmethod
+    def of(cls, x: ArrayLike, y: ArrayLike, inputs: int) -> Self:
+        """From the arguments of `fit`, which may be data frames."""
+        dates = date_columns(x[:1] if isinstance(x, list | tuple) else x)
+        names = tuple(column_names(x)) or cls.plain(inputs).inputs
+        return cls(names, (column_names(y) or ["y"])[0], frozenset(dates))
+
+    def value(self, index: int, amount: float, digits: int = 4) -> str:
+        """Of an input."""
+        return text.value(amount, index in self.dates, digits)
