@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.validation.sweeps import Sweep, sweep
@@ -42,8 +44,10 @@ __all__ = [
     "__version__",
     "analyse",
     "cross_validate",
+    "f_test",
     "show",
     "sweep",
+    "values_between",
 ]
 
 

@@ -1,6 +1,7 @@
 """A model on a table, for scripts and for the command line."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -10,24 +11,43 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from regviz import text
-from regviz.arrays import Floats
+from regviz.arrays import Floats, as_number
 from regviz.data import tables
+from regviz.data.correlations import Correlations
 from regviz.data.data_frames import frame_from
 from regviz.data.frame import Frame
-from regviz.data.naming import column_named, columns_named, read_expression
-from regviz.data.new_rows import inputs_for, source_variables
+from regviz.data.naming import read_expression, title
+from regviz.data.new_rows import inputs_for, rows_in, source_variables
 from regviz.data.roles import Roles
+from regviz.data.usage import as_factor
 from regviz.data.variable import Variable
 from regviz.errors import InputError
-from regviz.expressions.evaluation import LOG_BASES, by_level
+from regviz.expressions.evaluation import LOG_BASES
 from regviz.expressions.tree import Call
+from regviz.findings import (
+    Findings,
+    Questions,
+    calibration_lines,
+    f_test_lines,
+    in_group,
+    place_labels,
+    prediction_table,
+    score_rows,
+)
 from regviz.models.base import Fit, Model
 from regviz.models.catalog import entry_for
+from regviz.models.inference.calibration import Calibration
+from regviz.models.inference.diagnostics import Diagnostics
+from regviz.models.inference.nesting import FTest
+from regviz.models.inference.predictions import Predictions, predicted
+from regviz.models.inference.summary import Summary, caveats, heading_of, one_line, summarised
 from regviz.queries.fits import Fitted, Scored, Trained
 from regviz.queries.groups import Parted
+from regviz.queries.inference import Calibrated, Correlated, Diagnosed, NestingTested
 from regviz.queries.query import Answers
 from regviz.queries.slices import where_defined
 from regviz.scene import columns, edits, files, scenes
+from regviz.scene.document import Candidate
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.validation.scores import Validation, checked_model, checked_scheme
@@ -57,10 +77,7 @@ def analyse(
         raise InputError("Give one of cv, folds and test.")
     if isinstance(cv, Folds):
         raise InputError("For a table, name the column of labels: folds='fold'.")
-    if isinstance(table, str | PathLike):
-        table = tables.read_table(Path(table))
-    read = table if isinstance(table, tables.Table) else None
-    frame = frame_from(table) if read is None else Frame.unread(read)
+    read, frame = _opened(table)
     inputs = tuple(
         read_expression(frame, typed) for typed in ([x] if isinstance(x, str) or not isinstance(x, Iterable) else x)
     )
@@ -73,11 +90,29 @@ def analyse(
     return Analysis(Scene(document, scene.view))
 
 
+def _opened(table: Any) -> tuple[tables.Table | None, Frame]:
+    if isinstance(table, str | PathLike):
+        table = tables.read_table(Path(table))
+    return (table, Frame.unread(table)) if isinstance(table, tables.Table) else (None, frame_from(table))
+
+
 class Analysis:
     def __init__(self, scene: Scene, answers: Answers | None = None) -> None:
         self.scene, self.answers = scene, answers or Answers()
         document = self._document = scene.document
         self.n, self.skipped, self.excluded = document.data.n, document.skipped, document.points.usage.excluded_count
+
+    def __repr__(self) -> str:
+        document = self._document
+        try:
+            words = one_line(self.fit, document.points.input_titles)
+        except InputError as error:
+            return f"<Analysis: {document.model.describe()}. {error}>"
+        return f"<Analysis: {words}; {self._scheme} MSE {text.number(self.validation.mse, 3)}>"
+
+    @property
+    def _scheme(self) -> str:
+        return self._document.scheme.describe(self.n)
 
     @property
     def fit(self) -> Fit:
@@ -90,7 +125,7 @@ class Analysis:
     @property
     def terms(self) -> tuple[str, ...]:
         """The name of each coefficient."""
-        return self.fit.coefficient_names(self._document.data.input_names)
+        return self.fit.terms
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -134,30 +169,114 @@ class Analysis:
         return LOG_BASES.get(output.function) if isinstance(output, Call) else None
 
     def predict(self, rows: Any, *, original_units: bool = False) -> Floats:
-        """For a data frame or a dict with the columns that the inputs use. `original_units` undoes a logarithm of y."""
-        frame, values = frame_from(rows), []
-        for variable in self.columns:
-            name = variable.name
-            if name not in frame.names:
-                name = next((short for short in frame.names if columns_named([name], short)), name)
-            given = frame.columns[column_named(frame.names, name)]
-            if (levels := given.variable.levels) is not None:
-                values.append(by_level(list(map(variable.read, levels)), given.usable))
-            elif variable.levels is not None:
-                raise InputError(f"{variable.name} is text, but the rows to predict have numbers for it.")
-            else:
-                values.append(given.usable)
-        return self.predict_values(np.column_stack(values), original_units=original_units)
-
-    def predict_values(self, rows: Floats, *, original_units: bool = False) -> Floats:
-        """`predict` for rows of `columns`, with text as its place among the levels."""
-        predictions = where_defined(
-            self.fit.evaluate, inputs_for(self._document.points.usage, self._document.data, rows)
-        )
+        """For a table with the columns that the inputs use. `original_units` undoes a logarithm of y."""
+        predictions = where_defined(self.fit.evaluate, self._inputs(rows_in(_opened(rows)[1], self.columns)))
         with np.errstate(over="ignore"):
             return self.log_base**predictions if original_units and self.log_base else predictions
 
-    def sweep(self, name: str, values: Iterable[Any]) -> Sweep:
+    def predict_intervals(self, rows: Any, *, original_units: bool = False) -> Predictions:
+        """`predict`, with 95% intervals and whether each row is an extrapolation."""
+        found = self.predictions_at(rows_in(_opened(rows)[1], self.columns))
+        return found.unlogged(self.log_base) if original_units and self.log_base else found
+
+    def predictions_at(self, rows: Floats) -> Predictions:
+        """For rows of `columns`, with text as its place among the levels."""
+        return predicted(self.fit, self._inputs(rows))
+
+    def _inputs(self, rows: Floats) -> Floats:
+        return inputs_for(self._document.points.usage, self._document.data, rows)
+
+    def calibrate(self, y: float, *, original_units: bool = False) -> Calibration:
+        """Every value of the one input that gives y. Under log(dose) they are doses."""
+        data, given = self._document.data, as_number(y, "y")
+        base = self.log_base if original_units else None
+        if base and given <= 0:
+            raise InputError(f"{self._original_output.name} is on a log scale, so it must be above 0.")
+        found = self.answers(Calibrated(self._document.model, data, math.log(given, base) if base else given))
+        if logged := data.inputs[0].logged:
+            found = found.unlogged(logged[1])
+        return replace(found, y=given)
+
+    @property
+    def _original_output(self) -> Variable:
+        points = self._document.points
+        if self.log_base and isinstance(output := points.roles.output, Call):
+            return Variable(title(points.frame.names, output.arguments[0]))
+        return points.sample.output
+
+    @property
+    def diagnostics(self) -> Diagnostics:
+        """For each point in use; NaN for a test point."""
+        return self.answers(Diagnosed(self._document.model, self._document.data))
+
+    @property
+    def correlations(self) -> Correlations:
+        return self.answers(Correlated(self._document.data))
+
+    def f_test(self, without: str | Sequence[str] = (), model: Model | None = None) -> FTest:
+        """Against the fit to the same rows that lacks these inputs, or has this other model, or both."""
+        return self._tested_against(self.rival(without, model))
+
+    def rival(self, without: str | Sequence[str] = (), model: Model | None = None) -> Candidate:
+        points, inputs = self._document.points, list(self._document.points.roles.inputs)
+        for typed in [without] if isinstance(without, str) else without:
+            named = read_expression(points.frame, typed)
+            if (term := next((each for each in (named, as_factor(named)) if each in inputs), None)) is None:
+                raise InputError(f"{typed} is not an input. The inputs are {', '.join(points.input_titles)}.")
+            inputs.remove(term)
+        if not inputs:
+            raise InputError("That leaves no input. The F in the summary already tests them all together.")
+        other = self._document.model if model is None else checked_model(model).unresolved()
+        return Candidate(entry_for(other).name, other, inputs=tuple(inputs))
+
+    def _tested_against(self, rival: Candidate) -> FTest:
+        own = Candidate(self._document.model_name, self._document.model)
+        return self.answers(NestingTested((own, rival), (0, 1), self._document.points))
+
+    def findings(self, asked: Questions) -> Findings:
+        predictions = None if asked.at is None else self.predictions_at(asked.at)
+        notes = [*self.notes, *caveats(self.fit)]
+        if predictions is not None:
+            if predictions.confidence is None or self.fit.inference.residual_df is None:
+                notes.append(predictions.remark)
+            notes += predictions.notes
+        calibrations = tuple(self.calibrate(y, original_units=True) for y in asked.at_y)
+        test = self._tested_against(asked.rival) if asked.rival else None
+        return Findings(predictions, calibrations, test, tuple(notes))
+
+    def summary(self, asked: Questions | None = None) -> Summary:
+        """What `regviz fit` prints."""
+        asked, groups = asked or Questions(), self._document.data.groups
+        parts: list[str] = [self._own_summary(asked)]
+        for name, own in self.groups.items():
+            with in_group(name):
+                parts.append(own._own_summary(asked, f"Group: {groups and groups.name} = {name}"))
+        return Summary("\n\n".join(parts))
+
+    def heading(self, first_line: str | None = None) -> str:
+        document, skipped = self._document, self.skipped and f"{text.counted(self.skipped, 'row')} skipped"
+        rows = ", ".join(part for part in (text.counted(self.n, "point"), document.points.remark, skipped) if part)
+        return heading_of(
+            first_line or document.model.describe(), document.data.output.name, document.points.input_titles, rows
+        )
+
+    def _own_summary(self, asked: Questions, first_line: str | None = None) -> Summary:
+        found, scores = self.findings(asked), score_rows(self.validation, self._scheme)
+        return summarised(self.fit, self.heading(first_line), scores, self._answers(asked, found), found.notes)
+
+    def _answers(self, asked: Questions, found: Findings) -> Iterator[str]:
+        document, data = self._document, self._document.data
+        if asked.rival and found.f_test:
+            yield f_test_lines(found.f_test, document, asked.rival)
+        if asked.at is not None and (predictions := found.predictions) is not None:
+            places, flags = place_labels(self.columns, asked.at[: asked.most_listed]), predictions.extrapolated.tolist()
+            yield prediction_table(data.output.name, predictions, flags, places)
+            if self.log_base:
+                yield prediction_table(self._original_output.name, predictions.unlogged(self.log_base), flags, places)
+        for calibration in found.calibrations:
+            yield calibration_lines(calibration, self._original_output, data.inputs[0])
+
+    def sweep(self, name: str, values: Iterable[Any] | None = None) -> Sweep:
         return sweep_folds(self._document.model, name, values, self._document.data, self._document.partition)
 
     def save(self, path: str | PathLike[str]) -> None:

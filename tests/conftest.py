@@ -1,3 +1,4 @@
+import json
 import os
 import threading
 from pathlib import Path
@@ -19,6 +20,19 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("the outside reference data is not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command, and gives its output, its JSON or its error."""
+    from regviz.cli import main
+
+    def run(*arguments, code=0):
+        assert main([str(argument) for argument in arguments]) == code
+        out, err = capsys.readouterr()
+        return err if code else json.loads(out) if "--json" in arguments else out
+
+    return run
 
 
 @pytest.fixture

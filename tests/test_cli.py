@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 import subprocess
@@ -9,7 +8,6 @@ import pandas as pd
 import pytest
 
 import regviz
-from regviz.cli import main
 from regviz.models.catalog import CATALOG
 
 
@@ -17,16 +15,6 @@ from regviz.models.catalog import CATALOG
 def table(tmp_path):
     (path := tmp_path / "line.csv").write_text("x,y\n0,1\n1,3\n2,5.5\n3,7\n4,NA\n5,11\n")
     return path
-
-
-@pytest.fixture
-def cli(capsys):
-    def run(*arguments, code=0):
-        assert main([str(argument) for argument in arguments]) == code
-        out, err = capsys.readouterr()
-        return err if code else json.loads(out) if "--json" in arguments else out
-
-    return run
 
 
 def regviz_process(*arguments, **env):

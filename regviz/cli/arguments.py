@@ -14,6 +14,7 @@ _SUMMARIES = {
     "models": "list the models and their parameters",
     "lessons": "list the lessons",
 }
+_MAY_BE_NEGATIVE = ("--at", "--at-y", "--drop", "--x", "--y", "--where", "--test")
 
 
 def parse(arguments: list[str]) -> Namespace:
@@ -32,10 +33,11 @@ def parse(arguments: list[str]) -> Namespace:
     if command == "sweep":
         parser.add_argument(
             "--vary",
-            required=True,
             metavar="PARAM=VALUES",
-            help="degree=1:10 (both ends included), width=0.5:2:0.25 (with a step) or penalty=0.1,1,10",
+            help="degree=1:10 (both ends included), width=0.5:2:0.25 (with a step), penalty=0.01:100:log, "
+            "penalty=0.1,1,10, or a name alone for a range that suits the data (default: the model's complexity)",
         )
+        parser.add_argument("--out", type=Path, metavar="OUT", help="also write the scores to .csv or .xlsx")
     if command == "render":
         _add_render_options(parser)
     if command in ("window", "fit", "sweep"):
@@ -59,19 +61,40 @@ def _window_parser() -> ArgumentParser:
 
 
 def _add_fit_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
+    new_rows = parser.add_mutually_exclusive_group()
+    new_rows.add_argument(
         "--at",
         action="append",
         default=[],
         metavar="X",
-        help="predict here (repeatable; a value for each column that the inputs use, as 45,Gentoo)",
+        help="predict here, with intervals (repeatable; a value for each column that the inputs use, as 45,Gentoo)",
+    )
+    new_rows.add_argument("--predict", type=Path, metavar="FILE", help="predict each row of this table, with intervals")
+    parser.add_argument("--out", type=Path, metavar="OUT", help="also write those predictions to .csv or .xlsx")
+    parser.add_argument(
+        "--at-y", action="append", default=[], metavar="Y", help="find each x that gives this y (repeatable)"
+    )
+    parser.add_argument(
+        "--drop",
+        action="append",
+        default=[],
+        metavar="EXPR",
+        help="F test against the fit without this input (repeatable)",
+    )
+    parser.add_argument(
+        "--versus",
+        action="append",
+        default=[],
+        metavar="PARAM=VALUE",
+        help="F test against the fit with this setting, such as degree=1 (repeatable)",
     )
     parser.add_argument(
         "--export",
         action="append",
         default=[],
         metavar="TABLE=OUT",
-        help="write points, predictions, table, curve, coefficients or folds to .csv or .xlsx (repeatable)",
+        help="write points, predictions, table, curve, coefficients, folds, diagnostics or correlations "
+        "to .csv or .xlsx (repeatable)",
     )
     parser.add_argument("--save", type=Path, metavar="SCENE", help="also save a .regviz scene")
 
@@ -116,7 +139,7 @@ def _with_negatives_attached(arguments: list[str]) -> list[str]:
     """argparse would take the value in `--at -1,2` or `--x -1/t` for an option."""
     joined: list[str] = []
     for argument in arguments:
-        if joined and joined[-1] in ("--at", "--x", "--y", "--where", "--test") and re.match(r"-[^-]", argument):
+        if joined and joined[-1] in _MAY_BE_NEGATIVE and re.match(r"-[^-]", argument):
             joined[-1] += "=" + argument
         else:
             joined.append(argument)

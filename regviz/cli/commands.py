@@ -8,14 +8,17 @@ from regviz import text
 from regviz.analysis import Analysis
 from regviz.cli import job
 from regviz.cli.loading import loading
-from regviz.cli.outputs import write_figure, write_outputs
+from regviz.cli.outputs import write_figure, write_out, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
+from regviz.cli.questions import new_table, questions
 from regviz.cli.reading import read_options
-from regviz.cli.summary import DIGITS, counts, print_heading, print_summary, summary
+from regviz.cli.report import counts, report
 from regviz.data.tables import ReadOptions
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX as LESSON_SUFFIX
 from regviz.models.catalog import CATALOG
+from regviz.models.inference.summary import DIGITS
+from regviz.models.inference.wording import TextColumn, note, numbers, tabulated
 from regviz.queries.query import Answers
 from regviz.scene import files, scenes
 from regviz.scene.state import State
@@ -23,14 +26,19 @@ from regviz.scene.state import State
 
 def fit(options: Namespace) -> None:
     analysis = _loaded(options)
-    at = job.places(options.at, analysis)
+    with progress("Reading"):
+        asked = questions(options, analysis, table := new_table(options))
     with progress("Fitting"):
-        result = summary(analysis, at)
+        result = report(analysis, asked) if options.json else analysis.summary(asked)
+    if options.out and asked.at is not None:
+        from regviz.queries.sheets import new_predictions
+
+        write_out(options, analysis.scene, new_predictions(analysis.scene, analysis.answers, asked.at, table))
     write_outputs(options, analysis.scene, analysis.answers)
-    if options.json:
-        print_json(result)
+    if isinstance(result, str):
+        print(result)
     else:
-        print_summary(result, analysis, options.at)
+        print_json(result)
 
 
 def sweep(options: Namespace) -> None:
@@ -43,6 +51,10 @@ def sweep(options: Namespace) -> None:
         swept = analysis.sweep(name, values)
     notes = [*document.origin.notes, *swept.notes]
     scheme = document.scheme.describe(document.data.n)
+    if options.out:
+        from regviz.queries import sheets
+
+        write_out(options, analysis.scene, sheets.swept(swept))
     if options.plot:
         from regviz.figures.charts import sweep_picture
         from regviz.ui import headless
@@ -52,16 +64,14 @@ def sweep(options: Namespace) -> None:
         fields = ("values", "train_mse", "cv_mse", "cv_se", "best", "one_se")
         print_json({**{f: getattr(swept, f) for f in fields}, **counts(analysis), "notes": notes})
         return
-    print_heading(document, CATALOG[document.model_name].title)
-    marks = {swept.one_se_index: "simplest within one standard error", swept.best_index: "best"}
-    rows = [(name, "Training MSE", f"{scheme} MSE", "Standard error", "")]
-    for index, value in enumerate(swept.values):
-        errors = (text.number(column[index], DIGITS) for column in (swept.train_mse, swept.cv_mse))
-        label = text.exact(value) if isinstance(value, float) else str(value)
-        rows.append((label, next(errors), next(errors), text.number(swept.cv_se[index]), marks.get(index, "")))
-    print_rows(rows)
-    for note in notes:
-        print(f"\nNote: {note}")
+    print(analysis.heading(CATALOG[document.model_name].title), end="\n\n")
+    labels = [text.exact(value) if isinstance(value, float) else str(value) for value in swept.values]
+    scores = {"Training MSE": swept.train_mse, f"{scheme} MSE": swept.cv_mse}
+    columns = [TextColumn(name, labels), *(numbers(heading, each, DIGITS) for heading, each in scores.items())]
+    verdicts = TextColumn("", [swept.verdicts.get(index, "") for index in range(len(labels))])
+    print(tabulated([*columns, numbers("Std. error", swept.cv_se, 4), verdicts]))
+    if notes:
+        print("", *map(note, notes), sep="\n")
 
 
 def _loaded(options: Namespace) -> Analysis:

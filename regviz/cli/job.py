@@ -1,23 +1,16 @@
 """From options to a scene: the points, the model and the folds."""
 
-import csv
 import re
 from argparse import Namespace
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-import numpy as np
-
 from regviz import text
-from regviz.analysis import Analysis
-from regviz.arrays import Floats, as_inputs
 from regviz.cli.reading import read_options
 from regviz.data import tables
 from regviz.data.frame import Frame
 from regviz.data.naming import read_expression
 from regviz.data.roles import Roles
-from regviz.data.sample import Sample
-from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference, references
 from regviz.models.base import Model
@@ -25,8 +18,8 @@ from regviz.models.catalog import entry_for, entry_named
 from regviz.scene import columns, edits, files, scenes
 from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
+from regviz.validation.ranges import MOST_VALUES, values_between
 from regviz.validation.splits import Forward, Given, HoldOut, KFold, LeaveOneOut, Scheme, TestRows
-from regviz.validation.sweeps import MOST_VALUES
 
 
 def load(options: Namespace) -> Scene:
@@ -113,48 +106,26 @@ def assignment(setting: str, option: str) -> tuple[str, str]:
     return name.strip().lower().replace("-", "_"), value.strip()
 
 
-def varied(model: Model, setting: str) -> tuple[str, list[Any]]:
+def varied(model: Model, setting: str | None) -> tuple[str, list[Any] | None]:
+    """The parameter, and its values unless they are left to suit the data."""
+    if (setting := setting or model.complexity) is None:
+        raise InputError(f"{model.describe()} has no number to sweep.")
+    if "=" not in setting:
+        return assignment(f"{setting}=", "--vary")[0], None
     name, spec = assignment(setting, "--vary")
+    if spaced := re.fullmatch(r"([^:]+):([^:]+):\s*(log|linear)(?::\s*([0-9]{1,9}))?", spec.lower()):
+        low, high = (model.parse(name, end) for end in spaced.group(1, 2))
+        return name, values_between(low, high, spaced[3] == "log", model.param(name), int(spaced[4] or 31))
     if ":" not in spec:
         return name, [model.parse(name, item) for item in spec.split(",")]
     try:
         start, stop, step = map(Decimal, spec.split(":") + ["1"] * (spec.count(":") == 1))
         count = int((stop - start) / step) + 1 if (stop - start) * step >= 0 else 0
     except (ValueError, ArithmeticError, InvalidOperation):
-        raise InputError(f"--vary takes a range such as 1:10 or 0.5:2:0.25, not '{spec}'.") from None
+        raise InputError(f"--vary takes a range such as 1:10, 0.5:2:0.25 or 0.01:100:log, not '{spec}'.") from None
     if not 0 < count <= MOST_VALUES:
         raise InputError(f"The range {spec} holds {count:,} values; a sweep takes 1 to {MOST_VALUES:,}.")
     return name, [model.parse(name, str(start + index * step)) for index in range(count)]
-
-
-def places(specs: list[str], analysis: Analysis) -> Floats:
-    """Rows of the columns that the inputs use."""
-    variables, rows = analysis.columns, []
-    for spec in specs:
-        parts = (
-            [spec] if len(variables) == 1 and variables[0].levels else next(csv.reader([spec.replace("\n", " ")]), [])
-        )
-        if len(parts) != len(variables):
-            raise InputError(
-                f"--at {spec} gives {text.counted(len(parts), 'value')}, but the model has "
-                f"{text.counted(len(variables), 'input')}: {', '.join(v.name for v in variables)}. "
-                "Repeat --at for each prediction."
-            )
-        try:
-            rows.append([_value_of(*each, analysis.scene.document.data) for each in zip(parts, variables, strict=True)])
-        except InputError as error:
-            raise InputError(f"--at: {error}") from None
-    return as_inputs(np.reshape(rows, (-1, len(variables))), "--at")
-
-
-def _value_of(typed: str, variable: Variable, data: Sample) -> float:
-    if variable.levels is not None:
-        return variable.read(typed)
-    value = variable.read(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
-    low, high = data.ranges[data.inputs.index(variable)] if variable in data.inputs else (0, 0)
-    if variable.is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:
-        raise InputError(f"{typed} could be a year or a count of days since 1970. Write {typed}-01-01 or {typed}.0.")
-    return value
 
 
 def _usual_roles(table: "tables.Table", frame: Frame, options: Namespace) -> Roles:

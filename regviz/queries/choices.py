@@ -16,8 +16,7 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
-from regviz.models.traits import Capability
-from regviz.params import Integer, Number
+from regviz.params import Number
 from regviz.queries.fits import Fitted, OnData, Scored, Trained
 from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
@@ -26,10 +25,8 @@ from regviz.scene.document import Candidate, Document
 from regviz.scene.points import Points
 from regviz.validation.scores import shown_fit
 from regviz.validation.simulations import TrueError
-from regviz.validation.sweeps import Sweep, candidates, sweep_folds, sweep_pair
+from regviz.validation.sweeps import Sweep, sweep_folds, sweep_pair, worthwhile_values
 from regviz.work import steps
-
-_MOST_WEIGHTS = 300
 
 
 def tunable(document: Document) -> list[str]:
@@ -42,23 +39,6 @@ def tunable(document: Document) -> list[str]:
 def apart_from(model: Model, *names: str) -> Model:
     """The model with these parameters at a fixed value, so that moving them leaves a sweep's query unchanged."""
     return model.with_values({name: getattr(type(model), name) for name in names})
-
-
-def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> list[Any]:
-    """The slider's values, short of those with about as many weights as points: they show nothing more."""
-    model = model.with_indicators(data.indicators)
-    if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
-        return candidates(model, name, model.scale(data.x), most)
-    values = candidates(model, name, model.scale(data.x))
-    room = min(max(2 * data.n // 3, 10), _MOST_WEIGHTS)
-    sizes: list[int] = []
-    with suppress(InputError):  # too large a basis
-        for value in values:
-            size = model.with_value(name, value).resolved(data.x).function_count(data.width)
-            if len(sizes) >= 3 and size > max(room, sizes[-1]):
-                break
-            sizes.append(size)
-    return values[: len(sizes) or 1 : -(-len(sizes) // most) or 1]
 
 
 @dataclass(frozen=True)

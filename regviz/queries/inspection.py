@@ -174,17 +174,7 @@ class Influences(OnData, Query[Influence]):
         fit = self.fit(ask)
         if (leverage := fit.leverage) is None:
             raise InputError("Leverage is not defined here, because this fit is not linear in y.")
-        distance, freedom = np.full(len(leverage), np.nan), fit.degrees_of_freedom
-        if fit.train_mse > 0 and len(leverage) - freedom > 1e-6:
-            variance = fit.sse / (len(leverage) - freedom)
-            with np.errstate(all="ignore"):  # D = r² h / (p σ² (1 − h)²); at h = 1 the point alone sets the fit there
-                distance = (
-                    weighted(fit.residuals**2, fit.sample_weight)
-                    * leverage
-                    / (freedom * variance * (1 - leverage) ** 2)
-                )
-            distance[leverage > 1 - 1e-10] = np.inf
-        return Influence(self.data.spread(leverage), self.data.spread(distance))
+        return Influence(self.data.spread(leverage), self.data.spread(fit.diagnostics.cooks_distance))
 
 
 def best_weights(fit: Fit) -> tuple[float, ...]:

@@ -9,24 +9,27 @@ from numpy.typing import NDArray
 
 from regviz import text
 from regviz.arrays import Bools, Floats
-from regviz.data.frame import LINE
+from regviz.data.frame import LINE, Frame
 from regviz.data.naming import title
+from regviz.data.new_rows import inputs_for, source_variables
 from regviz.data.roles import columns_of
 from regviz.data.sample import Sample
 from regviz.data.variable import Variable
-from regviz.data.writers import Sheet
+from regviz.data.writers import Cells, Sheet
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference
+from regviz.models.inference.predictions import Bands, banded, predicted
 from regviz.queries.choices import Compared, chosen, row_title
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
 from regviz.queries.groups import Parted
-from regviz.queries.inspection import Coefficients
+from regviz.queries.inference import Correlated, Diagnosed, Estimated
 from regviz.queries.query import Ask
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.validation.sweeps import Sweep
 from regviz.work import steps
 
 MOST_REFITS = 2_000  # each fold's training error costs a refit
@@ -103,7 +106,70 @@ def predictions(scene: Scene, ask: Ask) -> Sheet:
         more["prediction of its group"] = own = np.full(data.n, np.nan)
         for _, part in _groups(document, ask):
             own[data.rows_of(part.ids)] = ask(Fitted(document.model, part)).evaluate(part.x)
+    bands = banded(fit, data.x)
+    more |= _interval_columns(bands, data.output)
     return Sheet("Predictions", [*plain.names, *more], [*plain.columns, *more.values()], plain.dates)
+
+
+def _interval_columns(bands: Bands, output: Variable) -> dict[str, Floats]:
+    """Nothing for a fit that has no intervals."""
+    scales, columns = {"": bands}, dict[str, Floats]()
+    if output.logged:
+        scales[f"{output.plain_name} "] = bands.unlogged(output.logged[1])
+    for prefix, scaled in scales.items():
+        for kind, both in (("confidence", scaled.confidence), ("prediction", scaled.prediction)):
+            if both is not None:
+                columns |= {f"{prefix}95% {kind} low": both[:, 0], f"{prefix}95% {kind} high": both[:, 1]}
+    return columns
+
+
+def new_predictions(scene: Scene, ask: Ask, rows: Floats, table: Frame | None = None) -> Sheet:
+    """For rows of the columns that the inputs use. If they come from a table, its other columns are kept too."""
+    document, output = scene.document, scene.document.data.output
+    usage = document.points.usage
+    if table is None:
+        given = list(zip(source_variables(usage), rows.T, strict=True))
+    else:
+        table = table.reading_all()
+        given = [(column.variable, table.values(index)) for index, column in enumerate(table.columns)]
+    found = predicted(ask(Fitted(document.model, document.data)), inputs_for(usage, document.data, rows))
+    more: dict[str, Cells] = {"prediction": found.values}
+    if output.logged:
+        more[f"predicted {output.plain_name}"] = _unlogged(output, found.values)
+    more |= _interval_columns(found, output)
+    more["extrapolation"] = np.where(np.isnan(found.values), "", np.where(found.extrapolated, "yes", "no")).tolist()
+    variables = [variable for variable, _ in given]
+    columns = [*(_cells(*each) for each in given), *more.values()]
+    return Sheet("New predictions", [*(v.name for v in variables), *more], columns, _dates(variables))
+
+
+def diagnostics(scene: Scene, ask: Ask) -> Sheet:
+    plain, found = points(scene, ask), ask(Diagnosed(scene.document.model, scene.document.data))
+    more = {
+        "prediction": found.fitted,
+        "residual": found.residuals,
+        "leverage": found.leverage,
+        "standardised residual": found.standardised,
+        "studentised residual": found.studentised,
+        "Cook's distance": found.cooks_distance,
+        "normal quantile": found.normal_quantiles,
+    }
+    return Sheet("Diagnostics", [*plain.names, *more], [*plain.columns, *more.values()], plain.dates)
+
+
+def correlations(scene: Scene, ask: Ask) -> Sheet:
+    found = ask(Correlated(scene.document.data))
+    return Sheet("Correlations", ["variable", *found.names], [found.names, *found.matrix])
+
+
+def swept(sweep: Sweep) -> Sheet:
+    values = [value if type(value) in (int, float) else str(value) for value in sweep.values]
+    choices = [sweep.verdicts.get(index, "") for index in range(len(values))]
+    return Sheet(
+        "Sweep",
+        [sweep.name, "training MSE", "CV MSE", "CV standard error", "choice"],
+        [values, sweep.train_mse, sweep.cv_mse, sweep.cv_se, choices],
+    )
 
 
 def _groups(document: Document, ask: Ask) -> list[tuple[str, Sample]]:
@@ -120,7 +186,7 @@ def _unlogged(variable: Variable, values: Floats) -> Floats:
 
 def curve(scene: Scene, ask: Ask) -> Sheet:
     data, line = scene.document.data, Transect.across(scene.view)
-    positions, heights = line.trace(ask(Fitted(scene.document.model, data)), data)
+    positions, heights = line.trace(fit := ask(Fitted(scene.document.model, data)), data)
     drawn = np.isfinite(positions) if data.design is None else np.isfinite(heights)
     names = [*(variable.name for variable in data.inputs), f"predicted {data.output.name}"]
     values = (*line.places(positions[drawn]).T, heights[drawn])
@@ -129,22 +195,34 @@ def curve(scene: Scene, ask: Ask) -> Sheet:
         if variable.logged:
             names.append(("predicted " if variable is data.output else "") + variable.plain_name)
             columns.append(_unlogged(variable, at))
-    return Sheet("Curve", names, columns, _dates(data.variables))
+    more = _interval_columns(banded(fit, line.inputs(_off_jumps(positions[drawn]), data)), data.output)
+    return Sheet("Curve", [*names, *more], [*columns, *more.values()], _dates(data.variables))
+
+
+def _off_jumps(positions: Floats) -> Floats:
+    """A jump has two vertices at one x. Move each just to its own side."""
+    moved, first = positions.copy(), np.flatnonzero(np.diff(positions) == 0)
+    if len(first):
+        nudge = 1e-10 * np.ptp(positions) + 64 * np.spacing(np.abs(positions).max())
+        moved[first] -= nudge
+        moved[first + 1] += nudge
+    return moved
 
 
 def coefficients(scene: Scene, ask: Ask) -> Sheet:
-    document, names, terms, values, errors = scene.document, [], list[str](), [], []
+    document, names, terms, parts = scene.document, [], list[str](), []
     for name, data in [("", document.data), *_groups(document, ask)]:
-        report = ask(Coefficients(document.model, data))
-        if report.values is None:
+        found, errors = ask(Estimated(document.model, data)), ask(Fitted(document.model, data)).standard_errors
+        if (values := found.coefficients) is None:
             raise InputError("This model has no coefficients: it predicts straight from the points.")
-        names += [name] * len(report.names)
-        terms += report.names
-        values.append(report.values)
-        errors.append(report.values * np.nan if report.standard_errors is None else report.standard_errors)
-    sheet = Sheet(
-        "Coefficients", ["term", "coefficient", "standard error"], [terms, *map(np.concatenate, (values, errors))]
-    )
+        names += [name] * len(values)
+        terms += found.terms
+        tests = found.inference
+        low, high = (None, None) if tests.intervals is None else tests.intervals.T
+        columns = (values, errors, tests.t, tests.p, low, high, found.standardised)
+        parts.append([values * np.nan if column is None else column for column in columns])
+    headings = ["term", "coefficient", "standard error", "t", "p", "95% low", "95% high", "standardised"]
+    sheet = Sheet("Coefficients", headings, [terms, *np.hstack(parts)])
     if (groups := document.data.groups) is None:
         return sheet
     return replace(
@@ -196,5 +274,7 @@ SHEETS: dict[str, tuple[str, Callable[[Scene, Ask], Sheet]]] = {
     "curve": ("Sampled curve", _remarked(curve)),
     "coefficients": ("Coefficients", _remarked(coefficients)),
     "folds": ("Fold errors", _remarked(fold_errors)),
+    "diagnostics": ("Points with leverages and studentised residuals", _remarked(diagnostics, of_points=True)),
+    "correlations": ("Correlations", _remarked(correlations)),
     "comparison": ("Comparison table", _remarked(comparison)),
 }

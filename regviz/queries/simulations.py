@@ -8,7 +8,6 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.data.generators import Generator
 from regviz.data.sample import Sample
-from regviz.queries.choices import worthwhile_values
 from regviz.queries.fits import OnData, Polyline
 from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
@@ -20,6 +19,7 @@ from regviz.validation import simulations
 from regviz.validation.scores import shown_fit
 from regviz.validation.simulations import Decomposition, LearningCurve, Redraw
 from regviz.validation.splits import Scheme
+from regviz.validation.sweeps import worthwhile_values
 from regviz.work import steps
 
 GRID_POINTS = 100

@@ -14,6 +14,7 @@ PAGES = (
     "window",
     "teaching",
     "models",
+    "inference",
     "fitting",
     "tables",
     "columns",

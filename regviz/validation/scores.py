@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, Ints, frozen
 from regviz.data.sample import Sample
 from regviz.errors import InputError
+from regviz.expressions.tree import Reference
 from regviz.models.base import Fit, Model
+from regviz.models.naming import Naming
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score
 from regviz.models.weights import as_weights
@@ -121,13 +123,23 @@ def model_for(model: Model, sample: Sample) -> Model:
 def fold_fit(model: Model, sample: Sample, partition: Partition, fold: int) -> Fit:
     """Centres, knots and scaling come from all of x, except going forward, where the future is not yet known."""
     model, train = model_for(model, sample), sample.take(partition.training(fold))
-    return model.resolved(train.x if partition.forward else sample.x).solve(train.x, train.y, train.weights)
+    resolved = model.resolved(train.x if partition.forward else sample.x)
+    return _named(resolved.solve(train.x, train.y, train.weights), sample)
 
 
 def shown_fit(model: Model, sample: Sample) -> Fit:
     """One split, one fit: a hold-out's test set takes no part in it."""
     train = sample.training
-    return model_for(model, sample).resolved(sample.x).solve(train.x, train.y, train.weights)
+    return _named(model_for(model, sample).resolved(sample.x).solve(train.x, train.y, train.weights), sample)
+
+
+def _named(fit: Fit, sample: Sample) -> Fit:
+    dates = [index for index, variable in enumerate(sample.inputs) if variable.is_date]
+    if sample.design is not None:
+        plotted = list(map(Reference, dates))
+        dates = [place for place, term in enumerate(sample.design.terms) if term in plotted]
+    fit.naming = Naming(sample.input_names, sample.output.name, frozenset(dates), sample.indicators)
+    return fit
 
 
 def fold_predictions(fit: Fit, sample: Sample, partition: Partition, fold: int) -> Floats:

@@ -1,8 +1,9 @@
 """Training and held-out error against one parameter."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +14,10 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score, SweptScores
+from regviz.models.traits import Capability
 from regviz.params import Integer, Number, Scale
 from regviz.validation.levels import folds_with_unseen
+from regviz.validation.ranges import MOST_VALUES
 from regviz.validation.scores import (
     checked_job,
     fold_predictions,
@@ -28,7 +31,11 @@ from regviz.validation.scores import (
 from regviz.validation.splits import Scheme
 from regviz.work import steps
 
-MOST_VALUES = 10_000
+_MOST_WEIGHTS = 300
+_FLAT = 0.02  # a score within this share of the best is as good
+_RISEN = 0.25  # and one this far above it shows overfitting
+_RUINED = 3  # times the simplest setting's score
+_FEWEST_SHOWN = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,23 +70,52 @@ class Sweep:
         """The simplest value whose score is within one standard error of the best."""
         return np.nan if self.one_se_index is None else self.values[self.one_se_index]
 
+    @property
+    def verdicts(self) -> dict[int | None, str]:
+        """By the index of the value."""
+        return {self.one_se_index: "simplest within one SE", self.best_index: "best"}
+
+    def focused(self) -> Self:
+        """The part that matters, of ascending values.
+
+        It ends where overfitting has made the score far worse than the simplest setting's. If the score never rises
+        again, it runs twice as far as the score takes to level out.
+        """
+        if (best := self.best_index) is None or not self.flexibility:
+            return self
+        simplest_first = np.arange(len(self.values))[:: self.flexibility]
+        scores, lowest = self.cv_mse[simplest_first], self.cv_mse[best]
+        count = max(2 * int(np.argmax(scores <= lowest * (1 + _FLAT))) + 1, _FEWEST_SHOWN)
+        if not (scores[count:] <= lowest * (1 + _RISEN)).all():
+            first = max(int(np.nanargmin(scores)), _FEWEST_SHOWN - 1)
+            ruined = np.flatnonzero(scores[first:] > _RUINED * scores[0])
+            count = first + int(ruined[0]) + 1 if len(ruined) else len(scores)
+        kept = np.sort(simplest_first[:count])
+        values = [self.values[index] for index in kept]
+        return replace(
+            self, values=values, train_mse=self.train_mse[kept], cv_mse=self.cv_mse[kept], cv_se=self.cv_se[kept]
+        )
+
 
 def sweep(
     model: Model,
     name: str,
-    values: Iterable[Any],
+    values: Iterable[Any] | None,
     x: ArrayLike,
     y: ArrayLike,
     cv: Scheme | None = None,
     sample_weight: ArrayLike | None = None,
 ) -> Sweep:
-    """Fit and validate at each value of one parameter, always on the same folds."""
+    """Fit and validate at each value of one parameter, always on the same folds. None picks values to suit."""
     return sweep_folds(model, name, values, *checked_job(model, x, y, cv, sample_weight))
 
 
 def sweep_folds(
-    model: Model, name: str, values: Iterable[Any], sample: Sample, partition: Partition, score: Score = MSE
+    model: Model, name: str, values: Iterable[Any] | None, sample: Sample, partition: Partition, score: Score = MSE
 ) -> Sweep:
+    if values is None:
+        usual = worthwhile_values(model, name, sample)
+        return sweep_folds(model, name, usual, sample, partition, score).focused()
     model, param, legal = model_for(model, sample), model.param(name), []
     for value in values:
         legal.append(param.clean(name, value))
@@ -138,3 +174,20 @@ def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[An
         spaced = np.linspace(low, high, most if whole else min(most, 21))
     rounded = (round(value) if whole else float(f"{value:.3g}") for value in spaced.tolist())
     return sorted(set(rounded))
+
+
+def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> list[Any]:
+    """The slider's values, short of those with about as many weights as points: they show nothing more."""
+    model = model.with_indicators(data.indicators)
+    if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
+        return candidates(model, name, model.scale(data.x), most)
+    values = candidates(model, name, model.scale(data.x))
+    room = min(max(2 * data.n // 3, 10), _MOST_WEIGHTS)
+    sizes: list[int] = []
+    with suppress(InputError):  # too large a basis
+        for value in values:
+            size = model.with_value(name, value).resolved(data.x).function_count(data.width)
+            if len(sizes) >= 3 and size > max(room, sizes[-1]):
+                break
+            sizes.append(size)
+    return values[: len(sizes) or 1 : -(-len(sizes) // most) or 1]

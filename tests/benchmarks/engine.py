@@ -4,6 +4,7 @@ import warnings
 from functools import partial
 
 import numpy as np
+import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression, RidgeCV
 from sklearn.model_selection import KFold, cross_val_score, validation_curve
 from sklearn.neighbors import KNeighborsRegressor
@@ -30,6 +31,11 @@ def kernel_reg(kind, x, y):
     KernelReg(y[train], x[train], "c", kind, bw=[WIDTH]).fit(x[:PREDICTIONS_TIMED])
 
 
+def tested_by_statsmodels(x, y):
+    fit = sm.OLS(y, sm.add_constant(x)).fit()
+    return fit.pvalues, fit.conf_int(), fit.rsquared_adj, fit.f_pvalue, fit.aic, fit.bic
+
+
 def validated(model, cv=TEN):
     return lambda x, y: regviz.cross_validate(model, x, y, cv)
 
@@ -51,6 +57,13 @@ CASES = (
      lambda x, y: regviz.sweep(regviz.NearestNeighbors(), "k", range(1, 21), x, y, TEN),
      lambda x, y: validation_curve(KNeighborsRegressor(), x, y, param_name="n_neighbors", param_range=range(1, 21),
                                    **SCORING)),
+    ("Line, with its summary", "`OLS`", (30, 1000, 100_000), "2×", lambda x, y: regviz.Linear().fit(x, y).summary(),
+     lambda x, y: str(sm.OLS(y, sm.add_constant(x)).fit().summary())),
+    ("Cubic, with its summary", "`OLS`", (30, 1000, 100_000), "2×",
+     lambda x, y: regviz.Polynomial(3).fit(x, y).summary(),
+     lambda x, y: str(sm.OLS(y, np.vander(x[:, 0], 4)).fit().summary())),
+    ("Line, tests as numbers", "`OLS`", (30, 1000, 100_000), "None", lambda x, y: regviz.Linear().fit(x, y).inference,
+     tested_by_statsmodels),
     ("Gaussian kernel, 10-fold", "`KernelReg`", (10_000, 100_000), "50×",
      validated(regviz.KernelRegression(width=WIDTH)), partial(kernel_reg, "lc")),
     ("Local linear, 10-fold", "`KernelReg`", (10_000, 100_000), "50×",
