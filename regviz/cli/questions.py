@@ -32,7 +32,10 @@ def new_table(options: Namespace) -> Frame | None:
 
 def questions(options: Namespace, analysis: Analysis, table: Frame | None) -> Questions:
     if table is not None:
-        at = rows_in(table, analysis.columns)
+        try:
+            at = rows_in(table, analysis.columns)
+        except InputError as error:
+            raise InputError(f"{options.predict.name}: {error}") from None
     elif options.at:
         at = _places(options.at, analysis)
     elif options.out:

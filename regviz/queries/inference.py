@@ -20,7 +20,7 @@ from regviz.scene.points import Points
 
 
 @dataclass(frozen=True, eq=False)
-class Estimates:
+class TermReport:
     terms: tuple[str, ...]
     coefficients: Floats | None
     standardised: Floats | None
@@ -29,11 +29,11 @@ class Estimates:
 
 
 @dataclass(frozen=True)
-class Estimated(OnData, Query[Estimates]):
-    def run(self, ask: Ask) -> Estimates:
+class TermsTested(OnData, Query[TermReport]):
+    def run(self, ask: Ask) -> TermReport:
         self.require_points()
         fit = self.fit(ask)
-        return Estimates(fit.terms, fit.coefficients, fit.standardised_coefficients, fit.inference, fit.date_slopes)
+        return TermReport(fit.terms, fit.coefficients, fit.standardised_coefficients, fit.inference, fit.date_slopes)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from regviz.queries.choices import Compared, chosen, row_title
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
 from regviz.queries.groups import Parted
-from regviz.queries.inference import Correlated, Diagnosed, Estimated
+from regviz.queries.inference import Correlated, Diagnosed, TermsTested
 from regviz.queries.query import Ask
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
@@ -212,7 +212,7 @@ def _off_jumps(positions: Floats) -> Floats:
 def coefficients(scene: Scene, ask: Ask) -> Sheet:
     document, names, terms, parts = scene.document, [], list[str](), []
     for name, data in [("", document.data), *_groups(document, ask)]:
-        found, errors = ask(Estimated(document.model, data)), ask(Fitted(document.model, data)).standard_errors
+        found, errors = ask(TermsTested(document.model, data)), ask(Fitted(document.model, data)).standard_errors
         if (values := found.coefficients) is None:
             raise InputError("This model has no coefficients: it predicts straight from the points.")
         names += [name] * len(values)

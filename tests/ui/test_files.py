@@ -143,7 +143,7 @@ def test_exports(launch, home):
     app.expect_dialog(typing_path(home / "out.xlsx"))
     app.run("export-predictions")
     rows = list(openpyxl.load_workbook(home / "out.xlsx").active.values)
-    assert rows[0] == ("x", "y", "prediction", "residual", "fold", "held-out prediction")
+    assert rows[0][:7] == ("x", "y", "prediction", "residual", "fold", "held-out prediction", "95% confidence low")
     assert [row[1] for row in rows[1:]] == data.y.tolist()
     app.expect_dialog(typing_path(home / "figure.pdf"))
     app.run("export-figure")
