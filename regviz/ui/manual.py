@@ -13,6 +13,7 @@ from regviz.ui.widgets.controls import described, row
 PAGES = (
     "window",
     "teaching",
+    "writing",
     "models",
     "inference",
     "fitting",

@@ -169,7 +169,7 @@ def test_deep_nesting_is_refused(depth, tmp_path):
 
 
 def test_the_manuals_example_is_a_working_lesson(tmp_path):
-    example = (MANUAL / "teaching.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0]
+    example = (MANUAL / "writing.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0]
     lesson = loaded(json.loads(example), tmp_path)
     rehearse(lesson, Answers())
     assert len(lesson.steps) == 2

@@ -62,5 +62,5 @@ def test_every_value_is_defined_in_some_lesson_and_harmless_without_points():
 
 
 def test_the_manual_lists_every_value():
-    page = (MANUAL / "teaching.md").read_text(encoding="utf-8")
+    page = (MANUAL / "writing.md").read_text(encoding="utf-8")
     assert [name for name in QUANTITIES if not re.search(f"`{name}( [A-Z]+)?`", page)] == []
