@@ -122,7 +122,7 @@ def _bars(score: Validation, train_mse: float, fold: int | None, *, building: bo
     if count <= 2 * SERIES_COUNT:
         for index, error in enumerate(errors[:played].tolist()):
             colour, half = fold_colour(index, count) if keyed else FOLD_ERROR, 0.36 if count > 1 else 0.15
-            alpha = 1 if fold in (None, index) else 0.45
+            alpha = (1 if keyed else 0.6) * (1 if fold in (None, index) else 0.45)  # the mean must show over orange
             marks.append(
                 Boxes(index + 1 - half, 0, index + 1 + half, error, colour, alpha=alpha, key=f"fold {index + 1}")
             )

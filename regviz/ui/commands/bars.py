@@ -182,6 +182,11 @@ class Bars(Presenter):
         self._fitted_for = (window.width(), offered)
         for name, action in self._placed.items():
             action.setVisible(offered[name])
+        after_button = False
+        for action in self.toolbar.actions():
+            if action.isSeparator():
+                action.setVisible(after_button)
+            after_button = not action.isSeparator() and (after_button or action.isVisible())
         style = Qt.ToolButtonStyle
         tools = (*_ICON_ONLY, "tool-", "snap", "open")
         for bare in (*(() if self._on_stage else (_ICON_ONLY, tools, (*tools, "examples", "present"))), ("",)):

@@ -98,9 +98,12 @@ class Veilable:
         yield from ((name, title) for name, title in NAMED.items() if drawn[name])
         the_fit = f"{CANVAS}/{fit_colour(state.document)}"
         yield from (entry for entry in _entries(CANVAS, "", [self._centre.stage.canvas]) if entry[0] != the_fit)
-        for name in (name for name in view.shown_panels if PANELS[name].pictured):
+        cards = self._workspace.cards
+        for name in (name for name in view.shown_panels if PANELS[name].pictured and name in cards):
+            if not cards[name].isVisible():
+                continue
             yield name, f"{PANELS[name].title}: all of it"
-            yield from _entries(name, f"{PANELS[name].title}: ", self._workspace.cards[name].findChildren(Plot))
+            yield from _entries(name, f"{PANELS[name].title}: ", cards[name].findChildren(Plot))
 
 
 def _entries(place: str, prefix: str, plots: list[Plot]) -> Iterator[tuple[str, str]]:

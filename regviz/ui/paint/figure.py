@@ -222,7 +222,10 @@ def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
 
 def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
     room = 12 if axis.named else 46 if height > theme.px(300) else 26
-    return ticks(axis, max(2, min(int(height / theme.px(room)), 40 if axis.named else 14)))
+    marked = ticks(axis, max(2, min(int(height / theme.px(room)), 40 if axis.named else 14)))
+    gaps = np.abs(np.diff(axis.share(np.array([value for value, _ in marked])))) * height
+    touching = not axis.named and len(gaps) and gaps.min() < 0.8 * theme.line_height()
+    return [min(marked, key=lambda tick: abs(tick[0]))] if touching else marked
 
 
 def _x_ticks(axis: Axis, width: float, theme: Theme) -> Sequence[Tick]:
