@@ -40,6 +40,11 @@ def rounded(value: float, digits: int = 3) -> str:
     return f"{mantissa.replace('-', '−')} × 10{raised(int(power))}"
 
 
+def signed(words: str) -> str:
+    """For the screen: numbers get a true minus sign. Dates and exponents keep their hyphens."""
+    return re.sub(r"(?<!\w)-(?=[\d.])", "−", words)
+
+
 def raised(power: int) -> str:
     return str(power).translate(_RAISED)
 

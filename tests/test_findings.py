@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 import regviz
 from regviz.assets import RESOURCES
-from regviz.queries.inference import Predicted
 
 EXAMPLES = RESOURCES / "examples"
 CARS = EXAMPLES / "cars.csv"
@@ -92,10 +91,6 @@ def test_a_file_of_new_rows_comes_back_with_its_predictions(cli, birds, tmp_path
     assert_allclose(written[["95% confidence low", "95% confidence high"]][::2], typed["confidence"])
     analysis = regviz.analyse(birds[0], ["length", "species"], "depth")
     assert_allclose(analysis.predict_intervals(new).prediction[::2], typed["prediction"])
-    assert_allclose(
-        analysis.answers(Predicted(regviz.Linear(), analysis.scene.document.data, ((45, 2),))).values,
-        typed["predictions"][:1],
-    )
     assert "another name" in cli("fit", birds[0], *BIRDS, "--predict", new, "--out", new, code=2)
 
 

@@ -1,7 +1,6 @@
 """From options to what is asked of a fit: rows to predict, values to read backwards, and a rival to test against."""
 
 import csv
-import re
 from argparse import Namespace
 
 import numpy as np
@@ -12,9 +11,7 @@ from regviz.arrays import Floats, as_inputs
 from regviz.cli.job import assignment
 from regviz.data import tables
 from regviz.data.frame import Frame
-from regviz.data.new_rows import rows_in
-from regviz.data.sample import Sample
-from regviz.data.variable import Variable
+from regviz.data.new_rows import named_in_order, rows_in, typed_value
 from regviz.errors import InputError
 from regviz.findings import Questions
 from regviz.scene.document import Candidate
@@ -33,7 +30,7 @@ def new_table(options: Namespace) -> Frame | None:
 def questions(options: Namespace, analysis: Analysis, table: Frame | None) -> Questions:
     if table is not None:
         try:
-            at = rows_in(table, analysis.columns)
+            at = rows_in(named_in_order(table, analysis.columns), analysis.columns)
         except InputError as error:
             raise InputError(f"{options.predict.name}: {error}") from None
     elif options.at:
@@ -70,17 +67,9 @@ def _places(specs: list[str], analysis: Analysis) -> Floats:
                 "Repeat --at for each prediction."
             )
         try:
-            rows.append([_value_of(*each, analysis.scene.document.data) for each in zip(parts, variables, strict=True)])
+            rows.append(
+                [typed_value(*each, analysis.scene.document.data) for each in zip(parts, variables, strict=True)]
+            )
         except InputError as error:
             raise InputError(f"--at: {error}") from None
     return as_inputs(np.reshape(rows, (-1, len(variables))), "--at")
-
-
-def _value_of(typed: str, variable: Variable, data: Sample) -> float:
-    if variable.levels is not None:
-        return variable.read(typed)
-    value = variable.read(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
-    low, high = data.ranges[data.inputs.index(variable)] if variable in data.inputs else (0, 0)
-    if variable.is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:
-        raise InputError(f"{typed} could be a year or a count of days since 1970. Write {typed}-01-01 or {typed}.0.")
-    return value

@@ -1,10 +1,12 @@
 """Rows to predict. They are given in the table's own columns: under log(body), 70 means 70 kg."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.arrays import LARGEST_VALUE, Bools, Floats
 from regviz.data.frame import Frame
 from regviz.data.naming import column_named, columns_named
 from regviz.data.sample import Sample, among_present
@@ -12,7 +14,7 @@ from regviz.data.usage import Usage
 from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.expressions.evaluation import Operand, by_level, evaluate
-from regviz.expressions.tree import Reference, references
+from regviz.expressions.tree import Expression, Reference, references
 
 
 def source_variables(usage: Usage) -> list[Variable]:
@@ -45,18 +47,43 @@ def rows_in(frame: Frame, variables: Sequence[Variable]) -> Floats:
     return np.column_stack(values)
 
 
+def named_in_order(frame: Frame, variables: Sequence[Variable]) -> Frame:
+    """A table with no header and a column for each variable has them in their order."""
+    if frame.names != tuple(f"Column {number}" for number in range(1, len(variables) + 1)):
+        return frame
+    frame = frame.reading_all()
+    named = zip(frame.columns, variables, strict=True)
+    return replace(frame, columns=tuple(replace(c, variable=replace(c.variable, name=v.name)) for c, v in named))
+
+
+def typed_value(typed: str, variable: Variable, data: Sample) -> float:
+    if variable.levels is not None:
+        return variable.read(typed)
+    value = variable.read(typed.removesuffix("%")) / (100 if typed.endswith("%") else 1)
+    low, high = data.ranges[data.inputs.index(variable)] if variable in data.inputs else (0, 0)
+    if variable.is_date and re.fullmatch(r"(19|20)\d\d", typed) and not low <= value <= high:
+        raise InputError(f"{typed} could be a year or a count of days since 1970. Write {typed}-01-01 or {typed}.0.")
+    return value
+
+
+def places_for(usage: Usage, sample: Sample, rows: Floats) -> Floats:
+    """Where rows of those columns are plotted. A category stands at its place among the levels that points have."""
+    terms = zip(_evaluated(usage, usage.plotted, rows), sample.inputs, strict=True)
+    return np.column_stack([t.values if t.levels is None else among_present(t.values, t.levels, v) for t, v in terms])
+
+
 def inputs_for(usage: Usage, sample: Sample, rows: Floats) -> Floats:
     """What a model gets for rows of those columns. NaN where a term has no value, or no point has the level."""
+    inputs = [term.values for term in _evaluated(usage, usage.roles.inputs, rows) if term.levels is None]
+    known: Bools | bool = True
+    if sample.design:
+        places = places_for(usage, sample, rows)
+        inputs, known = inputs + sample.design.indicators(places), sample.design.knows(places)[:, None]
+    x = np.column_stack(inputs)
+    return np.where((np.abs(x) <= LARGEST_VALUE) & known, x, np.nan)
+
+
+def _evaluated(usage: Usage, expressions: Sequence[Expression], rows: Floats) -> list[Operand]:
     columns = zip(references(*usage.roles.inputs), source_variables(usage), rows.T, strict=True)
     given = {index: Operand(values, v.levels, v.is_date, v.name) for index, v, values in columns}
-    terms = (evaluate(term, given.__getitem__) for term in usage.roles.inputs)
-    inputs, places = [], np.zeros((len(rows), sample.d))
-    for expression, term in zip(usage.roles.inputs, terms, strict=True):
-        if term.levels is None:
-            inputs.append(term.values)
-        else:
-            index = usage.plotted.index(expression)
-            places[:, index] = among_present(term.values, term.levels, sample.inputs[index])
-    x = np.column_stack(inputs + (sample.design.indicators(places) if sample.design else []))
-    known = sample.design.knows(places)[:, None] if sample.design else True
-    return np.where((np.abs(x) <= LARGEST_VALUE) & known, x, np.nan)
+    return [evaluate(expression, given.__getitem__) for expression in expressions]

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from regviz.arrays import Floats
 from regviz.data.correlations import Correlations, correlations
 from regviz.data.sample import Sample
@@ -12,7 +10,6 @@ from regviz.models.inference.calibration import Abscissa, Calibration, calibrate
 from regviz.models.inference.diagnostics import Diagnostics
 from regviz.models.inference.estimates import DateSlope, Inference
 from regviz.models.inference.nesting import FTest, f_test
-from regviz.models.inference.predictions import Predictions, predicted
 from regviz.queries.fits import Fitted, OnData
 from regviz.queries.query import Ask, Query
 from regviz.scene.document import Candidate
@@ -34,15 +31,6 @@ class TermsTested(OnData, Query[TermReport]):
         self.require_points()
         fit = self.fit(ask)
         return TermReport(fit.terms, fit.coefficients, fit.standardised_coefficients, fit.inference, fit.date_slopes)
-
-
-@dataclass(frozen=True)
-class Predicted(OnData, Query[Predictions]):
-    places: tuple[tuple[float, ...], ...]  # rows of the plotted variables
-
-    def run(self, ask: Ask) -> Predictions:
-        self.require_points()
-        return predicted(self.fit(ask), self.data.inputs_at(np.reshape(self.places, (-1, self.data.d))))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from regviz import text
 from regviz.arrays import Bools, Floats
 from regviz.data.frame import LINE, Frame
 from regviz.data.naming import title
-from regviz.data.new_rows import inputs_for, source_variables
+from regviz.data.new_rows import inputs_for, rows_in, source_variables
 from regviz.data.roles import columns_of
 from regviz.data.sample import Sample
 from regviz.data.variable import Variable
@@ -24,11 +24,13 @@ from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
 from regviz.queries.groups import Parted
 from regviz.queries.inference import Correlated, Diagnosed, TermsTested
+from regviz.queries.predictions import typed_row
 from regviz.queries.query import Ask
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.scene.settings import PredictSettings
 from regviz.validation.sweeps import Sweep
 from regviz.work import steps
 
@@ -141,6 +143,14 @@ def new_predictions(scene: Scene, ask: Ask, rows: Floats, table: Frame | None = 
     variables = [variable for variable, _ in given]
     columns = [*(_cells(*each) for each in given), *more.values()]
     return Sheet("New predictions", [*(v.name for v in variables), *more], columns, _dates(variables))
+
+
+def new_rows(scene: Scene, ask: Ask) -> Sheet:
+    """The table in the Predict panel, or else the row that is typed there."""
+    points, inquiry = scene.document.points, scene.document.inquiry
+    if inquiry.rows is None or scene.view.settings(PredictSettings).mode != "rows":
+        return new_predictions(scene, ask, typed_row(points, inquiry.typed, ask))
+    return new_predictions(scene, ask, rows_in(inquiry.rows, source_variables(points.usage)), inquiry.rows)
 
 
 def diagnostics(scene: Scene, ask: Ask) -> Sheet:
@@ -270,6 +280,7 @@ def _dates(variables: Sequence[Variable]) -> frozenset[int]:
 SHEETS: dict[str, tuple[str, Callable[[Scene, Ask], Sheet]]] = {
     "points": ("Points", _remarked(points, of_points=True)),
     "predictions": ("Points with predictions, residuals and folds", _remarked(predictions, of_points=True)),
+    "new-rows": ("What is in the Predict panel", new_rows),
     "table": ("Every row, with those left out", whole_table),
     "curve": ("Sampled curve", _remarked(curve)),
     "coefficients": ("Coefficients", _remarked(coefficients)),

@@ -14,6 +14,7 @@ from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.optimise.settings import Optimiser
 from regviz.scene.defaults import usual_model
+from regviz.scene.inquiry import Inquiry
 from regviz.scene.links import Link
 from regviz.scene.points import Points
 from regviz.validation.splits import Scheme
@@ -73,6 +74,7 @@ class Document:
     compared: tuple[Candidate, ...] = ()
     pins: tuple[Pin, ...] = ()
     callouts: tuple[Annotation, ...] = ()
+    inquiry: Inquiry = field(default_factory=Inquiry)
     hand: tuple[float, ...] | None = None  # a fit by hand: the intercept, then the weights of the expansion
     sketch: Sketch = field(default_factory=Sketch)  # the curve that the user expects
     optimiser: Optimiser = field(default_factory=Optimiser)

@@ -13,6 +13,7 @@ from regviz.models.base import Model
 from regviz.models.catalog import entry_for
 from regviz.scene.defaults import carried_over, suitable
 from regviz.scene.document import Annotation, Candidate, Document, Origin, Pin
+from regviz.scene.inquiry import Inquiry
 from regviz.scene.points import Points
 from regviz.scene.schema import LONGEST_CALLOUT, MOST_CALLOUTS
 from regviz.validation.splits import Given, Scheme
@@ -66,7 +67,7 @@ def with_points(document: Document, points: Points, origin: Origin, generator: G
     """Other data altogether, with the settings that suit it."""
     opened = replace(in_other_units(document, points), locked=points.measured, keeps_columns=False)
     name = suitable(document.model_name, points.sample)
-    return replace(opened, model_name=name, settings={}, generator=generator, origin=origin)
+    return replace(opened, model_name=name, settings={}, generator=generator, origin=origin, inquiry=Inquiry())
 
 
 def without_points(document: Document) -> Document:

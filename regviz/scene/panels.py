@@ -30,6 +30,7 @@ PANELS = {
     "landscape": Home("Loss landscape", "inspect", 0),
     "design-matrix": Home("Design matrix", "inspect", 0, own_widget=False),
     "diagnostics": Home("Diagnostics", "inspect", 1, own_widget=False),
+    "predict": Home("Predict", "inspect", 1),
     "descent": Home("Optimisers", "inspect", 1),
     "groups": Home("Groups", "inspect", 1, own_widget=False),
     "hand": Home("Weights by hand", "inspect", 1, pictured=False),

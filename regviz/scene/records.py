@@ -36,6 +36,7 @@ from regviz.scene.frame_records import (
     sample_of,
     sample_records,
 )
+from regviz.scene.inquiry import Inquiry
 from regviz.scene.links import EXAMPLES_FOLDER, Link
 from regviz.scene.panels import PANELS, SWITCHED_LAYERS
 from regviz.scene.points import Points
@@ -88,6 +89,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
             for pin in document.pins
         ],
         callouts=[record for callout in document.callouts for record in _callout_records(callout, document)],
+        predict=_inquiry_record(document),
         hand=None if document.hand is None else list(document.hand),
         sketch=_sketch_record(document.sketch),
         optimiser=document.optimiser.values(),
@@ -144,6 +146,7 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
         compared=tuple(map(candidate, record.compared)),
         pins=pins,
         callouts=tuple(_callout(callout, frame) for callout in record.callouts),
+        inquiry=_inquiry(record.predict or schema.InquiryRecord()),
         hand=None if record.hand is None else tuple(record.hand),
         sketch=_sketch(record.sketch),
         optimiser=_with_settings(Optimiser(), record.optimiser),
@@ -153,6 +156,22 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
         keeps_columns=record.keeps_columns,
     )
     return Scene(document, _view(record.view or schema.ViewRecord(), _usual_view(record, document), document))
+
+
+def _inquiry_record(document: Document) -> schema.InquiryRecord | None:
+    """Of the new rows too, only the columns in use are saved."""
+    inquiry, names = document.inquiry, [document.points.frame.names[index] for index in document.saved_columns]
+    if inquiry == Inquiry():
+        return None
+    columns = []
+    if (rows := inquiry.rows) is not None:
+        kept = tuple(rows.columns[index] for index in inquiry.columns_among(names))
+        columns = SavedColumns(replace(rows, columns=kept).reading_all(), range(len(kept))).records()
+    return schema.InquiryRecord({n: v for n, v in inquiry.typed if n in names}, inquiry.output, columns or None)
+
+
+def _inquiry(record: schema.InquiryRecord) -> Inquiry:
+    return Inquiry(tuple(record.typed.items()), record.output, frame_of(record.columns) if record.columns else None)
 
 
 def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Frame, Roles, Origin]:

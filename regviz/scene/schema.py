@@ -100,6 +100,12 @@ class CalloutRecord(Record):
     x: Value = 0.0
 
 
+class InquiryRecord(Record):
+    typed: Annotated[dict[Text, Text], Meta(max_length=1000)] = {}
+    output: Text = ""
+    columns: Columns | None = None  # of the new rows
+
+
 class OriginRecord(Record):
     title: Text = ""
     credit: Text = ""
@@ -145,6 +151,7 @@ class SceneRecord(Record):
     compared: Annotated[list[CandidateRecord], Meta(max_length=10_000)] = []
     pins: Annotated[list[PinRecord], Meta(max_length=100)] = []
     callouts: Annotated[list[CalloutRecord], Meta(max_length=MOST_CALLOUTS)] = []
+    predict: InquiryRecord | None = None
     hand: list[float] | None = None
     sketch: SketchRecord | None = None
     optimiser: Settings = {}

@@ -331,6 +331,18 @@ class ProblemSettings(PanelSettings):
 
 
 @dataclass(frozen=True)
+class PredictSettings(PanelSettings):
+    prefix = "predict"
+
+    mode: str = _modes(
+        {
+            "typed": ("Type", "Type the inputs, or a y to read the curve backwards."),
+            "rows": ("New rows", "Open or paste a table of new rows."),
+        }
+    )
+
+
+@dataclass(frozen=True)
 class CoinSettings(PanelSettings):
     prefix = "coin"
 

@@ -1,12 +1,12 @@
 """How the work is looked at: saved, but not undone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
-from regviz.arrays import LARGEST_VALUE
+from regviz.arrays import LARGEST_VALUE, Floats
 from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.params import Integer
@@ -155,6 +155,16 @@ class View:
         spans = zip(self.ranges, data.ranges, self.fitted_to(data).ranges, strict=True)
         wide = tuple((a if a <= low else c, b if b >= high else d) for (a, b), (low, high), (c, d) in spans)
         return self if wide == self.ranges else replace(self, ranges=wide)
+
+    def reaching(self, values: Sequence[Floats]) -> Self:
+        """Ranges that show what they did, and these values of each variable."""
+        ranges = []
+        for (low, high), given in zip(self.ranges, values, strict=True):
+            known = given[np.abs(given) <= LARGEST_VALUE]
+            least, most = float(known.min(initial=low)), float(known.max(initial=high))
+            wide = padded(least, most, 0.06)
+            ranges.append((low if least == low else wide[0], high if most == high else wide[1]))
+        return replace(self, ranges=tuple(ranges))
 
     def opened_on(self, data: Sample) -> Self:
         """The view for new data: a curve for one input, a map for two, a slice through the means for more."""

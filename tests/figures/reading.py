@@ -90,7 +90,7 @@ def busy(state):
     document = state.document
     pins = (Pin(Linear(), document.data),) if document.data.n else ()
     state = edited(state, pins=pins, compared=(edits.candidate(Linear()),), sketch=Sketch((1, 9), (2, 8)))
-    state = viewed(showing(state, *SWITCHED_LAYERS), panels=("comparison", "descent", "bias-variance"))
+    state = viewed(showing(state, *SWITCHED_LAYERS), panels=("comparison", "descent", "bias-variance", "predict"))
     return state.pointing(tool="probe", trial=(2.0, 3.0), function=0, selection=document.data.ids[:1])
 
 

@@ -24,6 +24,7 @@ from regviz.models.traits import MOST_INPUTS
 from regviz.optimise.settings import Optimiser
 from regviz.scene import columns, edits, files, scenes, schema
 from regviz.scene.document import Annotation, Document, Origin
+from regviz.scene.inquiry import Inquiry
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import BasisSettings
@@ -55,6 +56,7 @@ def full_scene():
         optimiser=Optimiser("mini-batch", 0.01, 3, False, 4),
         coin=Coin(12, 5, 0.4, 2, 0.55, 1),
         gaussian=Gaussian((4, 5.5), 2, 6, 2, 5, 1, 3),
+        inquiry=Inquiry((("day", "2024-01-03"),), "50"),
         callouts=(Annotation("Here", int(document.data.ids[1])), Annotation("<b>", curve="fit", x=19725.0)),
     )
     view = View(

@@ -18,6 +18,7 @@ from regviz.figures.layers.maps import FitMap, OtherContours
 from regviz.figures.layers.own_predictions import OwnPredictions
 from regviz.figures.layers.penalised_intercept import PenalisedIntercept
 from regviz.figures.layers.points import MapPoints, MovingPoints, PlainPoints
+from regviz.figures.layers.predictions import AskedPredictions
 from regviz.figures.layers.probe import Probe
 from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
@@ -58,6 +59,7 @@ LAYERS: tuple[Layer, ...] = (
     DescentCurve(),
     HandCurve(),
     LikelihoodGauge(),
+    AskedPredictions(),
     WhatIf(),
     Probe(),
     Centres(),

@@ -41,6 +41,8 @@ def try_menu(store: Store, panels: Showing) -> Menu:
 
     # fmt: off
     return Menu("try", "&Try", (
+        Command("predict", "Pre&dict…", lambda: panels.reveal("predict").setFocus(),
+                tip="Type an x, or open new rows, and get predictions with their intervals."),
         Command("what-if", "&What if?", lambda: store.point(what_if=not store.pointer.what_if, trial=None), "I",
                 tip="Preview the fit with a point added where you point.", checked=lambda: store.pointer.what_if),
         Command("guess", "&Guess the fit", lambda: sketch.start(store, "guess"), "U",
