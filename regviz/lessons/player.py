@@ -99,7 +99,9 @@ class LessonPlayer:
     @property
     def resumes_at(self) -> int:
         """The step that an earlier sitting had reached; 0 if there was none, or it reached them all."""
-        reached = self.lesson.starts[self.lesson.number_of(max(self.efforts, default=0)) - 1]
+        if not self.efforts:
+            return 0
+        reached = self.lesson.starts[self.lesson.number_of(max(self.efforts)) - 1]
         unfinished = reached < self.lesson.starts[-1] or not self.efforts.get(reached, Effort()).is_the_students
         return reached * unfinished
 
