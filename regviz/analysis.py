@@ -283,6 +283,12 @@ class Analysis:
         """As a scene."""
         files.save_scene(self.scene, Path(str(path).removesuffix(files.SUFFIX) + files.SUFFIX))
 
+    def plot(self, path: str | PathLike[str], **settings: Any) -> None:
+        """A figure as .png, .svg or .pdf. The keywords are its settings, such as size="column" or title="Cars"."""
+        from regviz.figures.elsewhere import draw_elsewhere
+
+        draw_elsewhere(self.scene, self.answers, Path(path), settings)
+
     def show(self, block: bool = True) -> "Window":
         from regviz.ui.app import show_scene
 

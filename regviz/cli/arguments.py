@@ -40,6 +40,8 @@ def parse(arguments: list[str]) -> Namespace:
         parser.add_argument("--out", type=Path, metavar="OUT", help="also write the scores to .csv or .xlsx")
     if command == "render":
         _add_render_options(parser)
+    if command in ("fit", "sweep", "render"):
+        _add_figure_options(parser)
     if command == "lessons":
         parser.add_argument("--playlists", action="store_true", help="list the playlists instead")
     if command in ("window", "fit", "sweep"):
@@ -107,7 +109,23 @@ def _add_render_options(parser: ArgumentParser) -> None:
     parser.add_argument("--panel", metavar="NAME", help="draw this panel, such as complexity, and not the canvas")
     parser.add_argument("--step", type=int, default=1, metavar="N", help="the lesson's step (default: 1)")
     parser.add_argument("--clicks", type=int, default=0, metavar="N", help="after this many presses of the clicker")
-    parser.add_argument("--size", default="960x540", metavar="WxH", help="default: 960x540; a PNG has twice that")
+
+
+def _add_figure_options(parser: ArgumentParser) -> None:
+    figure = parser.add_argument_group("the figure (by default, as the scene has it)")
+    figure.add_argument(
+        "--size",
+        metavar="SIZE",
+        help="slide, page, column, millimetres as 120x80mm, or WxH as 960x540 (the default; a PNG has twice that)",
+    )
+    figure.add_argument(
+        "--figure",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="title, x_title, y_title or z_title = text, auto or nothing; equation, r2, training, held_out, legend "
+        "or caption = true or false; type_size in points; dpi (repeatable)",
+    )
 
 
 def _add_job_options(parser: ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from regviz import text
 from regviz.analysis import Analysis
 from regviz.cli import job
 from regviz.cli.loading import loading
-from regviz.cli.outputs import write_figure, write_out, write_outputs
+from regviz.cli.outputs import figure_values, write_figure, write_out, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
 from regviz.cli.questions import new_table, questions
 from regviz.cli.reading import read_options
@@ -57,9 +57,12 @@ def sweep(options: Namespace) -> None:
         write_out(options, analysis.scene, sheets.swept(swept))
     if options.plot:
         from regviz.figures.charts import sweep_picture
+        from regviz.figures.composition import Composition
         from regviz.ui import headless
 
-        headless.render(sweep_picture(swept, document), options.plot)
+        plot = Composition(State.of(analysis.scene), "sweep", sweep_picture(swept, document))
+        settings = plot.changed(document.figure, figure_values(options))
+        headless.render(plot.picture(settings), options.plot, settings.page)
     if options.json:
         fields = ("values", "train_mse", "cv_mse", "cv_se", "best", "one_se")
         print_json({**{f: getattr(swept, f) for f in fields}, **counts(analysis), "notes": notes})
@@ -75,6 +78,8 @@ def sweep(options: Namespace) -> None:
 
 
 def _loaded(options: Namespace) -> Analysis:
+    if figure_values(options) and not (options.plot or vars(options).get("save")):
+        raise InputError("--size and --figure describe a figure. Ask for one with --plot.")
     with progress("Reading"):
         scene = job.load(options)
     if not scene.document.data.n:
@@ -91,15 +96,9 @@ def models(_: Namespace) -> None:
 
 
 def render(options: Namespace) -> None:
-    width, _, height = options.size.lower().partition("x")
-    if not (width.isdecimal() and height.isdecimal() and 200 <= int(width) <= 4000 and 150 <= int(height) <= 4000):
-        raise InputError(f"--size takes WIDTHxHEIGHT from 200x150 to 4000x4000, not '{options.size}'.")
+    values = figure_values(options)
     write_figure(
-        _state_to_render(options.scene, options.step, options.clicks),
-        Answers(),
-        options.out,
-        options.panel,
-        (int(width), int(height)),
+        _state_to_render(options.scene, options.step, options.clicks), Answers(), options.out, values, options.panel
     )
 
 

@@ -1,8 +1,9 @@
 """The files that `regviz fit` writes besides its summary."""
 
 from argparse import Namespace
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from regviz.cli.job import assignment
 from regviz.cli.loading import loading
@@ -11,6 +12,7 @@ from regviz.data.atomic import require_apart
 from regviz.errors import InputError
 from regviz.queries.query import Answers, Ask
 from regviz.scene import files
+from regviz.scene.figure_settings import FigureSettings, size_values
 from regviz.scene.scenes import Scene
 from regviz.scene.state import State
 
@@ -23,10 +25,22 @@ def write_outputs(options: Namespace, scene: Scene, ask: Answers) -> None:
         raise InputError(f"--save takes a file's name, and {options.save} is a folder.")
     if options.export:
         _export([assignment(setting, "--export") for setting in options.export], options, scene, ask)
+    values = figure_values(options)
     if options.save:
-        files.save_scene(scene, Path(str(options.save).removesuffix(files.SUFFIX) + files.SUFFIX))
+        from regviz.figures.composition import configured
+
+        saved = configured(scene, ask, values)
+        files.save_scene(saved, Path(str(options.save).removesuffix(files.SUFFIX) + files.SUFFIX))
     if options.plot:
-        write_figure(State.of(scene), ask, options.plot)
+        write_figure(State.of(scene), ask, options.plot, values)
+
+
+def figure_values(options: Namespace) -> dict[str, Any]:
+    """The settings and titles that --size and --figure give."""
+    values, usual = {} if options.size is None else dict(size_values(options.size)), FigureSettings()
+    for name, typed in (assignment(setting, "--figure") for setting in options.figure):
+        values[name] = usual.parse(name, typed) if name in usual.params() else None if typed == "auto" else typed
+    return values
 
 
 def write_out(options: Namespace, scene: Scene, sheet: "Sheet") -> None:
@@ -42,18 +56,17 @@ def _require_unread(out: Path, options: Namespace, scene: Scene) -> None:
 
 
 def write_figure(
-    state: State, answers: Answers, out: Path, panel: str | None = None, size: tuple[int, int] | None = None
+    state: State, answers: Answers, out: Path, values: Mapping[str, Any], panel: str | None = None
 ) -> None:
-    """The panel named, or else the one that is maximised, or else the canvas."""
     with loading():
-        from regviz.figures.pictures import figure_of
+        from regviz.figures.composition import composed
         from regviz.ui.headless import render
-        from regviz.ui.paint.export import SLIDE, check_suffix
+        from regviz.ui.paint.export import check_suffix
 
     check_suffix(out)
     with progress("Drawing"):
-        picture = figure_of(state, answers, panel or state.view.maximised)
-    render(picture, out, size or SLIDE)
+        picture, settings = composed(state, answers, values, panel)
+    render(picture, out, settings.page)
 
 
 def _export(wanted: list[tuple[str, str]], options: Namespace, scene: Scene, ask: Ask) -> None:

@@ -101,6 +101,7 @@ class Picture:
     _: KW_ONLY
     title: str = ""  # a panel's own, by default
     phrases: Sequence[Phrase] | None = None  # under the title of an export; the model, by default
+    insets: Sequence[Sequence[Phrase]] = ()  # lines for a free corner of an export; then fewer, for less room
     table: Tabulation | None = None
     offers: Mapping[str, Offer] = field(default_factory=dict)  # by the setting's name
     stale: bool = False  # the caption's numbers are being worked out again

@@ -14,6 +14,7 @@ from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.optimise.settings import Optimiser
 from regviz.scene.defaults import usual_model
+from regviz.scene.figure_settings import FigureSettings
 from regviz.scene.links import Link
 from regviz.scene.points import Points
 from regviz.validation.splits import Scheme
@@ -78,6 +79,7 @@ class Document:
     optimiser: Optimiser = field(default_factory=Optimiser)
     coin: Coin = field(default_factory=Coin)
     gaussian: Gaussian = field(default_factory=Gaussian)
+    figure: FigureSettings = field(default_factory=FigureSettings)
     locked: bool = False  # measurements, which no gesture may change
     keeps_columns: bool = False  # a saved scene holds the columns that are not in use too
 

@@ -66,7 +66,8 @@ def with_points(document: Document, points: Points, origin: Origin, generator: G
     """Other data altogether, with the settings that suit it."""
     opened = replace(in_other_units(document, points), locked=points.measured, keeps_columns=False)
     name = suitable(document.model_name, points.sample)
-    return replace(opened, model_name=name, settings={}, generator=generator, origin=origin)
+    figure = replace(document.figure, titles=())
+    return replace(opened, model_name=name, settings={}, generator=generator, origin=origin, figure=figure)
 
 
 def without_points(document: Document) -> Document:

@@ -44,5 +44,6 @@ def _made_by_hand(document: Document) -> tuple[object, ...]:
         truth,
         document.compared,
         document.gaussian.samples,
+        document.figure.titles,
         *_marks_on_columns(document),
     )

@@ -26,6 +26,7 @@ from regviz.params import Declared
 from regviz.scene import scenes, schema
 from regviz.scene.defaults import usual_model
 from regviz.scene.document import Annotation, Candidate, Document, Origin, Pin
+from regviz.scene.figure_settings import FigureSettings
 from regviz.scene.frame_records import (
     SavedColumns,
     encoded,
@@ -93,6 +94,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
         optimiser=document.optimiser.values(),
         coin=document.coin.values(),
         gaussian=document.gaussian.values(),
+        figure=_figure_record(document.figure),
         view=schema.ViewRecord(
             list(view.ranges),
             view.axes,
@@ -149,6 +151,7 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
         optimiser=_with_settings(Optimiser(), record.optimiser),
         coin=_with_settings(Coin(), record.coin),
         gaussian=_with_settings(Gaussian(), record.gaussian),
+        figure=_figure(record.figure or schema.FigureRecord()),
         locked=record.locked,
         keeps_columns=record.keeps_columns,
     )
@@ -188,6 +191,14 @@ def _callout(record: schema.CalloutRecord, frame: Frame) -> Annotation:
     if record.row >= frame.n:
         raise InputError("A call-out belongs to a row that the points do not have.")
     return Annotation(record.text, int(frame.ids[record.row]))
+
+
+def _figure_record(figure: FigureSettings) -> schema.FigureRecord | None:
+    return None if figure == FigureSettings() else schema.FigureRecord(figure.values(), dict(figure.titles))
+
+
+def _figure(record: schema.FigureRecord) -> FigureSettings:
+    return _with_settings(FigureSettings(titles=tuple(record.titles.items())), record.settings)
 
 
 def _source_record(link: Link, folder: Path) -> schema.SourceRecord:

@@ -11,6 +11,7 @@ from regviz.scene.veils import MOST_VEILS
 VERSION = 2
 MOST_POINTS = 5_000_000
 MOST_CALLOUTS, LONGEST_CALLOUT = 20, 200
+MOST_TITLES, LONGEST_TITLE = 100, 200
 
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
@@ -100,6 +101,11 @@ class CalloutRecord(Record):
     x: Value = 0.0
 
 
+class FigureRecord(Record):
+    settings: Settings = {}
+    titles: Annotated[dict[Text, Annotated[str, Meta(max_length=LONGEST_TITLE)]], Meta(max_length=MOST_TITLES)] = {}
+
+
 class OriginRecord(Record):
     title: Text = ""
     credit: Text = ""
@@ -150,6 +156,7 @@ class SceneRecord(Record):
     optimiser: Settings = {}
     coin: Settings = {}
     gaussian: Settings = {}
+    figure: FigureRecord | None = None
     view: ViewRecord | None = None
 
 

@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 
 from regviz.figures.figure import Picture
+from regviz.scene.figure_settings import SLIDE, PageSize
 from regviz.ui.app import application
-from regviz.ui.paint.export import SLIDE, save_picture
+from regviz.ui.paint.export import save_picture
 
 
-def render(picture: Picture, out: Path, size: tuple[int, int] = SLIDE) -> None:
+def render(picture: Picture, out: Path, page: PageSize = SLIDE) -> None:
     # On Windows the off-screen platform has none of the system's fonts, and the usual one needs no display.
     application("-platform", "windows" if sys.platform == "win32" else "offscreen")
-    save_picture(picture, out, size)
+    save_picture(picture, out, page)

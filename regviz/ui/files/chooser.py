@@ -30,10 +30,10 @@ class Chooser:
         name, _ = QFileDialog.getOpenFileName(self._window, title, self._preferences.text("folder"), filters)
         return Path(name) if name else None
 
-    def target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
+    def target(self, title: str, stem: str, kinds: dict[str, str], over: QWidget | None = None) -> Path | None:
         """Where to write. The dialog adds the suffix itself, so that it asks before replacing that very file."""
         filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-        dialog = QFileDialog(self._window, title, self._preferences.text("folder"), ";;".join(filters))
+        dialog = QFileDialog(over or self._window, title, self._preferences.text("folder"), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(next(iter(kinds)))
         dialog.selectFile(stem)

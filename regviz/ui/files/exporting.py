@@ -1,7 +1,10 @@
 """Results out: tables, figures and scripts, to files or the clipboard."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -9,10 +12,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from regviz.data.atomic import require_apart
 from regviz.data.writers import sheet_text, write_sheet
+from regviz.errors import InputError
 from regviz.figures.figure import Picture
-from regviz.figures.pictures import figure_of
 from regviz.queries.script import python_script
 from regviz.queries.sheets import SHEETS
+from regviz.scene.figure_settings import PageSize
+from regviz.scene.panels import LABS, PANELS
 from regviz.scene.scenes import Scene
 from regviz.ui.files.session import Session
 from regviz.ui.paint.export import image_of, save_picture
@@ -20,6 +25,10 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import theme_of
+from regviz.ui.widgets.dialogs import accepted
+
+if TYPE_CHECKING:
+    from regviz.figures.composition import Composition
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
@@ -49,17 +58,24 @@ class Exports:
         )
 
     def figure(self, panel: str | None = None) -> None:
-        """Of a panel, or else of the middle of the window."""
+        """A preview, which starts on this panel or else on what was last chosen. Its changes are one undo step."""
+        from regviz.ui.files.figure_dialog import FigureDialog
+
         with self._session.reporting("The figure could not be exported."):
-            picture = self._picture(panel)
-            if path := self._target("Export figure", "figure", _FIGURES):
-                save_picture(picture, path, letter=theme_of(self._window).letter)
-                self._store.told.emit(f"Exported {path.name}.")
+            first, view = self._composition(self._window, panel), self._store.view
+            subjects = {view.stage: LABS[view.stage][0] if view.stage in LABS else "Canvas"}
+            subjects |= {name: PANELS[name].title for name in view.shown_panels if PANELS[name].pictured}
+            dialog = FigureDialog(self._window, first, subjects, self._composition, save=self._save, copy=self._clip)
+            accepted(dialog)
+            if (chosen := dialog.settings) != self._store.document.figure:
+                self._store.apply("Change the figure", lambda document: replace(document, figure=chosen))
 
     def copy_figure(self, panel: str | None = None) -> None:
         with self._store.telling_refusals():
-            QGuiApplication.clipboard().setImage(image_of(self._picture(panel), letter=theme_of(self._window).letter))
-            self._store.told.emit("Copied the figure.")
+            composition, settings = self._composition(self._window, panel), self._store.document.figure
+            self._clip(self._window, composition.picture(settings), settings.page)
+            named = f" of the {PANELS[composition.subject].title} panel" if composition.subject in PANELS else ""
+            self._store.told.emit(f"Copied the figure{named}.")
 
     def figure_menu(self, panel: str) -> QMenu:
         menu = QMenu(self._window)
@@ -72,17 +88,36 @@ class Exports:
         self._session.settle()
         return self._store.scene
 
-    def _target(self, title: str, stem: str, kinds: dict[str, str]) -> Path | None:
-        if path := self._session.chooser.target(title, stem, kinds):
+    def _target(self, title: str, stem: str, kinds: dict[str, str], over: QWidget | None = None) -> Path | None:
+        if path := self._session.chooser.target(title, stem, kinds, over):
             for scene in (self._store.scene, self._session.work):
                 for source in scene.document.origin.table_paths:
                     require_apart(path, source)
         return path
 
-    def _picture(self, panel: str | None) -> Picture:
+    def _composition(self, parent: QWidget, subject: str | None) -> "Composition":
+        from regviz.figures.composition import Composition
+
         self._session.settle()
-        state = self._store.state
-        return run_task(self._window, "Finishing the figure", lambda: figure_of(state, self._engine.answers, panel))
+        state, answers = self._store.state, self._engine.answers
+
+        def compose() -> Composition:
+            if subject is None and (chosen := state.document.figure.subject(state.view.shown_panels)):
+                with suppress(InputError):  # it has since become a table
+                    return Composition.of(state, answers, chosen)
+            return Composition.of(state, answers, subject)
+
+        return run_task(parent, "Finishing the figure", compose)
+
+    def _save(self, dialog: QWidget, picture: Picture, page: PageSize) -> str:
+        if (path := self._target("Export figure", "figure", _FIGURES, dialog)) is None:
+            return ""
+        save_picture(picture, path, page, theme_of(dialog).letter)
+        return f"Exported {path.name}."
+
+    def _clip(self, parent: QWidget, picture: Picture, page: PageSize) -> str:
+        QGuiApplication.clipboard().setImage(image_of(picture, page, theme_of(parent).letter))
+        return "Copied the figure."
 
     def _copy(self, what: str, make: Callable[[], str]) -> None:
         with self._store.telling_refusals():

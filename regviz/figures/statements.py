@@ -1,0 +1,112 @@
+"""The fitted equation and R², as a report prints them."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from regviz import text
+from regviz.data.sample import Sample
+from regviz.errors import InputError
+from regviz.figures.charts import fit_colour
+from regviz.figures.looks import level_colour
+from regviz.models.base import Fit
+from regviz.queries.fits import Fitted
+from regviz.queries.groups import Parted
+from regviz.queries.query import Answers
+from regviz.scene.state import State
+from regviz.scene.veils import TRAIN
+
+NO_BREAK = "\N{NO-BREAK SPACE}"
+_DIGITS = 3  # an equation takes more where fewer would not give the curve
+_MOST_COEFFICIENTS, _LONGEST = 10, 150  # the second in characters, with short names
+_MOST_GROUPS = 6
+_SIGNS = {" - ": " − ", " + ": " + ", "-": "−", "*": "·", "pi": "π", ">=": "≥"}
+_TOKEN = re.compile(
+    r"v(?P<name>\d+)(?P<raised>(?=\^))?|\^\(?(?P<power>(?<=\()-\d+(?=\))|\d+)(?:(?<=-\d)\))?"
+    r"|(?P<number>\d+(?:\.\d+)?)(?:e(?P<exponent>[-+]\d+))?(?P<times>\*(?!pi))?| [-+] |>=|pi|[-*]"
+)
+
+
+@dataclass(frozen=True)
+class FitStatement:
+    """Of one fit. A part that it lacks is empty."""
+
+    name: str  # of its group
+    colour: str
+    equation: str
+    r2: str
+
+
+def statements_of(state: State, answers: Answers) -> list[FitStatement]:
+    """For the fits that the canvas draws. A lesson has none, since it may be about to ask for them."""
+    document, view = state.document, state.view
+    drawn = view.stage == "canvas" and state.shows_fit and state.shown_fold is None and document.hand is None
+    if not drawn or state.staging.in_lesson or not document.data.n:
+        return []
+    fits = [("", "ink", document.data)]
+    if groups := document.data.groups:
+        fits = [("All together", fit_colour(document), document.data)]
+        if len(groups.levels) <= _MOST_GROUPS and view.picture == "slice":
+            parts = enumerate(answers(Parted(document.points)))
+            fits += [(groups.levels[i], level_colour(i), part.sample) for i, part in parts if not isinstance(part, str)]
+    found = []
+    for name, colour, data in fits:
+        try:
+            fit = answers(Fitted(document.model, data))
+            found.append(
+                FitStatement(name, colour, _equation(fit, data), "" if TRAIN in view.veils else _r2(fit, data))
+            )
+        except InputError:  # the caption says why there is no fit
+            continue
+    return found
+
+
+def _r2(fit: Fit, data: Sample) -> str:
+    if not math.isfinite(r2 := fit.r2):
+        return ""
+    places = next((places for places in range(3, 7) if round(r2, places) < 1), 3)  # 0.9998 is not 1.000
+    value = f"{round(r2, places) + 0.0:.{places}f}".replace("-", "−") if r2 > -10 else text.rounded(r2)
+    uncentred = fit.expansion is not None and fit.expansion.intercept is None
+    words = f"{'training ' * (data.tested is not None)}{'uncentred ' * uncentred}R² = {value}"
+    return (words[0].upper() + words[1:]).replace(" ", NO_BREAK)
+
+
+def _equation(fit: Fit, data: Sample) -> str:
+    if (coefficients := fit.coefficients) is None or (coefficients != 0).sum() > _MOST_COEFFICIENTS:
+        return ""
+    equation = fit.equation([f"v{index}" for index in range(data.width)], "y", _DIGITS)
+    if equation is None or len(equation.text) > _LONGEST or re.search(r"inf|nan", equation.text):
+        return ""
+    own = data.width - data.indicators
+    names = [*data.input_names[:own], *(f"[{name}]" for name in data.input_names[own:])]
+    words = f"{data.output.name} ={NO_BREAK}{in_print(equation.text.removeprefix('y = '), names)}"
+    if dates := [variable.name for variable in data.variables if variable.is_date]:
+        words += f", with {' and '.join(dates)} in days since 1970-01-01"
+    return words
+
+
+def in_print(formula: str, names: Sequence[str]) -> str:
+    """A calculator's "2e-05*v0^2 - v1" in Unicode, with names for v0, v1, … A line may break only before a sign."""
+
+    def printed(token: re.Match[str]) -> str:
+        if token["name"]:
+            return _as_factor(names[int(token["name"])], raised=token["raised"] is not None)
+        if token["power"]:
+            return text.raised(int(token["power"]))
+        if token["number"]:
+            scale = f" × 10{text.raised(int(token['exponent']))}" if token["exponent"] else ""
+            return f"{token['number']}{scale}{' ' if token['times'] else ''}".replace(" ", NO_BREAK)
+        return re.sub(r"(?<=\S) ", NO_BREAK, _SIGNS[token[0]])
+
+    return _TOKEN.sub(printed, formula)
+
+
+def _as_factor(name: str, *, raised: bool) -> str:
+    """In brackets, if a coefficient or a power would otherwise seem to belong to a part of it."""
+    outside, count = name, 1
+    while count:
+        outside, count = re.subn(r"\([^()]*\)|\[[^\[\]]*\]", "", outside)
+    loose = re.search(r"^[\d.]|[-−+<>=]| (and|or) " + r"|[ */^×]" * raised, outside)
+    name = name.replace(" ", NO_BREAK)
+    return f"({name})" if loose else name

@@ -1,0 +1,160 @@
+"""A picture laid out on a page: its title, scores, charts, equation and caption.
+
+Every page has one theme, and the unit of length is whatever gives that theme's type the point size asked for.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPainter, QTextLayout, QTextOption
+
+from regviz.errors import InputError
+from regviz.figures.figure import Chart, Figure, Phrase, Picture
+from regviz.notation import spelt
+from regviz.scene.figure_settings import MM_PER_INCH, POINTS_PER_INCH, SLIDE, PageSize
+from regviz.ui.paint.figure import frame_of, laid_out, paint_chart, paint_marks
+from regviz.ui.paint.surface import Surface
+from regviz.ui.theme import GAP, PAD, TIGHT, Theme
+
+_THEME = Theme("light", text_scale=1.3, mark_scale=1.15)
+_PRINT_MARKS = 0.85  # paper is read from closer than a slide is
+_BODY, _CAPTION = 11, 10
+_LEAST = QSizeF(199.5, 149.5)
+_INSET_WIDTHS = (0.95, 0.6, 0.45)  # shares of the frame
+_MOST_LINES_OF_INSET = 8
+_HEADING_SHARE, _CAPTION_SHARE = 0.36, 0.2  # of the page's height, at the most
+NO_ROOM = "The equation does not fit at this size."
+
+
+def extent(page: PageSize) -> QSizeF:
+    """In the units that it is laid out in."""
+    per_mm = POINTS_PER_INCH / MM_PER_INCH * _THEME.type_px(_BODY) / page.type_size
+    size = QSizeF(round(page.width * per_mm, 6), round(page.height * per_mm, 6))
+    if size.width() < _LEAST.width() or size.height() < _LEAST.height():
+        raise InputError(f"{page.width:.4g} × {page.height:.4g} mm is too small for type of {page.type_size:g} points.")
+    return size
+
+
+def paint_page(picture: Picture, painter: QPainter, page: PageSize, letter: str) -> str:
+    """Returns a sentence on anything that had to be left out."""
+    whole, printed = QRectF(QPointF(), extent(page)), page.type_size < SLIDE.type_size
+    theme = replace(_THEME, letter=letter, mark_scale=_PRINT_MARKS if printed else _THEME.mark_scale)
+    painter.fillRect(whole.adjusted(0, 0, 2, 2), theme.colour("paper"))  # a PDF's page is rounded to whole points
+    painter.setClipRect(whole)
+    margin = TIGHT if printed else PAD
+    sheet = _PageWriter(painter, theme, whole.adjusted(margin, margin, -margin, -margin / 2))
+    sheet.head(
+        sheet.wrapped([Phrase(picture.title, "ink")], size := 13 if printed else 16, most=2, bold=True), size, True
+    )
+    sheet.flow(picture.phrases or (), _BODY if printed else 13, bold=not printed)
+    most = max(1, int(_CAPTION_SHARE * whole.height() / theme.line_height(_CAPTION)))
+    sheet.foot(sheet.wrapped([Phrase(picture.caption, "muted")], _CAPTION, most=most))
+
+    spot, chosen = None, 0
+    for chosen, inset in enumerate(picture.insets):
+        if not inset or (spot := _free_spot(inset, picture.charts[0], sheet.shares(picture.charts)[0], sheet)):
+            break
+        lines, room = sheet.wrapped(inset, _BODY), _HEADING_SHARE * whole.height() - sheet.room.top()
+        most = max(1, int(room / theme.line_height(_BODY)))
+        if len(lines) <= most or chosen == len(picture.insets) - 1:
+            sheet.flow(inset if len(lines) <= most else inset[:most], _BODY)
+            break
+    for chart, rect in zip(picture.charts, sheet.shares(picture.charts), strict=True):
+        paint_chart(chart, painter, rect, theme, vector=True)
+    if spot:
+        lines, box = spot
+        painter.fillRect(box.adjusted(-TIGHT, -2, TIGHT, 2), theme.colour("paper"))
+        sheet.write(lines, box.topLeft(), _BODY)
+    return NO_ROOM if chosen else ""
+
+
+class _PageWriter:
+    """Writes at the head and the foot of what room is left."""
+
+    def __init__(self, painter: QPainter, theme: Theme, room: QRectF) -> None:
+        self.theme, self.room = theme, room
+        self._pen = Surface(painter, frame_of(Figure(), room, theme), theme)
+
+    def wrapped(
+        self, phrases: Sequence[Phrase], size: float, *, width: float = 0, most: int = 100, bold: bool = False
+    ) -> list[Phrase]:
+        """Each phrase's last line holds the rest of it, and is cut short as it is written."""
+        option, lines = QTextOption(), []
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        for words, colour in phrases:
+            layout = QTextLayout(words := spelt(words, self.theme.letter), self.theme.font(size, bold=bold))
+            layout.setTextOption(option)
+            layout.beginLayout()
+            starts = list[int]()
+            while words and len(starts) < most and (line := layout.createLine()).isValid():
+                line.setLineWidth((width or self.room.width()) - 1)
+                starts.append(2 * line.textStart())
+            layout.endLayout()
+            units = words.encode("utf-16-le", "replace")  # which is what Qt counts
+            parts = (units[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
+            lines += [Phrase(part.decode("utf-16-le", "replace").strip(), colour) for part in parts]
+        return lines
+
+    def write(self, lines: Sequence[Phrase], corner: QPointF, size: float, bold: bool = False) -> None:
+        within = QRectF(self.room.left(), 0, self.room.width(), 1e6)
+        for index, (words, colour) in enumerate(lines):
+            at = corner + QPointF(0, index * self.theme.line_height(size))
+            self._pen.write(words, at, (0, 0), colour, size, bold=bold, within=within)
+
+    def head(self, lines: Sequence[Phrase], size: float, bold: bool = False) -> None:
+        self.write(lines, self.room.topLeft(), size, bold)
+        self.room.setTop(self.room.top() + len(lines) * self.theme.line_height(size) + 2 * bool(lines))
+
+    def flow(self, phrases: Sequence[Phrase], size: float, *, bold: bool = False) -> None:
+        """Side by side while they fit."""
+        room, height, left, top = self.room, self.theme.line_height(size), 0.0, self.room.top()
+        for phrase in phrases:
+            for index, line in enumerate(self.wrapped([phrase], size, bold=bold)):
+                width = self.theme.width(line.words, size, bold=bold)
+                if left and (index or left + width > room.width()):
+                    left, top = 0.0, top + height
+                self.write([line], QPointF(room.left() + left, top), size, bold)
+                left += width + 2 * PAD
+        room.setTop(top + (height + 2) * bool(left))
+
+    def foot(self, lines: Sequence[Phrase]) -> None:
+        height = len(lines) * self.theme.line_height(_CAPTION)
+        self.write(lines, self.room.bottomLeft() - QPointF(0, height), _CAPTION)
+        self.room.setBottom(self.room.bottom() - height - TIGHT * bool(lines))
+
+    def shares(self, charts: Sequence[Chart]) -> list[QRectF]:
+        """Side by side or, on an upright page, one above another."""
+        room, count = self.room, max(len(charts), 1)
+        upright = room.height() > room.width()
+        step = QPointF(0, room.height() / count) if upright else QPointF(room.width() / count, 0)
+        size = QSizeF(step.x() or room.width(), step.y() or room.height())
+        return [QRectF(room.topLeft() + step * index, size) for index in range(len(charts))]
+
+
+def _free_spot(
+    inset: Sequence[Phrase], chart: Chart, rect: QRectF, sheet: _PageWriter
+) -> tuple[list[Phrase], QRectF] | None:
+    """A corner of the frame in which nothing at all is drawn, and the lines that fit there."""
+    theme, marks = sheet.theme, (*chart.backdrop, *chart.marks)
+    figure, frame, wording = laid_out(chart.figure, marks, rect, theme)
+    if figure.message or figure.scale is not None or not (figure.x.grid or figure.y.grid):
+        return None
+    image = QImage(int(rect.right()) + 2, int(rect.bottom()) + 2, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        paint_marks(Surface(painter, frame, theme), (*marks, *wording.marks))
+    ink = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+    inside = frame.rect.adjusted(GAP, GAP, -GAP, -GAP)
+    for share in _INSET_WIDTHS:
+        lines = sheet.wrapped(inset, _BODY, width=share * inside.width())
+        if len(lines) > min(len(inset) + 2, _MOST_LINES_OF_INSET):
+            break
+        width, height = max(theme.width(line.words) for line in lines), len(lines) * theme.line_height(_BODY)
+        for top in (inside.top(), inside.bottom() - height) if height < inside.height() else ():
+            for left in (inside.left(), inside.right() - width):
+                clear = (box := QRectF(left, top, width, height)).adjusted(-6, -6, 6, 6).toAlignedRect()
+                if not ink[clear.top() : clear.bottom() + 1, clear.left() : clear.right() + 1].any():
+                    return lines, box
+    return None
