@@ -1,5 +1,6 @@
 """The files that `regviz fit` writes besides its summary."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
@@ -66,7 +67,8 @@ def write_figure(
     check_suffix(out)
     with progress("Drawing"):
         picture, settings = composed(state, answers, values, panel)
-    render(picture, out, settings.page)
+    if remark := render(picture, out, settings.page):
+        print(remark, file=sys.stderr)
 
 
 def _export(wanted: list[tuple[str, str]], options: Namespace, scene: Scene, ask: Ask) -> None:

@@ -46,7 +46,7 @@ class Composition:
     @classmethod
     def of(cls, state: State, answers: Answers, panel: str | None = None) -> Self:
         if panel not in (None, CANVAS):
-            return cls(state, str(panel), figure_of(state, answers, panel))
+            return cls(state, str(panel), figure_of(state, answers, str(panel)))
         return cls(state, state.view.stage, figure_of(state, answers), statements_of(state, answers))
 
     @cached_property
@@ -121,8 +121,8 @@ class Composition:
             for each in self.statements:
                 parts = list(filter(None, (each.equation * equations, each.r2 * settings.r2)))
                 if each.name and parts:
-                    parts = [f"{each.name}: {',  '.join(parts)}"]
-                lines += [Phrase(part, each.colour) for part in parts]
+                    parts = [f"{each.name}: {', '.join(parts)}"]
+                lines += [Phrase(part, "ink") for part in parts]
             if self.statements and lines not in wordings:
                 wordings.append(lines)
         return wordings

@@ -37,3 +37,5 @@ def draw_elsewhere(scene: Scene, answers: Answers, out: Path, values: Mapping[st
         raise InputError(done.stderr.partition("regviz: ")[2].strip())
     if done.returncode:
         raise RuntimeError(f"The figure could not be drawn.\n{done.stderr}")
+    if remark := done.stderr.strip():
+        print(remark, file=sys.stderr)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from regviz import text
 from regviz.data.sample import Sample
 from regviz.errors import InputError
-from regviz.figures.charts import fit_colour
-from regviz.figures.looks import level_colour
 from regviz.models.base import Fit
 from regviz.queries.fits import Fitted
 from regviz.queries.groups import Parted
@@ -33,7 +31,6 @@ class FitStatement:
     """Of one fit. A part that it lacks is empty."""
 
     name: str  # of its group
-    colour: str
     equation: str
     r2: str
 
@@ -44,19 +41,21 @@ def statements_of(state: State, answers: Answers) -> list[FitStatement]:
     drawn = view.stage == "canvas" and state.shows_fit and state.shown_fold is None and document.hand is None
     if not drawn or state.staging.in_lesson or not document.data.n:
         return []
-    fits = [("", "ink", document.data)]
-    if groups := document.data.groups:
-        fits = [("All together", fit_colour(document), document.data)]
+    data = document.data
+    fits, lettered = [("", data)], False
+    if groups := data.groups:
+        fits = [("All together", data)]
         if len(groups.levels) <= _MOST_GROUPS and view.picture == "slice":
-            parts = enumerate(answers(Parted(document.points)))
-            fits += [(groups.levels[i], level_colour(i), part.sample) for i, part in parts if not isinstance(part, str)]
+            parts = zip(groups.levels, answers(Parted(document.points)), strict=True)
+            fits += [(level, part.sample) for level, part in parts if not isinstance(part, str)]
+        # Several equations would repeat the names. Letters will do where the axes show just what is fitted.
+        lettered = data.width == 1 and not data.indicators and not any(v.logged or v.is_date for v in data.variables)
     found = []
-    for name, colour, data in fits:
+    for name, sample in fits:
         try:
-            fit = answers(Fitted(document.model, data))
-            found.append(
-                FitStatement(name, colour, _equation(fit, data), "" if TRAIN in view.veils else _r2(fit, data))
-            )
+            fit = answers(Fitted(document.model, sample))
+            r2 = "" if TRAIN in view.veils else _r2(fit, sample)
+            found.append(FitStatement(name, _equation(fit, sample, lettered), r2))
         except InputError:  # the caption says why there is no fit
             continue
     return found
@@ -72,7 +71,7 @@ def _r2(fit: Fit, data: Sample) -> str:
     return (words[0].upper() + words[1:]).replace(" ", NO_BREAK)
 
 
-def _equation(fit: Fit, data: Sample) -> str:
+def _equation(fit: Fit, data: Sample, lettered: bool) -> str:
     if (coefficients := fit.coefficients) is None or (coefficients != 0).sum() > _MOST_COEFFICIENTS:
         return ""
     equation = fit.equation([f"v{index}" for index in range(data.width)], "y", _DIGITS)
@@ -80,9 +79,12 @@ def _equation(fit: Fit, data: Sample) -> str:
         return ""
     own = data.width - data.indicators
     names = [*data.input_names[:own], *(f"[{name}]" for name in data.input_names[own:])]
-    words = f"{data.output.name} ={NO_BREAK}{in_print(equation.text.removeprefix('y = '), names)}"
+    output, names = ("y", ["x"]) if lettered else (data.output.name, names)
+    words = f"{output} ={NO_BREAK}{in_print(equation.text.removeprefix('y = '), names)}"
     if dates := [variable.name for variable in data.variables if variable.is_date]:
         words += f", with {' and '.join(dates)} in days since 1970-01-01"
+    if len(slopes := fit.date_slopes) == 1 and slopes[0].per != "day":
+        words += " " + f"({text.rounded(slopes[0].slope)} per {slopes[0].per})".replace(" ", NO_BREAK)
     return words
 
 

@@ -20,13 +20,14 @@ class PageSize:
     height: float
     type_size: float  # points, of the axes' numbers and titles
     dpi: int  # of a PNG
+    printed: bool = True  # read from close by, so that headings and markers can be smaller
 
     @property
     def pixels(self) -> tuple[int, int]:
         return round(self.width / MM_PER_INCH * self.dpi), round(self.height / MM_PER_INCH * self.dpi)
 
 
-SLIDE = PageSize(254, 142.875, 10.5, 192)  # 960 × 540 at 96 to the inch
+SLIDE = PageSize(254, 142.875, 10.5, 192, printed=False)  # 960 × 540 at 96 to the inch
 PRESETS = {"slide": SLIDE, "page": PageSize(160, 100, 9, 300), "column": PageSize(85, 70, 7, 600)}
 _SIZE_NAMES = {"slide": "Slide, 16:9", "page": "Page width", "column": "Journal column"}
 _MEASURES = ("width", "height", "type_size", "dpi")

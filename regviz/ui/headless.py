@@ -9,7 +9,8 @@ from regviz.ui.app import application
 from regviz.ui.paint.export import save_picture
 
 
-def render(picture: Picture, out: Path, page: PageSize = SLIDE) -> None:
+def render(picture: Picture, out: Path, page: PageSize = SLIDE) -> str:
+    """Returns a sentence on anything that had to be left out."""
     # On Windows the off-screen platform has none of the system's fonts, and the usual one needs no display.
     application("-platform", "windows" if sys.platform == "win32" else "offscreen")
-    save_picture(picture, out, page)
+    return save_picture(picture, out, page)

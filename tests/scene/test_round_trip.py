@@ -24,6 +24,7 @@ from regviz.models.traits import MOST_INPUTS
 from regviz.optimise.settings import Optimiser
 from regviz.scene import columns, edits, files, scenes, schema
 from regviz.scene.document import Annotation, Document, Origin
+from regviz.scene.figure_settings import FigureSettings
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import BasisSettings
@@ -55,6 +56,7 @@ def full_scene():
         optimiser=Optimiser("mini-batch", 0.01, 3, False, 4),
         coin=Coin(12, 5, 0.4, 2, 0.55, 1),
         gaussian=Gaussian((4, 5.5), 2, 6, 2, 5, 1, 3),
+        figure=FigureSettings("basis", "column", 90, 60, 8, 400, *[False] * 7, titles=(("b", "<b>"), ("a", ""))),
         callouts=(Annotation("Here", int(document.data.ids[1])), Annotation("<b>", curve="fit", x=19725.0)),
     )
     view = View(
@@ -198,6 +200,9 @@ def test_roles_pick_from_the_columns(tmp_path):
         ({"view": {"options": {"basis.mood": "raw"}}}, "no option 'basis.mood'"),
         ({"view": {"options": {"bases.mode": "raw"}}}, "no option 'bases.mode'"),
         ({"view": {"options": {"basis.mode": "cooked"}}}, "one of raw, weighted, kernel"),
+        ({"figure": {"settings": {"size": "poster"}}}, "one of slide, page, column"),
+        ({"figure": {"settings": {"legend": None}}}, "true or false"),
+        ({"figure": {"titles": {"a": "x" * 201}}}, "length <= 200"),
         ({"view": {"layers": ["fog"]}}, "no layer 'fog'"),
         ({"view": {"panels": ["radio"]}}, "no panel 'radio'"),
         ({"view": {"panels": ["basis", "hand", "points"]}}, "length <= 2"),

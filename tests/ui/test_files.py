@@ -145,7 +145,13 @@ def test_exports(launch, home):
     rows = list(openpyxl.load_workbook(home / "out.xlsx").active.values)
     assert rows[0][:7] == ("x", "y", "prediction", "residual", "fold", "held-out prediction", "95% confidence low")
     assert [row[1] for row in rows[1:]] == data.y.tolist()
-    app.expect_dialog(typing_path(home / "figure.pdf"))
+
+    def save(dialog):
+        app.expect_dialog(typing_path(home / "figure.pdf"))
+        dialog.save.click()
+        dialog.reject()
+
+    app.expect_dialog(save)
     app.run("export-figure")
     assert (home / "figure.pdf").read_bytes().startswith(b"%PDF")
     app.run("copy-figure")

@@ -107,6 +107,7 @@ def test_the_letter_is_kept_and_goes_into_exports(launch, tmp_path, monkeypatch)
     app = launch(scene_of(Linear(), 3))
     assert app.window.bars.actions["notation-β"].isChecked() and not app.window.bars.actions["notation-θ"].isChecked()
     monkeypatch.setattr(app.window.session.chooser, "target", lambda *_: tmp_path / "figure.svg")
+    app.expect_dialog(lambda dialog: (dialog.save.click(), dialog.reject()))
     app.window.exports.figure("landscape")
     drawing = "".join(re.findall(">([^<]+)</text", (tmp_path / "figure.svg").read_text(encoding="utf-8")))
     assert "β for x1" in drawing and "θ" not in drawing

@@ -22,6 +22,7 @@ from regviz.figures.marks import Contours, Curve, Dots, Patch, ShadedDots
 from regviz.figures.solids import Mesh, Stems
 from regviz.models.catalog import CATALOG
 from regviz.scene import edits, files, scenes
+from regviz.scene.figure_settings import SLIDE
 from regviz.ui.canvas.inputs import HeldSliders, InputsBar
 from regviz.ui.paint.areas import ramp
 from regviz.ui.paint.export import image_of
@@ -275,7 +276,7 @@ def test_awkward_points_in_every_picture(launch, x, y):
         for picture in PICTURES[2:]:
             show(app, picture)
             assert app.store.view.picture == picture
-            assert not image_of(app.figure(), (480, 270)).isNull()
+            assert not image_of(app.figure(), replace(SLIDE, width=127, height=71)).isNull()
 
 
 def test_a_crowd_is_thinned_and_says_so(launch):

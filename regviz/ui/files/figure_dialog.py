@@ -158,8 +158,9 @@ class FigureDialog(QDialog):
         return grid
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter in a box only enters its value."""
-        if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QLineEdit)):
+        """Enter in a number's box only enters its value."""
+        in_number = self.focusWidget() in [self.boxes[name] for name in _UNITS]
+        if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and in_number):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:

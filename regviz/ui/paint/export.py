@@ -29,23 +29,24 @@ def drawn(picture: Picture, page: PageSize, pixels: tuple[int, int], letter: str
     with QPainter(image) as painter:
         painter.scale(ratio, ratio)
         remark = paint_page(picture, painter, page, letter)
+    image.setDotsPerMeterX(per_metre := round(1000 * page.dpi / MM_PER_INCH))
+    image.setDotsPerMeterY(per_metre)
     return image, remark
 
 
 def image_of(picture: Picture, page: PageSize = SLIDE, letter: str = USUAL) -> QImage:
-    image, per_metre = drawn(picture, page, page.pixels, letter)[0], round(1000 * page.dpi / MM_PER_INCH)
-    image.setDotsPerMeterX(per_metre)
-    image.setDotsPerMeterY(per_metre)
-    return image
+    return drawn(picture, page, page.pixels, letter)[0]
 
 
-def save_picture(picture: Picture, path: Path, page: PageSize = SLIDE, letter: str = USUAL) -> None:
+def save_picture(picture: Picture, path: Path, page: PageSize = SLIDE, letter: str = USUAL) -> str:
+    """Returns a sentence on anything that had to be left out."""
     check_suffix(path)
     buffer, size = QBuffer(), extent(page)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     match path.suffix.lower():
         case ".png":
-            image_of(picture, page, letter).save(buffer, "PNG")  # type: ignore[call-overload]  # the stub asks for bytes
+            image, remark = drawn(picture, page, page.pixels, letter)
+            image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stub asks for bytes
         case ".svg":
             svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
             svg.setOutputDevice(buffer)
@@ -55,7 +56,7 @@ def save_picture(picture: Picture, path: Path, page: PageSize = SLIDE, letter: s
             svg.setTitle("regviz")
             svg.setDescription("")
             with QPainter(svg) as painter:
-                paint_page(picture, painter, page, letter)
+                remark = paint_page(picture, painter, page, letter)
         case _:
             pdf = QPdfWriter(buffer)
             pdf.setResolution(_PDF_DPI)
@@ -66,10 +67,11 @@ def save_picture(picture: Picture, path: Path, page: PageSize = SLIDE, letter: s
             with QPainter(pdf) as painter:
                 ratio = page.width / MM_PER_INCH * _PDF_DPI / size.width()
                 painter.scale(ratio, ratio)
-                paint_page(picture, painter, page, letter)
+                remark = paint_page(picture, painter, page, letter)
     content = bytes(buffer.data().data())
     with replacing(path) as temporary:
         temporary.write_bytes(_finished_svg(content, page) if path.suffix.lower() == ".svg" else content)
+    return remark
 
 
 def _finished_svg(content: bytes, page: PageSize) -> bytes:

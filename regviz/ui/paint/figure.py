@@ -110,7 +110,7 @@ def _plain_frame(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
 def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     painter, frame, theme, rect = surface.painter, surface.frame, surface.theme, surface.frame.rect
     across, up = _x_ticks(frame.x, rect.width(), theme), _y_ticks(frame.y, rect.height(), theme)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, surface.vector)  # an export is scaled by any factor
     painter.setPen(QPen(theme.colour("grid"), 1))
     for x in frame.px(_grid(frame.x, across)).tolist():
         painter.drawLine(QLineF(x, rect.top(), x, rect.bottom()))

@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage, QPainter, QTextLayout, QTextOption
 from regviz.errors import InputError
 from regviz.figures.figure import Chart, Figure, Phrase, Picture
 from regviz.notation import spelt
-from regviz.scene.figure_settings import MM_PER_INCH, POINTS_PER_INCH, SLIDE, PageSize
+from regviz.scene.figure_settings import MM_PER_INCH, POINTS_PER_INCH, PageSize
 from regviz.ui.paint.figure import frame_of, laid_out, paint_chart, paint_marks
 from regviz.ui.paint.surface import Surface
 from regviz.ui.theme import GAP, PAD, TIGHT, Theme
@@ -25,7 +25,8 @@ _LEAST = QSizeF(199.5, 149.5)
 _INSET_WIDTHS = (0.95, 0.6, 0.45)  # shares of the frame
 _MOST_LINES_OF_INSET = 8
 _HEADING_SHARE, _CAPTION_SHARE = 0.36, 0.2  # of the page's height, at the most
-NO_ROOM = "The equation does not fit at this size."
+_NO_ROOM_FOR_EQUATION = "The equation does not fit at this size, so it is left out."
+_NO_ROOM = "There is no room for the equation or R² at this size."
 
 
 def extent(page: PageSize) -> QSizeF:
@@ -39,35 +40,33 @@ def extent(page: PageSize) -> QSizeF:
 
 def paint_page(picture: Picture, painter: QPainter, page: PageSize, letter: str) -> str:
     """Returns a sentence on anything that had to be left out."""
-    whole, printed = QRectF(QPointF(), extent(page)), page.type_size < SLIDE.type_size
+    whole, printed = QRectF(QPointF(), extent(page)), page.printed
     theme = replace(_THEME, letter=letter, mark_scale=_PRINT_MARKS if printed else _THEME.mark_scale)
+    margin, title_size, size = (TIGHT, 13, _BODY) if printed else (PAD, 16, 13)
     painter.fillRect(whole.adjusted(0, 0, 2, 2), theme.colour("paper"))  # a PDF's page is rounded to whole points
     painter.setClipRect(whole)
-    margin = TIGHT if printed else PAD
     sheet = _PageWriter(painter, theme, whole.adjusted(margin, margin, -margin, -margin / 2))
-    sheet.head(
-        sheet.wrapped([Phrase(picture.title, "ink")], size := 13 if printed else 16, most=2, bold=True), size, True
-    )
-    sheet.flow(picture.phrases or (), _BODY if printed else 13, bold=not printed)
+    sheet.head(sheet.wrapped([Phrase(picture.title, "ink")], title_size, most=2, bold=True), title_size)
+    sheet.flow(picture.phrases or (), size, bold=not printed)
     most = max(1, int(_CAPTION_SHARE * whole.height() / theme.line_height(_CAPTION)))
     sheet.foot(sheet.wrapped([Phrase(picture.caption, "muted")], _CAPTION, most=most))
 
-    spot, chosen = None, 0
-    for chosen, inset in enumerate(picture.insets):
-        if not inset or (spot := _free_spot(inset, picture.charts[0], sheet.shares(picture.charts)[0], sheet)):
+    spot, remark = None, ""
+    most = max(1, int((_HEADING_SHARE * whole.height() - sheet.room.top()) / theme.line_height(size)))
+    for inset in picture.insets:
+        if not inset or (spot := _free_spot(inset, size, picture.charts[0], sheet.shares(picture.charts)[0], sheet)):
             break
-        lines, room = sheet.wrapped(inset, _BODY), _HEADING_SHARE * whole.height() - sheet.room.top()
-        most = max(1, int(room / theme.line_height(_BODY)))
-        if len(lines) <= most or chosen == len(picture.insets) - 1:
-            sheet.flow(inset if len(lines) <= most else inset[:most], _BODY)
+        if len(sheet.flowed(inset, size)) <= most:
+            sheet.flow(inset, size)
             break
+        remark = _NO_ROOM if inset is picture.insets[-1] else _NO_ROOM_FOR_EQUATION
     for chart, rect in zip(picture.charts, sheet.shares(picture.charts), strict=True):
         paint_chart(chart, painter, rect, theme, vector=True)
     if spot:
         lines, box = spot
         painter.fillRect(box.adjusted(-TIGHT, -2, TIGHT, 2), theme.colour("paper"))
-        sheet.write(lines, box.topLeft(), _BODY)
-    return NO_ROOM if chosen else ""
+        sheet.write(lines, box.topLeft(), size)
+    return remark
 
 
 class _PageWriter:
@@ -103,21 +102,29 @@ class _PageWriter:
             at = corner + QPointF(0, index * self.theme.line_height(size))
             self._pen.write(words, at, (0, 0), colour, size, bold=bold, within=within)
 
-    def head(self, lines: Sequence[Phrase], size: float, bold: bool = False) -> None:
-        self.write(lines, self.room.topLeft(), size, bold)
+    def head(self, lines: Sequence[Phrase], size: float) -> None:
+        self.write(lines, self.room.topLeft(), size, bold=True)
         self.room.setTop(self.room.top() + len(lines) * self.theme.line_height(size) + 2 * bool(lines))
 
-    def flow(self, phrases: Sequence[Phrase], size: float, *, bold: bool = False) -> None:
-        """Side by side while they fit."""
-        room, height, left, top = self.room, self.theme.line_height(size), 0.0, self.room.top()
+    def flowed(self, phrases: Sequence[Phrase], size: float, *, bold: bool = False) -> list[list[tuple[float, Phrase]]]:
+        """Rows in which phrases stand side by side while they fit, each with its distance from the left."""
+        rows, left = list[list[tuple[float, Phrase]]](), 0.0
         for phrase in phrases:
             for index, line in enumerate(self.wrapped([phrase], size, bold=bold)):
                 width = self.theme.width(line.words, size, bold=bold)
-                if left and (index or left + width > room.width()):
-                    left, top = 0.0, top + height
-                self.write([line], QPointF(room.left() + left, top), size, bold)
+                if not rows or index or left + width > self.room.width():
+                    rows.append([])
+                    left = 0.0
+                rows[-1].append((left, line))
                 left += width + 2 * PAD
-        room.setTop(top + (height + 2) * bool(left))
+        return rows
+
+    def flow(self, phrases: Sequence[Phrase], size: float, *, bold: bool = False) -> None:
+        for row in (rows := self.flowed(phrases, size, bold=bold)):
+            for left, line in row:
+                self.write([line], self.room.topLeft() + QPointF(left, 0), size, bold)
+            self.room.setTop(self.room.top() + self.theme.line_height(size))
+        self.room.setTop(self.room.top() + 2 * bool(rows))
 
     def foot(self, lines: Sequence[Phrase]) -> None:
         height = len(lines) * self.theme.line_height(_CAPTION)
@@ -134,7 +141,7 @@ class _PageWriter:
 
 
 def _free_spot(
-    inset: Sequence[Phrase], chart: Chart, rect: QRectF, sheet: _PageWriter
+    inset: Sequence[Phrase], size: float, chart: Chart, rect: QRectF, sheet: _PageWriter
 ) -> tuple[list[Phrase], QRectF] | None:
     """A corner of the frame in which nothing at all is drawn, and the lines that fit there."""
     theme, marks = sheet.theme, (*chart.backdrop, *chart.marks)
@@ -148,10 +155,10 @@ def _free_spot(
     ink = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
     inside = frame.rect.adjusted(GAP, GAP, -GAP, -GAP)
     for share in _INSET_WIDTHS:
-        lines = sheet.wrapped(inset, _BODY, width=share * inside.width())
+        lines = sheet.wrapped(inset, size, width=share * inside.width())
         if len(lines) > min(len(inset) + 2, _MOST_LINES_OF_INSET):
             break
-        width, height = max(theme.width(line.words) for line in lines), len(lines) * theme.line_height(_BODY)
+        width, height = max(theme.width(line.words, size) for line in lines), len(lines) * theme.line_height(size)
         for top in (inside.top(), inside.bottom() - height) if height < inside.height() else ():
             for left in (inside.left(), inside.right() - width):
                 clear = (box := QRectF(left, top, width, height)).adjusted(-6, -6, 6, 6).toAlignedRect()
