@@ -78,7 +78,8 @@ def _equation(fit: Fit, data: Sample, lettered: bool) -> str:
     if equation is None or len(equation.text) > _LONGEST or re.search(r"inf|nan", equation.text):
         return ""
     own = data.width - data.indicators
-    names = [*data.input_names[:own], *(f"[{name}]" for name in data.input_names[own:])]
+    terms = [re.sub(r"(?<=[\w)])\*(?=[\w(])", "·", name) for name in data.input_names[:own]]
+    names = [*terms, *(f"[{name}]" for name in data.input_names[own:])]
     output, names = ("y", ["x"]) if lettered else (data.output.name, names)
     words = f"{output} ={NO_BREAK}{in_print(equation.text.removeprefix('y = '), names)}"
     if dates := [variable.name for variable in data.variables if variable.is_date]:
@@ -109,6 +110,6 @@ def _as_factor(name: str, *, raised: bool) -> str:
     outside, count = name, 1
     while count:
         outside, count = re.subn(r"\([^()]*\)|\[[^\[\]]*\]", "", outside)
-    loose = re.search(r"^[\d.]|[-−+<>=]| (and|or) " + r"|[ */^×]" * raised, outside)
+    loose = re.search(r"^[\d.]|[-−+<>=]| (and|or) " + r"|[ */^×·]" * raised, outside)
     name = name.replace(" ", NO_BREAK)
     return f"({name})" if loose else name

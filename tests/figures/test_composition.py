@@ -87,6 +87,7 @@ def test_a_formula_in_print(formula, names, printed):
 
 def test_levels_groups_and_dates_are_named():
     assert lines(scene_of(["a", "kind"]))[0].endswith(" [kind = q]")
+    assert lines(scene_of(["a", "secret", "a*secret"]))[0].endswith(" a·secret")
     pooled, _, second = lines(scene_of(group="kind"))
     assert pooled.startswith("All together: y = ") and second.startswith("q: y = ")
     assert numbers(second)[:2] == pytest.approx(np.polyfit(A[1::2], TABLE["out"][1::2], 1)[::-1], rel=5e-3)

@@ -101,6 +101,13 @@ def test_an_equation_with_no_room_is_reported(qapp, tmp_path, capsys):
     assert "at this size" in capsys.readouterr().err and not any("y =" in words for words in texts(out))
 
 
+def test_an_axis_title_that_is_cut_short_is_reported(qapp, tmp_path, capsys):
+    job = ["fit", CARS, "--size", "column", "--plot", str(out := tmp_path / "a.svg"), "--figure"]
+    fits = "Stopping distance on a dry road (ft)"
+    assert main([*job, f"y_title={fits}"]) == 0 and fits in texts(out) and not capsys.readouterr().err
+    assert main([*job, f"y_title={fits * 2}"]) == 0 and "cut short" in capsys.readouterr().err
+
+
 def test_render_follows_the_scene_and_options_override_it(qapp, tmp_path):
     scene, out, title = str(tmp_path / "a.regviz"), tmp_path / "a.svg", '<b>A & "B"</b> µ²'
     assert main(["fit", CARS, "--size", "column", "--figure", f"title={title}", "--save", scene]) == 0

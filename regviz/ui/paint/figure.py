@@ -60,8 +60,10 @@ def paint_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     rect, painter = surface.frame.rect, surface.painter
     bar = Viewport(QRectF(rect.right() + GAP, rect.top(), surface.theme.px(_BAR), rect.height()), Axis(), scale)
     paint(Heat(np.linspace(0, 1, 128)[:, None], smooth=True), replace(surface, frame=bar))
+    last = math.inf
     for value, label in ticks(scale, SCALE_TICKS):
-        surface.write(label, QPointF(bar.rect.right() + TIGHT, bar.py(value)))
+        if last - bar.py(value) >= 0.8 * surface.theme.line_height():  # a short bar has no room for them all
+            surface.write(label, QPointF(bar.rect.right() + TIGHT, last := bar.py(value)))
     painter.save()
     painter.translate(outer.right() - 2, rect.center().y())
     painter.rotate(-90)
@@ -131,7 +133,7 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
         painter.save()
         painter.translate(outer.left() + 2, rect.center().y())
         painter.rotate(-90)
-        room = QRectF(-rect.height() / 2 - GAP, 0, rect.height() + 2 * GAP, 100)
+        room = QRectF(rect.center().y() - outer.bottom(), 0, y_title_room(rect, outer), 100)
         surface.write(figure.y.label, QPointF(), (0.5, 0), "ink", within=room)
         painter.restore()
     if figure.title:
@@ -146,6 +148,11 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
             Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
             figure.message,
         )
+
+
+def y_title_room(frame: QRectF, outer: QRectF) -> float:
+    """A long title runs on below the frame. Above it is the legend."""
+    return outer.bottom() - frame.top() + GAP
 
 
 def paint_marks(surface: Surface, marks: Iterable[Mark]) -> None:

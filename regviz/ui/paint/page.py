@@ -14,7 +14,7 @@ from regviz.errors import InputError
 from regviz.figures.figure import Chart, Figure, Phrase, Picture
 from regviz.notation import spelt
 from regviz.scene.figure_settings import MM_PER_INCH, POINTS_PER_INCH, PageSize
-from regviz.ui.paint.figure import frame_of, laid_out, paint_chart, paint_marks
+from regviz.ui.paint.figure import frame_of, laid_out, paint_chart, paint_marks, y_title_room
 from regviz.ui.paint.surface import Surface
 from regviz.ui.theme import GAP, PAD, TIGHT, Theme
 
@@ -26,6 +26,7 @@ _INSET_WIDTHS = (0.95, 0.6, 0.45)  # shares of the frame
 _MOST_LINES_OF_INSET = 8
 _HEADING_SHARE, _CAPTION_SHARE = 0.36, 0.2  # of the page's height, at the most
 _NO_ROOM_FOR_EQUATION = "The equation does not fit at this size, so it is left out."
+_TITLE_CUT = "An axis title is too long for this size, so it is cut short."
 _NO_ROOM = "There is no room for the equation or R² at this size."
 
 
@@ -62,6 +63,7 @@ def paint_page(picture: Picture, painter: QPainter, page: PageSize, letter: str)
         remark = _NO_ROOM if inset is picture.insets[-1] else _NO_ROOM_FOR_EQUATION
     for chart, rect in zip(picture.charts, sheet.shares(picture.charts), strict=True):
         paint_chart(chart, painter, rect, theme, vector=True)
+        remark = remark or _TITLE_CUT * _cuts_a_title(chart, rect, theme)
     if spot:
         lines, box = spot
         painter.fillRect(box.adjusted(-TIGHT, -2, TIGHT, 2), theme.colour("paper"))
@@ -138,6 +140,13 @@ class _PageWriter:
         step = QPointF(0, room.height() / count) if upright else QPointF(room.width() / count, 0)
         size = QSizeF(step.x() or room.width(), step.y() or room.height())
         return [QRectF(room.topLeft() + step * index, size) for index in range(len(charts))]
+
+
+def _cuts_a_title(chart: Chart, rect: QRectF, theme: Theme) -> bool:
+    figure = chart.figure
+    frame = frame_of(figure, rect, theme).rect
+    rooms = ((figure.x, rect.width()), (figure.y, y_title_room(frame, rect)), (figure.scale, frame.height()))
+    return any(axis is not None and theme.width(axis.label) > room for axis, room in rooms)
 
 
 def _free_spot(
