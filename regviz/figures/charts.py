@@ -13,6 +13,7 @@ from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
 from regviz.models.base import Model
+from regviz.models.basis.text.steps import step_interval
 from regviz.notation import WEIGHT
 from regviz.params import Integer, Number, Param
 from regviz.scene.document import Document
@@ -58,9 +59,10 @@ def fit_colour(document: Document) -> str:
     return model_colour(document, document.model) or "accent"
 
 
-def parameter_axis(param: Param, values: Sequence[Any]) -> Axis:
+def parameter_axis(param: Param, values: Sequence[Any], spacing: str = "auto") -> Axis:
     whole, low, high = isinstance(param, Integer), min(values), max(values)
     log = low > 0 and high >= 30 * low and (high > 40 if whole else isinstance(param, Number) and param.log)
+    log = log if spacing == "auto" else spacing == "log" and low > 0
     return Axis.covering(values, log=log, label=param.label, whole=whole)
 
 
@@ -97,13 +99,14 @@ def complexity_chart(
     *,
     picks: Collection[str] = ("best", "one-se"),
     banded: bool = True,
+    spacing: str = "auto",
+    scale: str = "auto",
 ) -> Chart:
     values, best, one_se = sweep.values, sweep.best_index, sweep.one_se_index
-    across = parameter_axis(param, values) if _all_numbers(values) else _named_axis(param, values)
+    across = parameter_axis(param, values, spacing) if _all_numbers(values) else _named_axis(param, values)
     x = np.array(values if _all_numbers(values) else range(len(values)), float)
     order = np.argsort(x)
-    floor = None if best is None else float(sweep.cv_mse[best])
-    up = error_axis(sweep.train_mse, sweep.cv_mse, true_errors and true_errors[1], floor=floor)
+    up = _scaled_errors(sweep, None if true_errors is None else true_errors[1], scale)
     low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
     marks = list[Mark]([Band(x[order], low[order], high[order], "held", 0.16)] * banded)
     name = "Test" if not np.isfinite(low).any() else "CV ± SE" if banded else "CV"
@@ -112,6 +115,8 @@ def complexity_chart(
         marks += error_curve(*true_errors, "truth", dashed=True)
         legend.append(Swatch("True", "truth", "dashed"))
     marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
+    if scale == "close" and (above := sweep.cv_mse > up.high).any():
+        marks.append(Dots(x[above], up.at(0.96), "held", 7, shape="triangle", key="above"))
     best, one_se = (index if name in picks else None for name, index in (("best", best), ("one-se", one_se)))
     if one_se is not None:
         marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True, key="one-se"))
@@ -120,6 +125,30 @@ def complexity_chart(
         marks.append(Dots(x[best], sweep.cv_mse[best], "ink", 11, shape="star", key="best"))
         legend.insert(len(legend) - (one_se is not None), Swatch("Best", "ink", "star"))
     return Chart(Figure(across, up, tuple(legend)), marks)
+
+
+def looks_flat(sweep: Sweep) -> bool:
+    """Whether many scores, and the training error with them, are too near the best to tell apart from zero."""
+    if (best := sweep.best_index) is None or not (floor := sweep.cv_mse[best]) > 0:
+        return False
+    near = (sweep.cv_mse < 1.1 * floor) & (sweep.train_mse > 0.9 * floor)
+    return bool(near.sum() >= max(5, len(near) / 3))
+
+
+def _scaled_errors(sweep: Sweep, true_errors: Floats | None, scale: str) -> Axis:
+    errors = np.concatenate([sweep.train_mse, sweep.cv_mse, *([] if true_errors is None else [true_errors])])
+    floor = None if sweep.best_index is None else float(sweep.cv_mse[sweep.best_index])
+    if scale == "zero":
+        return Axis.covering(errors, zero=True, label="MSE")
+    if scale == "log":  # an interpolating fit's training error is only rounding
+        return Axis.covering(errors[errors > (floor or 0) * 1e-6], log=True, label="MSE")
+    if scale == "close" and floor:
+        spread = float(np.nan_to_num(sweep.cv_se[sweep.best_index]))
+        reach = max(0.3 * floor, 3 * spread)
+        near = errors[np.abs(errors - floor) <= reach]
+        top = floor + (reach / 2 if (errors > floor + reach).any() else spread)
+        return Axis.covering(near, max(floor - spread, 0), top, label="MSE, near the best")
+    return error_axis(errors, floor=floor)
 
 
 def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False) -> Chart:
@@ -142,9 +171,15 @@ def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, 
         marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))
     sizes = Axis.covering(weights, zero=True, grid=False, label=f"Weight {WEIGHT}")
     if lying:
-        named = tuple((-index, name if len(name) <= 18 else name[:17] + "…") for index, name in enumerate(names))
+        named = tuple((-index, shortened(name, 24)) for index, name in enumerate(names))
         return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks)
-    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=tuple(enumerate(names)), grid=False), sizes), marks)
+    brief = tuple(enumerate(step_interval(name) or name for name in names))
+    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes), marks)
+
+
+def shortened(name: str, most: int) -> str:
+    """Both ends stay, since levels and products differ at the end."""
+    return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
 
 
 def _all_numbers(values: Sequence[Any]) -> bool:

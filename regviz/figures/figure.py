@@ -5,8 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, Self
 
+from regviz.data.writers import Sheet
 from regviz.figures.axis import Axis
 from regviz.figures.marks import Mark
+from regviz.queries.query import Ask
 
 _BARE = Axis(named=(), grid=False)
 
@@ -80,6 +82,8 @@ class Tabulation:
     tip: Callable[[int], str] = lambda _: ""
     marked: int | None = None
     bold: int | None = None
+    exact: Callable[[int, int], float | str | None] = lambda *_: None  # what to copy, if not the cell's own text
+    sheet: Callable[[Ask], Sheet] | None = None  # a copy of it all, where going cell by cell will not do
 
 
 class Phrase(NamedTuple):

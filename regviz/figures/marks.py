@@ -160,6 +160,17 @@ class NameTags(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class CurveNames(Mark):
+    """Plain names in a column to the left of x, each led to the height at which its curve starts."""
+
+    x: float
+    y: Floats
+    names: tuple[str, ...]
+    colours: tuple[str, ...]
+    lit: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Contours(Mark):
     lines: Sequence[Contour]
     colour: str = "ink"

@@ -8,8 +8,10 @@ from regviz import text
 from regviz.data.column import Column
 from regviz.data.frame import ADDED
 from regviz.data.roles import columns_of
+from regviz.data.writers import Cells, Sheet
 from regviz.queries.rows import matching
 from regviz.scene.points import Points
+from regviz.work import steps
 
 
 class RowTable:
@@ -56,6 +58,19 @@ class RowTable:
             return ""
         variable = column.variable
         return text.exact(value) if variable.levels is None and not variable.is_date else variable.shown(value)
+
+    def sheet(self) -> Sheet:
+        """Every cell in full."""
+        columns, dates = list[Cells](), set[int]()
+        for index, column in enumerate(self._columns):
+            if column is None or column.values is None or column.variable.levels is not None:
+                texts = (self.exact_cell(place, index) for place in steps(range(len(self._rows))))
+                columns.append([int(each) if column is None and each.isdigit() else each or np.nan for each in texts])
+            else:
+                missing = np.full(max(self._points.frame.n - len(column.values), 0), np.nan)  # of rows added since
+                columns.append(np.append(column.values, missing)[self._rows])
+                dates |= {index} if column.variable.is_date else set()
+        return Sheet("Points", self.headings, columns, frozenset(dates))
 
     def colour(self, place: int, index: int) -> str | None:
         column, row = self._columns[index], self._rows[place]

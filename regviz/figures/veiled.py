@@ -37,7 +37,10 @@ def veiled(picture: Picture, place: str, veils: Veils) -> Picture:
         def cell(row: int, column: int) -> str:
             return UNKNOWN if column and hides(shown.colour(row, column)) else shown.cell(row, column)
 
-        return replace(shown, cell=cell, tip=lambda _: "", bold=None if whole else shown.bold)
+        def exact(row: int, column: int) -> float | str | None:
+            return None if cell(row, column) == UNKNOWN else shown.exact(row, column)
+
+        return replace(shown, cell=cell, tip=lambda _: "", bold=None if whole else shown.bold, exact=exact, sheet=None)
 
     return replace(
         picture,

@@ -391,6 +391,11 @@ class Fit(ABC):
         return None
 
     @property
+    def standardising_factors(self) -> Floats | None:
+        """The SD of each coefficient's term over the SD of y; NaN for the intercept."""
+        return None
+
+    @property
     def standardised_coefficients(self) -> Floats | None:
         """Each coefficient times the SD of its term over the SD of y; NaN for the intercept."""
         return None

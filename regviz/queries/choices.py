@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
@@ -45,11 +45,26 @@ def apart_from(model: Model, *names: str) -> Model:
 class Swept(OnFolds, Query[Sweep]):
     batch = True
     name: str
+    over: "SweptValues" = None
 
     def run(self, ask: Ask) -> Sweep:
         self.require_folds()
-        values = worthwhile_values(self.model, self.name, self.data)
-        return sweep_folds(self.model, self.name, values, self.data, self.partition)
+        if self.over == (whole := replace(self, over=None)):
+            return ask(whole).focused()
+        return sweep_folds(self.model, self.name, _values(self, ask), self.data, self.partition)
+
+
+# The values themselves; another sweep, for the part of it that matters; or None for all that are worthwhile.
+SweptValues = tuple[Any, ...] | Swept | None
+
+
+def _values(query: "Swept | TrueErrors", ask: Ask) -> list[Any]:
+    if isinstance(query.over, tuple):
+        return list(query.over)
+    if query.over is not None:
+        with suppress(InputError):
+            return ask(query.over).focused().values
+    return worthwhile_values(query.model, query.name, query.data)
 
 
 @dataclass(frozen=True)
@@ -59,11 +74,12 @@ class TrueErrors(OnData, Query[tuple[list[Any], Floats]]):
     batch = True
     name: str
     generator: Generator
+    over: SweptValues = None
 
     def run(self, ask: Ask) -> tuple[list[Any], Floats]:
         self.require_points()
         true_error = TrueError(self.generator)
-        values = worthwhile_values(self.model, self.name, self.data)
+        values = _values(self, ask)
         fits = (shown_fit(self.model.with_value(self.name, value), self.data) for value in steps(values))
         return values, np.array([true_error.of(fit) for fit in fits])
 

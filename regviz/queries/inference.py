@@ -26,6 +26,7 @@ class TermReport:
     standardised: Floats | None
     inference: Inference
     date_slopes: tuple[DateSlope, ...]
+    standardising: Floats | None
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,14 @@ class TermsTested(OnData, Query[TermReport]):
     def run(self, ask: Ask) -> TermReport:
         self.require_points()
         fit = self.fit(ask)
-        return TermReport(fit.terms, fit.coefficients, fit.standardised_coefficients, fit.inference, fit.date_slopes)
+        return TermReport(
+            fit.terms,
+            fit.coefficients,
+            fit.standardised_coefficients,
+            fit.inference,
+            fit.date_slopes,
+            fit.standardising_factors,
+        )
 
 
 @dataclass(frozen=True)

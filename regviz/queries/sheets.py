@@ -19,16 +19,19 @@ from regviz.data.writers import Cells, Sheet
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference
 from regviz.models.inference.predictions import Bands, banded, predicted
-from regviz.queries.choices import Compared, chosen, row_title
+from regviz.queries.choices import Compared, Swept, chosen, row_title
+from regviz.queries.complexity import grid_sheet, sweep_of, truth_of
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
 from regviz.queries.groups import Parted
 from regviz.queries.inference import Correlated, Diagnosed, TermsTested
 from regviz.queries.query import Ask
+from regviz.queries.significance import RowsTested
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.scene.state import State
 from regviz.validation.sweeps import Sweep
 from regviz.work import steps
 
@@ -172,6 +175,22 @@ def swept(sweep: Sweep) -> Sheet:
     )
 
 
+def complexity(scene: Scene, ask: Ask) -> Sheet:
+    return complexity_of(State.of(scene), ask)
+
+
+def complexity_of(state: State, ask: Ask) -> Sheet:
+    """What the complexity panel plots."""
+    if (query := sweep_of(state)) is None:
+        raise InputError("This model has no number to tune, so it has no complexity curve.")
+    if not isinstance(query, Swept):
+        return grid_sheet(ask(query), query.names)
+    sheet = swept(ask(query))
+    if (truth := truth_of(query, state.document)) is None:
+        return sheet
+    return replace(sheet, names=[*sheet.names, "true MSE"], columns=[*sheet.columns, ask(truth)[1]])
+
+
 def _groups(document: Document, ask: Ask) -> list[tuple[str, Sample]]:
     groups = document.data.groups
     parts = zip(groups.levels, ask(Parted(document.points)), strict=True) if groups else ()
@@ -248,7 +267,7 @@ def comparison(scene: Scene, ask: Ask) -> Sheet:
         raise InputError("The comparison table is empty. Keep some models in it first, under Choose.")
     standings = ask(Compared(document.compared, document.points))
     best = chosen(standings)
-    return Sheet(
+    sheet = Sheet(
         "Comparison",
         ["model", "training MSE", "CV MSE", "CV standard error", "degrees of freedom", "choice", "note"],
         [
@@ -260,6 +279,17 @@ def comparison(scene: Scene, ask: Ask) -> Sheet:
                 for row, standing in zip(document.compared, standings, strict=True)
             ],
         ],
+    )
+    query = RowsTested.of(document)
+    tests = {index: test for index, test in ask(query).items() if not test.why_not}
+    if not tests:
+        return sheet
+    against, rows = row_title(document, document.compared[query.against]), list(map(tests.get, range(sheet.rows)))
+    numbers = np.array([(t.f, t.df, t.residual_df, t.p) if t else (np.nan,) * 4 for t in rows], float)
+    return replace(
+        sheet,
+        names=[*sheet.names, "F test against", "F", "added df", "residual df", "p"],
+        columns=[*sheet.columns, [against if test else "" for test in rows], *numbers.T],
     )
 
 
@@ -277,4 +307,5 @@ SHEETS: dict[str, tuple[str, Callable[[Scene, Ask], Sheet]]] = {
     "diagnostics": ("Points with leverages and studentised residuals", _remarked(diagnostics, of_points=True)),
     "correlations": ("Correlations", _remarked(correlations)),
     "comparison": ("Comparison table", _remarked(comparison)),
+    "complexity": ("Complexity curve", _remarked(complexity)),
 }

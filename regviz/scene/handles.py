@@ -38,6 +38,14 @@ def removed(document: Document, handles: Handles, index: int) -> Document:
     return _with(document, Handles(handles.noun, positions, widths))
 
 
+def placed(document: Document, handles: Handles, positions: Floats) -> Document:
+    """All of them anew. Widths stay with their centres if there are as many as before."""
+    widths = handles.widths
+    if widths is not None and len(widths) != len(positions):
+        widths = np.tile(np.median(widths, axis=0), (len(positions), 1)) if len(widths) else None
+    return _with(document, Handles(handles.noun, positions, widths))
+
+
 def evenly_spaced(document: Document, handles: Handles) -> Document:
     return edits.set_parameter(document, "count", max(len(handles.positions), 1))
 

@@ -141,9 +141,19 @@ class CoefficientSettings(PanelSettings):
     mode: str = _modes(
         {
             "bars": ("Bars", "The weight of each basis function, as the penalty sees it."),
-            "table": ("Table", "The coefficients, in your units for lines and polynomials, with any standard errors."),
+            "tests": ("Tests", "Which terms matter: each coefficient with its 95% interval and its p."),
+            "table": ("Table", "The coefficients, in your units for lines and polynomials, with any tests."),
             "path": ("Path", "How the weights shrink as the penalty λ grows. Click to set λ."),
+            "summary": ("Summary", "The whole fit as text, with the residual standard error, F, AIC and BIC."),
         }
+    )
+    units: str | None = declare(
+        None,
+        Choice(
+            "Units",
+            "Standardised coefficients can be compared: each is SDs of y for one SD of its term.",
+            {"standardised": "Standardised", "own": "Own units"},
+        ),
     )
 
 
@@ -203,6 +213,20 @@ class ComplexitySettings(PanelSettings):
 
     across: str | None = declare(None, ParameterName("Parameter", "The parameter to vary."))
     up: str = declare(ALONE, ParameterName("Second parameter", "Add a second parameter for a heat map of the score."))
+    ranged: str | None = declare(None, ParameterName("Range of", "The parameter that the two ends are for."))
+    low: float | None = declare(None, Number("From", "The least value to try."))
+    high: float | None = declare(None, Number("To", "The greatest value to try."))
+    spacing: str = declare(
+        "auto", Choice("Steps", "How the values are spaced.", {"auto": "Automatic", "even": "Even", "log": "Log"})
+    )
+    scale: str = declare(
+        "auto",
+        Choice(
+            "Error axis",
+            "The scale of the errors.",
+            {"auto": "Automatic", "zero": "From zero", "log": "Log", "close": "Near the best"},
+        ),
+    )
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ import numpy as np
 
 from regviz import text
 from regviz.figures.axis import Axis
-from regviz.figures.charts import complexity_chart, current_value, saying
+from regviz.figures.charts import complexity_chart, current_value, looks_flat, saying
 from regviz.figures.figure import Chart, Figure, Offer, Picture
 from regviz.figures.marks import Dots, Heat, Mark
 from regviz.models.base import Model
-from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
+from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, tunable
+from regviz.queries.complexity import sweep_of, truth_of, varied
 from regviz.queries.fits import InForce, value_in_force
 from regviz.queries.query import Query
 from regviz.queries.results import Results
@@ -20,16 +21,17 @@ from regviz.scene.controls import is_bare, put_away
 from regviz.scene.settings import ALONE, ComplexitySettings
 from regviz.scene.state import State
 from regviz.scene.veils import BEST
+from regviz.validation.sweeps import Sweep
 
-WATCHES: tuple[str, ...] = ()
+WATCHES: tuple[str, ...] = ("before",)
 
 
 def wants(state: State) -> list[Query[Any]]:
     if (sweep := sweep_of(state)) is None:
         return []
     queries: list[Query[Any]] = [sweep, InForce(state.document.model, sweep.data)]
-    if isinstance(sweep, Swept) and state.document.generator:
-        queries.append(TrueErrors(sweep.model, sweep.data, sweep.name, state.document.generator))
+    if isinstance(sweep, Swept):
+        queries += [more for more in (truth_of(sweep, state.document), sweep.over) if isinstance(more, Query)]
     return queries
 
 
@@ -47,26 +49,23 @@ def picture(state: State, results: Results) -> Picture:
         true_errors = results.value(TrueErrors)
         matching = true_errors is not None and true_errors[0] == sweep.values
         banded, truth = not is_bare(state.staging.controls), true_errors if matching else None
-        chart = complexity_chart(sweep, model.param(sweep.name), truth, picks=picks, banded=banded)
+        settings, scale = state.view.settings(ComplexitySettings), _scale(state, results, sweep)
+        spacing = settings.spacing if settings.ranged == sweep.name else "auto"
+        chart = complexity_chart(
+            sweep, model.param(sweep.name), truth, picks=picks, banded=banded, spacing=spacing, scale=scale
+        )
         return Picture([replace(chart, marks=[*current_value(chart.figure.x, now[0]), *chart.marks])], offers=offers)
     if grid is not None and results.query(SweptPair).names == varying:
         return Picture([_heat_map(grid, model, varying, now, bool(picks))], offers=offers)
     return saying(results.refusal(), offers)
 
 
-def varied(state: State) -> tuple[str, ...]:
-    """The one or two parameters on the axes; none if the model has no number to tune."""
-    names, settings = tunable(state.document), state.view.settings(ComplexitySettings)
-    across = [name for name in (settings.across, *names) if name in names][:1]
-    return (*across, settings.up) if settings.up in names and settings.up not in across else tuple(across)
-
-
-def sweep_of(state: State) -> Swept | SweptPair | None:
-    document, names = state.document, varied(state)
-    model = apart_from(document.model, *names)
-    if len(names) == 2:
-        return SweptPair(model, document.data, document.partition, (names[0], names[1]))
-    return Swept(model, document.data, document.partition, names[0]) if names else None
+def _scale(state: State, results: Results, sweep: Sweep) -> str:
+    """The automatic one is judged from the sweep that sets the range, and so it too waits for the end of a drag."""
+    scale, over = state.view.settings(ComplexitySettings).scale, results.query(Swept).over
+    judged = results.answer_to(over) if isinstance(over, Swept) else None
+    flat = scale == "auto" and not state.staging.in_lesson and looks_flat(judged.focused() if judged else sweep)
+    return "close" if flat else scale
 
 
 def _heat_map(grid: ScoreGrid, model: Model, names: Sequence[str], now: Sequence[Any], picks: bool) -> Chart:

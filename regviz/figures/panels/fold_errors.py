@@ -1,6 +1,7 @@
 """Each fold's error, as bars, small plots or a table."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from regviz.figures.looks import FOLD_ERROR, SERIES_COUNT, fold_colour, fold_sha
 from regviz.figures.marks import Boxes, Curve, Dots, Label, Mark, Rule
 from regviz.figures.panels.fold_grid import grid_chart
 from regviz.figures.veiled import UNKNOWN
+from regviz.queries import sheets
 from regviz.queries.fits import Scored, Trained
 from regviz.queries.folds import FoldCurves, FoldTraining
 from regviz.queries.query import Query
@@ -57,7 +59,7 @@ def picture(state: State, results: Results) -> Picture:
         stale=not results.fresh(Scored),
     )
     if mode == "table":
-        return replace(plain, table=_table(results, score, state.view.fold))
+        return replace(plain, table=_table(state, results, score, state.view.fold))
     if mode == "grid":
         return replace(plain, charts=[grid_chart(state, score)])
     if mode == "plots":
@@ -84,7 +86,7 @@ def _plots(state: State, results: Results, score: Validation) -> Chart:
     return Chart(marks=[Multiples(cells)])
 
 
-def _table(results: Results, score: Validation, fold: int | None) -> Tabulation:
+def _table(state: State, results: Results, score: Validation, fold: int | None) -> Tabulation:
     training = results.value(FoldTraining) if results.fresh() else None
     folds = range(0) if training is None else results.query(FoldTraining).folds
     sizes, trained_on = score.partition.sizes, score.partition.training_sizes
@@ -94,8 +96,20 @@ def _table(results: Results, score: Validation, fold: int | None) -> Tabulation:
         counts = f"{trained_on[index]} / {sizes[index]}"
         return (str(index + 1), counts, trained, text.rounded(score.fold_mse[index]))[column]
 
+    def exact(index: int, column: int) -> float | None:
+        trained = training[index - folds.start] if training is not None and index in folds else np.nan
+        return (None, None, trained, score.fold_mse[index])[column]
+
     headings = ("Fold", "Train / test", "Train MSE", "Test MSE")
-    return Tabulation(headings, len(sizes), cell, colour=lambda _, at: (None, None, "train", "held")[at], marked=fold)
+    return Tabulation(
+        headings,
+        len(sizes),
+        cell,
+        colour=lambda _, at: (None, None, "train", "held")[at],
+        marked=fold,
+        exact=exact,
+        sheet=partial(sheets.fold_errors, state.scene),
+    )
 
 
 def _summary(score: Validation, fold: int | None, veiled: bool) -> str:

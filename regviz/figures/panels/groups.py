@@ -32,12 +32,17 @@ def picture(state: State, results: Results) -> Picture:
         numbers = (*(_coefficient(own, term) for term in terms), own.cv_mse)
         return (names[row], f"{own.n:,}", *("–" if n != n else text.rounded(n) for n in numbers))[column]
 
+    def exact(row: int, column: int) -> float | None:
+        own = found[row]
+        return (None, own.n, *(_coefficient(own, term) for term in terms), own.cv_mse)[column]
+
     table = Tabulation(
         (groups.name, "n", *headings, "CV"),
         len(found),
         cell,
         colour=lambda row, column: None if column else level_colour(row - 1) if row else "accent",
         tip=lambda row: f"Training MSE {text.number(found[row].train_mse)}. {found[row].note}",
+        exact=exact,
     )
     return Picture(table=table, caption="Each score is of its own rows, so they do not rank the fits.")
 

@@ -188,13 +188,18 @@ class BasisFit(Fit):
     @property
     @quietly
     def standardised_coefficients(self) -> Floats | None:
+        return None if (factors := self.standardising_factors) is None else finite(self.coefficients * factors)
+
+    @property
+    @quietly
+    def standardising_factors(self) -> Floats | None:
         """Without an intercept the spreads are about zero, as for R²."""
         if not len(self.y) or self._basis.redundant or not self._solution.unique or not self.total_squares > 0:
             return None
         lead, rows = self._basis.lead, self._problem.rows
         centred = rows[lead:, lead:] if (terms := self._terms_in_columns) is None else rows[lead:, lead:] @ terms
         spreads = np.append(np.full(lead, np.nan), np.hypot.reduce(centred, axis=0, initial=0.0))
-        return finite(self.coefficients * spreads / self.total_squares**0.5)
+        return finite(spreads / self.total_squares**0.5)
 
     @property
     def _terms_in_columns(self) -> Floats | None:

@@ -48,6 +48,10 @@ class DateSlope:
     standard_error: float = math.nan
     interval: tuple[float, float] | None = None
 
+    @property
+    def days(self) -> float:
+        return _DAYS_IN[self.per]
+
 
 def is_exact(fit: "Fit") -> bool:
     """Whether the residuals are only rounding: of the solution, or of y itself."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton
 
 from regviz.figures.panels.basis import RAIL, drawn_curves, width_grips
 from regviz.figures.places import settled
@@ -12,8 +12,11 @@ from regviz.models.capabilities import Handles
 from regviz.queries.inspection import BasisCurves
 from regviz.scene import handles as handle_edits
 from regviz.scene.document import Document
+from regviz.scene.typed_handles import read_positions, written_positions
 from regviz.ui.state.store import Store
-from regviz.ui.widgets.controls import IconButton, styled
+from regviz.ui.widgets.asking import FieldsDialog
+from regviz.ui.widgets.controls import IconButton, described, styled
+from regviz.ui.widgets.dialogs import accepted
 from regviz.ui.widgets.touch import Drag, Touch, nearest
 
 
@@ -29,10 +32,11 @@ class HandleRail:
             "Centres and knots",
             lambda: None,
             "Drag the triangles to move centres or knots, and the rings to change one width. "
-            "Click the strip to add one; right-click to remove it. More is here.",
+            "Click the strip to add one; right-click to remove it. They can be typed here.",
         )
         styled(self.button, "tight").setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.button.setMenu(menu := QMenu(self.button))
+        menu.addAction("Type the positions…", self._type)
         for title, edit in (
             ("Space evenly", handle_edits.evenly_spaced),
             ("Put at quantiles of x", handle_edits.at_quantiles),
@@ -93,6 +97,22 @@ class HandleRail:
             gesture.preview(lambda document: handle_edits.widened(document, handles, index, axis, reach))
 
         return Drag(move, gesture.commit)
+
+    def _type(self) -> None:
+        if (handles := self._handles) is None:
+            return
+        store, known = self._store, handles.positions
+        variables, nouns = store.document.data.inputs[: known.shape[1]], f"{handles.noun}s"
+        box = described(QLineEdit(maxLength=10**6), nouns.capitalize())
+        box.setText(written_positions(known, variables))
+        box.selectAll()
+
+        def use() -> None:
+            if not np.array_equal(positions := read_positions(box.text(), variables, known), known):
+                store.apply(f"Type {nouns}", lambda document: handle_edits.placed(document, handles, positions))
+
+        hint = f"Values of {', '.join(v.plain_name for v in variables)}, with semicolons between the {nouns}."
+        accepted(FieldsDialog(self.button.window(), f"Type the {nouns}", hint, {nouns.capitalize(): box}, use))
 
     def _apply(self, label: str, edit: Callable[[Document, Handles], Document]) -> None:
         if (handles := self._handles) is not None:

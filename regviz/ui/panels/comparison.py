@@ -95,7 +95,13 @@ class ComparisonPanel(PicturePanel):
             )
 
     def _copy(self) -> None:
-        scene = self.store.scene
+        scene, veils = self.store.scene, self.store.view.veils
+        if veils.hidden or veils.fixed:  # only what is on show
+            if self.table is not None and self.picture.table is not None:
+                self.table.copy()
+            else:
+                self.store.told.emit("Some scores are hidden. Show them, or the table, to copy it.")
+            return
         with self.store.telling_refusals():
             sheet = run_task(self, "Scoring the models", lambda: sheets.comparison(scene, self.engine.answers))
             QGuiApplication.clipboard().setText(sheet_text(sheet))

@@ -91,6 +91,7 @@ class FormulaPanel(Panel):
         if writing:
             rows = writing.design_rows
             self._design.setFixedHeight(theme_of(self).px(24 * len(rows) + 38))
+            self._design.exact = lambda row, column: float(rows[row, column])
             self._design.fill(writing.design_names, len(rows), lambda row, column: text.number(rows[row, column], 3))
 
     def _copy_equation(self) -> None:

@@ -59,6 +59,7 @@ class PointsPanel(Panel):
         self._mirrored: object = None
         self._shown: RowTable | None = None
         self._ids = no_points()  # of the table's rows
+        self.table.chosen_rows = self._chosen_rows
         self.table.typed.connect(self._edit)
         self.table.selectionModel().selectionChanged.connect(self._select)
 
@@ -81,6 +82,7 @@ class PointsPanel(Panel):
         table.editable_columns = 0 if document.locked else len(shown.editable)
         table.least_width, table.weights, table.exact_cell = 84, shown.weights, shown.exact_cell
         table.colour, table.row_tip, table.row_name = shown.colour, shown.tip, shown.row_name
+        table.sheet = lambda _: shown.sheet()
         table.fill(shown.headings, len(shown.ids), shown.cell, shown.ids)
         if state.pointer.selection is not self._mirrored or not np.array_equal(before, self._ids):
             self._mirror(state.pointer.selection)
@@ -107,6 +109,13 @@ class PointsPanel(Panel):
         spans = [np.arange(parts.at(index).top(), parts.at(index).bottom() + 1) for index in range(parts.size())]
         marked: Ints = self._ids[np.unique(np.concatenate([*spans, no_points()]))]
         return marked
+
+    def _chosen_rows(self) -> Ints:
+        """More can be selected than are marked. With every point selected, the table is copied whole."""
+        selection = self.store.pointer.selection
+        if 0 < len(selection) == self.store.document.data.n:
+            return no_points()
+        return np.flatnonzero(np.isin(self._ids, np.append(selection, self._marked())))
 
     def _select(self) -> None:
         if not self._mirroring:

@@ -88,7 +88,7 @@ class Form:
             elif isinstance(param, Flag):
                 made = _FlagRow(self, name, param)
             else:
-                continue  # positions are dragged, not typed
+                continue  # positions belong to the Basis panel
             made.setParent(self._parent)
             made.hide()
             made.control.setObjectName(f"{self._prefix}-{name}")

@@ -33,6 +33,9 @@ class OfferControls:
             if offer is not None:
                 if offer.choices is not None and isinstance(control, Picker):
                     control.offer(offer.choices)
+                elif isinstance(control, ButtonRow):
+                    for key, made in control.buttons.items():
+                        made.setVisible(offer.choices is None or key in offer.choices)
                 control.select(offer.chosen)
 
     def _choose(self, name: str, key: str) -> None:

@@ -1,10 +1,21 @@
 """A table that asks for the text of its visible cells only, so that its size costs nothing."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPalette, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFontMetrics,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPalette,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -16,9 +27,18 @@ from PySide6.QtWidgets import (
 )
 
 from regviz.arrays import Ints
+from regviz.data.writers import Sheet, sheet_text
+from regviz.figures.copies import sheet_of
 from regviz.figures.figure import Tabulation
-from regviz.ui.theme import theme_of
+from regviz.queries.query import Answers, Ask
+from regviz.text import counted
+from regviz.ui.state.engine import Engine
+from regviz.ui.state.store import Store
+from regviz.ui.state.tasks import run_task
+from regviz.ui.theme import service_of, spelt_for, theme_of
 from regviz.ui.widgets.controls import as_tooltip, described
+from regviz.ui.widgets.menus import Command, pop_up
+from regviz.work import Cancelled
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]
@@ -115,6 +135,9 @@ class TableView(QTableView):
         self.weights: Sequence[float] = ()  # the columns' shares of the width; equal by default
         self.least_width = 52
         self.exact_cell: Cell | None = None  # what to edit, where the cell shown is rounded
+        self.exact: Callable[[int, int], float | str | None] = lambda *_: None  # these two are as a Tabulation's
+        self.sheet: Callable[[Ask], Sheet] | None = None
+        self.chosen_rows: Callable[[], Ints] = lambda: np.empty(0, np.intp)  # those that Copy takes; none means all
         self.bold_row: int | None = None
         self.colour: Callable[[int, int], str | None] = lambda *_: None
         self.row_name: Callable[[int], str] = lambda row: str(row + 1)
@@ -172,6 +195,7 @@ class TableView(QTableView):
     def display(self, table: Tabulation) -> None:
         moved = table.bold != self.bold_row
         self.colour, self.row_tip, self.bold_row = table.colour, table.tip, table.bold
+        self.exact, self.sheet = table.exact, table.sheet
         self.fill(table.headings, table.rows, table.cell)
         self.mark_row(table.marked)
         if moved and table.bold is not None:
@@ -186,6 +210,36 @@ class TableView(QTableView):
         elif not self.selectionModel().isRowSelected(row):
             self.setCurrentIndex(self.cells.index(row, 0))
 
+    def copy(self, rows: Ints | None = None) -> None:
+        """With the headings, as tab-separated text: these rows, or else all."""
+        cells, engine, store = self.cells, service_of(self, "engine", Engine), service_of(self, "store", Store)
+        headings = [spelt_for(self, heading) for heading in cells.headings]
+        table = Tabulation(headings, cells.rows, cells.cell, exact=self.exact, sheet=self.sheet)
+
+        def written() -> str:
+            sheet = sheet_of(table, engine.answers if engine else Answers(), self.text_columns)
+            if rows is not None:
+                some = [c[rows] if isinstance(c, np.ndarray) else [c[row] for row in rows] for c in sheet.columns]
+                sheet = replace(sheet, columns=some)
+            return sheet_text(sheet)
+
+        with store.telling_refusals() if store else suppress(Cancelled):
+            QGuiApplication.clipboard().setText(run_task(self, "Copying", written))
+            if store:
+                store.told.emit("Copied the table." if rows is None else f"Copied {counted(len(rows), 'row')}.")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy(rows if len(rows := self.chosen_rows()) else None)
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        items = [Command("copy-table", "Copy the table", self.copy, enabled=lambda: self.cells.headings)]
+        if len(rows := self.chosen_rows()):
+            items.append(Command("copy-rows", "Copy the selected rows", lambda: self.copy(rows)))
+        pop_up(self, items, self.mapFromGlobal(event.globalPos()))
+
     def _share_width(self) -> None:
         theme, count = theme_of(self), len(self.cells.headings)
         if self.verticalHeader().defaultSectionSize() != theme.px(24):
@@ -197,8 +251,13 @@ class TableView(QTableView):
             metrics = QFontMetrics(theme.font(bold=True))
             for column in range(1, count):
                 texts = (self.cells.headings[column], *(self.cells.cell(row, column) for row in range(self.cells.rows)))
-                widths[column] = max(map(metrics.horizontalAdvance, texts)) + theme.px(14)
-            widths[0] = max(self.viewport().width() - sum(widths[1:]), theme.px(70))
+                widths[column] = max(map(metrics.horizontalAdvance, texts)) + theme.px(10)
+            widths[0] = self.viewport().width() - sum(widths[1:])
+            if widths[0] < theme.px(70):  # it scrolls anyway, so the names may as well be legible
+                longest = max(
+                    (metrics.horizontalAdvance(self.cells.cell(r, 0)) for r in range(self.cells.rows)), default=0
+                )
+                widths[0] = min(max(longest + theme.px(8), theme.px(70)), theme.px(130))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 
