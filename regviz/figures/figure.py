@@ -106,5 +106,6 @@ class Picture:
     title: str = ""  # a panel's own, by default
     phrases: Sequence[Phrase] | None = None  # under the title of an export; the model, by default
     table: Tabulation | None = None
+    listing: str = ""  # text in columns of fixed width, in place of a chart or a table
     offers: Mapping[str, Offer] = field(default_factory=dict)  # by the setting's name
     stale: bool = False  # the caption's numbers are being worked out again

@@ -17,7 +17,7 @@ from regviz.queries.inference import TermReport
 
 MOST_WHISKERS = 40
 LEVEL = 0.05
-_P_ROOM = 0.3  # the share of the frame's width that is kept for p
+_P_ROOM = 0.34  # the share of the frame's width that is kept for p
 _LONGEST_NAME = 20
 
 

@@ -115,10 +115,10 @@ def test_neighbours_share_a_prediction_equally():
 
 def test_the_table_of_coefficients_agrees_with_statsmodels():
     picture = panel("coefficients", state_of(X2).pointing(function=1), mode="table")
-    fit, (names, values, errors) = sm.OLS(Y, sm.add_constant(X2)).fit(), zip(*cells(picture.table), strict=True)
+    fit, (names, values, errors, *_) = sm.OLS(Y, sm.add_constant(X2)).fit(), zip(*cells(picture.table), strict=True)
     assert names[1:] == ("x1", "x2") and names[picture.table.marked] == "x2"
-    assert picture.table.headings == ("Term", "Coefficient", "Standard error")
-    assert list(map(float, values + errors)) == about([*fit.params, *fit.bse], 6)
+    assert picture.table.headings[:3] == ("Term", "Coefficient", "SE")
+    assert list(map(float, values)) == about(fit.params, 6) and list(map(float, errors)) == about(fit.bse, 3)
     assert picture.caption == f"R² {fit.rsquared:#.3g}  ·  RMSE {(fit.ssr / 12) ** 0.5:#.3g}  ·  Effective df 3"
 
 

@@ -76,7 +76,7 @@ def every_setting(name):
 
 
 def assert_drawable(picture):
-    assert legible(picture).charts or picture.table
+    assert legible(picture).charts or picture.table or picture.listing
 
 
 @pytest.mark.parametrize("model", MODELS)

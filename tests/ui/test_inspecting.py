@@ -119,7 +119,7 @@ def test_the_coefficient_table_and_bands_agree_with_statsmodels(launch):
     app = launch(scene(regviz.Linear()))
     panel = app.panel("coefficients")
     app.push(panel.offers.controls["mode"].buttons["table"])
-    shown = [[float(panel.table.cells.cell(row, column)) for column in (1, 2)] for row in (0, 1)]
+    shown = [[panel.table.exact(row, column) for column in (1, 2)] for row in (0, 1)]
     assert shown == pytest.approx(np.column_stack((reference.params, reference.bse)), rel=1e-5)
     app.run("layer-prediction")
     (band,) = app.marks("prediction", Band)

@@ -58,11 +58,10 @@ def picture(state: State, results: Results) -> Picture:
     if report is None or results.refusal():
         chart = Chart.saying(results.refusal())
     elif mode == "summary":
-        return replace(
-            plain,
-            caption="",
-            charts=[] if summary_text(state, results) else [Chart.saying(UNKNOWN * _is_veiled(state))],
-        )
+        hidden = "coefficients" in state.view.veils or TRAIN in state.view.veils
+        if not hidden and (listing := results.value(SummaryWritten)):
+            return replace(plain, caption="", listing=listing)
+        return replace(plain, caption="", charts=[Chart.saying(UNKNOWN * hidden)])
     elif (expansion := report.expansion) is None:
         chart = Chart.saying("This model has no coefficients: it keeps the points, and predicts straight from them.")
     elif _shows_tests(state) and (tested := results.value(TermsTested)) and tested.terms == report.names:
@@ -85,16 +84,6 @@ def picture(state: State, results: Results) -> Picture:
     else:
         chart = Chart()
     return replace(plain, charts=[chart])
-
-
-def summary_text(state: State, results: Results) -> str:
-    """Empty unless it is on show."""
-    shown = state.view.settings(CoefficientSettings).mode == "summary" and not results.refusal()
-    return (results.value(SummaryWritten) or "") if shown and not _is_veiled(state) else ""
-
-
-def _is_veiled(state: State) -> bool:
-    return "coefficients" in state.view.veils or TRAIN in state.view.veils
 
 
 def _shows_tests(state: State) -> bool:
@@ -122,7 +111,7 @@ def _with_tests(
         chart = whisker_chart(tested, first if count else 0, categories, standardised and "units" in offers, lit)
         plain = replace(plain, charts=[_with_brief_steps(chart, state, report)], offers=offers)
         if scores and lit is not None and lit < count:
-            scores = term_words(tested, first + lit)
+            scores = "Raw: " * standardised + term_words(tested, first + lit)
         elif scores and tests.residual_df is not None:
             scores = f"Adj. R² {text.rounded(tests.adjusted_r2)}  ·  Residual SE {text.rounded(tests.sigma)}"
         elif scores:

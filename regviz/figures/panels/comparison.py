@@ -25,6 +25,7 @@ from regviz.scene.veils import BEST, HELD, TRAIN
 
 WATCHES: tuple[str, ...] = ("hovered_fold",)
 _EMPTY = "Keep models here to compare them on the same folds. “Classic 3” starts you off."
+_KEEP_ANOTHER = "Change the model or its inputs, and keep that too. Nested rows get an F test."
 _OPTIMISTIC = "* Optimistic: tuned on the same folds that score it."
 
 
@@ -51,6 +52,7 @@ def picture(state: State, results: Results) -> Picture:
         tests = found if (asked.rows, asked.against) == (rows, against) else {}
     remarks = (
         _verdict(state, tests, against),
+        len(rows) == 1 and not state.staging.in_lesson and _KEEP_ANOTHER,
         fewer and f"On the {text.counted(fewer, 'point')} with all these inputs.",
         any(row.tuned for row in rows) and _OPTIMISTIC,
     )
@@ -139,14 +141,14 @@ def _title(document: Document, candidate: Candidate) -> str:
 
 
 def _name(document: Document, candidate: Candidate) -> str:
-    """Where every row builds on the same inputs, by what it adds to them: a card has no room for the rest."""
+    """Where every row builds on the same inputs, by what it adds, newest first: a card has room for no more."""
     points, rows = document.points, document.compared
     choices = dict.fromkeys(row.inputs or points.roles.inputs for row in rows)
     own = candidate.inputs or points.roles.inputs
     shared = [term for term in own if all(term in inputs for inputs in choices)]
     if len(choices) == 1 or len(shared) < (1 if tuple(shared) in choices else 2):
         return row_title(document, candidate)
-    added = " ".join(f"+ {title(points.frame.names, term)}" for term in own if term not in shared)
+    added = " ".join(f"+ {title(points.frame.names, term)}" for term in reversed(own) if term not in shared)
     base = (
         text.counted(len(shared), "input")
         if len(shared) > 2

@@ -66,7 +66,7 @@ class CoefficientsPanel(PicturePanel):
         rows = len(self.plot.figure.y.named or ()) if self._mode == "tests" else 0
         self.plot.setMinimumHeight(theme_of(self).px(_ROW * rows + _MARGINS) if rows else 48)
         self._scroller.setVisible(bool(self.picture.charts))
-        self._show_summary(coefficients.summary_text(state, results))
+        self._show_summary(self.picture.listing)
 
     def _show_summary(self, words: str) -> None:
         box = self.summary

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPalette,
     QResizeEvent,
 )
@@ -30,6 +31,7 @@ from regviz.arrays import Ints
 from regviz.data.writers import Sheet, sheet_text
 from regviz.figures.copies import sheet_of
 from regviz.figures.figure import Tabulation
+from regviz.figures.veiled import UNKNOWN
 from regviz.queries.query import Answers, Ask
 from regviz.text import counted
 from regviz.ui.state.engine import Engine
@@ -221,7 +223,7 @@ class TableView(QTableView):
             if rows is not None:
                 some = [c[rows] if isinstance(c, np.ndarray) else [c[row] for row in rows] for c in sheet.columns]
                 sheet = replace(sheet, columns=some)
-            return sheet_text(sheet)
+            return sheet_text(sheet).replace(f"\t'{UNKNOWN}", f"\t{UNKNOWN}")  # it is no formula
 
         with store.telling_refusals() if store else suppress(Cancelled):
             QGuiApplication.clipboard().setText(run_task(self, "Copying", written))
@@ -233,6 +235,10 @@ class TableView(QTableView):
             self.copy(rows if len(rows := self.chosen_rows()) else None)
         else:
             super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:  # asking for the menu marks no other row
+            super().mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         items = [Command("copy-table", "Copy the table", self.copy, enabled=lambda: self.cells.headings)]
