@@ -231,7 +231,10 @@ def test_the_comparison_ticks_the_lowest_held_out_error_and_stars_a_tuned_model(
     assert table.headings == ("Model", "Train", "CV", "df", "p (F)") and "* Optimistic" in picture.caption
     assert [table.colour(2, column) for column in range(3)] == [candidate_colour(2), "train", "held"]
     split = panel("comparison", state_of(cv=HOLD_OUT, compared=three_polynomials().document.compared[:1]))
-    assert (split.table.headings[2], cells(split.table)[0][2], split.caption) == ("Test", f"{ERRORS[1]:#.3g}", "")
+    assert (split.table.headings[2], cells(split.table)[0][2]) == (
+        "Test",
+        f"{ERRORS[1]:#.3g}",
+    ) and "keep that too" in split.caption
     hidden = panel("comparison", viewed(three_polynomials(), veils=Veils((BEST,)))).table
     assert "Keep models here" in chart_of("comparison", state_of()).figure.message
     assert hidden.bold is None and "✓" not in str(cells(hidden))
