@@ -5,8 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, Self
 
+from regviz.data.writers import Sheet
 from regviz.figures.axis import Axis
 from regviz.figures.marks import Mark
+from regviz.queries.query import Ask
 
 _BARE = Axis(named=(), grid=False)
 
@@ -80,6 +82,8 @@ class Tabulation:
     tip: Callable[[int], str] = lambda _: ""
     marked: int | None = None
     bold: int | None = None
+    exact: Callable[[int, int], float | str | None] = lambda *_: None  # what to copy, if not the cell's own text
+    sheet: Callable[[Ask], Sheet] | None = None  # a copy of it all, where going cell by cell will not do
 
 
 class Phrase(NamedTuple):
@@ -103,5 +107,6 @@ class Picture:
     phrases: Sequence[Phrase] | None = None  # under the title of an export; the model, by default
     insets: Sequence[Sequence[Phrase]] = ()  # lines for a free corner of an export; then fewer, for less room
     table: Tabulation | None = None
+    listing: str = ""  # text in columns of fixed width, in place of a chart or a table
     offers: Mapping[str, Offer] = field(default_factory=dict)  # by the setting's name
     stale: bool = False  # the caption's numbers are being worked out again

@@ -163,3 +163,13 @@ def test_the_menu_leads_straight_to_the_first_box(launch):
     app.run("predict")
     app.keys("1", "2", "Return")
     assert answer(app.window.workspace.cards["predict"].panel) == about(cars(12)[0], 5)
+
+
+@pytest.mark.parametrize(("column", "typed"), [("speed (mph)", "21"), ("stopping distance (ft)", "60")])
+def test_a_copy_has_every_digit(column, typed, launch):
+    app, panel = predicting(launch, CARS)
+    ask(app, column, typed)
+    panel.table.setFocus()
+    app.keys("Ctrl+C")
+    x, *others = numbers(QGuiApplication.clipboard().text().splitlines()[1])
+    assert others == pytest.approx(cars(21)[0], rel=1e-12) if x == 21 else cars(x)[0, 0] == pytest.approx(60, rel=1e-12)

@@ -88,7 +88,11 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
         marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.3))
     legend = [] if constant is None else [Swatch("Intercept" if weighted else "Constant", "faint", "dashed")]
     if len(curves) <= 5:
-        legend += [Swatch(name, series(index)) for index, name in enumerate(expansion.names)]
+        peaks = np.abs(curves).argmax(axis=1).tolist()
+        places = [float(x[peak]) if 0 < peak < len(x) - 1 else None for peak in peaks]  # a bump is named at its top
+        legend += [
+            Swatch(name, series(i), at=at) for i, (name, at) in enumerate(zip(expansion.names, places, strict=False))
+        ]
     if weighted:
         marks.append(Curve(x, basis.total, "accent", 3))
         legend.append(Swatch("Sum", "accent"))

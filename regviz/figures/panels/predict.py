@@ -1,5 +1,7 @@
 """Predictions with their intervals: for one typed row, for a table of new rows, or backwards from y to x."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from regviz import text
 from regviz.arrays import Floats
 from regviz.data.frame import Frame
 from regviz.data.variable import Variable
+from regviz.data.writers import Sheet
 from regviz.figures.charts import HIDDEN_FIT
 from regviz.figures.figure import Chart, Offer, Picture, Tabulation
 from regviz.models.inference.calibration import Calibration
@@ -17,6 +20,7 @@ from regviz.queries.inference import Calibrated
 from regviz.queries.predictions import Forecast, TableForecast, TypedForecast, as_typed, asked
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.queries.sheets import new_rows
 from regviz.scene.settings import PredictSettings
 from regviz.scene.state import State
 
@@ -45,6 +49,8 @@ def picture(state: State, results: Results) -> Picture:
     if table is None or results.refusal() or not state.shows_fit:
         idle = "" if wants(state) else "Open or paste new rows. Their columns are found by name."
         return Picture([Chart.saying(results.refusal() or idle if state.shows_fit else HIDDEN_FIT)], offers=offers)
+    if calibration is None:
+        table = replace(table, sheet=partial(new_rows, state.scene))
     return Picture(caption=" ".join(notes), table=table, offers=offers, stale=not results.fresh())
 
 
@@ -123,4 +129,7 @@ def _backwards(calibration: Calibration, along: Variable) -> Tabulation:
 
     tip = "The stretch in which the 95% prediction band holds this y."
     headings = (along.plain_name, "95% interval")[: 1 + (intervals is not None)]
-    return Tabulation(headings, len(found.x), cell, tip=lambda _: tip)
+    columns = [found.x, *(() if intervals is None else intervals.T)]
+    names = [along.plain_name, "95% low", "95% high"][: len(columns)]
+    whole = Sheet("Calibration", names, columns, frozenset(range(len(columns) * along.is_date)))
+    return Tabulation(headings, len(found.x), cell, tip=lambda _: tip, sheet=lambda _: whole)
