@@ -160,6 +160,18 @@ class NameTags(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Namings(Mark):
+    """Plain names for a few points, written whatever they hide. The first stands out."""
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    colour: str  # of the points, so that a veil takes both
+    clearance: float  # from a point's middle
+    among: tuple[Floats, Floats]  # the places of other points, to keep clear of
+
+
+@dataclass(frozen=True, eq=False)
 class Contours(Mark):
     lines: Sequence[Contour]
     colour: str = "ink"

@@ -159,24 +159,6 @@ class WrittenOut(OnData, Query[Writing]):
         return Writing(fit.equation(self.data.input_names, self.data.output.name, _EQUATION_DIGITS), names, rows)
 
 
-@dataclass(frozen=True, eq=False)
-class Influence:
-    """For each point; NaN for a test point."""
-
-    leverage: Floats
-    cooks_distance: Floats  # how far the fit moves without the point; NaN where no residual is left to judge by
-
-
-@dataclass(frozen=True)
-class Influences(OnData, Query[Influence]):
-    def run(self, ask: Ask) -> Influence:
-        self.require_points()
-        fit = self.fit(ask)
-        if (leverage := fit.leverage) is None:
-            raise InputError("Leverage is not defined here, because this fit is not linear in y.")
-        return Influence(self.data.spread(leverage), self.data.spread(fit.diagnostics.cooks_distance))
-
-
 def best_weights(fit: Fit) -> tuple[float, ...]:
     """The fit's own intercept (0 if it has none) and weights, laid out as a fit by hand is."""
     if (expansion := fit.expansion) is None:

@@ -192,9 +192,30 @@ class DiagnosticSettings(PanelSettings):
                 "fitted": "Residual by fit",
                 "actual": "Fit by actual",
                 "leverage": "Leverage",
+                "qq": "Q–Q",
+                "scale": "Scale–location",
+                "studentised": "Studentised",
+                "cook": "Cook’s distance",
+                "influence": "Residual by leverage",
             },
         ),
     )
+
+
+@dataclass(frozen=True)
+class CorrelationSettings(PanelSettings):
+    prefix = "correlations"
+
+    view: str | None = declare(
+        None,
+        Modes(
+            "View",
+            "",
+            {"output": "With y", "matrix": "Matrix"},
+            {"output": "y against each other column, the strongest first.", "matrix": "Every pair of columns."},
+        ),
+    )
+    columns: int | None = declare(None, Integer("Columns", "How many to show: y, and the strongest with it.", 3, 12))
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ class Pointer:
     hover: Place | None = None
     by_keys: bool = False  # the arrow keys placed `hover`, so it needs a mark of its own
     pointed: int | None = None  # the id of the row under it
+    examined: int | None = None  # the id of the row that is pointed at or picked in the diagnostics
     trial: Place | None = None  # where "what if?" adds its point
     probe: Place | None = None
     selection: Ints = field(default_factory=no_points)  # ids of rows

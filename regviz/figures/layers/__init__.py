@@ -14,6 +14,7 @@ from regviz.figures.layers.function import HighlightedFunction
 from regviz.figures.layers.ghosts import ChangedIntervals, Ghosts
 from regviz.figures.layers.groups import GroupFits, LevelCurves
 from regviz.figures.layers.hand import HandCurve
+from regviz.figures.layers.left_out import LeftOut
 from regviz.figures.layers.maps import FitMap, OtherContours
 from regviz.figures.layers.own_predictions import OwnPredictions
 from regviz.figures.layers.penalised_intercept import PenalisedIntercept
@@ -62,6 +63,7 @@ LAYERS: tuple[Layer, ...] = (
     Probe(),
     Centres(),
     MovingPoints(),
+    LeftOut(),
     PointCard(),
     Cursor(),
 )

@@ -1,82 +1,168 @@
-"""Plots that show whether the model suits the data."""
+"""Plots that show whether the model suits the data, and which points it rests on."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.data.sample import Sample
 from regviz.figures.axis import Axis
 from regviz.figures.charts import HIDDEN_FIT, saying, variable_axis
 from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch
 from regviz.figures.looks import dot_size
-from regviz.figures.marks import Curve, Dots, Label, Mark, Rule, Segments
-from regviz.queries.fits import FittedValues
-from regviz.queries.inspection import Influences
-from regviz.queries.query import Query
+from regviz.figures.marks import Curve, Dots, Label, Mark, Namings, Rule, Segments
+from regviz.figures.row_names import row_name, row_numbers
+from regviz.queries.diagnostics import Spots, Spotted
 from regviz.queries.results import Results
 from regviz.scene.settings import DiagnosticSettings
 from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ("selection",)
+_MOST_NAMED, _MOST_STEMS, _MOST_RINGS = 3, 200, 60
 
 
-def wants(state: State) -> list[Query[Any]]:
-    kind = Influences if _kind(state) == "leverage" else FittedValues
-    return [kind(state.document.model, state.document.data)]
+@dataclass(frozen=True)
+class Reading:
+    """How to read one kind of plot."""
+
+    up: str
+    advice: str = ""
+
+
+READINGS = {
+    "residuals": Reading("Residual"),
+    "fitted": Reading("Residual"),
+    "actual": Reading("Predicted"),
+    "leverage": Reading("Leverage"),
+    "qq": Reading("Standardised residual", "Gaussian noise keeps to the line, which passes through the quartiles."),
+    "scale": Reading("√|standardised residual|", "Noise of one size makes a level band. A slope means that it varies."),
+    "studentised": Reading("Studentised residual", "With Gaussian noise, about 1 point in 20 lies beyond ±2."),
+    "cook": Reading("Cook’s distance", "How far the fit moves without each point. Look at those above 4/n."),
+    "influence": Reading("Standardised residual", "A point pulls hard if it has both leverage and a large residual."),
+}
+
+
+def wants(state: State) -> list[Spotted]:
+    return [Spotted(state.document.model, state.document.data, _kind(state))]
 
 
 def picture(state: State, results: Results) -> Picture:
-    offers = {"kind": Offer(kind := _kind(state))}
-    influence, fitted = results.value(Influences), results.value(FittedValues)
-    if influence is None and fitted is None:
-        return saying(results.refusal(), offers)
-    data = (results.query(Influences) if influence else results.query(FittedValues)).data
-    if not data.n or not state.shows_fit:
-        return saying(HIDDEN_FIT if data.n else "Add a point to begin.", offers)
-    x, across = data.column(state.view.axes[0]), variable_axis(data, state.view, state.view.axes[0])
-    guides: list[Mark] = [Rule(y=0, colour="faint")]
-    legend: tuple[Swatch, ...] = ()
-    colour = "train"
-    if influence is not None:
-        y, colour = influence.leverage, "series1"
-        up = Axis.covering(y * 1.15, zero=True, label="Leverage")
-        pulling, legend = _pulling_hard(x, y, influence.cooks_distance, data.training.n)
-        guides += [Rule(y=2 * float(np.nanmean(y)), colour="muted", dashed=True), *pulling]
-        legend = (Swatch("Twice the mean: an unusual x", "muted", "dashed"), *legend)
-    elif kind == "actual":
-        assert fitted is not None
-        x, y = data.y, fitted
-        across = Axis.covering(x, y, label=f"Actual {data.output.name}")
-        up = Axis(across.low, across.high, "Predicted")
-        guides = [Curve([up.low, up.high], [up.low, up.high], "faint", 1.5)]
-    else:
-        assert fitted is not None
-        y = data.y - fitted
-        reach = np.fmax.reduce(np.abs(y))
-        up = Axis.covering([-reach, reach], zero=True, label="Residual")
-        if kind == "fitted":
-            x, across = fitted, Axis.covering(fitted, label="Prediction")
-    if kind != "actual" and len(x) <= 200:
+    offers, spots = {"kind": Offer(_kind(state))}, results.value(Spotted)
+    if spots is None or not state.shows_fit:
+        return saying(results.refusal() if spots is None else HIDDEN_FIT, offers)
+    kind, data = (query := results.query(Spotted)).kind, query.data
+    x, across = _across(state, kind, data, spots)
+    up = _up(kind, spots, across)
+    y = np.clip(spots.y, up.at(0.01), up.at(0.99)) if np.isinf(spots.y).any() else spots.y
+    colour = "series1" if kind == "leverage" else "train"
+    guides, legend = _guides(kind, spots, Figure(across, up), data.training.n)
+    if kind in ("residuals", "fitted", "leverage", "cook") and data.n <= _MOST_STEMS * (5 if kind == "cook" else 1):
         guides.append(Segments(x, 0, x, y, colour, alpha=0.4))
-    chosen = data.rows_of(state.pointer.selection[:2000])
-    points = Dots(x, y, colour, 0.8 * dot_size(len(x)), ids=data.ids, key="points")
-    rings = Dots(x[chosen], y[chosen], "accent", 15, hollow=True, key="selection")
-    return Picture([Chart(Figure(across, up, legend), [*guides, points, rings])], offers=offers)
+    size = 0.8 * dot_size(data.n) if data.n <= 100 else 0.65 * dot_size(data.n) if data.n <= 2000 else 3.2
+    points = Dots(x, y, colour, size, alpha=1 if data.n <= 100 else 0.75, ids=data.ids, key="points")
+    marks = [*guides, points]
+    if spots.trend is not None:
+        marks.append(Curve(*spots.trend, "ink", 1.5, key="trend"))
+    if kind == "leverage":
+        pulling, pulls = _pulling_hard(state, data, x, spots, size)
+        marks, legend = marks + pulling, legend + pulls
+    elif READINGS[kind].advice or state.document.points.measured:
+        marks.append(_names(state, data, spots, points))
+    chosen = data.rows_of(state.pointer.selection)
+    few = len(chosen) <= _MOST_RINGS
+    marks.append(Dots(x[chosen], y[chosen], "accent", 15 if few else size + 1, hollow=few, key="selection"))
+    caption = " ".join(filter(None, (READINGS[kind].advice, spots.approximate, _alone(kind, spots))))
+    return Picture([Chart(Figure(across, up, legend), marks)], caption, offers=offers)
 
 
 def _kind(state: State) -> str:
     return state.view.settings(DiagnosticSettings).kind or ("residuals" if state.document.data.d == 1 else "actual")
 
 
-def _pulling_hard(x: Floats, y: Floats, distance: Floats, n: int) -> tuple[list[Mark], tuple[Swatch, ...]]:
+def _across(state: State, kind: str, data: Sample, spots: Spots) -> tuple[Floats, Axis]:
+    if kind == "cook":
+        points = state.document.points
+        x = row_numbers(points) if points.sample.n == data.n else np.arange(1.0, data.n + 1)  # an old answer
+        return x, Axis.covering(x, label="Line in the file" if points.measured else "Point", whole=True)
+    if spots.x is None:
+        return data.column(state.view.axes[0]), variable_axis(data, state.view, state.view.axes[0])
+    if kind == "actual":
+        return spots.x, Axis.covering(spots.x, spots.y, label=f"Actual {data.output.name}")
+    label = {"qq": "Normal quantile", "influence": "Leverage"}.get(kind, "Prediction")
+    return spots.x, Axis.covering(spots.x, zero=kind == "influence", label=label)
+
+
+def _up(kind: str, spots: Spots, across: Axis) -> Axis:
+    label, sizes = READINGS[kind].up, np.abs(spots.y)
+    reach = float(sizes.max(initial=0, where=np.isfinite(sizes)))
+    match kind:
+        case "actual":
+            return Axis(across.low, across.high, label)
+        case "residuals" | "fitted":
+            return Axis.covering([-reach, reach], zero=True, label=label)
+        case "leverage" | "scale":
+            return Axis.covering(reach * 1.15, zero=True, label=label)
+        case "cook":
+            return Axis.covering(max(reach, 4 / len(spots.ranking)) * 1.1, zero=True, label=label)
+    return Axis.covering(spots.y * 1.1, [-2.4, 2.4], label=label)
+
+
+def _guides(kind: str, spots: Spots, figure: Figure, n: int) -> tuple[list[Mark], tuple[Swatch, ...]]:
+    zero, ends = Rule(y=0, colour="faint"), np.array([figure.x.low, figure.x.high])
+    match kind:
+        case "actual":
+            return [Curve(ends, ends, "faint", 1.5)], ()
+        case "qq":
+            assert spots.line is not None
+            return [Curve(ends, spots.line[0] + spots.line[1] * ends, "muted", 1.5, dashed=True)], ()
+        case "scale":
+            return [], ()
+        case "leverage":
+            twice = Rule(y=2 * float(np.nanmean(spots.y)), colour="muted", dashed=True)
+            return [zero, twice], (Swatch("Twice the mean: an unusual x", "muted", "dashed"),)
+        case "studentised":
+            return [zero, *(Rule(y=limit, colour="muted", dashed=True) for limit in (-2, 2))], ()
+        case "cook":
+            limits = {4 / n: "4/n"} | ({1.0: "1"} if n > 8 else {})
+            return [Rule(y=limit, colour="muted", dashed=True, label=name) for limit, name in limits.items()], ()
+        case "influence":
+            h = np.linspace(1e-3, 1, 200) * min(figure.x.high, 1)
+            reach = np.sqrt(4 / n * spots.parameters * (1 - h) / h)  # D = r² h / (p (1 − h))
+            contour = Curve(h, np.array([reach, -reach]), "muted", 1.25, dashed=True)
+            return [zero, contour], (Swatch("Cook’s D = 4/n", "muted", "dashed"),)
+    return [zero], ()
+
+
+def _names(state: State, data: Sample, spots: Spots, points: Dots) -> Namings:
+    """Of the most extreme points. What is only rounding stands out from nothing."""
+    x, y, ranking = np.asarray(points.x), np.asarray(points.y), spots.ranking
+    rows = ranking[: min(_MOST_NAMED, len(ranking) // 2)]
+    rows = rows[spots.extremity[rows] > 1e-12 * (np.abs(data.y).max() if spots.in_units_of_y else 1)]
+    names = tuple(row_name(state.document.points, row_id) for row_id in data.ids[rows].tolist())
+    others = np.append(ranking[len(rows) : 300], ranking[300 :: len(ranking) // 500 + 1])
+    return Namings(x[rows], y[rows], names, points.colour, points.size / 2, (x[others], y[others]))
+
+
+def _alone(kind: str, spots: Spots) -> str:
+    """On the points of leverage 1, which the fit must pass through."""
+    if kind not in ("cook", "influence") or not np.isinf(spots.extremity).any():
+        return ""
+    return f"A point that alone sets the fit is {'at the top' if kind == 'cook' else 'not drawn'}."
+
+
+def _pulling_hard(
+    state: State, data: Sample, x: Floats, spots: Spots, size: float
+) -> tuple[list[Mark], tuple[Swatch, ...]]:
     """Leverage is only the chance to pull. Cook's distance, which counts the residual too, says which points do."""
+    y, distance, points = spots.y, spots.extremity, state.document.points
     if np.isnan(distance).all():
         return [], ()
     hardest = int(np.nanargmax(distance))
-    size = "it alone sets the fit here" if np.isinf(distance[hardest]) else f"D = {distance[hardest]:.2g}"
-    words = f"Pulls hardest: {size}"
-    label = Label(x[hardest], y[hardest], words, "guess", offset=(0, -9), bold=True, backed=True)
-    if not (flagged := distance > 4 / n).any():
-        return [label], ()
-    rings = Dots(x[flagged], y[flagged], "guess", 0.8 * dot_size(n) + 5, hollow=True)
-    return [rings, label], (Swatch("Pulls hard: Cook’s D above 4/n", "guess", "ring"),)
+    pull = "it alone sets the fit here" if np.isinf(distance[hardest]) else f"D = {distance[hardest]:.2g}"
+    name = f"{row_name(points, int(data.ids[hardest]))}, " if points.measured else ""
+    words = f"Pulls hardest: {name}{pull}"
+    marks: list[Mark] = [Label(x[hardest], y[hardest], words, "guess", offset=(0, -9), bold=True, backed=True)]
+    if not (flagged := distance > 4 / data.training.n).any():
+        return marks, ()
+    rings = Dots(x[flagged], y[flagged], "guess", size + 5, hollow=True, crowd=1 + 20 * (data.n > 2000))
+    return [rings, *marks], (Swatch("Pulls hard: Cook’s D above 4/n", "guess", "ring"),)

@@ -1,3 +1,3 @@
 """Pictures onto a QPainter, for the screen and for files alike."""
 
-from regviz.ui.paint import areas, contours, dots, figure, labels, lettering, lines, space  # noqa: F401  # they register their painters
+from regviz.ui.paint import areas, contours, dots, figure, labels, lettering, lines, namings, space  # noqa: F401  # they register their painters

@@ -27,6 +27,7 @@ class TablePanel(Panel):
             "Columns…", "Tick the inputs and choose the output.", lambda: switch_columns(self, store)
         )
         self.tools.addWidget(self._columns)
+        self.tools.addWidget(button("Correlations", "See which columns go with y.", self._correlate))
         self.filter = described(QLineEdit(placeholderText="All rows"), "Filter", f"Use only these rows. {CONDITION}")
         self.filter.setObjectName("filter")
         self.filter.setAcceptDrops(False)
@@ -82,6 +83,9 @@ class TablePanel(Panel):
             say(self._problem, f"{error} The filter is as it was.".strip())
         else:
             say(self._problem, "")
+
+    def _correlate(self) -> None:
+        self.store.look(panels=("correlations", self.name), maximised="correlations")
 
     def _keep(self, keeps: bool) -> None:
         keep_columns(self, self.store, keeps)
