@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 
 
 class Association(NamedTuple):
@@ -32,7 +32,7 @@ def association(one: Floats, other: Floats, categories: tuple[bool, bool] = (Fal
         codes, unit = (one.astype(np.intp), _unit(other)) if categories[0] else (other.astype(np.intp), _unit(one))
         value = np.sqrt(np.nansum(np.bincount(codes, unit) ** 2 / np.bincount(codes)))  # √(between SS / total SS)
     else:
-        value = _unit(one) @ _unit(other)
+        value = float(_unit(one) @ _unit(other))
     return Association(symbol, float(np.clip(value, -1, 1)))
 
 
@@ -45,7 +45,7 @@ def _unit(values: Floats) -> Floats:
     return unit
 
 
-def _cramers_v(one: np.ndarray, other: np.ndarray) -> float:
+def _cramers_v(one: Ints, other: Ints) -> float:
     width = other.max() + 1
     counts = np.bincount(one * width + other, minlength=(one.max() + 1) * width).reshape(-1, width)
     rows, columns = counts.sum(axis=1), counts.sum(axis=0)

@@ -161,7 +161,7 @@ class NameTags(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Namings(Mark):
-    """Plain names for a few points, written whatever they hide. The first stands out."""
+    """Plain names for a few points. The first stands out, and the first two are written even without room."""
 
     x: Floats
     y: Floats

@@ -32,7 +32,7 @@ class Stopwatch(QObject):
         self.paints += event.type() == QEvent.Type.Paint
         return False
 
-    def time(self, action):
+    def time(self, action, refits=True):
         score, paints = self.app.window.stage.scores.held, self.paints
         start = last = time.perf_counter()
         action()
@@ -46,7 +46,7 @@ class Stopwatch(QObject):
             else:
                 quiet = 0
                 time.sleep(0.0002)
-        assert self.paints > paints and score.isEnabled(), "the frame did not show a new curve and score"
+        assert not refits or (self.paints > paints and score.isEnabled()), "the frame showed no new curve and score"
         return 1e3 * (last - start)
 
 
@@ -78,6 +78,34 @@ def measure(n, name, panels=(), inputs=1):
     return result
 
 
+def linked(n, inputs=1, kind="cook"):
+    """Pointing and a rubber band in the diagnostics, and a rubber band in the maximised matrix."""
+    scene = scenes.of_points(Sample.of(*sample(n, inputs=inputs)), CATALOG["linear"].model, regviz.KFold(10))
+    view = replace(scene.view, panels=("correlations", "diagnostics")).with_option("diagnostics.kind", kind)
+    app = Driver(replace(scene, view=view), (1280, 720))
+    watch, plot = Stopwatch(app), app.find("diagnostics").plot
+    dots = plot.chart.keyed()["points"]
+    rows = dots.y.argsort()[-200:]
+    rows = rows[dots.x[rows].argsort()][::10]
+    hovers = [watch.time(partial(app.move, app.pixel((dots.x[row], dots.y[row]), plot)), False) for row in rows]
+
+    def band(plot, rect):
+        start = plot.viewport().mapTo(app.window, rect.topLeft().toPoint() + QPoint(8, 8))
+        ends = [start + QPoint(int(rect.width() * step / 24), int(rect.height() * 0.85)) for step in range(2, 22)]
+        app.press(start)
+        moves = [watch.time(partial(app.move, end), False) for end in ends]
+        app.release(ends[-1])
+        assert len(app.store.pointer.selection)
+        return statistics.median(moves)
+
+    result = {"hover": statistics.median(hovers[1:]), "band": band(plot, plot.frame.rect)}
+    panel = app.find("correlations")
+    result["maximise"] = watch.time(lambda: app.store.look(maximised="correlations"), False)
+    result["matrix band"] = band(panel.plot, panel.rects()[inputs > 1])
+    app.close()
+    return result
+
+
 def _wait(seconds):
     loop = QEventLoop()
     QTimer.singleShot(int(1000 * seconds), loop.quit)
@@ -87,4 +115,4 @@ def _wait(seconds):
 if __name__ == "__main__":
     application()
     favour_frames()
-    print(json.dumps(measure(**json.loads(sys.argv[1]))))
+    print(json.dumps((linked if "linked" in sys.argv[2:] else measure)(**json.loads(sys.argv[1]))))

@@ -91,6 +91,8 @@ def busy(state):
     pins = (Pin(Linear(), document.data),) if document.data.n else ()
     state = edited(state, pins=pins, compared=(edits.candidate(Linear()),), sketch=Sketch((1, 9), (2, 8)))
     state = viewed(showing(state, *SWITCHED_LAYERS), panels=("comparison", "descent", "bias-variance"))
+    state = viewed(state, panels=(*state.view.panels, "diagnostics"))
+    state = state.pointing(examined=next(iter(document.data.ids.tolist()), None))
     return state.pointing(tool="probe", trial=(2.0, 3.0), function=0, selection=document.data.ids[:1])
 
 

@@ -22,23 +22,23 @@ _MOST_NAMED, _MOST_STEMS, _MOST_RINGS = 3, 200, 60
 
 
 @dataclass(frozen=True)
-class Reading:
+class _Kind:
     """How to read one kind of plot."""
 
-    up: str
+    up: str  # the axis's label
     advice: str = ""
 
 
-READINGS = {
-    "residuals": Reading("Residual"),
-    "fitted": Reading("Residual"),
-    "actual": Reading("Predicted"),
-    "leverage": Reading("Leverage"),
-    "qq": Reading("Standardised residual", "Gaussian noise keeps to the line, which passes through the quartiles."),
-    "scale": Reading("√|standardised residual|", "Noise of one size makes a level band. A slope means that it varies."),
-    "studentised": Reading("Studentised residual", "With Gaussian noise, about 1 point in 20 lies beyond ±2."),
-    "cook": Reading("Cook’s distance", "How far the fit moves without each point. Look at those above 4/n."),
-    "influence": Reading("Standardised residual", "A point pulls hard if it has both leverage and a large residual."),
+_KINDS = {
+    "residuals": _Kind("Residual"),
+    "fitted": _Kind("Residual"),
+    "actual": _Kind("Predicted"),
+    "leverage": _Kind("Leverage"),
+    "qq": _Kind("Standardised residual", "Gaussian noise keeps to the line, which passes through the quartiles."),
+    "scale": _Kind("√|standardised residual|", "Noise of one size makes a level band. A slope means that it varies."),
+    "studentised": _Kind("Studentised residual", "With Gaussian noise, about 1 point in 20 lies beyond ±2."),
+    "cook": _Kind("Cook’s distance", "How far the fit moves without each point. Look at those above 4/n."),
+    "influence": _Kind("Standardised residual", "A point pulls hard if it has both leverage and a large residual."),
 }
 
 
@@ -66,12 +66,12 @@ def picture(state: State, results: Results) -> Picture:
     if kind == "leverage":
         pulling, pulls = _pulling_hard(state, data, x, spots, size)
         marks, legend = marks + pulling, legend + pulls
-    elif READINGS[kind].advice or state.document.points.measured:
+    elif _KINDS[kind].advice or state.document.points.measured:
         marks.append(_names(state, data, spots, points))
     chosen = data.rows_of(state.pointer.selection)
     few = len(chosen) <= _MOST_RINGS
     marks.append(Dots(x[chosen], y[chosen], "accent", 15 if few else size + 1, hollow=few, key="selection"))
-    caption = " ".join(filter(None, (READINGS[kind].advice, spots.approximate, _alone(kind, spots))))
+    caption = " ".join(filter(None, (_KINDS[kind].advice, spots.approximate, _alone(kind, spots))))
     return Picture([Chart(Figure(across, up, legend), marks)], caption, offers=offers)
 
 
@@ -93,7 +93,7 @@ def _across(state: State, kind: str, data: Sample, spots: Spots) -> tuple[Floats
 
 
 def _up(kind: str, spots: Spots, across: Axis) -> Axis:
-    label, sizes = READINGS[kind].up, np.abs(spots.y)
+    label, sizes = _KINDS[kind].up, np.abs(spots.y)
     reach = float(sizes.max(initial=0, where=np.isfinite(sizes)))
     match kind:
         case "actual":

@@ -1,4 +1,4 @@
-"""Names that must be written: each goes where it hides the least, with a leader if that is not beside its point."""
+"""Names for a few points: each goes where it hides the least, with a leader if that is not beside its point."""
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -9,7 +9,8 @@ from regviz.ui.theme import Theme
 
 # Each place that is tried: to the right (1), the left (−1) or neither, and so many lines down.
 _SIDES, _LINES = np.array([(side, lines / 2) for lines in range(-10, 11) for side in (1, -1, 0)]).T
-_PER_LINE_AWAY, _HIDES_A_NAME = 1.2, 1000  # costs, beside 1 for each point that is covered
+_PER_LINE_AWAY, _TOO_CROWDED, _HIDES_A_NAME = 1.2, 2.0, 1000  # costs, beside 1 for each point that is covered
+_ALWAYS_WRITTEN = 2
 
 
 def name_boxes(mark: Namings, frame: Viewport, theme: Theme) -> list[QRectF]:
@@ -27,7 +28,8 @@ def name_boxes(mark: Namings, frame: Viewport, theme: Theme) -> list[QRectF]:
         for box in boxes:
             beside = (lefts > box.right() + 6) | (lefts + width < box.left() - 6)
             costs += _HIDES_A_NAME * (~beside & (np.abs(tops - box.top()) < height - 1))
-        best = int(costs.argmin())
+        if costs[best := int(costs.argmin())] > _TOO_CROWDED and index >= _ALWAYS_WRITTEN:
+            break
         boxes.append(QRectF(lefts[best], tops[best], width, height))
     return boxes
 

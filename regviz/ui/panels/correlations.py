@@ -48,7 +48,7 @@ class CorrelationsPanel(PicturePanel):
 
     def present(self, state: State, results: Results) -> None:
         pairs, before, document = results.value(Paired), self._grid, state.document
-        self._grid = pairs and PairGrid.of(state, len(pairs.columns))
+        self._grid = None if pairs is None else PairGrid.of(state, len(pairs.columns))
         super().present(state, results)
         self.caption.say(self.picture.caption)
         absent = document.points.frame.source is None and document.origin.link is not None
