@@ -66,12 +66,12 @@ def sentence(state: State, results: Results) -> str:
         return ""
     if (shift := results.value(Shifted)) is None:
         return results.refusal(Shifted) or ""
-    name = row_name(state.document.points, results.query(Shifted).row_id)
+    name = shortened(row_name(state.document.points, results.query(Shifted).row_id), 24)
     if np.isnan(shift.after):
         return f"Without {name}, there is no prediction there."
     if shift.term is None:
-        return f"Without {name}, the prediction there goes {_from_to(shift)}."
-    return f"Without {name}, the coefficient of {shortened(shift.term, 30)} moves most: {_from_to(shift)}."
+        return f"Without {name}, the prediction there goes from {_from_to(shift)}."
+    return f"Without {name}, the coefficient of {shortened(shift.term, 20)} moves most: {_from_to(shift)}."
 
 
 def _from_to(shift: Shift) -> str:
@@ -80,4 +80,4 @@ def _from_to(shift: Shift) -> str:
         before, after = (text.number(value, digits).replace("-", "−") for value in (shift.before, shift.after))
         if before != after:
             break
-    return f"from {before} to {after}"
+    return f"{before} to {after}"

@@ -168,7 +168,7 @@ class Namings(Mark):
     names: tuple[str, ...]
     colour: str  # of the points, so that a veil takes both
     clearance: float  # from a point's middle
-    among: tuple[Floats, Floats]  # the places of other points, to keep clear of
+    among: Floats  # the x and the y of other points, to keep clear of
 
 
 @dataclass(frozen=True, eq=False)

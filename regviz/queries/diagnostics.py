@@ -1,7 +1,7 @@
 """Where each point stands in a diagnostic plot, and what the fit would be without it."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -33,11 +33,17 @@ class Spots:
     parameters: float = np.nan  # the p of Cook's distance
     approximate: str = ""  # a sentence, if the measure is
     in_units_of_y: bool = False
-    ranking: Ints = field(init=False)  # the points that are plotted, the most extreme first
 
-    def __post_init__(self) -> None:
-        plotted = np.flatnonzero(~np.isnan(self.y))
-        object.__setattr__(self, "ranking", plotted[np.argsort(-self.extremity[plotted])])
+    @cached_property
+    def plotted(self) -> Ints:
+        return np.flatnonzero(~np.isnan(self.y))
+
+    def extremes(self, count: int | None = None) -> Ints:
+        """The most extreme of the plotted points, or all of them, with the most extreme first."""
+        rows = self.plotted
+        if count is not None and count < len(rows):
+            rows = np.sort(rows[np.argpartition(-self.extremity[rows], count)[:count]])
+        return rows[np.argsort(-self.extremity[rows], kind="stable")]
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ class Spotted(OnData, Query[Spots]):
         if fit.leverage is None and self.kind in ("leverage", "cook", "influence"):
             raise InputError(_NO_LEVERAGE if self.kind == "leverage" else _NO_DISTANCE)
         spots = self._spots(found, fit)
-        if not len(spots.ranking):
+        if not len(spots.plotted):
             raise InputError(found.note or "No point has a value to plot.")
         return spots
 
@@ -72,7 +78,7 @@ class Spotted(OnData, Query[Spots]):
                 return spots(found.fitted, root, size, trend=_running_mean(found.fitted, root))
             case "studentised":
                 if rough:
-                    raise InputError("Only least squares has studentised residuals. Try Q–Q or Scale–location.")
+                    raise InputError("Only least squares has studentised residuals.")
                 return spots(found.fitted, found.studentised, np.abs(found.studentised))
             case "cook":
                 return spots(None, distance, distance)

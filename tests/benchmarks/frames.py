@@ -80,7 +80,7 @@ def measure(n, name, panels=(), inputs=1):
 
 def linked(n, inputs=1, kind="cook"):
     """Pointing and a rubber band in the diagnostics, and a rubber band in the maximised matrix."""
-    scene = scenes.of_points(Sample.of(*sample(n, inputs=inputs)), CATALOG["linear"].model, regviz.KFold(10))
+    scene = scenes.of_points(Sample.of(*sample(n, inputs=inputs)), CATALOG["ols"].model, regviz.KFold(10))
     view = replace(scene.view, panels=("correlations", "diagnostics")).with_option("diagnostics.kind", kind)
     app = Driver(replace(scene, view=view), (1280, 720))
     watch, plot = Stopwatch(app), app.find("diagnostics").plot

@@ -85,6 +85,16 @@ def test_the_keys_go_through_the_points_from_the_most_extreme(launch):
         assert left_out(app) == [f"Without {BOATS.name[row]}"] and app.store.state.selected.tolist() == [row]
 
 
+def test_the_names_follow_an_exclusion_and_its_undoing(launch):
+    app, panel, dots = diagnosing(launch, boats(label="name"))
+    app.click(dots.x[11], dots.y[11], panel.plot)
+    app.store.apply("Exclude", lambda document: columns.exclude(document, app.store.pointer.selection))
+    app.settle()
+    assert "boat L" not in only(panel.plot.marks(), Namings).names and not left_out(app)
+    app.keys("Ctrl+Z")
+    assert only(panel.plot.marks(), Namings).names[0] == "boat L"
+
+
 def test_the_most_influential_car_is_named(launch, reference_data):
     frame = Frame.unread(table := tables.read_table(reference_data / "islr" / "auto.csv"))
     roles = columns.typed_roles(frame, Roles.of_columns(1, 0), [*frame.names[1:7], "factor(origin)"], label="name")
@@ -121,11 +131,13 @@ def test_a_click_on_another_column_is_foretold_and_is_one_undo_step(launch, inpu
     panel = (app := launch(boats(inputs))).panel("correlations")
     document, view, told = app.document, app.store.view, []
     app.store.told.connect(told.append)
-    app.hover(5, 5)
+    app.store.select([2, 7])
+    app.move(QPoint(5, 5))
     app.move(at := titled(app, panel, "rig"))
     assert promise in app.text("correlations-caption")
     app.tap(at, **({"modifier": SHIFT} if shift else {}))
     assert app.document.points.input_titles == after and axes(app) == ["rig", "speed"] and "Undo" in told[-1]
+    assert app.store.state.selected.tolist() == [2, 7]
     app.keys("Ctrl+Z")
     assert app.document is document and app.store.view == view
 

@@ -1,6 +1,5 @@
 """The fit without the point that is being examined in a diagnostic plot."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.layers.maps import mapped
 from regviz.figures.layers.table_rows import PointCard
-from regviz.figures.marks import Callout, Curve, Dots, Mark
+from regviz.figures.marks import Callout, Contours, Curve, Dots, Mark
 from regviz.figures.places import colouring_category, shown
 from regviz.figures.row_names import row_name
 from regviz.queries.diagnostics import PredictorWithout, TracedWithout
@@ -47,6 +46,7 @@ class LeftOut(Layer):
         rings.append(Dots(x, y, "guess", 21, hollow=True))
         if not PointCard().applies(state):  # which would name it too
             rings.append(Callout(x[0], y[0], (row_name(state.document.points, row_id),)))
+        under: list[Mark] = []
         if (curve := results.value(TracedWithout)) is not None:
             row_id = results.query(TracedWithout).row_id
         elif (relief := results.value(Mapped)) is not None and relief.contours:
@@ -54,8 +54,9 @@ class LeftOut(Layer):
             assert isinstance(source, PredictorWithout)
             pieces = [np.append([line.x, line.y], [[np.nan], [np.nan]], axis=1) for line in relief.contours]
             row_id, curve = source.row_id, tuple(np.hstack(pieces))
+            under.append(Contours(relief.contours, "paper", 3, alpha=0.9, labelled=True))  # to show on any colour
         else:
             return Drawing(rings)
-        dashed = Curve(*curve, "guess", 2.5, dashed=True, key="left out")
+        dashed = Curve(*curve, "guess", 2.5 if state.view.shows_output else 2, dashed=True, key="left out")
         swatch = Swatch(f"Without {row_name(state.document.points, row_id)}", "guess", "dashed")
-        return Drawing([dashed if state.view.shows_output else replace(dashed, width=1.5), *rings], (swatch,))
+        return Drawing([*under, dashed, *rings], (swatch,))

@@ -102,12 +102,11 @@ def _cell(pairs: Pairs, grid: PairGrid, up: int, across: int) -> Chart:
         return Chart(figure, [dots])
     along, high = figure.x.share(dots.x), figure.y.share(dots.y) > 0.65
     side = int(np.count_nonzero(high & (along > 0.6)) <= np.count_nonzero(high & (along < 0.4)))  # the emptier corner
-    corner, size = (x.span[side], y.span[1]), (18 if grid.roomy else 12)
-    label = Label(*corner, words, anchor=(side, 0), offset=(0, 0), size=size, bold=found.strength >= 0.5)
-    ground = replace(EVERYWHERE, colour=colour, alpha=_tint(found, 0.25))
-    if grid.roomy:
-        figure = Figure(_axis(x), _axis(y))
-    return Chart(replace(figure, title=x.variable.name), [ground, dots, label])
+    figure = Figure(_axis(x), _axis(y)) if grid.roomy else figure
+    top, size = figure.y.at(1.06 if grid.roomy else 1.15), 18 if grid.roomy else 12
+    label = Label(x.span[side], top, words, anchor=(side, 0), offset=(0, 0), size=size, bold=found.strength >= 0.5)
+    ground = replace(EVERYWHERE, colour=colour, alpha=_tint(found, 0.2))
+    return Chart(replace(figure, y=replace(figure.y, high=top), title=x.variable.name), [ground, dots, label])
 
 
 def _axis(column: PairedColumn) -> Axis:

@@ -9,7 +9,7 @@ from regviz.data.sample import Sample
 from regviz.figures.axis import Axis
 from regviz.figures.charts import HIDDEN_FIT, saying, variable_axis
 from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch
-from regviz.figures.looks import dot_size
+from regviz.figures.looks import MOST_STAMPS, dot_size
 from regviz.figures.marks import Curve, Dots, Label, Mark, Namings, Rule, Segments
 from regviz.figures.row_names import row_name, row_numbers
 from regviz.queries.diagnostics import Spots, Spotted
@@ -19,6 +19,7 @@ from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ("selection",)
 _MOST_NAMED, _MOST_STEMS, _MOST_RINGS = 3, 200, 60
+_MOST_AVOIDED = 300  # a name keeps clear of this many extreme points, and of as many others
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def picture(state: State, results: Results) -> Picture:
     kind, data = (query := results.query(Spotted)).kind, query.data
     x, across = _across(state, kind, data, spots)
     up = _up(kind, spots, across)
-    y = np.clip(spots.y, up.at(0.01), up.at(0.99)) if np.isinf(spots.y).any() else spots.y
+    y = np.nan_to_num(spots.y, nan=np.nan, posinf=up.at(0.96), neginf=up.at(0.04))
     colour = "series1" if kind == "leverage" else "train"
     guides, legend = _guides(kind, spots, Figure(across, up), data.training.n)
     if kind in ("residuals", "fitted", "leverage", "cook") and data.n <= _MOST_STEMS * (5 if kind == "cook" else 1):
@@ -61,6 +62,9 @@ def picture(state: State, results: Results) -> Picture:
     size = 0.8 * dot_size(data.n) if data.n <= 100 else 0.65 * dot_size(data.n) if data.n <= 2000 else 3.2
     points = Dots(x, y, colour, size, alpha=1 if data.n <= 100 else 0.75, ids=data.ids, key="points")
     marks = [*guides, points]
+    if data.n > MOST_STAMPS:  # a density would lose the very points that are looked for
+        far = spots.extremes(_MOST_AVOIDED)
+        marks.append(Dots(x[far], y[far], colour, size + 1, key="extremes"))
     if spots.trend is not None:
         marks.append(Curve(*spots.trend, "ink", 1.5, key="trend"))
     if kind == "leverage":
@@ -103,7 +107,7 @@ def _up(kind: str, spots: Spots, across: Axis) -> Axis:
         case "leverage" | "scale":
             return Axis.covering(reach * 1.15, zero=True, label=label)
         case "cook":
-            return Axis.covering(max(reach, 4 / len(spots.ranking)) * 1.1, zero=True, label=label)
+            return Axis.covering(max(reach, 4 / len(spots.plotted)) * 1.15, zero=True, label=label)
     return Axis.covering(spots.y * 1.1, [-2.4, 2.4], label=label)
 
 
@@ -123,7 +127,7 @@ def _guides(kind: str, spots: Spots, figure: Figure, n: int) -> tuple[list[Mark]
         case "studentised":
             return [zero, *(Rule(y=limit, colour="muted", dashed=True) for limit in (-2, 2))], ()
         case "cook":
-            limits = {4 / n: "4/n"} | ({1.0: "1"} if n > 8 else {})
+            limits = {4 / n: "4/n"} | ({1.0: "1"} if figure.y.share(1 - 4 / n) > 0.12 else {})
             return [Rule(y=limit, colour="muted", dashed=True, label=name) for limit, name in limits.items()], ()
         case "influence":
             h = np.linspace(1e-3, 1, 200) * min(figure.x.high, 1)
@@ -135,12 +139,12 @@ def _guides(kind: str, spots: Spots, figure: Figure, n: int) -> tuple[list[Mark]
 
 def _names(state: State, data: Sample, spots: Spots, points: Dots) -> Namings:
     """Of the most extreme points. What is only rounding stands out from nothing."""
-    x, y, ranking = np.asarray(points.x), np.asarray(points.y), spots.ranking
+    x, y, ranking = np.asarray(points.x), np.asarray(points.y), spots.extremes(_MOST_AVOIDED)
     rows = ranking[: min(_MOST_NAMED, len(ranking) // 2)]
     rows = rows[spots.extremity[rows] > 1e-12 * (np.abs(data.y).max() if spots.in_units_of_y else 1)]
     names = tuple(row_name(state.document.points, row_id) for row_id in data.ids[rows].tolist())
-    others = np.append(ranking[len(rows) : 300], ranking[300 :: len(ranking) // 500 + 1])
-    return Namings(x[rows], y[rows], names, points.colour, points.size / 2, (x[others], y[others]))
+    others = np.append(ranking[len(rows) :], np.setdiff1d(spots.plotted[:: len(x) // _MOST_AVOIDED + 1], ranking))
+    return Namings(x[rows], y[rows], names, points.colour, points.size / 2, np.array([x[others], y[others]]))
 
 
 def _alone(kind: str, spots: Spots) -> str:

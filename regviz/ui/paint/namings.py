@@ -20,7 +20,7 @@ def name_boxes(mark: Namings, frame: Viewport, theme: Theme) -> list[QRectF]:
     hidden = np.where(np.arange(len(px)) < len(mark.names), _HIDES_A_NAME, 1)
     for index, name in enumerate(mark.names):
         x, y, width = px[index], py[index], min(theme.width(name, bold=not index), room.width())
-        lefts = np.clip(x - width / 2 + _SIDES * (width / 2 + reach + 5), room.left(), room.right() - width)
+        lefts = np.clip(x - width / 2 + _SIDES * (width / 2 + reach + 7), room.left(), room.right() - width)
         tops = np.clip(y + (_LINES - 0.5) * height, room.top(), room.bottom() - height)
         dx, dy = np.abs(px - lefts[:, None] - width / 2), np.abs(py - tops[:, None] - height / 2)
         costs = ((dx < width / 2 + reach) & (dy < height / 2 + reach - 2)) @ hidden

@@ -52,7 +52,7 @@ class CorrelationsPanel(PicturePanel):
         super().present(state, results)
         self.caption.say(self.picture.caption)
         absent = document.points.frame.source is None and document.origin.link is not None
-        self._rejoin.setVisible(absent and any(column.values is None for column in document.points.frame.columns))
+        self._rejoin.setVisible(absent and not document.keeps_columns)
         self._point_at(self._cell if self._grid == before else None)
 
     def on_screen(self, chart: Chart) -> Chart:
@@ -143,7 +143,7 @@ class CorrelationsPanel(PicturePanel):
         return True
 
     def _show(self, across: Expression, up: Expression, *, adding: bool) -> None:
-        store, before = self.store, self.store.document
+        store, before, selection = self.store, self.store.document, self.store.pointer.selection
         if not self.results.fresh():  # the cells may be those of other roles
             return
         if (roles := roles_showing(before.points, (across, up), adding=adding)) != before.points.roles:
@@ -155,7 +155,7 @@ class CorrelationsPanel(PicturePanel):
             inputs = ", ".join(after.points.input_titles)
             fitting = f"Now fitting {after.data.output.name} on {inputs}.{model} Undo goes back."
             store.told.emit(" ".join([fitting, *news]))
-        store.point(hover=None, probe=None, trial=None)  # places on the old axes mean nothing on the new
+        store.point(selection=selection, hover=None, probe=None, trial=None)  # places on the old axes mean nothing now
         store.set_view(view_showing(store.view, store.document.points, across, up))
 
     def _read(self) -> None:

@@ -103,11 +103,10 @@ class DiagnosticsPanel(PicturePanel):
 
     def _key(self, event: QKeyEvent) -> bool:
         step, places, spots = ARROWS.get(Qt.Key(event.key())), self._places(), self.results.value(Spotted)
-        if step is None or places is None or spots is None:
+        if step is None or places is None or spots is None or not len(spots.plotted):
             return False
-        (ids, x, _), order, stride = places, spots.ranking, step[0] or -step[1]
-        if step[0]:
-            order = order[np.argsort(x[order], kind="stable")]
+        (ids, x, _), stride = places, step[0] or -step[1]
+        order = spots.plotted[np.argsort(x[spots.plotted], kind="stable")] if step[0] else spots.extremes()
         now = np.flatnonzero(ids[order] == self.store.pointer.examined)
         place = min(max(now[0] + stride, 0), len(order) - 1) if len(now) else -(step[0] < 0)
         self._hovered = None
