@@ -8,7 +8,6 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.data.association import Association, association
-from regviz.data.frame import LINE
 from regviz.data.roles import columns_of
 from regviz.data.usage import Usage
 from regviz.data.variable import Variable
@@ -68,7 +67,8 @@ class Paired(Query[Pairs]):
     def _others(self, ask: Ask) -> Iterator[tuple[Expression, Variable, Floats]]:
         """The columns that are not plotted, and neither name nor split the rows."""
         usage, frame, roles = self.usage, self.usage.frame, self.usage.roles
-        taken = {LINE, *columns_of(*usage.plotted, roles.output, *filter(None, (roles.label, roles.folds, roles.test)))}
+        apart = (role for role in (roles.label, roles.folds, roles.test) if isinstance(role, Reference))
+        taken = columns_of(*usage.plotted, roles.output, *apart)
         others = {index: column for index, column in enumerate(frame.columns) if index not in taken}
         unread = frame.source is not None and any(column.values is None for column in others.values())
         from_file = {c.place: c for c in ask(OtherColumns(frame.source))} if frame.source and unread else {}

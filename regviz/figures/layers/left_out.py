@@ -54,7 +54,8 @@ class LeftOut(Layer):
             assert isinstance(source, PredictorWithout)
             pieces = [np.append([line.x, line.y], [[np.nan], [np.nan]], axis=1) for line in relief.contours]
             row_id, curve = source.row_id, tuple(np.hstack(pieces))
-            under.append(Contours(relief.contours, "paper", 3, alpha=0.9, labelled=True))  # to show on any colour
+            under.append(Contours(relief.contours, "paper", 3, alpha=0.9))  # to show on any colour
+            rings.insert(0, Contours(relief.contours, "guess", alpha=0.1, labelled=True))
         else:
             return Drawing(rings)
         dashed = Curve(*curve, "guess", 2.5 if state.view.shows_output else 2, dashed=True, key="left out")
