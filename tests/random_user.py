@@ -132,6 +132,7 @@ class RandomUser:
             except regviz.InputError:
                 error = np.nan
             expected = "–" if np.isnan(error) else text.rounded(error)
+            expected = "?" if ("train" if label is scores.train else "held") in self.app.store.view.veils else expected
             assert f" {expected} " in f"{label.text()} " and label.isEnabled(), (
                 label.text(),
                 expected,

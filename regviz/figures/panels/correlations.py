@@ -128,7 +128,7 @@ def _name(column: PairedColumn, *, is_output: bool, roomy: bool) -> Chart:
     """With its part in the fit under it."""
     name = column.variable.name
     lines = textwrap.wrap(name, max(14, len(name) * 2 // 3), max_lines=2, placeholder="…") or [name]
-    role, size = "output" if is_output else "input" if column.is_input else "", 13 if roomy else 11
+    role, size = "output" if is_output else "input" if column.is_input else "", 12 if roomy else 11
     top, colour = -(len(lines) - 1 + bool(role)) / 2, "accent" if role else "ink"
 
     def line(index: int, words: str, colour: str, size: int, *, bold: bool) -> Label:
