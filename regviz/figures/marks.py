@@ -171,6 +171,18 @@ class CurveNames(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Namings(Mark):
+    """Plain names for a few points. The first stands out, and the first two are written even without room."""
+
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    colour: str  # of the points, so that a veil takes both
+    clearance: float  # from a point's middle
+    among: Floats  # the x and the y of other points, to keep clear of
+
+
+@dataclass(frozen=True, eq=False)
 class Contours(Mark):
     lines: Sequence[Contour]
     colour: str = "ink"
