@@ -45,6 +45,11 @@ def signed(words: str) -> str:
     return re.sub(r"(?<!\w)-(?=[\d.])", "−", words)
 
 
+def shortened(name: str, most: int) -> str:
+    """Both ends stay, since levels and products differ at the end."""
+    return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
+
+
 def raised(power: int) -> str:
     return str(power).translate(_RAISED)
 

@@ -18,6 +18,7 @@ from regviz.notation import WEIGHT
 from regviz.params import Integer, Number, Param
 from regviz.scene.document import Document
 from regviz.scene.view import View
+from regviz.text import shortened
 from regviz.validation.sweeps import Sweep
 
 HIDDEN_FIT = "The fit is hidden."
@@ -175,11 +176,6 @@ def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, 
         return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks)
     brief = tuple(enumerate(step_interval(name) or name for name in names))
     return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes), marks)
-
-
-def shortened(name: str, most: int) -> str:
-    """Both ends stay, since levels and products differ at the end."""
-    return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
 
 
 def _all_numbers(values: Sequence[Any]) -> bool:

@@ -9,13 +9,14 @@ from regviz import text
 from regviz.data.column import Column
 from regviz.figures.figure import Chart
 from regviz.figures.marks import Callout, Dots, Mark
-from regviz.figures.row_names import row_name, shortened
+from regviz.figures.row_names import row_name
 from regviz.queries.diagnostics import Shift, Shifted, Spots
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.rows import OtherColumns
 from regviz.scene.points import Points
 from regviz.scene.state import State
+from regviz.text import shortened
 
 _MOST_TEXTS = 3
 

@@ -5,6 +5,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.data.frame import ADDED
 from regviz.scene.points import Points
+from regviz.text import shortened
 
 
 def row_name(points: Points, row_id: int, *, in_full: bool = False) -> str:
@@ -27,7 +28,3 @@ def row_numbers(points: Points) -> Floats:
         return np.arange(1.0, points.frame.n + 1)[points.usage.rows]
     added = lines == ADDED
     return np.where(added, lines.max(initial=0) + np.cumsum(added), lines).astype(float)[points.usage.rows]
-
-
-def shortened(words: str, most: int) -> str:
-    return words if len(words) <= most else words[: most - 1] + "…"

@@ -7,13 +7,13 @@ import numpy as np
 
 from regviz import text
 from regviz.figures.axis import Axis, ticks
-from regviz.figures.charts import shortened
 from regviz.figures.figure import Chart, Figure, Swatch, Tabulation
 from regviz.figures.marks import Boxes, Dots, Label, Mark, Rule, Segments
 from regviz.models.inference.estimates import DateSlope
 from regviz.models.inference.nesting import FTest
 from regviz.models.inference.wording import interval
 from regviz.queries.inference import TermReport
+from regviz.text import shortened
 
 MOST_WHISKERS = 40
 LEVEL = 0.05

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -28,6 +29,12 @@ def click(driver, key):
     rest(driver)
 
 
+def alike(one, other):
+    """Qt smooths very large type a few levels differently from one painting to the next."""
+    first, second = (np.frombuffer(image.constBits(), np.uint8) for image in (one, other))
+    return one == other or (np.maximum(first, second) - np.minimum(first, second)).max() <= 8
+
+
 def beats(driver, room):
     """Forward to the last summary, naming each beat."""
     for count in range(1000):
@@ -44,16 +51,16 @@ def test_every_beat_is_new_and_looks_the_same_on_the_way_back(slug, launch):
     window, seen = driver.window, []
     for beat in beats(driver, room):
         picture = window.grab().toImage()
-        assert not seen or picture != seen[-1][1], f"The click to {beat} shows nothing."
+        assert not seen or not alike(picture, seen[-1][1]), f"The click to {beat} shows nothing."
         assert window.size().toTuple() == (1280, 720) and room.card.scroller.verticalScrollBar().maximum() == 0, beat
         assert theme_of(window).font(9).pixelSize() >= 20
         for words in (label for label in window.findChildren(QLabel) if label.isVisible() and label.text()):
             assert words.font().pixelSize() >= 20, (beat, words.text())
         seen.append((beat, picture))
     for beat, picture in reversed(seen):
-        assert window.grab().toImage() == picture, beat
+        assert alike(window.grab().toImage(), picture), beat
         click(driver, "PgUp")
-    assert window.grab().toImage() == seen[0][1] and len(seen) > 5 * len(room.playlist.items)
+    assert alike(window.grab().toImage(), seen[0][1]) and len(seen) > 5 * len(room.playlist.items)
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])

@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz import text
 from regviz.figures.axis import Axis
-from regviz.figures.charts import current_value, shortened, weight_bars
+from regviz.figures.charts import current_value, weight_bars
 from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch, Tabulation
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Curve, CurveNames, Dots, Label, Mark, Rule
@@ -27,6 +27,7 @@ from regviz.scene.controls import is_bare
 from regviz.scene.settings import CoefficientSettings
 from regviz.scene.state import State
 from regviz.scene.veils import TRAIN
+from regviz.text import shortened
 
 WATCHES: tuple[str, ...] = ("function",)
 MOST_PATHS = 200

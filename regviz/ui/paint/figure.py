@@ -140,7 +140,6 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
         surface.write(figure.title, QPointF(rect.center().x(), rect.top() - 2), (0.5, 1), "ink", within=outer)
     _paint_swatches(surface, figure.legend, outer.adjusted(TIGHT, 2, -TIGHT, 0))
     if figure.message:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)  # type this large is drawn as a path
         painter.setFont(theme.font(48 if figure.message == UNKNOWN else 12))
         painter.setPen(theme.colour("muted"))
         painter.drawText(
