@@ -64,5 +64,5 @@ def held_sentence(state: State) -> str:
     inputs, view = state.document.data.inputs, state.view
     each = colouring_category(state.document.data, view)  # it has a curve for each level
     held = [(inputs[index], view.held[index]) for index in held_variables(view) if index not in (len(inputs), each)]
-    listed = ", ".join(f"{variable.plain_name} = {variable.shown(value, 6)}" for variable, value in held)
+    listed = ", ".join(f"{variable.plain_name} = {variable.shown(value, 5)}" for variable, value in held)
     return listed and f"Held: {listed}"

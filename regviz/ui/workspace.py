@@ -86,6 +86,9 @@ class Workspace(QWidget):
         if not led and [(home.workspace, home.slot) for home in homes] == [(workspace, 0), (workspace, 1)]:
             self._last_shown[homes[0].workspace] = names
         self.switcher.select(workspace)
+        leaving = (card for name, card in self.cards.items() if name not in names)
+        if (focused := self.window().focusWidget()) and any(card.isAncestorOf(focused) for card in leaving):
+            self.setFocus()  # or Qt would hand it to some button far away
         for name, card in self.cards.items():
             self._layout.removeWidget(card)
             self._overflow_layout.removeWidget(card)

@@ -187,3 +187,12 @@ def test_a_reopened_scene_switches_columns_from_its_file_without_reading_it_twic
     click_title(app, "y")
     pick(app, "flipper")
     assert app.points == list(zip(BIRDS.mass, BIRDS.flipper, strict=True))
+
+
+def test_all_the_other_numbers_become_inputs_in_one_step(penguins):
+    before = penguins.document
+    click_title(penguins, "x")
+    pick(penguins, "Add an input", "All the other numbers")
+    assert list(penguins.document.points.input_titles) == ["bill length (mm)", "flipper (mm)", "mass (g)"]
+    penguins.run("undo")
+    assert penguins.document is before

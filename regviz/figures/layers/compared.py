@@ -4,6 +4,7 @@ from regviz.figures.charts import candidate_colour
 from regviz.figures.figure import Swatch
 from regviz.figures.layer import Drawing, Layer
 from regviz.figures.layers.fit import FitCurve
+from regviz.figures.layers.groups import shows_levels
 from regviz.figures.marks import Curve
 from regviz.queries.fits import Traced
 from regviz.queries.results import Results
@@ -29,6 +30,8 @@ class ComparedCurves(Layer):
         document, marks, legend = state.document, [], []
         few, fit_is_drawn = len(document.compared) <= 6, FitCurve().is_on(state)
         for index, row in enumerate(document.compared):
+            if document.is_current(row) and shows_levels(state):  # each level's curve has a colour of its own
+                continue
             if row.inputs is None and (curve := results.value(Traced, index)) is not None:
                 colour, key = candidate_colour(index), f"row {index + 1}"
                 legend.append(Swatch(row.model.describe(), colour))

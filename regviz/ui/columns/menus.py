@@ -66,7 +66,15 @@ def new_input_items(chooser: RoleChooser) -> list[Item]:
 
     roles = chooser.roles
     unused = _column_items(chooser, lambda e: chooser.choose(added(roles, e)), without=(*roles.inputs, roles.output))
-    return [Command("expression", "&Expression…", lambda: chooser.type_role("New input", None, added)), None, *unused]
+    others = (index for index in range(len(chooser.frame.columns)) if index not in roles.columns)
+    numbers = [Reference(index) for index in others if chooser.frame.columns[index].variable.levels is None]
+    everything = partial(chooser.choose, replace(roles, inputs=(*roles.inputs, *numbers)))
+    return [
+        Command("expression", "&Expression…", lambda: chooser.type_role("New input", None, added)),
+        *[Command("all-numbers", "&All the other numbers", everything)] * (len(numbers) > 1),
+        None,
+        *unused,
+    ]
 
 
 def optional_items(chooser: RoleChooser, role: str) -> list[Item]:
