@@ -122,8 +122,9 @@ class RandomUser:
         data, partition, model = document.data, document.partition, model.with_indicators(document.data.indicators)
         if (partition.forward and (data.date_input or data.design)) or folds_with_unseen(data, partition):
             return  # a plain array does not say which input is the date, or a category
+        count = train.sum() if self.app.store.state.staging.scores == "sse" else 1
         fresh = {
-            scores.train: lambda: model.resolve(x).fit(x[train], y[train]).train_mse,
+            scores.train: lambda: count * model.resolve(x).fit(x[train], y[train]).train_mse,
             scores.held: lambda: regviz.cross_validate(model, x, y, folds).mse,
         }
         for label, compute in fresh.items():
@@ -133,12 +134,8 @@ class RandomUser:
                 error = np.nan
             expected = "–" if np.isnan(error) else text.rounded(error)
             expected = "?" if ("train" if label is scores.train else "held") in self.app.store.view.veils else expected
-            assert f" {expected} " in f"{label.text()} " and label.isEnabled(), (
-                label.text(),
-                expected,
-                model,
-                self.trail,
-            )
+            assert f" {expected} " in f"{label.text()} ", (label.text(), expected, model, self.trail)
+            assert label.isEnabled(), self.trail
         self.checked += 1
 
     def command(self):

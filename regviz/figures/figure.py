@@ -20,7 +20,7 @@ class Swatch:
     label: str
     colour: str
     look: str = "line"  # "line", "dashed", "area", "ring" or a marker's shape
-    at: float | None = field(default=None, compare=False)  # the x where its curve is best named, such as a peak
+    at: float | None = None  # the x where its curve is best named, such as a peak
 
 
 @dataclass(frozen=True)

@@ -191,8 +191,8 @@ def test_a_reopened_scene_switches_columns_from_its_file_without_reading_it_twic
 
 def test_all_the_other_numbers_become_inputs_in_one_step(penguins):
     before = penguins.document
-    click_title(penguins, "x")
-    pick(penguins, "Add an input", "All the other numbers")
+    penguins.push("add-input")
+    pick(penguins, "All the other numbers")
     assert list(penguins.document.points.input_titles) == ["bill length (mm)", "flipper (mm)", "mass (g)"]
     penguins.run("undo")
     assert penguins.document is before

@@ -165,7 +165,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if not (afresh or settling) and motion is not None and (motion.by_hand or (move and move.steady)):
             targets = label_targets(self.figure, marks)
             self.wording = self.wording.following(targets, marks)
-            self.bare_figure = without(self.figure, (swatch for swatch in targets if swatch not in before[0].legend))
+            listed = {swatch.colour for swatch in before[0].legend}
+            self.bare_figure = without(self.figure, (swatch for swatch in targets if swatch.colour not in listed))
             self.frame = self.frame if self.bare_figure == before[0] else frame_of(self.bare_figure, rect, theme)
             if targets or any(isinstance(mark, Remark | NameTags) for mark in marks):
                 self._followed = motion.now()
