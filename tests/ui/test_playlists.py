@@ -102,3 +102,9 @@ def test_the_conclusion_waits_for_the_picture(launch):
     assert driver.document.model.degree < 11 and not room.card.task.feedback.text()
     driver.window.clock.finish()
     assert "learnt the noise" in feedback(driver)
+
+
+def test_the_card_takes_the_focus_on_stage_with_no_question(launch):
+    driver, room = teach(launch, "leave-one-out", (1280, 720))
+    driver.keys("F6")
+    assert room.card.isAncestorOf(driver.window.focusWidget())

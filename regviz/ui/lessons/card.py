@@ -222,4 +222,5 @@ class LessonCard(QFrame, Presenter):
             QWidget.setTabOrder(earlier, later)
 
     def take_focus(self) -> None:
-        next(stop for stop in (*self.task.tab_stops(), self._next) if stop.isVisible() and stop.isEnabled()).setFocus()
+        stops = (*self.task.tab_stops(), self._next, self._restart)  # a stage has no Next
+        next((stop for stop in stops if stop.isVisible() and stop.isEnabled()), self).setFocus()
