@@ -174,3 +174,9 @@ def test_sweeps_take_a_log_range_or_choose_their_own(cli, tmp_path):
 )
 def test_bad_questions_name_the_cause(cli, birds, options, words):
     assert words in cli("fit", birds[0], *BIRDS, *options, code=2)
+
+
+def test_a_total_among_the_new_rows_gets_no_prediction(birds, cli, tmp_path):
+    (new := tmp_path / "new.csv").write_text("species,length\nGentoo,45\nAdelie,38\nGentoo,47\nTotal,130\n")
+    *found, total = cli("fit", birds[0], *BIRDS, "--predict", new, "--json")["predictions"]
+    assert total is None and found[:1] == cli("fit", birds[0], *BIRDS, "--at", "45,Gentoo", "--json")["predictions"]

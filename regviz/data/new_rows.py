@@ -23,8 +23,11 @@ def source_variables(usage: Usage) -> list[Variable]:
 
 
 def rows_in(frame: Frame, variables: Sequence[Variable]) -> Floats:
-    """A frame's values for those columns, which are found by name. Text becomes its place among the levels."""
-    values = []
+    """A frame's values for those columns, which are found by name. Text becomes its place among the levels.
+
+    A row that the reader left out, such as a total, has none.
+    """
+    values, kept = [], np.ones(frame.n, bool) if frame.marks is None else frame.marks == 0
     for variable in variables:
         name = variable.name
         if name not in frame.names:
@@ -37,14 +40,16 @@ def rows_in(frame: Frame, variables: Sequence[Variable]) -> Floats:
         given = given.reading_written([index] if variable.levels else [])
         column = given.columns[index].written or given.columns[index]
         if (levels := column.variable.levels) is not None:
-            values.append(by_level(list(map(variable.read, levels)), column.usable))
+            used = set(column.usable[kept].tolist())
+            places = [variable.read(level) if code in used else np.nan for code, level in enumerate(levels)]
+            values.append(by_level(places, column.usable))
         elif variable.levels is not None:
             raise InputError(f"{variable.name} is text, but the rows to predict have numbers for it.")
         elif column.variable.is_date and not variable.is_date:
             raise InputError(f"{variable.name} is a number, but the rows to predict have dates for it.")
         else:
             values.append(column.usable)
-    return np.column_stack(values)
+    return np.where(kept[:, None], np.column_stack(values), np.nan)
 
 
 def named_in_order(frame: Frame, variables: Sequence[Variable]) -> Frame:

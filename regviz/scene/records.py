@@ -166,15 +166,19 @@ def _inquiry_record(document: Document) -> schema.InquiryRecord | None:
     inquiry, names = document.inquiry, [document.points.frame.names[index] for index in document.saved_columns]
     if inquiry == Inquiry():
         return None
-    columns = []
+    columns, excluded = [], []
     if (rows := inquiry.rows) is not None:
         kept = tuple(rows.columns[index] for index in inquiry.columns_among(names))
         columns = SavedColumns(replace(rows, columns=kept).reading_all(), range(len(kept))).records()
-    return schema.InquiryRecord({n: v for n, v in inquiry.typed if n in names}, inquiry.output, columns or None)
+        excluded = row_records(rows)[1]
+    return schema.InquiryRecord(
+        {n: v for n, v in inquiry.typed if n in names}, inquiry.output, columns or None, excluded
+    )
 
 
 def _inquiry(record: schema.InquiryRecord) -> Inquiry:
-    return Inquiry(tuple(record.typed.items()), record.output, frame_of(record.columns) if record.columns else None)
+    rows = frame_of(record.columns, None, record.excluded) if record.columns else None
+    return Inquiry(tuple(record.typed.items()), record.output, rows)
 
 
 def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Frame, Roles, Origin]:

@@ -105,6 +105,7 @@ class InquiryRecord(Record):
     typed: Annotated[dict[Text, Text], Meta(max_length=1000)] = {}
     output: Text = ""
     columns: Columns | None = None  # of the new rows
+    excluded: Annotated[list[ExcludedRecord], Meta(max_length=100)] = []
 
 
 class FigureRecord(Record):
