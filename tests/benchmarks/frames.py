@@ -61,12 +61,18 @@ def measure(n, name, panels=(), inputs=1):
     app.release(start := start + QPoint(0, 2 + 2 * repeats))
     result = {"drag": statistics.median(drags[1:])}
     if name == "polynomial":
-        steps = []
+        steps, slider = [], app.find("param-degree")
+
+        def notch(degree):
+            return slider.mapTo(app.window, QPoint(round(8 + degree * (slider.width() - 16) / 30), 10))
+
         for _ in range(repeats // 3):
             app.slide("param-degree", 2 / 30)
             app.drag_pixels([start, start + QPoint(5, 0)])  # new points, so that no degree is answered from memory
             start += QPoint(5, 0)
-            steps += [watch.time(lambda d=degree: app.find("param-degree").setValue(d)) for degree in (3, 4, 5)]
+            app.press(notch(2))
+            steps += [watch.time(partial(app.move, notch(degree))) for degree in (3, 4, 5)]
+            app.release(notch(5))
         result["slider"] = statistics.median(steps[1:])
     result["stall"] = 1e3 * watch.longest_stall
     _wait(2.5 if n <= 100_000 else 6)  # autosave

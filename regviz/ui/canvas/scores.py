@@ -31,8 +31,10 @@ class _Score(QLabel):
     def mousePressEvent(self, _: QMouseEvent) -> None:
         self.pressed.emit(self.property("look"))
 
-    def display(self, score: ScoreText, room: int) -> None:
-        styled(self, score.colour).setToolTip(as_tooltip(score.tip))
+    def display(self, score: ScoreText, room: int, *, dragging: bool) -> None:
+        styled(self, score.colour)
+        if not dragging:  # when no one could see it
+            self.setToolTip(as_tooltip(score.tip))
         fitting = (words for words in score.wordings if self.fontMetrics().horizontalAdvance(words) + 12 < room)
         self.setText(next(fitting, score.wordings[-1]))
         self.setEnabled(score.fresh)
@@ -76,7 +78,7 @@ class Scores(QWidget, Presenter):
         self.source.setText(words.source)
         self.note = words.note
         for line, score in zip((self.train, self.held), words.scores, strict=True):
-            line.display(score, self.width())
+            line.display(score, self.width(), dragging=state.pointer.before is not None)
         if state.pointer.before is None and not self._is_playing:
             self._stacked_for = self._shrunk_for = None
         self._stack()

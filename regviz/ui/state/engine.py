@@ -62,7 +62,7 @@ class Engine(QObject):
         self._painted.timeout.connect(self._frame_done.set)
         self._watch = QTimer(self, interval=60)  # runs only while a lane is busy
         self._watch.timeout.connect(self._watch_work)
-        self._delivered.connect(self.schedule, Qt.ConnectionType.QueuedConnection)
+        self._delivered.connect(self._take_delivery, Qt.ConnectionType.QueuedConnection)
         store.changed.connect(self.schedule)
 
     def add(self, presenter: Presenter) -> None:
@@ -76,6 +76,13 @@ class Engine(QObject):
     def schedule(self) -> None:
         if not self._closed and not self._frame.isActive():
             self._frame.start()
+
+    def _take_delivery(self) -> None:
+        """A quick answer has joined the frame that asked for it, and needs no other."""
+        if self._live.deliveries or self._batch.deliveries or any(seat.missing() for seat in self._seats):
+            self.schedule()
+        elif not self._closed:
+            self._watch_work()
 
     def invalidate(self, presenter: Presenter | None = None) -> None:
         """Present again, though the state is unchanged."""

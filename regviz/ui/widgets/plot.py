@@ -36,6 +36,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._layers: dict[str, _Layer] = {}
         self._before: dict[str, Mark] = {}  # what had a key of its own before the drawing that is under way
         self._redrawn = False
+        self._known_motion: Motion | None = None
         self._followed: float | None = None  # when the words last followed their curves, without finding room anew
         super().__init__(parent, background=None)
         self.on_press: Callable[[Touch], Drag | None] | None = None
@@ -127,7 +128,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def _motion(self) -> Motion | None:
-        return service_of(self, "motion", Motion)
+        self._known_motion = self._known_motion or service_of(self, "motion", Motion)
+        return self._known_motion
 
     def _move(self) -> Move | None:
         if (motion := self._motion) is None or (move := motion.begin()) is None or not self.isVisible():
