@@ -90,7 +90,7 @@ def analyse(
     return Analysis(Scene(document, scene.view))
 
 
-def _opened(table: Any) -> tuple[tables.Table | None, Frame]:
+def _opened(table: Any) -> "tuple[tables.Table | None, Frame]":
     if isinstance(table, str | PathLike):
         table = tables.read_table(Path(table))
     return (table, Frame.unread(table)) if isinstance(table, tables.Table) else (None, frame_from(table))

@@ -64,13 +64,12 @@ def _wait_until_closed(window: Window) -> None:
 def favour_frames() -> None:
     """For a process that is regviz's own."""
     sys.setswitchinterval(0.0005)  # a worker hands the interpreter back to the window ten times sooner
-    gc.freeze()  # a full collection would otherwise spend four frames on the modules' objects
+    gc.freeze()  # what start-up made is never garbage, so full collections stay short
 
 
 def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> int:
     """The app: one window, until it is closed."""
     app = application()
-    favour_frames()
     window = Window(scene)
     before_termination(app, window.flush_autosaves)
     catch_faults(window.store.told.emit)
@@ -83,7 +82,7 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
     if lesson is not None:
         window.school.classroom.open_built_in(lesson)
     window.show_to_fit()
-    gc.freeze()  # what start-up made is never garbage, so full collections stay short
+    favour_frames()
 
     def begin() -> None:
         if path is not None:

@@ -293,9 +293,9 @@ def test_the_gallery_opens_before_its_pictures_and_starts_a_lesson(launch, qtbot
 
 def test_start_up_does_not_load_the_classroom_or_the_reader():
     script = (
-        "import sys; from regviz.ui import app; from regviz.scene import scenes; app.application();"
+        "import sys, regviz.cli.commands; from regviz.ui import app; from regviz.scene import scenes; app.application();"
         "print([m for m in sys.modules "
-        "if m.startswith(('regviz.lessons.', 'regviz.ui.lessons.c')) or m.endswith('tables.reading')])"
+        "if m.startswith(('regviz.lessons.', 'regviz.ui.lessons.c')) or m.endswith('tables.body')])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 
