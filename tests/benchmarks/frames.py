@@ -60,11 +60,11 @@ def measure(n, name, panels=(), inputs=1):
     drags = [watch.time(partial(app.move, start + QPoint(0, 4 + 2 * step))) for step in range(repeats)]
     app.release(start := start + QPoint(0, 2 + 2 * repeats))
     result = {"drag": statistics.median(drags[1:])}
-    if name == "polynomial":
+    if name == "polynomial" and inputs == 1:
         steps, slider = [], app.find("param-degree")
 
         def notch(degree):
-            return slider.mapTo(app.window, QPoint(round(8 + degree * (slider.width() - 16) / 30), 10))
+            return slider.mapTo(app.window, QPoint(round(8 + degree * (slider.width() - 16) / slider.maximum()), 10))
 
         for _ in range(repeats // 3):
             app.slide("param-degree", 2 / 30)

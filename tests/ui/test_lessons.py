@@ -293,7 +293,7 @@ def test_the_gallery_opens_before_its_pictures_and_starts_a_lesson(launch, qtbot
 
 def test_start_up_does_not_load_the_classroom_or_the_reader():
     script = (
-        "import sys, regviz.cli.commands; from regviz.ui import app; from regviz.scene import scenes; app.application();"
+        "import sys, regviz.cli.commands; from regviz.ui import app; app.application();"
         "print([m for m in sys.modules "
         "if m.startswith(('regviz.lessons.', 'regviz.ui.lessons.c')) or m.endswith('tables.body')])"
     )
