@@ -15,10 +15,10 @@ from regviz.lessons.quantities import QUANTITIES, SceneValues
 from regviz.queries.query import Ask, Query
 from regviz.scene.scenes import Scene
 from regviz.scene.view import View
+from regviz.text import raised
 
 # A quote, after all that keeps a brace from opening one: a LaTeX command, an escape, a power or a subscript.
 _IN_TEXT = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})*|\\.|[\^_]\{|" + markup.QUOTE.pattern)
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +85,7 @@ def quoted(passage: str) -> list[Quote]:
 def written(value: float) -> str:
     """Three significant digits, or a whole number in full. The very large and the very small read 6.28 × 10⁷."""
     digits, power = _scientific(value)
-    return digits.replace("-", "−") + (f" × 10{power.translate(_RAISED)}" if power else "")
+    return digits.replace("-", "−") + (f" × 10{raised(int(power))}" if power else "")
 
 
 def _in_latex(value: float) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from regviz.data.atomic import fingerprint
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX, outline, schema
 from regviz.lessons.catalog import built_in
@@ -99,16 +98,13 @@ class Editor(WritingPane):
         return False
 
     def edit(self, path: Path) -> None:
-        if self.may_discard():
-            self.present()
-            with self.reporting():
-                seen, (draft, finished) = run_task(
-                    self, f"Opening {path.name}", lambda: (fingerprint(path), load_draft(path))
-                )
-                self._load(draft)
-                self.file_under(path, seen)
-                self._saved_finished = finished
-                self.tell("" if finished else "This is a draft. Students can play it once it is finished.")
+        def take(opened: tuple[Draft, bool]) -> None:
+            draft, finished = opened
+            self._load(draft)
+            self._saved_finished = finished
+            self.tell("" if finished else "This is a draft. Students can play it once it is finished.")
+
+        self.open_file(path, load_draft, take)
 
     def start_anew(self) -> None:
         if self.may_discard():

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QWidget
 
+from regviz.data.atomic import fingerprint
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX, TOPICS
 from regviz.lessons.catalog import catalog
@@ -22,12 +23,15 @@ from regviz.ui.lessons.shelf import Shelf
 from regviz.ui.projector.projector import Projector
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
+from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import GAP, TIGHT, theme_of
 from regviz.ui.widgets.controls import IconButton, button, column, holder, label, row, say, styled, surface
 from regviz.ui.widgets.dialogs import ask
 from regviz.ui.widgets.keys import with_keys
 from regviz.ui.widgets.menus import Command, Item, Menu, plain_title, pop_up
 from regviz.work import Cancelled
+
+Contents = TypeVar("Contents")
 
 _NARROWEST, _WIDEST, _SHARE = 320, 480, 0.27  # pixels, and of the window's width
 _SAVE, _SAVE_AS = "Ctrl+S", "Ctrl+Shift+S"
@@ -149,10 +153,18 @@ class WritingPane(QDockWidget):
         kinds, stem = {SUFFIX: f"regviz {self.noun}"}, stem or self.noun.capitalize()
         return self.desk.session.chooser.target_for(where, f"Save {self.noun}", stem, kinds, objection)
 
-    def file_under(self, path: Path, fingerprint: bytes | None) -> None:
-        self.filing = Filing(path, fingerprint=fingerprint)
+    def file_under(self, path: Path, seen: bytes | None) -> None:
+        self.filing = Filing(path, fingerprint=seen)
         self.desk.session.chooser.remember(path)
         self.desk.shelf.remember(path)
+
+    def open_file(self, path: Path, read: Callable[[Path], Contents], take: Callable[[Contents], None]) -> None:
+        if self.may_discard():
+            self.present()
+            with self.reporting():
+                seen, contents = run_task(self, f"Opening {path.name}", lambda: (fingerprint(path), read(path)))
+                take(contents)
+                self.file_under(path, seen)
 
     def choose_and_edit(self) -> None:
         if path := self.desk.session.chooser.source(f"Open a {self.noun}", f"Lessons and playlists (*{SUFFIX})"):

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from regviz.data.atomic import fingerprint
 from regviz.errors import InputError
 from regviz.lessons import SUFFIX, playlists
 from regviz.lessons.playlists import Playlist, built_in_playlists, load_playlist, save_playlist
@@ -79,14 +78,7 @@ class PlaylistEditor(WritingPane):
         return False
 
     def edit(self, path: Path) -> None:
-        if self.may_discard():
-            self.present()
-            with self.reporting():
-                seen, playlist = run_task(
-                    self, f"Opening {path.name}", lambda: (fingerprint(path), load_playlist(path))
-                )
-                self._load(playlist)
-                self.file_under(path, seen)
+        self.open_file(path, load_playlist, self._load)
 
     def start_anew(self) -> None:
         self._start_from(Playlist("", ()))
