@@ -1,7 +1,7 @@
 """What a model declares about itself. Panels and contract tests follow from this, and guess nothing."""
 
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 
 from regviz.models.loss import Loss, SquaredLoss
 
@@ -9,10 +9,10 @@ MOST_INPUTS = 50
 
 
 class Inside(Enum):
-    """What is shown as the inside of a fit."""
+    """What is shown as the inside of a fit. The value names its files in figures/insides and ui/panels/insides."""
 
-    BASIS_FUNCTIONS = auto()  # its `expansion`
-    POINT_WEIGHTS = auto()  # its `point_weights`
+    BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
+    POINT_WEIGHTS = "point_weights"
 
 
 class Capability(Enum):

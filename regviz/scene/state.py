@@ -87,6 +87,11 @@ class State:
         return "fit" in self.view.layers and FIT not in self.view.veils
 
     @property
+    def hides_own_fit(self) -> bool:
+        """The model's own fit would give away what is being guessed, or fitted by hand."""
+        return not self.shows_fit or self.document.hand is not None
+
+    @property
     def mode(self) -> str | None:
         """One of the canvas's short modes: "guess", "truth" or "hand"."""
         return self.pointer.sketching or ("hand" if self.document.hand is not None else None)

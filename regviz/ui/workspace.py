@@ -1,13 +1,12 @@
 """The column of panels, and the switcher between workspaces."""
 
 from collections.abc import Callable
-from importlib import import_module
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from regviz.scene.panels import PANELS, WORKSPACES, default_panels, module_name, slot_mates
-from regviz.ui.panels.panel import Panel, PlainPanel
+from regviz.ui.panels.panel import Panel, PlainPanel, subclass_in
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, TIGHT, theme_of
@@ -19,9 +18,7 @@ FigureMenu = Callable[[str], QMenu]  # for a panel, by its name
 def make_panel(name: str, store: Store, engine: Engine) -> Panel:
     kind: type[Panel] = PlainPanel
     if PANELS[name].own_widget:
-        module = import_module(f"regviz.ui.panels.{module_name(name)}")
-        classes = (found for found in vars(module).values() if isinstance(found, type) and issubclass(found, Panel))
-        kind = next(found for found in classes if found.__module__ == module.__name__)
+        kind = subclass_in(f"regviz.ui.panels.{module_name(name)}", Panel)
     engine.add(panel := kind(name, store, engine))
     return panel
 

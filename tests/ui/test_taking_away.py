@@ -129,7 +129,7 @@ def test_a_range_is_typed_checked_saved_and_cleared(launch, home):
 def test_positions_are_typed_in_one_undo_step(launch, model, name):
     app = launch(state_of(X, Y, model).scene)
     said = app.expect_dialog(filling(("2; five",), ("2; 4,5 7",)))
-    app.panel("basis")._rail.button.menu().actions()[0].trigger()
+    app.panel("basis").controls._rail.button.menu().actions()[0].trigger()
     assert "five" in said[0][0] and getattr(app.document.model, name) == (2, 4.5, 7)
     app.run("undo")
     assert app.document.model == model

@@ -1,70 +1,67 @@
-"""The basis panel: pointing at a function or its weight lights both."""
+"""The panel that shows the inside of the model, and hands its gestures to that inside's controls."""
 
-import numpy as np
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-from regviz.figures.panels import basis
-from regviz.figures.places import settled
-from regviz.queries.inspection import BasisCurves, BasisShown
+from regviz.figures.panels.basis import inside_of, subject
+from regviz.models.traits import Inside
+from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.state import State
-from regviz.ui.panels.basis_handles import HandleRail
-from regviz.ui.panels.panel import PicturePanel
+from regviz.ui.panels.insides.controls import InsideControls
+from regviz.ui.panels.panel import PicturePanel, subclass_in
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import theme_of
+from regviz.ui.widgets.controls import label, say
 from regviz.ui.widgets.touch import Drag, Touch
+
+_ANY_HEIGHT = 2**24 - 1
 
 
 class BasisPanel(PicturePanel):
     def __init__(self, name: str, store: Store, engine: Engine) -> None:
         super().__init__(name, store, engine, "Basis functions", "Weights of the basis functions")
-        self.bars, self._rail = self.plots[1], HandleRail(store)
+        self.bars, self._caption = self.plots[1], label(look="muted", wrap=True)
+        self._made: dict[Inside, InsideControls] = {}
         self.tools.addWidget(self.offers.control("mode"))
-        self.tools.addWidget(self._rail.button)
-        self.body.addWidget(self.plot, 3)
-        self.body.addWidget(self.bars, 1)
-        self.plot.on_press, self.bars.on_press = self._press, self._hover_bar
-        self.plot.hovered.connect(self._hover_curve)
-        self.bars.hovered.connect(self._hover_bar)
+        for index, plot in enumerate(self.plots):
+            self.body.addWidget(plot, 1)
+            plot.on_press = partial(self._press, index)
+            plot.hovered.connect(partial(self._hover, index))
+        self.body.addWidget(self._caption)
+        self.controls = self._controls_for(inside_of(store.state))
+
+    def wants(self, state: State) -> Sequence[Query[Any]]:
+        self.watches = subject(state).WATCHES  # and so not every move of the pointer
+        return super().wants(state)
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
-        self.watches = ("probe", "hover") if basis.shows_points(state) else ("function",)  # and so not every move
-        self.bars.setMaximumHeight(theme_of(self).px(120))
-        self._rail.hold(self._curves)
+        self.controls = self._controls_for(inside_of(state))
+        for made in self._made.values():
+            for widget in filter(None, (made.tools, made.head, made.foot)):
+                widget.setVisible(made is self.controls)
+        most = self.controls.lower_height
+        self.bars.setMaximumHeight(_ANY_HEIGHT if most is None else theme_of(self).px(most))
+        self.body.setStretchFactor(self.plot, 1 if most is None else 3)
+        say(self._caption, self.picture.caption)
+        self.controls.present()
 
-    @property
-    def _curves(self) -> BasisCurves | None:
-        return None if self.plot.figure.message else self.results.value(BasisShown)
+    def _controls_for(self, inside: Inside) -> InsideControls:
+        if inside not in self._made:
+            made = self._made[inside] = subclass_in(f"regviz.ui.panels.insides.{inside.value}", InsideControls)(self)
+            if made.tools is not None:
+                self.tools.addWidget(made.tools)
+            if made.head is not None:
+                self.body.insertWidget(0, made.head)
+            if made.foot is not None:
+                self.body.addWidget(made.foot)
+        return self._made[inside]
 
-    def _press(self, touch: Touch) -> Drag | None:
-        if basis.shows_points(self.store.state):
-            self._hover_curve(touch)
-            return Drag(self._hover_curve)
-        if drag := self._rail.press(touch):
-            return drag
-        self._hover_curve(touch)
-        return None
+    def _press(self, plot: int, touch: Touch) -> Drag | None:
+        return self.controls.press(plot, touch)
 
-    def _hover_curve(self, touch: Touch | None) -> None:
-        state = self.store.state
-        if basis.shows_points(state):
-            if touch is not None:
-                self.store.point(
-                    probe=settled(
-                        state, (touch.x, (state.pointer.probe or (0, state.view.held[state.view.axes[1]]))[1])
-                    )
-                )
-        elif not self.plot.dragging:
-            self.store.point(function=touch and self._function_at(touch))
-
-    def _function_at(self, touch: Touch) -> int | None:
-        if (shown := self._curves) is None or not shown.functions.shape[1]:
-            return None
-        x, curves = shown.positions, basis.drawn_curves(self.store.state, shown)
-        heights = curves[:, min(int(np.searchsorted(x, touch.x)), len(x) - 1)]
-        distances = np.nan_to_num(np.abs(touch.frame.py(heights) - touch.pixel.y()), nan=np.inf)
-        return int(np.argmin(distances)) if distances.min() < 14 else None
-
-    def _hover_bar(self, touch: Touch | None) -> None:
-        self.store.point(function=touch and max(round(touch.x), 0))
+    def _hover(self, plot: int, touch: Touch | None) -> None:
+        self.controls.hover(plot, touch)

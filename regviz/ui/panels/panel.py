@@ -1,7 +1,8 @@
 """What every panel is: a presenter in a card, with a row of tools and a body. Most only show a picture."""
 
 from collections.abc import Sequence
-from typing import Any
+from importlib import import_module
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -24,6 +25,14 @@ from regviz.ui.widgets.offers import OfferControls
 from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.table import TableView
 from regviz.ui.widgets.touch import Touch, row_under
+
+T = TypeVar("T")
+
+
+def subclass_in(module_name: str, base: type[T]) -> type[T]:
+    """The one that the module defines. It is imported only now, so that start-up does not pay for it."""
+    classes = (found for found in vars(import_module(module_name)).values() if isinstance(found, type))
+    return next(found for found in classes if issubclass(found, base) and found.__module__ == module_name)
 
 
 class Panel(QWidget, Presenter):

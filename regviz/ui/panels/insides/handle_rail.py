@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QMenu, QToolButton
 
-from regviz.figures.panels.basis import RAIL, drawn_curves, width_grips
+from regviz.figures.insides.basis_functions import RAIL, drawn_curves, width_grips
 from regviz.figures.places import settled
 from regviz.models.capabilities import Handles
 from regviz.queries.inspection import BasisCurves

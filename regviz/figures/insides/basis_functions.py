@@ -1,0 +1,112 @@
+"""The basis functions, raw or weighted, over a bar for each one's weight."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.figures.axis import Axis
+from regviz.figures.charts import HIDDEN_FIT, variable_axis, weight_bars
+from regviz.figures.figure import Chart, Figure, Picture, Swatch
+from regviz.figures.looks import SERIES_COUNT, series
+from regviz.figures.marks import Boxes, Curve, Dots, Mark, Rule
+from regviz.models.capabilities import Handles
+from regviz.notation import WEIGHT
+from regviz.queries.inspection import BasisCurves, BasisShown
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.settings import BasisSettings
+from regviz.scene.state import State
+
+WATCHES: tuple[str, ...] = ("function",)
+RAIL = 0.13  # the share of the plot's height that the strip of centres or knots takes
+_MOST_WIDTH_GRIPS = 16
+
+
+def wants(state: State) -> list[Query[Any]]:
+    return [BasisShown(state.document.model, state.document.data, Transect.across(state.view))]
+
+
+def picture(state: State, results: Results) -> Picture:
+    if state.hides_own_fit and _mode(state) == "weighted":
+        return Picture([Chart.saying(HIDDEN_FIT)])
+    basis = results.value(BasisShown)
+    return Picture([Chart.saying(results.refusal())] if basis is None else _functions(state, basis))
+
+
+def drawn_curves(state: State, basis: BasisCurves) -> Floats:
+    """A row for each function."""
+    return (basis.weighted() if _is_weighted(state) else basis.functions).T
+
+
+def width_grips(handles: Handles, axis: int, x: Floats, curves: Floats) -> Floats:
+    """A place on each function, one width from its centre."""
+    places = handles.positions[:, axis]
+    if handles.widths is None or not len(places) == len(curves) <= _MOST_WIDTH_GRIPS:
+        return np.empty((0, 2))
+    reach = handles.widths[:, axis]
+    edges = np.where(places + reach < x[-1], places + reach, places - reach)
+    return np.column_stack((edges, [np.interp(edge, x, curve) for edge, curve in zip(edges, curves, strict=True)]))
+
+
+def _functions(state: State, basis: BasisCurves) -> list[Chart]:
+    data, view, expansion, lit = (
+        state.document.data,
+        state.view,
+        basis.expansion,
+        state.pointer.function,
+    )
+    weighted, x, curves = _is_weighted(state), basis.positions, drawn_curves(state, basis)
+    constant = None if expansion.intercept is None else expansion.intercept if weighted else 1.0
+    low, high = data.ranges[view.axes[0]]
+    among_points = (x >= low) & (x <= high)
+    framed = among_points if among_points.sum() > 20 else slice(None)  # powers soar beyond the data
+    up = Axis.covering(curves[:, framed], constant or 0, basis.total[framed] * weighted, zero=True)
+    up = replace(up, low=up.low - (up.high - up.low) * RAIL / (1 - RAIL)) if basis.handles else up
+
+    width = 1.75 if len(curves) <= 12 else 1
+    marks: list[Mark] = [] if constant is None else [Rule(y=constant, colour="faint", width=1.25, dashed=True)]
+    for first in range(min(len(curves), SERIES_COUNT)):
+        marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.3))
+    legend = [] if constant is None else [Swatch("Intercept" if weighted else "Constant", "faint", "dashed")]
+    if len(curves) <= 5:
+        peaks = np.abs(curves).argmax(axis=1).tolist()
+        places = [float(x[peak]) if 0 < peak < len(x) - 1 else None for peak in peaks]  # a bump is named at its top
+        legend += [
+            Swatch(name, series(i), at=at) for i, (name, at) in enumerate(zip(expansion.names, places, strict=False))
+        ]
+    if weighted:
+        marks.append(Curve(x, basis.total, "accent", 3))
+        legend.append(Swatch("Sum", "accent"))
+    if lit is not None and lit < len(curves):
+        marks.append(Curve(x, curves[lit], series(lit), 3))
+    if basis.handles is not None:
+        marks += _rail(basis.handles, view.axes[0], x, curves, up)
+    title = f"The first {len(curves)} of {len(expansion.names):,}" if len(curves) < len(expansion.names) else ""
+    across = variable_axis(data, view, view.axes[0], titled=data.d > 1)
+    functions = Chart(Figure(across, up, tuple(legend), title), marks)
+    if state.hides_own_fit or not data.n:
+        return [functions]
+    bars = weight_bars(expansion.weights, expansion.names, lit)
+    return [functions, replace(bars, figure=replace(bars.figure, y=replace(bars.figure.y, label=WEIGHT)))]
+
+
+def _rail(handles: Handles, axis: int, x: Floats, curves: Floats, up: Axis) -> list[Mark]:
+    places = handles.positions[:, axis]
+    marks: list[Mark] = [Boxes(x[0], up.low, x[-1], up.at(RAIL * 0.9), "window")]
+    for first in range(min(len(places), SERIES_COUNT)):
+        colour = "ink" if handles.noun == "knot" else series(first)
+        marks.append(Dots(places[first::SERIES_COUNT], up.at(RAIL * 0.4), colour, 11, shape="triangle"))
+    for index, (edge, height) in enumerate(width_grips(handles, axis, x, curves)):
+        marks += [Dots(edge, height, "paper", 9), Dots(edge, height, series(index), 8, hollow=True)]
+    return marks
+
+
+def _mode(state: State) -> str:
+    return state.view.settings(BasisSettings).mode
+
+
+def _is_weighted(state: State) -> bool:
+    return _mode(state) == "weighted" and state.document.data.n > 0

@@ -1,0 +1,1 @@
+"""The gestures and buttons of each `Inside`, in a file named by its value."""

@@ -1,0 +1,44 @@
+"""Pointing at a function or its weight lights both. Centres and knots are dragged on a rail."""
+
+import numpy as np
+
+from regviz.figures.insides.basis_functions import drawn_curves
+from regviz.queries.inspection import BasisCurves, BasisShown
+from regviz.ui.panels.insides.controls import InsideControls
+from regviz.ui.panels.insides.handle_rail import HandleRail
+from regviz.ui.panels.panel import PicturePanel
+from regviz.ui.widgets.controls import holder, row
+from regviz.ui.widgets.touch import Drag, Touch
+
+
+class BasisFunctionControls(InsideControls):
+    lower_height = 120
+
+    def __init__(self, panel: PicturePanel) -> None:
+        super().__init__(panel)
+        self._rail = HandleRail(self.store)
+        self.tools = holder(row(self._rail.button))
+
+    def present(self) -> None:
+        self._rail.hold(self._curves)
+
+    @property
+    def _curves(self) -> BasisCurves | None:
+        return None if self.panel.plot.figure.message else self.panel.results.value(BasisShown)
+
+    def press(self, plot: int, touch: Touch) -> Drag | None:
+        return (None if plot else self._rail.press(touch)) or super().press(plot, touch)
+
+    def hover(self, plot: int, touch: Touch | None) -> None:
+        if plot:
+            self.store.point(function=touch and max(round(touch.x), 0))
+        elif not self.panel.plot.dragging:
+            self.store.point(function=touch and self._function_at(touch))
+
+    def _function_at(self, touch: Touch) -> int | None:
+        if (shown := self._curves) is None or not shown.functions.shape[1]:
+            return None
+        x, curves = shown.positions, drawn_curves(self.store.state, shown)
+        heights = curves[:, min(int(np.searchsorted(x, touch.x)), len(x) - 1)]
+        distances = np.nan_to_num(np.abs(touch.frame.py(heights) - touch.pixel.y()), nan=np.inf)
+        return int(np.argmin(distances)) if distances.min() < 14 else None

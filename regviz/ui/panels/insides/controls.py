@@ -1,0 +1,28 @@
+"""What an inside adds to its picture."""
+
+from PySide6.QtWidgets import QWidget
+
+from regviz.ui.panels.panel import PicturePanel
+from regviz.ui.widgets.touch import Drag, Touch
+
+
+class InsideControls:
+    """Made when its inside is first shown. Its widgets are hidden while another is."""
+
+    lower_height: int | None = None  # the most that the second plot takes, in px; by default the two share the room
+
+    def __init__(self, panel: PicturePanel) -> None:
+        self.panel, self.store = panel, panel.store
+        self.tools: QWidget | None = None  # beside the title
+        self.head: QWidget | None = None  # above the plots
+        self.foot: QWidget | None = None  # under them
+
+    def present(self) -> None:
+        """The panel has a new picture and results."""
+
+    def press(self, plot: int, touch: Touch) -> Drag | None:
+        self.hover(plot, touch)
+        return None
+
+    def hover(self, plot: int, touch: Touch | None) -> None:
+        """None as the pointer leaves."""
