@@ -26,8 +26,8 @@ def wants(state: State) -> list[Query[Any]]:
     if document.hand is not None:
         return [ByHand(document.model, document.data, document.hand, Transect.across(state.view))]
     return [
-        FittedValues(document.model, document.data),
-        HeldOutValues(document.model, document.data, document.partition),
+        FittedValues(state.model, document.data),
+        HeldOutValues(state.model, document.data, document.partition),
     ]
 
 

@@ -41,7 +41,7 @@ def legend_of(state: State, drawings: Sequence[Drawing]) -> tuple[Swatch, ...]:
     if not lines or colour in lines or not any(m.key == "fit" and m.colour == colour for m in _curves(drawings)):
         return legend
     rivals = state.document.pins and any(pin.model != state.document.model for pin in state.document.pins)
-    return Swatch(state.document.model.describe() if rivals else "Fit", colour), *legend
+    return Swatch(state.model.describe() if rivals else "Fit", colour), *legend
 
 
 def _curves(drawings: Sequence[Drawing]) -> Iterator[Curve]:

@@ -115,7 +115,7 @@ class Composition:
 
     def _insets(self, settings: FigureSettings, title: str) -> list[list[Phrase]]:
         """With equations and, for less room, without. Where there is none, the model is named if the title is not."""
-        model, wordings = self.state.document.model.describe(), list[list[Phrase]]()
+        model, wordings = self.state.model.describe(), list[list[Phrase]]()
         for equations in (settings.equation and any(each.equation for each in self.statements), False):
             lines = [Phrase(model, "ink")] * (settings.equation and not equations and title != model)
             for each in self.statements:

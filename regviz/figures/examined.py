@@ -36,7 +36,7 @@ def wants(state: State) -> list[Query[Any]]:
         return []
     unread = any(column.variable.levels is not None and column.values is None for column in points.frame.columns)
     source = points.frame.source if unread and points.roles.label is None else None
-    return [Shifted(document.model, document.data, row_id), *([OtherColumns(source)] if source else [])]
+    return [Shifted(state.model, document.data, row_id), *([OtherColumns(source)] if source else [])]
 
 
 def card(state: State, results: Results, chart: Chart, spots: Spots) -> list[Mark]:

@@ -37,7 +37,7 @@ class Heading:
 
 
 def wants(state: State) -> list[Query[Any]]:
-    model, data, hand = state.document.model, state.document.data, state.document.hand
+    model, data, hand = state.model, state.document.data, state.document.hand
     if hand is not None:
         return [ByHand(model, data, hand, Transect.across(state.view))]
     return [Trained(model, data), Scored(model, data, state.document.partition)]
@@ -79,7 +79,7 @@ def heading(state: State, results: Results) -> Heading:
     # One sentence is enough: the fit's, or else the score's.
     scored = score.notes if score and document.data.n > 1 and held.shown else ()
     note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
-    return Heading(named or document.model.describe(), source, (train, held), note)
+    return Heading(named or state.model.describe(), source, (train, held), note)
 
 
 def _by_hand(state: State, results: Results) -> tuple[ScoreText, ScoreText]:

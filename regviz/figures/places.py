@@ -68,7 +68,7 @@ def explanation_for(state: State, place: Place | None) -> Explained:
     """At a place or, until there is one, in the middle of the view."""
     view = state.view
     place = place or settled(state, (sum(view.x_range) / 2, sum(view.y_range) / 2))
-    return Explained(state.document.model, state.document.data, row_at(view, place)[:-1], Transect.across(view))
+    return Explained(state.model, state.document.data, row_at(view, place)[:-1], Transect.across(view))
 
 
 def snap_step(span: Range) -> float:

@@ -33,7 +33,7 @@ def camera_of(view: View) -> Camera:
 def wants(state: State) -> list[Query[Any]]:
     if not shows_some_fit(state):
         return []
-    source = predictor_for(state.document, state.shown_fold)
+    source = predictor_for(state, state.shown_fold)
     rows = some_in_view(source.data, state.view)[0]
     return [Mapped(source, InputPlane.across(state.view), size=_NODES), AtPoints(source, rows.tobytes())]
 

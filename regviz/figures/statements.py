@@ -53,7 +53,7 @@ def statements_of(state: State, answers: Answers) -> list[FitStatement]:
     found = []
     for name, sample in fits:
         try:
-            fit = answers(Fitted(document.model, sample))
+            fit = answers(Fitted(view.staged(document.model), sample))
             r2 = "" if TRAIN in view.veils else _r2(fit, sample)
             found.append(FitStatement(name, _equation(fit, sample, lettered), r2))
         except InputError:  # the caption says why there is no fit

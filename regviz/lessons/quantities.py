@@ -26,8 +26,11 @@ from regviz.queries.optima import optima_for
 from regviz.queries.query import Ask
 from regviz.queries.simulations import bundle_for
 from regviz.queries.slices import Transect, where_defined
+from regviz.queries.stages import LastStage, StageErrors
+from regviz.scene.playback import stage_reached
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import DimensionSettings
+from regviz.scene.state import State
 from regviz.validation.dimensions import INPUT_COUNTS, Curse
 from regviz.validation.scores import Validation
 from regviz.validation.simulations import Decomposition, TrueError
@@ -40,14 +43,14 @@ class SceneValues:
     """A scene's results. What the scene does not have raises InputError."""
 
     def __init__(self, scene: Scene, ask: Ask) -> None:
-        self.document, self.view, self.ask = scene.document, scene.view, ask
+        self.scene, self.document, self.view, self.ask = scene, scene.document, scene.view, ask
         self.model, self.data, self.line = scene.document.model, scene.document.data, Transect.across(scene.view)
 
     def fit(self, model: Model | None = None) -> Fit:
-        return self.ask(Fitted(model or self.model, self.data))
+        return self.ask(Fitted(model or self.scene.model, self.data))
 
     def score(self, model: Model | None = None) -> Validation:
-        return self.ask(Scored(model or self.model, self.data, self.document.partition))
+        return self.ask(Scored(model or self.scene.model, self.data, self.document.partition))
 
     def compared(self, place: int) -> Model:
         return _at(self.document.compared, place).model
@@ -66,10 +69,10 @@ class SceneValues:
         return self.ask(ByHand(self.model, self.data, self.weights(), self.line))
 
     def likelihood(self) -> Plausibility:
-        return self.ask(CurveLikelihood.of(self.document))
+        return self.ask(CurveLikelihood.of(self.scene))
 
     def residuals(self) -> Floats:
-        return self.ask(CurveResiduals.of(self.document))
+        return self.ask(CurveResiduals.of(self.scene))
 
     def farthest(self) -> int:
         """The place of the point with the largest residual, above the curve or below."""
@@ -110,6 +113,15 @@ class SceneValues:
     def step(self) -> int:
         return min(self.view.descent_step, self.run().last)
 
+    def stage(self) -> int:
+        return stage_reached(State.of(self.scene), self.ask(LastStage(self.model, self.data)))
+
+    def best_stage(self) -> tuple[float, float]:
+        """The stage with the lowest held-out error, and that error."""
+        scores = self.ask(StageErrors(self.model, self.data, self.document.partition))
+        best = _known(int(np.nanargmin(scores.held_out)) if np.isfinite(scores.held_out).any() else None)
+        return scores.stages[best], scores.held_out[best]
+
     def largest_step(self) -> float:
         return largest_step(self.ask(LossOf(self.model, self.data)))
 
@@ -122,11 +134,11 @@ class SceneValues:
         return self.ask(Cursed.of(DimensionSettings()))
 
     def jumps(self) -> list[float]:
-        x, y = self.ask(Traced(self.model, self.data, self.line))
+        x, y = self.ask(Traced(self.scene.model, self.data, self.line))
         return list(x[1:][(np.diff(x) == 0) & (np.diff(y) != 0)])
 
     def changed(self) -> list[tuple[float, float]]:
-        return self.ask(Changed(self.model, self.data, _at(self.document.pins[::-1], 1), self.line))
+        return self.ask(Changed(self.scene.model, self.data, _at(self.document.pins[::-1], 1), self.line))
 
 
 def _known(value: T | None) -> T:
@@ -204,6 +216,10 @@ QUANTITIES = {
     "condition": Quantity("The condition number", lambda s, _: s.ask(Landscape(s.model, s.data)).condition),
     "elongation": Quantity("The landscape’s length over its width",
                            lambda s, _: s.ask(Landscape(s.model, s.data)).plane.elongation),
+    "stage": Quantity("The stage", lambda s, _: s.stage()),
+    "best_stage": Quantity("The stage with the lowest held-out MSE", lambda s, _: s.best_stage()[0]),
+    "stage_ratio": Quantity("The held-out MSE over the best stage’s",
+                            lambda s, _: _ratio(s.score().mse, s.best_stage()[1])),
     "descent_step": Quantity("The number of steps taken", lambda s, _: s.step()),
     "descent_ratio": Quantity("The loss over the least possible", lambda s, _: s.descent_ratio()),
     "step_size": Quantity("The step size", lambda s, _: s.run().step_size),

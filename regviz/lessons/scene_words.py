@@ -64,7 +64,8 @@ def shown_controls(scene: Scene, listed: Sequence[str]) -> tuple[str, ...]:
 def _owners(scene: Scene) -> list[str]:
     view = scene.view
     on_show = [view.stage] if view.stage in LABS else [*view.shown_panels, *["inputs"] * (scene.document.data.d > 1)]
-    return [owner for owner in on_show if owner in PARTS]
+    staged = scene.document.model.traits.stage_name is not None  # the inside has no other parts
+    return [owner for owner in on_show if owner in PARTS and (staged or owner != "basis")]
 
 
 def control_title(name: str) -> str:

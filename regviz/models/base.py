@@ -111,6 +111,16 @@ class Model(Declared, ABC):
         """
         return None
 
+    def last_stage(self, x: Floats, y: Floats, weights: Weights = None) -> int:
+        """The number of the last of a resolved model's stages. One that knows it need not search."""
+        return self.traits.first_stage + max(sum(1 for _ in self.stages(x, y, weights) or ()) - 1, 0)
+
+    def at_stage(self, stage: int) -> "Model":
+        """The model whose fit is this one's at a stage. One that has a setting for that can give itself."""
+        from regviz.models.stopped import Stopped
+
+        return Stopped(self, max(stage, self.traits.first_stage))
+
     @abstractmethod
     def describe(self) -> str:
         """A short title with the settings that matter: "Polynomial, degree 3, ridge λ = 0.1"."""
@@ -236,6 +246,10 @@ class Model(Declared, ABC):
         return None
 
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
+        return None
+
+    def fast_stage_scores(self, scoring: Scoring) -> Floats | None:
+        """Each fold's score at each stage, (folds, stages). The definition is in `validation/stages.py`."""
         return None
 
     def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:

@@ -49,6 +49,8 @@ class Traits:
     linear_in_y: bool = False  # with the present settings, as are the rest
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
+    stage_name: str | None = None  # "Step". A model that names its stages gets the buttons that play them
+    first_stage: int = 0  # the number of the first
 
     def offers(self, capability: Capability) -> bool:
         return capability in self.capabilities

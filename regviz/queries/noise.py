@@ -14,7 +14,7 @@ from regviz.models.weights import weighted
 from regviz.queries.fits import Fitted, OnData
 from regviz.queries.inspection import predict_by_hand
 from regviz.queries.query import Ask, Query
-from regviz.scene.document import Document
+from regviz.scene.scenes import Scene
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class OnCurve(OnData):
     hand: tuple[float, ...] | None
 
     @classmethod
-    def of(cls, document: Document) -> Self:
-        return cls(document.model, document.data, document.hand)
+    def of(cls, scene: Scene) -> Self:
+        return cls(scene.model, scene.document.data, scene.document.hand)
 
     def heights(self, ask: Ask) -> Floats:
         """At the training points."""

@@ -100,8 +100,8 @@ def _remarked(make: Callable[[Scene, Ask], Sheet], of_points: bool = False) -> C
 
 def predictions(scene: Scene, ask: Ask) -> Sheet:
     document, data, plain = scene.document, scene.document.data, points(scene, ask)
-    fit = ask(Fitted(document.model, document.data))
-    score = ask(Scored(document.model, document.data, document.partition))
+    fit = ask(Fitted(scene.model, document.data))
+    score = ask(Scored(scene.model, document.data, document.partition))
     fold = np.where(score.labels < 0, np.nan, score.labels + 1.0)  # from 1, as on screen
     fitted = fit.fitted if document.data.tested is None else fit.evaluate(document.data.x)
     more = {"prediction": fitted, "residual": data.y - fitted, "fold": fold, "held-out prediction": score.predictions}
@@ -110,7 +110,7 @@ def predictions(scene: Scene, ask: Ask) -> Sheet:
     if data.groups:
         more["prediction of its group"] = own = np.full(data.n, np.nan)
         for _, part in _groups(document, ask):
-            own[data.rows_of(part.ids)] = ask(Fitted(document.model, part)).evaluate(part.x)
+            own[data.rows_of(part.ids)] = ask(Fitted(scene.model, part)).evaluate(part.x)
     bands = banded(fit, data.x)
     more |= _interval_columns(bands, data.output)
     return Sheet("Predictions", [*plain.names, *more], [*plain.columns, *more.values()], plain.dates)
@@ -215,7 +215,7 @@ def _unlogged(variable: Variable, values: Floats) -> Floats:
 
 def curve(scene: Scene, ask: Ask) -> Sheet:
     data, line = scene.document.data, Transect.across(scene.view)
-    positions, heights = line.trace(fit := ask(Fitted(scene.document.model, data)), data)
+    positions, heights = line.trace(fit := ask(Fitted(scene.model, data)), data)
     drawn = np.isfinite(positions) if data.design is None else np.isfinite(heights)
     names = [*(variable.name for variable in data.inputs), f"predicted {data.output.name}"]
     values = (*line.places(positions[drawn]).T, heights[drawn])
@@ -260,7 +260,7 @@ def coefficients(scene: Scene, ask: Ask) -> Sheet:
 
 
 def fold_errors(scene: Scene, ask: Ask) -> Sheet:
-    model, data, partition = scene.document.model, scene.document.data, scene.document.partition
+    model, data, partition = scene.model, scene.document.data, scene.document.partition
     folds = range(partition.count)
     names = ["fold", "training points", "held-out points", "held-out MSE"]
     columns: list[NDArray[Any]] = [np.arange(len(folds)) + 1, partition.training_sizes, partition.sizes]

@@ -16,7 +16,7 @@ from regviz.queries.folds import FoldFitted
 from regviz.queries.inspection import predict_by_hand
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import InputPlane, where_defined
-from regviz.scene.document import Document
+from regviz.scene.state import State
 from regviz.validation.scores import shown_fit
 
 ROUGH = 49  # nodes along each side of a map that keeps up with a drag
@@ -41,9 +41,10 @@ class Predictor(OnData):
         return predict_by_hand(fit.expansion, self.hand, at)
 
 
-def predictor_for(document: Document, fold: int | None) -> Predictor:
+def predictor_for(state: State, fold: int | None) -> Predictor:
+    document = state.document
     without = None if fold is None or document.hand is not None else (document.partition, fold)
-    return Predictor(document.model, document.data, document.hand, without)
+    return Predictor(state.model, document.data, document.hand, without)
 
 
 @dataclass(frozen=True, eq=False)

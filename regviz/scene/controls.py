@@ -14,6 +14,7 @@ PARTS = {
     "descent": frozenset({*Optimiser.params(), "buttons", "equation", "working"}) - {"seed"},
     "landscape": frozenset({"buttons", "views"}),
     "comparison": frozenset({"buttons"}),
+    "basis": frozenset({"buttons"}),
     "inputs": frozenset({"views"}),
     "dimensions": frozenset({"buttons"}),
     "sample-grid": frozenset({"buttons"}),

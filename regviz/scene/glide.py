@@ -12,7 +12,7 @@ import numpy as np
 from regviz.params import Declared, Integer, Number, Param, Positions
 from regviz.scene import edits
 from regviz.scene.state import State
-from regviz.scene.timeline import DESCENT, Timeline
+from regviz.scene.timeline import DESCENT, TRAINING, Timeline
 
 D = TypeVar("D", bound=Declared)
 _SMOOTH = 240  # stops for a number that need not be whole: enough for every frame to have a new one
@@ -30,7 +30,10 @@ def glide(before: State, after: State) -> Glide | None:
     """None where there is no way but a single move."""
     first, last = before.view.descent_step, after.view.descent_step
     if last > first + 1 and "descent" in after.view.panels:
-        return _descending(after, first, last)
+        return _along(DESCENT, after, first, last)
+    start, end = before.view.training_stage, after.view.training_stage
+    if start is not None and end is not None and before.document.model == after.document.model:
+        return _along(TRAINING, after, start, end) if abs(end - start) > 1 else None
     old, new = before.document, after.document
     if old.model_name != new.model_name or old.data.n != new.data.n:
         return None
@@ -56,14 +59,14 @@ def glide(before: State, after: State) -> Glide | None:
     return Glide(stops, min(0.3 * stops, 3.0) if stops < _SMOOTH else 2.0, state_at)
 
 
-def _descending(after: State, first: int, last: int) -> Glide:
+def _along(track: str, after: State, first: int, last: int) -> Glide:
     """The early steps, which are the long ones, get the most time."""
-    count = min(last - first, _SMOOTH)
-    extra = last - first - count
+    count, direction = min(abs(last - first), _SMOOTH), 1 if last > first else -1
+    extra = abs(last - first) - count
 
     def state_at(stop: int) -> State:
-        step = first + stop + 1 + round(extra * ((stop + 1) / count) ** 3)
-        return after if step >= last else replace(after, view=replace(after.view, timeline=Timeline(DESCENT, step)))
+        step = first + direction * (stop + 1 + round(extra * ((stop + 1) / count) ** 3))
+        return after if step == last else replace(after, view=replace(after.view, timeline=Timeline(track, step)))
 
     return Glide(count, min(0.3 * count, 4.0), state_at)
 

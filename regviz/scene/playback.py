@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from regviz.scene.state import State
-from regviz.scene.timeline import FOLDS, TRACKS, Timeline
+from regviz.scene.timeline import FOLDS, TRACKS, TRAINING, Timeline
 from regviz.validation.scores import why_unscorable
 
 
@@ -27,6 +27,16 @@ def fold_stepped(state: State, direction: int) -> State:
     fold, last = state.view.fold, last_fold(state)
     target = (0 if direction > 0 else last) if fold is None else fold + direction
     return placed(state, FOLDS, target if 0 <= target <= last else None)
+
+
+def stage_reached(state: State, last: int) -> int:
+    stage = state.view.training_stage
+    return last if stage is None else min(max(stage, state.document.model.traits.first_stage), last)
+
+
+def at_stage(state: State, stage: int, last: int) -> State:
+    """The last stage is the whole fit, so there the playhead comes to rest."""
+    return placed(state, TRAINING, max(stage, state.document.model.traits.first_stage) if stage < last else None)
 
 
 def veils_stepped(state: State, direction: int) -> State:

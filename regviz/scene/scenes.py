@@ -37,6 +37,11 @@ class Scene:
         if self.view.fold is not None and self.view.fold >= self.document.partition.count:  # they were dealt again
             object.__setattr__(self, "view", self.view.with_fold(None))
 
+    @property
+    def model(self) -> Model:
+        """The one on the canvas: the document's, as far as the playhead has come."""
+        return self.view.staged(self.document.model)
+
 
 def blank() -> Scene:
     return of_points(Sample.empty(), None, None)

@@ -122,7 +122,7 @@ class OriginRecord(Record):
 
 
 class TimelineRecord(Record):
-    track: Literal["folds", "descent"]
+    track: Literal["folds", "descent", "training"]
     position: Place
 
 

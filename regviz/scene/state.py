@@ -9,8 +9,12 @@ import numpy as np
 
 from regviz.arrays import Ints
 from regviz.data.sample import Sample
+from regviz.models.base import Model
+from regviz.models.traits import Capability
 from regviz.scene.document import Document
+from regviz.scene.panels import PANELS
 from regviz.scene.scenes import Scene
+from regviz.scene.timeline import Timeline
 from regviz.scene.veils import FIT
 from regviz.scene.view import View
 
@@ -74,6 +78,11 @@ class State:
         return Scene(self.document, self.view)
 
     @cached_property
+    def model(self) -> Model:
+        """The one whose fit is drawn and scored. Its settings are read from the document's, and changed there."""
+        return self.view.staged(self.document.model)
+
+    @cached_property
     def selected(self) -> Ints:
         """Where the selected points stand in the sample."""
         return self.document.data.rows_of(self.pointer.selection)
@@ -113,4 +122,14 @@ class State:
             pointer = replace(pointer, hovered_fold=None)
             if view.fold is not None and (view is before.view or view.fold >= count):
                 view, pointer = view.with_fold(None), replace(pointer, playing_to=None)
+        if view.training_stage is not None and view.timeline is before.view.timeline and self._leaves_stages(before):
+            view, pointer = replace(view, timeline=Timeline()), replace(pointer, playing_to=None)
         return self if view is self.view and pointer is self.pointer else replace(self, view=view, pointer=pointer)
+
+    def _leaves_stages(self, before: "State") -> bool:
+        """For another model, or for panels that speak of the whole fit."""
+        document, panels = self.document, self.view.panels
+        if document.model_name != before.document.model_name or document.hand is not None:
+            return True
+        elsewhere = panels != before.view.panels and any(PANELS[name].workspace != "fit" for name in panels)
+        return elsewhere or not document.model.traits.offers(Capability.STAGES)

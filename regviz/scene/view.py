@@ -9,9 +9,11 @@ import numpy as np
 from regviz.arrays import LARGEST_VALUE, Floats
 from regviz.data.sample import Sample
 from regviz.errors import InputError
+from regviz.models.base import Model
+from regviz.models.traits import Capability
 from regviz.params import Integer
 from regviz.scene.settings import SETTINGS, InputsSettings, Option, PanelSettings
-from regviz.scene.timeline import DESCENT, FOLDS, Timeline
+from regviz.scene.timeline import DESCENT, FOLDS, TRAINING, Timeline
 from regviz.scene.veils import Veils
 
 Range = tuple[float, float]
@@ -42,6 +44,16 @@ class View:
     def descent_step(self) -> int:
         """A run that ends sooner shows its last step."""
         return self.timeline.on(DESCENT) or 0
+
+    @property
+    def training_stage(self) -> int | None:
+        """None for the whole fit. A search that ends sooner shows its last stage."""
+        return self.timeline.on(TRAINING)
+
+    def staged(self, model: Model) -> Model:
+        """A model as far as the playhead has come."""
+        stage = self.training_stage
+        return model if stage is None or not model.traits.offers(Capability.STAGES) else model.at_stage(stage)
 
     def with_fold(self, fold: int | None) -> Self:
         if fold == self.fold:

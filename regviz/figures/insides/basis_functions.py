@@ -26,7 +26,7 @@ _MOST_WIDTH_GRIPS = 16
 
 
 def wants(state: State) -> list[Query[Any]]:
-    return [BasisShown(state.document.model, state.document.data, Transect.across(state.view))]
+    return [BasisShown(state.model, state.document.data, Transect.across(state.view))]
 
 
 def picture(state: State, results: Results) -> Picture:

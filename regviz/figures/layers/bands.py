@@ -20,7 +20,7 @@ class ConfidenceBand(Layer):
         return state.document.data.n > 0 and state.document.hand is None
 
     def wants(self, state: State) -> list[Banded]:
-        return [Banded(state.document.model, state.document.data, Transect.across(state.view))]
+        return [Banded(state.model, state.document.data, Transect.across(state.view))]
 
     def interval(self, bands: Intervals) -> Interval:
         return bands.confidence

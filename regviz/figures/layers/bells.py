@@ -26,7 +26,7 @@ class _OfLikelihood(Layer):
         return Bells.name in state.view.layers and state.shown_fold is None
 
     def wants(self, state: State) -> list[CurveLikelihood]:
-        return [CurveLikelihood.of(state.document)]
+        return [CurveLikelihood.of(state.scene)]
 
 
 class Bells(_OfLikelihood):

@@ -29,7 +29,7 @@ class DescentCurve(Layer):
         descent, step = Descent.of(state.document, state.view), state.view.descent_step
         if state.view.shows_output:
             return [CurveAtStep(descent, step, Transect.across(state.view))]
-        return [ContoursAtStep(descent, step, mapped(state, predictor_for(state.document, None)))]
+        return [ContoursAtStep(descent, step, mapped(state, predictor_for(state, None)))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         from regviz.queries.descent import ContoursAtStep, CurveAtStep

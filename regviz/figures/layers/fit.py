@@ -20,7 +20,7 @@ class FitCurve(Layer):
         return state.shows_fit and state.document.hand is None and not shows_levels(state)
 
     def wants(self, state: State) -> list[Traced]:
-        return [Traced(state.document.model, state.document.data, Transect.across(state.view))]
+        return [Traced(state.model, state.document.data, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (curve := results.value(Traced)) is None:

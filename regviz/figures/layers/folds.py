@@ -70,7 +70,7 @@ class ShownFold(Layer):
 
     def wants(self, state: State) -> list[FoldShown]:
         document, fold = state.document, state.shown_fold or 0
-        return [FoldShown(document.model, document.data, document.partition, fold, Transect.across(state.view))]
+        return [FoldShown(state.model, document.data, document.partition, fold, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (picture := results.value(FoldShown)) is None:
@@ -111,7 +111,7 @@ class AllFoldCurves(Layer):
         document = state.document
         count = document.partition.count
         folds = range(0, count, count // (MOST_CURVES + 1) + 1)
-        return [FoldCurves(document.model, document.data, document.partition, folds, Transect.across(state.view))]
+        return [FoldCurves(state.model, document.data, document.partition, folds, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (curves := results.value(FoldCurves)) is None:

@@ -19,7 +19,7 @@ class HighlightedFunction(Layer):
         return state.pointer.function is not None and state.document.hand is None
 
     def wants(self, state: State) -> list[BasisShown]:
-        return [BasisShown(state.document.model, state.document.data, Transect.across(state.view))]
+        return [BasisShown(state.model, state.document.data, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         picture, index = results.value(BasisShown), state.pointer.function or 0

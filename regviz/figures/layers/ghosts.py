@@ -25,7 +25,7 @@ class Ghosts(Layer):
     def draw(self, state: State, results: Results) -> Drawing:
         marks, legend, pins = [], [], state.document.pins
         for index, pin in enumerate(pins):
-            waiting = state.staging.in_lesson and _is_the_fit(pin, state.document)  # for the fit to move off it
+            waiting = state.staging.in_lesson and _is_the_fit(pin, state)  # for the fit to move off it
             if not waiting and (curve := results.value(Traced, index)) is not None:
                 colour = pin_colour(state.document, index)
                 marks.append(Curve(*curve, colour, 2, dashed=True, key=f"pin {index + 1}"))
@@ -33,9 +33,9 @@ class Ghosts(Layer):
         return Drawing(marks, tuple(legend))
 
 
-def _is_the_fit(pin: Pin, document: Document) -> bool:
-    data = document.data
-    return pin.model == document.model and np.array_equal(pin.data.x, data.x) and np.array_equal(pin.data.y, data.y)
+def _is_the_fit(pin: Pin, state: State) -> bool:
+    data = state.document.data
+    return pin.model == state.model and np.array_equal(pin.data.x, data.x) and np.array_equal(pin.data.y, data.y)
 
 
 def pin_colour(document: Document, index: int) -> str:
@@ -58,7 +58,7 @@ class ChangedIntervals(Layer):
 
     def wants(self, state: State) -> list[Changed]:
         document = state.document
-        return [Changed(document.model, document.data, pin, Transect.across(state.view)) for pin in document.pins[-1:]]
+        return [Changed(state.model, document.data, pin, Transect.across(state.view)) for pin in document.pins[-1:]]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if not (intervals := results.value(Changed)):

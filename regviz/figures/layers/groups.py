@@ -22,7 +22,7 @@ class GroupFits(Layer):
         return state.document.data.groups is not None and state.document.hand is None and state.shown_fold is None
 
     def wants(self, state: State) -> list[GroupCurves]:
-        return [GroupCurves(state.document.model, state.document.points, Transect.across(state.view))]
+        return [GroupCurves(state.model, state.document.points, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         curves = enumerate(results.value(GroupCurves) or ())
@@ -48,7 +48,7 @@ class LevelCurves(Layer):
         index = colouring_category(data, view)
         assert index is not None
         views = (view.with_held(index, level) for level in range(len(data.inputs[index].levels or ())))
-        return [Traced(state.document.model, data, Transect.across(each)) for each in views]
+        return [Traced(state.model, data, Transect.across(each)) for each in views]
 
     def draw(self, state: State, results: Results) -> Drawing:
         data, view = state.document.data, state.view

@@ -29,7 +29,7 @@ class LeftOut(Layer):
         return examined(state) is not None
 
     def wants(self, state: State) -> list[Query[Any]]:
-        model, data, view, row_id = state.document.model, state.document.data, state.view, examined(state)
+        model, data, view, row_id = state.model, state.document.data, state.view, examined(state)
         assert row_id is not None
         if not view.shows_output:
             return [mapped(state, PredictorWithout(model, data, row_id=row_id))]

@@ -39,7 +39,7 @@ class FitMap(Layer):
 
     def wants(self, state: State) -> list[Mapped]:
         document = state.document
-        rough = mapped(state, predictor_for(document, state.shown_fold))
+        rough = mapped(state, predictor_for(state, state.shown_fold))
         if state.pointer.dragged_from is not None:
             return [rough]
         size = (
@@ -88,7 +88,7 @@ class OtherContours(Layer):
         for index, pin in enumerate(document.pins):
             yield Predictor(pin.model, pin.data), Swatch(f"Pinned: {pin.model.describe()}", series(index + 2))
         if trial is not None and state.shows_fit:
-            with_point = Predictor(document.model, document.data, extra=row_at(state.view, trial))
+            with_point = Predictor(state.model, document.data, extra=row_at(state.view, trial))
             yield with_point, Swatch("With a point here", "guess")
 
     def wants(self, state: State) -> list[Mapped]:

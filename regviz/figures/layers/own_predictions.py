@@ -25,7 +25,7 @@ class OwnPredictions(Layer):
         return off_the_curves and data.groups is None and state.document.hand is None and state.shown_fold is None
 
     def wants(self, state: State) -> list[FittedValues]:
-        return [FittedValues(state.document.model, state.document.data)]
+        return [FittedValues(state.model, state.document.data)]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (fitted := results.value(FittedValues)) is None or not len(fitted):

@@ -26,7 +26,7 @@ class Residuals(Layer):
         document = state.document
         if document.hand is not None:
             return [ByHand(document.model, document.data, document.hand, Transect.across(state.view))]
-        return [FittedValues(document.model, document.data)]
+        return [FittedValues(state.model, document.data)]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (hand := results.value(ByHand)) is not None:

@@ -30,8 +30,8 @@ class SketchedCurve(Layer):
         if not state.shows_fit or not document.sketch.has_width:
             return []
         size = (view.x_range[1] - view.x_range[0], view.y_range[1] - view.y_range[0])
-        against = SketchAgainstFit(document.model, document.data, document.sketch, line, size)
-        return [Traced(document.model, document.data, line), against]
+        against = SketchAgainstFit(state.model, document.data, document.sketch, line, size)
+        return [Traced(state.model, document.data, line), against]
 
     def draw(self, state: State, results: Results) -> Drawing:
         sketch = state.document.sketch

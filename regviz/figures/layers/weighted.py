@@ -30,7 +30,7 @@ class WeightedFunctions(Layer):
         return document.model.traits.inside is Inside.BASIS_FUNCTIONS and document.data.n > 0 and document.hand is None
 
     def wants(self, state: State) -> list[BasisShown]:
-        return [BasisShown(state.document.model, state.document.data, Transect.across(state.view))]
+        return [BasisShown(state.model, state.document.data, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (basis := results.value(BasisShown)) is None:

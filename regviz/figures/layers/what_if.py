@@ -18,9 +18,7 @@ class WhatIf(Layer):
     def wants(self, state: State) -> list[WithPoint]:
         if (place := state.pointer.trial) is None:
             return []
-        return [
-            WithPoint(state.document.model, state.document.data, row_at(state.view, place), Transect.across(state.view))
-        ]
+        return [WithPoint(state.model, state.document.data, row_at(state.view, place), Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (curve := results.value(WithPoint)) is None:

@@ -34,7 +34,7 @@ _COLOURING = {"fold-colours", "fold-curves"}
 
 
 def wants(state: State) -> list[Query[Any]]:
-    model, data, partition = state.document.model, state.document.data, state.document.partition
+    model, data, partition = state.model, state.document.data, state.document.partition
     mode, folds = state.view.settings(FoldSettings).mode, range(partition.count)
     queries: list[Query[Any]] = [Scored(model, data, partition), Trained(model, data)]
     if mode == "plots":

@@ -32,4 +32,5 @@ def basis_traits(
         linear_in_y=squared and not lasso,
         inside=Inside.BASIS_FUNCTIONS,
         capabilities=frozenset(offered),
+        stage_name="Step" if Capability.STAGES in offered else None,
     )

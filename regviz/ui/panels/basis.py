@@ -8,8 +8,11 @@ from regviz.figures.panels.basis import inside_of, subject
 from regviz.models.traits import Inside
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.queries.stages import LastStage
+from regviz.scene.controls import put_away
 from regviz.scene.state import State
 from regviz.ui.panels.insides.controls import InsideControls
+from regviz.ui.panels.insides.transport import StageTransport
 from regviz.ui.panels.panel import PicturePanel, subclass_in
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
@@ -31,11 +34,15 @@ class BasisPanel(PicturePanel):
             plot.on_press = partial(self._press, index)
             plot.hovered.connect(partial(self._hover, index))
         self.body.addWidget(self._caption)
+        self.transport = StageTransport(store)
+        self.body.addWidget(self.transport)
         self.controls = self._controls_for(inside_of(store.state))
 
     def wants(self, state: State) -> Sequence[Query[Any]]:
-        self.watches = subject(state).WATCHES  # and so not every move of the pointer
-        return super().wants(state)
+        self.watches = (*subject(state).WATCHES, "playing_to")  # and so not every move of the pointer
+        model, away = state.document.model, put_away(self.name, state.staging.controls)
+        plays = model.traits.stage_name and not state.hides_own_fit and "buttons" not in away
+        return [*super().wants(state), *([LastStage(model, state.document.data)] if plays else [])]
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
@@ -47,6 +54,10 @@ class BasisPanel(PicturePanel):
         self.bars.setMaximumHeight(_ANY_HEIGHT if most is None else theme_of(self).px(most))
         self.body.setStretchFactor(self.plot, 1 if most is None else 3)
         say(self._caption, self.picture.caption)
+        last = results.value(LastStage) or 0
+        self.transport.setVisible(plays := last > state.document.model.traits.first_stage)
+        if plays:
+            self.transport.show_stages(last)
         self.controls.present()
 
     def _controls_for(self, inside: Inside) -> InsideControls:
@@ -57,7 +68,7 @@ class BasisPanel(PicturePanel):
             if made.head is not None:
                 self.body.insertWidget(0, made.head)
             if made.foot is not None:
-                self.body.addWidget(made.foot)
+                self.body.insertWidget(self.body.indexOf(self.transport), made.foot)
         return self._made[inside]
 
     def _press(self, plot: int, touch: Touch) -> Drag | None:

@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from regviz.scene import playback
 from regviz.scene.state import State, no_points
-from regviz.scene.timeline import FOLDS
+from regviz.scene.timeline import FOLDS, TRAINING
 from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.modes import leave_mode
 from regviz.ui.projector.blank import Blank
 from regviz.ui.projector.halo import Halo
 from regviz.ui.projector.pen import Pen
 from regviz.ui.projector.wings import Wings
+from regviz.ui.state.clock import Clock
 from regviz.ui.state.store import Store
+from regviz.ui.theme import service_of
 
 _FULL_SCREEN = Qt.WindowState.WindowFullScreen
 
@@ -75,11 +77,13 @@ class Projector(QObject):
         self._halo.setEnabled(not self.wings.asleep)
 
     def click(self, direction: int) -> None:
-        """What is hidden, then the fit, then the folds one by one. Going back undoes each in turn."""
+        """What is hidden, then the fit, then the stages or the folds one by one. Going back undoes each in turn."""
         store, state = self._store, self._store.state
         if direction < 0:
             if self._clicks and _same_scene(self._clicks[-1][1], state):
                 store.advance("Back one click", self._clicks.pop()[0])
+            elif state.view.training_stage is not None:
+                self._step_stage(-1)
             elif state.view.fold is not None:
                 store.become(playback.fold_stepped(state, -1))
             else:
@@ -92,9 +96,17 @@ class Projector(QObject):
         elif state.mode or not state.shows_fit:
             leave_mode(store)
             store.set_view(store.view.with_layer("fit", True))
+        elif state.view.training_stage is not None:
+            self._step_stage(1)
         else:
             store.become(playback.fold_stepped(state, 1))
         self._clicks.append((state.pointing(playing_to=None), store.state))
+
+    def _step_stage(self, direction: int) -> None:
+        clock = service_of(self._window, "clock", Clock)
+        assert clock is not None
+        state, last = self._store.state, clock.last
+        self._store.become(playback.at_stage(state, playback.stage_reached(state, last) + direction, last))
 
     def escape(self) -> None:
         """Esc cancels the gesture, then the mode, then whatever else is held, and last the presentation."""
@@ -107,6 +119,8 @@ class Projector(QObject):
             leave_mode(store, keep=False)
         elif pointer.what_if or store.view.fold is not None:
             store.become(playback.placed(store.state, FOLDS, None).pointing(what_if=False, trial=None))
+        elif store.view.training_stage is not None:
+            store.become(playback.placed(store.state, TRAINING, None))
         elif self.active:
             self.toggle()
         elif store.view.maximised:

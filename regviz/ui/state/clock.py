@@ -9,9 +9,10 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer
 
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.queries.stages import LastStage
 from regviz.scene import playback
 from regviz.scene.state import State
-from regviz.scene.timeline import DESCENT, TRACKS
+from regviz.scene.timeline import DESCENT, TRACKS, TRAINING
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.motion import FRAME, STEP_SECONDS, Motion
 from regviz.ui.state.presenter import Presenter
@@ -41,7 +42,7 @@ class Clock(QObject, Presenter):
         self._timer.timeout.connect(self._tick)
         self._elapsed = QElapsedTimer()
         self._owed = 0.0  # the part of a step that playing has earned
-        self._last = 0
+        self.last = 0  # of the track that the playhead is on
         self.reel: Reel | None = None
         self._stop = 0
         self._left: State | None = None  # as the reel left it
@@ -75,9 +76,12 @@ class Clock(QObject, Presenter):
             self._show(self.reel, self.reel.stops - 1)
 
     def is_shown(self) -> bool:
-        return self.reel is None and (self._store.pointer.playing_to is not None or self._timer.isActive())
+        playing = self._store.pointer.playing_to is not None or self._timer.isActive()
+        return self.reel is None and (playing or self._store.view.training_stage is not None)
 
     def wants(self, state: State) -> list[Query[Any]]:
+        if state.view.timeline.track == TRAINING:
+            return [LastStage(state.document.model, state.document.data)]
         if state.view.timeline.track != DESCENT:
             return []
         from regviz.queries.descent import Descent
@@ -88,9 +92,11 @@ class Clock(QObject, Presenter):
         if state.view.timeline.track == DESCENT:
             from regviz.queries.descent import Descent, last_step
 
-            self._last = 0 if results.refusal() else last_step(results.value(Descent))
+            self.last = 0 if results.refusal() else last_step(results.value(Descent))
+        elif state.view.timeline.track == TRAINING:
+            self.last = results.value(LastStage) or 0
         else:
-            self._last = playback.last_fold(state)
+            self.last = playback.last_fold(state)
         if state.pointer.playing_to is None:
             self._timer.stop()
         elif not self._timer.isActive():
@@ -108,11 +114,13 @@ class Clock(QObject, Presenter):
                 steps, self._owed = divmod(self._owed + seconds * reel.stops / reel.seconds, 1)
                 if steps:
                     self._show(reel, min(self._stop + int(steps), reel.stops - 1))
+        elif timeline.track == TRAINING and self._engine.behind:
+            return  # every stage that is shown gets its own fit
         elif timeline.track is not None:
-            pace = TRACKS[timeline.track].pace(timeline.position, self._last)
+            pace = TRACKS[timeline.track].pace(timeline.position, self.last)
             steps, self._owed = divmod(self._owed + pace * seconds, 1)
             with self._motion.paced(min(1 / pace, STEP_SECONDS)):
-                self._store.become(playback.advanced(self._store.state, int(steps), self._last))
+                self._store.become(playback.advanced(self._store.state, int(steps), self.last))
         else:
             self._store.point(playing_to=None)
 

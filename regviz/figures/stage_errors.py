@@ -1,0 +1,40 @@
+"""The chart of training and held-out error against the stage, for any inside to show."""
+
+import numpy as np
+
+from regviz.figures.axis import Axis
+from regviz.figures.charts import current_value, error_axis
+from regviz.figures.figure import Chart, Figure, Swatch
+from regviz.figures.marks import Curve, Dots, Mark
+from regviz.queries.results import Results
+from regviz.queries.stages import StageErrors
+from regviz.scene.state import State
+from regviz.scene.veils import HELD, TRAIN
+
+
+def stage_errors(state: State) -> StageErrors:
+    document = state.document
+    return StageErrors(document.model, document.data, document.partition)
+
+
+def stage_chart(state: State, results: Results) -> Chart:
+    """The curves are drawn as far as the playhead, on axes that stay still. It needs `stage_errors` to be wanted."""
+    if (scores := results.value(StageErrors)) is None:
+        return Chart.saying(results.refusal(StageErrors))
+    stages, playhead = scores.stages, state.view.training_stage
+    reached = len(stages) if playhead is None else max(int(np.searchsorted(stages, playhead, "right")), 1)
+    curves = {TRAIN: ("Training", scores.train)}
+    if state.staging.scores == "both" and np.isfinite(scores.held_out).any():
+        curves[HELD] = ("Held-out", scores.held_out)
+    across = Axis.covering(stages, label=state.document.model.traits.stage_name or "Stage", whole=True)
+    up = error_axis(*(errors for _, errors in curves.values()), floor=float(scores.train[0]))
+    marks: list[Mark] = current_value(across, float(stages[reached - 1]))
+    legend = [Swatch(name, colour) for colour, (name, _) in curves.items()]
+    for colour, (_, errors) in curves.items():
+        marks += [Curve(stages[:reached], errors[:reached], colour, 2)]
+        marks += [Dots(stages[reached - 1], errors[reached - 1], colour, 7)]
+    if HELD in curves and HELD not in state.view.veils and reached == len(stages):
+        best = int(np.nanargmin(scores.held_out))
+        marks.append(Dots(stages[best], scores.held_out[best], "ink", 11, shape="star", key="best"))
+        legend.append(Swatch("Best", "ink", "star"))
+    return Chart(Figure(across, up, tuple(legend)), marks)
