@@ -9,6 +9,7 @@ from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.smoothing import SmoothingSpline
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -37,6 +38,7 @@ __all__ = [
     "Polynomial",
     "RadialBasis",
     "Sigmoid",
+    "SmoothingSpline",
     "Spline",
     "Sweep",
     "Validation",

@@ -5,7 +5,7 @@ weights are positive or None.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -16,12 +16,14 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, as_inputs, as_number, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import (
+    Bending,
     Equation,
     Expansion,
     Formula,
     Handles,
     Intervals,
     LeastSquares,
+    PartialEffects,
     PenaltyPath,
     Posterior,
     Script,
@@ -303,6 +305,11 @@ class Fit(ABC):
         """Plain sentences on what is unusual, such as a solution that is not unique."""
         return ()
 
+    @property
+    def chosen(self) -> Mapping[str, Any]:
+        """The values in force of parameters that `resolve` leaves open, such as those chosen from y."""
+        return {}
+
     @cached_property
     def fitted(self) -> Floats:
         return frozen(self.evaluate(self.x))
@@ -369,6 +376,14 @@ class Fit(ABC):
 
     def local_fit(self, at: Floats, along: Floats) -> Floats | None:
         """The polynomial fitted around the point `at` (d,), evaluated at `along` (m, d)."""
+        return None
+
+    @property
+    def bending(self) -> Bending | None:
+        return None
+
+    @property
+    def partial_effects(self) -> PartialEffects | None:
         return None
 
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """What models and fits can offer beyond predictions. Callers ask for these, never for a model's class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,6 +49,25 @@ class Intervals:
     confidence: Interval  # for the curve
     prediction: Interval  # for a new point of weight 1
     assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
+
+
+@dataclass(frozen=True, eq=False)
+class Bending:
+    """Of a curve that minimises SSE + penalty · total."""
+
+    knots: Floats
+    curvature: Floats  # f″ there. It is straight between them, and zero beyond
+    total: float  # ∫ f″²
+    penalty: float
+
+
+@dataclass(frozen=True, eq=False)
+class PartialEffects:
+    """A fit that is a constant plus a part for each column of x. Each part averages zero over the weighted points."""
+
+    freedom: Floats  # each column's effective degrees of freedom
+    of: Callable[[Sequence[int], Floats], Floats]  # the sum of some columns' parts, at their values (m, len(columns))
+    band: Callable[[Sequence[int], Floats], Interval | None]  # 95%, round that sum
 
 
 class LeastSquares(NamedTuple):

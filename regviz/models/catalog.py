@@ -6,6 +6,7 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.smoothing import SmoothingSpline
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A mean of y in which nearer points weigh more"),
     ModelEntry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
           "A separate weighted fit around every x"),
+    ModelEntry("smoothing-spline", "Smoothing spline", _LOCAL, SmoothingSpline(),
+          "A knot at every point, tamed by a penalty on bending"),
 )}
 # fmt: on
 

@@ -9,6 +9,11 @@ from regviz.models.capabilities import Interval, Intervals
 from regviz.models.distributions import t_95
 from regviz.models.weights import Weights
 
+ASSUMES_SMOOTHING = (
+    "Assumes independent Gaussian noise of one size, and ignores the bias of smoothing: "
+    "the bands surround the smoothed truth."
+)
+
 
 class Noise(NamedTuple):
     sigma: float  # of a point of weight 1

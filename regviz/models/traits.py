@@ -13,6 +13,8 @@ class Inside(Enum):
 
     BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
     POINT_WEIGHTS = "point_weights"
+    BENDING = "bending"
+    PARTIAL_EFFECTS = "partial_effects"
 
 
 class Capability(Enum):
@@ -21,6 +23,8 @@ class Capability(Enum):
     LEVERAGE = "leverage"
     POINT_WEIGHTS = "point_weights"
     LOCAL_FIT = "local_fit"
+    BENDING = "bending"
+    PARTIAL_EFFECTS = "partial_effects"
     EXPANSION = "expansion"
     COEFFICIENTS = "coefficients"
     STANDARD_ERRORS = "standard_errors"
@@ -47,6 +51,7 @@ class Traits:
     takes_weights: bool = False
     losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
     linear_in_y: bool = False  # with the present settings, as are the rest
+    fit_chooses: bool = False  # some parameters that follow the data are known only from `Fit.chosen`
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
     stage_name: str | None = None  # "Step". A model that names its stages gets the buttons that play them

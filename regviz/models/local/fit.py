@@ -12,17 +12,13 @@ from regviz.models.local.fast.router import Router
 from regviz.models.local.polynomials import polynomial_values
 from regviz.models.local.tracing import between, pieces_through, steps_through, thinned
 from regviz.models.local.weighting import LocalEstimates, Weighting
-from regviz.models.noise import Noise
+from regviz.models.noise import ASSUMES_SMOOTHING, Noise
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights, weighted
 from regviz.text import counted
 from regviz.work import blocks
 
 MOST_POINTS_FOR_INTERVALS = 3000  # they weigh every pair of points
-_ASSUMES = (
-    "Assumes independent Gaussian noise of one size, and ignores the bias of smoothing: "
-    "the bands surround the smoothed truth."
-)
 
 
 class SmootherFit(Fit):
@@ -69,7 +65,7 @@ class SmootherFit(Fit):
     def intervals(self, at: Floats) -> Intervals | None:
         if not 0 < len(self.y) <= MOST_POINTS_FOR_INTERVALS or (noise := self._noise) is None:
             return None
-        return noise.intervals(self.evaluate(at), self._variances(at), _ASSUMES, self.sample_weight)
+        return noise.intervals(self.evaluate(at), self._variances(at), ASSUMES_SMOOTHING, self.sample_weight)
 
     @property
     def why_no_intervals(self) -> str:

@@ -1,0 +1,1 @@
+"""The smoothing spline, exactly: a banded system with a knot at every x."""

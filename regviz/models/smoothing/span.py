@@ -1,0 +1,30 @@
+"""What a smoothing spline fixes from x alone, for every fold."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from regviz.arrays import Floats
+
+_FINEST = 129
+_STRIDES = (4, 2, 1)
+
+
+class Span(NamedTuple):
+    low: float
+    length: float
+    distinct: int
+    marks: tuple[float, ...]  # some of the x, evenly spaced in rank, from 0 to 1
+
+    @classmethod
+    def of(cls, x: Floats) -> Self:
+        if not len(distinct := np.unique(x)):
+            return cls(0.0, 1.0, 0, ())
+        low, length = float(distinct[0]), float(distinct[-1] - distinct[0]) or 1.0
+        marks = distinct[np.linspace(0, len(distinct) - 1, _FINEST).round().astype(np.intp)]
+        return cls(low, length, len(distinct), tuple(((marks - low) / length).tolist()))
+
+    @property
+    def coarse_knots(self) -> list[tuple[float, ...]]:
+        """Ever more of them, for as long as that saves work."""
+        return [knots for stride in _STRIDES if 1.5 * len(knots := self.marks[::stride]) < self.distinct]
