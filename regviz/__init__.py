@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from regviz.errors import InputError
+from regviz.models.additive import Additive
 from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.network import Network
 from regviz.models.smoothing import SmoothingSpline
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from regviz.ui.window import Window
 
 __all__ = [
+    "Additive",
     "Fit",
     "Folds",
     "Forward",
@@ -35,6 +38,7 @@ __all__ = [
     "LocallyWeighted",
     "Model",
     "NearestNeighbors",
+    "Network",
     "Polynomial",
     "RadialBasis",
     "Sigmoid",

@@ -340,10 +340,15 @@ class Fit(ABC):
         return float(score.without_rounding(np.array(mean), self.y))
 
     @property
+    def penalty_term(self) -> Penalty:
+        """The model's, unless the fit chose its own."""
+        return self.model.penalty_term
+
+    @property
     def objective(self) -> float:
         """What was minimised: Σ w L(r), plus the penalty on the expansion's weights."""
         total = weighted(self.model.loss.of(self.residuals), self.sample_weight).sum() if len(self.y) else np.nan
-        if (penalty := self.model.penalty_term).strength and self.expansion is not None:
+        if (penalty := self.penalty_term).strength and self.expansion is not None:
             total += penalty.of(self.expansion.weights).sum()
         return float(total)
 

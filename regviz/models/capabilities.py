@@ -24,6 +24,7 @@ class Expansion:
     design: Callable[[Floats], Floats]  # (m, d) -> (m, p), without the column of ones
     weights: Floats
     intercept: float | None  # None for a model without one
+    centres: Floats | None = None  # along the one input, of functions whose places are learned
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from regviz.errors import InputError
+from regviz.models.additive import Additive
 from regviz.models.base import Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.network import Network
 from regviz.models.smoothing import SmoothingSpline
 
 
@@ -43,6 +45,8 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A weighted sum of sines and cosines"),
     ModelEntry("wavelet", "Wavelet", _BASES, Wavelet(),
           "A weighted sum of short waves at several scales"),
+    ModelEntry("network", "Neural network", _BASES, Network(),
+          "A weighted sum of steps or hinges that learn where to stand"),
     ModelEntry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
           "Straight lines from each point to the next"),
     ModelEntry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),
@@ -53,6 +57,8 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A separate weighted fit around every x"),
     ModelEntry("smoothing-spline", "Smoothing spline", _LOCAL, SmoothingSpline(),
           "A knot at every point, tamed by a penalty on bending"),
+    ModelEntry("additive", "Additive", _LOCAL, Additive(),
+          "A sum of smooth curves, one for each input"),
 )}
 # fmt: on
 

@@ -78,7 +78,7 @@ class Objective:
             longest = max(longest, float(np.einsum("ij,ij->i", design, design).max()))
             block = np.column_stack((design, fit.y[rows] - fit.fitted[rows]))
             factor = triangle(np.vstack((factor, block)))
-        return cls(expansion, fit.x, fit.y, best, factor, longest, fit.model.penalty_term)
+        return cls(expansion, fit.x, fit.y, best, factor, longest, fit.penalty_term)
 
     @property
     def n(self) -> int:

@@ -1,6 +1,6 @@
 """One model on one data set: its fit, scores and curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regviz.arrays import Floats
 from regviz.data.sample import Sample
@@ -65,6 +65,8 @@ class InForce(OnData, Query[tuple[Model, Scale]]):
     def run(self, ask: Ask) -> tuple[Model, Scale]:
         try:
             model = self.resolved(ask)
+            if model.traits.fit_chooses:
+                model = replace(model, **self.fit(ask).chosen)
         except InputError:  # the sliders must still offer a way back
             model = self.model
         return model, model.scale(self.data.x)

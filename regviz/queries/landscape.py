@@ -110,7 +110,7 @@ class Landscape(OnData, Query[Terrain]):
         labels, levels = measure.rounded(least, 0.6 * rise * _RISES)
         curves = plane.contours(levels, spans)
         contours = tuple(Contour(float(label), *curve.T) for label, curve in zip(labels, curves, strict=True))
-        if not objective.has_penalty:
+        if not (objective.has_penalty and self.model.traits.offers(Capability.PENALTY_PATH)):
             return Terrain(*parts, contours)
         path = ask(_Shrinking(self.model.with_strength(1), self.data))
         path = np.vstack((free.best, path[:, list(plane.axes)]))

@@ -17,6 +17,8 @@ MODELS = {name: entry.model for name, entry in CATALOG.items()} | {
     "kernel-tricube": regviz.KernelRegression("tricube", 3),
     "local-quadratic": regviz.LocallyWeighted(2),
     "local-span": regviz.LocallyWeighted(kernel="tricube", span=0.5),
+    "smoothing-spline-df": regviz.SmoothingSpline(freedom=7),
+    "network-relu": regviz.Network(6, "relu", steps=8),
 }
 SCHEMES = [regviz.KFold(4), regviz.LeaveOneOut(), regviz.HoldOut(0.3)]
 AT = np.array([0.7, 2.31, 5.03, 8.88])

@@ -1,4 +1,4 @@
-"""Curves that pay for bending: the smoothing spline, and a sum of such curves."""
+"""The smoothing spline, and the natural splines that pay for bending."""
 
 from regviz.models.smoothing.spline import SmoothingSpline
 

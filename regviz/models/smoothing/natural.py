@@ -19,7 +19,7 @@ class BentCurves:
 
     def __init__(self, knots: Floats) -> None:
         """The knots ascend, over a range of about 1."""
-        self._knots = knots = knots[np.append(True, knots[1:] - knots[:-1] > _TOUCHING)[: len(knots)]]
+        self.knots = knots = knots[np.append(True, knots[1:] - knots[:-1] > _TOUCHING)[: len(knots)]]
         self.count = count = max(len(knots) - 2, 0)
         if not count:
             return
@@ -29,13 +29,14 @@ class BentCurves:
         root = np.linalg.cholesky(overlaps)  # of the lower half. Its rows are also the changes of slope at each knot
         self._table = table = np.zeros((2 * len(knots), count))  # heights at the knots, then f″ there
         table[2 : len(knots)] = np.cumsum(gaps[1:, None] * np.cumsum(root, axis=0), axis=0)
+        table[: len(knots)] -= np.outer((knots - knots[0]) / gaps.sum(), table[len(knots) - 1])  # less the chord
         table[len(knots) + 1 : -1] = np.linalg.inv(root).T
 
     def columns(self, at: Floats) -> Floats:
         """(m,) -> (m, count). They go on straight beyond the knots."""
         if not self.count:
             return np.empty((len(at), 0))
-        knots, rows = self._knots, np.arange(len(at))
+        knots, rows = self.knots, np.arange(len(at))
         piece = np.searchsorted(knots[1:-1], at)
         gap = self._gaps[piece]
         after = (at - knots[piece]) / gap

@@ -10,8 +10,8 @@ from regviz.arrays import LARGEST_VALUE, Floats
 from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.capabilities import Formula, Script
+from regviz.models.no_points import FitOfNoPoints
 from regviz.models.partition import Partition
-from regviz.models.smoothing.no_points import FitOfNoPoints
 from regviz.models.smoothing.span import Span
 from regviz.models.traits import OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
 from regviz.models.weights import Weights

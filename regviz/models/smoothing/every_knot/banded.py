@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy.linalg import lapack
 
 from regviz.arrays import Floats
+from regviz.models.grams import pseudo_inverses
 from regviz.models.smoothing.every_knot.knots import Knots
-from regviz.models.smoothing.grams import pseudo_inverses
 from regviz.work import checkpoint
 
 INTERPOLATING, STRAIGHT = -200.0, 60.0  # the levels that stand for λ = 0 and λ = ∞

@@ -3,9 +3,9 @@
 import numpy as np
 
 from regviz.arrays import Bools, Floats
+from regviz.models.grams import least_square, partialled
 from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed
 from regviz.models.smoothing.every_knot.knots import Knots
-from regviz.models.smoothing.grams import least_square, partialled
 from regviz.models.smoothing.natural import BentCurves
 from regviz.models.smoothing.span import Span
 from regviz.work import blocks
@@ -25,7 +25,8 @@ def levels_for_freedom(knots: Knots, freedom: float) -> Floats:
         return levels
 
     def logit(values: Floats | float) -> Floats:
-        return np.log(np.maximum(values - 2, 1e-14) / np.maximum(distinct[sets] - values, 1e-14))
+        odds: Floats = np.maximum(values - 2, 1e-14) / np.maximum(distinct[sets] - values, 1e-14)
+        return np.log(odds)
 
     # Silverman: df ≈ 1 + ∫ (density / λ)^¼ / √8.
     stride = max(len(knots.places) // 24, 1)
@@ -74,7 +75,8 @@ def _leaves_a_pattern(knots: Knots, smoothed: Smoothed) -> Bools:
     products, ends = np.append(residuals[:-1] * residuals[1:], 0), present.sum(axis=1).cumsum()
     products[ends - 1] = 0
     starts = np.append(0, ends[:-1])
-    return np.add.reduceat(products, starts) > 3 * np.sqrt(np.add.reduceat(products * products, starts)) + 1e-20
+    errors = np.sqrt(np.add.reduceat(products * products, starts))
+    return np.asarray(np.add.reduceat(products, starts) > 3 * errors + 1e-20)
 
 
 def _grams(knots: Knots, curves: BentCurves) -> Floats:
@@ -100,13 +102,14 @@ def _by_spectrum(knots: Knots, places: Floats) -> tuple[Floats, Floats]:
     sizes, shapes = np.linalg.eigh(parts.grams)
     sizes = np.maximum(sizes, 1e-18)
     gains = (parts.products[:, None] @ shapes)[:, 0] ** 2 / sizes  # what each function would take off the SSE
-    floor = np.maximum(parts.squares - gains.sum(axis=1), 1e-12 * parts.squares)
+    floor = parts.squares - gains.sum(axis=1)  # the rounding of the smallest gains cancels when they are put back
     spare = knots.counts - parts.ranks - sizes.shape[1]
 
     lost = 1 / (1 + sizes[:, None] * np.exp(-_RUNGS)[:, None])  # the share of each function that is shrunk away
     left = spare[:, None] + lost.sum(axis=2)
     allowed = left > np.maximum(knots.counts[:, None] - 2, 1e-6) / 4  # near interpolation, GCV is only luck
-    squares = floor[:, None] + ((lost * lost) @ gains[:, :, None])[:, :, 0]
+    least = 1e-13 * parts.squares
+    squares = np.maximum(floor[:, None] + ((lost * lost) @ gains[:, :, None])[:, :, 0], least[:, None])
     scores = np.where(allowed, squares / np.where(allowed, left * left, 1), np.inf)
     best, sets = np.argmax(scores <= scores.min(axis=1, keepdims=True) * _TIE, axis=1), np.arange(len(scores))
     level = _RUNGS[best]
@@ -117,7 +120,7 @@ def _by_spectrum(knots: Knots, places: Floats) -> tuple[Floats, Floats]:
     for _ in range(40):  # Newton's method on log GCV, within the rungs on each side
         lost = 1 / (1 + sizes * np.exp(-level)[:, None])
         rate, part = lost - lost * lost, gains * lost
-        total, left = floor + np.vecdot(part, lost), spare + lost.sum(axis=1)
+        total, left = np.maximum(floor + np.vecdot(part, lost), least), spare + lost.sum(axis=1)
         rise, fall = 2 * np.vecdot(part, rate) / total, rate.sum(axis=1) / left
         slope = rise - 2 * fall
         bend = np.vecdot(part * rate, 4 - 6 * lost) / total - rise * rise

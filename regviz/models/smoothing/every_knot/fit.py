@@ -10,12 +10,12 @@ import numpy as np
 from regviz.arrays import LARGEST_VALUE, Floats, Ints, frozen
 from regviz.models.base import Fit
 from regviz.models.capabilities import Bending, Intervals
+from regviz.models.grams import deviations
 from regviz.models.noise import ASSUMES_SMOOTHING, Noise
 from regviz.models.smoothing.every_knot.banded import INTERPOLATING, BandedSystem
 from regviz.models.smoothing.every_knot.knots import Ranking
 from regviz.models.smoothing.every_knot.solving import solved
 from regviz.models.smoothing.every_knot.variances import variances
-from regviz.models.smoothing.grams import deviations
 from regviz.models.weights import Weights
 from regviz.text import counted
 
@@ -134,7 +134,8 @@ class SmoothingSplineFit(Fit):
         apart, knots = self._unexplained(self.x), self._knots
         again = self._system.derivatives(knots.means[:, :, :-1] - self._of_indicators[:, 0])[0]
         loads, products = self._unexplained(at) @ self._inverse, (self._shares * apart.T) @ apart
-        return np.maximum(own + np.vecdot(loads, 2 * self._along(again, at[:, 0]) + loads @ products), 0)
+        more: Floats = np.vecdot(loads, 2 * self._along(again, at[:, 0]) + loads @ products)
+        return np.maximum(own + more, 0)
 
     @cached_property
     def _noise(self) -> Noise | None:

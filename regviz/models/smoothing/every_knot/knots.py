@@ -19,7 +19,8 @@ class Knots(NamedTuple):
     totals: Floats  # of its weights, as they were given
 
     def only(self, sets: Ints | Bools) -> Self:
-        return type(self)(self.places, self.gaps, *(each[sets] for each in self[2:]))
+        own = self.weights[sets], self.means[sets], self.within[sets], self.counts[sets], self.totals[sets]
+        return type(self)(self.places, self.gaps, *own)
 
     @property
     def distinct(self) -> Ints:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.grams import deviations
 from regviz.models.partition import Partition
 from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed
 from regviz.models.smoothing.every_knot.choosing import levels_for_freedom, smoothed_by_gcv
 from regviz.models.smoothing.every_knot.knots import Knots, Ranking
-from regviz.models.smoothing.grams import deviations
 from regviz.models.smoothing.span import Span
 from regviz.models.weights import Weights, weighted
 from regviz.work import blocks

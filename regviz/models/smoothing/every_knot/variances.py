@@ -35,7 +35,7 @@ def _information(gaps: Floats, weights: NDArray[Any], penalty: float) -> Stack:
     back[0, 0], back[1, 1], back[0, 1], seen[0, 0] = 1, 1, -gaps, weights
     drift[0, 0], drift[1, 1] = gaps**3 / (3 * penalty), gaps / penalty
     drift[0, 1] = drift[1, 0] = -(gaps**2) / (2 * penalty)
-    return _accumulated(stretches)[2]
+    return np.asarray(_accumulated(stretches)[2])
 
 
 def _accumulated(stretches: Stack) -> Stack:

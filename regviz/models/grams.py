@@ -29,6 +29,7 @@ class Partialled(NamedTuple):
     """For each of several sets of rows: the penalised columns and y, each less its fit on the free columns."""
 
     means: Floats  # (sets, columns): of all but the ones
+    covariances: Floats
     inverses: Floats  # of the covariance of the free columns
     ranks: Ints  # of those, with the ones
     fits: Floats  # (sets, free, penalised + 1)
@@ -46,7 +47,7 @@ def partialled(grams: Floats, free: int) -> Partialled:
     fits = inverses @ across
     rest = centred[:, free:, free:] - across.mT @ fits
     squares = np.maximum(rest[:, -1, -1], 0) + least_square(centred[:, -1, -1])
-    return Partialled(means, inverses, ranks + 1, fits, rest[:, :-1, :-1], rest[:, :-1, -1], squares)
+    return Partialled(means, centred, inverses, ranks + 1, fits, rest[:, :-1, :-1], rest[:, :-1, -1], squares)
 
 
 def deviations(y: Floats) -> tuple[Floats, float, float]:

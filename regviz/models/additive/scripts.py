@@ -1,0 +1,67 @@
+"""Source code that fits an additive model without regviz."""
+
+import textwrap
+
+import numpy as np
+
+from regviz.models.additive.reml import FIRST, FLATTEST, LARGEST_VARIANCE, SMALLEST_TRACE
+from regviz.models.additive.terms import Terms
+from regviz.models.capabilities import Script
+from regviz.models.smoothing.scripts import BENDS, NULL_SPACE
+
+_FIT = """\
+def fit(X, y, w=1.0):
+    low = np.array({lows!r})
+    length = np.array({lengths!r})
+    knots = [
+{knots}
+    ]
+    splines = [bends(np.array(each)) for each in knots]
+    owner = np.repeat(range(len(knots)), [spline(np.zeros(1)).shape[1] for spline in splines])
+
+    def columns(X):  # a line for each input, which is not penalised, and then its curves
+        U = (X - low) / length
+        return np.hstack([U, *(spline(u) for spline, u in zip(splines, U.T))])
+
+    w = w * np.ones(len(y))
+    total, means, mean = w.sum(), np.average(columns(X), 0, w), np.average(y, weights=w)
+    root = np.sqrt(w / total)
+    lines, curves = np.hsplit((columns(X) - means) * root[:, None], [len(knots)])
+    B, rest = unexplained(curves, lines), unexplained((y - mean) * root, lines)
+    G = B.T @ B
+{choice}
+    theta = np.linalg.solve(G + np.diag(1 / variances[owner]), B.T @ rest)
+    slopes = np.linalg.lstsq(lines, (y - mean) * root - curves @ theta, rcond=1e-6)[0]
+    return lambda X: mean + (columns(X) - means) @ np.append(slopes, theta)
+"""
+_GIVEN = "variances = total / np.maximum({penalties!r}, total / {largest:g})"
+_BY_REML = f"""\
+spare = len(y) - 1 - np.linalg.matrix_rank(lines, 3e-6)
+traces = np.maximum(np.bincount(owner, G.diagonal(), len(knots)), {SMALLEST_TRACE:g})
+
+def reml(phi):  # -2 log likelihood and its gradient, where 1 / penalty = expm1(phi) / traces
+    variances = (np.expm1(phi) / traces)[owner]
+    A = np.eye(len(G)) + G * variances
+    u = np.linalg.solve(A, B.T @ rest)
+    least = max(rest @ rest - (B.T @ rest) @ (variances * u), 0) + 1e-12 * np.sum((root * (y - mean)) ** 2) + 1e-300
+    slopes = np.bincount(owner, np.linalg.solve(A, G).diagonal() - spare * u**2 / least, len(knots))
+    return spare * np.log(least) + np.linalg.slogdet(A)[1], slopes * np.exp(phi) / traces
+
+phi = np.full(len(knots), {FIRST!r} if spare > 1 else {FLATTEST:g})
+if spare > 1 and len(G):
+    bounds = [({FLATTEST:g}, most) for most in np.log1p(traces * {LARGEST_VARIANCE:g})]
+    phi = minimize(reml, phi, jac=True, bounds=bounds, options={{"ftol": 0, "gtol": 1e-9}}).x
+variances = np.expm1(phi) / traces"""
+
+
+def additive_script(penalty: float | tuple[float, ...] | None, terms: Terms) -> Script:
+    imports = [NULL_SPACE]
+    if penalty is None:
+        choice = _BY_REML
+        imports.append("from scipy.optimize import minimize")
+    else:
+        choice = _GIVEN.format(penalties=np.resize(penalty, len(terms.each)).tolist(), largest=LARGEST_VARIANCE)
+    knots = "\n".join(f"        {term.curves.knots.tolist()!r}," for term in terms.each)
+    lows, lengths = [term.low for term in terms.each], [term.length for term in terms.each]
+    fit = _FIT.format(lows=lows, lengths=lengths, knots=knots, choice=textwrap.indent(choice, "    "))
+    return Script(f"{BENDS}\n\n{fit}", tuple(imports))

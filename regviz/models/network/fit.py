@@ -1,0 +1,138 @@
+"""Fitted networks: ridge regression on the units, wherever training has brought them."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.models.base import Fit
+from regviz.models.basis.functions.base import subscript
+from regviz.models.capabilities import Expansion
+from regviz.models.grams import deviations
+from regviz.models.network.training import Position, Trainer, TrainingSets, output_layers
+from regviz.models.network.units import ACTIVATIONS, first_layer, prior_precision
+from regviz.models.partition import Partition
+from regviz.models.penalty import Penalty
+from regviz.models.weights import Weights, total_weight, weighted
+from regviz.work import blocks
+
+if TYPE_CHECKING:
+    from regviz.models.network.model import Network
+
+_AT_ONCE = 60_000  # values of the units in all the folds together
+
+
+class Layers(NamedTuple):
+    first: Floats  # (1 + d, units), with the biases first
+    output: Floats  # with the intercept last, in the units of y
+    penalty: float  # the λ that gave it
+
+
+class Run:
+    """The training of a resolved network, on each of some sets of weights on the points."""
+
+    def __init__(self, model: "Network", x: Floats, y: Floats, weights: Floats) -> None:
+        self._model, totals, (heights, centre, spread) = model, weights.sum(axis=1), deviations(y)
+        shares = weights / totals[:, None]
+        anchors = heights[shares.argmax(axis=1)]  # so that a set whose y are all the same has exactly no spread
+        targets = heights - anchors[:, None]
+        targets -= (means := np.vecdot(targets, shares))[:, None]
+        sds = np.sqrt(np.vecdot(targets * shares, targets))
+        targets /= np.where(sds > 0, sds, 1)[:, None]
+        self._means, self._sds = centre + spread * (anchors + means), spread * sds
+        inputs = np.ones((x.shape[1] + 1, len(x)))
+        inputs[1:] = model.scaled(x).T
+        if model.penalty is None:  # λ = σ² / the prior variance, with σ² = SSE / n
+            penalties = prior_precision(x.shape[1]) / np.count_nonzero(weights, axis=1)
+        else:
+            penalties = np.minimum(model.penalty / totals, 1e30)
+        task = TrainingSets(inputs, targets, shares, penalties, model.penalty is None, ACTIVATIONS[model.activation])
+        self.trainer = Trainer(task, first_layer(model.units, x.shape[1], model.seed))
+
+    def positions(self) -> Iterator[Position]:
+        return self.trainer.positions(self._model.steps)
+
+    def last(self) -> Position:
+        return deque(self.positions(), maxlen=1)[0]
+
+    def outputs(self, position: Position) -> Floats:
+        """The best for the units there, in the units of y."""
+        penalties = self.trainer.penalties(position.mse) * self._model.shrinks_output
+        layers: Floats = self._sds[:, None] * output_layers(position.hidden, self.trainer.task, penalties)
+        layers[:, -1] += self._means
+        return layers
+
+    def fit(self, position: Position, x: Floats, y: Floats, weights: Weights) -> "NetworkFit":
+        first = self.trainer.first_layers(position.parameters)[0]
+        penalty = float(self.trainer.penalties(position.mse)[0]) * total_weight(weights, len(y))
+        return NetworkFit(self._model, x, y, weights, Layers(first, self.outputs(position)[0], penalty))
+
+
+def run_on(model: "Network", x: Floats, y: Floats, weights: Weights) -> Run:
+    return Run(model, x, y, weighted(np.ones((1, len(y))), weights))
+
+
+def held_out(
+    model: "Network", x: Floats, y: Floats, partition: Partition, weights: Weights, *, every_step: bool = False
+) -> Floats:
+    """(steps, n): after the last step alone, or at the start and after each."""
+    predictions = np.full((model.steps + 1 if every_step else 1, len(y)), np.nan)
+    for folds in blocks(partition.count, max(_AT_ONCE // (len(y) * model.units), 1)):
+        trains = 1.0 * (partition.labels != np.arange(folds.start, folds.stop)[:, None])
+        run, (sets, rows) = Run(model, x, y, weighted(trains, weights)), np.nonzero(trains == 0)
+        for found, position in zip(predictions, run.positions() if every_step else [run.last()], strict=True):
+            layers = run.outputs(position)[sets]
+            found[rows] = np.vecdot(position.hidden[sets, :, rows], layers[:, :-1]) + layers[:, -1]
+    return predictions
+
+
+class NetworkFit(Fit):
+    def __init__(self, model: "Network", x: Floats, y: Floats, weights: Weights, layers: Layers) -> None:
+        super().__init__(model, x, y, weights)
+        self._network, (self._first, self._output, self._penalty) = model, layers
+
+    @property
+    def chosen(self) -> Mapping[str, Any]:
+        return {"penalty": min(self._penalty, LARGEST_VALUE)} if len(self.y) else {}
+
+    @property
+    def penalty_term(self) -> Penalty:
+        return Penalty(self._penalty * self._network.shrinks_output, 0.0)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _hidden(self, at: Floats) -> Floats:
+        network = self._network
+        return ACTIVATIONS[network.activation].apply(network.scaled(at) @ self._first[1:] + self._first[0])
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def evaluate(self, at: Floats) -> Floats:
+        heights = np.empty(len(at))
+        for rows in blocks(len(at), 8192):
+            heights[rows] = self._hidden(at[rows]) @ self._output[:-1] + self._output[-1]
+        return np.where(np.isfinite(heights), heights, np.nan)
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        names = tuple(f"h{subscript(unit + 1)}" for unit in range(self._network.units))
+        return Expansion(names, self._hidden, self._output[:-1], float(self._output[-1]), self._centres)
+
+    @property
+    @np.errstate(all="ignore")
+    def _centres(self) -> Floats | None:
+        if self.x.shape[1] > 1 or (scaling := self._network.scaling) is None:
+            return None
+        return scaling.undo((-self._first[0] / self._first[1])[:, None])[:, 0]
+
+    @property
+    def coefficients(self) -> Floats:
+        return np.roll(self._output, 1)
+
+    def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
+        return "Intercept", *self.expansion.names
+
+    @property
+    def least_squares(self) -> str:
+        return "the network chose its units to suit these same points"
