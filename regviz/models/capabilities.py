@@ -60,6 +60,7 @@ class Bending:
     curvature: Floats  # f″ there. It is straight between them, and zero beyond
     total: float  # ∫ f″²
     penalty: float
+    freedom: float  # its own degrees of it, apart from any category's
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,6 +101,19 @@ class InputsSettings(PanelSettings):
 
 
 @dataclass(frozen=True)
+class BendingSettings(PanelSettings):
+    prefix = "bending"
+
+    mode: str = _modes(
+        {
+            "trade-off": ("Trade-off", "The least SSE for each amount of bending. Drag along it to choose."),
+            "bends": ("Bends", "Where the curve bends. The penalty is the area under the square of this."),
+            "kernel": ("Kernel", "The equivalent kernel: how much each point’s y counts in one prediction."),
+        }
+    )
+
+
+@dataclass(frozen=True)
 class HandSettings(PanelSettings):
     prefix = "hand"
 
@@ -116,6 +129,7 @@ class BasisSettings(PanelSettings):
             "raw": ("Raw", "The basis functions themselves, before any weights."),
             "weighted": ("Weighted", "Each function times its weight. With the intercept they add up to the fit."),
             "kernel": ("Kernel", "The equivalent kernel: how much each point’s y counts in one prediction."),
+            "training": ("Training", "The functions over the training and held-out error at each step."),
         }
     )
 

@@ -11,6 +11,7 @@ from regviz.figures.charts import HIDDEN_FIT, variable_axis, weight_bars
 from regviz.figures.figure import Chart, Figure, Picture, Swatch
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Boxes, Curve, Dots, Mark, Rule
+from regviz.figures.stage_errors import stage_chart, stage_errors
 from regviz.models.capabilities import Handles
 from regviz.notation import WEIGHT
 from regviz.queries.inspection import BasisCurves, BasisShown
@@ -26,14 +27,16 @@ _MOST_WIDTH_GRIPS = 16
 
 
 def wants(state: State) -> list[Query[Any]]:
-    return [BasisShown(state.model, state.document.data, Transect.across(state.view))]
+    shown = BasisShown(state.model, state.document.data, Transect.across(state.view))
+    return [shown, stage_errors(state)] if shows_training(state) else [shown]
 
 
 def picture(state: State, results: Results) -> Picture:
-    if state.hides_own_fit and _mode(state) == "weighted":
+    if state.hides_own_fit and mode_of(state) == "weighted":
         return Picture([Chart.saying(HIDDEN_FIT)])
     basis = results.value(BasisShown)
-    return Picture([Chart.saying(results.refusal())] if basis is None else _functions(state, basis))
+    charts = [Chart.saying(results.refusal())] if basis is None else _functions(state, basis)
+    return Picture([charts[0], stage_chart(state, results)] if shows_training(state) and charts[1:] else charts)
 
 
 def drawn_curves(state: State, basis: BasisCurves) -> Floats:
@@ -59,12 +62,13 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
         state.pointer.function,
     )
     weighted, x, curves = _is_weighted(state), basis.positions, drawn_curves(state, basis)
+    learned = expansion.centres is not None and data.design is None
     constant = None if expansion.intercept is None else expansion.intercept if weighted else 1.0
     low, high = data.ranges[view.axes[0]]
     among_points = (x >= low) & (x <= high)
     framed = among_points if among_points.sum() > 20 else slice(None)  # powers soar beyond the data
     up = Axis.covering(curves[:, framed], constant or 0, basis.total[framed] * weighted, zero=True)
-    up = replace(up, low=up.low - (up.high - up.low) * RAIL / (1 - RAIL)) if basis.handles else up
+    up = replace(up, low=up.low - (up.high - up.low) * RAIL / (1 - RAIL)) if basis.handles or learned else up
 
     width = 1.75 if len(curves) <= 12 else 1
     marks: list[Mark] = [] if constant is None else [Rule(y=constant, colour="faint", width=1.25, dashed=True)]
@@ -84,6 +88,8 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
         marks.append(Curve(x, curves[lit], series(lit), 3))
     if basis.handles is not None:
         marks += _rail(basis.handles, view.axes[0], x, curves, up)
+    if learned and expansion.centres is not None:
+        marks += _learned_centres(expansion.centres, up)
     title = f"The first {len(curves)} of {len(expansion.names):,}" if len(curves) < len(expansion.names) else ""
     across = variable_axis(data, view, view.axes[0], titled=data.d > 1)
     functions = Chart(Figure(across, up, tuple(legend), title), marks)
@@ -104,9 +110,19 @@ def _rail(handles: Handles, axis: int, x: Floats, curves: Floats, up: Axis) -> l
     return marks
 
 
-def _mode(state: State) -> str:
-    return state.view.settings(BasisSettings).mode
+def _learned_centres(centres: Floats, up: Axis) -> list[Mark]:
+    firsts = range(min(len(centres), SERIES_COUNT))
+    return [Dots(centres[first::SERIES_COUNT], up.at(0.05), series(first), 10, shape="triangle") for first in firsts]
+
+
+def mode_of(state: State) -> str:
+    mode = state.view.settings(BasisSettings).mode
+    return "raw" if mode == "training" and not state.document.model.traits.stage_name else mode
+
+
+def shows_training(state: State) -> bool:
+    return mode_of(state) == "training" and not state.hides_own_fit
 
 
 def _is_weighted(state: State) -> bool:
-    return _mode(state) == "weighted" and state.document.data.n > 0
+    return mode_of(state) == "weighted" and state.document.data.n > 0

@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, cast
 
 from regviz.figures.figure import Offer, Picture
+from regviz.figures.insides import basis_functions
 from regviz.figures.pictures import Pictured
 from regviz.models.traits import Inside
 from regviz.queries.query import Query
@@ -24,7 +25,9 @@ def picture(state: State, results: Results) -> Picture:
     shown = subject(state).picture(state, results)
     if state.document.model.traits.inside is not Inside.BASIS_FUNCTIONS:
         return shown
-    return replace(shown, title="", offers={"mode": Offer(state.view.settings(BasisSettings).mode)})
+    mode, staged = basis_functions.mode_of(state), state.document.model.traits.stage_name
+    choices = dict.fromkeys(("raw", "weighted", "training" if staged else "kernel", mode), "")
+    return replace(shown, title="", offers={"mode": Offer(mode, choices)})
 
 
 def inside_of(state: State) -> Inside:

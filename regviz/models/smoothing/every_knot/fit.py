@@ -108,7 +108,8 @@ class SmoothingSplineFit(Fit):
         second, length = self._curve[:, 2], np.float64(self._span.length)
         within = self._knots.gaps @ (second[:-1] ** 2 + second[:-1] * second[1:] + second[1:] ** 2) / 3
         rate = self._spread / length
-        return Bending(self._ranking.x, second * rate / length, float(within * rate * rate / length), self._penalty)
+        total = float(within * rate * rate / length)
+        return Bending(self._ranking.x, second * rate / length, total, self._penalty, self._own_freedom)
 
     @cached_property
     def _at_knots(self) -> tuple[Floats, Floats]:

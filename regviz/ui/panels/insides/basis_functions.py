@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regviz.figures.insides.basis_functions import drawn_curves
+from regviz.figures.insides.basis_functions import drawn_curves, shows_training
 from regviz.queries.inspection import BasisCurves, BasisShown
 from regviz.ui.panels.insides.controls import InsideControls
 from regviz.ui.panels.insides.handle_rail import HandleRail
@@ -12,7 +12,9 @@ from regviz.ui.widgets.touch import Drag, Touch
 
 
 class BasisFunctionControls(InsideControls):
-    lower_height = 120
+    @property
+    def lower_height(self) -> int | None:  # type: ignore[override]
+        return None if shows_training(self.store.state) else 120
 
     def __init__(self, panel: PicturePanel) -> None:
         super().__init__(panel)
@@ -30,6 +32,8 @@ class BasisFunctionControls(InsideControls):
         return (None if plot else self._rail.press(touch)) or super().press(plot, touch)
 
     def hover(self, plot: int, touch: Touch | None) -> None:
+        if plot and shows_training(self.store.state):
+            return
         if plot:
             self.store.point(function=touch and max(round(touch.x), 0))
         elif not self.panel.plot.dragging:
