@@ -7,7 +7,7 @@ import numpy as np
 from regviz.arrays import Floats
 
 _FINEST = 129
-_STRIDES = (4, 2, 1)
+_STRIDES = {4: 150, 2: 80, 1: 200}  # each is used beyond this many values of x: small samples can afford more knots
 
 
 class Span(NamedTuple):
@@ -27,4 +27,4 @@ class Span(NamedTuple):
     @property
     def coarse_knots(self) -> list[tuple[float, ...]]:
         """Ever more of them, for as long as that saves work."""
-        return [knots for stride in _STRIDES if 1.5 * len(knots := self.marks[::stride]) < self.distinct]
+        return [self.marks[::stride] for stride, least in _STRIDES.items() if self.distinct > least]
