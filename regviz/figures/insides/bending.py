@@ -10,6 +10,7 @@ from regviz.figures.charts import HIDDEN_FIT, fit_colour, variable_axis
 from regviz.figures.figure import Chart, Figure, Offer, Picture
 from regviz.figures.insides import point_weights
 from regviz.figures.marks import Band, Curve, Dots, Label, Mark, NameTags, Rule
+from regviz.queries.inspection import Explained
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.smoothness import Balance, Balanced, TradedOff, TradeOff
@@ -33,7 +34,7 @@ def wants(state: State) -> list[Query[Any]]:
 def picture(state: State, results: Results) -> Picture:
     offers, now = {BendingSettings.prefix: Offer(mode := _mode(state))}, results.value(Balanced)
     if mode == "kernel":
-        return replace(point_weights.picture(state, results), title="Smoothing", offers=offers)
+        return Picture([_kernel(state, results)], title="Smoothing", offers=offers)
     if state.hides_own_fit or now is None:
         chart = Chart.saying(HIDDEN_FIT if state.hides_own_fit else results.refusal(Balanced))
         return Picture([chart], title="Smoothing", offers=offers)
@@ -52,6 +53,16 @@ def freedom_at(trade_off: TradeOff, bending: float) -> float:
 
 def _mode(state: State) -> str:
     return state.view.settings(BendingSettings).mode
+
+
+def _kernel(state: State, results: Results) -> Chart:
+    """Under a title that leaves room for its place."""
+    (chart,), axis = point_weights.picture(state, results).charts, state.view.axes[0]
+    if not chart.figure.title:
+        return chart
+    query = results.query(Explained)
+    title = f"Each point’s share at {query.data.inputs[axis].shown(query.at[axis], 4)}"
+    return replace(chart, figure=replace(chart.figure, title=title))
 
 
 def _objective(now: Balance) -> str:
@@ -90,9 +101,10 @@ def _bends(state: State, now: Balance) -> Chart:
     x = np.linspace(across.low, across.high, 400)
     if len(now.bending.knots) < 2000:
         x = np.union1d(x, now.bending.knots)
-    second = np.interp(x, now.bending.knots, now.bending.curvature) * (now.bending.freedom > 2 + 1e-9)
+    second = np.interp(x, now.bending.knots, now.bending.curvature)
     marks: list[Mark] = [Rule(y=0, colour="line"), Band(x, 0 * x, second, colour, 0.2), Curve(x, second, colour, 2)]
     if len(knots := now.bending.knots) <= 300:
         marks.append(Dots(knots, 0, "faint", 4))
-    up = Axis.covering(second, -second, zero=True) if second.any() else Axis(-1, 1)
-    return Chart(Figure(across, up, title="The second derivative f″, with a dot at each knot"), marks)
+    least = np.ptp(view.ranges[-1]) / (across.high - across.low) / (across.high - across.low)  # so a line looks flat
+    up = Axis.covering(second, -second, least, -least, zero=True)
+    return Chart(Figure(across, up, title="Second derivative f″"), marks)

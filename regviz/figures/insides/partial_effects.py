@@ -35,7 +35,7 @@ def picture(state: State, results: Results) -> Picture:
     effects, selected = shown_effects(state, every), np.isin(ids, state.pointer.selection)
     up = Axis.covering(0, *(part for effect in effects for part in (effect.curve, effect.residuals)))
     cells = [_cell(state, data, effect, up, selected, len(effects)) for effect in effects]
-    words = [f"What {'it' if len(every) == 1 else 'each'} adds to the mean {shortened(data.output.name, 30)}, ± 95%."]
+    words = [f"What {'it' if len(every) == 1 else 'each'} adds to {shortened(data.output.name, 14)}, with a 95% band."]
     if len(effects) < len(every):
         words.append(f"These are the {len(effects)} largest of {len(every)}.")
     if len(ids) < data.training.n:

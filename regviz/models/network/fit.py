@@ -60,8 +60,9 @@ class Run:
 
     def outputs(self, position: Position) -> Floats:
         """The best for the units there, in the units of y."""
+        task = self.trainer.task
         penalties = self.trainer.penalties(position.mse) * self._model.shrinks_output
-        layers: Floats = self._sds[:, None] * output_layers(position.hidden, self.trainer.task, penalties)
+        layers: Floats = self._sds[:, None] * output_layers(position.hidden, task.targets, task.shares, penalties)
         layers[:, -1] += self._means
         return layers
 

@@ -48,7 +48,12 @@ class Network(ScaledModel):
         ),
     )
     activation: str = declare(
-        "tanh", Choice("Unit", "The shape of each hidden unit.", {name: a.label for name, a in ACTIVATIONS.items()})
+        "tanh",
+        Choice(
+            "Activation",
+            "Each unit’s shape: a smooth step, or a hinge.",
+            {name: a.label for name, a in ACTIVATIONS.items()},
+        ),
     )
     penalty: float | None = declare(
         None,
@@ -64,13 +69,13 @@ class Network(ScaledModel):
     )
     seed: int = declare(0, replace(SEED, help="Where the units start, and so where they end.", slider=(0, 20)))
     steps: int = declare(
-        30,
+        20,
         Integer(
             "Training steps",
             "How many steps downhill training takes. Stopping early smooths the curve, as a penalty does.",
             0,
             5000,
-            slider=(0, 200),
+            slider=(0, 100),
             flexibility=1,
         ),
     )
@@ -151,7 +156,7 @@ class Network(ScaledModel):
         return np.array([score.by_fold(y - predictions, partition, weights) for predictions in by_step]).T
 
     def describe(self) -> str:
-        words = ["Network", counted(self.units, f"{'ReLU' if self.activation == 'relu' else 'tanh'} unit")]
+        words = ["Network", counted(self.units, f"{ACTIVATIONS[self.activation].label} unit")]
         if self.penalty is not None:
             words.append(f"λ = {number(self.penalty)}")
         if self.seed != Network.seed:

@@ -56,8 +56,9 @@ def fit(X, y, w=1.0):
         for _ in range({training.TRIES}):
             A = curvature + np.diag(price + damping)
 {solving}
-            if objective(theta + step) <= objective(theta) * (1 + 1e-10):
-                theta, damping = theta + step, max(damping / {training.EASING:g}, {training.LEAST_DAMPING:g})
+            tried = with_best_output((theta + step)[: -units - 1], price.max())
+            if objective(tried) <= objective(theta) * (1 + 1e-10):
+                theta, damping = tried, max(damping / {training.EASING:g}, {training.LEAST_DAMPING:g})
                 break
             damping = min(damping * {training.TIGHTENING:g}, 1e9)
     theta = with_best_output(theta[: -units - 1], penalty(share @ residuals(theta) ** 2))

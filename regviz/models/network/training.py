@@ -1,5 +1,6 @@
-"""Levenberg–Marquardt on every weight at once. Several sets of points, such as the folds, are trained together.
+"""Levenberg–Marquardt with variable projection: each step moves the units, and the output is then solved for.
 
+Several sets of points, such as the folds, are trained together.
 Rows run along the last axis of every array, and a point that a set leaves out has no weight in it.
 """
 
@@ -41,14 +42,14 @@ class Position(NamedTuple):
     size: Floats  # the sum of the squared weights
 
 
-def output_layers(hidden: Floats, task: TrainingSets, penalties: Floats) -> Floats:
+def output_layers(hidden: Floats, targets: Floats, shares: Floats, penalties: Floats) -> Floats:
     """Ridge regression on the units: (sets, units + 1), with the intercept last."""
-    means = hidden @ task.shares[:, :, None]
-    roots = np.sqrt(task.shares)
-    centred = (hidden - means) * roots[:, None]
+    means, roots = hidden @ shares[:, :, None], np.sqrt(shares)
+    centred = hidden - means
+    centred *= roots[:, None]
     grams = centred @ centred.mT
     grams.reshape(len(grams), -1)[:, :: grams.shape[1] + 1] += np.maximum(penalties, LEAST_RIDGE)[:, None]
-    weights = np.linalg.solve(grams, centred @ (task.targets * roots)[:, :, None])
+    weights = np.linalg.solve(grams, centred @ (targets * roots)[:, :, None])
     return np.asarray(np.concatenate((weights, -means.mT @ weights), axis=1)[:, :, 0], float)
 
 
@@ -63,16 +64,16 @@ class Trainer:
     def first_layers(self, parameters: Floats) -> Floats:
         return parameters[:, : self._first.shape[1]].reshape(-1, *self._shape)
 
-    def _hidden(self, parameters: Floats) -> Floats:
-        return self.task.activation.apply(self.first_layers(parameters).mT @ self.task.inputs)
-
     def _outputs(self, parameters: Floats, hidden: Floats) -> Floats:
         return np.asarray((parameters[:, None, -1 - self._units : -1] @ hidden)[:, 0] + parameters[:, -1:])
 
-    def _at(self, parameters: Floats, sets: Ints | slice) -> Position:
-        hidden = self._hidden(parameters)
-        residuals = self.task.targets[sets] - self._outputs(parameters, hidden)
-        mse = np.vecdot(residuals * self.task.shares[sets], residuals)
+    def _at(self, first: Floats, penalties: Floats, sets: Ints | slice) -> Position:
+        """With these units, and the best output for them."""
+        targets, shares = self.task.targets[sets], self.task.shares[sets]
+        hidden = self.task.activation.apply(self.first_layers(first).mT @ self.task.inputs)
+        parameters = np.concatenate((first, output_layers(hidden, targets, shares, penalties)), axis=1)
+        residuals = targets - self._outputs(parameters, hidden)
+        mse = np.vecdot(residuals * shares, residuals)
         return Position(parameters, hidden, residuals, mse, (parameters * parameters) @ self._penalised)
 
     def penalties(self, mse: Floats | float) -> Floats:
@@ -80,9 +81,8 @@ class Trainer:
 
     def positions(self, steps: int) -> Iterator[Position]:
         """The start, and then where each step leads."""
-        outputs = output_layers(self._hidden(self._first), self.task, self.penalties(1.0))
-        here = self._at(np.hstack((self._first, outputs)), slice(None))
-        damping = np.full(len(outputs), FIRST_DAMPING)
+        here = self._at(self._first, self.penalties(1.0), slice(None))
+        damping = np.full(len(self._first), FIRST_DAMPING)
         yield here
         for _ in blocks(steps, 1):
             here = self._stepped(here, damping)
@@ -103,7 +103,7 @@ class Trainer:
                 step = self._by_conjugate_gradients(here.hidden[sets], slopes[sets], sets, diagonals, downhill[sets])
             else:
                 step = _by_cholesky(curvatures[sets], diagonals, downhill[sets])
-            tried = self._at(here.parameters[sets] + step, sets)
+            tried = self._at((here.parameters[sets] + step)[:, : -1 - self._units], penalties[sets], sets)
             worse = ~(tried.mse + penalties[sets] * tried.size <= bar[sets])
             damping[sets] = np.clip(damping[sets] * np.where(worse, TIGHTENING, 1 / EASING), LEAST_DAMPING, 1e9)
             there = tried if there is None else _with(there, sets, tried)
@@ -151,12 +151,12 @@ class Trainer:
 
 
 def _by_cholesky(curvatures: Floats, diagonals: Floats, downhill: Floats) -> Floats:
-    """The curvatures are overwritten. A matrix that rounding has spoiled gives NaN, and so more damping."""
+    """The curvatures are overwritten. A matrix that rounding has spoiled gives no step."""
     curvatures.reshape(len(diagonals), -1)[:, :: diagonals.shape[1] + 1] += diagonals
     steps = np.empty_like(downhill)
     for index, matrix in enumerate(curvatures):
         _, step, failed = lapack.dposv(matrix.T, downhill[index], lower=1, overwrite_a=1)
-        steps[index] = np.nan if failed else step
+        steps[index] = 0 if failed else step
     return steps
 
 

@@ -17,11 +17,9 @@ class Activation(NamedTuple):
 
 
 ACTIVATIONS = {
-    "tanh": Activation(
-        "tanh (a smooth step)", lambda a: np.tanh(a, out=a), lambda h: 1 - h * h, r"\tanh", ("np.tanh(a)", "1 - h**2")
-    ),
+    "tanh": Activation("tanh", lambda a: np.tanh(a, out=a), lambda h: 1 - h * h, r"\tanh", ("np.tanh(a)", "1 - h**2")),
     "relu": Activation(
-        "ReLU (a hinge)", lambda a: np.maximum(a, 0, out=a), np.sign, r"\mathrm{relu}", ("np.maximum(a, 0)", "h > 0")
+        "ReLU", lambda a: np.maximum(a, 0, out=a), np.sign, r"\mathrm{relu}", ("np.maximum(a, 0)", "h > 0")
     ),
 }
 FIRST_REACH = 1.5  # the centres start within this many SDs of the mean
