@@ -50,6 +50,7 @@ from regviz.scene import columns, edits, files, scenes
 from regviz.scene.document import Candidate
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.scene.scoring import ScoreChoice
 from regviz.validation.scores import Validation, checked_model, checked_scheme
 from regviz.validation.splits import Folds, Scheme
 from regviz.validation.sweeps import Sweep, sweep_folds
@@ -70,6 +71,10 @@ def analyse(
     label: str | None = None,
     folds: str | None = None,
     test: str | None = None,
+    weight: str | None = None,
+    error: str | None = None,
+    absolute_error: bool = False,
+    score: str | None = None,
     all_rows: bool = False,
 ) -> "Analysis":
     """Fit columns or expressions of a table: a file's path, a Table, a data frame or a dict of columns."""
@@ -83,10 +88,13 @@ def analyse(
     )
     roles = Roles(inputs, read_expression(frame, y))
     roles = columns.typed_roles(frame, roles, where=where, group=group, label=label, folds=folds, test=test)
+    roles = columns.with_absolute(columns.typed_roles(frame, roles, weight=weight, error=error), absolute_error)
     scene = scenes.with_points(scenes.blank(), *scenes.chosen_roles(read, frame, roles, all_rows=all_rows))
     document = scene.document if cv is None else edits.set_scheme(scene.document, checked_scheme(cv))
     if model is not None:
         document = edits.set_model(document, checked_model(model).unresolved(), entry_for(model).name)
+    if score is not None:
+        document = edits.set_scoring(document, ScoreChoice(score))
     return Analysis(Scene(document, scene.view))
 
 
@@ -108,7 +116,7 @@ class Analysis:
             words = one_line(self.fit, document.points.input_titles)
         except InputError as error:
             return f"<Analysis: {document.model.describe()}. {error}>"
-        return f"<Analysis: {words}; {self._scheme} MSE {text.number(self.validation.mse, 3)}>"
+        return f"<Analysis: {words}; {self._scheme} {document.score.name} {text.number(self.validation.score, 3)}>"
 
     @property
     def _scheme(self) -> str:
@@ -120,7 +128,7 @@ class Analysis:
 
     @property
     def validation(self) -> Validation:
-        return self.answers(Scored(self._document.model, self._document.data, self._document.partition))
+        return self.answers(Scored.of(self._document))
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -138,7 +146,7 @@ class Analysis:
         unfitted = (
             f"The group '{name}' has no fit: {why}" for name, why in self._parts.items() if isinstance(why, str)
         )
-        fitting = self.answers(Trained(self._document.model, data))[1]
+        fitting = self.answers(Trained.of(self._document))[1]
         return *self._document.origin.notes, *split, *fitting, *self.validation.notes, *unfitted
 
     @property
@@ -261,7 +269,7 @@ class Analysis:
         )
 
     def _own_summary(self, asked: Questions, first_line: str | None = None) -> Summary:
-        found, scores = self.findings(asked), score_rows(self.validation, self._scheme)
+        found, scores = self.findings(asked), score_rows(self.fit, self.validation, self._scheme)
         return summarised(self.fit, self.heading(first_line), scores, self._answers(asked, found), found.notes)
 
     def _answers(self, asked: Questions, found: Findings) -> Iterator[str]:
@@ -277,7 +285,8 @@ class Analysis:
             yield calibration_lines(calibration, self._original_output, data.inputs[0])
 
     def sweep(self, name: str, values: Iterable[Any] | None = None) -> Sweep:
-        return sweep_folds(self._document.model, name, values, self._document.data, self._document.partition)
+        document = self._document
+        return sweep_folds(document.model, name, values, document.data, document.partition, document.score)
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a scene."""

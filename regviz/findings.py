@@ -10,11 +10,13 @@ from regviz import text
 from regviz.arrays import Floats
 from regviz.data.variable import Variable
 from regviz.errors import InputError
+from regviz.models.base import Fit
 from regviz.models.inference.calibration import Calibration
 from regviz.models.inference.nesting import FTest
 from regviz.models.inference.predictions import Bands, Predictions
 from regviz.models.inference.summary import DIGITS
 from regviz.models.inference.wording import TextColumn, digits_for, interval, tabulated, wrapped
+from regviz.models.score import MSE
 from regviz.scene.document import Candidate, Document
 from regviz.validation.scores import Validation
 
@@ -46,11 +48,18 @@ def in_group(name: str) -> Iterator[None]:
         raise InputError(f"In the group '{name}': {error}") from None
 
 
-def score_rows(score: Validation, scheme: str) -> list[tuple[str, str]]:
-    spread = "" if np.isnan(score.se) else f" ± {text.number(score.se)} (standard error)"
-    rows = [(f"{scheme} MSE", text.number(score.mse, DIGITS) + spread)]
-    if 1 < len(score.fold_mse) <= 10:
-        rows.append(("Fold MSEs", ", ".join(map(text.number, score.fold_mse))))
+def score_rows(fit: Fit, found: Validation, scheme: str) -> list[tuple[str, str]]:
+    """Those that follow the training MSE."""
+    score, spread = (
+        found.scorer,
+        "" if np.isnan(found.score_se) else f" ± {text.number(found.score_se)} (standard error)",
+    )
+    rows = [] if score == MSE else [(f"Training {score.name}", text.number(fit.train_score(score), DIGITS))]
+    rows.append((f"{scheme} {score.describe()}", text.number(found.score, DIGITS) + spread))
+    if 1 < len(found.fold_scores) <= 10:
+        rows.append(
+            (f"Fold {score.name}s" if score.name.isupper() else "Folds", ", ".join(map(text.number, found.fold_scores)))
+        )
     return rows
 
 

@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from regviz.arrays import Floats
+from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.basis import Linear
 
@@ -38,8 +39,12 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             self.model = self._model.with_values(changed)
         return self
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.fit_ = self._model.fit(*validate_data(self, X, y, y_numeric=True))
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        inputs, outputs = validate_data(self, X, y, y_numeric=True)
+        fit = self._model.fit(inputs, outputs, sample_weight)
+        if not len(fit.y):
+            raise InputError("Every sample_weight is zero, which leaves no row to fit.")
+        self.fit_ = fit
         return self
 
     def predict(self, X: ArrayLike) -> Floats:

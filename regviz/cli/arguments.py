@@ -14,7 +14,7 @@ _SUMMARIES = {
     "models": "list the models and their parameters",
     "lessons": "list the lessons",
 }
-_MAY_BE_NEGATIVE = ("--at", "--at-y", "--drop", "--x", "--y", "--where", "--test")
+_MAY_BE_NEGATIVE = ("--at", "--at-y", "--drop", "--x", "--y", "--where", "--test", "--weight", "--error")
 
 
 def parse(arguments: list[str]) -> Namespace:
@@ -143,6 +143,10 @@ def _add_job_options(parser: ArgumentParser) -> None:
     job.add_argument("--all-rows", action="store_true", help="also use the rows that the reader left out")
     job.add_argument("--group", metavar="COL", help="also fit each of its levels separately")
     job.add_argument("--label", metavar="COL", help="names for the points")
+    weights = job.add_mutually_exclusive_group()
+    weights.add_argument("--weight", metavar="EXPR", help="each row's weight, a precision; 0 leaves the row out")
+    weights.add_argument("--error", metavar="EXPR", help="each row's standard error in y, for a weight of 1/error²")
+    job.add_argument("--absolute-error", action="store_true", help="take the errors as the noise itself, unscaled")
     job.add_argument("--model", metavar="NAME", help="default: ols; `regviz models` lists them")
     job.add_argument("--set", action="append", default=[], metavar="PARAM=VALUE", help="repeatable")
     job.add_argument(
@@ -151,6 +155,7 @@ def _add_job_options(parser: ArgumentParser) -> None:
         help="folds, leave-one-out, a test share, folds in time order or by a column (default: 5; forward:5 for dates)",
     )
     job.add_argument("--test", metavar="EXPR", help='these rows are the test set: "train == 0"')
+    job.add_argument("--score", metavar="mse|mae|pinball", help="default: the one that follows the model's loss")
     job.add_argument("--seed", type=int, metavar="N", help="which random split to use (default: 0)")
     job.add_argument("--no-shuffle", action="store_true", help="make folds of consecutive rows")
     add_reading_options(parser)

@@ -64,15 +64,15 @@ def sweep(options: Namespace) -> None:
         settings = plot.changed(document.figure, figure_values(options))
         headless.render(plot.picture(settings), options.plot, settings.page)
     if options.json:
-        fields = ("values", "train_mse", "cv_mse", "cv_se", "best", "one_se")
+        fields = ("values", "train_mse", "cv_mse", "cv_se", "train_score", "cv_score", "score_se", "best", "one_se")
         print_json({**{f: getattr(swept, f) for f in fields}, **counts(analysis), "notes": notes})
         return
     print(analysis.heading(CATALOG[document.model_name].title), end="\n\n")
     labels = [text.exact(value) if isinstance(value, float) else str(value) for value in swept.values]
-    scores = {"Training MSE": swept.train_mse, f"{scheme} MSE": swept.cv_mse}
+    scores = {f"Training {swept.scorer.name}": swept.train_score, f"{scheme} {swept.scorer.name}": swept.cv_score}
     columns = [TextColumn(name, labels), *(numbers(heading, each, DIGITS) for heading, each in scores.items())]
     verdicts = TextColumn("", [swept.verdicts.get(index, "") for index in range(len(labels))])
-    print(tabulated([*columns, numbers("Std. error", swept.cv_se, 4), verdicts]))
+    print(tabulated([*columns, numbers("Std. error", swept.score_se, 4), verdicts]))
     if notes:
         print("", *map(note, notes), sep="\n")
 
@@ -130,7 +130,9 @@ def lessons(options: Namespace) -> None:
 
 def window(options: Namespace) -> int:
     """Given only a file, the window opens it and asks what it must. With options, they settle everything."""
-    settled = job.sets_roles(options) or options.model or options.set or options.cv or options.no_shuffle
+    settled = (
+        job.sets_roles(options) or options.model or options.set or options.cv or options.no_shuffle or options.score
+    )
     settled = settled or options.seed is not None or read_options(options) != ReadOptions()
     path = options.file
     if path is not None and not path.exists():

@@ -38,7 +38,8 @@ def load(options: Namespace) -> Scene:
 
 def sets_roles(options: Namespace) -> bool:
     given = (options.x, options.y, options.where, options.group, options.label, options.test, _fold_column(options))
-    return options.all_rows or any(option is not None for option in given)
+    weighs = options.weight is not None or options.error is not None or options.absolute_error
+    return options.all_rows or weighs or any(option is not None for option in given)
 
 
 def _fold_column(options: Namespace) -> str | None:
@@ -47,10 +48,11 @@ def _fold_column(options: Namespace) -> str | None:
 
 
 def _with_options(frame: Frame, roles: Roles, options: Namespace) -> Roles:
-    others = {role: getattr(options, role) for role in ("group", "label", "test")}
+    others = {role: getattr(options, role) for role in ("group", "label", "test", "weight", "error")}
     filters = options.where or []
     others["where"] = " and ".join(f"({each})" for each in filters) if len(filters) > 1 else next(iter(filters), None)
-    return columns.typed_roles(frame, roles, options.x or (), output=options.y, folds=_fold_column(options), **others)
+    roles = columns.typed_roles(frame, roles, options.x or (), output=options.y, folds=_fold_column(options), **others)
+    return columns.with_absolute(roles, options.absolute_error)
 
 
 def _recast(scene: Scene, options: Namespace) -> Scene:
@@ -84,6 +86,8 @@ def configured(scene: Scene, options: Namespace) -> Scene:
             if document.model == usual_model(document.model_name, document.data.width):
                 model = usual_model(name, document.data.width).with_values(values)
         document = edits.set_model(document, model, name)
+    if options.score is not None:
+        document = edits.set_scoring(document, document.scoring.with_value("score", options.score.strip()))
     if options.test is not None or _fold_column(options):
         roles, given = document.points.roles, Given() if options.test is None else TestRows()
         document = columns.with_split(document, given, roles.folds if options.test is None else roles.test)
@@ -133,7 +137,8 @@ def _usual_roles(table: "tables.Table", frame: Frame, options: Namespace) -> Rol
     inputs = tuple(read_expression(frame, typed) for typed in options.x or ())
     output = None if options.y is None else read_expression(frame, options.y)
     if default := table.default_columns():
-        taken = references(*inputs, *filter(None, [output]))
+        weighing = (read_expression(frame, typed) for typed in (options.weight, options.error) if typed)
+        taken = references(*inputs, *filter(None, [output]), *weighing)
         free = [Reference(column) for column in (*default[0], default[1]) if column not in taken]
         inputs = inputs or tuple(free[:1])
         output = output or next((column for column in reversed(free) if column not in inputs), None)

@@ -24,12 +24,17 @@ def report(analysis: Analysis, asked: Questions) -> dict[str, Any]:
         "standardised": fit.standardised_coefficients,
         "date_slopes": [vars(slope) for slope in fit.date_slopes],
         "train_mse": fit.train_mse,
+        "train_score": fit.train_score(score.scorer),
+        "reduced_chi2": fit.reduced_chi_squared,
+        "chosen": dict(fit.chosen),
         "r2": fit.r2,
         **{
             key: getattr(tests, key)
             for key in ("sigma", "residual_df", "adjusted_r2", "f", "f_df", "f_p", "aic", "bic")
         },
-        "cv": {"mse": score.mse, "se": score.se, "fold_mse": score.fold_mse},
+        "cv": {"mse": score.mse, "se": score.se, "fold_mse": score.fold_mse}
+        | {"score": score.score, "score_se": score.score_se, "fold_scores": score.fold_scores}
+        | {"score_name": score.scorer.key},
         **_predictions(analysis, findings.predictions),
         "calibrations": list(map(vars, findings.calibrations)),
         "f_test": findings.f_test and _f_test(findings.f_test),

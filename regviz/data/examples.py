@@ -28,6 +28,9 @@ EXAMPLES = {
         "Old Faithful eruptions", "Härdle 1991; Azzalini and Bowman 1990", "old-faithful.csv", model="kernel"
     ),
     "engel": Example("Engel’s food spending", "Engel 1857, via Koenker and Bassett 1982", "engel.csv"),
+    "phone-calls": Example(
+        "Belgian phone calls", "Rousseeuw and Leroy 1987, Robust Regression and Outlier Detection", "phone-calls.csv"
+    ),
     "mauna-loa": Example(
         "CO₂ at Mauna Loa",
         "Keeling and Whorf, Scripps Institution of Oceanography",

@@ -33,6 +33,7 @@ class Frame:
     marks: NDArray[np.int8] | None = None  # 0, or why the row is excluded: a place among the reasons, from 1
     reasons: tuple[str, ...] = ()
     marked_by_hand: bool = False
+    weights: Floats | None = None  # given by hand: positive, and not all 1
 
     @classmethod
     def of(cls, columns: Iterable[Column], count: int, lines: Ints | None = None, source: Source | None = None) -> Self:
@@ -58,9 +59,9 @@ class Frame:
 
     @property
     def touched(self) -> bool:
-        """Whether the user has added, changed, excluded, restored or removed a row."""
+        """Whether the user has added, changed, excluded, restored, reweighted or removed a row."""
         edited = any(column.edited is not None for column in self.columns)
-        return edited or self.marked_by_hand or self.n != len(self.first_ids)
+        return edited or self.marked_by_hand or self.weights is not None or self.n != len(self.first_ids)
 
     def rows_of(self, ids: Ints) -> Ints:
         """Where the rows with these ids stand. Those that it lacks are passed over."""
@@ -150,6 +151,18 @@ class Frame:
         marks = None if self.marks is None else some(self.marks * others)
         return replace(self, columns=columns, marks=marks, marked_by_hand=True)
 
+    def weights_of(self, ids: Ints) -> Floats:
+        rows = self.rows_of(ids)
+        return np.ones(len(rows)) if self.weights is None else self.weights[rows]
+
+    def weighing(self, ids: Ints, weights: Floats | float) -> Self:
+        """With these weights by hand. The frame itself, if nothing changes."""
+        if (self.weights_of(ids) == weights).all():
+            return self
+        every = np.ones(self.n) if self.weights is None else self.weights.copy()
+        every[self.rows_of(ids)] = weights
+        return replace(self, weights=_uneven(every))
+
     def with_rows(self, cells: Mapping[int, Floats]) -> Self:
         """With new rows at the end, which have values in these columns only."""
         new = _IDS.take(len(next(iter(cells.values()))))
@@ -160,6 +173,7 @@ class Frame:
             ids=frozen(np.concatenate((self.ids, np.arange(new.start, new.stop)))),
             lines=None if self.lines is None else padded_to(self.lines, count, ADDED),
             marks=None if self.marks is None else padded_to(self.marks, count, 0),
+            weights=None if self.weights is None else padded_to(self.weights, count, 1.0),
         )
 
     def with_cells(self, ids: Ints, cells: Mapping[int, Floats]) -> Self:
@@ -187,7 +201,12 @@ class Frame:
             ids=frozen(self.ids[rows]),
             lines=None if self.lines is None else self.lines[rows],
             marks=None if self.marks is None else some(self.marks[rows]),
+            weights=None if self.weights is None else _uneven(self.weights[rows]),
         )
+
+
+def _uneven(weights: Floats) -> Floats | None:
+    return None if (weights == 1).all() else frozen(weights)
 
 
 class _Ids:

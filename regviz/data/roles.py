@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from regviz.data.frame import LINE, Frame
 from regviz.data.sample import Sample
 from regviz.expressions.tree import Expression, Reference, references
 
-OPTIONAL_ROLES = ("where", "group", "label", "folds", "test")
+OPTIONAL_ROLES = ("where", "group", "label", "folds", "test", "weight", "error")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,9 @@ class Roles:
     label: Expression | None = None  # names for the points
     folds: Expression | None = None  # a fold for each level
     test: Expression | None = None  # true in the rows of a test set
+    weight: Expression | None = None  # precisions
+    error: Expression | None = None  # or else standard errors
+    absolute: bool = False  # those are the noise itself, and not only in proportion to it
 
     @classmethod
     def of_columns(cls, *columns: int) -> Self:
@@ -34,11 +37,15 @@ class Roles:
         """Every column in use, those of the inputs and the output first."""
         return columns_of(*self.inputs, self.output, *(expression for _, expression in self.optional()))
 
+    @property
+    def weighing(self) -> Expression | None:
+        return self.weight or self.error
+
     def optional(self) -> Iterator[tuple[str, Expression]]:
         return ((role, getattr(self, role)) for role in OPTIONAL_ROLES if getattr(self, role) is not None)
 
     def mapped(self, change: Callable[[Expression], Expression]) -> Self:
-        others = {role: change(expression) for role, expression in self.optional()}
+        others: dict[str, Any] = {role: change(expression) for role, expression in self.optional()}
         return replace(self, inputs=tuple(map(change, self.inputs)), output=change(self.output), **others)
 
 
@@ -49,4 +56,4 @@ def columns_of(*expressions: Expression) -> tuple[int, ...]:
 def framed(sample: Sample) -> tuple[Frame, Roles]:
     """A frame of just these points as they are plotted, and the roles that give them back."""
     columns = [Column(v, np.ascontiguousarray(sample.column(index))) for index, v in enumerate(sample.variables)]
-    return Frame.of(columns, sample.n), Roles.of_columns(*range(sample.d + 1))
+    return replace(Frame.of(columns, sample.n), weights=sample.weights), Roles.of_columns(*range(sample.d + 1))

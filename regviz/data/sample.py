@@ -34,6 +34,8 @@ class Sample:
     output: Variable
     ids: Ints  # of the frame's rows, ascending
     weights: Floats | None = None  # positive; None if they are all alike
+    has_error_bars: bool = False  # the weights are 1/σ²
+    absolute_errors: bool = False  # and σ is the noise itself, not only in proportion to it
     given_folds: Floats | None = None  # NaN for a point that was given none
     given_tests: Bools | None = None
     tested: Bools | None = None  # a hold-out's test set, which is never fitted
@@ -121,6 +123,17 @@ class Sample:
         return split.designed(design, list(self.x.T[: len(design.terms)])) if design and design.categories else split
 
     @property
+    def errors(self) -> Floats | None:
+        """Each point's error bar."""
+        if not self.has_error_bars:
+            return None
+        return np.ones(self.n) if self.weights is None else self.weights**-0.5
+
+    @cached_property
+    def usual_weight(self) -> float:
+        return 1.0 if self.weights is None else float(np.median(self.weights))
+
+    @property
     def variables(self) -> tuple[Variable, ...]:
         return (*self.inputs, self.output)
 
@@ -177,7 +190,7 @@ class Sample:
             x=np.vstack((self.x, inputs)),
             y=np.append(self.y, row[-1]),
             ids=np.append(self.ids, np.iinfo(np.intp).max),
-            weights=None if self.weights is None else np.append(self.weights, 1.0),
+            weights=None if self.weights is None else np.append(self.weights, self.usual_weight),
             given_folds=None,
             given_tests=None,
             tested=None if self.tested is None else np.append(self.tested, False),

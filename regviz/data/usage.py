@@ -14,6 +14,7 @@ from regviz.data.naming import title, written
 from regviz.data.roles import Roles, columns_of
 from regviz.data.sample import MOST_LEVELS, Groups, Sample, among_present
 from regviz.data.variable import Levels, Variable
+from regviz.data.weighing import from_column
 from regviz.errors import InputError
 from regviz.expressions.evaluation import FACTOR, Operand, by_level, evaluate, is_truth
 from regviz.expressions.tree import Call, Constant, Expression, Reference, nodes
@@ -73,15 +74,19 @@ class Usage:
 
     @cached_property
     def excluded(self) -> Bools | None:
-        return _any(self.filtered, None if self.frame.marks is None else self.frame.marks > 0)
+        return _any(self.filtered, self.weightless, None if self.frame.marks is None else self.frame.marks > 0)
+
+    @cached_property
+    def weightless(self) -> Bools | None:
+        return None if self.roles.weight is None else some(self.operand(self.roles.weight).values == 0)
 
     @cached_property
     def lacking(self) -> dict[Expression, Bools]:
-        """The rows that each expression costs. A point that the user added needs none of the filter's columns."""
+        """The rows that each expression costs. A point that the user added needs no filter and no weight."""
         roles, lines = self.roles, self.frame.lines
         needed = (*roles.inputs, roles.output, *self.plotted)
         gaps = {expression: self.gaps(expression) for expression in dict.fromkeys(needed)}
-        for condition in filter(None, (roles.where, roles.test)):
+        for condition in filter(None, (roles.where, roles.test, roles.weighing)):
             if condition not in gaps and (missing := self.gaps(condition)) is not None:
                 gaps[condition] = missing if lines is None else missing & (lines != ADDED)
         return {expression: missing for expression, missing in gaps.items() if missing is not None}
@@ -102,6 +107,8 @@ class Usage:
             return frame.reasons[int(frame.marks[row]) - 1]
         if self.filtered is not None and self.filtered[row]:
             return "Left out by the filter"
+        if self.weightless is not None and self.weightless[row]:
+            return "Its weight is zero"
         for expression, missing in self.lacking.items():
             if missing[row]:
                 codes = (frame.columns[index].coded for index in columns_of(expression))
@@ -146,6 +153,9 @@ class Usage:
             tuple(map(self.variable, self.plotted)),
             self.variable(roles.output),
             ids,
+            self._weights(),
+            has_error_bars=roles.error is not None,
+            absolute_errors=roles.error is not None and roles.absolute,
             given_folds=values(as_factor(roles.folds)) if roles.folds else None,
             given_tests=self._truth(roles.test)[rows] == 1 if roles.test else None,
             groups=self._groups(as_factor(roles.group), values(as_factor(roles.group))) if roles.group else None,
@@ -158,6 +168,14 @@ class Usage:
             tuple(self.plotted.index(term) for term in roles.inputs if term not in terms),
         )
         return sample.designed(design, [values(term) for term in terms])
+
+    def _weights(self) -> Floats | None:
+        weights = None if self.frame.weights is None else self.frame.weights[self.rows]
+        if (role := self.roles.weighing) is not None:
+            values, name, lines = self.operand(role).values, title(self.frame.names, role), self._column(LINE).values
+            given = from_column(values, name, lines, self.rows, errors=self.roles.error is not None)
+            weights = given if weights is None else given * weights
+        return None if weights is None or (weights == 1).all() else frozen(weights)
 
     def _groups(self, expression: Expression, values: Floats) -> Groups:
         variable, known = self.variable(expression), ~np.isnan(values)
@@ -203,7 +221,8 @@ class Usage:
         frame, roles = self.frame, self.roles
         among = np.ones(frame.n, bool) if self.excluded is None else ~self.excluded
         numeric = (term for term in roles.inputs if not (isinstance(term, Call) and term.function == FACTOR))
-        columns, conditions = columns_of(*numeric, roles.output), columns_of(*filter(None, (roles.where, roles.test)))
+        columns = columns_of(*numeric, roles.output, *filter(None, [roles.weighing]))
+        conditions = columns_of(*filter(None, (roles.where, roles.test)))
         notes = list(frame.notes_on(columns, among))
         notes += [note for note in frame.notes_on(conditions, among) if note not in notes and "Skipped" not in note]
         if frame.source is not None and (noted := _any(*(frame.columns[i].gaps for i in columns))) is not None:
@@ -233,14 +252,18 @@ def usage_of(frame: Frame, roles: Roles) -> Usage:
     if roles.output in roles.inputs:
         name = title(frame.names, roles.output)
         raise InputError(f"'{name}' is both an input and the output, so it would predict itself.")
-    if isinstance(roles.output, Reference) and roles.output.index != LINE:
-        frame = frame.reading_numbers(roles.output.index)
+    if roles.weight and roles.error:
+        raise InputError("Give weights or error bars, not both.")
+    for number in (roles.output, roles.weighing):
+        if isinstance(number, Reference) and number.index != LINE:
+            frame = frame.reading_numbers(number.index)
     frame = frame.reading(roles.columns)
     usage = Usage(
         frame.reading_written(_wanted_as_text(frame, roles)), replace(roles, inputs=tuple(dict.fromkeys(roles.inputs)))
     )
-    if usage.operand(roles.output).levels is not None:
-        raise InputError(f"{title(frame.names, roles.output)} is text, and the output must be a number.")
+    for noun, number in (("the output", roles.output), ("a weight", roles.weight), ("an error bar", roles.error)):
+        if number and usage.operand(number).levels is not None:
+            raise InputError(f"{title(frame.names, number)} is text, and {noun} must be a number.")
     if roles.label is not None:
         usage.operand(roles.label)
     return usage
@@ -250,7 +273,10 @@ def require_rows(usage: Usage) -> None:
     if usage.frame.n and not len(usage.frame.ids[usage.rows]):
         if usage.filtered is not None and usage.excluded_count == usage.frame.n:
             raise InputError("No row passes the filter.")
-        names = (f"'{title(usage.frame.names, each)}'" for each in (*usage.roles.inputs, usage.roles.output))
+        if usage.weightless is not None and usage.excluded_count == usage.frame.n:
+            raise InputError("Every weight is zero, which leaves no row to fit.")
+        needed = filter(None, (*usage.roles.inputs, usage.roles.output, usage.roles.weighing))
+        names = (f"'{title(usage.frame.names, each)}'" for each in needed)
         raise InputError(
             f"No row {'that is left ' * (usage.excluded is not None)}has a value in each of {', '.join(names)}."
         )

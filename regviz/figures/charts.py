@@ -108,48 +108,51 @@ def complexity_chart(
     x = np.array(values if _all_numbers(values) else range(len(values)), float)
     order = np.argsort(x)
     up = _scaled_errors(sweep, None if true_errors is None else true_errors[1], scale)
-    low, high = (sweep.cv_mse + sign * sweep.cv_se for sign in (-1, 1))
+    low, high = (sweep.cv_score + sign * sweep.score_se for sign in (-1, 1))
     marks = list[Mark]([Band(x[order], low[order], high[order], "held", 0.16)] * banded)
     name = "Test" if not np.isfinite(low).any() else "CV ± SE" if banded else "CV"
     legend = [Swatch("Training", "train"), Swatch(name, "held")]
     if true_errors is not None:
         marks += error_curve(*true_errors, "truth", dashed=True)
         legend.append(Swatch("True", "truth", "dashed"))
-    marks += error_curve(x[order], sweep.train_mse[order], "train") + error_curve(x[order], sweep.cv_mse[order], "held")
-    if scale == "close" and (above := sweep.cv_mse > up.high).any():
+    marks += error_curve(x[order], sweep.train_score[order], "train") + error_curve(
+        x[order], sweep.cv_score[order], "held"
+    )
+    if scale == "close" and (above := sweep.cv_score > up.high).any():
         marks.append(Dots(x[above], up.at(0.96), "held", 7, shape="triangle", key="above"))
     best, one_se = (index if name in picks else None for name, index in (("best", best), ("one-se", one_se)))
     if one_se is not None:
-        marks.append(Dots(x[one_se], sweep.cv_mse[one_se], "ink", 15, hollow=True, key="one-se"))
+        marks.append(Dots(x[one_se], sweep.cv_score[one_se], "ink", 15, hollow=True, key="one-se"))
         legend.append(Swatch("1-SE pick", "ink", "ring"))
     if best is not None:
-        marks.append(Dots(x[best], sweep.cv_mse[best], "ink", 11, shape="star", key="best"))
+        marks.append(Dots(x[best], sweep.cv_score[best], "ink", 11, shape="star", key="best"))
         legend.insert(len(legend) - (one_se is not None), Swatch("Best", "ink", "star"))
     return Chart(Figure(across, up, tuple(legend)), marks)
 
 
 def looks_flat(sweep: Sweep) -> bool:
     """Whether many scores, and the training error with them, are too near the best to tell apart from zero."""
-    if (best := sweep.best_index) is None or not (floor := sweep.cv_mse[best]) > 0:
+    if (best := sweep.best_index) is None or not (floor := sweep.cv_score[best]) > 0:
         return False
-    near = (sweep.cv_mse < 1.1 * floor) & (sweep.train_mse > 0.9 * floor)
+    near = (sweep.cv_score < 1.1 * floor) & (sweep.train_score > 0.9 * floor)
     return bool(near.sum() >= max(5, len(near) / 3))
 
 
 def _scaled_errors(sweep: Sweep, true_errors: Floats | None, scale: str) -> Axis:
-    errors = np.concatenate([sweep.train_mse, sweep.cv_mse, *([] if true_errors is None else [true_errors])])
-    floor = None if sweep.best_index is None else float(sweep.cv_mse[sweep.best_index])
+    errors = np.concatenate([sweep.train_score, sweep.cv_score, *([] if true_errors is None else [true_errors])])
+    floor = None if sweep.best_index is None else float(sweep.cv_score[sweep.best_index])
+    name = sweep.scorer.title
     if scale == "zero":
-        return Axis.covering(errors, zero=True, label="MSE")
+        return Axis.covering(errors, zero=True, label=name)
     if scale == "log":  # an interpolating fit's training error is only rounding
-        return Axis.covering(errors[errors > (floor or 0) * 1e-6], log=True, label="MSE")
+        return Axis.covering(errors[errors > (floor or 0) * 1e-6], log=True, label=name)
     if scale == "close" and floor:
-        spread = float(np.nan_to_num(sweep.cv_se[sweep.best_index]))
+        spread = float(np.nan_to_num(sweep.score_se[sweep.best_index]))
         reach = max(0.3 * floor, 3 * spread)
         near = errors[np.abs(errors - floor) <= reach]
         top = floor + (reach / 2 if (errors > floor + reach).any() else spread)
-        return Axis.covering(near, max(floor - spread, 0), top, label="MSE, near the best")
-    return error_axis(errors, floor=floor)
+        return Axis.covering(near, max(floor - spread, 0), top, label=f"{name}, near the best")
+    return error_axis(errors, floor=floor, label=name)
 
 
 def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False) -> Chart:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from regviz.figures.figure import Swatch
-from regviz.figures.marks import Mark
+from regviz.figures.marks import Dots, Mark
+from regviz.figures.places import dot_scales
 from regviz.figures.veiled import apart_from_colours
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.points import Points
 from regviz.scene.state import State
 from regviz.scene.veils import CANVAS
 
@@ -61,8 +63,10 @@ class Layer:
         raise NotImplementedError
 
     def drawing(self, state: State, results: Results) -> Drawing:
-        """Without what is hidden until a click."""
+        """With each point at the size of its weight, and without what is hidden until a click."""
         drawn, colours = self.draw(state, results), state.view.veils.colours_in(CANVAS)
+        if state.document.data.weights is not None:
+            drawn = replace(drawn, marks=[_weighed(mark, state.document.points) for mark in drawn.marks])
         if not colours:
             return drawn
         return replace(
@@ -76,3 +80,9 @@ class Layer:
     def is_current(self, results: Results) -> bool:
         """Whether the drawing belongs to the state, and so need not be dimmed."""
         return results.fresh()
+
+
+def _weighed(mark: Mark, points: Points) -> Mark:
+    if not isinstance(mark, Dots) or mark.ids is None:
+        return mark
+    return replace(mark, scales=dot_scales(points, mark.ids))

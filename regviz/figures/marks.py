@@ -74,11 +74,12 @@ class Dots(Mark):
     crowd: int = 1  # how many such marks share the plot, and so the budget of stamps
     at_edge: bool = False  # one that is out of view waits at the frame's edge
     ids: Ints | None = None  # of the rows that they stand for
+    scales: Floats | None = None  # of each one's size
 
 
 @dataclass(frozen=True, eq=False)
 class Boxes(Mark):
-    """Rectangles between two corners. With `square`, each is as wide on screen as it is tall, from x0."""
+    """Rectangles between two corners. With `widths`, each starts at x0 and is as wide on screen as that much of y."""
 
     x0: ArrayLike
     y0: ArrayLike
@@ -88,7 +89,7 @@ class Boxes(Mark):
     _: KW_ONLY
     alpha: float = 1.0
     outlined: bool = False
-    square: bool = False
+    widths: ArrayLike | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,6 +201,7 @@ class ShadedDots(Mark):
     y: Floats
     shares: Floats
     size: float = 8.0
+    scales: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ _MOST_MOVED = 3000  # values in one mark; more are simply replaced
 _DENSE = 24  # a curve with this many vertices can be cut short or clamped without changing its shape
 _PLACES: dict[type, tuple[str, ...]] = {
     Segments: ("x0", "y0", "x1", "y1"),
-    Boxes: ("x0", "y0", "x1", "y1"),
+    Boxes: ("x0", "y0", "x1", "y1", "widths"),
     Band: ("x", "low", "high"),
     Rule: ("x", "y"),
     Label: ("x", "y", "anchor", "offset"),
@@ -196,7 +196,8 @@ def _dots(start: Dots, end: Dots) -> Morph:
         was, now = np.intersect1d(x0 + 1j * y0, x1 + 1j * y1, return_indices=True)[1:]
 
     def some(dots: Dots, x: Floats, y: Floats, rows: np.ndarray, key: str) -> Dots:
-        return replace(dots, x=x[rows], y=y[rows], ids=None if dots.ids is None else dots.ids[rows], key=key)
+        ids, scales = (None if each is None else each[rows] for each in (dots.ids, dots.scales))
+        return replace(dots, x=x[rows], y=y[rows], ids=ids, scales=scales, key=key)
 
     gone, come = np.delete(np.arange(len(x0)), was), np.delete(np.arange(len(x1)), now)
     parts = [_sliding(some(start, x0, y0, was, end.key), some(end, x1, y1, now, end.key))]

@@ -83,3 +83,16 @@ def settled(state: State, place: Place) -> Place:
     )
     x, y = map(snapped, place, steps)
     return x, y
+
+
+def dot_scales(points: Points, ids: Ints) -> Floats | None:
+    """A point's area shows its weight, within limits. Error bars show their own."""
+    data, frame = points.sample, points.frame
+    if points.roles.weight is not None and data.weights is not None:
+        rows = data.ids.searchsorted(ids).clip(max=data.n - 1)
+        weights = np.where(data.ids[rows] == ids, data.weights[rows] / data.usual_weight, 1)  # or it is not in use
+    elif frame.weights is not None:
+        weights = frame.weights.take(frame.ids.searchsorted(ids), mode="clip")
+    else:
+        return None
+    return np.clip(np.sqrt(weights), 0.35, 4)

@@ -58,8 +58,12 @@ def landscape_chart(terrain: Terrain, travellers: Travellers, camera: Camera | N
 def height_name(terrain: Terrain) -> str:
     penalised = terrain.plane.objective.has_penalty
     if terrain.measure.sigma is None:
-        return "SSE + penalty" if penalised else "SSE"
+        return _misfit_name(terrain) + " + penalty" * penalised
     return "Penalised log-likelihood" if penalised else "Log-likelihood"
+
+
+def _misfit_name(terrain: Terrain) -> str:
+    return "SSE" if terrain.plane.objective.is_quadratic else "Loss"
 
 
 def _legend(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Swatch, ...]:
@@ -70,7 +74,8 @@ def _legend(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Swat
         Swatch("Optimiser", DESCENT_COLOUR): travellers.steps is not None,
         Swatch("As λ rises", "ink"): shrinks,
         Swatch("Equal penalty", _PENALTY_COLOUR): shrinks and (not solid or terrain.penalty is not None),
-        Swatch("Equal SSE", "accent", "dashed"): shrinks and not solid,
+        Swatch("Equal SSE" if terrain.plane.objective.is_quadratic else "Equal loss", "accent", "dashed"): shrinks
+        and not solid,
     }
     return tuple(swatch for swatch, shown in drawn.items() if shown)
 

@@ -12,7 +12,9 @@ from regviz.errors import InputError
 from regviz.likelihood import coin, gaussian
 from regviz.models.base import Fit, Model
 from regviz.optimise.descent import Run, largest_step
-from regviz.queries.choices import Compared, Swept, apart_from, chosen, tunable
+from regviz.queries.choices import Compared, chosen, tunable
+from regviz.queries.complexity import whole_sweep
+from regviz.queries.costs import Costed
 from regviz.queries.descent import Descent
 from regviz.queries.differences import Changed
 from regviz.queries.dimensions import Cursed
@@ -47,13 +49,13 @@ class SceneValues:
         return self.ask(Fitted(model or self.model, self.data))
 
     def score(self, model: Model | None = None) -> Validation:
-        return self.ask(Scored(model or self.model, self.data, self.document.partition))
+        return self.ask(Scored.of(self.document, model))
 
     def compared(self, place: int) -> Model:
         return _at(self.document.compared, place).model
 
     def choice(self) -> int:
-        return _known(chosen(self.ask(Compared(self.document.compared, self.document.points)))) + 1
+        return _known(chosen(self.ask(Compared.of(self.document)))) + 1
 
     def prediction(self, x: float) -> float:
         return float(where_defined(self.fit().evaluate, self.line.inputs(np.array([x]), self.data))[0])
@@ -70,6 +72,9 @@ class SceneValues:
 
     def residuals(self) -> Floats:
         return self.ask(CurveResiduals.of(self.document))
+
+    def costs(self) -> Floats:
+        return self.ask(Costed.of(self.document)).costs
 
     def farthest(self) -> int:
         """The place of the point with the largest residual, above the curve or below."""
@@ -92,14 +97,14 @@ class SceneValues:
 
     def sweep(self, name: str | None = None) -> Sweep:
         name = _at([found for found in tunable(self.document) if name in (None, found)], 1)
-        return self.ask(Swept(apart_from(self.model, name), self.data, self.document.partition, name))
+        return self.ask(whole_sweep(self.document, name))
 
     def lowest_score(self) -> float:
         sweep = self.sweep()
-        return float(sweep.cv_mse[_known(sweep.best_index)])
+        return float(sweep.cv_score[_known(sweep.best_index)])
 
     def true_error(self) -> float:
-        return TrueError(_known(self.document.generator)).of(self.fit())
+        return TrueError(_known(self.document.generator), self.document.score).of(self.fit())
 
     def parts(self) -> Decomposition:
         return self.ask(bundle_for(self.document, self.view)).parts
@@ -163,14 +168,19 @@ QUANTITIES = {
     "intercept": Quantity("The intercept", lambda s, _: s.weights()[0]),
     "weight": Quantity("Weight …", lambda s, place: _at(s.weights()[1:], place), "place"),
     "weight_sum": Quantity("The sum of the weights", lambda s, _: sum(s.weights()[1:])),
-    "sse": Quantity("The SSE", lambda s, _: s.fit().sse if s.document.hand is None else s.by_hand().sse),
-    "least_sse": Quantity("The least possible SSE", lambda s, _: s.by_hand().best_sse),
+    "sse": Quantity("The SSE, or the total of another loss",
+                    lambda s, _: s.fit().total_loss if s.document.hand is None else s.by_hand().total),
+    "least_sse": Quantity("The least possible SSE", lambda s, _: s.by_hand().least),
     "sse_ratio": Quantity("The SSE over the least possible",
-                          lambda s, _: _ratio(s.by_hand().sse, s.by_hand().best_sse)),
+                          lambda s, _: _ratio(s.by_hand().total, s.by_hand().least)),
     "log_likelihood": Quantity("The log-likelihood", lambda s, _: s.likelihood().log_likelihood),
     "likelihood_gap": Quantity("The best log-likelihood less this one", lambda s, _: s.likelihood().gap),
     "residual": Quantity("The residual of point …", lambda s, place: _at(list(s.residuals()), place), "place"),
     "largest_residual": Quantity("The size of the largest residual", lambda s, _: abs(s.residuals()[s.farthest()])),
+    "below": Quantity("The number of points below the curve",
+                      lambda s, _: np.sum(s.residuals() < -1e-9 * np.ptp(s.data.ranges[-1]))),
+    "largest_share": Quantity("The costliest point’s percentage of the loss",
+                              lambda s, _: 100 * _ratio(s.costs().max(), s.costs().sum())),
     "farthest": Quantity("The point with the largest residual", lambda s, _: s.farthest() + 1),
     "penalised_intercept": Quantity("The intercept, if it were penalised", lambda s, _: s.all_penalised()[0]),
     "penalised_slope": Quantity("The slope, if the intercept were penalised", lambda s, _: _at(s.all_penalised(), 2)),
@@ -188,8 +198,10 @@ QUANTITIES = {
     "fold_mse": Quantity("The MSE of fold …", lambda s, place: _at(list(s.score().fold_mse), place), "place"),
     "cv_mse": Quantity("The held-out MSE", lambda s, _: s.score().mse),
     "cv_se": Quantity("The held-out MSE’s standard error", lambda s, _: s.score().se),
-    "cv_ratio": Quantity("The held-out MSE over the lowest possible",
-                         lambda s, _: _ratio(s.score().mse, s.lowest_score())),
+    "train_score": Quantity("The training score", lambda s, _: s.fit().train_score(s.document.score)),
+    "cv_score": Quantity("The held-out score", lambda s, _: s.score().score),
+    "cv_ratio": Quantity("The held-out score over the lowest possible",
+                         lambda s, _: _ratio(s.score().score, s.lowest_score())),
     "best": Quantity("The best …", lambda s, name: _known(s.sweep(name).best), "parameter"),
     "train_mse_of": Quantity("The training MSE of compared model …",
                              lambda s, place: s.fit(s.compared(place)).train_mse, "place"),

@@ -5,8 +5,8 @@ weights are positive or None.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -32,7 +32,7 @@ from regviz.models.partition import Partition
 from regviz.models.penalty import NO_PENALTY, Penalty
 from regviz.models.score import MSE, Score, Scoring, SweptScores
 from regviz.models.traits import MOST_INPUTS, Traits
-from regviz.models.weights import Weights, as_weights, of_rows, total_weight, weighted, without_zeros
+from regviz.models.weights import ErrorBars, Weights, as_weights, of_rows, total_weight, weighted, without_zeros
 from regviz.params import Declared, Scale
 from regviz.text import counted
 from regviz.work import steps
@@ -48,6 +48,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Model(Declared, ABC):
     """A frozen recipe. `fit` returns a separate, immutable Fit."""
+
+    error_bars: ErrorBars | None = field(default=None, kw_only=True, repr=False)  # if that is what the weights are
 
     @property
     @abstractmethod
@@ -89,6 +91,9 @@ class Model(Declared, ABC):
         """For an x whose last columns are a category's indicators. By default they are inputs like any other."""
         return self
 
+    def with_error_bars(self, error_bars: ErrorBars | None) -> Self:
+        return self if error_bars is self.error_bars else replace(self, error_bars=error_bars)
+
     def own_inputs(self, x: Floats) -> Floats:
         """The columns of x that its parameters speak of: those that it expands, or measures distance by."""
         return x
@@ -124,7 +129,7 @@ class Model(Declared, ABC):
         """Short code that does what this resolved model does, without regviz."""
 
     @property
-    def loss(self) -> Loss:
+    def loss_function(self) -> Loss:
         """What the fit minimises, apart from any penalty."""
         return SQUARED
 
@@ -289,6 +294,11 @@ class Fit(ABC):
         """Plain sentences on what is unusual, such as a solution that is not unique."""
         return ()
 
+    @property
+    def chosen(self) -> Mapping[str, Any]:
+        """The values in force of parameters that `resolve` leaves open, such as those chosen from y."""
+        return {}
+
     @cached_property
     def fitted(self) -> Floats:
         return frozen(self.evaluate(self.x))
@@ -319,9 +329,31 @@ class Fit(ABC):
         return float(score.without_rounding(np.array(mean), self.y))
 
     @property
+    def loss_function(self) -> Loss:
+        """The model's, with any setting that was left to the points."""
+        return self.model.loss_function
+
+    def costs(self, residuals: Floats) -> Floats:
+        """What each point adds to the loss, for residuals along the last axis: w L(r), or with error bars L(r/σ)."""
+        if self.model.error_bars is None or self.sample_weight is None:
+            return weighted(self.loss_function.of(residuals), self.sample_weight)
+        return self.loss_function.of(residuals * np.sqrt(self.sample_weight))
+
+    @cached_property
+    def total_loss(self) -> float:
+        return self.sse if self.loss_function == SQUARED or not len(self.y) else float(self.costs(self.residuals).sum())
+
+    @property
+    def reduced_chi_squared(self) -> float:
+        """Σ (r/σ)² for each residual degree of freedom. It is about 1 if the curve and the error bars are right."""
+        if self.model.error_bars is None or not (freedom := len(self.y) - self.degrees_of_freedom) > 1e-6:
+            return np.nan
+        return self.sse / freedom
+
+    @property
     def objective(self) -> float:
-        """What was minimised: Σ w L(r), plus the penalty on the expansion's weights."""
-        total = weighted(self.model.loss.of(self.residuals), self.sample_weight).sum() if len(self.y) else np.nan
+        """What was minimised: the total loss, plus the penalty on the expansion's weights."""
+        total = self.costs(self.residuals).sum() if len(self.y) else np.nan
         if (penalty := self.model.penalty_term).strength and self.expansion is not None:
             total += penalty.of(self.expansion.weights).sum()
         return float(total)

@@ -99,7 +99,7 @@ class PenaltyPath:
 
 @dataclass(frozen=True)
 class Script:
-    """Source that defines `fit(X, y)`, which returns a function `predict(X)`. NumPy is imported as np."""
+    """Source that defines `fit(X, y, w=1.0)`, which returns a function `predict(X)`. NumPy is imported as np."""
 
     body: str
     imports: tuple[str, ...] = ()

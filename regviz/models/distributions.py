@@ -7,6 +7,7 @@ import math
 from functools import lru_cache
 
 _NORMAL_975 = 1.959963984540054
+_AS_NORMAL = 1e20  # degrees of freedom, at which t is the normal distribution to every digit
 
 
 def log_f_tail(f: float, above: float, below: float) -> float:
@@ -22,12 +23,14 @@ def log_f_tail(f: float, above: float, below: float) -> float:
 
 def log_t_tails(t: float, freedom: float) -> float:
     """log P(|T| > |t|)."""
-    return log_f_tail(t * t, 1, freedom)
+    return log_f_tail(t * t, 1, min(freedom, _AS_NORMAL))
 
 
 @lru_cache(maxsize=64)
 def t_95(freedom: float) -> float:
     """The t with 5% beyond ±t, by Newton's method on the log of the tails against log t."""
+    if freedom >= _AS_NORMAL:
+        return _NORMAL_975
     t = _NORMAL_975 * (1 + (_NORMAL_975**2 + 1) / (4 * freedom))
     for _ in range(50):
         log_tails, odds = log_t_tails(t, freedom), t * t / freedom

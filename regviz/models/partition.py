@@ -59,6 +59,15 @@ class Partition:
     def held_out(self, fold: int) -> Ints:
         return self.order[self.bounds[fold] : self.bounds[fold + 1]]
 
+    def padded(self, folds: slice) -> tuple[Ints, Bools]:
+        """The rows of some folds, made as long as the longest fold with any others, and which are their own."""
+        places = self.bounds[folds.start : folds.stop, None] + np.arange(self.sizes.max())
+        return self.order.take(places, mode="clip"), places < self.bounds[folds.start + 1 : folds.stop + 1, None]
+
+    def totals(self, weights: Floats | None) -> Floats | Ints:
+        """Each fold's total weight."""
+        return self.sizes if weights is None else np.bincount(self.labels + 1, weights, self.count + 1)[1:]
+
     def training(self, fold: int) -> Ints:
         return np.flatnonzero(self.labels < fold if self.forward else self.labels != fold)
 

@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.errors import InputError
 from regviz.models.partition import Partition
 from regviz.models.weights import Weights, weighted
+from regviz.text import number
 
 SweptScores = tuple[Floats, Floats]  # for v values of a parameter: training scores (v,) and fold scores (v, folds)
 
@@ -19,9 +21,22 @@ _ROUNDING = 1e-12  # a residual of this share of the range of y is only rounding
 class Score(ABC):
     """A frozen value. Its fields are its settings, such as a quantile. Lower is better."""
 
+    name: ClassVar[str]  # as it follows "training" or "5-fold"
+    key: ClassVar[str]  # in SCORES
+    meaning: ClassVar[str]  # completes "The … on the points"
+
     @abstractmethod
     def errors(self, residuals: Floats) -> Floats:
         """The error that each residual y − f(x) counts for: never negative, and NaN for NaN."""
+
+    @property
+    def title(self) -> str:
+        """For an axis or a heading."""
+        return SCORES[self.key]
+
+    def describe(self) -> str:
+        """The name with any settings."""
+        return self.name
 
     @np.errstate(over="ignore")
     def mean(self, residuals: Floats, weights: Weights = None) -> float:
@@ -41,11 +56,40 @@ class Score(ABC):
 
 @dataclass(frozen=True)
 class MeanSquaredError(Score):
+    name, key, meaning = "MSE", "mse", "mean squared error"
+
     def errors(self, residuals: Floats) -> Floats:
         return residuals * residuals
 
 
-MSE = MeanSquaredError()
+@dataclass(frozen=True)
+class MeanAbsoluteError(Score):
+    name, key, meaning = "MAE", "mae", "mean absolute error"
+
+    def errors(self, residuals: Floats) -> Floats:
+        return np.abs(residuals)
+
+
+@dataclass(frozen=True)
+class Pinball(Score):
+    name, key, meaning = "pinball", "pinball", "mean pinball loss"
+    quantile: float
+
+    def errors(self, residuals: Floats) -> Floats:
+        return np.maximum(self.quantile * residuals, (self.quantile - 1) * residuals)
+
+    def describe(self) -> str:
+        return f"pinball (τ = {number(self.quantile, 6)})"
+
+
+MSE, MAE = MeanSquaredError(), MeanAbsoluteError()
+SCORES = {"mse": "MSE", "mae": "MAE", "pinball": "Pinball"}
+
+
+def score_named(key: str, quantile: float) -> Score:
+    if (known := key.strip().lower() if isinstance(key, str) else key) not in SCORES:
+        raise InputError(f"score must be one of {', '.join(SCORES)}, not {key!r}.")
+    return {"mse": MSE, "mae": MAE}.get(known) or Pinball(quantile)
 
 
 class Scoring(NamedTuple):

@@ -47,6 +47,7 @@ class Traits:
     takes_weights: bool = False
     losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
     linear_in_y: bool = False  # with the present settings, as are the rest
+    fit_chooses: bool = False  # some parameters that follow the data are known only from `Fit.chosen`
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
 

@@ -3,13 +3,22 @@
 Clean weights are all positive. None stands for weights that are all 1.
 """
 
+from enum import Enum
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regviz.arrays import LARGEST_VALUE, Floats, Ints, as_inputs, frozen
+from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints, as_inputs, frozen
 from regviz.errors import InputError
 
 Weights = Floats | None
+
+
+class ErrorBars(Enum):
+    """Where the weights are 1/σ², for each point's standard error σ."""
+
+    RELATIVE = "relative"  # the size of the noise is still measured from the residuals
+    ABSOLUTE = "absolute"
 
 
 def as_weights(sample_weight: ArrayLike | None, count: int) -> Floats | None:
@@ -49,3 +58,18 @@ def weighted(values: Floats, weights: Weights) -> Floats:
 
 def total_weight(weights: Weights, count: int) -> float:
     return count if weights is None else float(weights.sum())
+
+
+def weighted_medians(values: Floats, among: Bools, weights: Weights) -> Floats:
+    """Of each row of values, over those that are marked. With whole weights it is the median of the repeated values."""
+    each = np.arange(len(values))
+    if weights is None:
+        ordered, counts = np.sort(np.where(among, values, np.inf)), among.sum(axis=1)
+        low, high = ordered[each, (counts - 1) // 2], ordered[each, counts // 2]
+    else:
+        order = values.argsort(axis=1)
+        below = np.take_along_axis(weights * among, order, axis=1).cumsum(axis=1)
+        halves = (below >= below[:, -1:] * (0.5 + side) for side in (-1e-12, 1e-12))
+        low, high = (values[each, order[each, half.argmax(axis=1)]] for half in halves)
+    medians: Floats = (low + high) / 2
+    return medians

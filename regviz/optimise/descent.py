@@ -68,6 +68,7 @@ def default_step(objective: Objective, optimiser: Optimiser) -> float:
 
 def descend(objective: Objective, optimiser: Optimiser, start: Floats | None = None, steps: int = MOST_STEPS) -> Run:
     """Up to `steps` steps from `start`, or from zero. A longer run begins with the shorter one."""
+    objective.require_quadratic()
     if objective.penalty.lasso and objective.has_penalty:
         raise InputError("The lasso's penalty has a corner at zero, where these methods have no gradient to follow.")
     start = np.zeros(len(objective.best)) if start is None else start
@@ -125,11 +126,12 @@ def _random_steps(objective: Objective, start: Floats, rates: Floats, batches: I
     weights[0] = start
     for part in blocks(steps, max(min(2**17 // (size * count), 1000), 1)):
         points, rate = batches[part], rates[part, None]
-        rows = objective.design(objective.x[points.ravel()]).reshape(len(points), size, count)
+        rows, targets = objective.rows(points.ravel())
+        rows, targets = rows.reshape(len(points), size, count), targets.reshape(points.shape)
         pulls = rows * (2 / size * rate[..., None])
         kept = 1 - rate * (2 * objective.penalty.ridge / objective.n) * objective.penalised
         walk = _walk_by_doubling if count <= _FEW_WEIGHTS else _walk
-        weights[part.start + 1 : part.stop + 1] = walk(weights[part.start], rows, objective.y[points], pulls, kept)
+        weights[part.start + 1 : part.stop + 1] = walk(weights[part.start], rows, targets, pulls, kept)
     return weights
 
 

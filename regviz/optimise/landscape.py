@@ -18,7 +18,7 @@ from regviz.models.penalty import NO_PENALTY
 from regviz.optimise.objective import Curvature, Objective
 
 _RAYS = 240
-_FARTHEST = 12  # windows; where the contours of a flat valley are cut off
+FARTHEST = 12  # windows; where the contours of a flat valley are cut off
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +66,18 @@ class WeightPlane:
 
     def loss(self, places: Floats) -> Floats:
         """J, for places along the last axis."""
+        return self.misfit(places) + self._price(places) + self._held_price
+
+    def misfit(self, places: Floats) -> Floats:
+        """J without the penalty."""
         residuals = (places - self.best) @ self._factor[:, :-1].T - self._factor[:, -1]
-        loss: Floats = np.einsum("...i,...i->...", residuals, residuals) + self._price(places) + self._held_price
-        return loss
+        squares: Floats = np.einsum("...i,...i->...", residuals, residuals)
+        return squares
+
+    def rise(self, moves: Floats) -> float:
+        """About how much the misfit rises over these moves along the axes."""
+        reach = self.reach(1.0)
+        return float(np.square(moves[reach > 0] / reach[reach > 0]).sum())
 
     def _price(self, places: Floats) -> Floats:
         return self.objective.penalty.of(places) @ self.penalised
@@ -109,9 +118,13 @@ class WeightPlane:
         centre = self.best if centre is None else centre
         _, strengths, directions = np.linalg.svd(self._root * spans, full_matrices=False)
         rise = max(float(levels.max() - self.loss(centre)), 1e-300) ** 0.5
-        lengths = rise / np.maximum(strengths, rise / _FARTHEST)
+        least = rise / FARTHEST if self.objective.is_quadratic else strengths[0] / 1e3 or 1
+        lengths = rise / np.maximum(strengths, least)
         angles = np.linspace(0, 2 * np.pi, _RAYS + 1)
         rays = (np.column_stack((np.cos(angles), np.sin(angles))) * lengths) @ directions * spans
+        return self._crossings(levels, centre, rays, spans)
+
+    def _crossings(self, levels: Floats, centre: Floats, rays: Floats, spans: Floats) -> Floats:
         along = np.zeros((len(levels), len(rays), 1))
         for halving in range(20):
             further = along + 0.5**halving
@@ -120,11 +133,15 @@ class WeightPlane:
         return curves
 
     def touching_contour(self, spans: Floats) -> Floats:
-        """The contour of the SSE alone that passes through the best fit, where it touches the penalty's."""
-        rows, free = self._factor[:, :-1] * spans, self.without_penalty()
-        centre = self.best + spans * np.linalg.lstsq(rows, self._factor[:, -1], rcond=1e-7)[0]
-        contour: Floats = free.contours(free.loss(self.best)[None], spans, centre)[0]
+        """The contour of the misfit alone that passes through the best fit, where it touches the penalty's."""
+        free = self.without_penalty()
+        contour: Floats = free.contours(free.loss(self.best)[None], spans, self._lowest_misfit(spans))[0]
         return contour
+
+    def _lowest_misfit(self, spans: Floats) -> Floats:
+        moves = np.linalg.lstsq(self._factor[:, :-1] * spans, self._factor[:, -1], rcond=1e-7)[0]
+        lowest: Floats = self.best + spans * moves
+        return lowest
 
     def penalty_contour(self) -> Floats:
         """Where two penalised weights cost what the best fit's do: a circle, a diamond or a shape between."""

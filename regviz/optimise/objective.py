@@ -14,10 +14,11 @@ import numpy as np
 from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
 from regviz.models.base import Fit
-from regviz.models.basis.solver.factors import triangle
+from regviz.models.basis.solver.factors import triangle, whitened
 from regviz.models.capabilities import Expansion
 from regviz.models.loss import SQUARED
 from regviz.models.penalty import Penalty
+from regviz.models.weights import of_rows
 from regviz.work import blocks
 
 MOST_WEIGHTS = 200
@@ -51,11 +52,12 @@ class Curvature(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Objective:
+    fit: Fit
     expansion: Expansion
     x: Floats
     y: Floats
     best: Floats  # the fit's own weights
-    factor: Floats  # R of [Φ, the best fit's residuals]
+    factor: Floats  # R of √W [Φ, the best fit's residuals]
     longest_row: float  # the largest ‖φ(xᵢ)‖²
     penalty: Penalty
 
@@ -63,8 +65,6 @@ class Objective:
     def of(cls, fit: Fit) -> Self:
         if (expansion := fit.expansion) is None:
             raise InputError(NO_WEIGHTS)
-        if fit.model.loss != SQUARED or fit.sample_weight is not None:
-            raise InputError("This view is of plain least squares, whose loss is a quadratic in the weights.")
         if not len(fit.y):
             raise InputError("Add a point to begin.")
         best = np.array([*([] if expansion.intercept is None else [expansion.intercept]), *expansion.weights])
@@ -75,14 +75,22 @@ class Objective:
             design = _design(expansion, fit.x[rows])
             if not (np.abs(design).max() < 1e120 and np.abs(best).max() < 1e120):
                 raise InputError("These weights or basis functions are too large to work with. Rescale the data.")
-            longest = max(longest, float(np.einsum("ij,ij->i", design, design).max()))
-            block = np.column_stack((design, fit.y[rows] - fit.fitted[rows]))
+            block = whitened(np.vstack((design.T, fit.y[rows] - fit.fitted[rows])), of_rows(fit.sample_weight, rows)).T
+            longest = max(longest, float(np.einsum("ij,ij->i", block[:, :-1], block[:, :-1]).max()))
             factor = triangle(np.vstack((factor, block)))
-        return cls(expansion, fit.x, fit.y, best, factor, longest, fit.model.penalty_term)
+        return cls(fit, expansion, fit.x, fit.y, best, factor, longest, fit.model.penalty_term)
 
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @property
+    def is_quadratic(self) -> bool:
+        return self.fit.loss_function == SQUARED
+
+    def require_quadratic(self) -> None:
+        if not self.is_quadratic:
+            raise InputError("This is for the squared loss, which is a quadratic in the weights. Choose it under Loss.")
 
     @property
     def lead(self) -> int:
@@ -102,6 +110,11 @@ class Objective:
         """Φ, with its column of ones."""
         return _design(self.expansion, x)
 
+    def rows(self, points: Ints | slice) -> tuple[Floats, Floats]:
+        """Φ and y at some points, times the root of each one's weight."""
+        weights = of_rows(self.fit.sample_weight, points)
+        return whitened(self.design(self.x[points]).T, weights).T, whitened(self.y[points], weights)
+
     def sse(self, weights: Floats) -> Floats:
         """For weights along the last axis."""
         residuals = (weights - self.best) @ self.factor[:, :-1].T - self.factor[:, -1]
@@ -118,8 +131,8 @@ class Objective:
             rows, count = self.factor[:, :-1], self.n
             errors = rows @ (weights - self.best) - self.factor[:, -1]
         else:
-            rows, count = self.design(self.x[points]), len(points)
-            errors = rows @ weights - self.y[points]
+            (rows, y), count = self.rows(points), len(points)
+            errors = rows @ weights - y
         gradient: Floats = 2 / count * errors @ rows + 2 * self.penalty.ridge / self.n * self.penalised * weights
         return gradient
 

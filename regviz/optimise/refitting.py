@@ -66,6 +66,7 @@ class Factors:
 
 def penalising_everything(objective: Objective) -> Floats:
     """The w that minimises the SSE plus a penalty on all of w, the intercept included."""
+    objective.require_quadratic()
     triangle = objective.factor.copy()
     triangle[:, -1] += triangle[:, :-1] @ objective.best  # from the best fit's residuals back to y
     weights: Floats = Factors(triangle[None], 0).solve(objective.penalty)[0]

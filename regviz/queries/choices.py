@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,11 +16,12 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
+from regviz.models.score import MSE, Score
 from regviz.params import Number
 from regviz.queries.fits import Fitted, OnData, Scored, Trained
 from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
-from regviz.scene.defaults import takes, usual_model
+from regviz.scene.defaults import takes, usual_model, with_loss_of
 from regviz.scene.document import Candidate, Document
 from regviz.scene.points import Points
 from regviz.validation.scores import shown_fit
@@ -31,7 +32,7 @@ from regviz.work import steps
 
 def tunable(document: Document) -> list[str]:
     """The current model's numeric parameters that matter, its main measure of complexity first."""
-    model, pinned = document.model, CATALOG[document.model_name].pinned
+    model, pinned = document.model, (*CATALOG[document.model_name].pinned, "quantile")  # τ is the aim, not a means
     numbers = (name for name, param in model.params().items() if isinstance(param, Number) and name not in pinned)
     return sorted((n for n in numbers if model.applies(n, document.own_inputs)), key=lambda n: n != model.complexity)
 
@@ -46,12 +47,13 @@ class Swept(OnFolds, Query[Sweep]):
     batch = True
     name: str
     over: "SweptValues" = None
+    score: Score = MSE
 
     def run(self, ask: Ask) -> Sweep:
         self.require_folds()
         if self.over == (whole := replace(self, over=None)):
             return ask(whole).focused()
-        return sweep_folds(self.model, self.name, _values(self, ask), self.data, self.partition)
+        return sweep_folds(self.model, self.name, _values(self, ask), self.data, self.partition, self.score)
 
 
 # The values themselves; another sweep, for the part of it that matters; or None for all that are worthwhile.
@@ -75,10 +77,11 @@ class TrueErrors(OnData, Query[tuple[list[Any], Floats]]):
     name: str
     generator: Generator
     over: SweptValues = None
+    score: Score = MSE
 
     def run(self, ask: Ask) -> tuple[list[Any], Floats]:
         self.require_points()
-        true_error = TrueError(self.generator)
+        true_error = TrueError(self.generator, self.score)
         values = _values(self, ask)
         fits = (shown_fit(self.model.with_value(self.name, value), self.data) for value in steps(values))
         return values, np.array([true_error.of(fit) for fit in fits])
@@ -89,6 +92,7 @@ class ScoreGrid:
     across: list[Any]
     up: list[Any]
     scores: Floats  # (len(up), len(across))
+    scorer: Score = MSE
 
     @property
     def best(self) -> tuple[int, int] | None:
@@ -101,19 +105,20 @@ class ScoreGrid:
 class SweptPair(OnFolds, Query[ScoreGrid]):
     batch = True
     names: tuple[str, str]
+    score: Score = MSE
 
     def run(self, ask: Ask) -> ScoreGrid:
         self.require_folds()
         across, up = (worthwhile_values(self.model, name, self.data, 16) for name in self.names)
-        scores = sweep_pair(self.model, (self.names[0], across), (self.names[1], up), self.data, self.partition)
-        return ScoreGrid(across, up, scores)
+        axes = (self.names[0], across), (self.names[1], up)
+        return ScoreGrid(across, up, sweep_pair(self.model, *axes, self.data, self.partition, self.score), self.score)
 
 
 @dataclass(frozen=True)
 class Standing:
-    train_mse: float = np.nan
-    cv_mse: float = np.nan
-    cv_se: float = np.nan
+    training: float = np.nan
+    held_out: float = np.nan
+    held_out_se: float = np.nan
     degrees_of_freedom: float = np.nan
     note: str = ""
     n: int = 0  # the points that every row is scored on
@@ -124,6 +129,11 @@ class Compared(Query[list[Standing]]):
     batch = True
     rows: tuple[Candidate, ...]
     points: Points
+    score: Score = MSE
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        return cls(document.compared, document.points, document.score)
 
     def run(self, ask: Ask) -> list[Standing]:
         choices = [row.inputs or self.points.roles.inputs for row in self.rows]
@@ -135,12 +145,12 @@ class Compared(Query[list[Standing]]):
     def _standing(self, ask: Ask, model: Model, sampled: Callable[[], tuple[Sample, Partition]]) -> Standing:
         try:
             data, partition = sampled()
-            train_mse, _ = ask(Trained(model, data))
-            score = ask(Scored(model, data, partition))
+            training, _ = ask(Trained(model, data, self.score))
+            score = ask(Scored(model, data, partition, self.score))
         except InputError as error:
             return Standing(note=str(error))
         freedom = ask(Fitted(model, data)).degrees_of_freedom
-        return Standing(train_mse, score.mse, score.se, freedom, " ".join(score.notes), data.n)
+        return Standing(training, score.score, score.score_se, freedom, " ".join(score.notes), data.n)
 
 
 def row_title(document: Document, row: Candidate) -> str:
@@ -154,7 +164,7 @@ def row_title(document: Document, row: Candidate) -> str:
 
 def chosen(standings: list[Standing]) -> int | None:
     """The first row with the lowest defined score."""
-    return first_lowest(np.array([standing.cv_mse for standing in standings]))
+    return first_lowest(np.array([standing.held_out for standing in standings]))
 
 
 def three_classics(inputs: int) -> tuple[Candidate, ...]:
@@ -170,12 +180,14 @@ def three_classics(inputs: int) -> tuple[Candidate, ...]:
 class BestOfEachFamily(Query[tuple[Candidate, ...]]):
     data: Sample
     partition: Partition
+    score: Score = MSE
+    like: Model = CATALOG["ols"].model  # whose loss they take, where they have a choice
 
     def run(self, ask: Ask) -> tuple[Candidate, ...]:
         OnFolds(CATALOG["ols"].model, self.data, self.partition).require_folds()
         rows = []
         for entry in steps(list(CATALOG.values())):
-            model = usual_model(entry.name, self.data.width)
+            model = with_loss_of(usual_model(entry.name, self.data.width), self.like)
             if not takes(model, self.data):
                 continue
             name = model.complexity
@@ -183,7 +195,7 @@ class BestOfEachFamily(Query[tuple[Candidate, ...]]):
                 rows.append(Candidate(entry.name, model))
                 continue
             with suppress(InputError):  # a family that cannot be fitted here has no best
-                sweep = ask(Swept(model, self.data, self.partition, name))
+                sweep = ask(Swept(model, self.data, self.partition, name, score=self.score))
                 if sweep.best_index is not None:
                     rows.append(Candidate(entry.name, model.with_value(name, sweep.best), tuned=True))
         return tuple(rows)

@@ -28,22 +28,23 @@ def sweep_of(state: State) -> Swept | SweptPair | None:
     """Over the typed range, or else the part that matters. A lesson's words may speak of any part, so it gets all."""
     document, names = state.document, varied(state)
     if len(names) == 2:
-        return SweptPair(apart_from(document.model, *names), document.data, document.partition, (names[0], names[1]))
+        model, pair = apart_from(document.model, *names), (names[0], names[1])
+        return SweptPair(model, document.data, document.partition, pair, document.score)
     if not names:
         return None
-    whole, before = _whole(document, names[0]), state.pointer.before
+    whole, before = whole_sweep(document, names[0]), state.pointer.before
     if values := typed_values(state.view.settings(ComplexitySettings), whole.name, whole.model.param(whole.name)):
         return replace(whole, over=values)
     if state.staging.in_lesson:
         return whole
     waits = before is not None and type(before.model) is type(document.model) and before.data.n > 2
-    return replace(whole, over=_whole(before, whole.name) if before and waits else whole)
+    return replace(whole, over=whole_sweep(before, whole.name) if before and waits else whole)
 
 
 def truth_of(sweep: Swept, document: Document) -> TrueErrors | None:
     if document.generator is None:
         return None
-    return TrueErrors(sweep.model, sweep.data, sweep.name, document.generator, sweep.over)
+    return TrueErrors(sweep.model, sweep.data, sweep.name, document.generator, sweep.over, sweep.score)
 
 
 def typed_values(settings: ComplexitySettings, name: str, param: Param) -> tuple[Any, ...]:
@@ -65,8 +66,8 @@ def range_values(low: float, high: float, spacing: str, param: Param) -> tuple[A
 
 def grid_sheet(grid: ScoreGrid, names: tuple[str, str]) -> Sheet:
     across, up = np.meshgrid(grid.across, grid.up)
-    return Sheet("Sweep", [*names, "CV MSE"], [across.ravel(), up.ravel(), grid.scores.ravel()])
+    return Sheet("Sweep", [*names, f"CV {grid.scorer.describe()}"], [across.ravel(), up.ravel(), grid.scores.ravel()])
 
 
-def _whole(document: Document, name: str) -> Swept:
-    return Swept(apart_from(document.model, name), document.data, document.partition, name)
+def whole_sweep(document: Document, name: str) -> Swept:
+    return Swept(apart_from(document.model, name), document.data, document.partition, name, score=document.score)

@@ -1,6 +1,7 @@
 """One model on one data set: its fit, scores and curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from regviz.arrays import Floats
 from regviz.data.sample import Sample
@@ -8,10 +9,13 @@ from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.capabilities import Handles
 from regviz.models.partition import Partition
+from regviz.models.score import MSE, Score
 from regviz.params import Scale
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import CURVE_SAMPLES, Transect
+from regviz.scene.document import Document
 from regviz.validation.scores import Validation, model_for, shown_fit, validate
+from regviz.validation.sweeps import slider_scale
 
 Polyline = tuple[Floats, Floats]
 
@@ -65,9 +69,11 @@ class InForce(OnData, Query[tuple[Model, Scale]]):
     def run(self, ask: Ask) -> tuple[Model, Scale]:
         try:
             model = self.resolved(ask)
+            if model.traits.fit_chooses:
+                model = replace(model, **self.fit(ask).chosen)
         except InputError:  # the sliders must still offer a way back
             model = self.model
-        return model, model.scale(self.data.x)
+        return model, slider_scale(model, self.data)
 
 
 def value_in_force(model: Model, in_force: tuple[Model, Scale] | None, name: str) -> object:
@@ -77,25 +83,39 @@ def value_in_force(model: Model, in_force: tuple[Model, Scale] | None, name: str
 
 @dataclass(frozen=True)
 class Trained(OnData, Query[tuple[float, tuple[str, ...]]]):
-    """The training MSE and the fit's notes."""
+    """The training score and the fit's notes."""
+
+    score: Score = MSE
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        return cls(document.model, document.data, document.score)
 
     def run(self, ask: Ask) -> tuple[float, tuple[str, ...]]:
-        fit = self.fit(ask)
+        fit, notes = self.fit(ask), []
         if self.data.indicators and fit.expansion is not None and fit.expansion.intercept is None:
-            return fit.train_mse, (
-                "Without an intercept, a category's first level has no height of its own.",
-                *fit.notes,
-            )
-        return fit.train_mse, fit.notes
+            notes = ["Without an intercept, a category's first level has no height of its own."]
+        return fit.train_score(self.score), (*notes, *fit.notes)
+
+
+@dataclass(frozen=True)
+class ReducedChiSquared(OnData, Query[float]):
+    def run(self, ask: Ask) -> float:
+        return self.fit(ask).reduced_chi_squared
 
 
 @dataclass(frozen=True)
 class Scored(OnData, Query[Validation]):
     partition: Partition
+    score: Score = MSE
+
+    @classmethod
+    def of(cls, document: Document, model: Model | None = None) -> Self:
+        return cls(model or document.model, document.data, document.partition, document.score)
 
     def run(self, ask: Ask) -> Validation:
         model = self.model if self.partition.forward else self.resolved(ask)
-        return validate(model, self.data, self.partition)
+        return validate(model, self.data, self.partition, self.score)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.partition import Partition
+from regviz.models.score import MSE, Score
 from regviz.queries.fits import OnData, Polyline
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
@@ -69,10 +70,11 @@ class FoldCurves(OnFolds, Query[list[Polyline]]):
 
 @dataclass(frozen=True)
 class FoldTraining(OnFolds, Query[Floats]):
-    """The training MSE of each of some folds' fits."""
+    """The training score of each of some folds' fits."""
 
     batch = True
     folds: range
+    score: Score = MSE
 
     def run(self, ask: Ask) -> Floats:
-        return np.array([self.fold_fit(ask, fold).train_mse for fold in steps(self.folds)])
+        return np.array([self.fold_fit(ask, fold).train_score(self.score) for fold in steps(self.folds)])

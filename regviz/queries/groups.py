@@ -6,6 +6,7 @@ import numpy as np
 
 from regviz.errors import InputError
 from regviz.models.base import Model
+from regviz.models.score import MSE, Score
 from regviz.queries.fits import Polyline, Scored, Traced, Trained
 from regviz.queries.inspection import CoefficientReport, Coefficients
 from regviz.queries.query import Ask, Query
@@ -61,8 +62,8 @@ class GroupCurves(Query[list[Polyline | None]]):
 class GroupResult:
     n: int
     report: CoefficientReport | None = None
-    train_mse: float = np.nan
-    cv_mse: float = np.nan
+    training: float = np.nan
+    held_out: float = np.nan
     note: str = ""
 
 
@@ -73,6 +74,7 @@ class GroupResults(Query[list[GroupResult]]):
     batch = True
     model: Model
     points: Points
+    score: Score = MSE
 
     def run(self, ask: Ask) -> list[GroupResult]:
         return [self._result(ask, each) for each in steps([self.points, *ask(Parted(self.points))])]
@@ -82,7 +84,8 @@ class GroupResults(Query[list[GroupResult]]):
             return GroupResult(0, note=points)
         data = points.sample
         try:
-            (train_mse, notes), score = ask(Trained(self.model, data)), ask(Scored(self.model, data, points.partition))
-            return GroupResult(data.n, ask(Coefficients(self.model, data)), train_mse, score.mse, " ".join(notes))
+            training, notes = ask(Trained(self.model, data, self.score))
+            held_out = ask(Scored(self.model, data, points.partition, self.score)).score
+            return GroupResult(data.n, ask(Coefficients(self.model, data)), training, held_out, " ".join(notes))
         except InputError as error:
             return GroupResult(data.n, note=str(error))

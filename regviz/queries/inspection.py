@@ -8,7 +8,7 @@ from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Equation, Expansion, Handles, Intervals, PenaltyPath
-from regviz.models.weights import weighted
+from regviz.models.loss import Loss
 from regviz.queries.fits import Fitted, OnData, Polyline
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
@@ -182,8 +182,9 @@ def predict_by_hand(expansion: Expansion, hand: tuple[float, ...], at: Floats) -
 class HandFit:
     curve: Polyline
     fitted: Floats
-    sse: float
-    best_sse: float  # the least that any weights can reach: without a penalty
+    total: float  # Σ w L(r)
+    least: float  # that any weights can reach: without a penalty
+    loss: Loss
     expansion: Expansion
     best: tuple[float, ...]
 
@@ -202,5 +203,6 @@ class ByHand(OnData, Query[HandFit]):
         fitted = predict_by_hand(fit.expansion, self.hand, fit.x)
         curve = predict_by_hand(fit.expansion, self.hand, self.line.inputs(positions, self.data))
         with np.errstate(all="ignore"):
-            sse = float(weighted(self.model.loss.of(fit.y - fitted), fit.sample_weight).sum())
-        return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, fit.expansion, best)
+            total = float(fit.costs(fit.y - fitted).sum())
+        heights = self.data.spread(fitted)
+        return HandFit((positions, curve), heights, total, fit.total_loss, fit.loss_function, fit.expansion, best)

@@ -11,9 +11,11 @@ from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.likelihood.gaussian import noise_log_likelihood
 from regviz.models.traits import Capability
+from regviz.models.weights import total_weight
 from regviz.notation import WEIGHT
 from regviz.optimise.landscape import WeightPlane
 from regviz.optimise.objective import NO_WEIGHTS, Objective
+from regviz.optimise.robust_landscape import plane_of
 from regviz.queries.contours import Contour
 from regviz.queries.fits import OnData
 from regviz.queries.query import Ask, Query
@@ -40,9 +42,12 @@ class Measure:
 
     count: int
     sigma: float | None = None
+    of_weights: float = 0.0  # Σ ln √w, as a point's own σ is σ/√w
 
     def of(self, loss: ArrayLike) -> Floats:
-        return np.asarray(loss, float) if self.sigma is None else noise_log_likelihood(loss, self.count, self.sigma)
+        if self.sigma is None:
+            return np.asarray(loss, float)
+        return noise_log_likelihood(loss, self.count, self.sigma) + self.of_weights
 
     def rounded(self, least: float, rises: Floats) -> tuple[Floats, Floats]:
         """Heights that are round numbers, about `rises` from the best, and the losses that have them."""
@@ -78,9 +83,9 @@ class Landscape(OnData, Query[Terrain]):
 
     def run(self, ask: Ask) -> Terrain:
         objective = ask(LossOf(self.model, self.data))
-        plane = WeightPlane(objective, weight_axes(objective, self.chosen))
+        plane = plane_of(objective, weight_axes(objective, self.chosen))
         # The frame, the levels and σ come from the fit without a penalty, so that raising λ moves only the land.
-        free = WeightPlane(ask(LossOf(self.model.unpenalised(), self.data)), plane.axes)
+        free = plane_of(ask(LossOf(self.model.unpenalised(), self.data)), plane.axes)
         with np.errstate(all="ignore"):
             terrain = self._terrain(plane, free, ask)
         if not (np.abs(terrain.heights) < LARGEST_VALUE).all():
@@ -99,7 +104,9 @@ class Landscape(OnData, Query[Terrain]):
             )
         spans = np.ptp(window, axis=1)
         rise = max(_rise(plane, free, 0.6 * spans), 1e-9 * least, 1e-280)
-        measure = Measure(objective.n, _noise(free) if self.likelihood else None)
+        measure, weights = Measure(objective.n), objective.fit.sample_weight
+        if self.likelihood and objective.is_quadratic:
+            measure = Measure(objective.n, _noise(free), 0.0 if weights is None else float(np.log(weights).sum()) / 2)
         heights = (float(measure.of(least)), float(measure.of(least + rise / 2)))
         nodes = tuple(np.linspace(*span, _NODES if len(window) == 2 else 200) for span in window)
         sheet = measure.of(plane.loss(np.stack(np.meshgrid(*nodes), axis=-1)))
@@ -107,7 +114,7 @@ class Landscape(OnData, Query[Terrain]):
         parts = (plane, names, measure, window, same_units, plane.condition, heights, nodes, sheet)
         if len(window) == 1:
             return Terrain(*parts)
-        labels, levels = measure.rounded(least, 0.6 * rise * _RISES)
+        labels, levels = measure.rounded(least, 0.6 * rise * (_RISES if objective.is_quadratic else _RISES**0.6))
         curves = plane.contours(levels, spans)
         contours = tuple(Contour(float(label), *curve.T) for label, curve in zip(labels, curves, strict=True))
         if not objective.has_penalty:
@@ -151,8 +158,7 @@ class _Shrinking(OnData, Query[Floats]):
 
 def _rise(plane: WeightPlane, free: WeightPlane, moves: Floats) -> float:
     """About how much the loss rises over these moves. A penalty adds whole contours and keeps the rest."""
-    reach = free.reach(1.0)
-    rise = float(np.square(moves[reach > 0] / reach[reach > 0]).sum()) or 1.0
+    rise = max(free.rise(moves), 0.0) or 1.0
     steeper = 1 + plane.objective.penalty.of(moves) @ plane.penalised / rise
     return float(rise * _RATIO ** np.floor(np.log(steeper) / np.log(_RATIO)))
 
@@ -166,9 +172,9 @@ def _noise(free: WeightPlane) -> float:
 def _window(free: WeightPlane) -> tuple[tuple[Range, ...], bool]:
     """Room for the best fit, for zero, and for the level line that a penalty shrinks towards."""
     y, best = free.objective.y, free.best
-    level = np.where(free.penalised, 0, y.mean())
+    level, total = np.where(free.penalised, 0, y.mean()), total_weight(free.objective.fit.sample_weight, len(y))
     low, high = np.min([best, level, 0 * best], axis=0), np.max([best, level, 0 * best], axis=0)
-    spans = np.maximum(high - low, free.reach(float(len(y) * y.var() or y @ y or 1)))
+    spans = np.maximum(high - low, free.reach(float(total * y.var() or total * np.mean(y * y) or 1)))
     spans = np.where(spans > 0, spans, 1)
     if same_units := bool(len(best) == 2 and free.penalised.all() and spans.max() < 6 * spans.min()):
         radius = max(float(np.hypot(*best)), float(spans.max()) / 2)

@@ -61,7 +61,7 @@ class CurveLikelihood(OnCurve, Query[Plausibility]):
     """σ is √(SSE/n) of the fit without a penalty, whatever the curve. A point of weight w has σ/√w."""
 
     def run(self, ask: Ask) -> Plausibility:
-        if self.model.loss != SQUARED:
+        if self.model.loss_function != SQUARED:
             raise InputError("Gaussian noise goes with the squared loss, and this fit has another.")
         heights, best = self.heights(ask), ask(Fitted(self.model.unpenalised(), self.data))
         count, weights = len(best.y), best.sample_weight

@@ -41,16 +41,19 @@ class _Drawn(OnData, Query[Draws]):
     def run(self, ask: Ask) -> Draws:
         objective = ask(LossOf(self.model, self.data))
         self.require_points(2)
+        objective.require_quadratic()
         if not 2 <= (size := len(objective.best)) <= _MOST_WEIGHTS:
             raise InputError(f"This view needs from 2 to {_MOST_WEIGHTS} weights, and the model has {size}.")
         design, places, generator = objective.design(objective.x), self.data.training.places, self.generator
         random, n = np.random.default_rng([generator.seed if generator else 0, 7]), objective.n
 
+        roots = np.ones((n, 1)) if (weights := objective.fit.sample_weight) is None else np.sqrt(weights)[:, None]
+
         def factored(columns: Floats) -> Floats:
             return triangle(np.concatenate((columns, np.zeros((len(columns), size + 1, size + 1))), axis=1))
 
         def at_these_x(outputs: Floats) -> Floats:
-            return factored(np.dstack((np.broadcast_to(design, (len(outputs), n, size)), outputs)))
+            return factored(np.dstack((np.broadcast_to(design, (len(outputs), n, size)), outputs)) * roots)
 
         parts, true_y = [], generator.truth(places) if generator else objective.y
         for pairs in blocks(DRAWS // 2, max(2**17 // (n * size), 1)):
@@ -59,7 +62,9 @@ class _Drawn(OnData, Query[Draws]):
                 y = generator.draw_outputs(np.tile(places, (count, 1)), random).reshape(count, n)
                 parts.append(at_these_x(np.vstack((y, 2 * true_y - y))))
             else:
-                parts.append(factored(np.column_stack((design, true_y))[random.integers(n, size=(2 * count, n))]))
+                parts.append(
+                    factored((np.column_stack((design, true_y)) * roots)[random.integers(n, size=(2 * count, n))])
+                )
         factors = Factors(np.concatenate(parts), objective.lead)
         if generator is None:
             return Draws(factors, factors.solve(NO_PENALTY), None, False)

@@ -10,24 +10,30 @@ from regviz.queries.fits import Resolved, Scored, Trained
 from regviz.queries.query import Ask
 from regviz.scene.document import Document
 from regviz.text import score
-from regviz.validation.scores import why_unscorable
+from regviz.validation.scores import model_for, why_unscorable
 from regviz.work import steps
 
 MOST_VALUES = 400_000
 
+_ERRORS = {"mse": "r**2", "mae": "np.abs(r)", "pinball": "np.maximum({quantile!r} * r, ({quantile!r} - 1) * r)"}
 _TRAINING = """\
+def score(predict, rows):
+    r = y[rows] - predict(X[rows])
+    return np.average({errors}{among})
+
+
 train = {rows}
-predict = fit(X[train], y[train])
-train_mse = np.mean((y[train] - predict(X[train])) ** 2)
-print("Training MSE:", train_mse)  # on screen: {shown}
+predict = fit({training})
+train_{key} = score(predict, train)
+print("Training {name}:", train_{key})  # on screen: {shown}
 """
 _VALIDATION = """
-fold_mse = []
+fold_{key} = []
 for fold in range(folds.max() + 1):
     train, test = folds {trains} fold, folds == fold
-    fold_mse.append(np.mean((y[test] - {fit}(X[train], y[train])(X[test])) ** 2))
-cv_mse = np.mean(fold_mse)
-print({label!r}, cv_mse)  # on screen: {shown}
+    fold_{key}.append(score({fit}({training}), test))
+cv_{key} = np.mean(fold_{key})
+print({label!r}, cv_{key})  # on screen: {shown}
 """
 
 
@@ -51,18 +57,23 @@ def python_script(document: Document, ask: Ask) -> str:
         f"y = np.array({_listed(data.y)})",
         f"folds = np.array({_listed(partition.labels)})  # -1 is never held out",
     ]
-    rows = "np.arange(len(y))" if data.tested is None else "folds == -1"
-    scoring = _TRAINING.format(rows=rows, shown=score(ask(Trained(document.model, data))[0]))
+    rows, scorer = "np.arange(len(y))" if data.tested is None else "folds == -1", document.score
+    words = {"key": scorer.key, "name": scorer.name, "training": "X[train], y[train]", "among": ""}
+    if data.weights is not None:
+        lines.append(f"w = np.array({_listed(data.weights)})  # weights")
+        words |= {"training": "X[train], y[train], w[train]", "among": ", weights=w[rows]"}
+    errors = _ERRORS[scorer.key].format(**vars(scorer))
+    scoring = _TRAINING.format(rows=rows, errors=errors, shown=score(ask(Trained.of(document))[0]), **words)
     bodies = [script.body.strip()]
     if not why_unscorable(partition):
-        fit, mse = "fit", ask(Scored(document.model, data, partition)).mse
+        fit, held_out = "fit", ask(Scored.of(document)).score
         if partition.forward and set(own := _fits_going_forward(document)) != set(bodies):
             own = [textwrap.indent(f"{body}\n\nreturn fit", "    ") for body in own]
             bodies += [f"def fold_{fold}():\n{body}" for fold, body in enumerate(own)]
             bodies.append(f"fits = [{', '.join(f'fold_{fold}()' for fold in range(len(own)))}]")
             fit = "fits[fold]"
-        label, trains = f"{document.scheme.describe(data.n)} MSE:", "<" if partition.forward else "!="
-        scoring += _VALIDATION.format(trains=trains, fit=fit, label=label, shown=score(mse))
+        label, trains = f"{document.scheme.describe(data.n)} {scorer.name}:", "<" if partition.forward else "!="
+        scoring += _VALIDATION.format(trains=trains, fit=fit, label=label, shown=score(held_out), **words)
     return "\n\n\n".join(("\n".join(lines), *bodies, scoring))
 
 
@@ -70,7 +81,7 @@ def _fits_going_forward(document: Document) -> list[str]:
     """Each fold sets its centres, knots and scaling from its own training rows."""
     data, partition = document.data, document.partition
     models = (
-        document.model.with_indicators(data.indicators).resolved(data.x[partition.training(fold)])
+        model_for(document.model, data).resolved(data.x[partition.training(fold)])
         for fold in steps(range(partition.count))
     )
     return [model.script(data.width).body.strip() for model in models]

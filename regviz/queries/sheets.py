@@ -19,6 +19,7 @@ from regviz.data.writers import Cells, Sheet
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference
 from regviz.models.inference.predictions import Bands, banded, predicted
+from regviz.models.score import Score
 from regviz.queries.choices import Compared, Swept, chosen, row_title
 from regviz.queries.complexity import grid_sheet, sweep_of, truth_of
 from regviz.queries.fits import Fitted, Scored
@@ -56,6 +57,9 @@ def points(scene: Scene, ask: Ask) -> Sheet:
             operand = usage.operand(role)
             is_number = operand.levels is None and operand.written is None and not operand.is_date
             columns.append(operand.values[rows] if is_number else [usage.cell(role, r) for r in steps(rows.tolist())])
+    if (errors := data.errors) is not None or data.weights is not None:
+        names.append("weight" if errors is None else "error bar")
+        columns.append(np.asarray(data.weights) if errors is None else errors)
     return Sheet("Points", names, columns, _dates(data.variables))
 
 
@@ -69,9 +73,10 @@ def whole_table(scene: Scene, ask: Ask) -> Sheet:
     for row in steps(np.delete(np.arange(frame.n), used.usage.rows).tolist()):
         status[row] = used.usage.why_unused(row) or ""
     lines = used.usage.operand(Reference(LINE)).values
-    return Sheet(
-        "Table", [*(v.name for v in variables), "line", "status"], [*columns, lines, status], _dates(variables)
-    )
+    more: dict[str, Cells] = {"line": lines, "status": status}
+    if frame.weights is not None:
+        more["weight by hand"] = frame.weights
+    return Sheet("Table", [*(v.name for v in variables), *more], [*columns, *more.values()], _dates(variables))
 
 
 def _cells(variable: Variable, values: Floats) -> NDArray[Any] | list[str]:
@@ -101,7 +106,7 @@ def _remarked(make: Callable[[Scene, Ask], Sheet], of_points: bool = False) -> C
 def predictions(scene: Scene, ask: Ask) -> Sheet:
     document, data, plain = scene.document, scene.document.data, points(scene, ask)
     fit = ask(Fitted(document.model, document.data))
-    score = ask(Scored(document.model, document.data, document.partition))
+    score = ask(Scored.of(document))
     fold = np.where(score.labels < 0, np.nan, score.labels + 1.0)  # from 1, as on screen
     fitted = fit.fitted if document.data.tested is None else fit.evaluate(document.data.x)
     more = {"prediction": fitted, "residual": data.y - fitted, "fold": fold, "held-out prediction": score.predictions}
@@ -175,13 +180,17 @@ def correlations(scene: Scene, ask: Ask) -> Sheet:
     return Sheet("Correlations", ["variable", *found.names], [found.names, *found.matrix])
 
 
+def _score_headings(score: Score) -> list[str]:
+    return [f"training {score.describe()}", f"CV {score.describe()}", "CV standard error"]
+
+
 def swept(sweep: Sweep) -> Sheet:
     values = [value if type(value) in (int, float) else str(value) for value in sweep.values]
     choices = [sweep.verdicts.get(index, "") for index in range(len(values))]
     return Sheet(
         "Sweep",
-        [sweep.name, "training MSE", "CV MSE", "CV standard error", "choice"],
-        [values, sweep.train_mse, sweep.cv_mse, sweep.cv_se, choices],
+        [sweep.name, *_score_headings(sweep.scorer), "choice"],
+        [values, sweep.train_score, sweep.cv_score, sweep.score_se, choices],
     )
 
 
@@ -198,7 +207,9 @@ def complexity_of(state: State, ask: Ask) -> Sheet:
     sheet = swept(ask(query))
     if (truth := truth_of(query, state.document)) is None:
         return sheet
-    return replace(sheet, names=[*sheet.names, "true MSE"], columns=[*sheet.columns, ask(truth)[1]])
+    return replace(
+        sheet, names=[*sheet.names, f"true {query.score.describe()}"], columns=[*sheet.columns, ask(truth)[1]]
+    )
 
 
 def _groups(document: Document, ask: Ask) -> list[tuple[str, Sample]]:
@@ -261,13 +272,13 @@ def coefficients(scene: Scene, ask: Ask) -> Sheet:
 
 def fold_errors(scene: Scene, ask: Ask) -> Sheet:
     model, data, partition = scene.document.model, scene.document.data, scene.document.partition
-    folds = range(partition.count)
-    names = ["fold", "training points", "held-out points", "held-out MSE"]
+    folds, score = range(partition.count), scene.document.score
+    names = ["fold", "training points", "held-out points", f"held-out {score.describe()}"]
     columns: list[NDArray[Any]] = [np.arange(len(folds)) + 1, partition.training_sizes, partition.sizes]
-    columns.append(ask(Scored(model, data, partition)).fold_mse)
+    columns.append(ask(Scored.of(scene.document)).fold_scores)
     if len(folds) <= MOST_REFITS:
-        names.append("training MSE")
-        columns.append(ask(FoldTraining(model, data, partition, folds)))
+        names.append(f"training {score.describe()}")
+        columns.append(ask(FoldTraining(model, data, partition, folds, score)))
     return Sheet("Fold errors", names, columns)
 
 
@@ -275,14 +286,14 @@ def comparison(scene: Scene, ask: Ask) -> Sheet:
     document = scene.document
     if not document.compared:
         raise InputError("The comparison table is empty. Keep some models in it first, under Choose.")
-    standings = ask(Compared(document.compared, document.points))
+    standings = ask(Compared.of(document))
     best = chosen(standings)
     sheet = Sheet(
         "Comparison",
-        ["model", "training MSE", "CV MSE", "CV standard error", "degrees of freedom", "choice", "note"],
+        ["model", *_score_headings(document.score), "degrees of freedom", "choice", "note"],
         [
             [row_title(document, row) for row in document.compared],
-            *np.array([(s.train_mse, s.cv_mse, s.cv_se, s.degrees_of_freedom) for s in standings]).T,
+            *np.array([(s.training, s.held_out, s.held_out_se, s.degrees_of_freedom) for s in standings]).T,
             ["yes" if index == best else "" for index in range(len(standings))],
             [
                 standing.note or ("optimistic: tuned on these folds" if row.tuned else "")

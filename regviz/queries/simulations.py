@@ -8,6 +8,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.data.generators import Generator
 from regviz.data.sample import Sample
+from regviz.models.score import MSE, Score
 from regviz.queries.fits import OnData, Polyline
 from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
@@ -36,10 +37,12 @@ class Redrawn(OnData):
     def redraw(self) -> Redraw:
         self.require_points(2)
         if self.generator is None:
-            return simulations.bootstrap(self.data.x, self.data.y)
+            return simulations.bootstrap(self.data.x, self.data.y, self.data.weights)
         if self.redraw_x:
             return simulations.mirrored(simulations.new_samples(self.generator, self.data.n), self.generator)
-        return simulations.mirrored(simulations.new_noise(self.generator, self.data.x), self.generator)
+        return simulations.mirrored(
+            simulations.new_noise(self.generator, self.data.x, self.data.weights), self.generator
+        )
 
     def grid(self) -> Floats:
         """Where errors are averaged: evenly inside the data's range or, with several inputs, at the points."""
@@ -105,16 +108,19 @@ class ScoresSpread(OnData, Query[Spread]):
     batch = True
     generator: Generator | None
     new_samples: bool
+    score: Score = MSE
     repeats: int = 40
 
     def run(self, ask: Ask) -> Spread:
         self.require_points(4)
         fits = [scheme.split(self.data.n).count for scheme in simulations.COMPARED_SCHEMES]
         if self.generator and self.new_samples:
-            scores, errors = simulations.scores_over_samples(self.model, self.generator, self.data.n, self.repeats)
+            scores, errors = simulations.scores_over_samples(
+                self.model, self.generator, self.data.n, self.repeats, self.score
+            )
             return Spread(scores, float(errors.mean()), fits)
-        scores = simulations.scores_over_splits(self.model, self.data, self.repeats)
-        true_error = simulations.TrueError(self.generator).of(self.fit(ask)) if self.generator else np.nan
+        scores = simulations.scores_over_splits(self.model, self.data, self.repeats, self.score)
+        true_error = simulations.TrueError(self.generator, self.score).of(self.fit(ask)) if self.generator else np.nan
         return Spread(scores, true_error, fits)
 
 
@@ -123,10 +129,13 @@ class Learned(OnFolds, Query[LearningCurve]):
     batch = True
     scheme: Scheme
     generator: Generator | None
+    score: Score = MSE
 
     def run(self, ask: Ask) -> LearningCurve:
         self.require_points(5)
-        return simulations.learning_curve(self.model, self.data, self.scheme, self.partition, self.generator)
+        return simulations.learning_curve(
+            self.model, self.data, self.scheme, self.partition, self.generator, self.score
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,7 +100,7 @@ class HeldOutValues(OnData, Query[Floats]):
     partition: Partition
 
     def run(self, ask: Ask) -> Floats:
-        return ask(Scored(self.model, self.data, self.partition)).predictions
+        return ask(Scored(self.model, self.data, self.partition, self.model.loss_function.score)).predictions
 
 
 @dataclass(frozen=True)

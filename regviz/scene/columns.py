@@ -11,6 +11,7 @@ from regviz.data.frame import Frame
 from regviz.data.naming import read_expression
 from regviz.data.roles import OPTIONAL_ROLES, Roles
 from regviz.data.usage import require_rows
+from regviz.data.weighing import HEAVIEST
 from regviz.errors import InputError
 from regviz.expressions.tree import Expression
 from regviz.scene import edits
@@ -27,7 +28,17 @@ def typed_roles(frame: Frame, roles: Roles, inputs: Sequence[str] = (), **others
         if typed is not None:
             clears = role in OPTIONAL_ROLES and isinstance(typed, str) and not typed.strip()
             chosen[role] = None if clears else read_expression(frame, typed)
+    for role, other in (("weight", "error"), ("error", "weight")):
+        if chosen.get(role):  # it takes the other's place, unless both are asked for
+            chosen.setdefault(other, None)
     return replace(roles, inputs=tuple(read_expression(frame, typed) for typed in inputs) or roles.inputs, **chosen)
+
+
+def with_absolute(roles: Roles, absolute: bool) -> Roles:
+    """Takes the error bars as absolute, if asked."""
+    if absolute and roles.error is None:
+        raise InputError("Only error bars can be absolute. Say which column holds them.")
+    return replace(roles, absolute=True) if absolute else roles
 
 
 def with_roles(document: Document, roles: Roles) -> Document:
@@ -98,6 +109,20 @@ def restore(document: Document, ids: Ints) -> Document:
         filtered = points.usage.filtered is not None and points.usage.filtered[rows[0]]
         raise InputError(f"{why}. {'Change the filter' if filtered else 'Give it one'} to use this row.")
     return restored
+
+
+def weigh(document: Document, ids: Ints, weight: float) -> Document:
+    """By hand. It multiplies any weight from a column, and zero excludes the points."""
+    if not weight:
+        return exclude(document, ids)
+    if not 1 / HEAVIEST <= weight <= HEAVIEST:
+        raise InputError(f"A weight must be 0, or from {1 / HEAVIEST:f} to {HEAVIEST:,.0f}.")
+    return with_frame(document, document.points.frame.weighing(ids, weight))
+
+
+def scale_weights(document: Document, ids: Ints, factor: float) -> Document:
+    frame = document.points.frame
+    return with_frame(document, frame.weighing(ids, np.clip(frame.weights_of(ids) * factor, 1 / HEAVIEST, HEAVIEST)))
 
 
 def set_cell(document: Document, row_id: int, column: int, typed: str) -> Document:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from regviz.data.sample import Sample
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
+from regviz.models.loss import LOSS_PARAMS
 
 _PLAINEST = "ols"
 
@@ -14,6 +15,13 @@ def usual_model(name: str, inputs: int) -> Model:
     model = CATALOG[name].model
     depends_on_units = inputs > 1 and name != _PLAINEST and "standardize" in model.params()
     return model.with_value("standardize", True) if depends_on_units else model
+
+
+def with_loss_of(model: Model, other: Model) -> Model:
+    """The loss is one choice for all the models that have it."""
+    if not all("loss" in each.params() for each in (model, other)):
+        return model
+    return model.with_values({name: getattr(other, name) for name in LOSS_PARAMS})
 
 
 def takes(model: Model, data: Sample) -> bool:

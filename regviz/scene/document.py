@@ -12,12 +12,14 @@ from regviz.expressions.tree import Expression
 from regviz.likelihood.settings import Coin, Gaussian
 from regviz.models.base import Model
 from regviz.models.partition import Partition
+from regviz.models.score import Score
 from regviz.optimise.settings import Optimiser
 from regviz.scene.defaults import usual_model
 from regviz.scene.figure_settings import FigureSettings
 from regviz.scene.inquiry import Inquiry
 from regviz.scene.links import Link
 from regviz.scene.points import Points
+from regviz.scene.scoring import ScoreChoice
 from regviz.validation.splits import Scheme
 
 
@@ -72,6 +74,7 @@ class Document:
     settings: Mapping[str, Model] = field(default_factory=dict)  # by catalog name, so that switching keeps them
     generator: Generator | None = None  # stays through edits, as the truth that the points are judged by
     origin: Origin = Origin()
+    scoring: ScoreChoice = field(default_factory=ScoreChoice)
     compared: tuple[Candidate, ...] = ()
     pins: tuple[Pin, ...] = ()
     callouts: tuple[Annotation, ...] = ()
@@ -96,6 +99,10 @@ class Document:
     @property
     def scheme(self) -> Scheme:
         return self.points.scheme
+
+    @property
+    def score(self) -> Score:
+        return self.scoring.of(self.model)
 
     @property
     def skipped(self) -> int:

@@ -11,11 +11,12 @@ from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for
-from regviz.scene.defaults import carried_over, suitable
+from regviz.scene.defaults import carried_over, suitable, with_loss_of
 from regviz.scene.document import Annotation, Candidate, Document, Origin, Pin
 from regviz.scene.inquiry import Inquiry
 from regviz.scene.points import Points
 from regviz.scene.schema import LONGEST_CALLOUT, MOST_CALLOUTS
+from regviz.scene.scoring import ScoreChoice
 from regviz.validation.splits import Given, Scheme
 
 MOST_PINS = 8
@@ -67,7 +68,7 @@ def with_points(document: Document, points: Points, origin: Origin, generator: G
     """Other data altogether, with the settings that suit it."""
     opened = replace(in_other_units(document, points), locked=points.measured, keeps_columns=False)
     name = suitable(document.model_name, points.sample)
-    opened = replace(opened, figure=replace(document.figure, titles=()), inquiry=Inquiry())
+    opened = replace(opened, figure=replace(document.figure, titles=()), inquiry=Inquiry(), scoring=ScoreChoice())
     return replace(opened, model_name=name, settings={}, generator=generator, origin=origin)
 
 
@@ -113,7 +114,10 @@ def redraw(document: Document) -> Document:
 
 
 def choose_model(document: Document, name: str) -> Document:
-    return document if name == document.model_name else replace(document, model_name=name, hand=None)
+    if name == document.model_name:
+        return document
+    chosen = replace(document, model_name=name, hand=None)
+    return set_model(chosen, with_loss_of(chosen.model, document.model))
 
 
 def set_model(document: Document, model: Model, name: str | None = None) -> Document:
@@ -126,6 +130,10 @@ def set_model(document: Document, model: Model, name: str | None = None) -> Docu
 
 def set_parameter(document: Document, name: str, value: object) -> Document:
     return set_model(document, document.model.with_value(name, value))
+
+
+def set_scoring(document: Document, scoring: ScoreChoice) -> Document:
+    return document if scoring == document.scoring else replace(document, scoring=scoring)
 
 
 def set_scheme(document: Document, scheme: Scheme) -> Document:

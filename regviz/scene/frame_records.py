@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.arrays import Bools, Ints, as_inputs, as_sample, frozen
+from regviz.arrays import Bools, Floats, Ints, as_inputs, as_sample, frozen
 from regviz.data.column import Column, some
 from regviz.data.frame import BY_HAND, LINE, Frame
 from regviz.data.naming import bound, written
@@ -45,7 +45,7 @@ class SavedColumns:
         inputs, output = list(map(self.role, roles.inputs)), self.role(roles.output)
         others = {role: self.role(expression) for role, expression in roles.optional()}
         usual = not others and [*inputs, output] == list(range(len(self._indices)))
-        return None if usual else schema.RolesRecord(inputs, output, **others)
+        return None if usual else schema.RolesRecord(inputs, output, absolute=roles.absolute, **others)
 
 
 def row_records(frame: Frame) -> tuple[schema.Runs | None, list[schema.ExcludedRecord]]:
@@ -83,27 +83,41 @@ def roles_of(frame: Frame, record: schema.RolesRecord | None) -> Roles:
         return Roles.of_columns(*range(len(frame.columns)))
     given = {role: getattr(record, role) for role in ("output", *OPTIONAL_ROLES)}
     others = {role: expression_of(frame, typed) for role, typed in given.items() if typed is not None}
-    return Roles(tuple(expression_of(frame, typed) for typed in record.inputs), **others)
+    return Roles(tuple(expression_of(frame, typed) for typed in record.inputs), absolute=record.absolute, **others)
 
 
-def sample_records(sample: Sample) -> tuple[list[schema.ColumnRecord], schema.Runs]:
-    return [_column_record(column, False) for column in framed(sample)[0].columns], _flag_runs(sample.tested)
+def weights_of(listed: list[float] | None, count: int) -> Floats | None:
+    if listed is not None and len(listed) != count:
+        raise InputError("The points and their weights differ in length.")
+    return None if listed is None or set(listed) <= {1} else frozen(np.array(listed, float))
 
 
-def sample_of(records: list[schema.ColumnRecord], tested: schema.Runs, like: Sample) -> Sample:
-    """Other points, in the same variables as these."""
-    frame = frame_of(records)
+def sample_records(sample: Sample) -> tuple[list[schema.ColumnRecord], schema.Runs, Any, Any]:
+    """The last fields of a PinRecord."""
+    columns = [_column_record(column, False) for column in framed(sample)[0].columns]
+    error_bars = None if not sample.has_error_bars else "absolute" if sample.absolute_errors else "relative"
+    return columns, _flag_runs(sample.tested), None if sample.weights is None else encoded(sample.weights), error_bars
+
+
+def sample_of(pin: schema.PinRecord, like: Sample) -> Sample:
+    """A pin's points, in the same variables as these."""
+    if not pin.columns:
+        return like
+    frame = frame_of(pin.columns)
     if [c.variable.levels is None for c in frame.columns] != [variable.levels is None for variable in like.variables]:
         raise InputError("A pinned curve and the points differ in their number of inputs.")
     *places, y = map(frame.values, range(like.d + 1))
     *inputs, output = (column.variable for column in frame.columns)
-    sample = Sample(*as_sample(np.column_stack(places), y), tuple(inputs), output, frame.ids)
+    sample = Sample(
+        *as_sample(np.column_stack(places), y), tuple(inputs), output, frame.ids, weights_of(pin.weights, frame.n)
+    )
+    sample = replace(sample, has_error_bars=pin.error_bars is not None, absolute_errors=pin.error_bars == "absolute")
     if like.design is not None:
         numeric = replace(like.design, categories=(), levels=())
         sample = sample.designed(
             like.design, list(as_inputs(numeric.inputs(sample.x, inputs)).T) if numeric.terms else []
         )
-    return sample.testing(_flags(tested, sample.n))
+    return sample.testing(_flags(pin.tested, sample.n))
 
 
 def encoded(values: NDArray[Any]) -> Any:

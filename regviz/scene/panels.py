@@ -31,6 +31,7 @@ PANELS = {
     "design-matrix": Home("Design matrix", "inspect", 0, own_widget=False),
     "diagnostics": Home("Diagnostics", "inspect", 1),
     "predict": Home("Predict", "inspect", 1),
+    "loss": Home("Loss", "inspect", 1),
     "descent": Home("Optimisers", "inspect", 1),
     "groups": Home("Groups", "inspect", 1, own_widget=False),
     "hand": Home("Weights by hand", "inspect", 1, pictured=False),
@@ -52,7 +53,7 @@ PANELS = {
 # The layers of the canvas that the Show menu turns on and off.
 SWITCHED_LAYERS = frozenset(
     {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
-    | {"weighted", "bells", "penalised-intercept"}
+    | {"weighted", "bells", "penalised-intercept", "fan"}
 )
 LABS = {
     "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),

@@ -89,6 +89,7 @@ class Points:
         """How the points differ from their table: "3 excluded, 1 edited"."""
         edited, added = (int(rows.sum()) for rows in self.changed_rows) if self.measured else (0, 0)
         counts = {"excluded": self.usage.excluded_count, "edited": edited, "added": added}
+        counts["reweighted"] = 0 if self.frame.weights is None else int(np.count_nonzero(self.frame.weights != 1))
         return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
 
     def dealt(self, scheme: Scheme) -> Self:

@@ -36,12 +36,14 @@ from regviz.scene.frame_records import (
     row_records,
     sample_of,
     sample_records,
+    weights_of,
 )
 from regviz.scene.inquiry import Inquiry
 from regviz.scene.links import EXAMPLES_FOLDER, Link
 from regviz.scene.panels import PANELS, SWITCHED_LAYERS
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.scene.scoring import ScoreChoice
 from regviz.scene.timeline import Timeline
 from regviz.scene.veils import Veils
 from regviz.scene.view import View, drawable
@@ -65,6 +67,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
         roles=saved.roles(document.points.roles),
         lines=lines,
         excluded=excluded,
+        weights=None if (weights := document.points.frame.weights) is None else encoded(weights),
         locked=document.locked,
         keeps_columns=document.keeps_columns,
         generator=schema.GeneratorRecord(generator.values(), _sketch_record(generator.sketch)) if generator else None,
@@ -75,6 +78,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
         validation=schema.ValidationRecord(
             cast(Any, scheme.name), scheme.values(), None if scheme.reads_points else encoded(document.partition.labels)
         ),
+        scoring=document.scoring.values(),
         compared=[
             schema.CandidateRecord(
                 row.name, row.model.values(), row.tuned, (row.inputs and list(map(saved.role, row.inputs))) or None
@@ -119,6 +123,7 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
     if record.generator:
         generator = _with_settings(Generator(sketch=_sketch(record.generator.sketch)), record.generator.settings)
     frame, roles, origin = _data(record, generator)
+    frame = replace(frame, weights=weights_of(record.weights, frame.n))
     if generator and generator.inputs != len(roles.inputs):
         raise InputError("The generator and the points differ in their number of inputs.")
     points = _dealt(frame, roles, record.validation or schema.ValidationRecord())
@@ -131,10 +136,7 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
         inputs = tuple(expression_of(frame, role) for role in row.inputs) if row.inputs else None
         return Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned, inputs)
 
-    pins = tuple(
-        Pin(model(pin.model, pin.settings), sample_of(pin.columns, pin.tested, data) if pin.columns else data)
-        for pin in record.pins
-    )
+    pins = tuple(Pin(model(pin.model, pin.settings), sample_of(pin, data)) for pin in record.pins)
     if saved := record.origin:
         link = _link(saved.source, folder) if saved.source and folder else None
         origin = Origin(saved.title, saved.credit, tuple(saved.notes), saved.skipped, link)
@@ -145,6 +147,7 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
         settings={name: chosen for name, chosen in settings.items() if chosen != usual_model(name, data.width)},
         generator=generator,
         origin=origin,
+        scoring=_with_settings(ScoreChoice(), record.scoring),
         compared=tuple(map(candidate, record.compared)),
         pins=pins,
         callouts=tuple(_callout(callout, frame) for callout in record.callouts),

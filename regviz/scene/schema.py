@@ -15,6 +15,7 @@ MOST_TITLES, LONGEST_TITLE = 100, 200
 
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
+Weights = Annotated[list[Annotated[float, Meta(gt=0, le=1e120)]], Meta(max_length=MOST_POINTS)]
 Text = Annotated[str, Meta(max_length=100_000)]
 Setting = bool | int | float | str | list[float | list[float]] | None
 Settings = dict[str, Setting]
@@ -51,6 +52,9 @@ class RolesRecord(Record):
     label: Role | None = None
     folds: Role | None = None
     test: Role | None = None
+    weight: Role | None = None
+    error: Role | None = None
+    absolute: bool = False
 
 
 class ExcludedRecord(Record):
@@ -92,6 +96,8 @@ class PinRecord(Record):
     settings: Settings = {}
     columns: Columns | None = None  # the inputs, then y; None for the scene's own points
     tested: Runs = []  # rows of those columns that were a test set
+    weights: Weights | None = None
+    error_bars: Literal["relative", "absolute"] | None = None  # if that is what the weights are
 
 
 class CalloutRecord(Record):
@@ -147,6 +153,7 @@ class SceneRecord(Record):
     roles: RolesRecord | None = None  # by default the last column is y, and the others are inputs
     lines: Runs | None = None  # each row's line in the file that it came from; 0 for one that was added
     excluded: Annotated[list[ExcludedRecord], Meta(max_length=100)] = []
+    weights: Weights | None = None  # given by hand, one for each row
     locked: bool = False
     keeps_columns: bool = False
     generator: GeneratorRecord | None = None
@@ -155,6 +162,7 @@ class SceneRecord(Record):
     model: str = "ols"
     models: dict[str, Settings] = {}
     validation: ValidationRecord | None = None
+    scoring: Settings = {}
     compared: Annotated[list[CandidateRecord], Meta(max_length=10_000)] = []
     pins: Annotated[list[PinRecord], Meta(max_length=100)] = []
     callouts: Annotated[list[CalloutRecord], Meta(max_length=MOST_CALLOUTS)] = []

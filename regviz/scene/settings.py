@@ -388,6 +388,29 @@ class PredictSettings(PanelSettings):
 
 
 @dataclass(frozen=True)
+class LossSettings(PanelSettings):
+    prefix = "loss"
+
+    fan: str = declare(
+        "10-50-90",
+        Choice(
+            "Quantile fan",
+            "The quantiles that the fan on the canvas shows.",
+            {
+                "10-50-90": "Fan: 10, 50, 90%",
+                "25-50-75": "Fan: quartiles",
+                "5-25-50-75-95": "Fan: quartiles, 5, 95%",
+                "10-20-30-40-50-60-70-80-90": "Fan: deciles",
+            },
+        ),
+    )
+
+    @property
+    def quantiles(self) -> tuple[float, ...]:
+        return tuple(int(percent) / 100 for percent in self.fan.split("-"))
+
+
+@dataclass(frozen=True)
 class CoinSettings(PanelSettings):
     prefix = "coin"
 

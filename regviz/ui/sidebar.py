@@ -1,19 +1,21 @@
-"""The model and validation controls: a column or, in a narrow window or a presentation, a strip."""
+"""The model, loss and validation controls: a column or, in a narrow window or a presentation, a strip."""
 
 import math
 from collections.abc import Collection
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent, QStandardItemModel
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
+from regviz.models.loss import LOSS_PARAMS, SQUARED
 from regviz.params import Flag, Scale
 from regviz.queries.fits import InForce
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene import columns, edits
+from regviz.scene.scoring import sets_quantile
 from regviz.scene.state import State
 from regviz.ui.columns import menus
 from regviz.ui.columns.chooser import RoleChooser
@@ -21,7 +23,7 @@ from regviz.ui.columns.section import DataSection, RoleBox
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, theme_of
-from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, holder, label, row
+from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, described, holder, label, row
 from regviz.ui.widgets.form import ControlGrid, Form
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.menus import Command, Item, pop_up
@@ -42,6 +44,10 @@ class Sidebar(ControlGrid, Presenter):
         self._picker.picked.connect(lambda name: store.apply("Choose model", lambda d: edits.choose_model(d, name)))
         self._model_form = Form(store, self, "param", lambda document: document.model, edits.set_model)
         self._formula = FormulaView()
+        self._fan = described(QCheckBox("Fan of quantiles"), "Fan of quantiles", "Draw several quantiles at once.")
+        self._fan.setObjectName("show-fan")
+        self._fan.clicked.connect(lambda checked: store.set_view(store.view.with_layer("fan", checked)))
+        self._score_form = Form(store, self, "score", lambda document: document.scoring, edits.set_scoring)
         self._scheme = Picker("Validation", "How points are held out to score the model on unseen data.")
         self._scheme.setObjectName("scheme-picker")
         self._scheme.picked.connect(self._choose_scheme)
@@ -58,7 +64,15 @@ class Sidebar(ControlGrid, Presenter):
         self._headings[1].setContentsMargins(0, 2 * GAP, 0, 0)
         self._data = DataSection(store)
         self._split = RoleBox(store, "role-split", "Split by", "The column that the split goes by.", self._split_items)
-        for widget in (self._data, self._split, self._picker, self._formula, self._scheme_row, *self._headings):
+        for widget in (
+            self._data,
+            self._split,
+            self._picker,
+            self._formula,
+            self._fan,
+            self._scheme_row,
+            *self._headings,
+        ):
             widget.setParent(self)
             widget.hide()
         self._arranged_for: object = None
@@ -95,7 +109,7 @@ class Sidebar(ControlGrid, Presenter):
     def rearrange(self) -> None:
         document = self._store.document
         in_force, scale = self._in_force
-        scale = Scale(document.data.n, document.own_inputs, scale.extent)
+        scale = Scale(document.data.n, document.own_inputs, scale.extent, scale.height)
         self._picker.select(document.model_name)
         points = document.points
         from_rows = SCHEMES.values() if points.measured else [Given] if points.roles.folds else []
@@ -105,9 +119,10 @@ class Sidebar(ControlGrid, Presenter):
         self._scheme.select(document.scheme.name)
         self._reshuffle.setVisible(document.scheme.shuffles)
         params = document.model.params()
-        wanted = {"model", "validation", *params}
+        wanted = {"model", "validation", "score", "fan", *params}
         if self.brief and not self.expanded:
             usual = {"model", *(name for name, param in params.items() if not isinstance(param, Flag))}
+            usual -= {"loss"} if document.model.loss_function == SQUARED else set()
             wanted = usual | ({"validation"} if self._validates else set())
             wanted = wanted if self._controls is None else set(self._controls)
         left_out = (*CATALOG[document.model_name].pinned, *(params.keys() - wanted))
@@ -115,11 +130,16 @@ class Sidebar(ControlGrid, Presenter):
         self._scheme_form.show(
             document.scheme, scale, without=("seed", "shuffle") if self.brief and not self.expanded else ("seed",)
         )
-        model: list[QWidget] = [*[self._picker] * ("model" in wanted), *self._model_form.controls]
+        self._score_form.show(document.scoring, scale, without=["quantile"] * sets_quantile(document.model))
+        self._fan.setChecked(fanned := "fan" in self._store.view.layers)
+        loss = self._model_form.among(LOSS_PARAMS)
+        model = [*[self._picker] * ("model" in wanted), *(c for c in self._model_form.controls if c not in loss)]
+        loss += [self._fan] * ("fan" in wanted and (sets_quantile(document.model) or fanned))
+        score = self._score_form.controls * ("score" in wanted)
         validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
         if points.measured and isinstance(document.scheme, Given):
             validation.append(self._split)
-        cells = model + validation * ("validation" in wanted)
+        cells = model + loss + validation * ("validation" in wanted) + score
         if self.parent() is not None:
             self.setVisible(bool(cells) and self._store.view.stage == "canvas")
         if not self.strip:
@@ -130,15 +150,17 @@ class Sidebar(ControlGrid, Presenter):
                     self._headings[0],
                     *model,
                     self._formula,
+                    *loss,
                     self._headings[1],
                     *validation,
+                    *score,
                 ]
             )
             return
         room = max(1, self.width() // theme_of(self).px(190 if "validation" in wanted else 140))
         columns = math.ceil(len(cells) / (math.ceil(len(cells) / room) or 1))
-        if len(model) <= room < len(cells):  # validation starts a row of its own
-            columns = max(len(model), min(len(validation), room))
+        if len(model + loss) <= room < len(cells):  # validation starts a row of its own
+            columns = max(len(model + loss), min(len(validation + score), room))
         self.arrange(cells, max(columns, self.width() // theme_of(self).px(300), 1))
 
     def _follow_choice(self) -> None:

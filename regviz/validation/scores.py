@@ -1,4 +1,4 @@
-"""Cross-validation: the mean of the folds' mean squared errors."""
+"""Cross-validation: the mean of the folds' mean errors."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -13,8 +13,8 @@ from regviz.expressions.tree import Reference
 from regviz.models.base import Fit, Model
 from regviz.models.naming import Naming
 from regviz.models.partition import Partition
-from regviz.models.score import MSE, Score
-from regviz.models.weights import as_weights
+from regviz.models.score import MSE, Score, score_named
+from regviz.models.weights import ErrorBars, as_weights
 from regviz.validation.levels import UNSEEN_NOTE, folds_with_unseen, inputs_as_seen
 from regviz.validation.splits import Folds, KFold, Scheme
 from regviz.work import steps
@@ -26,13 +26,31 @@ _MOST_POINTS_KEPT = 1_000_000
 class Validation:
     """A model's held-out errors. If any held-out prediction is undefined, so is the score."""
 
-    mse: float
-    se: float
-    fold_mse: Floats
+    score: float
+    score_se: float
+    fold_scores: Floats
+    scorer: Score
     notes: tuple[str, ...]
     model: Model = field(repr=False)
     sample: Sample = field(repr=False)
     partition: Partition = field(repr=False)
+
+    @cached_property
+    def fold_mse(self) -> Floats:
+        """Whatever the score is."""
+        if self.scorer == MSE:
+            return self.fold_scores
+        sample = self.sample
+        return frozen(MSE.without_rounding(MSE.by_fold(self.residuals, self.partition, sample.weights), sample.y))
+
+    @property
+    def mse(self) -> float:
+        return self.score if self.scorer == MSE else float(mean_and_error(self.fold_mse)[0])
+
+    @property
+    def se(self) -> float:
+        """Of the MSE."""
+        return self.score_se if self.scorer == MSE else float(mean_and_error(self.fold_mse)[1])
 
     @property
     def labels(self) -> Ints:
@@ -53,10 +71,21 @@ class Validation:
 
 
 def cross_validate(
-    model: Model, x: ArrayLike, y: ArrayLike, cv: Scheme | None = None, sample_weight: ArrayLike | None = None
+    model: Model,
+    x: ArrayLike,
+    y: ArrayLike,
+    cv: Scheme | None = None,
+    sample_weight: ArrayLike | None = None,
+    score: str | None = None,
 ) -> Validation:
     """Score a model on held-out points. The default scheme is KFold(). Rows of weight zero are left out altogether."""
-    return validate(model, *checked_job(model, x, y, cv, sample_weight))
+    return validate(model, *checked_job(model, x, y, cv, sample_weight), score_for(model, score))
+
+
+def score_for(model: Model, key: str | None = None) -> Score:
+    """The score of this name, or else the one that follows the model's loss."""
+    loss = model.loss_function
+    return loss.score if key is None else score_named(key, loss.quantile)
 
 
 def checked_job(
@@ -95,15 +124,18 @@ def validate(model: Model, sample: Sample, partition: Partition, score: Score = 
     model = model_for(model, sample)
     resolved, unseen = model.resolved(sample.x), folds_with_unseen(sample, partition)
     if reason := why_unscorable(partition):
-        return Validation(np.nan, np.nan, np.full(partition.count, np.nan), (reason,), resolved, sample, partition)
+        folds = np.full(partition.count, np.nan)
+        return Validation(np.nan, np.nan, folds, score, (reason,), resolved, sample, partition)
     if partition.forward:
         first = fold_fit(model, sample, partition, 0)  # it has the fewest points
         notes = tuple(f"In the first fold: {note[0].lower()}{note[1:]}" for note in first.notes)
     else:
         model = resolved
         notes = model.fold_notes(sample.x, partition)
-    if partition.forward or unseen:
-        folds = score.by_fold(sample.y - _held_out(model, sample, partition), partition, sample.weights)
+    known = {}
+    if partition.forward or unseen or score != MSE:
+        known["predictions"] = predictions = frozen(_held_out(model, sample, partition))
+        folds = score.by_fold(sample.y - predictions, partition, sample.weights)
     else:
         folds = model.fold_scores(sample.x, sample.y, partition, score, sample.weights)
     if unseen:
@@ -112,11 +144,15 @@ def validate(model: Model, sample: Sample, partition: Partition, score: Score = 
     mean, error = mean_and_error(folds)
     if np.isnan(mean):
         notes = (why_undefined(resolved), *notes)
-    return Validation(float(mean), float(error), frozen(folds), notes, model, sample, partition)
+    validation = Validation(float(mean), float(error), frozen(folds), score, notes, model, sample, partition)
+    vars(validation).update(known)
+    return validation
 
 
 def model_for(model: Model, sample: Sample) -> Model:
-    """Told which inputs are indicators, where the sample knows."""
+    """Told which inputs are indicators, and whether the weights are error bars, where the sample knows."""
+    if sample.has_error_bars:
+        model = model.with_error_bars(ErrorBars.ABSOLUTE if sample.absolute_errors else ErrorBars.RELATIVE)
     return model if sample.design is None else model.with_indicators(sample.indicators)
 
 
@@ -180,11 +216,11 @@ def defined(errors: Floats) -> Floats:
     return np.where(np.isfinite(errors), errors, np.nan)
 
 
-def mean_and_error(fold_mse: Floats) -> tuple[Floats, Floats]:
+def mean_and_error(folds: Floats) -> tuple[Floats, Floats]:
     """Over the last axis: the mean, and the sample SD / √k, which is undefined for one fold."""
-    k = fold_mse.shape[-1]
+    k = folds.shape[-1]
     with np.errstate(all="ignore"):
-        mean = (fold_mse / k).sum(axis=-1) if k else np.full(fold_mse.shape[:-1], np.nan)
+        mean = (folds / k).sum(axis=-1) if k else np.full(folds.shape[:-1], np.nan)
         # Relative deviations keep the squares finite.
-        relative = fold_mse / (mean + (mean == 0))[..., None] - 1
+        relative = folds / (mean + (mean == 0))[..., None] - 1
         return mean, mean * np.sqrt((relative * relative).sum(axis=-1) / (k * (k - 1)))

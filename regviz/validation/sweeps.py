@@ -1,8 +1,10 @@
 """Training and held-out error against one parameter."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +25,7 @@ from regviz.validation.scores import (
     fold_predictions,
     mean_and_error,
     model_for,
+    score_for,
     shown_fit,
     validate,
     why_undefined,
@@ -42,15 +45,34 @@ _FEWEST_SHOWN = 9
 class Sweep:
     name: str
     values: list[Any]
-    train_mse: Floats
-    cv_mse: Floats
-    cv_se: Floats
+    train_score: Floats
+    cv_score: Floats
+    score_se: Floats
     flexibility: int  # +1 if larger values are more flexible, −1 if less, 0 if neither
     notes: tuple[str, ...] = ()  # why some scores are undefined
+    scorer: Score = MSE
+    in_mse: "Callable[[list[Any]], Sweep] | None" = field(default=None, repr=False)  # if the score is another
+
+    @cached_property
+    def _squared(self) -> "Sweep | None":
+        return self.in_mse(self.values) if self.in_mse else None
+
+    @property
+    def train_mse(self) -> Floats:
+        return (self._squared or self).train_score
+
+    @property
+    def cv_mse(self) -> Floats:
+        return (self._squared or self).cv_score
+
+    @property
+    def cv_se(self) -> Floats:
+        """Of the MSE."""
+        return (self._squared or self).score_se
 
     @property
     def best_index(self) -> int | None:
-        return first_lowest(self.cv_mse)
+        return first_lowest(self.cv_score)
 
     @property
     def best(self) -> Any:
@@ -60,9 +82,9 @@ class Sweep:
     @property
     def one_se_index(self) -> int | None:
         best = self.best_index
-        if best is None or not self.flexibility or np.isnan(self.cv_se[best]):
+        if best is None or not self.flexibility or np.isnan(self.score_se[best]):
             return None
-        close = np.flatnonzero(self.cv_mse <= self.cv_mse[best] + self.cv_se[best])
+        close = np.flatnonzero(self.cv_score <= self.cv_score[best] + self.score_se[best])
         return int(min(close, key=lambda index: self.flexibility * np.mean(self.values[index])))
 
     @property
@@ -84,7 +106,7 @@ class Sweep:
         if (best := self.best_index) is None or not self.flexibility:
             return self
         simplest_first = np.arange(len(self.values))[:: self.flexibility]
-        scores, lowest = self.cv_mse[simplest_first], self.cv_mse[best]
+        scores, lowest = self.cv_score[simplest_first], self.cv_score[best]
         count = max(2 * int(np.argmax(scores <= lowest * (1 + _FLAT))) + 1, _FEWEST_SHOWN)
         if not (scores[count:] <= lowest * (1 + _RISEN)).all():
             first = max(int(np.nanargmin(scores)), _FEWEST_SHOWN - 1)
@@ -92,9 +114,8 @@ class Sweep:
             count = first + int(ruined[0]) + 1 if len(ruined) else len(scores)
         kept = np.sort(simplest_first[:count])
         values = [self.values[index] for index in kept]
-        return replace(
-            self, values=values, train_mse=self.train_mse[kept], cv_mse=self.cv_mse[kept], cv_se=self.cv_se[kept]
-        )
+        train, held_out, errors = self.train_score[kept], self.cv_score[kept], self.score_se[kept]
+        return replace(self, values=values, train_score=train, cv_score=held_out, score_se=errors)
 
 
 def sweep(
@@ -105,9 +126,10 @@ def sweep(
     y: ArrayLike,
     cv: Scheme | None = None,
     sample_weight: ArrayLike | None = None,
+    score: str | None = None,
 ) -> Sweep:
     """Fit and validate at each value of one parameter, always on the same folds. None picks values to suit."""
-    return sweep_folds(model, name, values, *checked_job(model, x, y, cv, sample_weight))
+    return sweep_folds(model, name, values, *checked_job(model, x, y, cv, sample_weight), score_for(model, score))
 
 
 def sweep_folds(
@@ -132,7 +154,9 @@ def sweep_folds(
     scores, errors = mean_and_error(score.without_rounding(folds, sample.y))
     undefined = (model.with_value(name, value) for value, mean in zip(legal, scores, strict=True) if np.isnan(mean))
     notes = tuple(dict.fromkeys(why_unscorable(partition) or why_undefined(each) for each in undefined))
-    return Sweep(name, legal, score.without_rounding(train, sample.y), scores, errors, flexibility, notes)
+    in_mse = None if score == MSE else partial(sweep_folds, model, name, sample=sample, partition=partition)
+    train = score.without_rounding(train, sample.y)
+    return Sweep(name, legal, train, scores, errors, flexibility, notes, score, in_mse)
 
 
 def _refitted(models: list[Model], sample: Sample, partition: Partition, score: Score) -> SweptScores:
@@ -144,19 +168,31 @@ def _refitted(models: list[Model], sample: Sample, partition: Partition, score: 
         fit = shown_fit(model, sample)
         train[index] = fit.train_score(score)
         if test is None:
-            folds[index] = validate(model, sample, partition, score).fold_mse
+            folds[index] = validate(model, sample, partition, score).fold_scores
         else:
             folds[index] = score.mean(test.y - fold_predictions(fit, sample, partition, 0), test.weights)
     return train, folds
 
 
 def sweep_pair(
-    model: Model, across: tuple[str, list[Any]], up: tuple[str, list[Any]], sample: Sample, folds: Partition
+    model: Model,
+    across: tuple[str, list[Any]],
+    up: tuple[str, list[Any]],
+    sample: Sample,
+    folds: Partition,
+    score: Score = MSE,
 ) -> Floats:
     """Scores over two parameters, with a row for each value of `up`."""
     if across[0] != up[0] == model.strength_parameter:  # one factorisation serves every penalty
-        return sweep_pair(model, up, across, sample, folds).T
-    return np.array([sweep_folds(model.with_value(up[0], v), *across, sample, folds).cv_mse for v in steps(up[1])])
+        return sweep_pair(model, up, across, sample, folds, score).T
+    rows = (sweep_folds(model.with_value(up[0], value), *across, sample, folds, score) for value in steps(up[1]))
+    return np.array([row.cv_score for row in rows])
+
+
+def slider_scale(model: Model, data: Sample) -> Scale:
+    """The height goes in octaves, so that dragging a point seldom changes a slider's range."""
+    low, high = data.ranges[-1] if data.n else (0, 0)
+    return replace(model.scale(data.x), height=2.0 ** (math.frexp(high - low)[1] - 2) if high - low > 1e-300 else 1.0)
 
 
 def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[Any]:
@@ -178,10 +214,10 @@ def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[An
 
 def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> list[Any]:
     """The slider's values, short of those with about as many weights as points: they show nothing more."""
-    model = model.with_indicators(data.indicators)
+    model = model_for(model, data)
     if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
-        return candidates(model, name, model.scale(data.x), most)
-    values = candidates(model, name, model.scale(data.x))
+        return candidates(model, name, slider_scale(model, data), most)
+    values = candidates(model, name, slider_scale(model, data))
     room = min(max(2 * data.n // 3, 10), _MOST_WEIGHTS)
     sizes: list[int] = []
     with suppress(InputError):  # too large a basis

@@ -13,6 +13,8 @@ MODELS = {name: entry.model for name, entry in CATALOG.items()} | {
     "polynomial-origin": regviz.Polynomial(intercept=False),
     "spline-origin": regviz.Spline(intercept=False),
     "spline-lasso": regviz.Spline(penalty=0.3, l1_ratio=1),
+    "polynomial-huber": regviz.Polynomial(loss="huber"),
+    "linear-quantile": regviz.Linear(loss="quantile", quantile=0.3, penalty=0.3),
     "knn-distance": regviz.NearestNeighbors(weights="distance"),
     "kernel-tricube": regviz.KernelRegression("tricube", 3),
     "local-quadratic": regviz.LocallyWeighted(2),

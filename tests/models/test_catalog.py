@@ -179,7 +179,7 @@ def test_a_capability_is_there_exactly_if_it_is_declared(model, capability):
 def test_the_inside_view_and_the_loss_are_ones_that_it_has(model):
     needs = {Inside.BASIS_FUNCTIONS: Capability.EXPANSION, Inside.POINT_WEIGHTS: Capability.POINT_WEIGHTS}
     assert model.traits.inside is None or model.traits.offers(needs[model.traits.inside])
-    assert type(model.loss) in model.traits.losses
+    assert type(model.loss_function) in model.traits.losses
     assert model.resolve(sample()[0]).traits == model.traits
 
 
@@ -229,7 +229,7 @@ def test_the_expansion_is_the_curve_and_minimises_the_objective(model):
 
     def objective(theta):
         residuals = y - (expansion.intercept or 0) - expansion.design(x) @ theta
-        return weights @ model.loss.of(residuals) + model.penalty_term.of(theta).sum()
+        return weights @ fit.loss_function.of(residuals) + model.penalty_term.of(theta).sum()
 
     assert fit.objective == pytest.approx(objective(expansion.weights))
     nudges = 1e-4 * np.eye(len(expansion.weights))

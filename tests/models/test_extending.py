@@ -1,11 +1,10 @@
-"""A loss, a score and a model that regviz does not have, each added without touching a shortcut."""
+"""Other losses, scores and models, which the shortcuts must cover or decline."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.optimize import linprog
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import QuantileRegressor
 from sklearn.metrics import mean_pinball_loss
@@ -14,21 +13,11 @@ from sklearn.tree import DecisionTreeRegressor
 
 import regviz
 from regviz.models.base import Fit, Model
-from regviz.models.basis.losses import SOLVERS
-from regviz.models.basis.solver.solution import Solution
-from regviz.models.loss import SQUARED, Loss
-from regviz.models.score import MSE, Score
+from regviz.models.loss import AbsoluteLoss
+from regviz.models.score import MSE, Pinball
 from regviz.models.traits import Capability, Traits
-from regviz.params import Flag, Integer, declare
+from regviz.params import Integer, declare
 from tests.models.contract import AT, every_scheme, every_variant, refitted_scores, sample, uneven
-
-
-@dataclass(frozen=True)
-class Pinball(Score):
-    quantile: float
-
-    def errors(self, residuals):
-        return np.maximum(self.quantile * residuals, (self.quantile - 1) * residuals)
 
 
 def pinball(residuals):
@@ -62,38 +51,9 @@ def test_what_is_only_rounding_depends_on_the_score():
     assert_allclose(Pinball(0.5).without_rounding(scores, y), [0, 0, 1e-11, np.nan])
 
 
-@dataclass(frozen=True)
-class AbsoluteLoss(Loss):
-    def of(self, residuals):
-        return np.abs(residuals)
-
-
-def least_absolute(loss, penalty, problem, x, y, weights):
-    """A linear program in the combination and in the residuals' positive and negative parts."""
-    columns, ones = problem.basis.at(x).T, np.eye(len(y))
-    count, costs = columns.shape[1], np.ones(len(y)) if weights is None else weights
-    found = linprog(
-        np.r_[np.zeros(count), costs, costs],
-        A_eq=np.c_[columns, ones, -ones],
-        b_eq=y - problem.offset,
-        bounds=[(None, None)] * count + [(0, None)] * (2 * len(y)),
-    )
-    return Solution(found.x[:count], None, True)
-
-
-@dataclass(frozen=True)
-class RobustPolynomial(regviz.Polynomial):
-    robust: bool = declare(True, Flag("Robust", "Minimise absolute errors."))
-
-    @property
-    def loss(self):
-        return AbsoluteLoss() if self.robust else SQUARED
-
-
 @pytest.fixture
-def robust(monkeypatch):
-    monkeypatch.setitem(SOLVERS, AbsoluteLoss, least_absolute)
-    return RobustPolynomial(1)
+def robust():
+    return regviz.Polynomial(1, loss="absolute")
 
 
 def test_another_loss_is_fitted_and_loses_what_rests_on_squares(robust):
@@ -102,16 +62,16 @@ def test_another_loss_is_fitted_and_loses_what_rests_on_squares(robust):
     assert_allclose(fit.coefficients, [peer.intercept_, *peer.coef_], rtol=1e-8)
     assert fit.objective == pytest.approx(weights @ np.abs(y - peer.predict(x)))
     assert AbsoluteLoss in robust.traits.losses and not robust.traits.linear_in_y
-    assert robust.traits.capabilities == {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
-    assert fit.leverage is fit.intervals(x) is fit.standard_errors is fit.penalty_path() is None
+    assert robust.traits.capabilities >= {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
+    assert fit.leverage is fit.intervals(x) is fit.standard_errors is None
 
 
 def test_every_shortcut_declines_another_loss(robust):
     (x, y), partition, peer = sample(), regviz.KFold(4).split(40), QuantileRegressor(alpha=0)
     wanted = -cross_val_score(peer, x, y, cv=PredefinedSplit(partition.labels), scoring="neg_mean_squared_error")
     assert_allclose(robust.resolved(x).fold_scores(x, y, partition), wanted, rtol=1e-8)
-    squared = robust.with_value("robust", False)
-    for model, name, value in ((robust, "degree", 1), (robust, "penalty", 0), (squared, "robust", True)):
+    squared = robust.with_value("loss", "squared")
+    for model, name, value in ((robust, "degree", 1), (robust, "penalty", 0), (squared, "loss", "absolute")):
         assert_allclose(model.sweep_scores(name, [value], x, y, partition)[1][0], wanted, rtol=1e-8)
     outputs = np.array([y, y**2, y**3])
     apart = [peer.fit(x, row).predict(x) for row in outputs]
@@ -126,7 +86,7 @@ class MediansFit(Fit):
 @dataclass(frozen=True)
 class MedianOfNeighbours(regviz.NearestNeighbors):
     traits = Traits(most_inputs=1, losses=(AbsoluteLoss,))
-    loss = AbsoluteLoss()
+    loss_function = AbsoluteLoss()
 
     def solve(self, x, y, weights=None):
         return MediansFit(self, x, y)

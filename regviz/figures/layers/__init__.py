@@ -8,6 +8,8 @@ from regviz.figures.layers.centres import Centres
 from regviz.figures.layers.compared import ComparedCurves
 from regviz.figures.layers.cursor import Cursor
 from regviz.figures.layers.descent import DescentCurve
+from regviz.figures.layers.error_bars import ErrorBars
+from regviz.figures.layers.fan import QuantileFan
 from regviz.figures.layers.fit import FitCurve
 from regviz.figures.layers.folds import AllFoldCurves, FoldColours, ShownFold
 from regviz.figures.layers.function import HighlightedFunction
@@ -40,6 +42,7 @@ LAYERS: tuple[Layer, ...] = (
     ResidualSquares(),
     Residuals(),
     OwnPredictions(),
+    ErrorBars(),
     ExcludedPoints(),
     PlainPoints(),
     MapPoints(),
@@ -52,6 +55,7 @@ LAYERS: tuple[Layer, ...] = (
     ComparedCurves(),
     HighlightedFunction(),
     FitCurve(),
+    QuantileFan(),
     PenalisedIntercept(),
     GroupFits(),
     LevelCurves(),

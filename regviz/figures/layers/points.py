@@ -1,6 +1,7 @@
 """The points. Those being dragged are drawn apart, so that the rest can be kept as a picture."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.looks import MOST_STAMPS, dot_size, fold_shape, level_colour
 from regviz.figures.marks import Dots, Mark, ShadedDots
-from regviz.figures.places import MOST_SHADED, colouring, shown, some_in_view
+from regviz.figures.places import MOST_SHADED, colouring, dot_scales, shown, some_in_view
 from regviz.queries.results import Results
 from regviz.scene.state import State, no_points
 
@@ -72,7 +73,8 @@ class PlainPoints(StillPoints):
             apart = state.document.partition.labels[: data.n][still] > (state.shown_fold or 0)
             others = Dots(x[apart], y[apart], "faint", size, alpha=0.5, ids=data.ids[still][apart])
         elif state.shown_fold is None and (groups := colouring(data, state.view)):
-            return _by_level(x, y, groups.codes[still], None if data.tested is None else data.tested[still], size)
+            tested = None if data.tested is None else data.tested[still]
+            return _by_level(x, y, data.ids[still], groups.codes[still], tested, size)
         elif data.tested is not None:
             apart = data.tested[still]
             others = tested_dots(x[apart], y[apart], size, data.ids[still][apart])
@@ -91,7 +93,7 @@ class PlainPoints(StillPoints):
         return () if data.tested is None else SPLIT_LEGEND
 
 
-def _by_level(x: Floats, y: Floats, codes: Ints, tested: Bools | None, size: float) -> list[Mark]:
+def _by_level(x: Floats, y: Floats, ids: Ints, codes: Ints, tested: Bools | None, size: float) -> list[Mark]:
     """A colour and a shape for each level. A test point is hollow."""
     levels, marks = (np.flatnonzero(np.bincount(codes + 1)) - 1).tolist(), list[Mark]()
     for level in levels:
@@ -99,7 +101,7 @@ def _by_level(x: Floats, y: Floats, codes: Ints, tested: Bools | None, size: flo
         for hollow in (False,) if tested is None else (False, True):
             rows = (codes == level) & (tested is None or tested == hollow)
             look = Dots(x[rows], y[rows], colour, size, shape=shape, hollow=hollow, alpha=0.85, crowd=len(levels) + 1)
-            marks.append(look)
+            marks.append(replace(look, ids=ids[rows]))
     return marks
 
 
@@ -123,7 +125,12 @@ def tested_dots(x: Floats, y: Floats, size: float, ids: Ints) -> Dots:
 def shaded(state: State, data: Sample, rows: np.ndarray, grown: float = 0) -> ShadedDots:
     """Points on a map, each in the colour that the map has where it predicts that y."""
     shares = Axis(*state.view.ranges[-1]).share(data.y[rows])
-    return ShadedDots(*places(state, data, rows), shares, dot_size(data.n) + 1 + grown)
+    return ShadedDots(
+        *places(state, data, rows),
+        shares,
+        dot_size(data.n) + 1 + grown,
+        dot_scales(state.document.points, data.ids[rows]),
+    )
 
 
 class MapPoints(PlainPoints):
@@ -159,7 +166,9 @@ class MovingPoints(Layer):
         size = dot_size(data.n)
         if len(selection) > 2000:
             return Drawing([Dots(x, y, "accent", size)])
-        ring = Dots(x, y, "accent", size + 9, hollow=True)
+        scales = dot_scales(state.document.points, data.ids[selection])
+        around = None if scales is None else (size * scales + 9) / (size + 9)
+        ring = Dots(x, y, "accent", size + 9, hollow=True, scales=around)
         if state.view.shows_output:
-            return Drawing([ring, Dots(x, y, "accent", size)])
+            return Drawing([ring, Dots(x, y, "accent", size, scales=scales)])
         return Drawing([Dots(x, y, "paper", size + 12), ring, shaded(state, data, selection)])

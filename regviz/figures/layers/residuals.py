@@ -1,15 +1,13 @@
-"""Residuals, as lines and as the squares that least squares adds up."""
+"""Residuals, as lines and as the areas that the loss adds up: squares, under least squares."""
 
-from typing import Any
+import numpy as np
 
 from regviz.arrays import Floats
+from regviz.data.sample import Sample
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
 from regviz.figures.marks import Boxes, Mark, Segments
-from regviz.queries.fits import FittedValues
-from regviz.queries.inspection import ByHand
-from regviz.queries.query import Query
+from regviz.queries.costs import Costed, Costs
 from regviz.queries.results import Results
-from regviz.queries.slices import Transect
 from regviz.scene.state import State
 
 
@@ -22,37 +20,31 @@ class Residuals(Layer):
     def applies(self, state: State) -> bool:
         return state.shown_fold is None
 
-    def wants(self, state: State) -> list[Query[Any]]:
-        document = state.document
-        if document.hand is not None:
-            return [ByHand(document.model, document.data, document.hand, Transect.across(state.view))]
-        return [FittedValues(document.model, document.data)]
+    def wants(self, state: State) -> list[Costed]:
+        return [Costed.of(state.document)]
 
     def draw(self, state: State, results: Results) -> Drawing:
-        if (hand := results.value(ByHand)) is not None:
-            data, fitted = results.query(ByHand).data, hand.fitted
-        elif (values := results.value(FittedValues)) is not None:
-            data, fitted = results.query(FittedValues).data, values
-        else:
+        if (found := results.value(Costed)) is None:
             return NOTHING
-        return Drawing([self.mark(data.column(state.view.axes[0]), data.y, fitted)])
+        data = results.query(Costed).data.training
+        return Drawing([self.mark(state, data, data.column(state.view.axes[0]), found)])
 
-    def mark(self, x: Floats, y: Floats, fitted: Floats) -> Mark:
-        return Segments(x, y, x, fitted, "train", 1.5 if len(x) <= 200 else 1, alpha=0.85 if len(x) <= 200 else 0.4)
+    def mark(self, state: State, data: Sample, x: Floats, found: Costs) -> Mark:
+        few = data.n <= 200
+        return Segments(x, data.y, x, data.y - found.residuals, "train", 1.5 if few else 1, alpha=0.85 if few else 0.4)
 
 
 class ResidualSquares(Residuals):
     name = "squares"
-    switch = Switch("Residual squares", "Each residual squared. Least squares makes their total area smallest.")
+    switch = Switch("Residual squares", "Each point’s loss as an area. The fit makes their total smallest.")
 
-    def mark(self, x: Floats, y: Floats, fitted: Floats) -> Mark:
+    @np.errstate(all="ignore")
+    def mark(self, state: State, data: Sample, x: Floats, found: Costs) -> Mark:
+        """Each is as tall as its residual, so its width is its cost over that."""
+        usual = data.usual_weight if state.document.points.roles.weighing else 1.0
+        if not found.loss.bend:  # the cost is only a length, so any width will do for all
+            usual = usual ** (0.5 if data.has_error_bars else 1) * 25 / np.ptp(state.view.y_range)
+        widths, few = np.nan_to_num(found.costs / np.abs(found.residuals)) / usual, data.n <= 100
         return Boxes(
-            x,
-            y,
-            x,
-            fitted,
-            "train",
-            alpha=0.16 if len(x) <= 100 else 0.04,
-            outlined=len(x) <= 100,
-            square=True,
+            x, data.y, x, data.y - found.residuals, "train", alpha=0.16 if few else 0.04, outlined=few, widths=widths
         )

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from regviz import text
 from regviz.arrays import places_among
 from regviz.data.frame import ADDED
 from regviz.data.roles import columns_of
@@ -90,7 +91,7 @@ class PointCard(Layer):
 
     def applies(self, state: State) -> bool:
         points, pointer = state.document.points, state.pointer
-        known = points.measured or points.usage.excluded is not None
+        known = points.measured or points.usage.excluded is not None or points.frame.weights is not None
         return known and pointer.dragged_from is None and (pointer.pointed is not None or len(pointer.selection) == 1)
 
     def draw(self, state: State, results: Results) -> Drawing:
@@ -111,5 +112,10 @@ def about_row(state: State, row: int) -> list[str]:
     shown_columns = columns_of(*roles.inputs, roles.output, *filter(None, [roles.group]))
     listed = shown_columns if len(shown_columns) <= 6 else (*shown_columns[:5], *columns_of(roles.output)[:1])
     values = [f"{points.frame.names[index][:40]}: {usage.cell(Reference(index), row)[:40] or '–'}" for index in listed]
+    if roles.weighing:
+        given = usage.operand(roles.weighing).values[row]
+        values.append(f"{'Error bar' if roles.error else 'Weight'}: {'–' if np.isnan(given) else text.number(given)}")
+    if points.frame.weights is not None and (own := points.frame.weights[row]) != 1:
+        values.append(f"Weight by hand: {text.number(own)}")
     remark = usage.why_unused(row) or ("Edited" if points.changed_rows[0][row] else "")
     return [f"{name}, {line}" if name else line.capitalize(), *values, *filter(None, [remark])]

@@ -13,6 +13,7 @@ from regviz.figures.figure import Chart, Offer, Picture, Tabulation
 from regviz.figures.panels import side_by_side
 from regviz.figures.whiskers import p_statement, short_p
 from regviz.models.inference.nesting import FTest
+from regviz.models.score import MSE
 from regviz.queries.choices import Compared, Standing, chosen, row_title
 from regviz.queries.query import Query
 from regviz.queries.results import Results
@@ -33,7 +34,7 @@ def wants(state: State) -> list[Query[Any]]:
     document = state.document
     curves = side_by_side.wants(state) if state.view.settings(ComparisonSettings).mode == "side-by-side" else []
     tests = [RowsTested.of(document)] if _shows_tests(state) else []
-    return [Compared(document.compared, document.points), *curves, *tests]
+    return [Compared.of(document), *curves, *tests]
 
 
 def picture(state: State, results: Results) -> Picture:
@@ -42,7 +43,8 @@ def picture(state: State, results: Results) -> Picture:
         results.value(Compared),
         state.view.settings(ComparisonSettings),
     )
-    if standings is None or results.query(Compared).rows != rows:
+    score = state.document.score
+    if standings is None or (results.query(Compared).rows, results.query(Compared).score) != (rows, score):
         standings = [Standing()] * len(rows)
     best = chosen(standings) if BEST not in state.view.veils else None
     fewer = next((standing.n for standing in standings if 0 < standing.n < state.document.data.n), 0)
@@ -51,6 +53,7 @@ def picture(state: State, results: Results) -> Picture:
         asked = results.query(RowsTested)
         tests = found if (asked.rows, asked.against) == (rows, against) else {}
     remarks = (
+        rows and score != MSE and f"Every row is scored by {score.describe()}.",
         _verdict(state, tests, against),
         len(rows) == 1 and not state.staging.in_lesson and _KEEP_ANOTHER,
         fewer and f"On the {text.counted(fewer, 'point')} with all these inputs.",
@@ -102,8 +105,8 @@ def _table(
     def cell(index: int, column: int) -> str:
         standing = standings[index]
         numbers = (
-            _shown(standing.train_mse),
-            _shown(standing.cv_mse),
+            _shown(standing.training),
+            _shown(standing.held_out),
             _freedom(standing.degrees_of_freedom),
             short_p(chances[index]) if index in chances else "",
         )
@@ -111,12 +114,12 @@ def _table(
 
     def exact(index: int, column: int) -> float | str:
         standing, name = standings[index], row_title(document, rows[index])
-        numbers = (standing.train_mse, standing.cv_mse, standing.degrees_of_freedom, chances.get(index, math.nan))
+        numbers = (standing.training, standing.held_out, standing.degrees_of_freedom, chances.get(index, math.nan))
         return numbers[column - 1] if column else name
 
     def tip(index: int) -> str:
-        standing = standings[index]
-        errors = f"Training MSE {text.number(standing.train_mse, 8)}, held-out {text.number(standing.cv_mse, 8)}"
+        standing, name = standings[index], document.score.describe()
+        errors = f"Training {name} {text.number(standing.training, 8)}, held-out {text.number(standing.held_out, 8)}"
         test = _test_words(document, tests[index], index, against) if index in tests else ""
         return " ".join(filter(None, (f"{row_title(document, rows[index])}. {errors}.", standing.note, test)))
 

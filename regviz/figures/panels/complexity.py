@@ -81,7 +81,7 @@ def _heat_map(grid: ScoreGrid, model: Model, names: Sequence[str], now: Sequence
             ratios = np.log(np.maximum(grid.scores, 1e-300) / max(lowest, 1e-300))
             shares = 1 - np.sqrt(np.clip(ratios / max(min(np.nanmax(ratios), np.log(10)), 1e-12), 0, 1))
         marks += [Heat(shares), Dots(best[1], best[0], "#000000", 11, shape="star")] if picks else [Heat(shares)]
-        title = f"Held-out MSE: brighter is lower, down to {text.rounded(lowest)}"
+        title = f"Held-out {grid.scorer.name}: brighter is lower, down to {text.rounded(lowest)}"
     if all(isinstance(value, int | float) for value in now):
         x, y = (
             np.interp(value, side, range(len(side))) for value, side in zip(now, (grid.across, grid.up), strict=True)

@@ -36,14 +36,16 @@ _COLOURING = {"fold-colours", "fold-curves"}
 def wants(state: State) -> list[Query[Any]]:
     model, data, partition = state.document.model, state.document.data, state.document.partition
     mode, folds = state.view.settings(FoldSettings).mode, range(partition.count)
-    queries: list[Query[Any]] = [Scored(model, data, partition), Trained(model, data)]
+    queries: list[Query[Any]] = [Scored.of(state.document), Trained.of(state.document)]
     if mode == "plots":
         first = (state.view.fold or 0) // _PLOTS_PER_PAGE * _PLOTS_PER_PAGE
         page = folds[first : first + _PLOTS_PER_PAGE]
         queries.append(FoldCurves(model, data, partition, page, Transect.across(state.view)))
     elif mode == "table":  # each training error costs a refit, so only the rows in view get one
         first = state.pointer.top_row
-        queries.append(FoldTraining(model, data, partition, folds[first : first + 3 * ROWS_PER_PAGE]))
+        queries.append(
+            FoldTraining(model, data, partition, folds[first : first + 3 * ROWS_PER_PAGE], state.document.score)
+        )
     return queries
 
 
@@ -52,7 +54,7 @@ def picture(state: State, results: Results) -> Picture:
     reason = results.refusal(Scored) or (why_unscorable(score.partition) if score else None)
     if score is None or reason:
         return saying(reason, {"mode": Offer(mode)})
-    fold = fold if fold is not None and fold < len(score.fold_mse) else None
+    fold = fold if fold is not None and fold < len(score.fold_scores) else None
     plain = Picture(
         caption=_summary(score, fold, HELD in state.view.veils),
         offers={"mode": Offer(mode)},
@@ -65,8 +67,8 @@ def picture(state: State, results: Results) -> Picture:
     if mode == "plots":
         return replace(plain, charts=[_plots(state, results, score)])
     building = fold is not None and state.pointer.hovered_fold is None
-    train_mse, keyed = (results.value(Trained) or (np.nan,))[0], bool(state.view.layers & _COLOURING)
-    return replace(plain, charts=[_bars(score, train_mse, fold, building=building, keyed=keyed)])
+    training, keyed = (results.value(Trained) or (np.nan,))[0], bool(state.view.layers & _COLOURING)
+    return replace(plain, charts=[_bars(score, training, fold, building=building, keyed=keyed)])
 
 
 def _plots(state: State, results: Results, score: Validation) -> Chart:
@@ -81,7 +83,7 @@ def _plots(state: State, results: Results, score: Validation) -> Chart:
         marks: list[Mark] = [EVERYWHERE] if fold == state.shown_fold else []
         marks += [small_points(data, state.view, "faint"), Curve(*curve, "accent", 1.5)]
         marks.append(Dots(x[rows], data.y[rows], colour, 7 if data.n <= 200 else 3, shape=fold_shape(fold), crowd=12))
-        error = text.rounded(score.fold_mse[fold]) if fold < len(score.fold_mse) else ""
+        error = text.rounded(score.fold_scores[fold]) if fold < len(score.fold_scores) else ""
         cells.append(Chart(miniature(state.view, f"{fold + 1}: {error}"), marks))
     return Chart(marks=[Multiples(cells)])
 
@@ -94,13 +96,13 @@ def _table(state: State, results: Results, score: Validation, fold: int | None) 
     def cell(index: int, column: int) -> str:
         trained = text.rounded(training[index - folds.start]) if training is not None and index in folds else "…"
         counts = f"{trained_on[index]} / {sizes[index]}"
-        return (str(index + 1), counts, trained, text.rounded(score.fold_mse[index]))[column]
+        return (str(index + 1), counts, trained, text.rounded(score.fold_scores[index]))[column]
 
     def exact(index: int, column: int) -> float | None:
         trained = training[index - folds.start] if training is not None and index in folds else np.nan
-        return (None, None, trained, score.fold_mse[index])[column]
+        return (None, None, trained, score.fold_scores[index])[column]
 
-    headings = ("Fold", "Train / test", "Train MSE", "Test MSE")
+    headings = ("Fold", "Train / test", f"Train {score.scorer.name}", f"Test {score.scorer.name}")
     return Tabulation(
         headings,
         len(sizes),
@@ -113,24 +115,24 @@ def _table(state: State, results: Results, score: Validation, fold: int | None) 
 
 
 def _summary(score: Validation, fold: int | None, veiled: bool) -> str:
-    count, mean = len(score.fold_mse), UNKNOWN if veiled else text.rounded(score.mse)
+    count, mean = len(score.fold_scores), UNKNOWN if veiled else text.rounded(score.score)
     if count == 1:
         return f"{text.counted(int(score.partition.sizes[0]), 'test point')}: {mean}"
     noun = "point" if score.partition.sizes.max() == 1 else "fold"
     if fold is None:
         return f"Mean of {count:,} {noun}s: {mean}"
-    own = f"{noun.title()} {fold + 1}: {text.rounded(score.fold_mse[fold])}"
+    own = f"{noun.title()} {fold + 1}: {text.rounded(score.fold_scores[fold])}"
     return own if veiled else f"{own} · mean so far {text.rounded(_mean_to(score, fold))}"
 
 
 def _mean_to(score: Validation, fold: int) -> float:
-    return float((score.fold_mse[: fold + 1] / (fold + 1)).sum())
+    return float((score.fold_scores[: fold + 1] / (fold + 1)).sum())
 
 
-def _bars(score: Validation, train_mse: float, fold: int | None, *, building: bool, keyed: bool) -> Chart:
+def _bars(score: Validation, training: float, fold: int | None, *, building: bool, keyed: bool) -> Chart:
     """`keyed`: the canvas tells the folds apart by colour, so the bars do too."""
-    errors, count = score.fold_mse, len(score.fold_mse)
-    up = Axis.covering(np.fmax.reduce(errors) * 1.12, train_mse, zero=True)
+    errors, count = score.fold_scores, len(score.fold_scores)
+    up = Axis.covering(np.fmax.reduce(errors) * 1.12, training, zero=True)
     played = fold + 1 if building and fold is not None else count  # the rest have yet to have their turn
     marks: list[Mark] = []
     if count <= 2 * SERIES_COUNT:
@@ -148,8 +150,8 @@ def _bars(score: Validation, train_mse: float, fold: int | None, *, building: bo
         marks.append(_skyline(errors, played))
         if fold is not None:
             marks += [Rule(x=fold + 1, colour="ink"), Dots(fold + 1, errors[fold], "ink", 8)]
-    mean = _mean_to(score, fold) if building and fold is not None else score.mse
-    marks += [Rule(y=train_mse, colour="train", width=1.5, dashed=True), Rule(y=mean, colour="held", width=2)]
+    mean = _mean_to(score, fold) if building and fold is not None else score.score
+    marks += [Rule(y=training, colour="train", width=1.5, dashed=True), Rule(y=mean, colour="held", width=2)]
     legend = (
         Swatch("Mean so far" if building else "Mean held-out", "held"),
         Swatch("Training", "train", "dashed"),

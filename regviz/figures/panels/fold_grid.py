@@ -43,10 +43,12 @@ def grid_chart(state: State, score: Validation) -> Chart:
     if (fold := state.shown_fold or 0) in folds and state.shown_fold is not None and count > 1:
         marks.append(Boxes(_LEFT, -fold - 0.5, 1.01, -fold + 0.5, "ink", alpha=0.04, outlined=True, key="now"))
     if state.staging.scores != "none":
-        marks.append(Inscriptions((_ERRORS + _RIGHT) / 2, head, (0.27, margin), ("MSE",), "held", 13, key="measure"))
+        marks.append(
+            Inscriptions((_ERRORS + _RIGHT) / 2, head, (0.27, margin), (score.scorer.title,), "held", 13, key="measure")
+        )
         marks += _errors(state, score, folds)
         if played is None and count > 1:
-            words = f"Mean {_shown(score.mse)}"
+            words = f"Mean {_shown(score.score)}"
             marks.append(
                 Label(_RIGHT, foot, words, "held", anchor=(1, 0.5), offset=(0, 0), size=14, bold=True, key="mean")
             )
@@ -94,8 +96,8 @@ def _heads(partition: Partition, parts: Floats, head: float, margin: float) -> I
 def _errors(state: State, score: Validation, folds: range) -> list[Mark]:
     """Those that have been played. The one on show is written even where the rows are too thin for the others."""
     played, now, marks = state.view.fold, state.shown_fold, list[Mark]()
-    words = {fold: _shown(score.fold_mse[fold]) for fold in folds}
-    lengths = np.nan_to_num(score.fold_mse / (np.fmax.reduce(score.fold_mse) or 1)) * (_RIGHT - _ERRORS)
+    words = {fold: _shown(score.fold_scores[fold]) for fold in folds}
+    lengths = np.nan_to_num(score.fold_scores / (np.fmax.reduce(score.fold_scores) or 1)) * (_RIGHT - _ERRORS)
     for fold in (fold for fold in folds if played is None or fold <= played or fold == now):
         end, name = _ERRORS + lengths[fold], f"turn {fold + 1}"
         marks += [

@@ -13,7 +13,8 @@ _MOST_TERMS = 3
 
 
 def wants(state: State) -> list[GroupResults]:
-    return [GroupResults(state.document.model, state.document.points)] if state.document.data.groups else []
+    document = state.document
+    return [GroupResults(document.model, document.points, document.score)] if document.data.groups else []
 
 
 def picture(state: State, results: Results) -> Picture:
@@ -29,19 +30,19 @@ def picture(state: State, results: Results) -> Picture:
 
     def cell(row: int, column: int) -> str:
         own = found[row]
-        numbers = (*(_coefficient(own, term) for term in terms), own.cv_mse)
+        numbers = (*(_coefficient(own, term) for term in terms), own.held_out)
         return (names[row], f"{own.n:,}", *("–" if n != n else text.rounded(n) for n in numbers))[column]
 
     def exact(row: int, column: int) -> float | None:
         own = found[row]
-        return (None, own.n, *(_coefficient(own, term) for term in terms), own.cv_mse)[column]
+        return (None, own.n, *(_coefficient(own, term) for term in terms), own.held_out)[column]
 
     table = Tabulation(
         (groups.name, "n", *headings, "CV"),
         len(found),
         cell,
         colour=lambda row, column: None if column else level_colour(row - 1) if row else "accent",
-        tip=lambda row: f"Training MSE {text.number(found[row].train_mse)}. {found[row].note}",
+        tip=lambda row: f"Training {state.document.score.name} {text.number(found[row].training)}. {found[row].note}",
         exact=exact,
     )
     return Picture(table=table, caption="Each score is of its own rows, so they do not rank the fits.")

@@ -81,7 +81,7 @@ def explanation(terrain: Terrain) -> str:
     parts = (
         shape(terrain)[1],
         _condition(terrain),
-        terrain.plane.objective.penalty.lasso and lasso,
+        terrain.plane.objective.is_quadratic and terrain.plane.objective.penalty.lasso and lasso,
         held_weights(terrain, values=True),
     )
     return " ".join(part for part in (*parts, _noise(terrain)) if part)
@@ -99,7 +99,7 @@ def shape(terrain: Terrain) -> tuple[str, str]:
     """The shape in a few words, whatever the weights' units, and what it means."""
     length = terrain.plane.elongation
     if math.isinf(length):
-        return "A flat valley.", "The points cannot pin these weights down: all along the floor the SSE is the same."
+        return "A flat valley.", "The points cannot pin these weights down: all along the floor the loss is the same."
     if len(terrain.window) == 1:
         return "One weight, so the landscape is a curve.", ""
     if length < _VALLEY:
@@ -113,6 +113,10 @@ def shape(terrain: Terrain) -> tuple[str, str]:
 def _condition(terrain: Terrain) -> str:
     if len(terrain.window) == 1:
         return ""
+    if not terrain.plane.objective.is_quadratic:
+        if terrain.plane.objective.fit.loss_function.bend:
+            return "Its floor is round, and its sides are straight."
+        return "It is made of flat facets, with a crease wherever the curve meets a point."
     size = "∞" if math.isinf(terrain.condition) else text.number(terrain.condition, 3)
     return f"Condition number {size}, in the weights' own units."
 
@@ -123,7 +127,9 @@ def held_weights(terrain: Terrain, values: bool) -> str:
         listed = ", ".join(f"{terrain.names[j]} = {text.number(plane.objective.best[j], 3)}" for j in plane.held[:4])
         more = ", …" * (len(plane.held) > 4)
         parts.append(f"The other weights stay at the best fit's ({listed}{more})." if values else "Others at best fit.")
-    if plane.refits_intercept:
+    if plane.refits_intercept and not plane.objective.is_quadratic:
+        parts.append("The intercept keeps the curve’s mean height." if values else "Same mean height.")
+    elif plane.refits_intercept:
         parts.append("The intercept is refitted at every place." if values else "Intercept refitted.")
     return " ".join(parts)
 

@@ -12,18 +12,26 @@ WATCHES: tuple[str, ...] = ()
 
 def wants(state: State) -> list[Learned]:
     document = state.document
-    return [Learned(document.model, document.data, document.partition, document.scheme, document.generator)]
+    return [
+        Learned(document.model, document.data, document.partition, document.scheme, document.generator, document.score)
+    ]
 
 
 def picture(state: State, results: Results) -> Picture:
     if (curve := results.value(Learned)) is None:
         return saying(results.refusal() or "Fitting subsets…")
     sizes = curve.sizes
-    marks = error_curve(sizes, curve.train_mse, "train") + error_curve(sizes, curve.cv_mse, "held")
+    marks = error_curve(sizes, curve.training, "train") + error_curve(sizes, curve.held_out, "held")
     legend = [Swatch("Training", "train"), Swatch("Held-out", "held")]
-    if curve.true_mse is not None:
-        marks += error_curve(sizes, curve.true_mse, "truth", dashed=True)
+    if curve.true is not None:
+        marks += error_curve(sizes, curve.true, "truth", dashed=True)
         legend.append(Swatch("True", "truth", "dashed"))
     across = Axis.covering(sizes, log=sizes[-1] > 100, whole=True, label="Points, n (median of random subsets)")
-    up = error_axis(curve.train_mse, curve.cv_mse, curve.true_mse, floor=float(curve.cv_mse[-1]))
+    up = error_axis(
+        curve.training,
+        curve.held_out,
+        curve.true,
+        floor=float(curve.held_out[-1]),
+        label=results.query(Learned).score.title,
+    )
     return Picture([Chart(Figure(across, up, tuple(legend)), marks)])

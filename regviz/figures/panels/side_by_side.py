@@ -29,7 +29,7 @@ def wants(state: State) -> list[Query[Any]]:
     if fold is None:
         return [Traced(model, data, line, 300) for model in models]
     curves: list[Query[Any]] = [FoldShown(model, data, partition, fold, line) for model in models]
-    return curves + [Scored(model, data, partition) for model in models]
+    return curves + [Scored.of(document, model) for model in models]
 
 
 def models_chart(state: State, results: Results, standings: list[Standing], best: int | None) -> Chart:
@@ -57,7 +57,7 @@ def _cell(state: State, results: Results, index: int, standing: Standing, is_bes
     size, crowd = 0.7 * dot_size(data.n), 4 * len(document.compared)
     own = row.inputs is None  # one with other inputs has no curve over these
     marks: list[Mark] = [EVERYWHERE] if document.is_current(row) and not state.staging.in_lesson else []
-    name, error, ink = "CV" if document.partition.test_set is None else "Test", standing.cv_mse, HELD
+    name, error, ink = "CV" if document.partition.test_set is None else "Test", standing.held_out, HELD
     if own and fold is not None and (found := results.value(FoldShown, index)) is not None:
         query = results.query(FoldShown, index)
         x, y, held = query.data.column(view.axes[0]), query.data.y, found.held_out
@@ -75,10 +75,10 @@ def _cell(state: State, results: Results, index: int, standing: Standing, is_bes
         if own and (curve := results.value(Traced, index)) is not None:
             marks.append(Curve(*curve, colour, 2.25, key="curve"))
     if fold is not None and document.partition.count > 1:  # one fold does not choose the model
-        errors, is_best = score.fold_mse if own and (score := results.value(Scored, index)) else (), False
+        errors, is_best = score.fold_scores if own and (score := results.value(Scored, index)) else (), False
         name, error = f"Fold {fold + 1}", errors[fold] if fold < len(errors) else np.nan
     if state.staging.scores == "training":
-        name, error, ink, is_best = "Training", standing.train_mse, TRAIN, False
+        name, error, ink, is_best = "Training", standing.training, TRAIN, False
     figure = miniature(view, ("* " if row.tuned else "") + row_title(document, row))
     figure = replace(figure, y=replace(figure.y, high=figure.y.at(1.1)))  # room for the score
     if state.staging.scores != "none":

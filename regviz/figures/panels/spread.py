@@ -23,7 +23,7 @@ _WORDS = {
 def wants(state: State) -> list[ScoresSpread]:
     document = state.document
     new_samples = state.view.settings(SpreadSettings).mode == "samples" and document.generator is not None
-    return [ScoresSpread(document.model, document.data, document.generator, new_samples)]
+    return [ScoresSpread(document.model, document.data, document.generator, new_samples, document.score)]
 
 
 def picture(state: State, results: Results) -> Picture:
@@ -31,7 +31,7 @@ def picture(state: State, results: Results) -> Picture:
     if (spread := results.value(ScoresSpread)) is None:
         return saying(results.refusal() or "Scoring the splits…", offers)
     query = results.query(ScoresSpread)
-    across = error_axis(spread.scores, spread.true_error, label="Held-out MSE")
+    across = error_axis(spread.scores, spread.true_error, label=f"Held-out {query.score.name}")
     jitter = 0.25 * np.sin(np.arange(spread.scores.shape[1]) * 2.4)
     marks: list[Mark] = [Rule(x=spread.true_error, colour="truth", width=2, dashed=True)]
     rows = []

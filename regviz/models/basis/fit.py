@@ -1,7 +1,8 @@
 """A fitted basis model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -23,14 +24,15 @@ from regviz.models.basis.solver.solution import (
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
 from regviz.models.basis.text.steps import step_names
 from regviz.models.capabilities import Equation, Expansion, Intervals, LeastSquares, PenaltyPath, Posterior
-from regviz.models.loss import SQUARED
+from regviz.models.loss import SQUARED, HuberLoss, Loss
 from regviz.models.noise import Noise
 from regviz.models.traits import Capability
-from regviz.models.weights import Weights, weighted
+from regviz.models.weights import ErrorBars, Weights, weighted
 from regviz.text import counted
 
 _ASSUMES = "Assumes the model is right, with independent Gaussian noise of one size."
 _ASSUMES_PENALISED = "Assumes independent Gaussian noise of one size, and ignores the bias that the penalty adds."
+_TIED = "The solution is not unique: other curves have the same loss. This is the one nearest to least squares."
 _DEPENDENT = "some terms depend on the others, so the points cannot tell their effects apart"
 _REDUNDANT = "the functions sum to the intercept, so the points cannot fix their separate weights"
 
@@ -60,8 +62,12 @@ class BasisFit(Fit):
 
     @property
     def notes(self) -> tuple[str, ...]:
+        if not self._solution.converged:
+            return ("The search for the lowest loss did not converge, so this curve is only near it.", *self._remarks)
         if self._solution.unique:
             return self._remarks
+        if self.loss_function != SQUARED:
+            return (_TIED, *self._remarks)
         if (spectrum := self._solution.spectrum) is None:
             if self._basis.redundant and len(self._problem.spectrum.targets) == self._basis.columns:
                 return self._remarks
@@ -73,6 +79,15 @@ class BasisFit(Fit):
             f"The solution is not unique: {cause}. This is the one with the smallest weights.",
             *self._remarks,
         )
+
+    @property
+    def loss_function(self) -> Loss:
+        return self._solution.loss if len(self.y) else self.model.loss_function
+
+    @property
+    def chosen(self) -> Mapping[str, Any]:
+        loss = self.loss_function
+        return {"threshold": loss.threshold} if isinstance(loss, HuberLoss) and loss.threshold else {}
 
     @cached_property
     @quietly
@@ -90,6 +105,8 @@ class BasisFit(Fit):
     def degrees_of_freedom(self) -> float:
         if not len(self.y):
             return np.nan
+        if self._solution.freedom is not None:
+            return float(self._solution.freedom)
         if self._shares is None:
             return sparse_freedom(self._problem, self._intercept_and_weights[1], self._penalty.ridge)
         return float(self._shares.sum())
@@ -137,7 +154,7 @@ class BasisFit(Fit):
     def _noise(self) -> Noise | None:
         if self._shares is None or not self._solution.unique:
             return None
-        return Noise.estimated(self.sse, len(self.y) - float(self._shares @ (2 - self._shares)))
+        return Noise.of(self, len(self.y) - float(self._shares @ (2 - self._shares)))
 
     @quietly
     def intervals(self, at: Floats) -> Intervals | None:
@@ -155,7 +172,7 @@ class BasisFit(Fit):
         if not len(self.y):
             return None if noise is None else prior(self._basis, self._penalty.ridge, at, noise)
         belief = RidgePosterior(self._problem, self._penalty.ridge, self.sample_weight)
-        noise = noise or belief.likeliest_noise
+        noise = noise or (1.0 if self.model.error_bars is ErrorBars.ABSOLUTE else belief.likeliest_noise)
         if not noise:
             return None
         return Posterior(self.evaluate(at), finite(noise * belief.root(at)), noise, belief.log_evidence(noise))
@@ -176,7 +193,7 @@ class BasisFit(Fit):
 
     @property
     def least_squares(self) -> LeastSquares | str:
-        if self.model.loss != SQUARED:
+        if self.model.loss_function != SQUARED:
             return "they hold for squared error only"
         if self._penalty.strength:
             return "the penalty biases the coefficients towards zero"
@@ -248,9 +265,13 @@ class BasisFit(Fit):
 
     @quietly
     def penalty_path(self) -> PenaltyPath | None:
-        if self.model.loss != SQUARED or not len(self.y) or not self._basis.size:
+        if not len(self.y) or not self._basis.size:
             return None
-        return path(self._problem, self._penalty)
+        if self.loss_function == SQUARED:
+            return path(self._problem, self._penalty)
+        from regviz.models.basis.robust.fitting import RobustTask
+
+        return RobustTask.of(self.model, self._basis, self.x, self.y, self.sample_weight).path()
 
     @property
     def _height(self) -> float:

@@ -4,34 +4,35 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis.fast.coverage import covered
 from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.shared_qr import predict_together
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.functions.indicators import WithIndicators
-from regviz.models.basis.losses import SOLVERS
-from regviz.models.basis.overflow import each_quietly, quietly
+from regviz.models.basis.overflow import each_quietly, finite, quietly
 from regviz.models.basis.solver.problem import Problem
-from regviz.models.basis.solver.solution import Solution, lasso_steps
+from regviz.models.basis.solver.solution import Solution, lasso_steps, solve
 from regviz.models.basis.text import formulas, scripts
 from regviz.models.basis.traits import basis_traits
 from regviz.models.capabilities import Formula, Script
-from regviz.models.loss import SQUARED
+from regviz.models.loss import LOSSES, Loss, loss_named
 from regviz.models.partition import Partition
-from regviz.models.penalty import NO_PENALTY, Penalty
+from regviz.models.penalty import Penalty
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
-from regviz.models.score import Scoring, SweptScores
+from regviz.models.score import MSE, Scoring, SweptScores
 from regviz.models.traits import MOST_INPUTS, Capability, Traits
-from regviz.models.weights import Weights
-from regviz.params import Flag, Number, Scale, declare
+from regviz.models.weights import Weights, of_rows
+from regviz.params import Choice, Flag, Number, Scale, declare
 from regviz.text import number
-from regviz.work import blocks
+from regviz.work import blocks, steps
+
+if TYPE_CHECKING:
+    from regviz.models.basis.robust.fitting import RobustTask
 
 STANDARDIZE = Flag(STANDARDIZE_LABEL, STANDARDIZE_HELP)
 
@@ -44,7 +45,7 @@ class _Strength(Number):
 
 @dataclass(frozen=True)
 class BasisModel(ScaledModel):
-    """f(x) = b + Σ θⱼ φⱼ(x), minimising SSE + penalty · (l1_ratio · ‖θ‖₁ + (1 − l1_ratio) · ‖θ‖₂²)."""
+    """f(x) = b + Σ θⱼ φⱼ(x), minimising Σ L(r) + penalty · (l1_ratio · ‖θ‖₁ + (1 − l1_ratio) · ‖θ‖₂²)."""
 
     fit_type: ClassVar[type[BasisFit]] = BasisFit
     _most_inputs: ClassVar[int] = MOST_INPUTS
@@ -76,6 +77,38 @@ class BasisModel(ScaledModel):
     intercept: bool = declare(
         True,
         Flag("Intercept", "Add a constant b, which lets the curve move up and down. It is never penalised."),
+        kw_only=True,
+    )
+    loss: str = declare(
+        "squared",
+        Choice("Loss", "What each residual costs. Under all but the squared loss, an outlier pulls less.", LOSSES),
+        kw_only=True,
+    )
+    threshold: float | None = declare(
+        None,
+        Number(
+            "Threshold δ",
+            "A residual up to this size is squared, and a larger one costs in proportion to its size.",
+            0,
+            above_low=True,
+            slider=lambda model, scale: (0.03, 30) if model.error_bars else (scale.height / 256, scale.height * 4),
+            log=True,
+            when=lambda model, _: model.loss == "huber",
+        ),
+        kw_only=True,
+    )
+    quantile: float = declare(
+        0.5,
+        Number(
+            "Quantile τ",
+            "The share of the points that the curve is to lie above: 0.5 for the median, 0.9 for nine in ten.",
+            0,
+            1,
+            above_low=True,
+            below_high=True,
+            slider=(0.01, 0.99),
+            when=lambda model, _: model.loss == "quantile",
+        ),
         kw_only=True,
     )
 
@@ -113,8 +146,8 @@ class BasisModel(ScaledModel):
         penalty = self.penalty_term
         return basis_traits(
             self._most_inputs,
-            tuple(SOLVERS),
-            squared=self.loss == SQUARED,
+            squared=self.loss == "squared",
+            chooses=self.loss == "huber" and self.threshold is None,
             lasso=penalty.pull > 0,
             ridge=penalty.ridge > 0,
             sums_to_intercept=self._sums_to_intercept,
@@ -128,6 +161,10 @@ class BasisModel(ScaledModel):
     @property
     def centres_inputs(self) -> bool:
         return self.intercept
+
+    @property
+    def loss_function(self) -> Loss:
+        return loss_named(self.loss, self.threshold, self.quantile)
 
     @property
     def penalty_term(self) -> Penalty:
@@ -146,12 +183,17 @@ class BasisModel(ScaledModel):
 
     @quietly
     def solve(self, x: Floats, y: Floats, weights: Weights = None) -> BasisFit:
-        problem, loss = Problem.of(self.whole_basis(x), x, y, weights), self.loss
-        if len(y):
-            solution = SOLVERS[type(loss)](loss, self.penalty_term, problem, x, y, weights)
+        if len(y) and self.loss != "squared":
+            problem, solution = self._robust(x, y, weights).solved()
         else:
-            solution = Solution.undefined(problem.basis)
+            problem = Problem.of(self.whole_basis(x), x, y, weights)
+            solution = solve(problem, self.penalty_term) if len(y) else Solution.undefined(problem.basis)
         return self.fit_type(self, problem, solution, x, y, weights, self._remarks())
+
+    def _robust(self, x: Floats, y: Floats, weights: Weights) -> "RobustTask":
+        from regviz.models.basis.robust.fitting import RobustTask
+
+        return RobustTask.of(self, self.whole_basis(x), x, y, weights)
 
     def stages(self, x: Floats, y: Floats, weights: Weights = None) -> Iterator[BasisFit] | None:
         """Only the lasso and the elastic net search. Least squares and ridge get there in one move."""
@@ -164,6 +206,8 @@ class BasisModel(ScaledModel):
 
     def describe(self) -> str:
         parts = [self._title()]
+        if self.loss != "squared":
+            parts.append(self.loss_function.describe())
         if self.penalty:
             kind = {0.0: "ridge", 1.0: "lasso"}.get(self.l1_ratio, "elastic net")
             parts.append(f"{kind} λ = {number(self.penalty)}")
@@ -173,7 +217,8 @@ class BasisModel(ScaledModel):
 
     def formulas(self, inputs: int) -> tuple[Formula, ...]:
         scaling = (formulas.z_scores(self.intercept),) if self.wants_scaling else ()
-        return *self._definition(inputs), *scaling, *formulas.fitting(self.penalty_term, self.intercept)
+        fitting = formulas.fitting(self.loss_function, self.penalty_term, self.intercept)
+        return *self._definition(inputs), *scaling, *fitting
 
     @property
     def _variable(self) -> str:
@@ -183,10 +228,10 @@ class BasisModel(ScaledModel):
         own = inputs - self.indicators
         features = self._features(own)
         if self.indicators:
-            return scripts.script(scripts.beside_indicators(features, own), self.penalty_term, self.intercept)
+            return scripts.script(self, scripts.beside_indicators(features, own), self.intercept)
         if features is None:
-            return scripts.script(Script("return np.empty((len(X), 0))"), NO_PENALTY, self.intercept)
-        return scripts.script(features, self.penalty_term, self.intercept, self._script_opening(inputs))
+            return scripts.script(self.unpenalised(), Script("return np.empty((len(X), 0))"), self.intercept)
+        return scripts.script(self, features, self.intercept, self._script_opening(inputs))
 
     def _script_opening(self, inputs: int) -> str:
         return ""
@@ -202,39 +247,43 @@ class BasisModel(ScaledModel):
 
     # Shortcuts.
 
+    def _sums_of_squares(self, scoring: Scoring) -> bool:
+        """Whether QR factors, which keep nothing else, can give the scores."""
+        return self.loss == "squared" and scoring.score == MSE
+
+    def _downdater(self, scoring: Scoring) -> Downdater:
+        return Downdater(self.whole_basis, scoring.x, scoring.y, scoring.partition, scoring.weights)
+
     @quietly
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
-        if not covered(self.loss, weights):
-            return None
-        return Downdater(self.whole_basis, x, y, partition).held_out(self.penalty_term)
+        if self.loss == "squared":
+            return Downdater(self.whole_basis, x, y, partition, weights).held_out(self.penalty_term)
+        predictions, doubtful = self._robust(x, y, weights).held_out(partition)
+        for fold in steps(doubtful.tolist()):
+            train, test = partition.training(fold), partition.held_out(fold)
+            predictions[test] = self.solve(x[train], y[train], of_rows(weights, train)).evaluate(x[test])
+        return finite(predictions)
 
     @quietly
     def _fast_fold_scores(self, scoring: Scoring) -> Floats | None:
-        x, y, partition, score, weights = scoring
-        if not covered(self.loss, weights, score):
-            return None
-        folds: Floats = Downdater(self.whole_basis, x, y, partition).errors([self.penalty_term])[1][0]
-        return folds
+        return self._downdater(scoring).errors([self.penalty_term])[1][0] if self._sums_of_squares(scoring) else None
 
     @quietly
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        x, y, partition, score, weights = scoring
-        if not covered(self.loss, weights, score):
+        if name == "loss" or not self._sums_of_squares(scoring):
             return None
         if name in ("penalty", "l1_ratio"):  # one factorisation serves them all
             penalties = [Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values]
-            return Downdater(self.resolved(x).whole_basis, x, y, partition).errors(penalties)
-        models = [self.with_value(name, value).resolved(x) for value in values]  # refuse before any work
-        if not all(covered(model.loss, weights) for model in models):  # the parameter may be what chooses the loss
-            return None
-        train, folds = np.empty(len(values)), np.empty((len(values), partition.count))
+            return self.resolved(scoring.x)._downdater(scoring).errors(penalties)
+        models = [self.with_value(name, value).resolved(scoring.x) for value in values]  # refuse before any work
+        train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
         for rows in blocks(len(values), 1):
             model = models.pop(0)  # its basis can be large, and goes with it
-            train[rows], folds[rows] = Downdater(model.whole_basis, x, y, partition).errors([model.penalty_term])
+            train[rows], folds[rows] = model._downdater(scoring).errors([model.penalty_term])
         return train, folds
 
     @quietly
     def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:
-        if not covered(self.loss, weights) or len(outputs) <= 2:
+        if self.loss != "squared" or len(outputs) <= 2:
             return None
-        return predict_together(self.whole_basis(x), self.penalty_term, x, outputs, at)
+        return predict_together(self.whole_basis(x), self.penalty_term, x, outputs, at, weights)

@@ -53,11 +53,10 @@ class RidgePosterior:
 
     def root(self, at: Floats) -> Floats:
         """The root (m, lead + size) of the curve's covariance, for σ = 1."""
-        problem, rank = self._problem, len(self._strengths)
-        unseen = np.linalg.qr(self._axes, mode="complete")[0][:, rank:]
-        unfitted = np.zeros((len(problem.centred.target), unseen.shape[1]))
+        problem = self._problem
+        unseen, lifted = problem.unseen
         axes = np.hstack((self._axes, unseen))
-        combinations = np.hstack((self._directions * self._strengths, problem.lift(unfitted, unseen, 1.0)))
+        combinations = np.hstack((self._directions * self._strengths, lifted))
         strengths = np.append(self._strengths, np.zeros(unseen.shape[1]))
         sds = 1 / np.hypot(strengths, self._ridge**0.5)
         curves = problem.curves(combinations * sds, axes * sds, strengths * sds, at)

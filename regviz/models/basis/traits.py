@@ -2,25 +2,25 @@
 
 from functools import cache
 
-from regviz.models.loss import Loss
+from regviz.models.loss import AbsoluteLoss, HuberLoss, QuantileLoss, SquaredLoss
 from regviz.models.traits import OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
 
 
 @cache  # every fit to several inputs asks
 def basis_traits(
     most_inputs: int,
-    losses: tuple[type[Loss], ...],
     *,
     squared: bool,
+    chooses: bool,
     lasso: bool,
     ridge: bool,
     sums_to_intercept: bool,
 ) -> Traits:
-    offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION}
+    offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION, Capability.PENALTY_PATH}
     if squared and lasso:
-        offered |= {Capability.PENALTY_PATH, Capability.STAGES}
+        offered.add(Capability.STAGES)
     elif squared:
-        offered |= {Capability.PENALTY_PATH, Capability.INTERVALS, *OF_LINEAR_SMOOTHERS}
+        offered |= {Capability.INTERVALS, *OF_LINEAR_SMOOTHERS}
         if ridge:
             offered.add(Capability.POSTERIOR)
         elif not sums_to_intercept:
@@ -28,7 +28,8 @@ def basis_traits(
     return Traits(
         most_inputs=most_inputs,
         takes_weights=True,
-        losses=losses,
+        losses=(SquaredLoss, AbsoluteLoss, HuberLoss, QuantileLoss),
+        fit_chooses=chooses,
         linear_in_y=squared and not lasso,
         inside=Inside.BASIS_FUNCTIONS,
         capabilities=frozenset(offered),

@@ -8,6 +8,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.distributions import log_f_tail, log_t_tails, t_95
+from regviz.models.weights import ErrorBars
 from regviz.text import counted
 
 if TYPE_CHECKING:
@@ -76,7 +77,8 @@ def why_untestable(fit: "Fit") -> str | None:
 
 def inferred(fit: "Fit") -> Inference:
     if why := why_untestable(fit):
-        return Inference(f"There are no tests, as {why}.")
+        known = fit.model.error_bars is ErrorBars.ABSOLUTE and fit.standard_errors is not None
+        return _with_coefficients(Inference(), fit, math.inf) if known else Inference(f"There are no tests, as {why}.")
     form, n = fit.least_squares, len(fit.y)
     assert not isinstance(form, str)
     freedom, tested = n - form.rank, form.rank - form.intercept
@@ -97,8 +99,15 @@ def inferred(fit: "Fit") -> Inference:
         aic=deviance + 2 * (form.rank + 1),  # σ counts as a parameter
         bic=deviance + math.log(n) * (form.rank + 1),
     )
-    if form.why_not_separate or (errors := fit.standard_errors) is None or (values := fit.coefficients) is None:
+    if form.why_not_separate or fit.standard_errors is None:
         return replace(whole, why_not=f"The coefficients have no tests, as {form.why_not_separate}.")
+    return _with_coefficients(whole, fit, math.inf if fit.model.error_bars is ErrorBars.ABSOLUTE else freedom)
+
+
+def _with_coefficients(whole: Inference, fit: "Fit", freedom: float) -> Inference:
+    """Where the noise is known, its degrees of freedom are infinite and t is normal."""
+    errors, values = fit.standard_errors, fit.coefficients
+    assert errors is not None and values is not None
     with np.errstate(all="ignore"):
         t, reach = np.where(errors > 0, values / errors, np.nan), t_95(freedom) * errors
         intervals = np.column_stack((values - reach, values + reach))

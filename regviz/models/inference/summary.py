@@ -108,6 +108,10 @@ def _statistics(fit: "Fit") -> list[tuple[str, str]]:
         if tests.f_df:
             rows.append(("F", f_statement(tests.f, tests.f_df, tests.residual_df, tests.f_log_p)))
         rows.append(("AIC, BIC", f"{tests.aic:.2f}, {tests.bic:.2f}"))
+    if fit.model.error_bars is not None:
+        rows.append(("Reduced χ²", f"{text.number(fit.reduced_chi_squared)}, {fit.model.error_bars.value} error bars"))
+    if "threshold" in fit.chosen:
+        rows.append(("Threshold δ", text.number(fit.chosen["threshold"], DIGITS)))
     return [*rows, ("Training MSE", text.number(fit.train_mse, DIGITS))]
 
 

@@ -84,7 +84,7 @@ class SmootherFit(Fit):
     @cached_property
     def _noise(self) -> Noise | None:
         spread = weighted(self._variances(self.x), self.sample_weight).sum()  # tr LᵀL
-        return Noise.estimated(self.sse, float(len(self.y) - 2 * self.leverage.sum() + spread))
+        return Noise.of(self, float(len(self.y) - 2 * self.leverage.sum() + spread))
 
     def _variances(self, at: Floats) -> Floats:
         """Of the curve, in units of σ²: Σ lᵢ² / wᵢ over the weights l behind each prediction."""

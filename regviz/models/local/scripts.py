@@ -11,7 +11,10 @@ _ROUNDING = f"{OF_COORDINATES / EPSILON:g} * eps"
 
 
 def smoother_script(weighting: Weighting, scaling: Scaling | None) -> Script:
-    setup = ["X, y = np.asarray(X, float), np.asarray(y, float)", "eps = np.finfo(float).eps"]
+    setup = [
+        "X, y, own = np.asarray(X, float), np.asarray(y, float), np.broadcast_to(w, len(y))",
+        "eps = np.finfo(float).eps",
+    ]
     setup.append("varies = (X != X[:1]).any(axis=0)  # a constant input adds no rounding")
     if scaling is None:
         measure = ["d = np.hypot.reduce(X - x, axis=1)  # distances", "size = np.abs(x) @ varies"]
@@ -30,9 +33,9 @@ def smoother_script(weighting: Weighting, scaling: Scaling | None) -> Script:
         setup.append(f"k = {count}")
         measure.append("width = np.sort(d)[k - 1]")
     measure.append(f"tie = {_ROUNDING} * size + {OF_DISTANCE!r} * width  # rounding in a distance")
-    point = [*measure, *_weights(weighting), *_prediction(weighting)]
+    point = [*measure, *_weights(weighting), "w = w * own  # the points' own weights", *_prediction(weighting)]
     lines = [
-        "def fit(X, y):",
+        "def fit(X, y, w=1.0):",
         *(f"    {line}" for line in setup),
         "",
         "    def predict_one(x):",
@@ -67,7 +70,10 @@ def _weights(weighting: Weighting) -> list[str]:
         ]
     if weighting.width is not None:
         return lines
-    nearest = ["if d.min() >= width - tie or width <= tie:", "    return y[d <= d.min() + tie].mean()"]
+    nearest = [
+        "if d.min() >= width - tie or width <= tie:",
+        "    return np.average(y, weights=own * (d <= d.min() + tie))",
+    ]
     return [*(nearest if weighting.kernel.compact else ["if width <= tie:", nearest[1]]), *lines]
 
 
@@ -102,9 +108,9 @@ def _prediction(weighting: Weighting) -> list[str]:
 
 
 JOIN_THE_DOTS = Script(
-    """def fit(X, y):
+    """def fit(X, y, w=1.0):
     x, group = np.unique(np.asarray(X, float)[:, 0], return_inverse=True)
-    means = np.bincount(group, y) / np.bincount(group)
+    means = np.bincount(group, w * y) / np.bincount(group, w * np.ones(len(y)))
     return lambda X: np.interp(np.asarray(X, float)[:, 0], x, means) if len(x) else np.full(len(X), np.nan)
 """
 )

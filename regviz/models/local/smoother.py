@@ -69,13 +69,13 @@ class Smoother(ScaledModel):
     # Shortcuts.
 
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
-        if self.loss != SQUARED:
+        if self.loss_function != SQUARED:
             return None
         router = Router(x, y, self.scaling, partition, weights)
         return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        if name != "k" or self.loss != SQUARED:
+        if name != "k" or self.loss_function != SQUARED:
             return None
         model = self.with_value(name, values[0]).resolved(scoring.x)
         return sweep_k(model.weighting(scoring.x.shape[1]), model.scaling, values, scoring)

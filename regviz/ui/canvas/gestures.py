@@ -58,7 +58,7 @@ class Gestures:
             return pan.press(store, touch)
         hit = self._point_under(touch)
         if touch.secondary:
-            if hit is not None and not state.document.locked:
+            if hit is not None and not (state.document.locked or touch.shift):
                 point.remove(store, np.array([hit]))
             elif (row_id := self._row_under(touch, hit)) is not None:
                 open_point_menu(store, self._plot, row_id, touch.pixel)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from regviz.scene import columns
+from regviz.ui.canvas.weighing import weight_commands
 from regviz.ui.columns import menus
 from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.state.store import Store
@@ -35,16 +36,17 @@ def open_title_menu(store: Store, plot: Plot, variable: int, pixel: QPointF) -> 
 
 
 def open_point_menu(store: Store, plot: Plot, row_id: int, pixel: QPointF) -> None:
-    ids, selection = np.array([row_id]), store.pointer.selection
+    ids, selection, weighing = np.array([row_id]), store.pointer.selection, list[Item]()
     if len(store.document.data.rows_of(ids)):
         ids = selection if row_id in selection else ids
         title = "&Exclude this point" if len(ids) == 1 else f"&Exclude these {len(ids):,} points"
         first = Command("exclude", title, lambda: store.apply("Exclude", lambda d: columns.exclude(d, ids)))
+        weighing = [None, *weight_commands(store, plot, lambda: ids)]
     else:
         first = Command(
             "restore", "&Restore this point", lambda: store.apply("Restore", lambda d: columns.restore(d, ids))
         )
-    items: list[Item] = [first, None, unlocking(store)]
+    items: list[Item] = [first, *weighing, None, unlocking(store)]
     pop_up(plot, items, pixel.toPoint())
 
 

@@ -92,6 +92,42 @@ def optional_items(chooser: RoleChooser, role: str) -> list[Item]:
     ]
 
 
+def weight_items(chooser: RoleChooser) -> list[Item]:
+    roles = chooser.roles
+
+    def columns_for(role: str) -> list[Item]:
+        def recast(roles: Roles, expression: Expression) -> Roles:
+            return replace(roles, **{"weight": None, "error": None, role: expression})  # type: ignore[arg-type]
+
+        typed = Command("expression", "&Expression…", lambda: chooser.type_role("Expression", current, recast))
+        current, taken = getattr(roles, role), (*roles.inputs, roles.output)
+        return [
+            typed,
+            None,
+            *_column_items(chooser, lambda e: chooser.choose(recast(roles, e)), [current], False, taken),
+        ]
+
+    return [
+        Command(
+            "nothing",
+            "&Equal",
+            lambda: chooser.choose(replace(roles, weight=None, error=None, absolute=False)),
+            checked=lambda: roles.weighing is None,
+        ),
+        Menu("error-column", "Error &bars from", lambda: columns_for("error")),
+        Menu("weight-column", "&Weights from", lambda: columns_for("weight")),
+        None,
+        Command(
+            "absolute-errors",
+            "The error bars are &absolute",
+            lambda: chooser.choose(replace(roles, absolute=not roles.absolute)),
+            tip="Take them as the noise itself. Otherwise standard errors and bands are scaled to the residuals.",
+            enabled=lambda: roles.error is not None,
+            checked=lambda: roles.error is not None and roles.absolute,
+        ),
+    ]
+
+
 def fold_items(chooser: RoleChooser) -> list[Item]:
     def split(expression: Expression) -> None:
         chooser.edit("Choose validation", lambda document: columns.with_split(document, Given(), expression))

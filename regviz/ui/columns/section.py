@@ -1,4 +1,4 @@
-"""The left column's part for a table: y, the inputs, and what colours the points."""
+"""The left column's part for a table: y, the inputs, the weights, and what colours the points."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -48,6 +48,8 @@ class DataSection(QWidget):
         ]
         by_group = "Give each level of a column a colour, and a fit of its own beside the pooled one."
         self._group = RoleBox(store, "role-group", "Colour by", by_group, lambda c: menus.optional_items(c, "group"))
+        by_weight = "Weigh the rows by a column of error bars, or of weights."
+        self._weight = RoleBox(store, "role-weight", "Weights", by_weight, menus.weight_items)
         add = IconButton("plus", "Add an input", lambda: pop_up(add, menus.new_input_items(RoleChooser(self, store))))
         add.setObjectName("add-input")
         grid = QGridLayout(self)
@@ -55,9 +57,9 @@ class DataSection(QWidget):
         grid.setSpacing(TIGHT)
         grid.setColumnStretch(1, 1)
         grid.addWidget(label("DATA", "heading"), 0, 0, 1, 3)
-        for row, caption in ((1, "y"), (2, "x"), (2 + _MOST_APART, "Colour")):
+        for row, caption in ((1, "y"), (2, "x"), (2 + _MOST_APART, "Weight"), (3 + _MOST_APART, "Colour")):
             grid.addWidget(label(caption), row, 0)
-        for row, box in enumerate((self._output, *self._inputs, self._group), 1):
+        for row, box in enumerate((self._output, *self._inputs, self._weight, self._group), 1):
             grid.addWidget(box, row, 1, 1, 1 if row == 2 else 2)
         grid.addWidget(add, 2, 2)
 
@@ -68,6 +70,8 @@ class DataSection(QWidget):
         self._shown, titles = (roles, points.frame.names), points.input_titles
         self._output.display_role(points, roles.output)
         self._group.display_role(points, roles.group)
+        name = title(points.frame.names, roles.weighing) if roles.weighing else "Equal"
+        self._weight.display(f"± {name}" if roles.error else name)
         together = len(titles) > _MOST_APART
         for place, box in enumerate(self._inputs):
             box.setVisible(place < (1 if together else len(titles)))

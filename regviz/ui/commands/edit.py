@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from regviz.scene import edits
 from regviz.ui.canvas.modes import leave_mode
 from regviz.ui.canvas.tools import TOOLS, point, select
+from regviz.ui.canvas.weighing import in_hand, weight_commands
 from regviz.ui.commands.showing import Showing
 from regviz.ui.files.exporting import Exports
 from regviz.ui.files.session import Session
@@ -61,6 +62,7 @@ def edit_menu(store: Store, session: Session, exports: Exports, panels: Showing,
                 enabled=has_points),
         Command("delete", "&Remove the selected points", lambda: point.remove_selected(store),
                 "Delete or Backspace", enabled=lambda: len(store.pointer.selection)),
+        Menu("weight", "&Weight", weight_commands(store, canvas, lambda: in_hand(store))),
         Command("clear", "C&lear all points", lambda: store.apply("Clear", edits.clear_points), enabled=has_points),
         None,
         Menu("tools", "T&ool", [

@@ -29,16 +29,18 @@ def ramp(shares: Floats) -> NDArray[np.uint32]:
 
 @paint.register
 def _boxes(mark: Boxes, surface: Surface) -> None:
-    frame, corners = surface.frame, np.broadcast(mark.x0, mark.y0, mark.x1, mark.y1)
+    frame, in_y = surface.frame, mark.widths is not None
+    sides = mark.x0, mark.y0, mark.x1 if mark.widths is None else mark.widths, mark.y1
+    corners = np.broadcast(*sides)
     if corners.size > 300:
-        columns = np.broadcast_arrays(*map(np.asarray, (mark.x0, mark.y0, mark.x1, mark.y1)))
-        some = thinned(columns[0], surface, 300 if mark.square else 1000)
+        columns = np.broadcast_arrays(*map(np.asarray, sides))
+        some = thinned(columns[0], surface, 300 if in_y else 1000)
         corners = np.broadcast(*(column[some] for column in columns))
     limits, rects = frame.rect.adjusted(-4, -4, 4, 4), []
     for corner in corners:
         x0, y0, x1, y1 = map(float, corner)
         left, top, bottom = frame.px(x0), frame.py(y0), frame.py(y1)
-        width = abs(top - bottom) if mark.square else frame.px(x1) - left
+        width = top - frame.py(y0 + x1) if in_y else frame.px(x1) - left
         if not math.isnan(left + width + top + bottom):
             rects.append(QRectF(left, top, width if abs(width) > 1 else 1, bottom - top).normalized() & limits)
     painter = surface.painter

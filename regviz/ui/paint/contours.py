@@ -58,4 +58,5 @@ def _shaded_dots(mark: ShadedDots, surface: Surface) -> None:
     present = np.unique(shades[np.isfinite(shades)])
     for shade, argb in zip(present, ramp(present / _SHADES).tolist(), strict=True):
         chosen = shades == shade
-        paint(Dots(mark.x[chosen], mark.y[chosen], f"#{argb & 0xFFFFFF:06x}", size), surface)
+        scales = None if mark.scales is None else mark.scales[chosen]
+        paint(Dots(mark.x[chosen], mark.y[chosen], f"#{argb & 0xFFFFFF:06x}", size, scales=scales), surface)

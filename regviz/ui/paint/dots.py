@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -18,6 +19,12 @@ from regviz.ui.theme import Theme
 
 @paint.register
 def _dots(mark: Dots, surface: Surface) -> None:
+    if mark.scales is not None and len(mark.scales) <= MOST_STAMPS // mark.crowd:
+        sizes = np.rint(2 * mark.size * mark.scales) / 2
+        for each in np.unique(sizes)[::-1].tolist():  # a small one is never buried
+            x, y = (np.asarray(along)[sizes == each] for along in (mark.x, mark.y))
+            paint(replace(mark, x=x, y=y, size=each, scales=None), surface)
+        return
     size, frame = mark.size * (1 if mark.fixed else surface.theme.mark_scale), surface.frame
     rect = frame.rect.adjusted(-size, -size, size, size)
     if isinstance(mark.x, float | int) and isinstance(mark.y, float | int) and not mark.at_edge:

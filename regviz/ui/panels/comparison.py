@@ -87,7 +87,8 @@ class ComparisonPanel(PicturePanel):
         self._fill("Remove from comparison", tuple(row for row in document.compared if not document.is_current(row)))
 
     def _best_of_each(self) -> None:
-        query = BestOfEachFamily(self.store.document.data, self.store.document.partition)
+        document = self.store.document
+        query = BestOfEachFamily(document.data, document.partition, document.score, document.model)
         with self.store.telling_refusals():
             self._refill(
                 "Compare the best of each",

@@ -27,7 +27,7 @@ class HandPanel(Panel):
         super().__init__(name, store, engine)
         self._words = label(look="muted", wrap=True)
         self._start = button("Fit by hand", "Set the weights yourself.", lambda: start_hand(store), "primary")
-        self._solve = button("Best", "Move every weight to its least-squares value.", self._use_best)
+        self._solve = button("Best", "Move every weight to its best value.", self._use_best)
         self.tools.addWidget(self._solve)
         self._grid = ControlGrid()
         self.body.addWidget(scrolling(holder(column(self._words, self._start, self._grid, None))))
@@ -48,7 +48,7 @@ class HandPanel(Panel):
         self._start.setVisible(hand is None and state.document.model.traits.offers(Capability.EXPANSION))
         self._solve.setVisible(fit is not None)
         if fit is None or hand is None:
-            invitation = "Set the weights yourself, and see how near you can get to the least possible SSE."
+            invitation = "Set the weights yourself, and see how near you can get to the least possible loss."
             say(
                 self._words,
                 results.refusal()

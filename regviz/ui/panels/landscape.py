@@ -74,7 +74,7 @@ class LandscapePanel(PicturePanel):
         terrain, roomy = self._terrain, self._roomy
         self.measure.select(self._settings.measure)
         self.views.setEnabled(terrain is not None and len(terrain.window) == 2)
-        self.measure.setEnabled(terrain is not None)
+        self.measure.setEnabled(terrain is not None and terrain.plane.objective.is_quadratic)
         self._footer.setVisible(terrain is not None and "buttons" not in self._away)
         self.tool_bar.setVisible("views" not in self._away)
         # A lesson has words of its own, and two inputs leave it only one pair of weights worth showing.

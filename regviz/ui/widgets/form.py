@@ -54,6 +54,10 @@ class Form:
                 control.display(owner, in_force if type(in_force) is self._kind else None, scale)
                 self.controls.append(control)
 
+    def among(self, names: Collection[str]) -> list[QWidget]:
+        """Those of `controls` that are for these parameters."""
+        return [control for name, control in self._rows.items() if name in names and control in self.controls]
+
     def set(self, name: str, value: Any, *, merge: bool = False) -> None:
         def edit(document: Document) -> Document:
             owner = self._read(document)

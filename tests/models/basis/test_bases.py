@@ -105,7 +105,7 @@ def test_centres_over_several_inputs_are_distinct_and_ignore_row_order(inputs, c
 def test_resolving_fills_in_every_default_once(model):
     x, _ = sine(20)
     resolved = model.resolve(x)
-    assert None not in resolved.values().values()
+    assert [name for name, value in resolved.values().items() if value is None] == ["threshold"]  # chosen from y
     assert resolved.resolve(3 * x) is resolved
 
 

@@ -1,6 +1,5 @@
 """Shortcuts to the results of refitting. None defines anything, and each declines what it does not cover.
 
-coverage.py          what they all assume
 downdating.py        every fold from the fit to all points, by one of the next three
 press.py             leave-one-out, from the leverages
 woodbury.py          larger folds, by the Woodbury identity

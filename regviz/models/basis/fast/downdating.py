@@ -17,7 +17,8 @@ from regviz.models.basis.solver.problem import Problem, Spectrum, offset_of
 from regviz.models.basis.solver.solution import Solution, curve, solve
 from regviz.models.partition import Partition
 from regviz.models.penalty import Penalty
-from regviz.models.score import SweptScores
+from regviz.models.score import MSE, SweptScores
+from regviz.models.weights import Weights, of_rows, total_weight
 from regviz.work import checkpoint, steps
 
 BasisFor = Callable[[Floats], Basis]
@@ -28,19 +29,20 @@ _MOST_REFITS = 100
 
 
 class Downdater:
-    def __init__(self, basis_for: BasisFor, x: Floats, y: Floats, partition: Partition) -> None:
-        self._basis_for, self.x, self.y, self.partition = basis_for, x, y, partition
+    def __init__(self, basis_for: BasisFor, x: Floats, y: Floats, partition: Partition, weights: Weights) -> None:
+        self._basis_for, self.x, self.y, self.partition, self.weights = basis_for, x, y, partition, weights
+        self.total, self.fold_totals = total_weight(weights, len(y)), partition.totals(weights)
         self.basis = basis_for(x)
         self._offset = offset_of(self.basis, y)
 
     @cached_property
     def rows(self) -> FoldRows:
-        return FoldRows(self.basis, self.x, self.y, self._offset, self.partition)
+        return FoldRows(self.basis, self.x, self.y, self._offset, self.partition, self.weights)
 
     @cached_property
     def problem(self) -> Problem:
         if self.partition.leaves_one_out:
-            return Problem.of(self.basis, self.x, self.y)
+            return Problem.of(self.basis, self.x, self.y, self.weights)
         return Problem(self.basis, self.rows.whole(), len(self.y), self._offset)
 
     def errors(self, penalties: Sequence[Penalty]) -> SweptScores:
@@ -50,11 +52,11 @@ class Downdater:
         for index in steps(sorted(range(len(penalties)), key=penalties.__getitem__, reverse=True)):
             penalty = penalties[index]
             solution = solve(self.problem, penalty, start)
-            train[index] = self.problem.sse(solution.combination) / len(self.y)
+            train[index] = self.problem.sse(solution.combination) / self.total
             start = solution.weights if penalty.pull else None
             if self._rounding_decides(penalty, solution):
-                whole = Problem.of(self.basis, self.x, self.y)
-                train[index] = whole.sse(solve(whole, penalty).combination) / len(self.y)
+                whole = Problem.of(self.basis, self.x, self.y, self.weights)
+                train[index] = whole.sse(solve(whole, penalty).combination) / self.total
                 folds[index] = [self.refit_mse(fold, penalty) for fold in steps(range(self.partition.count))]
             else:
                 folds[index] = self._fold_mse(penalty, solution)
@@ -73,7 +75,7 @@ class Downdater:
             errors[self.partition.labels] = self._one_out(penalty, solution.spectrum) ** 2
             return errors
         for folds, stack, combinations, trusted in self._groups(penalty, solution):
-            errors[folds] = squared_errors(stack, combinations) / self.partition.sizes[folds]
+            errors[folds] = squared_errors(stack, combinations) / self.fold_totals[folds]
             for fold in _doubtful(folds, trusted):
                 errors[fold] = self.refit_mse(fold, penalty)
         return errors
@@ -100,16 +102,16 @@ class Downdater:
         checkpoint()
         training = self.partition.training(fold)
         x, y = self.x[training], self.y[training]
-        problem = Problem.of((basis_for or self._basis_for)(x), x, y)
+        problem = Problem.of((basis_for or self._basis_for)(x), x, y, of_rows(self.weights, training))
         return curve(problem, solve(problem, penalty), self.x[self.partition.held_out(fold)])
 
     def refit_mse(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> float:
-        residuals = self.y[self.partition.held_out(fold)] - self.refit(fold, penalty, basis_for)
-        return float(residuals @ residuals) / len(residuals)
+        held = self.partition.held_out(fold)
+        return MSE.mean(self.y[held] - self.refit(fold, penalty, basis_for), of_rows(self.weights, held))
 
     def _one_out(self, penalty: Penalty, spectrum: Spectrum) -> Floats:
         """Each point's residual when it is left out."""
-        residuals, trusted = press_residuals(self.problem, spectrum, penalty.ridge, self.x, self.y)
+        residuals, trusted = press_residuals(self.problem, spectrum, penalty.ridge, self.x, self.y, self.weights)
         for point in np.flatnonzero(~trusted).tolist():
             residuals[point] = self.y[point] - self.refit(int(self.partition.labels[point]), penalty)[0]
         return residuals

@@ -12,6 +12,7 @@ from regviz.models.basis.fast.cholesky_qr import cholesky_factor
 from regviz.models.basis.functions.base import BLOCK_VALUES, Basis
 from regviz.models.basis.solver.factors import factor, merged, triangle
 from regviz.models.partition import Partition
+from regviz.models.weights import Weights, of_rows
 from regviz.work import blocks, steps
 
 _MOST_KEPT_VALUES = 2**22
@@ -20,9 +21,11 @@ _MOST_KEPT_VALUES = 2**22
 class FoldRows:
     """Stacks (folds, height, columns + 1), padded with zeros. They are kept if small, else made on demand."""
 
-    def __init__(self, basis: Basis, x: Floats, y: Floats, offset: float, partition: Partition) -> None:
+    def __init__(
+        self, basis: Basis, x: Floats, y: Floats, offset: float, partition: Partition, weights: Weights
+    ) -> None:
         self._basis, self._x, self._y, self._partition = basis, x, y, partition
-        self._offset, self._quick = offset, True
+        self._offset, self._weights, self._quick = offset, weights, True
         self._width = basis.columns + 1
         self._longest = int(partition.sizes.max())
         self.height = min(self._longest, self._width)
@@ -55,23 +58,22 @@ class FoldRows:
         return stack
 
     def _short_folds(self, start: int, stop: int) -> Floats:
-        bounds = self._partition.bounds
-        places = bounds[start:stop, None] + np.arange(self._longest)
-        points = self._partition.order.take(places.ravel(), mode="clip")
+        padded, real = self._partition.padded(slice(start, stop))
+        points, own = padded.ravel(), real.ravel()
         values = self._basis.at(self._x.take(points, axis=0), self._y.take(points), self._offset)
-        values *= (places < bounds[start + 1 : stop + 1, None]).ravel()
+        values *= own if self._weights is None else own * np.sqrt(self._weights.take(points))
         rows = values.T.reshape(stop - start, self._longest, self._width)
         return triangle(rows) if self._longest > self._width else rows
 
     def _factor(self, points: Ints) -> Floats:
         if not len(points):
             return np.empty((0, self._width))
-        sample = self._x.take(points, axis=0), self._y.take(points)
+        sample = self._x.take(points, axis=0), self._y.take(points), self._offset, of_rows(self._weights, points)
         if self._quick and len(points) > self._basis.block // 2:
-            if (rows := cholesky_factor(self._basis, *sample, self._offset)) is not None:
+            if (rows := cholesky_factor(self._basis, *sample)) is not None:
                 return rows
             self._quick = False  # the other folds are likely to be as ill conditioned
-        return factor(self._basis, *sample, self._offset)
+        return factor(self._basis, *sample)
 
     def _rows(self, start: int, stop: int) -> Floats:
         """Rows that stand for a run of folds."""

@@ -14,6 +14,7 @@ from regviz.models.basis.fast.woodbury import downdate, least_remainder, squared
 from regviz.models.basis.solver.factors import triangle
 from regviz.models.penalty import NO_PENALTY
 from regviz.models.score import SweptScores
+from regviz.models.weights import of_rows, weighted
 from regviz.work import steps
 
 _WORST_CONDITION = 1e8
@@ -33,7 +34,7 @@ def degree_errors(highest: Downdater, widths: Sequence[int], basis_for: Callable
             for fold in np.flatnonzero(~trusted[index]).tolist():
                 folds[index, fold] = highest.refit_mse(fold, NO_PENALTY, basis_for(index))
         else:
-            alone = Downdater(basis_for(index), highest.x, highest.y, partition)
+            alone = Downdater(basis_for(index), highest.x, highest.y, partition, highest.weights)
             train[index : index + 1], folds[index : index + 1] = alone.errors([NO_PENALTY])
     return train, folds
 
@@ -53,9 +54,9 @@ def _nested(factors: Floats, widths: Ints, noise: float) -> tuple[Floats, Floats
     return inverses, inverses @ (square[..., -1:] * used), sizes * inverse_sizes < limit**2
 
 
-def _train_mse(whole: Floats, widths: Ints, count: int) -> Floats:
+def _train_mse(whole: Floats, widths: Ints, total: float) -> Floats:
     """What the leading columns leave of y is the rest of the factor's last column."""
-    errors: Floats = (np.arange(len(whole)) >= widths[:, None]) @ whole[:, -1] ** 2 / count
+    errors: Floats = (np.arange(len(whole)) >= widths[:, None]) @ whole[:, -1] ** 2 / total
     return errors
 
 
@@ -69,8 +70,8 @@ def _by_merging(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Floats
     factors = triangle((every.T * (owners != np.arange(count + 1)[:, None, None])).swapaxes(1, 2))
     _, combinations, sound = _nested(factors, widths, highest.basis.noise)
     residuals = stack[..., -1:] - stack[..., :-1] @ combinations[:-1]
-    folds = np.einsum("fiw,fiw->wf", residuals, residuals) / highest.partition.sizes
-    return _train_mse(factors[-1], widths, len(highest.y)), sound[-1], folds, sound[:-1].T
+    folds = np.einsum("fiw,fiw->wf", residuals, residuals) / highest.fold_totals
+    return _train_mse(factors[-1], widths, highest.total), sound[-1], folds, sound[:-1].T
 
 
 def _by_downdating(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Floats, Bools]:
@@ -82,7 +83,9 @@ def _by_downdating(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Flo
         used = (np.arange(len(inverse)) < widths[:, None]).astype(float)
         for rows in highest.basis.blocks(partition.count):
             values, labels = highest.basis.at(highest.x[rows]), partition.labels[rows]
-            remainders = 1 - used @ np.minimum((inverse.T @ values) ** 2, 1e200)
+            remainders = 1 - weighted(
+                used @ np.minimum((inverse.T @ values) ** 2, 1e200), of_rows(highest.weights, rows)
+            )
             residuals = highest.y[rows] - problem.offset - combinations.T @ values
             folds[:, labels], trusted[:, labels] = (residuals / remainders) ** 2, remainders > least[:, None]
     else:
@@ -91,5 +94,5 @@ def _by_downdating(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Flo
                 directions, combination = inverse[:, : widths[index]], combinations[:, index]
                 moves, trusted[index, group] = downdate(stack, combination, directions, least[index])
                 errors = squared_errors(stack, combination + moves @ directions.T)
-                folds[index, group] = errors / partition.sizes[group]
-    return _train_mse(problem.factor, widths, len(highest.y)), sound, folds, trusted
+                folds[index, group] = errors / highest.fold_totals[group]
+    return _train_mse(problem.factor, widths, highest.total), sound, folds, trusted

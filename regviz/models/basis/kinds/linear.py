@@ -42,7 +42,7 @@ class Linear(BasisModel):
         return 10.0 ** max(min(halving - 4, -3), -99), 10.0 ** min(max(halving + 3, 2), 99)
 
     def _title(self) -> str:
-        return "Linear" if self.penalty else "Least squares"
+        return "Linear" if self.penalty or self.loss != "squared" else "Least squares"
 
     def _definition(self, inputs: int) -> tuple[Formula, ...]:
         x = self._variable

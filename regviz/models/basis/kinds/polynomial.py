@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from regviz.arrays import Floats
-from regviz.models.basis.fast.coverage import covered
-from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.nested_qr import degree_errors
 from regviz.models.basis.functions.base import MOST_FUNCTIONS, check_size
 from regviz.models.basis.functions.powers import Powers
@@ -31,7 +29,7 @@ if len(np.unique({distinct})) > {degree}:
     def columns(X):
         return {factor}np.polynomial.chebyshev.chebvander((X[:, 0] - middle) / reach, {degree})
 
-    weights = np.linalg.lstsq(columns(X), y, rcond=1e-16)[0]
+    weights = np.linalg.lstsq(columns(X) * np.sqrt(w)[:, None], y * np.sqrt(w), rcond=1e-16)[0]
     return lambda X: columns(X) @ weights
 """
 
@@ -90,7 +88,8 @@ class Polynomial(BasisModel):
         return weighted_sum(self.intercept), Formula("Basis", products, caption)
 
     def _script_opening(self, inputs: int) -> str:
-        if self.penalty or inputs > 1 or (self.degree <= 3 and self.intercept and self.standardize):
+        plain = self.degree <= 3 and self.intercept and self.standardize
+        if plain or self.penalty or inputs > 1 or self.loss != "squared":
             return ""
         if self.intercept:
             return _CHEBYSHEV.format(distinct="X", degree=self.degree, factor="")
@@ -106,10 +105,8 @@ class Polynomial(BasisModel):
 
     @quietly
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        x, y, partition, score, weights = scoring
-        if name != "degree" or self.penalty or self.indicators or not covered(self.loss, weights, score):
+        if name != "degree" or self.penalty or self.indicators or not self._sums_of_squares(scoring):
             return super()._fast_sweep(name, values, scoring)
-        highest = self.with_value(name, max(values)).resolved(x)
-        widths = [_size(x.shape[1], degree) + self.intercept for degree in values]
-        downdater = Downdater(highest.basis, x, y, partition)
-        return degree_errors(downdater, widths, lambda i: highest.with_value(name, values[i]).basis)
+        highest = self.with_value(name, max(values)).resolved(scoring.x)
+        widths = [_size(scoring.x.shape[1], degree) + self.intercept for degree in values]
+        return degree_errors(highest._downdater(scoring), widths, lambda i: highest.with_value(name, values[i]).basis)

@@ -30,16 +30,16 @@ def merged(*factors: Floats) -> Floats:
 def factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights = None) -> Floats:
     """The R factor of the basis's columns and y − offset, built block by block."""
     if len(y) <= basis.block:
-        return triangle(_whitened(basis.at(x, y, offset), weights).T)
+        return triangle(whitened(basis.at(x, y, offset), weights).T)
     parts: list[Floats] = []
     for rows in basis.blocks(len(y)):
         if len(parts) * basis.columns >= basis.block:
             parts = [merged(*parts)]
-        parts.append(triangle(_whitened(basis.at(x[rows], y[rows], offset), of_rows(weights, rows)).T))
+        parts.append(triangle(whitened(basis.at(x[rows], y[rows], offset), of_rows(weights, rows)).T))
     return merged(*parts)
 
 
-def _whitened(columns: Floats, weights: Weights) -> Floats:
+def whitened(columns: Floats, weights: Weights) -> Floats:
     """Weighted least squares is ordinary least squares once each point's values are multiplied by √w."""
     return columns if weights is None else columns * np.sqrt(weights)
 

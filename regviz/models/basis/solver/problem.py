@@ -88,6 +88,14 @@ class Problem:
         targets = np.concatenate((self.target[:lead], centred.target @ left))
         return Spectrum(directions, targets, np.concatenate(([np.inf], strengths)) if lead else strengths, padded)
 
+    @property
+    def unseen(self) -> tuple[Floats, Floats]:
+        """Unit vectors of weights that change no fitted value, and the combination of the columns that each gives."""
+        assert self.spectrum.axes is not None
+        seen = self.spectrum.axes[:, self.basis.lead :]
+        axes = np.asarray(np.linalg.qr(seen, mode="complete")[0][:, seen.shape[1] :], np.float64)
+        return axes, self.lift(np.zeros((len(self.centred.target), axes.shape[1])), axes, 1.0)
+
     @cached_property
     def centred(self) -> Centred:
         lead, functions = self.basis.lead, self.basis.in_columns

@@ -1,6 +1,6 @@
 """The minimum of SSE + λ·(α‖θ‖₁ + (1 − α)‖θ‖²), and its path as λ varies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +12,7 @@ from regviz.models.basis.solver.factors import size_of
 from regviz.models.basis.solver.lasso import Lasso, Sparse
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.capabilities import PenaltyPath
+from regviz.models.loss import SQUARED, Loss
 from regviz.models.penalty import Penalty
 from regviz.work import steps
 
@@ -24,6 +25,9 @@ class Solution:
     weights: Floats | None  # θ, where it was solved for directly
     unique: bool
     spectrum: Spectrum | None = None  # where the fit is linear in y
+    loss: Loss = SQUARED  # with any threshold that the points chose
+    freedom: float | None = None  # where neither a spectrum nor the functions in use give it
+    converged: bool = True
 
     @classmethod
     def undefined(cls, basis: Basis) -> Self:
@@ -87,8 +91,13 @@ def sparse_freedom(problem: Problem, weights: Floats, ridge: float) -> float:
     return problem.basis.lead + float((1 / (1 + ridge / strengths / strengths)).sum() if ridge else len(strengths))
 
 
-def path(problem: Problem, penalty: Penalty) -> PenaltyPath:
-    """From a λ that hardly matters to one that leaves next to nothing, with the present λ in between."""
+def path(
+    problem: Problem, penalty: Penalty, solver: Callable[[Penalty], Solution] | None = None, stiffness: float = 1.0
+) -> PenaltyPath:
+    """From a λ that hardly matters to one that leaves next to nothing, with the present λ in between.
+
+    Another loss has its own solver, and is about `stiffness` times the squared error.
+    """
     strengths = problem.spectrum.strengths
     assert strengths is not None
     strengths, centred = strengths[problem.basis.lead :], problem.centred
@@ -98,12 +107,13 @@ def path(problem: Problem, penalty: Penalty) -> PenaltyPath:
     elif len(strengths):
         low, high = max(strengths[-1], 1e-8 * strengths[0]) ** 2 / 100, strengths[0] ** 2 * 100
     present = [penalty.strength] if penalty.strength else []
-    low, high = np.clip([min([low, *present]), max([high, *present])], 1e-300, 1e300)
+    low, high = np.clip([min([low * stiffness, *present]), max([high * stiffness, *present])], 1e-300, 1e300)
     penalties = np.unique([*np.geomspace(low, high, _PATH_POINTS), *present])
     weights, intercepts = np.empty((len(penalties), problem.basis.size)), np.empty(len(penalties))
     start = None
     for index in steps(range(len(penalties) - 1, -1, -1)):
-        solution = solve(problem, Penalty(float(penalties[index]), penalty.l1_ratio), start)
+        each = Penalty(float(penalties[index]), penalty.l1_ratio)
+        solution = solver(each) if solver else solve(problem, each, start)
         intercepts[index], weights[index] = intercept_and_weights(problem, solution)
         start = solution.weights
     return PenaltyPath(penalties, weights, intercepts)

@@ -1,6 +1,7 @@
 """The formulas that every basis model shares."""
 
 from regviz.models.capabilities import Formula
+from regviz.models.loss import SQUARED, Loss
 from regviz.models.penalty import Penalty
 from regviz.notation import WEIGHT
 
@@ -17,8 +18,12 @@ def z_scores(centred: bool) -> Formula:
     return Formula("Standardizing", r"z = \frac{x}{s}", caption)
 
 
-def fitting(penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
+def fitting(loss: Loss, penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
     """The objective and how its minimum is found."""
+    if loss != SQUARED:
+        total, caption = r"\sum_i L(y_i - f(x_i))", "There is no closed form: a search finds the exact minimum."
+        objective = Formula("Objective", f"{total} + {_price(penalty)}" if penalty.strength else total, caption)
+        return objective, loss.formula, _DESIGN
     errors = r"\sum_i (y_i - f(x_i))^2"
     if not penalty.strength:
         ones = Formula("Column of ones", r"\Phi_i = (1, \phi_1(x_i), \ldots, \phi_p(x_i))", _ONES)
@@ -27,18 +32,22 @@ def fitting(penalty: Penalty, intercept: bool) -> tuple[Formula, ...]:
             Formula("Solution", r"\weight = (\Phi^\top \Phi)^{-1} \Phi^\top y", _NO_INVERSE),
             ones if intercept else _DESIGN,
         )
-    summed = "SSE is the sum of squared errors, not their mean."
+    priced, summed = rf"\mathrm{{SSE}} + {_price(penalty)}", "SSE is the sum of squared errors, not their mean."
     if not penalty.l1_ratio:
-        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\weight\|_2^2", summed)
+        objective = Formula("Objective", priced, summed)
         solution = Formula("Solution", r"\weight = (\Phi^\top \Phi + \lambda I)^{-1} \Phi^\top y")
     elif penalty.l1_ratio == 1:
-        objective = Formula("Objective", r"\mathrm{SSE} + \lambda \|\weight\|_1", summed)
+        objective = Formula("Objective", priced, summed)
         solution = Formula("Solution", r"\weight_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda", _SEARCHED)
     else:
-        mixed = r"\mathrm{SSE} + \lambda (\alpha \|\weight\|_1 + (1 - \alpha) \|\weight\|_2^2)"
-        objective = Formula("Objective", mixed, f"α is the lasso's share of the penalty. {summed}")
+        objective = Formula("Objective", priced, f"α is the lasso's share of the penalty. {summed}")
         solution = Formula("Solution", r"\weight_j = 0 \ \text{if}\ 2|\phi_j^\top r| < \lambda \alpha", _SEARCHED)
     return objective, solution, _DESIGN, *([_CENTRING] if intercept else [])
+
+
+def _price(penalty: Penalty) -> str:
+    lasso, ridge = r"\|\weight\|_1", r"\|\weight\|_2^2"
+    return "\\lambda " + {0.0: ridge, 1.0: lasso}.get(penalty.l1_ratio, rf"(\alpha {lasso} + (1 - \alpha) {ridge})")
 
 
 _ONES = f"Row i of Φ belongs to point i. The leading 1 makes the intercept b the first entry of {WEIGHT}."

@@ -4,23 +4,41 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
+from regviz.models.base import Model
+from regviz.models.basis.text.robust_scripts import minimising
 from regviz.models.capabilities import Script
+from regviz.models.loss import SQUARED
 from regviz.models.penalty import Penalty
 
+_OPENING = """\
+def fit(X, y, w=1.0):
+    w = np.broadcast_to(w, y.shape)  # the points' weights
+"""
 _CENTRED = """\
-def fit(X, y):
-    Phi = features(X)
-    # Centring leaves the intercept unpenalised. This form turns a constant column into exact zeros.
-    means, y_mean = Phi[0] + (Phi - Phi[0]).mean(axis=0), y.mean()
-    Phi, y = Phi - means, y - y_mean
+Phi = features(X)
+# Centring leaves the intercept unpenalised. This form turns a constant column into exact zeros.
+means, y_mean = Phi[0] + np.average(Phi - Phi[0], axis=0, weights=w), np.average(y, weights=w)
+Phi, y = (Phi - means) * np.sqrt(w)[:, None], (y - y_mean) * np.sqrt(w)
 {solve}
-    return lambda X: y_mean + (features(X) - means) @ theta
+return lambda X: y_mean + (features(X) - means) @ theta
 """
 _UNCENTRED = """\
-def fit(X, y):
-    Phi = features(X)
+Phi, y = features(X) * np.sqrt(w)[:, None], y * np.sqrt(w)
 {solve}
-    return lambda X: features(X) @ theta
+return lambda X: features(X) @ theta
+"""
+_ROBUST_CENTRED = """\
+means, y_middle = features(X).mean(axis=0), np.median(y)
+Phi, y = np.column_stack([np.ones(len(y)), features(X) - means]), y - y_middle
+penalised, unit = np.r_[0, np.ones(len(means))], np.abs(y).mean() or 1
+{solve}
+return lambda X: y_middle + theta[0] + (features(X) - means) @ theta[1:]
+"""
+_ROBUST_UNCENTRED = """\
+Phi = features(X)
+penalised, unit = np.ones(Phi.shape[1]), np.abs(y).mean() or 1
+{solve}
+return lambda X: features(X) @ theta
 """
 _LEAST_SQUARES = "theta = np.linalg.lstsq(Phi, y, rcond=1e-13)[0]"
 _RIDGE = """\
@@ -32,15 +50,23 @@ net = ElasticNet(l1 + l2, l1_ratio=l1 / (l1 + l2), fit_intercept=False, tol=1e-1
 theta = net.fit(Phi, y).coef_"""
 
 
-def script(features: Script, penalty: Penalty, intercept: bool, opening: str = "") -> Script:
+def script(model: Model, features: Script, intercept: bool, opening: str = "") -> Script:
     """`features` holds the body of a function of X that returns Φ. `opening` comes first in `fit`."""
-    solve = _ELASTIC_NET if penalty.pull else _RIDGE if penalty.ridge else _LEAST_SQUARES
-    solve = textwrap.indent(solve.format(pull=penalty.pull, ridge=penalty.ridge), "    ")
-    fit = (_CENTRED if intercept else _UNCENTRED).format(solve=solve)
-    fit = fit.replace("\n", "\n" + textwrap.indent(opening, "    "), 1)
-    imports = ("from sklearn.linear_model import ElasticNet",) if penalty.pull else ()
+    if model.loss_function == SQUARED:
+        solve, frame = _least_squares(model.penalty_term), _CENTRED if intercept else _UNCENTRED
+    else:
+        solve = minimising(model.loss_function, model.penalty_term, model.error_bars is not None)
+        frame = _ROBUST_CENTRED if intercept else _ROBUST_UNCENTRED
+    fit = _OPENING + textwrap.indent(opening + frame.format(solve=solve.body), "    ")
     body = f"def features(X):\n{textwrap.indent(features.body, '    ')}\n\n\n{fit}"
-    return Script(body, features.imports + imports)
+    return Script(body, features.imports + solve.imports)
+
+
+def _least_squares(penalty: Penalty) -> Script:
+    if penalty.pull:
+        imports = ("from sklearn.linear_model import ElasticNet",)
+        return Script(_ELASTIC_NET.format(pull=penalty.pull, ridge=penalty.ridge), imports)
+    return Script(_RIDGE.format(ridge=penalty.ridge) if penalty.ridge else _LEAST_SQUARES)
 
 
 def beside_indicators(features: Script | None, inputs: int) -> Script:
