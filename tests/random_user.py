@@ -116,7 +116,12 @@ class RandomUser:
         )
         if not scores.isVisible() or document.hand is not None or self.app.window.engine.has_cancelled:
             return
-        model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
+        model, x, y, folds = (
+            self.app.store.state.model,
+            document.data.x,
+            document.data.y,
+            regviz.Folds(document.partition.labels),
+        )
         train = np.ones(len(y), bool) if document.partition.test_set is None else document.partition.labels < 0
         folds = document.scheme if document.partition.forward else folds
         data, partition, model = document.data, document.partition, model.with_indicators(document.data.indicators)

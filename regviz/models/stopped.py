@@ -13,7 +13,7 @@ from regviz.models.loss import Loss
 from regviz.models.partition import Partition
 from regviz.models.penalty import Penalty
 from regviz.models.traits import Traits
-from regviz.models.weights import Weights
+from regviz.models.weights import ErrorBars, Weights
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Stopped(Model):
         return self.whole.traits
 
     @property
-    def loss(self) -> Loss:
-        return self.whole.loss
+    def loss_function(self) -> Loss:
+        return self.whole.loss_function
 
     @property
     def penalty_term(self) -> Penalty:
@@ -43,6 +43,9 @@ class Stopped(Model):
 
     def with_indicators(self, count: int) -> Self:
         return replace(self, whole=self.whole.with_indicators(count))
+
+    def with_error_bars(self, error_bars: ErrorBars | None) -> Self:
+        return replace(self, whole=self.whole.with_error_bars(error_bars), error_bars=error_bars)
 
     def own_inputs(self, x: Floats) -> Floats:
         return self.whole.own_inputs(x)

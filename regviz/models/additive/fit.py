@@ -85,7 +85,7 @@ class AdditiveFit(Fit):
 
     def intervals(self, at: Floats) -> Intervals | None:
         spare = len(self.y) - 2 * self.degrees_of_freedom + 1 + float(np.vdot(self._hat, self._hat.T))
-        if (noise := Noise.estimated(self.sse, spare)) is None:
+        if (noise := Noise.of(self, spare)) is None:
             return None
         variances = (1 + self._squares(self._hat @ self._posterior, at)) / self._total
         return noise.intervals(self.evaluate(at), variances, ASSUMES_SMOOTHING, self.sample_weight)
@@ -101,7 +101,7 @@ class AdditiveFit(Fit):
 
     def _band(self, inputs: Sequence[int], at: Floats) -> Interval | None:
         """Wahba's Bayesian band, which allows for the bias of smoothing on average along the curve."""
-        if (noise := Noise.estimated(self.sse, len(self.y) - self.degrees_of_freedom)) is None:
+        if (noise := Noise.of(self, len(self.y) - self.degrees_of_freedom)) is None:
             return None
         own = self._columns_of(list(inputs))
         variances = self._squares(self._posterior[np.ix_(own, own)], at, list(inputs)) / self._total

@@ -141,7 +141,7 @@ class SmoothingSplineFit(Fit):
     @cached_property
     def _noise(self) -> Noise | None:
         squares = self._shares @ self._with_indicators(self._at_knots[1][self._ranking.knot], self.x)
-        return Noise.estimated(self.sse, float(len(self.y) - 2 * self.degrees_of_freedom + squares))
+        return Noise.of(self, float(len(self.y) - 2 * self.degrees_of_freedom + squares))
 
     @np.errstate(all="ignore")
     def intervals(self, at: Floats) -> Intervals | None:
