@@ -262,8 +262,11 @@ class Analysis:
         return Summary("\n\n".join(parts))
 
     def heading(self, first_line: str | None = None) -> str:
-        document, skipped = self._document, self.skipped and f"{text.counted(self.skipped, 'row')} skipped"
-        rows = ", ".join(part for part in (text.counted(self.n, "point"), document.points.remark, skipped) if part)
+        document, skipped = self._document, f"{text.counted(self.skipped, 'row')} skipped" * (self.skipped > 0)
+        points, roles = document.points, document.points.roles
+        noun = "error bars" if roles.error else "weights"
+        weighing = f"{noun} from {title(points.frame.names, roles.weighing)}" if roles.weighing else ""
+        rows = ", ".join(filter(None, (text.counted(self.n, "point"), weighing, points.remark, skipped)))
         return heading_of(
             first_line or document.model.describe(), document.data.output.name, document.points.input_titles, rows
         )

@@ -31,11 +31,15 @@ from regviz import text
 from regviz.data.sample import Sample
 from regviz.data.tables import read_pasted
 from regviz.lessons.catalog import catalog
+from regviz.models.score import MSE
 from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.columns.section import RoleBox
+from regviz.ui.picker.box import ModelPicker
 from regviz.ui.widgets.plot import Plot
+from regviz.ui.widgets.touch import ARROWS
 from regviz.validation.levels import folds_with_unseen
+from regviz.validation.scores import checked_job, model_for, validate
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 
 TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",
@@ -82,6 +86,7 @@ def awkward_table(rng):
     rows = ([rng.choice(own.split()) for own in cells.values()] for _ in range(rng.choice((2, 5, 30))))
     inputs = rng.sample(["a", "b", "g", "d", "log(a)", "a*b", "sqrt(b)", "a*(g == 'q')"], rng.choice((1, 1, 2, 3)))
     roles = {"where": "b >= 0", "group": "g", "label": "g", rng.choice(("test", "folds")): "a > 2"}
+    roles[rng.choice(("weight", "error"))] = rng.choice(("a", "abs(b)", "y"))
     table = read_pasted("\n".join(map("\t".join, (cells, *rows))))
     return table, inputs, rng.choice(("y", "log(y)")), {role: e for role, e in roles.items() if rng.random() < 0.3}
 
@@ -119,14 +124,17 @@ class RandomUser:
         model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
         train = np.ones(len(y), bool) if document.partition.test_set is None else document.partition.labels < 0
         folds = document.scheme if document.partition.forward else folds
-        data, partition, model = document.data, document.partition, model.with_indicators(document.data.indicators)
+        data, partition, model = document.data, document.partition, model_for(model, document.data)
         if (partition.forward and (data.date_input or data.design)) or folds_with_unseen(data, partition):
             return  # a plain array does not say which input is the date, or a category
-        count = train.sum() if self.app.store.state.staging.scores == "sse" else 1
+        weights, score = np.ones(len(y)) if data.weights is None else data.weights, document.score
+        count = weights[train].sum() if self.app.store.state.staging.scores == "sse" and score == MSE else 1
         fresh = {
-            scores.train: lambda: count * model.resolve(x).fit(x[train], y[train]).train_mse,
-            scores.held: lambda: regviz.cross_validate(model, x, y, folds).mse,
+            scores.train: lambda: count * model.resolve(x).fit(x[train], y[train], weights[train]).train_score(score),
+            scores.held: lambda: validate(model, *checked_job(model, x, y, folds, data.weights), score).score,
         }
+        if scores.train.text().startswith("Reduced"):
+            del fresh[scores.train]
         for label, compute in fresh.items():
             try:
                 error = compute()
@@ -216,6 +224,13 @@ class RandomUser:
         name, index = picker.accessibleName(), self.rng.randrange(picker.count())
         if isinstance(picker, RoleBox):
             picker.showPopup()
+        elif isinstance(picker, ModelPicker) and self.rng.random() < 0.3:
+            picker.showPopup()
+            self.app.settle()
+            picker.grid.grab()
+            for key in (*self.rng.choices(list(ARROWS), k=4), Qt.Key.Key_Return):
+                QTest.keyClick(picker.grid, key)
+            return name, "grid"
         if picker.model().flags(picker.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
             picker.setCurrentIndex(index)
         return name, index

@@ -81,6 +81,9 @@ def configured(scene: Scene, options: Namespace) -> Scene:
         pairs = [assignment(setting, "--set") for setting in options.set]
         values = {name: document.model.parse(name, value) for name, value in pairs}
         name, model = document.model_name, document.model.with_values(values)
+        for setting, loss in (("threshold", "huber"), ("quantile", "quantile")):
+            if setting in values and not model.applies(setting):
+                raise InputError(f"{setting} belongs to the {loss} loss. Add --set loss={loss}.")
         if values.keys() & set(entry_named(name).pinned):  # another entry shows them, and has defaults of its own
             name = entry_for(model).name
             if document.model == usual_model(document.model_name, document.data.width):

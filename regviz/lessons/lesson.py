@@ -14,7 +14,7 @@ from regviz.scene.controls import PART_NAMES
 from regviz.scene.scenes import Scene
 
 CONTROLS = frozenset({"model", "validation", *(name for entry in CATALOG.values() for name in entry.model.params())})
-CONTROLS |= PART_NAMES
+CONTROLS |= {"score", "fan", *PART_NAMES}
 
 
 @dataclass(frozen=True, eq=False)

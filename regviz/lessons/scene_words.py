@@ -50,6 +50,7 @@ def offered_controls(scene: Scene) -> dict[str, str]:
         settings = {name: title for name, title in labels(document.model).items() if name not in pinned}
         descent = labels(document.optimiser) if "descent" in view.shown_panels else {}
         offered = {"model": "The choice of model", **descent, **settings, "validation": "Validation"}
+        offered |= {"score": "The choice of score", **({"fan": "Fan of quantiles"} if "quantile" in settings else {})}
     parts = {name for owner in _owners(scene) for name in PARTS[owner]}
     offered |= {name: title for name, title in _PART_TITLES.items() if name in parts}
     return {name: title for name, title in offered.items() if name in CONTROLS}

@@ -42,7 +42,7 @@ class RobustPlane(WeightPlane):
         return float((self.misfit(self.best + np.vstack((steps, -steps))) - self.misfit(self.best)).sum() / 2)
 
     def _crossings(self, levels: Floats, centre: Floats, rays: Floats, spans: Floats) -> Floats:
-        """By false position, from a few heights along each ray that all the levels share."""
+        """By secants, from a few heights along each ray that all the levels share."""
         rays = rays * (FARTHEST / np.hypot.reduce(rays / spans, axis=1, keepdims=True))
         heights, each = self.loss(centre + _RADII[:, None, None] * rays), np.arange(len(rays))
         levels = levels[:, None]
@@ -50,10 +50,18 @@ class RobustPlane(WeightPlane):
         beyond[:, 0], beyond[:, -1] = False, True
         outer = beyond.argmax(axis=1)
         near, far, low, high = _RADII[outer - 1], _RADII[outer], heights[outer - 1, each], heights[outer, each]
-        for step in range(3):
-            along = near + (far - near) * np.clip(np.nan_to_num((levels - low) / (high - low), nan=1), 0, 1)
-            if step < 2:  # the loss is convex, so a chord falls short
-                near, low = along, self.loss(centre + along[..., None] * rays)
+
+        def crossing(one: Floats, at_one: Floats, other: Floats, at_other: Floats) -> Floats:
+            share = np.nan_to_num((levels - at_one) / (at_other - at_one), nan=1)
+            found: Floats = np.clip(one + (other - one) * share, near, far)
+            return found
+
+        for _ in range(2):  # the loss is convex, so a chord falls short, and a line through two short places overshoots
+            short = crossing(near, low, far, high)
+            at_short = self.loss(centre + short[..., None] * rays)
+            far = crossing(near, low, short, at_short)
+            near, low, high = short, at_short, self.loss(centre + far[..., None] * rays)
+        along = crossing(near, low, far, high)
         curves: Floats = centre + along[..., None] * rays
         return curves
 

@@ -55,6 +55,9 @@ class Results:
         answers = (self._answers.get(slot) for slot in self._wanted if kind in (None, slot[0]))
         return next((answer.refusal for answer in answers if answer and answer.refusal), None)
 
+    def refusal_of(self, kind: type[Query[Any]], index: int) -> str | None:
+        return answer.refusal if (answer := self._answers.get((kind, index))) else None
+
     def fresh(self, kind: type[Query[Any]] | None = None) -> bool:
         """Whether the answers (of one kind, if given) belong to what is on screen."""
         return all(

@@ -90,9 +90,13 @@ def chosen_roles(
 
 
 def showing(scene: Scene, document: Document) -> Scene:
-    """The scene with other roles. The axes move only if what they show has changed, or to take in more rows."""
+    """The scene with other roles. The axes move only if what they show has changed, or to take in more rows or bars."""
     same = [(d.points.usage.plotted, d.points.roles.output) for d in (document, scene.document)]
     if same[0] == same[1]:
+        if document.points.roles.error not in (None, scene.document.points.roles.error):
+            (low, high), view = scene.view.fitted_to(document.data).ranges[-1], scene.view
+            wide = min(low, view.ranges[-1][0]), max(high, view.ranges[-1][1])
+            return Scene(document, replace(view, ranges=(*view.ranges[:-1], wide)))
         refiltered = document.points.roles.where != scene.document.points.roles.where
         return Scene(document, scene.view.widened_to(document.data) if refiltered else scene.view)
     view = scene.view.opened_on(document.data)

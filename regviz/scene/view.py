@@ -144,7 +144,10 @@ class View:
 
     def fitted_to(self, data: Sample) -> Self:
         """Ranges that show every point."""
-        spans = (padded(*span) if data.n else span for span in data.ranges)
+        spans = [padded(*span) if data.n else span for span in data.ranges]
+        if (errors := data.errors) is not None and data.n:
+            reach = np.minimum(errors, np.ptp(data.y) + np.median(errors))  # one vast bar must not squash the rest
+            spans[-1] = padded(float((data.y - reach).min()), float((data.y + reach).max()))
         ranges = (
             (-0.5, len(v.levels) - 0.5) if v.levels else span for v, span in zip(data.variables, spans, strict=True)
         )

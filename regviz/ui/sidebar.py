@@ -3,35 +3,39 @@
 import math
 from collections.abc import Collection
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QResizeEvent, QStandardItemModel
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.loss import LOSS_PARAMS, SQUARED
+from regviz.models.score import MSE
 from regviz.params import Flag, Scale
 from regviz.queries.fits import InForce
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene import columns, edits
-from regviz.scene.scoring import sets_quantile
+from regviz.scene.panels import PANELS
+from regviz.scene.scoring import ScoreChoice, sets_quantile
 from regviz.scene.state import State
 from regviz.ui.columns import menus
 from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.columns.section import DataSection, RoleBox
+from regviz.ui.picker.box import ModelPicker
+from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 from regviz.ui.theme import GAP, theme_of
-from regviz.ui.widgets.controls import IconButton, Picker, as_tooltip, column, described, holder, label, row
+from regviz.ui.widgets.controls import IconButton, Picker, column, described, holder, label, row
 from regviz.ui.widgets.form import ControlGrid, Form
 from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.menus import Command, Item, pop_up
+from regviz.validation.scores import model_for
 from regviz.validation.splits import SCHEMES, Given, TestRows
 
 
 class Sidebar(ControlGrid, Presenter):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__()
         self._store = store
         self.strip = False
@@ -40,8 +44,7 @@ class Sidebar(ControlGrid, Presenter):
         self._controls: Collection[str] | None = None
         self._validates = True
         self._in_force: tuple[Model | None, Scale] = (None, Scale())
-        self._picker = _model_picker()
-        self._picker.picked.connect(lambda name: store.apply("Choose model", lambda d: edits.choose_model(d, name)))
+        self._picker = ModelPicker(store, engine)
         self._model_form = Form(store, self, "param", lambda document: document.model, edits.set_model)
         self._formula = FormulaView()
         self._fan = described(QCheckBox("Fan of quantiles"), "Fan of quantiles", "Draw several quantiles at once.")
@@ -110,7 +113,7 @@ class Sidebar(ControlGrid, Presenter):
         document = self._store.document
         in_force, scale = self._in_force
         scale = Scale(document.data.n, document.own_inputs, scale.extent, scale.height)
-        self._picker.select(document.model_name)
+        self._picker.display(document)
         points = document.points
         from_rows = SCHEMES.values() if points.measured else [Given] if points.roles.folds else []
         self._scheme.offer({n: k.title for n, k in SCHEMES.items() if k in from_rows or not issubclass(k, Given)})
@@ -126,7 +129,7 @@ class Sidebar(ControlGrid, Presenter):
             wanted = usual | ({"validation"} if self._validates else set())
             wanted = wanted if self._controls is None else set(self._controls)
         left_out = (*CATALOG[document.model_name].pinned, *(params.keys() - wanted))
-        self._model_form.show(document.model, scale, in_force, left_out)
+        self._model_form.show(model_for(document.model, document.data), scale, in_force, left_out)
         self._scheme_form.show(
             document.scheme, scale, without=("seed", "shuffle") if self.brief and not self.expanded else ("seed",)
         )
@@ -135,7 +138,7 @@ class Sidebar(ControlGrid, Presenter):
         loss = self._model_form.among(LOSS_PARAMS)
         model = [*[self._picker] * ("model" in wanted), *(c for c in self._model_form.controls if c not in loss)]
         loss += [self._fan] * ("fan" in wanted and (sets_quantile(document.model) or fanned))
-        score = self._score_form.controls * ("score" in wanted)
+        score = self._score_form.controls * ("score" in wanted and (self._scores_matter or self.brief))
         validation: list[QWidget] = [self._scheme_row, *self._scheme_form.controls]
         if points.measured and isinstance(document.scheme, Given):
             validation.append(self._split)
@@ -163,6 +166,13 @@ class Sidebar(ControlGrid, Presenter):
             columns = max(len(model + loss), min(len(validation + score), room))
         self.arrange(cells, max(columns, self.width() // theme_of(self).px(300), 1))
 
+    @property
+    def _scores_matter(self) -> bool:
+        """Under least squares the choice of score waits until models are being compared."""
+        document, panels = self._store.document, self._store.view.panels
+        usual = document.score == MSE and document.scoring == ScoreChoice()
+        return not usual or any(PANELS[name].workspace == "choose" for name in panels)
+
     def _follow_choice(self) -> None:
         """A new model's controls appear at once, without waiting for the next frame."""
         document = self._store.document
@@ -189,21 +199,3 @@ class Sidebar(ControlGrid, Presenter):
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.rearrange()
-
-
-def _model_picker() -> Picker:
-    picker = Picker("Model", "The kind of function to fit. Each model keeps its own settings.", look="primary")
-    picker.setObjectName("model-picker")
-    items, group = picker.model(), None
-    assert isinstance(items, QStandardItemModel)
-    with QSignalBlocker(picker):
-        for entry in CATALOG.values():
-            if entry.group != group:
-                group = entry.group
-                picker.addItem(group.upper())
-                heading = items.item(picker.count() - 1)
-                heading.setFlags(Qt.ItemFlag.NoItemFlags)
-                heading.setFont(theme_of(picker).font(11, bold=True))
-            picker.addItem(entry.title, entry.name)
-            picker.setItemData(picker.count() - 1, as_tooltip(entry.summary), Qt.ItemDataRole.ToolTipRole)
-    return picker

@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.exports = Exports(self, store, engine, self.session)
         self.centre = Centre(store, engine)
         self.stage = self.centre.stage
-        self.sidebar = Sidebar(store)
+        self.sidebar = Sidebar(store, self.engine)
         self.workspace = Workspace(store, engine, self.exports.figure_menu)
         self.status = StatusBar(store, engine)
         self.setCentralWidget(body := QWidget())

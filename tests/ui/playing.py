@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 
 from regviz.lessons import markup
 from regviz.lessons.checks import NumberWanted
@@ -75,6 +76,8 @@ def _set_controls(driver, step):
             assert control.isVisible()
             if isinstance(after[name], bool):
                 driver.push(control)
+            elif isinstance(control, QComboBox):
+                driver.choose(control, after[name])
             else:
                 driver.type(control.parent().box, str(after[name]))
 
@@ -122,6 +125,7 @@ _BY_HAND = {
     "Shrink the squares": _drag_the_line,
     "Why squares?": _drag_the_line,
     "Squares punish big misses": lambda d, _: d.drag((9, 7), (9, 1.5)),
+    "One bad point": lambda d, _: d.drag((9.2, 18.3), (9.2, 7)),
     "Every line is a place": lambda d, _: d.drag((4.5, 0.35), (1.9, 0.6), plot=_plot(d, "landscape")),
     "The normal equations": _play_one_step,
     "Gradient descent": _pressing("descent-end"),

@@ -19,11 +19,13 @@ HUMAN = (62, 1320)
 
 def pick(app, *titles):
     """Click through the menu that is up."""
+    menu = QApplication.activePopupWidget()
     for title in titles:
-        menu = QApplication.activePopupWidget()
         assert isinstance(menu, QMenu)
         (action,) = (action for action in menu.actions() if action.text().replace("&", "").startswith(title))
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        if menu := action.menu():
+            QTest.qWaitForWindowExposed(menu)
     app.window.activateWindow()
     app.settle()
 

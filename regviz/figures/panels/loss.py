@@ -35,10 +35,10 @@ def picture(state: State, results: Results) -> Picture:
     across, up = _axes(results.value(Costed, 1) or found, "r / σ" if data.has_error_bars else "r")
     r = np.sort(np.append(np.linspace(across.low, across.high, 160), 0))
     marks: list[Mark] = [Rule(x=0, colour="line")]
-    legend = [Swatch(loss.describe().partition(",")[0].capitalize(), "accent"), Swatch("A point", "train", "circle")]
+    legend = [Swatch(loss.describe().partition(",")[0].capitalize(), "accent")] * (type(loss) is not QuantileLoss)
     if isinstance(loss, HuberLoss):
         marks.append(Curve(r, SQUARED.of(r), "faint", 1.5, dashed=True))
-        legend.insert(1, Swatch("Squared", "faint", "dashed"))
+        legend.append(Swatch("Squared", "faint", "dashed"))
     marks.append(Curve(r, loss.of(r), "accent", 2.5))
     shown = np.clip(found.arguments, across.low, across.high)
     inside, heights, size = shown == found.arguments, loss.of(shown), 0.8 * dot_size(data.n)
@@ -89,10 +89,13 @@ def _grips(loss: Loss, across: Axis, up: Axis) -> list[Mark]:
 def _caption(found: Costs) -> str:
     loss, total, count = found.loss, float(found.costs.sum()), len(found.costs)
     words = f"{loss.total_name[0].upper()}{loss.total_name[1:]} {text.rounded(total)}"
-    if type(loss) is QuantileLoss:
+    if isinstance(loss, QuantileLoss):
         rounding = 1e-9 * np.abs(found.residuals).max()
-        below, on = (int(rows.sum()) for rows in (found.residuals < -rounding, np.abs(found.residuals) <= rounding))
-        return f"{words}. Of {text.counted(count, 'point')}, {below:,} lie below the curve and {on:,} on it."
+        below, above = (int((side * found.residuals > rounding).sum()) for side in (-1, 1))
+        return f"{words}. {below:,} below, {above:,} above, {count - below - above:,} on the curve."
+    if isinstance(loss, HuberLoss):
+        beyond = int((np.abs(found.arguments) > loss.bend).sum())
+        return f"{words}. Beyond δ: {beyond:,} of {text.counted(count, 'point')}."
     if not 0 < total < np.inf or count < 2:
         return f"{words}."
     return f"{words}. The costliest point is {found.costs.max() / total:.0%} of it."
