@@ -8,6 +8,7 @@ TOPICS = {
     "neighbours": "Neighbours and kernels",
     "choosing": "Choosing a model",
     "tables": "Real tables",
+    "curves": "Any loss, any curve",
     "flexible": "Flexible models",
 }
 SUFFIX = ".regviz-lesson"
