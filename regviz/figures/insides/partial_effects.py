@@ -37,7 +37,7 @@ def picture(state: State, results: Results) -> Picture:
     cells = [_cell(state, data, effect, up, selected, len(effects)) for effect in effects]
     words = [f"What {'it' if len(every) == 1 else 'each'} adds to {shortened(data.output.name, 14)}, with a 95% band."]
     if len(effects) < len(every):
-        words.append(f"These are the {len(effects)} largest of {len(every)}.")
+        words.append(f"{len(effects)} of {len(every)} inputs: the canvas’s, and the largest.")
     if len(ids) < data.training.n:
         words.append(f"{len(ids):,} of the points are drawn.")
     chart = cells[0] if len(cells) == 1 else Chart(Figure(), [Multiples(cells)])

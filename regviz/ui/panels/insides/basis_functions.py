@@ -6,6 +6,7 @@ from regviz.figures.insides.basis_functions import drawn_curves, shows_training
 from regviz.queries.inspection import BasisCurves, BasisShown
 from regviz.ui.panels.insides.controls import InsideControls
 from regviz.ui.panels.insides.handle_rail import HandleRail
+from regviz.ui.panels.insides.transport import scrubbing
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.widgets.controls import holder, row
 from regviz.ui.widgets.touch import Drag, Touch
@@ -29,6 +30,8 @@ class BasisFunctionControls(InsideControls):
         return None if self.panel.plot.figure.message else self.panel.results.value(BasisShown)
 
     def press(self, plot: int, touch: Touch) -> Drag | None:
+        if plot and shows_training(self.store.state):
+            return scrubbing(self.store, self.panel.results, touch)
         return (None if plot else self._rail.press(touch)) or super().press(plot, touch)
 
     def hover(self, plot: int, touch: Touch | None) -> None:
