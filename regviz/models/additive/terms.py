@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.smoothing.natural import BentCurves, spread_over
+from regviz.models.smoothing.natural import BentCurves, curves_on, spread_over
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class SmoothTerm:
 
     @cached_property
     def curves(self) -> BentCurves:
-        return BentCurves(np.array(self.knots))
+        return curves_on(self.knots)
 
     def scaled(self, x: Floats) -> Floats:
         return (x - self.low) / self.length

@@ -53,12 +53,13 @@ def fit(X, y, w=1.0):
         inner = Z[:, :, None] * (({derivative}) * theta[-units - 1 : -1])[:, None]
         J = np.column_stack([inner.reshape(len(y), -1), h, np.ones(len(y))])
         curvature, downhill = share * J.T @ J, share * J.T @ residuals(theta) - price * theta
-        for _ in range({training.TRIES}):
+        for attempt in range({training.TRIES}):
             A = curvature + np.diag(price + damping)
 {solving}
             tried = with_best_output((theta + step)[: -units - 1], price.max())
             if objective(tried) <= objective(theta) * (1 + 1e-10):
-                theta, damping = tried, max(damping / {training.EASING:g}, {training.LEAST_DAMPING:g})
+                eased = max(damping / {training.EASING:g}, {training.LEAST_DAMPING:g})
+                theta, damping = tried, damping if attempt else eased
                 break
             damping = min(damping * {training.TIGHTENING:g}, 1e9)
     theta = with_best_output(theta[: -units - 1], penalty(share @ residuals(theta) ** 2))

@@ -17,7 +17,7 @@ from regviz.work import blocks, checkpoint
 MOST_FACTORED = 200  # parameters. With more, conjugate gradients stand in for the Cholesky factor
 ROUNDS = 8  # of conjugate gradients in a step
 FIRST_DAMPING, LEAST_DAMPING = 0.1, 1e-9
-EASING, TIGHTENING, TRIES = 3.0, 4.0, 8
+EASING, TIGHTENING, TRIES = 2.5, 4.0, 8
 LEAST_RIDGE = 1e-12
 LEAST_NOISE = 1e-4  # a share of the variance of y, so that a penalty that follows the noise never quite vanishes
 _BLOCK = 120_000  # entries of the Jacobian at a time
@@ -48,9 +48,9 @@ def output_layers(hidden: Floats, targets: Floats, shares: Floats, penalties: Fl
     centred = hidden - means
     centred *= roots[:, None]
     grams = centred @ centred.mT
-    grams.reshape(len(grams), -1)[:, :: grams.shape[1] + 1] += np.maximum(penalties, LEAST_RIDGE)[:, None]
-    weights = np.linalg.solve(grams, centred @ (targets * roots)[:, :, None])
-    return np.asarray(np.concatenate((weights, -means.mT @ weights), axis=1)[:, :, 0], float)
+    ridges = np.maximum(penalties, LEAST_RIDGE)[:, None]
+    weights = _by_cholesky(grams, ridges, (centred @ (targets * roots)[:, :, None])[:, :, 0])
+    return np.concatenate((weights, -np.vecdot(means[:, :, 0], weights)[:, None]), axis=1)
 
 
 class Trainer:
@@ -97,7 +97,7 @@ class Trainer:
         downhill -= prices * here.parameters
         curvatures = self._curvatures(here.hidden, slopes) if downhill.shape[1] <= MOST_FACTORED else None
         sets, there = np.arange(len(damping)), None
-        for _ in range(TRIES):
+        for easing in (1 / EASING, *[1] * (TRIES - 1)):  # what took a second try is not eased
             diagonals = prices[sets] + damping[sets, None]
             if curvatures is None:
                 step = self._by_conjugate_gradients(here.hidden[sets], slopes[sets], sets, diagonals, downhill[sets])
@@ -105,7 +105,7 @@ class Trainer:
                 step = _by_cholesky(curvatures[sets], diagonals, downhill[sets])
             tried = self._at((here.parameters[sets] + step)[:, : -1 - self._units], penalties[sets], sets)
             worse = ~(tried.mse + penalties[sets] * tried.size <= bar[sets])
-            damping[sets] = np.clip(damping[sets] * np.where(worse, TIGHTENING, 1 / EASING), LEAST_DAMPING, 1e9)
+            damping[sets] = np.clip(damping[sets] * np.where(worse, TIGHTENING, easing), LEAST_DAMPING, 1e9)
             there = tried if there is None else _with(there, sets, tried)
             if not len(sets := sets[worse]):
                 return there
@@ -152,7 +152,7 @@ class Trainer:
 
 def _by_cholesky(curvatures: Floats, diagonals: Floats, downhill: Floats) -> Floats:
     """The curvatures are overwritten. A matrix that rounding has spoiled gives no step."""
-    curvatures.reshape(len(diagonals), -1)[:, :: diagonals.shape[1] + 1] += diagonals
+    curvatures.reshape(len(diagonals), -1)[:, :: downhill.shape[1] + 1] += diagonals
     steps = np.empty_like(downhill)
     for index, matrix in enumerate(curvatures):
         _, step, failed = lapack.dposv(matrix.T, downhill[index], lower=1, overwrite_a=1)

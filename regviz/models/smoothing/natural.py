@@ -1,5 +1,7 @@
 """Natural cubic splines on a few knots, as columns whose squared weights add up to the bending."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from regviz.arrays import Floats
@@ -46,3 +48,8 @@ class BentCurves:
             shares[rows, place] = share
             shares[rows, place + len(knots)] = (within * within * within - share) * (gap * gap / 6)
         return shares @ self._table
+
+
+@lru_cache(maxsize=64)  # the fit and its folds share them
+def curves_on(knots: tuple[float, ...]) -> BentCurves:
+    return BentCurves(np.array(knots))

@@ -6,7 +6,7 @@ from regviz.arrays import Bools, Floats
 from regviz.models.grams import least_square, partialled
 from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed
 from regviz.models.smoothing.every_knot.knots import Knots
-from regviz.models.smoothing.natural import BentCurves
+from regviz.models.smoothing.natural import BentCurves, curves_on
 from regviz.models.smoothing.span import Span
 from regviz.work import blocks
 
@@ -54,7 +54,7 @@ def smoothed_by_gcv(knots: Knots, span: Span) -> tuple[Floats, Smoothed]:
     """GCV is minimised on a few knots, and then on more for any set whose curve could use them."""
     levels, sets = np.zeros(len(knots.counts)), np.arange(len(knots.counts))
     for coarse in span.coarse_knots:
-        levels[sets], freedom = _by_spectrum(knots.only(sets), np.array(coarse))
+        levels[sets], freedom = _by_spectrum(knots.only(sets), curves_on(coarse))
         if (enough := KNOTS_PER_FREEDOM * freedom <= len(coarse)).any():
             smoothed = BandedSystem(knots, levels).smoothed()
             enough &= ~_leaves_a_pattern(knots, smoothed)[sets]
@@ -62,7 +62,7 @@ def smoothed_by_gcv(knots: Knots, span: Span) -> tuple[Floats, Smoothed]:
                 return levels, smoothed
         sets = sets[~enough]
     if len(knots.places) <= MOST_DENSE_KNOTS:
-        levels[sets] = _by_spectrum(knots.only(sets), knots.places)[0]
+        levels[sets] = _by_spectrum(knots.only(sets), BentCurves(knots.places))[0]
     else:
         levels[sets] = [_on_every_knot(knots.only(np.array([each])), levels[each]) for each in sets]
     return levels, BandedSystem(knots, levels).smoothed()
@@ -96,9 +96,9 @@ def _grams(knots: Knots, curves: BentCurves) -> Floats:
     return grams
 
 
-def _by_spectrum(knots: Knots, places: Floats) -> tuple[Floats, Floats]:
+def _by_spectrum(knots: Knots, curves: BentCurves) -> tuple[Floats, Floats]:
     """The levels, and the curves' df there. In the Demmler–Reinsch basis, GCV at any λ is a sum over its functions."""
-    parts = partialled(_grams(knots, BentCurves(places)), knots.means.shape[2])
+    parts = partialled(_grams(knots, curves), knots.means.shape[2])
     sizes, shapes = np.linalg.eigh(parts.grams)
     sizes = np.maximum(sizes, 1e-18)
     gains = (parts.products[:, None] @ shapes)[:, 0] ** 2 / sizes  # what each function would take off the SSE
@@ -130,7 +130,7 @@ def _by_spectrum(knots: Knots, places: Floats) -> tuple[Floats, Floats]:
         aim = level - slope / np.maximum(bend, 1e-12)
         aim = np.where((aim >= low) & (aim <= high), aim, (low + high) / 2)
         level, moved = aim, np.abs(aim - level).max()
-        if moved < 1e-7:
+        if moved < 1e-6:
             break
     return level, 2 + sizes.shape[1] - lost.sum(axis=1)
 
