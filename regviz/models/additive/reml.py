@@ -13,9 +13,10 @@ from regviz.arrays import Bools, Floats, Ints
 from regviz.models.grams import Partialled
 from regviz.work import checkpoint
 
-LARGEST_VARIANCE = 1e14  # beyond it, the rounding in G would count
-SMALLEST_TRACE = 1e-10
-FLATTEST, FIRST = 1e-6, 4.0  # the least and the first of φ = log(1 + θ tr G), which is about 0 for a line
+LARGEST_RATIO = 1e12  # of an input's curves' variance to the noise's. Beyond it, the rounding in G would count
+SMALLEST_SHARE = 1e-8  # of that variance, that is left after the lines
+FLATTEST = 1e-6  # of φ = log(1 + θ tr G), which is the coordinate that is searched, and about 0 for a line
+FIRST_RATIO = 7.0  # at the start, θ times the median of G's diagonal
 _LONGEST_STEP = 3.0
 _MOST_STEPS = 100
 
@@ -48,11 +49,28 @@ class _Slopes(NamedTuple):
     hessian: Floats
 
 
+def _members(sizes: list[int]) -> Floats:
+    return np.eye(len(sizes)).repeat(sizes, axis=0)
+
+
+def largest_variances(parts: Partialled, sizes: list[int]) -> Floats:
+    own = parts.covariances.diagonal(axis1=1, axis2=2)[:, -1 - sum(sizes) : -1]
+    means = parts.means[:, -1 - sum(sizes) : -1]
+    return np.asarray(LARGEST_RATIO / ((own + means * means) @ _members(sizes) + 1e-40))
+
+
 def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
     """θ, (sets, inputs), for inputs with these positive numbers of curves. By Newton's method within bounds."""
-    members = np.eye(len(sizes)).repeat(sizes, axis=0)
-    traces = np.maximum(parts.grams.diagonal(axis1=1, axis2=2) @ members, SMALLEST_TRACE)
-    spare, highest = counts - parts.ranks, np.log1p(traces * LARGEST_VARIANCE)
+    members, diagonals, largest = (
+        _members(sizes),
+        parts.grams.diagonal(axis1=1, axis2=2),
+        largest_variances(parts, sizes),
+    )
+    traces = np.maximum(diagonals @ members, SMALLEST_SHARE * LARGEST_RATIO / largest)
+    spare, highest = counts - parts.ranks, np.log1p(traces * largest)
+    blocks = np.split(diagonals, np.cumsum(sizes)[:-1], axis=1)
+    medians = np.column_stack([np.sort(block)[:, block.shape[1] // 2] for block in blocks])
+    first = np.log1p(traces * FIRST_RATIO / np.maximum(medians, 100 / largest))
 
     def slopes(sets: Ints, place: Floats) -> _Slopes:
         variances = np.expm1(place) / traces[sets]
@@ -73,7 +91,7 @@ def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
         hessian.reshape(len(sets), -1)[:, :: len(sizes) + 1] += gradient
         return _Slopes(nu[:, 0] * np.log(least) + log_det, gradient, hessian)
 
-    places = np.where(spare[:, None] > 1, FIRST, np.full_like(traces, FLATTEST))  # fewer points cannot tell
+    places = np.where(spare[:, None] > 1, first, FLATTEST)  # fewer points cannot tell
     if len(sets := np.flatnonzero(spare > 1)):
         here, reach = slopes(sets, places[sets]), np.full(len(sets), _LONGEST_STEP)
         for _ in range(_MOST_STEPS):
@@ -82,7 +100,7 @@ def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
             step *= (reach / np.maximum(np.abs(step).max(axis=1), reach))[:, None]
             trial = np.clip(start + step, FLATTEST, highest[sets])
             moved = np.abs(trial - start).max(axis=1)
-            places[sets] = np.where((going := moved > 1e-5)[:, None], start, trial)  # the next would be its square
+            places[sets] = np.where((going := moved > 2e-4)[:, None], start, trial)  # the next would be its square
             if not going.any():
                 break
             sets, trial, moved, here = sets[going], trial[going], moved[going], _Slopes(*(a[going] for a in here))

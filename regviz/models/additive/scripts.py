@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from regviz.models.additive.reml import FIRST, FLATTEST, LARGEST_VARIANCE, SMALLEST_TRACE
+from regviz.models.additive.reml import FIRST_RATIO, FLATTEST, LARGEST_RATIO, SMALLEST_SHARE
 from regviz.models.additive.terms import Terms
 from regviz.models.capabilities import Script
 from regviz.models.smoothing.scripts import BENDS, NULL_SPACE
@@ -28,16 +28,16 @@ def fit(X, y, w=1.0):
     root = np.sqrt(w / total)
     lines, curves = np.hsplit((columns(X) - means) * root[:, None], [len(knots)])
     B, rest = unexplained(curves, lines), unexplained((y - mean) * root, lines)
-    G = B.T @ B
+    G, sizes = B.T @ B, np.bincount(owner, (root**2 @ columns(X) ** 2)[len(knots) :], len(knots)) + 1e-40
 {choice}
     theta = np.linalg.solve(G + np.diag(1 / variances[owner]), B.T @ rest)
     slopes = np.linalg.lstsq(lines, (y - mean) * root - curves @ theta, rcond=1e-6)[0]
     return lambda X: mean + (columns(X) - means) @ np.append(slopes, theta)
 """
-_GIVEN = "variances = total / np.maximum({penalties!r}, total / {largest:g})"
+_GIVEN = "variances = total / np.maximum({penalties!r}, total * sizes / {largest:g})"
 _BY_REML = f"""\
 spare = len(y) - 1 - np.linalg.matrix_rank(lines, 3e-6)
-traces = np.maximum(np.bincount(owner, G.diagonal(), len(knots)), {SMALLEST_TRACE:g})
+traces = np.maximum(np.bincount(owner, G.diagonal(), len(knots)), {SMALLEST_SHARE:g} * sizes)
 
 def reml(phi):  # -2 log likelihood and its gradient, where 1 / penalty = expm1(phi) / traces
     variances = (np.expm1(phi) / traces)[owner]
@@ -47,9 +47,12 @@ def reml(phi):  # -2 log likelihood and its gradient, where 1 / penalty = expm1(
     slopes = np.bincount(owner, np.linalg.solve(A, G).diagonal() - spare * u**2 / least, len(knots))
     return spare * np.log(least) + np.linalg.slogdet(A)[1], slopes * np.exp(phi) / traces
 
-phi = np.full(len(knots), {FIRST!r} if spare > 1 else {FLATTEST:g})
+phi = np.full(len(knots), {FLATTEST:g})
 if spare > 1 and len(G):
-    bounds = [({FLATTEST:g}, most) for most in np.log1p(traces * {LARGEST_VARIANCE:g})]
+    for j in set(owner):
+        own = np.sort(G.diagonal()[owner == j])
+        phi[j] = np.log1p(traces[j] * {FIRST_RATIO:g} / max(own[len(own) // 2], {100 / LARGEST_RATIO:g} * sizes[j]))
+    bounds = [({FLATTEST:g}, most) for most in np.log1p(traces * {LARGEST_RATIO:g} / sizes)]
     phi = minimize(reml, phi, jac=True, bounds=bounds, options={{"ftol": 0, "gtol": 1e-9}}).x
 variances = np.expm1(phi) / traces"""
 
@@ -60,7 +63,7 @@ def additive_script(penalty: float | tuple[float, ...] | None, terms: Terms) -> 
         choice = _BY_REML
         imports.append("from scipy.optimize import minimize")
     else:
-        choice = _GIVEN.format(penalties=np.resize(penalty, len(terms.each)).tolist(), largest=LARGEST_VARIANCE)
+        choice = _GIVEN.format(penalties=np.resize(penalty, len(terms.each)).tolist(), largest=LARGEST_RATIO)
     knots = "\n".join(f"        {term.curves.knots.tolist()!r}," for term in terms.each)
     lows, lengths = [term.low for term in terms.each], [term.length for term in terms.each]
     fit = _FIT.format(lows=lows, lengths=lengths, knots=knots, choice=textwrap.indent(choice, "    "))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.additive.reml import LARGEST_VARIANCE, best_variances, inverses
+from regviz.models.additive.reml import best_variances, inverses, largest_variances
 from regviz.models.additive.terms import Terms
 from regviz.models.grams import Partialled, deviations, partialled
 from regviz.models.partition import Partition
@@ -51,7 +51,7 @@ def solved(model: "Additive", terms: Terms, grams: Floats, counts: Ints) -> Solu
         variances = best_variances(parts, counts, sizes) if sizes else np.empty((len(grams), 0))
     else:
         given = np.resize(model.penalty, len(terms.each))[np.flatnonzero(terms.sizes)]
-        variances = 1 / np.clip(given / grams[:, :1, 0], 1 / LARGEST_VARIANCE, 1e100)
+        variances = 1 / np.clip(given / grams[:, :1, 0], 1 / largest_variances(parts, sizes), 1e100)
     roots = np.sqrt(variances).repeat(sizes, axis=1)
     shrinking = inverses(parts.grams, roots)[0] * roots[:, :, None] * roots[:, None]
     bent = shrinking @ parts.products[:, :, None]

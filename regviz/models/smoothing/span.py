@@ -25,6 +25,11 @@ class Span(NamedTuple):
         return cls(low, length, len(distinct), tuple(((marks - low) / length).tolist()))
 
     @property
+    def bunched(self) -> bool:
+        """Whether half of the x lie so close together that a Gram matrix would lose their detail to rounding."""
+        return self.distinct > 3 and self.marks[96] - self.marks[32] < 0.01
+
+    @property
     def coarse_knots(self) -> list[tuple[float, ...]]:
         """Ever more of them, for as long as that saves work."""
         return [self.marks[::stride] for stride, least in _STRIDES.items() if self.distinct > least]

@@ -100,3 +100,17 @@ def test_a_repeated_input_changes_no_line_and_is_reported():
 def test_too_many_functions_are_refused():
     with pytest.raises(regviz.InputError, match="at most 600 functions, and this one has 693"):
         Additive(count=100).fit(*sample(200, 7))
+
+
+@pytest.mark.parametrize("model", [Additive(), regviz.SmoothingSpline()], ids=repr)
+@pytest.mark.parametrize("n", [60, 300])
+def test_one_far_x_does_not_flatten_the_rest(model, n):
+    x, y = sample(n)
+    fit = model.fit(np.append(x, 1e5), np.append(y, 0))
+    assert np.std(fit.fitted[:-1] - np.sin(x[:, 0])) < 0.2
+
+
+@pytest.mark.parametrize("model", [Additive(count=30), regviz.SmoothingSpline()], ids=repr)
+def test_a_curve_without_noise_is_followed(model):
+    x = sample(300)[0][:, 0]
+    assert_allclose(model.fit(x, np.sin(x)).fitted, np.sin(x), atol=5e-3)

@@ -1,5 +1,7 @@
 """The level of the penalty for each set: from its degrees of freedom, or by generalised cross-validation."""
 
+from functools import cache
+
 import numpy as np
 
 from regviz.arrays import Bools, Floats
@@ -61,7 +63,7 @@ def smoothed_by_gcv(knots: Knots, span: Span) -> tuple[Floats, Smoothed]:
             if enough.all():
                 return levels, smoothed
         sets = sets[~enough]
-    if len(knots.places) <= MOST_DENSE_KNOTS:
+    if len(knots.places) <= MOST_DENSE_KNOTS and not span.bunched:
         levels[sets] = _by_spectrum(knots.only(sets), BentCurves(knots.places))[0]
     else:
         levels[sets] = [_on_every_knot(knots.only(np.array([each])), levels[each]) for each in sets]
@@ -141,20 +143,23 @@ def _on_every_knot(knots: Knots, coarse_level: float) -> float:
 
     count, floor = int(knots.counts[0]), float(least_square(knots.weights[0] @ knots.means[0, :, -1] ** 2))
 
-    def score(level: float) -> float:
+    @cache
+    def score(level: float) -> tuple[float, bool]:
+        """With whether the curve passes through the mean at every knot, so that nothing changes below it."""
         system = BandedSystem(knots, np.array([level]))
-        _, misses, inverses, mixes = system.smoothed()
+        (_, misses, inverses, mixes), freedom = system.smoothed(), float(system.freedom()[0])
         products = (knots.within + (knots.weights[:, :, None] * misses).mT @ misses)[0]
-        left = count - system.freedom()[0] - np.vdot(inverses[0], products[:-1, :-1])
-        return float((mixes[0] @ products @ mixes[0] + floor) / left**2) if left > (count - 2) / 4 else np.inf
+        if not (left := count - freedom - np.vdot(inverses[0], products[:-1, :-1])) > max(count - 2, 1e-6) / 4:
+            return np.inf, True
+        return float((mixes[0] @ products @ mixes[0] + floor) / left**2), freedom > knots.distinct[0] - 1e-3
 
-    top = min(round(coarse_level) + 3, 0)
-    scores = [score(top)]
-    while np.isfinite(scores[-1]) and top - len(scores) > 2 * LOWEST_RUNG:
-        scores.append(score(top - len(scores)))
-        if abs(scores[-1] - scores[-2]) < 1e-9 * scores[-2]:  # it passes through the means of tied points
-            break
-    best = int(np.argmin(scores))
-    can_fall = best + 1 < len(scores) and np.isfinite(scores[best + 1])
-    bounds = top - best - can_fall, min(top - best + 1, 0)
-    return float(minimize_scalar(score, bounds=bounds, options={"xatol": 1e-5}).x) if bounds[0] < bounds[1] else 0.0
+    rungs = [min(2 * round(coarse_level / 2) + 4, 0)]
+    while rungs[0] < 0 and np.isinf(score(rungs[0])[0]):
+        rungs[0] += 2
+    while not score(rungs[-1])[1] and rungs[-1] > INTERPOLATING:
+        rungs.append(rungs[-1] - 2)
+    best = min(rungs, key=lambda rung: score(rung)[0] * _TIE**-rung)
+    low, high = best - 2 * np.isfinite(score(best - 2)[0]), min(best + 2, 0)
+    if low == high:
+        return 0.0
+    return float(minimize_scalar(lambda level: score(level)[0], bounds=(low, high), options={"xatol": 1e-5}).x)
