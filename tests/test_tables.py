@@ -244,7 +244,7 @@ def test_sets_of_inputs_are_compared_on_the_same_rows_and_folds(tmp_path):
         for x in ("length + sex", "mass")
     ]
     standings = Answers()(Compared(document.compared, document.points))
-    assert [standing.cv_mse for standing in standings] == pytest.approx(expected) and standings[0].n == 333
+    assert [standing.held_out for standing in standings] == pytest.approx(expected) and standings[0].n == 333
     assert columns.take_up(document, document.compared[0]).points.input_titles == ["length", "sex"]
 
 
@@ -348,7 +348,7 @@ def test_one_group_or_compared_model_that_cannot_be_fitted_spoils_no_other():
     roles = columns.typed_roles(document.points.frame, document.points.roles, ["mass"], where="species == 'Gentoo'")
     document = edits.keep_for_comparison(columns.with_roles(document, roles))
     alone, other = Answers()(Compared(document.compared, document.points))
-    assert "the same in every row" in alone.note and other.cv_mse > 0
+    assert "the same in every row" in alone.note and other.held_out > 0
 
 
 def test_groups_and_original_units_are_exported(fit, tmp_path):

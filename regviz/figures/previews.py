@@ -43,7 +43,7 @@ def wants(state: State) -> list[Query[Any]]:
 def previews(state: State, results: Results) -> dict[str, Preview]:
     view, points, found = _scene(state).view, results.value(Thinned), {}
     for index, name in enumerate(CATALOG):
-        marks: list[Mark] = [] if points is None else [small_points(points, view, "faint")]
+        marks: list[Mark] = [] if points is None else [small_points(points, view, "muted")]
         if (curve := results.value(Previewed, index)) is not None:
             marks.append(Curve(*curve, "accent", 2.5))
         found[name] = Preview(Chart(miniature(view), marks), results.refusal_of(Previewed, index) or "")

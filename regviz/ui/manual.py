@@ -15,6 +15,7 @@ PAGES = (
     "teaching",
     "writing",
     "models",
+    "losses",
     "inference",
     "fitting",
     "tables",

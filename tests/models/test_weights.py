@@ -187,3 +187,32 @@ def test_validation_and_sweeps_weigh_both_the_fits_and_the_errors():
     assert_allclose(regviz.cross_validate(regviz.Linear(penalty=2), x, y, folds, weights).fold_mse, by_hand(2))
     swept = regviz.sweep(regviz.Linear(), "penalty", [0.5, 2], x, y, folds, weights)
     assert_allclose(swept.cv_mse, [np.mean(by_hand(0.5)), np.mean(by_hand(2))])
+
+
+@pytest.mark.parametrize("spread", [1, 3.5, 20])
+@pytest.mark.parametrize("digits", [1, 9], ids=["tied", "distinct"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        regviz.NearestNeighbors(3),
+        regviz.NearestNeighbors(40),
+        regviz.NearestNeighbors(5, "distance"),
+        regviz.KernelRegression(),
+        regviz.KernelRegression("uniform"),
+        regviz.LocallyWeighted(),
+        regviz.LocallyWeighted(2, "tricube", span=0.3),
+    ],
+    ids=lambda model: model.describe(),
+)
+def test_sums_along_many_sorted_points_are_the_points_weighed_one_by_one(model, digits, spread):
+    (x, y), rows = sample(900), np.arange(0, 900, 97)
+    x, weights = x.round(digits), 10 ** np.random.default_rng(1).uniform(-spread, spread, 900)
+    y[7] = 1e7
+    fit, found = model.fit(x, y, weights), regviz.cross_validate(model, x, y, regviz.KFold(3), weights)
+    behind = np.array([fit.point_weights(x[row]) for row in rows])
+    assert_allclose(fit.fitted[rows], behind @ y, rtol=1e-7, atol=1e-8)
+    assert_allclose(fit.leverage[rows], behind[range(len(rows)), rows], rtol=1e-7, atol=1e-9)
+    for row in rows:
+        train = found.labels != found.labels[row]
+        alone = fit.model.fit(x[train], y[train], weights[train]).point_weights(x[row]) @ y[train]
+        assert found.predictions[row] == pytest.approx(alone, rel=1e-7, abs=1e-8)

@@ -152,5 +152,5 @@ def test_each_workspace_opens_on_an_upper_and_a_lower_panel():
         homes = [panels.PANELS[name] for name in panels.default_panels(workspace)]
         assert [(home.workspace, home.slot) for home in homes] == [(workspace, 0), (workspace, 1)]
     assert panels.default_panels("inspect") == ("coefficients", "diagnostics")
-    assert panels.slot_mates("hand") == ["diagnostics", "predict", "descent", "groups", "hand"]
+    assert panels.slot_mates("hand") == ["diagnostics", "predict", "loss", "descent", "groups", "hand"]
     assert {home.slot for home in panels.PANELS.values()} == {0, 1}

@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -18,14 +18,14 @@ HUMAN = (62, 1320)
 
 
 def pick(app, *titles):
-    """Click through the menu that is up."""
+    """Go through the menu that is up."""
     menu = QApplication.activePopupWidget()
     for title in titles:
         assert isinstance(menu, QMenu)
         (action,) = (action for action in menu.actions() if action.text().replace("&", "").startswith(title))
-        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
-        if menu := action.menu():
-            QTest.qWaitForWindowExposed(menu)
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+        menu = action.menu()
     app.window.activateWindow()
     app.settle()
 

@@ -7,12 +7,13 @@ from regviz.models.local.fast.sorted_points import SortedPoints, TrainingSet
 from regviz.models.local.interpolation import BLOCK, joined
 from regviz.models.local.rounding import offset
 from regviz.models.partition import Partition
+from regviz.models.weights import Weights
 from regviz.work import blocks
 
 
-def held_out_dots(x: Floats, y: Floats, partition: Partition) -> Floats:
+def held_out_dots(x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats:
     common = offset(y)
-    points, predictions = SortedPoints(x[:, 0], y - common, partition), np.full(len(y), np.nan)
+    points, predictions = SortedPoints(x[:, 0], y - common, partition, weights), np.full(len(y), np.nan)
     tested = partition.bounds[0]
     positions, folds = points.folded.members[tested:], points.folded.labels[tested:]
     ranks = points.folded.ranks[tested:]
@@ -32,4 +33,4 @@ def _dot(training: TrainingSet, rank: Ints) -> tuple[Floats, Floats]:
     if not points.repeats:
         return x, points.y[position]
     low, high = training.locate(x), training.locate(x, "right")
-    return x, training.total(low, high) / (high - low)
+    return x, training.total(low, high) / training.mass(low, high)

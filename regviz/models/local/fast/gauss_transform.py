@@ -143,8 +143,8 @@ class _Clusters:
 
     def _sums(self, count: int) -> tuple[Floats, Floats]:
         """Each cluster's sums over all its points, and each place's (count, 2, pieces, m) over its own."""
-        points, y, cuts = self.points, self.points.ordinary_y, self.cuts if self.kernel.compact else None
-        totals, sums = power_sums(points.x, y, self.first, self.stop, self.frames, count, self.cluster, cuts)
+        points, cuts = self.points, self.cuts if self.kernel.compact else None
+        totals, sums = power_sums(points, self.first, self.stop, self.frames, count, self.cluster, cuts)
         shared, owner = totals, self.cluster
         if self.folds is not None:
             starts, folded = run_starts(self.cluster, self.folds), points.folded
@@ -152,7 +152,7 @@ class _Clusters:
             first, stop = folded.index(self.folds[starts], np.array([self.first, self.stop])[:, cluster])
             cuts = None if cuts is None else folded.index(self.folds, cuts)
             frames = self.frames.take(cluster)
-            held, pieces = power_sums(folded.x, folded.ordinary_y, first, stop, frames, count, owner, cuts)
+            held, pieces = power_sums(folded, first, stop, frames, count, owner, cuts)
             shared = totals.take(cluster, axis=2) - held
             sums -= pieces
         return totals, sums if self.kernel.compact else shared.take(owner, axis=2)[:, :, None]
@@ -168,7 +168,7 @@ class _Clusters:
                 counts &= (self.cuts[0] <= positions) & (positions < self.cuts[-1])
             if points.partition is not None and self.folds is not None:
                 counts &= points.partition.labels[positions] != self.folds
-            weighted = np.where(counts, self._weight(t), 0) * points.y[positions]
+            weighted = np.where(counts, self._weight(t), 0) * points.weighted_y[positions]
             for row in right:
                 row += weighted.sum(axis=0)
                 weighted *= t
@@ -185,9 +185,10 @@ class _Clusters:
         evens = range(0, 2 * self.degree + 1, 2)
         bound = np.array([(largest * sizes[j : j + len(largest)]).sum(axis=0) for j in evens])[:, self.cluster]
         if not self.kernel.compact:
+            heaviest = self.points.heaviest
             for nearest, count in ((self.first - 1, self.first), (self.stop, self.points.n - self.stop)):
                 t = ((self.points.padded[nearest[self.cluster]] - self.origin) / self.unit).clip(-1e10, 1e10)
-                bound += count[self.cluster] / EPSILON * self._weight(t) * _powers(t * t, len(bound))
+                bound += count[self.cluster] * heaviest / EPSILON * self._weight(t) * _powers(t * t, len(bound))
         bound[1:] += 1e8 * self.rounding**2 * bound[:-1]  # points this close together are one point
         return bound
 

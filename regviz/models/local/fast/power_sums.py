@@ -1,10 +1,11 @@
-"""Sums of tʲ and tʲ y over many stretches of sorted points at once."""
+"""Sums of w tʲ and w tʲ y over many stretches of sorted points at once."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models.local.fast.sorted_points import Folded, SortedPoints
 from regviz.work import checkpoint
 
 
@@ -20,21 +21,23 @@ class Frames(NamedTuple):
 
 
 def power_sums(
-    x: Floats, y: Floats, first: Ints, stop: Ints, frames: Frames, count: int, owner: Ints, cuts: Ints | None
+    points: SortedPoints | Folded, first: Ints, stop: Ints, frames: Frames, count: int, owner: Ints, cuts: Ints | None
 ) -> tuple[Floats, Floats]:
-    """Sums (count, 2, stretches) over x[first:stop], and sums (count, 2, pieces, m) between the cuts.
+    """Sums (count, 2, stretches) over the points from first to stop, and sums (count, 2, pieces, m) between the cuts.
 
-    `cuts` (pieces + 1, m) are indices into x, each column within the stretch that `owner` names.
+    `cuts` (pieces + 1, m) are indices of points, each column within the stretch that `owner` names.
     """
     lengths = stop - first + 1  # a spare slot leads each stretch, so that none is empty
     starts = np.cumsum(lengths) - lengths
     index = np.arange(lengths.sum()) + np.repeat(first - starts - 1, lengths)
-    t = (x[index] - np.repeat(frames.origin, lengths)) / np.repeat(frames.unit, lengths)
+    t = (points.x[index] - np.repeat(frames.origin, lengths)) / np.repeat(frames.unit, lengths)
     t[starts] = 0
     power = np.empty((2, len(t)))
     power[0] = 1 if frames.peak is None else np.exp(t * (np.repeat(frames.peak, lengths) - t / 2))
     power[0, starts] = 0
-    np.multiply(power[0], y[index], out=power[1])
+    np.multiply(power[0], points.ordinary_y[index], out=power[1])
+    if points.weights is not None:
+        power[0] *= points.weights[index]
     slots = np.empty((1, 0), np.intp) if cuts is None else cuts + (starts - first)[owner]
     totals, pieces = np.empty((count, 2, len(first))), np.empty((count, 2, len(slots) - 1, slots.shape[1]))
     for j in range(count):

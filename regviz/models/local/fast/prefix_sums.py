@@ -1,4 +1,4 @@
-"""Plain means along one input as differences of prefix sums, at a cost that does not depend on their length."""
+"""Means along one input as differences of prefix sums, at a cost that does not depend on their length."""
 
 import numpy as np
 
@@ -21,12 +21,14 @@ def average(
     training = points.training(folds)
     if weighting.width is not None:
         low, high = training.rank(points.within(at, weighting.width + slack(np.abs(at), weighting.width)))
-        return LocalEstimates(training.total(low, high) / (high - low), 1 / (high - low), np.zeros(len(at), bool))
+        mass = training.mass(low, high)
+        return LocalEstimates(training.total(low, high) / mass, 1 / mass, np.zeros(len(at), bool))
     at = at.clip(points.x[0], points.x[-1])
     sizes = training.size + np.zeros(len(at), np.intp)
     k = weighting.neighbours(sizes) if k is None else np.minimum(k, sizes)
     first, radius = training.nearest(at, training.locate(at) if ranks is None else ranks, k)
-    values, own = training.run_total(first, k) / k, 1 / k
+    mass = k if points.weights is None else training.mass(first, first + k)
+    values, own = training.run_total(first, k) / mass, 1 / mass
     margin = slack(np.abs(at), radius)
     next_nearest = np.minimum(np.abs(training.x(first - 1) - at), training.x(first + k) - at)
     tied = np.nonzero(next_nearest <= radius + margin)
@@ -35,13 +37,16 @@ def average(
         at, k, radius, margin = at[tied[-1]], k[tied], radius[tied], margin[tied]
         low, high = training.rank(points.within(at, radius + margin))
         low, high = np.minimum(low, first[tied]), np.maximum(high, first[tied] + k)
-        values[tied], own[tied] = training.total(low, high) / (high - low), 1 / (high - low)
+        mass = training.mass(low, high)
+        values[tied], own[tied] = training.total(low, high) / mass, 1 / mass
         if weighting.exactly_k:
             inner = points.within(at, radius - margin, strictly=True)
             inner_low, inner_high = training.rank(inner).clip(low, high)
             nearer = inner_high - inner_low
             share = (k - nearer) / np.maximum(high - low - nearer, 1)
             edges = training.total(low, inner_low) + training.total(inner_high, high)
-            values[tied] = (training.total(inner_low, inner_high) + share * edges) / k
-            own[tied] = np.where(nearer > 0, 1, share) / k
+            inner_mass = training.mass(inner_low, inner_high)
+            mass = k if points.weights is None else inner_mass + share * (mass - inner_mass)
+            values[tied] = (training.total(inner_low, inner_high) + share * edges) / mass
+            own[tied] = np.where(nearer > 0, 1, share) / mass
     return LocalEstimates(values, own, np.zeros(values.shape, bool))

@@ -20,6 +20,8 @@ from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights
 from regviz.work import blocks
 
+_WEIGHT_RATIO = 1e8
+
 
 class _Places(NamedTuple):
     at: Floats
@@ -48,7 +50,7 @@ class Router:
 
     @cached_property
     def sorted(self) -> SortedPoints:
-        return SortedPoints(self.x[:, 0], self.y, self.partition)
+        return SortedPoints(self.x[:, 0], self.y, self.partition, self.cloud.sample_weight)
 
     def estimate(self, weighting: Weighting, at: Floats) -> LocalEstimates:
         """Predictions from all the points."""
@@ -97,8 +99,13 @@ class Router:
         return self.sorted.order[folded.members[tested]], places.take(tested)
 
     def _sorts(self, places: int) -> bool:
-        """The sums along sorted points count each point once, so they decline weights."""
-        return self.x.shape[1] == 1 and self.cloud.sample_weight is None and places * len(self.y) > FEW_PAIRS
+        return self.x.shape[1] == 1 and places * len(self.y) > FEW_PAIRS and self._weights_are_alike
+
+    @cached_property
+    def _weights_are_alike(self) -> bool:
+        """Otherwise the series would seldom be trusted, and could underflow."""
+        weights = self.cloud.sample_weight
+        return weights is None or bool(1e-30 < weights.max() < min(_WEIGHT_RATIO * weights.min(), 1e30))
 
     @np.errstate(all="ignore")
     def _estimate(self, weighting: Weighting, places: _Places) -> LocalEstimates:

@@ -11,6 +11,7 @@ from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.fast.windows import Windows, weigh
 from regviz.models.local.weighting import LocalEstimates, Weighting
+from regviz.models.weights import of_rows
 from regviz.work import blocks, steps
 
 FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
@@ -69,6 +70,6 @@ def _refit_costly_folds(
     costly = np.bincount(folds, windows.length[rows]) > 10 * points.n + WORTH_A_SERIES
     for fold in steps(np.flatnonzero(costly).tolist()):
         training, own = points.partition.training(fold), rows[folds == fold]
-        rest = SortedPoints(points.x[training], points.y[training], None)
+        rest = SortedPoints(points.x[training], points.y[training], None, of_rows(points.weights, training))
         found.put(own, along_line(rest, weighting, windows.at[own], None))
     return rows[~costly[folds]]

@@ -9,6 +9,7 @@ import numpy as np
 from regviz.arrays import Floats, Ints
 from regviz.models.local.rounding import layers, outliers, prefix_sums, run_starts
 from regviz.models.partition import Partition
+from regviz.models.weights import Weights, of_rows, weighted
 
 LARGEST_TABLE = 2**21
 SHORT_RUN = 10
@@ -17,11 +18,14 @@ SHORT_RUN = 10
 class SortedPoints:
     """A *position* counts along all the sorted points; a *rank* counts along one fold's training set."""
 
-    def __init__(self, x: Floats, y: Floats, partition: Partition | None) -> None:
+    def __init__(self, x: Floats, y: Floats, partition: Partition | None, weights: Weights = None) -> None:
         self.n = len(x)
         self.order = np.argsort(x)
         self.padded = np.append(x[self.order], np.inf)  # positions −1 and n are infinitely far away
         self.x, self.y = self.padded[:-1], y[self.order]
+        self.weights = of_rows(weights, self.order)
+        self.heaviest = 1.0 if weights is None else float(weights.max())
+        self.weighted_y = weighted(self.y, self.weights)
         self.partition = partition and Partition(partition.labels[self.order], partition.count)
 
     @cached_property
@@ -35,22 +39,22 @@ class SortedPoints:
 
     @cached_property
     def outliers(self) -> Ints:
-        return outliers(self.y)
+        return outliers(self.weighted_y)
 
     @cached_property
     def ordinary_y(self) -> Floats:
-        """y with zero in place of the outliers."""
-        y = self.y.copy()
+        """w·y, with zero in place of the outliers."""
+        y = self.weighted_y.copy()
         y[self.outliers] = 0
         return y
 
     @cached_property
-    def layers(self) -> list[Floats]:
-        return layers(self.y)
+    def sums(self) -> "Sums":
+        return Sums(self.weighted_y, self.partition)
 
     @cached_property
-    def sums(self) -> list[Floats]:
-        return [prefix_sums(layer) for layer in self.layers]
+    def weight_sums(self) -> "Sums | None":
+        return None if self.weights is None else Sums(self.weights, self.partition)
 
     @cached_property
     def folded(self) -> "Folded":
@@ -68,6 +72,19 @@ class SortedPoints:
 
     def training(self, folds: Ints | None) -> "TrainingSet":
         return TrainingSet(self) if folds is None else TrainingWithoutFold(self, folds)
+
+
+class Sums:
+    """Prefix sums of each layer of some values: along the positions, and fold by fold."""
+
+    def __init__(self, values: Floats, partition: Partition | None) -> None:
+        self._layers, self._partition = layers(values), partition
+        self.whole = [prefix_sums(layer) for layer in self._layers]
+
+    @cached_property
+    def folded(self) -> list[Floats]:
+        assert self._partition is not None
+        return [prefix_sums(layer[self._partition.order]) for layer in self._layers]
 
 
 class Folded:
@@ -92,8 +109,8 @@ class Folded:
         return self.points.ordinary_y[self.members]
 
     @cached_property
-    def sums(self) -> list[Floats]:
-        return [prefix_sums(layer[self.members]) for layer in self.points.layers]
+    def weights(self) -> Weights:
+        return of_rows(self.points.weights, self.members)
 
     @cached_property
     def ranks(self) -> Ints:
@@ -130,14 +147,21 @@ class TrainingSet:
         return position
 
     def total(self, low: Ints, high: Ints) -> Floats:
-        """The sum of y from rank `low` up to `high`."""
-        return _added([sums[high] - sums[low] for sums in self.points.sums])
+        """The sum of w·y from rank `low` up to `high`."""
+        return self._between(self.points.sums, low, high)
+
+    def mass(self, low: Ints, high: Ints) -> Any:
+        """And that of w."""
+        return high - low if (sums := self.points.weight_sums) is None else self._between(sums, low, high)
+
+    def _between(self, sums: Sums, low: Ints, high: Ints) -> Floats:
+        return _added([layer[high] - layer[low] for layer in sums.whole])
 
     def run_total(self, first: Ints, k: Ints) -> Floats:
         """`total` for k ranks from `first`. A few are quicker to add than prefix sums are to prepare."""
         if (count := k.max()) > SHORT_RUN or k.min() < count:
             return self.total(first, first + k)
-        return _added([self.points.y[self.position(first + step)] for step in range(count)])
+        return _added([self.points.weighted_y[self.position(first + step)] for step in range(count)])
 
     def x(self, rank: Ints) -> Floats:
         return self.points.padded[self.position(rank)]
@@ -177,11 +201,11 @@ class TrainingWithoutFold(TrainingSet):
         rank: Ints = position - self.folded.index(self.folds, position) + self.start
         return rank
 
-    def total(self, low: Ints, high: Ints) -> Floats:
+    def _between(self, sums: Sums, low: Ints, high: Ints) -> Floats:
         first, last = self.position(low), self.position(high)
         own_first, own_last = self.start + first - low, self.start + last - high
-        pairs = zip(self.points.sums, self.folded.sums, strict=True)
-        return _added([(sums[last] - sums[first]) - (own[own_last] - own[own_first]) for sums, own in pairs])
+        pairs = zip(sums.whole, sums.folded, strict=True)
+        return _added([(every[last] - every[first]) - (own[own_last] - own[own_first]) for every, own in pairs])
 
 
 def _added(parts: list[Floats]) -> Floats:

@@ -12,6 +12,7 @@ from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.kernels import LEAST_EXPONENT
 from regviz.models.local.rounding import slack
 from regviz.models.local.weighting import LocalEstimates, Neighbourhoods, Weighting
+from regviz.models.weights import of_rows
 from regviz.work import blocks, steps
 
 
@@ -94,12 +95,15 @@ def _gather(points: SortedPoints, windows: Windows) -> Neighbourhoods:
     if points.repeats:
         ranks = training.rank(points.groups[first + np.minimum(along, lengths)])
         counts = np.diff(ranks).astype(float)
-        x, y = points.x[points.groups[index]], training.total(ranks[:, :-1], ranks[:, 1:]) / counts.clip(1)
-        absent = counts == 0
+        absent, ends = counts == 0, (ranks[:, :-1], ranks[:, 1:])
+        mass = np.where(absent, 1.0, training.mass(*ends))
+        x, y = points.x[points.groups[index]], training.total(*ends) / mass
+        weights = None if points.weights is None else mass / counts.clip(1)
     else:
         positions = training.position(index)
         x, y, absent = points.x[positions], points.y[positions], along[:-1] >= lengths
+        weights = of_rows(points.weights, positions)
     distances = np.abs(x - windows.start)
     np.putmask(distances, absent, np.inf)
     measures = windows.beyond, np.abs(windows.start), windows.k, windows.radius
-    return Neighbourhoods(windows.at, x[:, :, None], y, distances, counts, *measures)
+    return Neighbourhoods(windows.at, x[:, :, None], y, distances, counts, *measures, weights)

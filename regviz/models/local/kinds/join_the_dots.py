@@ -48,5 +48,5 @@ class JoinTheDots(Model):
     def script(self, inputs: int) -> Script:
         return JOIN_THE_DOTS
 
-    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
-        return held_out_dots(x, y, partition) if weights is None else None
+    def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats:
+        return held_out_dots(x, y, partition, weights)
