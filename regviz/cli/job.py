@@ -140,8 +140,7 @@ def _usual_roles(table: "tables.Table", frame: Frame, options: Namespace) -> Rol
     inputs = tuple(read_expression(frame, typed) for typed in options.x or ())
     output = None if options.y is None else read_expression(frame, options.y)
     if default := table.default_columns():
-        weighing = (read_expression(frame, typed) for typed in (options.weight, options.error) if typed)
-        taken = references(*inputs, *filter(None, [output]), *weighing)
+        taken = references(*inputs, *filter(None, [output]))
         free = [Reference(column) for column in (*default[0], default[1]) if column not in taken]
         inputs = inputs or tuple(free[:1])
         output = output or next((column for column in reversed(free) if column not in inputs), None)

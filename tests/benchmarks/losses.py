@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -73,5 +74,6 @@ def _rows():
 
 
 def main(_):
+    warnings.filterwarnings("ignore", "Maximum number of iterations")  # statsmodels' quantile fit
     headings = ("Loss", "Points × inputs", "regviz, ms", "statsmodels, ms", "R, ms", "Faster than both by")
     print_table("A line under other losses: fit and 10-fold score", headings, _rows())

@@ -58,7 +58,7 @@ class Coordinates:
                 along = np.append(along, np.zeros(unseen.shape[1]))
             theta = theta * mean_weight**0.5
         combinations, along = combinations * mean_weight**0.5, along / mean_weight**0.5
-        rows, targets = np.empty((len(y), len(along))), y - problem.offset
+        rows, targets = np.empty((len(y), len(along)), order="F"), y - problem.offset
         for block in basis.blocks(len(y)):
             rows[block] = basis.at(x[block]).T @ combinations
         unit = float(np.abs(targets - rows @ along).mean())

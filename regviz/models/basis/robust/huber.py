@@ -82,8 +82,9 @@ class HuberSearch:
         for _ in range(_MOST_STEPS):
             checkpoint()
             reach = scale.thresholds * self._errors
-            outside, forces = sides != 0, np.where(sides, sides * reach, residuals)
-            stiffness = np.where(outside, damping * reach / np.maximum(np.abs(residuals), reach), 1.0)
+            inside = sides == 0
+            forces = sides * reach + inside * residuals
+            stiffness = np.maximum(inside, damping * reach / np.maximum(np.abs(residuals), reach))
             tried = self._stepped(corner, places, space.gram(weights * stiffness) + floor, weights * forces @ rows)
             after = space.targets - tried @ rows.T
             found = _sides(after, reach)
@@ -130,7 +131,7 @@ class HuberSearch:
 
 
 def _sides(residuals: Floats, reach: Floats) -> Floats:
-    sides: Floats = np.sign(residuals) * (np.abs(residuals) > reach)
+    sides: Floats = np.subtract(residuals > reach, residuals < -reach, dtype=float)
     return sides
 
 
