@@ -1,9 +1,11 @@
 """The model at several quantiles: a fan that shows how y spreads at each x."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
+from regviz.figures.axis import Axis
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
 from regviz.figures.marks import Band, Curve, Label, Mark
 from regviz.models.loss import QuantileLoss
@@ -43,20 +45,24 @@ class QuantileFan(Layer):
         ]
         for quantile, curve in zip(quantiles, curves, strict=True):
             marks.append(Curve(*curve, "accent", 1.5, alpha=0.8, key=f"fan {quantile:.0%}"))
-        marks += [label for each in zip(quantiles, curves, strict=True) for label in _named(*each, state.view)]
+        marks += _names(quantiles, curves, state.view)
         low, high = state.document.data.ranges[state.view.axes[0]]
         inside, slack = (x >= low) & (x <= high), 0.01 * np.ptp(state.view.y_range)
         crossing = any((lower - upper > slack)[inside].any() for lower, upper in pairwise(heights))
         return Drawing(marks, note=_CROSSING * (crossing and not state.staging.in_lesson))
 
 
-def _named(quantile: float, curve: Polyline, view: View) -> list[Label]:
-    """Near where it leaves the frame on the right."""
-    (x, y), (left, right), (low, high) = curve, view.x_range, view.y_range
-    margin = 0.04 * (high - low)
-    seen = np.flatnonzero((x <= right - 0.05 * (right - left)) & (y > low + margin) & (y < high - margin))
-    return [
-        Label(x[last], y[last], f"{quantile:.0%}", "accent", anchor=(0.5, 0.5), offset=(0, 0), size=13, bold=True,
-              backed=True, key=f"fan {quantile:.0%} name")
-        for last in seen[-1:]
-    ]  # fmt: skip
+def _names(quantiles: Sequence[float], curves: Sequence[Polyline], view: View) -> list[Label]:
+    """Each as far to the right as it is in the frame, and clear of the others."""
+    across, up, names = Axis(*view.x_range), Axis(*view.y_range), list[Label]()
+    for quantile, (x, y) in zip(quantiles, curves, strict=True):
+        right, high = across.share(x), up.share(y)
+        free = (right <= 0.95) & (np.abs(high - 0.5) < 0.46)
+        for name in names:
+            free &= (np.abs(right - across.share(name.x)) > 0.09) | (np.abs(high - up.share(name.y)) > 0.055)
+        names += [
+            Label(x[last], y[last], f"{quantile:.0%}", "accent", anchor=(0.5, 0.5), offset=(0, 0), size=13, bold=True,
+                  backed=True, key=f"fan {quantile:.0%} name")
+            for last in np.flatnonzero(free)[-1:]
+        ]  # fmt: skip
+    return names
