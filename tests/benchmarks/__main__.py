@@ -12,9 +12,8 @@ from importlib.metadata import version
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
 IN_A_WINDOW = {"window": "window.main", "models": "window.models", "motion": "window.motion"}
-PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "losses", "tables", "wide")}
 IN_A_WINDOW["smooth-drags"] = "smooth.drags"
-PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "tables", "wide")}
+PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "losses", "tables", "wide")}
 PARTS["smooth"] = "smooth.main"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")

@@ -2,7 +2,8 @@
 
 import warnings
 from functools import partial
-from time import process_time
+from statistics import median
+from time import process_time, sleep
 
 import numpy as np
 from scipy.interpolate import make_smoothing_spline
@@ -12,8 +13,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
 
 import regviz
+from regviz.data.sample import Sample
+from regviz.models.catalog import CATALOG
+from regviz.scene import scenes
 from tests.benchmarks.measure import median_ms, print_table, sample
-from tests.benchmarks.window import frames
 
 FOLDS = 10
 ONE_INPUT = ((200, 1), (1000, 1), (100_000, 1))
@@ -68,7 +71,39 @@ def main(_):
     print_table("Smooth models: a fit and its 10-fold score, in CPU time", headings, rows())
 
 
+def dragged(name, **settings):
+    """From a mouse move to the painted curve, and to the painted score, in CPU time."""
+    from PySide6.QtCore import QPoint
+    from PySide6.QtWidgets import QApplication
+
+    from tests.benchmarks.frames import Stopwatch
+    from tests.driver import Driver
+
+    model = CATALOG[name].model.with_values(settings)
+    app = Driver(scenes.of_points(Sample.of(*sample(200)), model, regviz.KFold(FOLDS)))
+    watch, curves, scores = Stopwatch(app), [], []
+    app.press(start := app.canvas.viewport().mapTo(app.window, app.canvas.rect().center()))
+    app.settle()
+    for step in range(31):
+        paints, before, began = watch.paints, app.marks("fit")[0], process_time()
+        app.move(start + QPoint(0, 4 + step))
+        while watch.paints == paints or app.marks("fit")[0].y is before.y:
+            sleep(0.0005)
+            QApplication.processEvents()
+        curves.append(1e3 * (process_time() - began))
+        app.settle()
+        assert app.window.stage.scores.held.isEnabled()
+        scores.append(1e3 * (process_time() - began))
+    app.release(start)
+    app.close()
+    return model.describe(), median(curves), median(scores)
+
+
 def drags(_):
-    names = ("polynomial", "smoothing-spline", "additive", "network")
-    cases = ((name, frames(n=200, name=name)["drag"]) for name in names)
-    print_table("Smooth models: dragging one of 200 points, with the inside on show", ("Model", "ms"), cases)
+    from regviz.ui.app import application, favour_frames
+
+    application()
+    favour_frames()
+    cases = [*map(dragged, ("polynomial", "smoothing-spline", "additive", "network"))]
+    cases.insert(2, dragged("smoothing-spline", freedom=8))
+    print_table("Dragging one of 200 points, with the inside on show", ("Model", "Curve, ms", "Score, ms"), cases)

@@ -27,7 +27,8 @@ def wants(state: State) -> list[Query[Any]]:
     model, data = state.model, state.document.data
     if (mode := _mode(state)) == "kernel":
         return point_weights.wants(state)
-    trade_off = TradedOff(model.with_value(model.complexity or "", 2), data)  # the same wherever the slider is
+    # It is the same wherever the slider is. While points are dragged it waits, and leaves each frame to the fit.
+    trade_off = TradedOff(model.with_value(model.complexity or "", 2), state.pointer.dragged_from or data)
     return [Balanced(model, data), *[trade_off] * (mode == "trade-off")]
 
 
@@ -83,10 +84,10 @@ def _trade_off(state: State, now: Balance, found: TradeOff | None) -> Chart:
     words, on_left = f"{number(now.bending.freedom, 3)} df", across.share(place) < 0.8
     apart = named & (np.abs(across.share(found.bending) - across.share(place)) > 0.09)
     marks: list[Mark] = [
-        Curve(found.bending, found.sse, "muted", 2),
+        Curve(found.bending, found.sse, "muted", 2, alpha=1 if state.pointer.dragged_from is None else 0.3),
         Dots(found.bending[named], found.sse[named], "muted", 5),
         NameTags(found.bending[apart], found.sse[apart], tuple(map(number, found.freedom[apart])), 4),
-        Dots(place, now.sse, colour, 12, key="now"),
+        Dots(place, now.sse, colour, 12, at_edge=True, key="now"),
         Label(place, now.sse, words, colour, anchor=(not on_left, 1), offset=(4 if on_left else -4, -6), bold=True),
     ]
     return Chart(Figure(across, up), marks)
