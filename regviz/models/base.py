@@ -151,6 +151,11 @@ class Model(Declared, ABC):
         return NO_PENALTY
 
     @property
+    def is_penalised(self) -> bool:
+        """True also of a penalty whose strength is left to the fit."""
+        return bool(self.penalty_term.strength)
+
+    @property
     def strength_parameter(self) -> str | None:
         """The parameter that is the penalty's strength λ, if the model can have a penalty."""
         return None

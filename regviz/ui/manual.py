@@ -16,6 +16,8 @@ PAGES = (
     "writing",
     "models",
     "losses",
+    "smoothing",
+    "network",
     "inference",
     "fitting",
     "tables",

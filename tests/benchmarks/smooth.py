@@ -3,7 +3,7 @@
 import warnings
 from functools import partial
 from statistics import median
-from time import process_time, sleep
+from time import perf_counter, process_time, sleep
 
 import numpy as np
 from scipy.interpolate import make_smoothing_spline
@@ -72,7 +72,7 @@ def main(_):
 
 
 def dragged(name, **settings):
-    """From a mouse move to the painted curve, and to the painted score, in CPU time."""
+    """From a mouse move to the painted curve, and to the painted score."""
     from PySide6.QtCore import QPoint
     from PySide6.QtWidgets import QApplication
 
@@ -85,15 +85,15 @@ def dragged(name, **settings):
     app.press(start := app.canvas.viewport().mapTo(app.window, app.canvas.rect().center()))
     app.settle()
     for step in range(31):
-        paints, before, began = watch.paints, app.marks("fit")[0], process_time()
+        paints, before, began = watch.paints, app.marks("fit")[0], perf_counter()
         app.move(start + QPoint(0, 4 + step))
         while watch.paints == paints or app.marks("fit")[0].y is before.y:
             sleep(0.0005)
             QApplication.processEvents()
-        curves.append(1e3 * (process_time() - began))
+        curves.append(1e3 * (perf_counter() - began))
         app.settle()
         assert app.window.stage.scores.held.isEnabled()
-        scores.append(1e3 * (process_time() - began))
+        scores.append(1e3 * (perf_counter() - began))
     app.release(start)
     app.close()
     return model.describe(), median(curves), median(scores)

@@ -32,5 +32,5 @@ class PenalisedIntercept(Layer):
             return Drawing(note=(results.refusal() or "") if document.data.n else "")
         legend = [Swatch("Intercept free", fit_colour(document))] * FitCurve().is_on(state)
         legend.append(Swatch("Intercept penalised", _COLOUR, "dashed"))
-        note = "" if document.model.penalty_term.strength else "With no penalty the two curves are the same."
+        note = "" if document.model.is_penalised else "With no penalty the two curves are the same."
         return Drawing([Curve(*curve, _COLOUR, 3, dashed=True, key="curve")], tuple(legend), note)

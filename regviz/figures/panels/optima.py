@@ -40,7 +40,7 @@ def picture(state: State, results: Results) -> Picture:
         words = f"Spread {text.rounded(cloud.spread)}"
         marks.append(Label(across.high, up.high, words, "accent", size=14, bold=True, backed=True, key="spread"))
     legend = [Swatch("Refits on new noise" if query.generator else "Refits on resamples", "accent", "circle")]
-    legend += [Swatch("With λ = 0", "faint", "circle")] * bool(query.model.penalty_term.strength)
+    legend += [Swatch("With λ = 0", "faint", "circle")] * query.model.is_penalised
     offers = {}
     if len(cloud.names) - cloud.lead > 2:
         names = {str(place): name for place, name in enumerate(cloud.names)}

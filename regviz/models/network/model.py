@@ -96,6 +96,10 @@ class Network(ScaledModel):
         return Penalty((self.penalty or 0.0) * self.shrinks_output, 0.0)
 
     @property
+    def is_penalised(self) -> bool:
+        return self.shrinks_output and self.penalty != 0
+
+    @property
     def strength_parameter(self) -> str:
         return "penalty"
 

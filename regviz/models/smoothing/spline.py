@@ -36,7 +36,7 @@ def _penalty_range(_: object, scale: Scale) -> tuple[float, float]:
 
 
 def _most_freedom(scale: Scale) -> float:
-    return max(min(scale.n, max(50, round(10 * scale.n**0.3))), 3)
+    return max(min(scale.n, max(50, scale.n // 3), 1000), 3)
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class DescentPanel(PicturePanel):
         return away or frozenset({"equation", "working"} if self.height() < theme_of(self).px(_TINY) else ())
 
     def wants(self, state: State) -> list[Query[Any]]:
-        optimiser, penalised = state.document.optimiser, bool(state.document.model.penalty_term.strength)
+        optimiser, penalised = state.document.optimiser, state.document.model.is_penalised
         return [*super().wants(state), Typeset.of(self, *formulas(optimiser.method, optimiser.decay, penalised))]
 
     def has_room_for_plots(self) -> bool:

@@ -1,7 +1,10 @@
 """Pointing at a function or its weight lights both. Centres and knots are dragged on a rail."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from regviz.figures.figure import Chart
 from regviz.figures.insides.basis_functions import drawn_curves, shows_training
 from regviz.queries.inspection import BasisCurves, BasisShown
 from regviz.ui.panels.insides.controls import InsideControls
@@ -28,6 +31,14 @@ class BasisFunctionControls(InsideControls):
     @property
     def _curves(self) -> BasisCurves | None:
         return None if self.panel.plot.figure.message else self.panel.results.value(BasisShown)
+
+    def on_screen(self, chart: Chart) -> Chart:
+        """The two plots of training need the room, and the buttons under them name the stages."""
+        if self.store.view.maximised or not shows_training(self.store.state):
+            return chart
+        figure = chart.figure
+        curves = tuple(swatch for swatch in figure.legend if swatch.look == "line" and figure.x.whole)
+        return replace(chart, figure=replace(figure, x=replace(figure.x, label=""), legend=curves))
 
     def press(self, plot: int, touch: Touch) -> Drag | None:
         if plot and shows_training(self.store.state):
