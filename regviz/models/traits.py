@@ -47,6 +47,7 @@ class Traits:
     takes_weights: bool = False
     losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
     linear_in_y: bool = False  # with the present settings, as are the rest
+    slow_to_score: bool = False  # each fold is a search of its own, so in a drag the curve does not wait for the score
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
 

@@ -93,6 +93,10 @@ class Trained(OnData, Query[tuple[float, tuple[str, ...]]]):
 class Scored(OnData, Query[Validation]):
     partition: Partition
 
+    @property
+    def trails(self) -> bool:
+        return self.model.traits.slow_to_score
+
     def run(self, ask: Ask) -> Validation:
         model = self.model if self.partition.forward else self.resolved(ask)
         return validate(model, self.data, self.partition)

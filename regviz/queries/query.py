@@ -20,6 +20,11 @@ class Ask(Protocol):
 class Query(ABC, Generic[R_co]):
     batch: ClassVar[bool] = False  # slow work, which must never hold up the canvas
 
+    @property
+    def trails(self) -> bool:
+        """Whether it is too slow for the frame that asks, yet must follow it closely, and not wait for batch work."""
+        return False
+
     @abstractmethod
     def run(self, ask: Ask) -> R_co:
         """Compute the result, asking other queries for what they know. Runs off the GUI thread."""

@@ -68,6 +68,10 @@ class SlowEcho(Echo):
     batch = True
 
 
+class TrailingEcho(Echo):
+    trails = True
+
+
 def total(state):
     return state.document.data.x.sum()
 
@@ -138,7 +142,7 @@ def drop_first(store):
     store.apply("Delete", lambda document: edits.remove_points(document, document.data.ids[:1]))
 
 
-@pytest.mark.parametrize("kind", [Echo, SlowEcho])
+@pytest.mark.parametrize("kind", [Echo, TrailingEcho, SlowEcho])
 def test_the_last_answer_stands_in_until_the_next_is_ready(kind, store, engine, show, until):
     display = show(Display(kind=kind))
     assert display.frames[-1] == (3900, True, None)
@@ -149,6 +153,21 @@ def test_the_last_answer_stands_in_until_the_next_is_ready(kind, store, engine, 
     display.gate.shut = False
     until(lambda: engine.idle)
     assert display.frames[-1] == (3800, True, None) and not display.overdue
+
+
+def test_a_trailing_score_holds_up_no_curve_and_waits_for_no_sweep(store, engine, show, until, monkeypatch):
+    monkeypatch.setattr(lanes, "_PATIENCE", 60)
+    score, sweep, curve = (show(Display(kind=kind)) for kind in (TrailingEcho, SlowEcho, Echo))
+    score.gate.shut = sweep.gate.shut = True
+    for _ in range(3):
+        drop_first(store)
+        until(lambda: curve.frames[-1] == (total(store.state), True, None) and not engine.behind)
+        until(lambda: len(score.gate.started) > 1)
+        assert score.frames[-1] == (3900, False, None)
+    score.gate.shut = False
+    until(lambda: score.frames[-1] == curve.frames[-1])
+    assert score.gate.started == [3900, 3800, total(store.state)]  # and none of those that were overtaken
+    assert sweep.frames[-1] == (3900, False, None)
 
 
 def other_columns(store):

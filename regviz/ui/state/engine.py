@@ -1,10 +1,11 @@
-"""Turns changes of state into frames: collects queries, runs them in two lanes, and presents the results."""
+"""Turns changes of state into frames: collects queries, runs them in three lanes, and presents the results."""
 
 import sys
 import threading
 import time
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -13,7 +14,7 @@ from regviz.queries.query import Answer, Answers, Query
 from regviz.queries.results import Results, Slot, in_slots
 from regviz.scene.state import State
 from regviz.ui.state import collector
-from regviz.ui.state.lanes import Lane, Request
+from regviz.ui.state.lanes import Lane, Request, giving_way
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store, same
 
@@ -54,8 +55,7 @@ class Engine(QObject):
         self._closed = False
         self._frame_done = threading.Event()
         self._frame_done.set()
-        self._batch_turn_ends = 0.0
-        self._live, self._batch = self._new_lanes()
+        self._live, self._trailing, self._batch = self._new_lanes()
         self._frame = QTimer(self, singleShot=True, interval=0)
         self._frame.timeout.connect(self.refresh)
         self._painted = QTimer(self, singleShot=True, interval=1)
@@ -79,7 +79,7 @@ class Engine(QObject):
 
     def _take_delivery(self) -> None:
         """A quick answer has joined the frame that asked for it, and needs no other."""
-        if self._live.deliveries or self._batch.deliveries or any(seat.missing() for seat in self._seats):
+        if any(lane.deliveries for lane in self._lanes) or any(seat.missing() for seat in self._seats):
             self.schedule()
         elif not self._closed:
             self._watch_work()
@@ -93,7 +93,7 @@ class Engine(QObject):
 
     @property
     def idle(self) -> bool:
-        working = any(lane.busy or lane.deliveries for lane in (self._live, self._batch))
+        working = any(lane.busy or lane.deliveries for lane in self._lanes)
         return not (working or self._frame.isActive() or self._watch.isActive())
 
     @property
@@ -109,8 +109,8 @@ class Engine(QObject):
         for seat in self._seats:
             for slot, query in seat.missing():
                 seat.answers[slot], seat.dirty = Answer(query, refusal=CANCELLED), True
-        self._live.cancel()
-        self._batch.cancel()
+        for lane in self._lanes:
+            lane.cancel()
         self.schedule()
 
     def resume_work(self) -> None:
@@ -120,18 +120,26 @@ class Engine(QObject):
 
     def reopen(self) -> None:
         if self._closed:
-            self._closed, (self._live, self._batch) = False, self._new_lanes()
+            self._closed, (self._live, self._trailing, self._batch) = False, self._new_lanes()
 
-    def _new_lanes(self) -> tuple[Lane, Lane]:
-        return Lane(self.answers, self._delivered.emit), Lane(self.answers, self._delivered.emit, self._yield_to_frames)
+    def _new_lanes(self) -> tuple[Lane, Lane, Lane]:
+        lane = partial(Lane, self.answers, self._delivered.emit)
+        return lane(), lane(giving_way(self._frame_done, 0.016)), lane(giving_way(self._frame_done, 0.05))
+
+    @property
+    def _lanes(self) -> tuple[Lane, ...]:
+        return self._live, self._trailing, self._batch
+
+    def _lane_for(self, query: Query[Any]) -> Lane:
+        return self._batch if query.batch else self._trailing if query.trails else self._live
 
     def close(self) -> None:
         self._closed = True
         for timer in (self._frame, self._painted, self._watch):
             timer.stop()
         self._frame_done.set()
-        self._live.stop()
-        self._batch.stop()
+        for lane in self._lanes:
+            lane.stop()
 
     def refresh(self) -> None:
         self._frame.stop()
@@ -149,11 +157,12 @@ class Engine(QObject):
         self._collect()
         quick = self._live.last_duration < 2 * _FRAME_WAIT and state.document.data.n <= _MOST_POINTS_IN_A_FRAME
         worth_waiting = quick and any(asked_anew) and not self._live.busy
-        self._order(self._live, batch=False)
+        self._order(self._live)
         if worth_waiting:
             self._live.wait(_FRAME_WAIT)
             self._collect()
-        self._order(self._batch, batch=True)
+        self._order(self._trailing)
+        self._order(self._batch)
         for seat in list(self._seats):
             if seat.dirty:
                 self._present(seat, state)
@@ -185,18 +194,18 @@ class Engine(QObject):
                 seat.answers[slot] = known
         return True
 
-    def _order(self, lane: Lane, *, batch: bool) -> None:
+    def _order(self, lane: Lane) -> None:
         requests: list[Request] = [
             ((seat, slot, self._era), query)
             for seat in self._seats
             for slot, query in seat.missing()
-            if query.batch is batch
+            if self._lane_for(query) is lane
         ]
         lane.in_gesture = self._store.gesture is not None
         lane.order(requests)
 
     def _collect(self) -> None:
-        for lane in (self._live, self._batch):
+        for lane in self._lanes:
             while lane.deliveries:
                 asker, answer, fault = lane.deliveries.popleft()
                 assert isinstance(asker, tuple)
@@ -222,19 +231,13 @@ class Engine(QObject):
             if overdue != seat.overdue:
                 seat.overdue = overdue
                 seat.presenter.set_overdue(overdue)
-        busy = [lane for lane in (self._live, self._batch) if lane.busy]
+        busy = [lane for lane in self._lanes if lane.busy]
         self.progressed.emit(next((lane.progress for lane in busy if 0 < lane.busy_since < now - _SLOW), None))
         collector.keep_up()
         if not busy:
             self._watch.stop()
         elif not self._watch.isActive():
             self._watch.start()
-
-    def _yield_to_frames(self) -> None:
-        """Batch work waits while a frame is being made, but a stream of frames cannot starve it."""
-        if not self._frame_done.is_set() and time.monotonic() > self._batch_turn_ends:
-            starved = not self._frame_done.wait(0.05)
-            self._batch_turn_ends = time.monotonic() + 0.01 * starved
 
 
 def _report(fault: Exception) -> None:

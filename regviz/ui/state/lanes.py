@@ -15,6 +15,19 @@ Delivery = tuple[Hashable, Answer, Exception | None]
 
 # Overtaken work that is younger than this is finished and shown, which keeps a drag live.
 _PATIENCE = 0.25
+_TURN = 0.01
+
+
+def giving_way(frame_done: threading.Event, longest: float) -> Callable[[], None]:
+    """A pause while a frame is being made. After the longest, work has a turn, so that frames cannot starve it."""
+    turn_ends = 0.0
+
+    def pause() -> None:
+        nonlocal turn_ends
+        if not frame_done.is_set() and time.monotonic() > turn_ends and not frame_done.wait(longest):
+            turn_ends = time.monotonic() + _TURN
+
+    return pause
 
 
 class Lane:
