@@ -9,6 +9,7 @@ from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.process import GaussianProcess
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -24,6 +25,7 @@ __all__ = [
     "Folds",
     "Forward",
     "Fourier",
+    "GaussianProcess",
     "HoldOut",
     "InputError",
     "JoinTheDots",

@@ -28,6 +28,7 @@ class Scale:
     n: int = 0
     inputs: int = 1
     extent: float = 1.0  # the range of x in the units that widths use; always positive
+    height: float = 1.0  # roughly how far y strays from its middle; always positive
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ weights are positive or None.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -24,6 +24,7 @@ from regviz.models.capabilities import (
     LeastSquares,
     PenaltyPath,
     Posterior,
+    PriorCovariance,
     Script,
 )
 from regviz.models.loss import SQUARED, Loss
@@ -289,6 +290,11 @@ class Fit(ABC):
         """Plain sentences on what is unusual, such as a solution that is not unique."""
         return ()
 
+    @property
+    def chosen(self) -> Mapping[str, Any]:
+        """The values in force of parameters that `resolve` leaves open, such as those chosen from y."""
+        return {}
+
     @cached_property
     def fitted(self) -> Floats:
         return frozen(self.evaluate(self.x))
@@ -420,6 +426,10 @@ class Fit(ABC):
 
     def posterior(self, at: Floats, noise: float | None = None) -> Posterior | None:
         """Given the noise's positive σ, or else at the σ with the most evidence. With no points, the prior."""
+        return None
+
+    @property
+    def prior_covariance(self) -> PriorCovariance | None:
         return None
 
     def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:

@@ -82,6 +82,14 @@ class Posterior:
         return self.curves(np.random.default_rng(seed).standard_normal((count, self.root.shape[1])))
 
 
+class PriorCovariance(NamedTuple):
+    """How the curve varies before any point is seen: its covariance is signal² times the correlation."""
+
+    correlations: Callable[[Floats, Floats], Floats]  # (m, d), (k, d) -> (m, k)
+    signal: float
+    noise: float  # the SD that a point of weight 1 adds
+
+
 @dataclass(frozen=True)
 class Equation:
     """The fitted function with its numbers, as plain text that gives the curve when typed in elsewhere."""

@@ -6,6 +6,7 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.process import GaussianProcess
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A mean of y in which nearer points weigh more"),
     ModelEntry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
           "A separate weighted fit around every x"),
+    ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
+          "The mean of every curve that a prior and the points allow"),
 )}
 # fmt: on
 

@@ -13,6 +13,7 @@ class Inside(Enum):
 
     BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
     POINT_WEIGHTS = "point_weights"
+    COVARIANCE = "covariance"  # its `prior_covariance`
 
 
 class Capability(Enum):
@@ -26,6 +27,7 @@ class Capability(Enum):
     STANDARD_ERRORS = "standard_errors"
     INTERVALS = "intervals"
     POSTERIOR = "posterior"
+    PRIOR_COVARIANCE = "prior_covariance"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
     STAGES = "stages"  # of the Model, as they come before there is a fit
@@ -48,6 +50,7 @@ class Traits:
     losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
     linear_in_y: bool = False  # with the present settings, as are the rest
     slow_to_score: bool = False  # each fold is a search of its own, so in a drag the curve does not wait for the score
+    fit_chooses: bool = False  # some parameters that follow the data are known only from `Fit.chosen`
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
 

@@ -1,6 +1,6 @@
 """One model on one data set: its fit, scores and curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regviz.arrays import Floats
 from regviz.data.sample import Sample
@@ -12,6 +12,7 @@ from regviz.params import Scale
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import CURVE_SAMPLES, Transect
 from regviz.validation.scores import Validation, model_for, shown_fit, validate
+from regviz.validation.sweeps import slider_scale
 
 Polyline = tuple[Floats, Floats]
 
@@ -65,9 +66,11 @@ class InForce(OnData, Query[tuple[Model, Scale]]):
     def run(self, ask: Ask) -> tuple[Model, Scale]:
         try:
             model = self.resolved(ask)
+            if model.traits.fit_chooses:
+                model = replace(model, **self.fit(ask).chosen)
         except InputError:  # the sliders must still offer a way back
             model = self.model
-        return model, model.scale(self.data.x)
+        return model, slider_scale(model, self.data)
 
 
 def value_in_force(model: Model, in_force: tuple[Model, Scale] | None, name: str) -> object:

@@ -95,7 +95,7 @@ class Sidebar(ControlGrid, Presenter):
     def rearrange(self) -> None:
         document = self._store.document
         in_force, scale = self._in_force
-        scale = Scale(document.data.n, document.own_inputs, scale.extent)
+        scale = Scale(document.data.n, document.own_inputs, scale.extent, scale.height)
         self._picker.select(document.model_name)
         points = document.points
         from_rows = SCHEMES.values() if points.measured else [Given] if points.roles.folds else []

@@ -1,5 +1,6 @@
 """Training and held-out error against one parameter."""
 
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -159,6 +160,12 @@ def sweep_pair(
     return np.array([sweep_folds(model.with_value(up[0], v), *across, sample, folds).cv_mse for v in steps(up[1])])
 
 
+def slider_scale(model: Model, data: Sample) -> Scale:
+    """The height goes in octaves, so that dragging a point seldom changes a slider's range."""
+    low, high = data.ranges[-1] if data.n else (0, 0)
+    return replace(model.scale(data.x), height=2.0 ** (math.frexp(high - low)[1] - 2) if high - low > 1e-300 else 1.0)
+
+
 def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[Any]:
     """Values that cover the parameter's slider: every whole number if there are few, else round steps."""
     param = model.param(name)
@@ -180,8 +187,8 @@ def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> 
     """The slider's values, short of those with about as many weights as points: they show nothing more."""
     model = model.with_indicators(data.indicators)
     if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
-        return candidates(model, name, model.scale(data.x), most)
-    values = candidates(model, name, model.scale(data.x))
+        return candidates(model, name, slider_scale(model, data), most)
+    values = candidates(model, name, slider_scale(model, data))
     room = min(max(2 * data.n // 3, 10), _MOST_WEIGHTS)
     sizes: list[int] = []
     with suppress(InputError):  # too large a basis

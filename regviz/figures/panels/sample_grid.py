@@ -16,7 +16,7 @@ from regviz.queries.simulations import Gridded
 from regviz.queries.slices import Transect
 from regviz.scene.settings import GridSettings
 from regviz.scene.state import State
-from regviz.validation.sweeps import candidates
+from regviz.validation.sweeps import candidates, slider_scale
 
 WATCHES: tuple[str, ...] = ()
 _SIZE = Integer("n", "", 1, 10_000)
@@ -66,7 +66,7 @@ def listed(state: State, name: str) -> tuple[Any, ...]:
     if name in ("n", "k"):
         return (10, 20, 50) if name == "n" else (1, 5)
     model, data = state.document.model, state.document.data
-    values = candidates(model, name, model.with_indicators(data.indicators).scale(data.x) if data.n else Scale())
+    values = candidates(model, name, slider_scale(model.with_indicators(data.indicators), data) if data.n else Scale())
     if isinstance(model.param(name), Integer) and {1, 5} <= set(values):
         return 1, 5
     return values[len(values) // 3], values[2 * len(values) // 3]
