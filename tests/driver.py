@@ -25,6 +25,7 @@ class Driver:
     def __init__(self, scene=None, size=(1280, 720)):
         self.window = Window(scene or scenes.blank())
         self.store, self.canvas = self.window.store, self.window.stage.canvas
+        self.window.motion.drifts = False  # so that one state has one picture
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()

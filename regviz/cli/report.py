@@ -25,6 +25,8 @@ def report(analysis: Analysis, asked: Questions) -> dict[str, Any]:
         "date_slopes": [vars(slope) for slope in fit.date_slopes],
         "train_mse": fit.train_mse,
         "r2": fit.r2,
+        "tuned": dict(fit.chosen) or None,
+        "log_evidence": fit.log_evidence,
         **{
             key: getattr(tests, key)
             for key in ("sigma", "residual_df", "adjusted_r2", "f", "f_df", "f_p", "aic", "bic")

@@ -34,6 +34,7 @@ class Figure:
     scale: Axis | None = None  # a map's bar of colours
     same_units: bool = False  # one axis is widened so that a circle looks round, in a frame of any shape
     legend_rows: int = 0  # kept free, so that the frame stays put as entries come and go
+    stacked_with: Axis | None = None  # the y axis of a figure above or below, whose frame this one lines up with
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.state import State
 from regviz.scene.veils import CANVAS
+from regviz.scene.view import View
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,16 @@ class Layer:
         view = state.view
         return (
             (self.on_curves if view.shows_output else self.on_maps)
-            and (self.switch is None or self.name in view.layers)
+            and (self.switch is None or self.is_switched_on(state))
             and (not self.reveals_fit or state.shows_fit)
             and self.applies(state)
         )
+
+    def is_switched_on(self, state: State) -> bool:
+        return self.name in state.view.layers
+
+    def switched(self, state: State, on: bool) -> View:
+        return state.view.with_layer(self.name, on)
 
     def applies(self, state: State) -> bool:
         return True

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from regviz.arrays import Floats, Ints
 from regviz.queries.contours import Contour
+
+DRIFT_RATES = (0.35, 0.35 * 1.618034)  # radians a second, in the golden ratio so that no shape comes round again
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,24 @@ class Curve(Mark):
     _: KW_ONLY
     alpha: float = 1.0
     dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Drifting(Curve):
+    """Curves that wander as they are painted: a mean, plus Σ aₖ cos ωₖt + bₖ sin ωₖt. `y` is where they are at t = 0.
+
+    If a and b are independent draws from one Gaussian, then at every moment each curve is an exact draw too.
+    """
+
+    _: KW_ONLY
+    swings: Floats  # (2, len(DRIFT_RATES), curves, len(x)): a, then b
+    still: bool = False
+
+    def at(self, seconds: float) -> Curve:
+        angles = np.multiply(DRIFT_RATES, seconds)
+        with np.errstate(all="ignore"):
+            moved = np.tensordot([np.cos(angles) - 1, np.sin(angles)], self.swings[..., : np.size(self.x)])
+            return Curve(self.x, np.add(self.y, moved), self.colour, self.width, alpha=self.alpha, opacity=self.opacity)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Multiples, keyed
-from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Remark, Rule, Segments, Tint
+from regviz.figures.marks import Band, Boxes, Curve, Dots, Drifting, Label, Mark, Remark, Rule, Segments, Tint
 
 Morph = Callable[[float], list[Mark]]  # the marks at a share of the way, from 0 to 1
 PASSING = "~"  # starts the key of a mark that is only on its way out
@@ -27,6 +27,7 @@ _PLACES: dict[type, tuple[str, ...]] = {
     Remark: ("x", "y", "offset"),
     Dots: ("x", "y"),
     Curve: ("x", "y"),
+    Drifting: ("x", "y", "swings"),
     Tint: ("x", "y"),
 }
 
@@ -114,7 +115,7 @@ def _changing(start: Mark, end: Mark, up: Axis) -> Morph:
         return _still(end)
     if isinstance(start, Dots) and isinstance(end, Dots):
         return _dots(start, end)
-    if isinstance(start, Curve) and isinstance(end, Curve):
+    if type(start) is Curve and type(end) is Curve:
         start, end = _on_one_grid(start, end, up)
     if type(start) is type(end) and _shapes(start) == _shapes(end):
         return _sliding(start, end)

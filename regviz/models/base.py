@@ -429,6 +429,11 @@ class Fit(ABC):
         return None
 
     @property
+    def log_evidence(self) -> float | None:
+        """The log marginal likelihood of y, for a fit that has a posterior."""
+        return None if (belief := self.posterior(self.x[:1])) is None else belief.log_evidence
+
+    @property
     def prior_covariance(self) -> PriorCovariance | None:
         return None
 

@@ -51,14 +51,14 @@ class Swept(OnFolds, Query[Sweep]):
         self.require_folds()
         if self.over == (whole := replace(self, over=None)):
             return ask(whole).focused()
-        return sweep_folds(self.model, self.name, _values(self, ask), self.data, self.partition)
+        return sweep_folds(self.model, self.name, swept_values(self, ask), self.data, self.partition)
 
 
 # The values themselves; another sweep, for the part of it that matters; or None for all that are worthwhile.
 SweptValues = tuple[Any, ...] | Swept | None
 
 
-def _values(query: "Swept | TrueErrors", ask: Ask) -> list[Any]:
+def swept_values(query: "Swept | TrueErrors", ask: Ask) -> list[Any]:
     if isinstance(query.over, tuple):
         return list(query.over)
     if query.over is not None:
@@ -79,7 +79,7 @@ class TrueErrors(OnData, Query[tuple[list[Any], Floats]]):
     def run(self, ask: Ask) -> tuple[list[Any], Floats]:
         self.require_points()
         true_error = TrueError(self.generator)
-        values = _values(self, ask)
+        values = swept_values(self, ask)
         fits = (shown_fit(self.model.with_value(self.name, value), self.data) for value in steps(values))
         return values, np.array([true_error.of(fit) for fit in fits])
 
@@ -179,7 +179,7 @@ class BestOfEachFamily(Query[tuple[Candidate, ...]]):
             if not takes(model, self.data):
                 continue
             name = model.complexity
-            if name is None or name in entry.pinned:
+            if name is None or name in entry.pinned or model.traits.fit_chooses:
                 rows.append(Candidate(entry.name, model))
                 continue
             with suppress(InputError):  # a family that cannot be fitted here has no best

@@ -8,6 +8,7 @@ import numpy as np
 from regviz.data.writers import Sheet
 from regviz.errors import InputError
 from regviz.params import Integer, Number, Param
+from regviz.queries.beliefs import SweptEvidence, has_evidence
 from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
 from regviz.scene.document import Document
 from regviz.scene.settings import ComplexitySettings
@@ -44,6 +45,12 @@ def truth_of(sweep: Swept, document: Document) -> TrueErrors | None:
     if document.generator is None:
         return None
     return TrueErrors(sweep.model, sweep.data, sweep.name, document.generator, sweep.over)
+
+
+def evidence_of(state: State, sweep: Swept) -> SweptEvidence | None:
+    asked = state.view.settings(ComplexitySettings).evidence
+    shown = asked == "shown" or (asked == "auto" and not state.staging.in_lesson)
+    return SweptEvidence(sweep) if shown and has_evidence(sweep.model, sweep.name) else None
 
 
 def typed_values(settings: ComplexitySettings, name: str, param: Param) -> tuple[Any, ...]:

@@ -20,7 +20,7 @@ from regviz.errors import InputError
 from regviz.expressions.tree import Reference
 from regviz.models.inference.predictions import Bands, banded, predicted
 from regviz.queries.choices import Compared, Swept, chosen, row_title
-from regviz.queries.complexity import grid_sheet, sweep_of, truth_of
+from regviz.queries.complexity import evidence_of, grid_sheet, sweep_of, truth_of
 from regviz.queries.fits import Fitted, Scored
 from regviz.queries.folds import FoldTraining
 from regviz.queries.groups import Parted
@@ -196,6 +196,8 @@ def complexity_of(state: State, ask: Ask) -> Sheet:
     if not isinstance(query, Swept):
         return grid_sheet(ask(query), query.names)
     sheet = swept(ask(query))
+    if (evidence := evidence_of(state, query)) is not None:
+        sheet = replace(sheet, names=[*sheet.names, "log evidence"], columns=[*sheet.columns, ask(evidence)[1]])
     if (truth := truth_of(query, state.document)) is None:
         return sheet
     return replace(sheet, names=[*sheet.names, "true MSE"], columns=[*sheet.columns, ask(truth)[1]])

@@ -52,7 +52,7 @@ PANELS = {
 # The layers of the canvas that the Show menu turns on and off.
 SWITCHED_LAYERS = frozenset(
     {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
-    | {"weighted", "bells", "penalised-intercept"}
+    | {"weighted", "bells", "penalised-intercept", "plausible"}
 )
 LABS = {
     "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),

@@ -121,6 +121,27 @@ class BasisSettings(PanelSettings):
 
 
 @dataclass(frozen=True)
+class CovarianceSettings(PanelSettings):
+    prefix = "covariance"
+
+    mode: str = _modes(
+        {
+            "kernel": ("Kernel", "How the curve where you point varies with the curve at every other x."),
+            "matrix": ("Matrix", "The covariance of the curve between every pair of x. Brighter is larger."),
+            "weights": ("Weights", "The equivalent kernel: how much each point’s y counts in one prediction."),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class PlausibleSettings(PanelSettings):
+    prefix = "plausible"
+
+    unasked: bool = declare(True, Flag("Unasked", "A Gaussian process shows them until they are switched off."))
+    still: bool = declare(False, Flag("Still", "They do not drift."))
+
+
+@dataclass(frozen=True)
 class FoldSettings(PanelSettings):
     prefix = "fold-errors"
 
@@ -246,6 +267,14 @@ class ComplexitySettings(PanelSettings):
             "Error axis",
             "The scale of the errors.",
             {"auto": "Automatic", "zero": "From zero", "log": "Log", "close": "Near the best"},
+        ),
+    )
+    evidence: str = declare(
+        "auto",
+        Choice(
+            "Evidence",
+            "For a model with a prior, also plot how likely it makes the points.",
+            {"auto": "Except in lessons", "shown": "Shown", "hidden": "Hidden"},
         ),
     )
 

@@ -33,6 +33,8 @@ COUNT_NEIGHBOURS = {"knn", "knn-distance", "local-span"}  # to these, a repeated
 def test_whole_weights_equal_repeated_rows(name, counts):
     x, y = tied_sample(30)
     model = MODELS[name].resolve(x)
+    if model.traits.fit_chooses:  # to tuning, a repeated row is one more measurement of the noise
+        model = model.with_values(model.fit(x, y).chosen)
     weighted, repeated = model.fit(x, y, counts), model.fit(x.repeat(counts, axis=0), y.repeat(counts))
     assert_allclose(weighted.predict(AT), repeated.predict(AT), rtol=1e-7, atol=1e-9)
     for measure in ("sse", "train_mse", "r2"):

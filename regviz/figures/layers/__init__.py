@@ -18,6 +18,7 @@ from regviz.figures.layers.left_out import LeftOut
 from regviz.figures.layers.maps import FitMap, OtherContours
 from regviz.figures.layers.own_predictions import OwnPredictions
 from regviz.figures.layers.penalised_intercept import PenalisedIntercept
+from regviz.figures.layers.plausible import PlausibleCurves
 from regviz.figures.layers.points import MapPoints, MovingPoints, PlainPoints
 from regviz.figures.layers.predictions import AskedPredictions
 from regviz.figures.layers.probe import Probe
@@ -34,6 +35,7 @@ LAYERS: tuple[Layer, ...] = (
     ChangedIntervals(),
     PredictionBand(),
     ConfidenceBand(),
+    PlausibleCurves(),
     BundleOfFits(),
     WeightedFunctions(),
     Bells(),

@@ -9,11 +9,12 @@ import numpy as np
 from regviz import text
 from regviz.figures.axis import Axis
 from regviz.figures.charts import complexity_chart, current_value, looks_flat, saying
+from regviz.figures.evidence import with_evidence
 from regviz.figures.figure import Chart, Figure, Offer, Picture
 from regviz.figures.marks import Dots, Heat, Mark
 from regviz.models.base import Model
 from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, tunable
-from regviz.queries.complexity import sweep_of, truth_of, varied
+from regviz.queries.complexity import evidence_of, sweep_of, truth_of, varied
 from regviz.queries.fits import InForce, value_in_force
 from regviz.queries.query import Query
 from regviz.queries.results import Results
@@ -31,7 +32,8 @@ def wants(state: State) -> list[Query[Any]]:
         return []
     queries: list[Query[Any]] = [sweep, InForce(state.document.model, sweep.data)]
     if isinstance(sweep, Swept):
-        queries += [more for more in (truth_of(sweep, state.document), sweep.over) if isinstance(more, Query)]
+        others = truth_of(sweep, state.document), sweep.over, evidence_of(state, sweep)
+        queries += [more for more in others if isinstance(more, Query)]
     return queries
 
 
@@ -54,7 +56,10 @@ def picture(state: State, results: Results) -> Picture:
         chart = complexity_chart(
             sweep, model.param(sweep.name), truth, picks=picks, banded=banded, spacing=spacing, scale=scale
         )
-        return Picture([replace(chart, marks=[*current_value(chart.figure.x, now[0]), *chart.marks])], offers=offers)
+        charts = with_evidence(chart, results, sweep.name, picks="best" in picks)
+        return Picture(
+            [replace(c, marks=[*current_value(c.figure.x, now[0]), *c.marks]) for c in charts], offers=offers
+        )
     if grid is not None and results.query(SweptPair).names == varying:
         return Picture([_heat_map(grid, model, varying, now, bool(picks))], offers=offers)
     return saying(results.refusal(), offers)

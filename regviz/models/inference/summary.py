@@ -108,6 +108,10 @@ def _statistics(fit: "Fit") -> list[tuple[str, str]]:
         if tests.f_df:
             rows.append(("F", f_statement(tests.f, tests.f_df, tests.residual_df, tests.f_log_p)))
         rows.append(("AIC, BIC", f"{tests.aic:.2f}, {tests.bic:.2f}"))
+    if fit.chosen:
+        rows.append(("Tuned", ", ".join(f"{name} {text.number(value, DIGITS)}" for name, value in fit.chosen.items())))
+    if fit.prior_covariance is not None and fit.log_evidence is not None:
+        rows.append(("Log evidence", text.number(fit.log_evidence, DIGITS)))
     return [*rows, ("Training MSE", text.number(fit.train_mse, DIGITS))]
 
 

@@ -17,6 +17,7 @@ from regviz.work import blocks, checkpoint
 
 Terms = tuple[Floats, Floats]  # log det A and yᵀ W½ A⁻¹ W½ y at each of some g; infinite where rounding spoils A
 _SLOW = 1200  # rows; NumPy's factorisation is slower than SciPy's, but lets the window's thread run
+_ROUNDING = 1e-13  # in a variance, where the prior's is 1
 _BLOCK = 250_000  # correlations at a time
 
 
@@ -43,7 +44,7 @@ def factored(matrix: Floats, ratio: float) -> Floats:
     shifted = matrix.copy()
     shifted.reshape(-1)[:: len(matrix) + 1] += ratio
     if len(matrix) > _SLOW:
-        return np.linalg.cholesky(shifted, upper=True).T
+        return np.asarray(np.linalg.cholesky(shifted, upper=True).T, float)
     factor, failed = lapack.dpotrf(shifted.T, lower=1, clean=0, overwrite_a=1)
     if failed:
         raise np.linalg.LinAlgError
@@ -73,6 +74,21 @@ def cholesky_terms(matrix: Floats, vector: Floats, ratios: Sequence[float]) -> T
         except np.linalg.LinAlgError:
             continue
     return found[0], found[1]
+
+
+def symmetric_root(covariance: Floats) -> Floats:
+    """Of all roots, it alone changes smoothly with the matrix and favours no place.
+
+    A smooth curve's covariance has a low rank, so a narrow pivoted Cholesky factor U S Vᵀ gives it, as U S Uᵀ.
+    """
+    if not len(covariance):
+        return covariance
+    factor, order, rank, _ = lapack.dpstrf(covariance, tol=_ROUNDING, lower=1)
+    if rank > len(covariance) / 2:
+        variances, axes = np.linalg.eigh(covariance)
+        return np.asarray((axes * np.sqrt(np.maximum(variances, 0))) @ axes.T)
+    axes, sds, _ = np.linalg.svd(np.tril(factor[:, :rank])[np.argsort(order)], full_matrices=False)
+    return np.asarray((axes * sds) @ axes.T)
 
 
 def whitened(correlations: Floats, places: Places) -> Floats:
@@ -114,7 +130,7 @@ class EveryPair:
     def leverages(self) -> Floats:
         """1 − g diag(A⁻¹)."""
         inverse = np.tril(lapack.dtrtri(self._factor, lower=1)[0])
-        return 1 - self._ratio * np.asarray(np.einsum("ij,ij->j", inverse, inverse))
+        return np.asarray(1 - self._ratio * np.einsum("ij,ij->j", inverse, inverse))
 
     def terms(self) -> tuple[float, float]:
         return terms_of(self._factor, self._places.roots * self._places.y)

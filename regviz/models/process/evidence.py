@@ -4,6 +4,7 @@ Its coordinates are those of the kernel's unset settings and then, unless signal
 is log(noise² / signal²), with whichever of the two is set counted as 1. With neither set, the best signal is known.
 """
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
 
@@ -44,6 +45,13 @@ class Evidence:
         given = {name: value / unit for name, unit in self._units.items() if (value := settings.get(name)) is not None}
         return {name: min(max(value, 1 / _RANGE), _RANGE) for name, value in given.items()}
 
+    def without_copies(self) -> "Evidence":
+        """With each place as one point, in the same coordinates."""
+        other, places = copy.copy(self), copy.copy(self.places)
+        places.points = len(places)
+        other.places, other.solver = places, ProcessSolver(places, self.kernel)
+        return other
+
     # Coordinates.
 
     def point(self, shape: KernelShape, level: float) -> Floats:
@@ -75,7 +83,7 @@ class Evidence:
         return min(max(0.5 / self.places.spacing[1], 2.0), _MOST_CYCLES)
 
     def bounds(self) -> tuple[Floats, Floats]:
-        shortest = self.places.spacing[0] / 10 if self.kernel.measures_length else 0.01
+        shortest = self.places.spacing[0] / 30 if self.kernel.measures_length else 0.01
         low = KernelShape(max(shortest, self.solver.least_length), 1 / self.most_cycles, 1e-4, 1e-5)
         high = KernelShape(1e4, 2 / 3 if self.kernel.measures_length else 1e3, 1e3, 1e3)  # a season must come again
         ends = self.point(low, self.least_level), self.point(high, max(FLAT, self.least_level))

@@ -10,6 +10,7 @@ from regviz.arrays import LARGEST_VALUE, Floats, frozen
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Interval, Intervals, Posterior, PriorCovariance
+from regviz.models.process.dense import symmetric_root
 from regviz.models.process.evidence import Evidence
 from regviz.models.process.fast.warm_folds import starts_from, tuned_from
 from regviz.models.process.kernels import KernelShape, usual_shape
@@ -47,7 +48,7 @@ class ProcessPrior(Fit):
 
     @property
     def chosen(self) -> dict[str, float]:
-        return {name: min(max(self.settings[name], 5e-324), LARGEST_VALUE) for name in self.model.tuned_names}
+        return {name: float(min(max(self.settings[name], 5e-324), LARGEST_VALUE)) for name in self.model.tuned_names}
 
     def evaluate(self, at: Floats) -> Floats:
         return np.full(len(at), np.nan)
@@ -72,10 +73,9 @@ class ProcessPrior(Fit):
         mean, covariance, log_evidence = self._belief(at)
         if not np.isfinite(covariance).all():
             return None
-        # The symmetric root, since it alone does not depend on the signs or the order of the axes.
-        variances, axes = np.linalg.eigh(covariance)
-        root = (axes * (self.settings["signal"] * np.sqrt(np.maximum(variances, 0)))) @ axes.T
-        return Posterior(mean, root, self.settings["noise"], log_evidence)
+        return Posterior(
+            mean, self.settings["signal"] * symmetric_root(covariance), self.settings["noise"], log_evidence
+        )
 
     def _belief(self, at: Floats) -> tuple[Floats, Floats, float]:
         """The mean, the covariance over signal², and the log evidence."""
@@ -109,7 +109,11 @@ class ProcessFit(ProcessPrior):
             raised = number(model.noise * ratio**0.5 * signal / noise, 3)
             self._notes += (f"The noise is taken as {raised}, the least that can be told from none at this signal.",)
         self._curve = self._seen.curve(places.y)
-        self.log_evidence = evidence.solver.log_evidence(self._seen.terms(), ratio, signal**2)
+        self._log_evidence = evidence.solver.log_evidence(self._seen.terms(), ratio, signal**2)
+
+    @property
+    def log_evidence(self) -> float:
+        return self._log_evidence
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -102,6 +102,7 @@ class GaussianProcess(ScaledModel):
             takes_weights=True,
             linear_in_y=not self.tuned_names,
             fit_chooses=bool(self.tuned_names),
+            slow_to_score=True,
             inside=Inside.COVARIANCE,
             capabilities=_OFFERED,
         )
@@ -147,10 +148,13 @@ class GaussianProcess(ScaledModel):
     # Shortcuts.
 
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
+        from regviz.models.process.fast.block_inverse import block_held_out
         from regviz.models.process.fast.warm_folds import worth_trying
-        from regviz.models.process.fit import ProcessFit
+        from regviz.models.process.fit import ProcessFit, ProcessPrior
 
-        if not (self.tuned_names and worth_trying(partition) and (starts := ProcessFit(self, x, y, weights).peaks)):
+        if not self.tuned_names:
+            return block_held_out(ProcessPrior(self, x, y), x, y, partition, weights)
+        if not (worth_trying(partition) and (starts := ProcessFit(self, x, y, weights).peaks)):
             return None
         predictions = np.full(len(y), np.nan)
         for fold in steps(range(partition.count)):

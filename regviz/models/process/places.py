@@ -48,7 +48,7 @@ class Places:
         return len(self.y)
 
     def scaled(self, x: Floats) -> Floats:
-        return (x - self.corner) / self.extent
+        return np.asarray((x - self.corner) / self.extent)
 
     @property
     def in_a_line(self) -> bool:
@@ -58,6 +58,11 @@ class Places:
     def uneven(self) -> bool:
         """Then a sum over the places would lose the light ones in rounding."""
         return self.total_weight > _UNEVEN * self.points
+
+    @property
+    def has_only_copies(self) -> bool:
+        """Points share an x only where they share a y too, as in a bootstrap sample."""
+        return self.points > len(self) and self.scatter < 1e-26 * self.total_weight
 
     @cached_property
     def spacing(self) -> tuple[float, float]:

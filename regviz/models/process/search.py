@@ -21,6 +21,7 @@ _MOST_CLIMBS = 5
 _MOST_PERIODS = 3
 _SEASONS = ((0.05, 0.01), (0.5, 0.05), (5.0, 0.5))  # sizes of the season and the wander to start from
 _TIE = 1e-7
+_LEVEL = 0.1
 _HOPELESS = 10.0  # below the best log evidence, on top of all that a finer curve could gain
 
 
@@ -37,6 +38,19 @@ class Found(NamedTuple):
 
 
 def search(evidence: Evidence) -> Found:
+    """Exact copies of points make the evidence grow without end as the noise goes to 0, for a curve of spikes.
+
+    That is no peak. So the search then counts each point once, and climbs the true evidence from what it finds.
+    """
+    if evidence.noise is not None or not evidence.places.has_only_copies or len(evidence.places) <= evidence.unknowns:
+        return _searched(evidence)
+    found = _searched(evidence.without_copies())
+    if not found.gain:
+        return found
+    return found._replace(summits=[minimised(evidence, evidence.rounding, found.summits[0].point, *evidence.bounds())])
+
+
+def _searched(evidence: Evidence) -> Found:
     scans = [_Scan(evidence, shape) for shape in _families(evidence)]
     flat, summits = _without_signal(evidence), list[Summit]()
     margin = 5 + evidence.places.points / 4  # what a peak may lose by lying between two trials
@@ -140,7 +154,9 @@ class _Scan:
         costs = [math.inf, *(trial.cost for trial in self._trials), math.inf]
         around = zip(self._trials, costs, costs[2:], strict=False)
         found = [trial for trial, before, after in around if trial.cost < before - _TIE and trial.cost <= after + _TIE]
-        return found or self._trials[:1]
+        # Two peaks can be so close in height and place that the scan shows one broad top.
+        level = [trial for trial in self._trials if trial.cost < min(costs) + _LEVEL]
+        return list(dict.fromkeys((*found, level[0], level[-1]) if level else self._trials[:1]))
 
 
 def _best_level(evidence: Evidence, shape: KernelShape, near: float, *, every: bool = False) -> Trial:

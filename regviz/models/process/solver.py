@@ -13,7 +13,14 @@ from regviz.models.process.fast.cosine_series import OnWaves, Series, WaveSums, 
 from regviz.models.process.fast.state_space import StateSpace
 from regviz.models.process.fast.tridiagonal import tridiagonal_terms
 from regviz.models.process.kernels import Covariance, KernelShape
-from regviz.models.process.limits import LEAST_PERIODIC_LENGTH, LEAST_RATIO, LENGTHS_IN_RANGE, MOST_PLACES, MOST_WAVES, too_many_places
+from regviz.models.process.limits import (
+    LEAST_PERIODIC_LENGTH,
+    LEAST_RATIO,
+    LENGTHS_IN_RANGE,
+    MOST_PLACES,
+    MOST_WAVES,
+    too_many_places,
+)
 from regviz.models.process.places import Places, distances
 
 _SMALL = 150  # rows of a system that is quickly solved at every level of noise

@@ -45,17 +45,19 @@ def kernel(d, {shape}):
     return {code}
 
 
-def fit(X, y, w=None):
-    w = np.ones(len(y)) if w is None else np.asarray(w, float)
+def fit(X, y, w=1.0):  # it weighs every pair of points, and so suits up to a few thousand
+    w = np.broadcast_to(w, len(y))
     mean, d = np.average(y, weights=w), cdist({z}, {z})
     r, w, unit = y - mean, w / np.median(w), np.median(w) ** 0.5
 
     def solved({free}):
         \"""Minus the log marginal likelihood, but for a constant, and the posterior mean.\"""
-        {given}factor = cho_factor(kernel(d, {shape}) + np.diag(max({ratio}, {least}) / w))
+        {given}n, ratio = len(y) - copies, max({ratio}, {least})
+        factor = cho_factor(kernel(d, {shape}) + np.diag(ratio / w))
         alpha = cho_solve(factor, r)
         variance = {variance}
-        cost = np.log(np.diag(factor[0])).sum() + (len(y) * np.log(variance) + r @ alpha / variance) / 2
+        cost = np.log(np.diag(factor[0])).sum() + (n * np.log(variance) + r @ alpha / variance) / 2
+        cost -= copies * np.log(ratio) / 2
         return cost, lambda new: mean + kernel(cdist({new}, {z}), {shape}) @ alpha
 
 """
@@ -66,8 +68,13 @@ _SEARCH = """\
     if len(y) <= {unknowns}:  # too few to tune on
         return solved({usual})[1]
 
-    def cost(logs):
-        return solved(*np.exp(logs))[0]
+{counting}    def cost(logs, copies={copies}):
+        return solved(*np.exp(logs), copies=copies)[0]
+
+    def climb(start, *copies):
+        simplex = np.clip([start, *(start + np.diag({steps}))], *bounds.T)
+        options = {{"initial_simplex": simplex, "xatol": 1e-7, "fatol": 1e-9, "maxfev": 1000}}
+        return minimize(cost, simplex[0], copies, method="Nelder-Mead", bounds=bounds, options=options).x
 
     # The likelihood can have several peaks, so climb from the best few on a grid.
     gap = d[d > 0].min(initial=extent){periods}
@@ -76,18 +83,22 @@ _SEARCH = """\
     grid = np.log(np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1))
     costs = np.apply_along_axis(cost, -1, grid)
     peaks = costs == minimum_filter(costs, {neighbours})
-    ends = []
-    for start in grid[peaks][np.unique(costs[peaks].round(6), return_index=True)[1][:5]]:
-        simplex = np.clip([start, *(start + np.diag({steps}))], *bounds.T)
-        options = {{"initial_simplex": simplex, "xatol": 1e-7, "fatol": 1e-9, "maxfev": 1000}}
-        ends.append(minimize(cost, simplex[0], method="Nelder-Mead", bounds=bounds, options=options).x)
-    best = min(ends, key=cost)
-{flat}    return solved(*np.exp(best))[1]
+    starts = grid[peaks][np.unique(costs[peaks].round(6), return_index=True)[1][:5]]
+    runners_up = grid[~peaks][np.argsort(costs[~peaks])[:4]]
+    best = min(map(climb, (*starts, *runners_up)), key=cost)
+{flat}{again}    return solved(*np.exp(best))[1]
 """
 _FLAT = """\
     flat = np.append(best[:-1], bounds[-1, {end}])  # no signal at all wins a tie
     best = flat if cost(flat) < cost(best) + 1e-7 else best
 """
+_COUNTING = """\
+    # Exact copies of points would reward a noise of 0 without end, so the search counts each once.
+    places = len(np.unique(X, axis=0))
+    copies = len(y) - places if {unknowns} < places == len(np.unique(np.c_[X, y], axis=0)) else 0
+
+"""
+_AGAIN = "    best = climb(best, 0) if copies{unless_flat} else best\n"
 _PERIODS = """
     most = max(extent / np.median(np.diff(np.unique({z}))) / 2, 2) if d.any() else 2
     u, cycles = ({z})[:, 0] / extent, np.arange({least}, most, 1 / 16)
@@ -109,10 +120,10 @@ def process_script(model: "GaussianProcess") -> Script:
         code=kernel.code,
         z=f"X{spread}",
         new=f"new{spread}",
-        free=", ".join(free),
+        free=", ".join((*free, "copies=0")),
         given="".join(f"{name} = {value!r}\n        " for name, value in given.items()),
         ratio="ratio" if "ratio" in free else "(noise / unit / signal) ** 2",
-        variance="r @ alpha / len(y)  # the best signal², for ratio = noise² / signal²" if "ratio" in free else "signal**2",
+        variance="r @ alpha / n  # the best signal², for ratio = noise² / signal²" if "ratio" in free else "signal**2",
         least=LEAST_RATIO,
     )
     imports = ["from scipy.linalg import cho_factor, cho_solve", "from scipy.spatial.distance import cdist"]
@@ -128,7 +139,7 @@ def _search(model: "GaussianProcess", free: list[str], z: str) -> str:
     signal = f"{USUAL_SIGNAL} * height" if model.signal is None else repr(model.signal)
     # What stands in for each, the values to try, and its bounds.
     ways = {
-        "length": (f"{usual.length!r} * extent", "np.geomspace(gap / 3, 8 * extent, 24)", "gap / 10, 1e4 * extent"),
+        "length": (f"{usual.length!r} * extent", "np.geomspace(gap / 3, 8 * extent, 24)", "gap / 30, 1e4 * extent"),
         "period": (f"{usual.period} * extent", "periods", f"extent / most, extent * {'2 / 3' if seasonal else 1e3}"),
         "season": (f"{usual.season}", "[0.05, 0.5, 5]", "1e-4, 1e3"),
         "wander": (f"{usual.wander}", "[0.01, 0.3]", "1e-5, 1e3"),
@@ -153,5 +164,10 @@ def _search(model: "GaussianProcess", free: list[str], z: str) -> str:
         bounds=", ".join(f"({ends})" for ends in bounds).replace("NOISE", repr(model.noise)),
         neighbours=[1 if name == "period" else 3 for name in free],
         steps=[0.002 if name == "period" else 0.3 for name in free],
+        copies=0 if model.noise is not None else "copies",
+        counting="" if model.noise is not None else _COUNTING.format(unknowns=len(model.tuned_names)),
+        again=""
+        if model.noise is not None
+        else _AGAIN.format(unless_flat="" if model.signal else " and best is not flat"),
         flat=_FLAT.format(end=int("ratio" in free)) if model.signal is None else "",
     )

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
+from regviz.figures.layer import Layer
 from regviz.figures.layers import LAYERS
 from regviz.notation import LETTERS
 from regviz.scene.panels import PANELS, WORKSPACES
+from regviz.scene.settings import PlausibleSettings
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.appearance import CHOICES, Appearance
 from regviz.ui.commands.showing import Showing
@@ -23,11 +25,14 @@ def view_menu(
     sidebar: Sidebar,
     stage: Sequence[Item],
 ) -> Menu:
-    def has_layer(name: str) -> bool:
-        return name in store.view.layers
+    def has_layer(layer: Layer) -> bool:
+        return layer.is_switched_on(store.state)
 
-    def toggle_layer(name: str) -> None:
-        store.set_view(store.view.with_layer(name, not has_layer(name)))
+    def toggle_layer(layer: Layer) -> None:
+        store.set_view(layer.switched(store.state, not has_layer(layer)))
+
+    def drifts() -> bool:
+        return not store.view.settings(PlausibleSettings).still
 
     def has_theme(name: str) -> bool:
         return appearance.choice == name
@@ -37,8 +42,8 @@ def view_menu(
 
     # fmt: off
     show = Menu("show", "&Show", [
-        Command(f"layer-{layer.name}", layer.switch.title, partial(toggle_layer, layer.name), layer.switch.shortcut,
-                tip=layer.switch.tip, checked=partial(has_layer, layer.name))
+        Command(f"layer-{layer.name}", layer.switch.title, partial(toggle_layer, layer), layer.switch.shortcut,
+                tip=layer.switch.tip, checked=partial(has_layer, layer))
         for layer in reversed(LAYERS) if layer.switch], icon="layers", tip="Choose what is drawn on the canvas.")
     return Menu("view", "&View", (
         show,
@@ -70,6 +75,9 @@ def view_menu(
         Command("text-usual", "&Usual text size", lambda: appearance.resize_text(None), "Ctrl+0"),
         Command("motion", "Moti&on", appearance.toggle_motion, checked=lambda: appearance.moves,
                 tip="Curves and points move to their new places when the app takes a step."),
+        Command("drift", "Let plausible curves &drift",
+                lambda: store.set_view(store.view.with_settings(PlausibleSettings, still=drifts())), checked=drifts,
+                enabled=lambda: appearance.moves, tip="Turn it off to hold them where they are, and point at one."),
         None,
         *stage,
         Command("escape", "Cancel, or leave the mode", projector.escape, "Esc"),

@@ -99,7 +99,8 @@ def _plain_frame(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
     bottom = TIGHT + (line + 2) * ((figure.x.named != ()) + bool(figure.x.label))
     height = max(rect.height() - top - bottom, 10)
     # Whole multiples of two digits, so that the frame stays put while the numbers change.
-    widest = max((theme.width(label) for _, label in _y_ticks(figure.y, height, theme)), default=0)
+    ups = filter(None, (figure.y, figure.stacked_with))
+    widest = max((theme.width(label) for up in ups for _, label in _y_ticks(up, height, theme)), default=0)
     pair = 2 * theme.width("0")
     left = (
         TIGHT + (line + TIGHT) * bool(figure.y.label) + (pair * max(math.ceil(widest / pair), 2) + TIGHT) * (widest > 0)

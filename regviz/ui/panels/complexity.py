@@ -1,5 +1,6 @@
 """The complexity panel: a click, a drag or Tune sets the parameters."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from regviz import text
 from regviz.data.writers import sheet_text
 from regviz.errors import InputError
+from regviz.figures.figure import Chart
 from regviz.params import Choice, Integer
 from regviz.queries import complexity, sheets
+from regviz.queries.beliefs import has_evidence
 from regviz.queries.choices import Swept, SweptPair
 from regviz.queries.results import Results
 from regviz.scene import edits
@@ -30,7 +33,7 @@ from regviz.ui.widgets.touch import Drag, Touch
 
 class ComplexityPanel(PicturePanel):
     def __init__(self, name: str, store: Store, engine: Engine) -> None:
-        super().__init__(name, store, engine, "Error against complexity")
+        super().__init__(name, store, engine, "Error against complexity", "Evidence against complexity")
         self._tune = button("Tune", "Jump to the value with the lowest held-out error.", self.tune)
         self._tune.setObjectName("tune")
         self._range = IconButton(
@@ -46,8 +49,9 @@ class ComplexityPanel(PicturePanel):
         self._copy.setObjectName("copy-sweep")
         for made in (styled(self._range, "tight"), styled(self._copy, "tight")):
             self.tools.addWidget(made)
-        self.plot.on_press = self._press
-        self.body.addWidget(self.plot, 1)
+        for plot in self.plots:
+            plot.on_press = self._press
+            self.body.addWidget(plot, 1)
         self.add_foot(row(self.offers.control("across"), self.offers.control("up"), None, self._tune, gap=4))
 
     def present(self, state: State, results: Results) -> None:
@@ -56,6 +60,12 @@ class ComplexityPanel(PicturePanel):
         offered, veils = "buttons" not in put_away(self.name, state.staging.controls), state.view.veils
         self._range.setVisible(offered and len(complexity.varied(state)) == 1)
         self._copy.setVisible(offered and bool(self.plot.chart.marks) and not (veils.hidden or veils.fixed))
+
+    def on_screen(self, chart: Chart) -> Chart:
+        """Over the evidence, the errors share its axis."""
+        if chart is self.picture.charts[-1]:
+            return chart
+        return replace(chart, figure=replace(chart.figure, x=chart.figure.x.unlabelled()))
 
     def _copy_table(self) -> None:
         state = self.store.state
@@ -78,7 +88,10 @@ class ComplexityPanel(PicturePanel):
             )
             boxes[-1].setPlaceholderText(text.exact(end) if typed is None and end is not None else "Automatic")
             fields[declared.label] = boxes[-1]
-        for key, chosen in (("spacing", settings.spacing if own else "auto"), ("scale", settings.scale)):
+        choices = {"spacing": settings.spacing if own else "auto", "scale": settings.scale}
+        if has_evidence(store.document.model, name):
+            choices["evidence"] = settings.evidence
+        for key, chosen in choices.items():
             declared = settings.param(key)
             assert isinstance(declared, Choice)
             pickers.append(Picker(declared.label, declared.help, declared.options))
@@ -87,7 +100,8 @@ class ComplexityPanel(PicturePanel):
 
         def use() -> None:
             typed = [text.read_value(box.text()) if box.text().strip() else None for box in boxes]
-            spacing, scale = (picker.currentData() for picker in pickers)
+            picked = {key: picker.currentData() for key, picker in zip(choices, pickers, strict=True)}
+            spacing = picked["spacing"]
             low = high = None
             if typed != [None, None] or spacing != "auto":
                 low, high = (end if own_end is None else own_end for own_end, end in zip(typed, shown, strict=True))
@@ -95,8 +109,8 @@ class ComplexityPanel(PicturePanel):
                     raise InputError("Give both ends of the range.")
                 if len(complexity.range_values(low, high, spacing, param)) < 2:
                     raise InputError("A curve needs two different ends.")
-            values = {"ranged": None if low is None else name, "low": low, "high": high, "spacing": spacing}
-            store.set_view(store.view.with_settings(ComplexitySettings, scale=scale, **values))
+            values = {"ranged": None if low is None else name, "low": low, "high": high}
+            store.set_view(store.view.with_settings(ComplexitySettings, **picked, **values))
 
         hint = "Leave both ends empty for the part that matters. A range may go past as many weights as points."
         accepted(FieldsDialog(self.window(), f"Range: {param.label}", hint, fields, use))

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from regviz.scene.state import State
@@ -15,6 +16,7 @@ from regviz.ui.state.store import Store
 
 STEP_SECONDS = 0.28
 FRAME = 16  # ms
+_DRIFT_FRAME = 2 * FRAME  # it is slow, and may go on for a whole lecture
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Motion(QObject):
         self._moving: set[Moving] = set()
         self._timer = QTimer(self, interval=FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
+        self.drifts, self.drifted = True, 0.0  # seconds
+        self._drifting: set[QWidget] = set()
+        self._drift_timer = QTimer(self, interval=_DRIFT_FRAME, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._drift_timer.timeout.connect(self._drift)
         store.changed.connect(self._follow)
 
     @property
@@ -72,6 +78,19 @@ class Motion(QObject):
         self._moving = {moving for moving in self._moving if isValid(moving) and moving.advance(now)}
         if not self._moving:
             self._timer.stop()
+
+    def keep_drifting(self, widget: QWidget) -> None:
+        """Call while painting something that drifts. What is no longer painted therefore costs nothing."""
+        if self.enabled and self.drifts:
+            self._drifting.add(widget)
+            if not self._drift_timer.isActive():
+                self._drift_timer.start()
+
+    def _drift(self) -> None:
+        self.drifted += _DRIFT_FRAME / 1000
+        widgets, self._drifting = self._drifting, set()
+        for widget in filter(isValid, widgets):
+            widget.update()
 
     def finish(self) -> None:
         self.tick(float("inf"))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter,
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.figures.figure import Chart, Figure
-from regviz.figures.marks import Mark, NameTags, Remark
+from regviz.figures.marks import Drifting, Mark, NameTags, Remark
 from regviz.figures.morphs import Morph, morph, same_subject
 from regviz.ui.paint.figure import frame_of, laid_out, paint_axes, paint_marks
 from regviz.ui.paint.labels import Wording, label_targets, without
@@ -125,6 +125,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def painted(self, name: str) -> Sequence[Mark]:
         """A layer at this moment, which may be on its way to its marks."""
         return self._layers[name].painted
+
+    def adrift(self, mark: Mark) -> Mark:
+        """Where it is at this moment, if it is one that drifts."""
+        if not isinstance(mark, Drifting) or (motion := self._motion) is None:
+            return mark
+        if not mark.still:
+            motion.keep_drifting(self.viewport())
+        return mark.at(motion.drifted)
 
     @property
     def _motion(self) -> Motion | None:
@@ -292,4 +300,5 @@ class _Layer(pg.GraphicsObject):  # type: ignore[misc]
         return self._plot.painted_frame.rect
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        paint_marks(Surface(painter, self._plot.painted_frame, self._plot.theme_used), self.painted)
+        plot = self._plot
+        paint_marks(Surface(painter, plot.painted_frame, plot.theme_used), map(plot.adrift, self.painted))

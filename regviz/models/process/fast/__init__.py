@@ -2,6 +2,7 @@
 
 | File | Covers | Costs, for n places |
 |---|---|---|
+| `block_inverse` | All the folds, at fixed settings | n³, once |
 | `cosine_series` | One input and a smooth kernel | n m², for m waves |
 | `state_space` | The evidence, for one input and a Matérn kernel | n |
 | `tridiagonal` | The evidence at many levels of noise | One reduction for them all |

@@ -38,7 +38,7 @@ class Waves(NamedTuple):
         x = np.where(near, x, 0.0)
         if not self.even:
             angles = np.multiply.outer(self.frequencies, x)
-            return np.concatenate((np.cos(angles), np.sin(angles))) * near
+            return np.asarray(np.concatenate((np.cos(angles), np.sin(angles))) * near)
         turns, step, known = np.empty((len(self.frequencies), len(x)), complex), np.exp(1j * self.frequencies[1] * x), 1
         turns[0] = near
         while known < len(turns):  # e^(ikωx) by doubling
@@ -81,7 +81,7 @@ def _bell(length: float, share: float, beyond: bool, most: float, *, tiered: boo
     step = 2 * math.pi / (1 + (2 if beyond else 1) * _REACH * longest)
     if 2 * (count := _REACH / shortest / step + 1) > most:
         return None
-    frequencies = step * np.arange(math.ceil(count))
+    frequencies = step * np.arange(math.ceil(count), dtype=float)
     powers = np.exp(-0.5 * (frequencies * length) ** 2) * (share * step * length * math.sqrt(2 / math.pi))
     powers[0] /= 2
     return Waves(frequencies, powers, _REACH * length)
@@ -91,8 +91,8 @@ def _harmonics(period: float, length: float, most: float) -> Waves | None:
     """exp(z (cos t − 1)) has the coefficients 2 e^(−z) Iⱼ(z), for z = 1 / ℓ²."""
     if 2 * (count := _REACH / _tier(length)[0] + 8) > most:
         return None
-    harmonics = np.arange(math.ceil(count))
-    powers = 2 * ive(harmonics, length**-2)
+    harmonics = np.arange(math.ceil(count), dtype=float)
+    powers = 2 * np.asarray(ive(harmonics, length**-2), float)
     powers[0] /= 2
     return Waves(2 * math.pi / period * harmonics, powers, math.inf)
 

@@ -1,0 +1,75 @@
+"""What a model with a prior believes: about the curve along a line, and about the values of a parameter."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.errors import InputError
+from regviz.models.base import Fit, Model
+from regviz.models.capabilities import Posterior
+from regviz.models.traits import Capability
+from regviz.queries.choices import Swept, swept_values
+from regviz.queries.fits import OnData
+from regviz.queries.query import Ask, Query
+from regviz.queries.slices import Transect
+from regviz.scene.state import State
+from regviz.scene.view import Range
+from regviz.validation.scores import shown_fit
+from regviz.work import steps
+
+_PLACES = 240
+_FEWEST_FOR_NOISE = 4  # points
+_USUAL_NOISE = 1 / 20  # of the height of the view
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    positions: Floats
+    inputs: Floats  # at each position
+    posterior: Posterior
+    fit: Fit
+
+
+@dataclass(frozen=True)
+class Believed(OnData, Query[Belief]):
+    """What the points leave open is taken from the view: the height of a prior, and the noise of a ridge fit."""
+
+    line: Transect
+    heights: Range
+
+    @classmethod
+    def of(cls, state: State) -> Self:
+        return cls(state.document.model, state.document.data, Transect.across(state.view), state.view.ranges[-1])
+
+    def run(self, ask: Ask) -> Belief:
+        positions, at = self.line.defined(self.line.positions(_PLACES), self.data)
+        fit = self.fit(ask) if self.data.n else self.model.resolved(at).solve(self.data.x, self.data.y)
+        knows_noise = fit.prior_covariance is not None or len(fit.y) >= _FEWEST_FOR_NOISE
+        low, high = self.heights
+        posterior = (fit.posterior(at) if knows_noise else None) or fit.posterior(at, _USUAL_NOISE * (high - low))
+        if posterior is None:
+            raise InputError("This fit has no plausible curves here.")
+        if not len(fit.y) and (fit.expansion is None or fit.expansion.intercept is not None):
+            posterior = replace(posterior, mean=posterior.mean + (low + high) / 2)
+        return Belief(positions, at, posterior, fit)
+
+
+@dataclass(frozen=True)
+class SweptEvidence(Query[tuple[list[Any], Floats]]):
+    """The values of a sweep, and the log evidence at each; NaN where the model has no prior."""
+
+    batch = True
+    sweep: Swept
+
+    def run(self, ask: Ask) -> tuple[list[Any], Floats]:
+        sweep, values = self.sweep, swept_values(self.sweep, ask)
+        sweep.require_points(2)
+        fits = (shown_fit(sweep.model.with_value(sweep.name, value), sweep.data) for value in steps(values))
+        return values, np.array([fit.log_evidence for fit in fits], float)
+
+
+def has_evidence(model: Model, name: str) -> bool:
+    """Along this parameter. A penalty of 0 is no prior, but the rest of its sweep is."""
+    return (model.with_strength(1) if name == model.strength_parameter else model).traits.offers(Capability.POSTERIOR)
