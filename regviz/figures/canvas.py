@@ -38,7 +38,8 @@ def legend_of(state: State, drawings: Sequence[Drawing]) -> tuple[Swatch, ...]:
     legend = tuple(dict.fromkeys(swatch for drawing in reversed(drawings) for swatch in drawing.legend))
     lines = {swatch.colour for swatch in legend if swatch.look in ("line", "dashed")}
     colour = fit_colour(state.document)
-    if not lines or colour in lines or not any(m.key == "fit" and m.colour == colour for m in _curves(drawings)):
+    drawn = any(m.key == "fit" and m.colour == colour for m in _curves(drawings)) and state.document.data.n
+    if not lines or colour in lines or not drawn:
         return legend
     rivals = state.document.pins and any(pin.model != state.document.model for pin in state.document.pins)
     return Swatch(state.document.model.describe() if rivals else "Fit", colour), *legend

@@ -24,9 +24,8 @@ def with_evidence(errors: Chart, results: Results, name: str, *, picks: bool) ->
     peak = int(np.nanargmax(evidence))
     depth = min(max(_LEAST_DEPTH, 2 * float(np.median(evidence[peak] - known))), float(np.ptp(known)) or 1.0)
     up = Axis.covering([evidence[peak] - depth, evidence[peak] + 0.1 * depth], label="ln p(y)")
-    marks, legend = error_curve(x, evidence, _COLOUR), [Swatch("Evidence", _COLOUR)]
+    marks = error_curve(x, evidence, _COLOUR)
     if picks:
-        marks.append(Dots(x[peak], evidence[peak], "ink", 11, shape="diamond", key="likeliest"))
-        legend.append(Swatch("Likeliest", "ink", "diamond"))
-    below = Figure(errors.figure.x, up, tuple(legend), stacked_with=errors.figure.y)
+        marks.append(Dots(x[peak], evidence[peak], "ink", 11, shape="star", key="likeliest"))
+    below = Figure(errors.figure.x, up, (Swatch("Evidence", _COLOUR),), stacked_with=errors.figure.y)
     return [replace(errors, figure=replace(errors.figure, stacked_with=up)), Chart(below, marks)]

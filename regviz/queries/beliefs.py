@@ -19,7 +19,8 @@ from regviz.scene.view import Range
 from regviz.validation.scores import shown_fit
 from regviz.work import steps
 
-_PLACES = 240
+_PLACES, _FINE_PLACES = 160, 480  # their cube is the cost, which matters while a drag can keep up
+_MANY_POINTS = 400
 _FEWEST_FOR_NOISE = 4  # points
 _USUAL_NOISE = 1 / 20  # of the height of the view
 
@@ -44,7 +45,8 @@ class Believed(OnData, Query[Belief]):
         return cls(state.document.model, state.document.data, Transect.across(state.view), state.view.ranges[-1])
 
     def run(self, ask: Ask) -> Belief:
-        positions, at = self.line.defined(self.line.positions(_PLACES), self.data)
+        places = _FINE_PLACES if self.data.n > _MANY_POINTS else _PLACES
+        positions, at = self.line.defined(self.line.positions(places), self.data)
         fit = self.fit(ask) if self.data.n else self.model.resolved(at).solve(self.data.x, self.data.y)
         knows_noise = fit.prior_covariance is not None or len(fit.y) >= _FEWEST_FOR_NOISE
         low, high = self.heights

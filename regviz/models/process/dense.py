@@ -18,7 +18,7 @@ from regviz.work import blocks, checkpoint
 Terms = tuple[Floats, Floats]  # log det A and yᵀ W½ A⁻¹ W½ y at each of some g; infinite where rounding spoils A
 _SLOW = 1200  # rows; NumPy's factorisation is slower than SciPy's, but lets the window's thread run
 _ROUNDING = 1e-13  # in a variance, where the prior's is 1
-_BLOCK = 250_000  # correlations at a time
+_BLOCK = 15_000  # correlations at a time, which stay in the cache
 
 
 class Conditioned(Protocol):
@@ -91,6 +91,15 @@ def symmetric_root(covariance: Floats) -> Floats:
     return np.asarray((axes * sds) @ axes.T)
 
 
+def between(x: Floats, kernel: Covariance, shape: KernelShape, apart: Floats | None = None) -> Floats:
+    """K, as far as factorisations read it: from the diagonal rightwards. `apart` holds the distances, if known."""
+    matrix, step = np.zeros((len(x), len(x))), max(_BLOCK // len(x), 8)
+    for start in range(0, len(x), step):
+        part = slice(start, start + step), slice(start, None)
+        matrix[part] = kernel.correlation(distances(x[part[0]], x[start:]) if apart is None else apart[part], shape)
+    return matrix
+
+
 def whitened(correlations: Floats, places: Places) -> Floats:
     """W½ K W½, in place."""
     if (places.weights != 1).any():
@@ -102,7 +111,7 @@ def whitened(correlations: Floats, places: Places) -> Floats:
 class EveryPair:
     def __init__(self, places: Places, kernel: Covariance, shape: KernelShape, ratio: float) -> None:
         self._places, self._kernel, self._shape, self._ratio = places, kernel, shape, ratio
-        self._factor = factored(whitened(self._correlations(places.x), places), ratio)
+        self._factor = factored(whitened(between(places.x, kernel, shape), places), ratio)
 
     def _correlations(self, at: Floats) -> Floats:
         return self._kernel.correlation(distances(at, self._places.x), self._shape)

@@ -98,7 +98,7 @@ def _seasonal(d: Floats, shape: KernelShape) -> Floats:
     trend, season, wander = shape.shares
     cycles = _bell(d, shape.period)
     repeating = _decay(np.nan_to_num(_circle(d, shape.period, 1.0), copy=False) + cycles / FADE**2)
-    return trend * _rbf(d, shape) + season * repeating + wander * _decay(cycles)
+    return np.asarray(trend * _rbf(d, shape) + season * repeating + wander * _decay(cycles))
 
 
 # fmt: off

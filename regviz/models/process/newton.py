@@ -3,7 +3,7 @@
 With so few, central differences cost no more factorisations than exact derivatives would, and any solver serves.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from regviz.arrays import Floats
 _MOST_STEPS = 60
 _FIRST_RADIUS = 1.0
 _SETTLED = 3e-5  # the step after this one would be about its square
-_NO_GAIN = 1e-10
+_NEAR = 0.1
+_NO_GAIN, _NO_GAIN_ON_A_RIDGE = 1e-10, 1e-6  # along a long, level ridge the curve stays the same
 _COARSE = 1e-10  # rounding that is worth measuring, since its bound is often far too high
 _FLAT = 0.3  # a curvature that leaves a coordinate uncertain by about 2
 
@@ -33,9 +34,14 @@ def _stencil(size: int) -> tuple[Floats, tuple[np.ndarray, ...]]:
 
 
 def minimised(
-    costs: Callable[[Floats], Floats], rounding: Callable[[Floats], float], point: Floats, low: Floats, high: Floats
+    costs: Callable[[Floats], Floats],
+    rounding: Callable[[Floats], float],
+    point: Floats,
+    low: Floats,
+    high: Floats,
+    known: Sequence[Summit] = (),
 ) -> Summit:
-    """`costs` takes points as rows. It is also asked a little way outside the box."""
+    """`costs` takes points as rows. It is also asked just outside the box. Near a known summit, the climb ends."""
     point, size, radius, sharp = np.clip(point, low, high), len(point), _FIRST_RADIUS, False
     cost, (offsets, pairs) = float(costs(point[None])[0]), _stencil(size)
 
@@ -44,6 +50,9 @@ def minimised(
         return there, float(costs(there[None])[0])
 
     for _ in range(_MOST_STEPS):
+        for summit in known:
+            if summit.sharp and summit.cost <= cost and np.abs(summit.point - point).max() < _NEAR:
+                return summit
         if (error := rounding(point)) > _COARSE:
             twitches = costs(point + np.array([[1e-8], [-1e-8]]))
             error = min(error, max(3 * abs(twitches.sum() - 2 * cost), np.spacing(abs(cost)), _COARSE / 100))
@@ -62,7 +71,8 @@ def minimised(
         lengths = falls / np.maximum(np.maximum(np.abs(bends), np.abs(falls) / radius), error / h**2)
         step, hoped = np.zeros(size), float(falls @ lengths) / 2
         step[free] = axes @ lengths
-        if (longest := float(np.abs(lengths).max())) < _SETTLED or hoped < max(_NO_GAIN, error):
+        least_gain = _NO_GAIN if sharp or size < 3 else _NO_GAIN_ON_A_RIDGE
+        if (longest := float(np.abs(lengths).max())) < _SETTLED or hoped < max(least_gain, error):
             step[free] = axes @ np.where(np.abs(lengths) < 30 * _SETTLED, lengths, 0)  # too small for costs to judge
             return Summit(np.clip(point + step, low, high), cost, sharp)
         there, lower = tried(step)

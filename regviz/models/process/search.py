@@ -1,7 +1,7 @@
 """Maximising the evidence, which often has several peaks: a scan from long lengths to short, then Newton's method."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from regviz.models.process.periods import likely_periods
 
 _LONGEST = 8.0  # times the extent of x
 _FEW = 60  # places, whose every length is tried, and in finer steps
+_MANY = 500  # places, which leave no doubt of a season
 _LEVEL_STEP = math.log(10) / 2
 _HIGHEST_LEVEL = 9.0
 _MOST_CLIMBS = 5
@@ -56,7 +57,7 @@ def _searched(evidence: Evidence) -> Found:
     margin = 5 + evidence.places.points / 4  # what a peak may lose by lying between two trials
     for trial in sorted(peak for scan in scans for peak in scan.peaks())[:_MOST_CLIMBS]:
         if not summits or trial.cost < min(summit.cost for summit in summits) + margin:
-            summits.append(climbed(evidence, evidence.point(trial.shape, trial.level)))
+            summits.append(climbed(evidence, evidence.point(trial.shape, trial.level), summits))
     summits.sort(key=lambda summit: summit.cost)
     if flat is not None and flat.cost < summits[0].cost + _TIE:
         summits.insert(0, flat)
@@ -64,9 +65,9 @@ def _searched(evidence: Evidence) -> Found:
     return Found(summits, gain, any(scan.cut_short for scan in scans))
 
 
-def climbed(evidence: Evidence, start: Floats) -> Summit:
+def climbed(evidence: Evidence, start: Floats, known: Sequence[Summit] = ()) -> Summit:
     low, high = evidence.bounds()
-    summit = minimised(evidence, evidence.rounding, start, low, high)
+    summit = minimised(evidence, evidence.rounding, start, low, high, known)
     if not summit.sharp and evidence.has_level:  # where the noise is far too small to matter, there is no slope back
         trial = _best_level(evidence, evidence.shape_at(summit.point), float(summit.point[-1]), every=True)
         if trial.cost < summit.cost - 1e-3:
@@ -96,7 +97,8 @@ def _families(evidence: Evidence) -> list[KernelShape]:
     sizes = [{n: size for n, size in zip(("season", "wander"), pair, strict=True) if n in names} for pair in _SEASONS]
     varied = dict.fromkeys(shape._replace(**size) for shape, size in product(shapes, sizes))
     if len(varied) > len(shapes) and len(evidence.places) > _FEW:
-        return [trial.shape for trial in sorted(_best_level(evidence, shape, -2.0) for shape in varied)[:2]]
+        trials = sorted(_best_level(evidence, shape, -2.0) for shape in varied)
+        return [trial.shape for trial in trials[: 1 if len(evidence.places) > _MANY else 2]]
     return list(varied)
 
 

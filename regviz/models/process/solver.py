@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.errors import InputError
-from regviz.models.process.dense import Conditioned, EveryPair, Terms, cholesky_terms, whitened
+from regviz.models.process.dense import Conditioned, EveryPair, Terms, between, cholesky_terms, whitened
 from regviz.models.process.fast.cosine_series import OnWaves, Series, WaveSums, matches, series_of
 from regviz.models.process.fast.state_space import StateSpace
 from regviz.models.process.fast.tridiagonal import tridiagonal_terms
@@ -84,7 +84,7 @@ class ProcessSolver:
             raise self._too_fine()
         if kernel.order and places.in_a_line and len(places) > _SMALL and not self._plain:
             return len(places), StateSpace(places, kernel.order, shape.length).terms
-        matrix = whitened(kernel.correlation(self._distances, shape), places)
+        matrix = whitened(between(places.x, kernel, shape, self._distances), places)
         return len(places), partial(self._terms, matrix, places.roots * places.y)
 
     def _terms(self, matrix: Floats, vector: Floats, ratios: Sequence[float]) -> Terms:

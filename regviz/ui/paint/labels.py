@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from regviz.arrays import Floats
 from regviz.figures.figure import Figure, Swatch
-from regviz.figures.marks import Contours, Curve, Dots, Label, Mark, NameTags, Remark, Rule, Segments
+from regviz.figures.marks import Contours, Curve, Dots, Drifting, Label, Mark, NameTags, Remark, Rule, Segments
 from regviz.ui.paint.surface import Surface, Viewport, paint
 from regviz.ui.theme import GAP, TIGHT, Theme
 
@@ -31,7 +31,8 @@ def label_targets(figure: Figure, marks: Sequence[Mark]) -> dict[Swatch, Curve]:
     """The legend's lines that are curves. Many would only crowd each other, as would any among contours' numbers."""
     if any(isinstance(mark, Contours) and mark.labelled for mark in marks):
         return {}
-    curves = {mark.colour: mark for mark in reversed(marks) if isinstance(mark, Curve) and np.size(mark.x) > 1}
+    still = (mark for mark in reversed(marks) if not isinstance(mark, Drifting))  # those would leave their label
+    curves = {mark.colour: mark for mark in still if isinstance(mark, Curve) and np.size(mark.x) > 1}
     lines = [swatch for swatch in figure.legend if swatch.look in ("line", "dashed") and swatch.colour in curves]
     uses = Counter(swatch.colour for swatch in lines)
     return {s: curves[s.colour] for s in lines if uses[s.colour] == 1} if len(lines) <= _MOST_LABELS else {}

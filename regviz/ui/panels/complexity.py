@@ -65,7 +65,8 @@ class ComplexityPanel(PicturePanel):
         """Over the evidence, the errors share its axis."""
         if chart is self.picture.charts[-1]:
             return chart
-        return replace(chart, figure=replace(chart.figure, x=chart.figure.x.unlabelled()))
+        across, up = chart.figure.x.unlabelled(), replace(chart.figure.y, label=chart.figure.y.label.partition(",")[0])
+        return replace(chart, figure=replace(chart.figure, x=across, y=up))
 
     def _copy_table(self) -> None:
         state = self.store.state

@@ -124,7 +124,13 @@ class Engine(QObject):
 
     def _new_lanes(self) -> tuple[Lane, Lane, Lane]:
         lane = partial(Lane, self.answers, self._delivered.emit)
-        return lane(), lane(giving_way(self._frame_done, 0.016)), lane(giving_way(self._frame_done, 0.05))
+        live, after_frames = lane(), giving_way(self._frame_done, 0.016)
+
+        def after_the_curve() -> None:
+            live.wait(1.0)
+            after_frames()
+
+        return live, lane(after_the_curve), lane(giving_way(self._frame_done, 0.05))
 
     @property
     def _lanes(self) -> tuple[Lane, ...]:
