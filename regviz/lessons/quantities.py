@@ -12,7 +12,9 @@ from regviz.errors import InputError
 from regviz.likelihood import coin, gaussian
 from regviz.models.base import Fit, Model
 from regviz.optimise.descent import Run, largest_step
+from regviz.queries.beliefs import SweptEvidence
 from regviz.queries.choices import Compared, Swept, apart_from, chosen, tunable
+from regviz.queries.complexity import sweep_of
 from regviz.queries.descent import Descent
 from regviz.queries.differences import Changed
 from regviz.queries.dimensions import Cursed
@@ -28,6 +30,7 @@ from regviz.queries.simulations import bundle_for
 from regviz.queries.slices import Transect, where_defined
 from regviz.scene.scenes import Scene
 from regviz.scene.settings import DimensionSettings
+from regviz.scene.state import Staging, State
 from regviz.validation.dimensions import INPUT_COUNTS, Curse
 from regviz.validation.scores import Validation
 from regviz.validation.simulations import Decomposition, TrueError
@@ -97,6 +100,13 @@ class SceneValues:
     def lowest_score(self) -> float:
         sweep = self.sweep()
         return float(sweep.cv_mse[_known(sweep.best_index)])
+
+    def evidence_gap(self) -> float:
+        """The best is along the complexity panel's curve."""
+        if not isinstance(sweep := sweep_of(State(self.document, self.view, staging=Staging(in_lesson=True))), Swept):
+            raise InputError("The scene has no such value.")
+        own = _known(self.fit().log_evidence)
+        return float(np.fmax.reduce(self.ask(SweptEvidence(sweep))[1], initial=own)) - own
 
     def true_error(self) -> float:
         return TrueError(_known(self.document.generator)).of(self.fit())
@@ -180,6 +190,8 @@ QUANTITIES = {
     "train_mse": Quantity("The training MSE", lambda s, _: s.fit().train_mse),
     "r2": Quantity("R²", lambda s, _: s.fit().r2),
     "df": Quantity("The effective degrees of freedom", lambda s, _: s.fit().degrees_of_freedom),
+    "log_evidence": Quantity("The log evidence", lambda s, _: _known(s.fit().log_evidence)),
+    "evidence_gap": Quantity("The best log evidence less this one", lambda s, _: s.evidence_gap()),
     "jump": Quantity("The x of jump …", lambda s, place: _at(s.jumps(), place), "place"),
     "changed_from": Quantity("The start of what changed since the pin", lambda s, _: _at(s.changed(), 1)[0]),
     "changed_to": Quantity("The end of what changed since the pin", lambda s, _: _at(s.changed()[::-1], 1)[1]),

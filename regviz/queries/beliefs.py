@@ -19,7 +19,7 @@ from regviz.scene.view import Range
 from regviz.validation.scores import shown_fit
 from regviz.work import steps
 
-_PLACES, _FINE_PLACES = 160, 480  # their cube is the cost, which matters while a drag can keep up
+_PLACES, _FINE_PLACES = 161, 481  # their cube is the cost, which matters while a drag can keep up
 _MANY_POINTS = 400
 _FEWEST_FOR_NOISE = 4  # points
 _USUAL_NOISE = 1 / 20  # of the height of the view
