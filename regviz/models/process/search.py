@@ -69,7 +69,7 @@ def climbed(evidence: Evidence, start: Floats, known: Sequence[Summit] = ()) -> 
     low, high = evidence.bounds()
     summit = minimised(evidence, evidence.rounding, start, low, high, known)
     if not summit.sharp and evidence.has_level:  # where the noise is far too small to matter, there is no slope back
-        trial = _best_level(evidence, evidence.shape_at(summit.point), float(summit.point[-1]), every=True)
+        trial = best_level(evidence, evidence.shape_at(summit.point), float(summit.point[-1]), every=True)
         if trial.cost < summit.cost - 1e-3:
             again = minimised(evidence, evidence.rounding, evidence.point(trial.shape, trial.level), low, high)
             return min(summit, again, key=lambda each: each.cost)
@@ -92,12 +92,12 @@ def _families(evidence: Evidence) -> list[KernelShape]:
         periods = likely_periods(evidence.places, evidence.most_cycles, trend=seasonal)
         shapes = [usual._replace(period=period) for period in periods]
         if len(evidence.places) > _FEW:
-            trials = sorted(_best_level(evidence, shape, -2.0) for shape in shapes)
+            trials = sorted(best_level(evidence, shape, -2.0) for shape in shapes)
             shapes = [trial.shape for trial in trials[:_MOST_PERIODS]]
     sizes = [{n: size for n, size in zip(("season", "wander"), pair, strict=True) if n in names} for pair in _SEASONS]
     varied = dict.fromkeys(shape._replace(**size) for shape, size in product(shapes, sizes))
     if len(varied) > len(shapes) and len(evidence.places) > _FEW:
-        trials = sorted(_best_level(evidence, shape, -2.0) for shape in varied)
+        trials = sorted(best_level(evidence, shape, -2.0) for shape in varied)
         return [trial.shape for trial in trials[: 1 if len(evidence.places) > _MANY else 2]]
     return list(varied)
 
@@ -111,11 +111,11 @@ class _Scan:
         for length in self._lengths(shape):
             if self._is_hopeless():
                 break
-            if length < evidence.solver.least_length:
+            if length < evidence.solver.least_length and self._trials:
                 self.cut_short = self._finer_gain() > _HOPELESS or min(self._trials) is self._trials[-1]
                 break
             level = self._trials[-1].level if self._trials else -8.0
-            self._trials.append(_best_level(evidence, shape._replace(length=length), level))
+            self._trials.append(best_level(evidence, shape._replace(length=length), level))
 
     def _lengths(self, shape: KernelShape) -> Iterator[float]:
         evidence, (least, usual) = self._evidence, self._evidence.places.spacing
@@ -161,7 +161,7 @@ class _Scan:
         return list(dict.fromkeys((*found, level[0], level[-1]) if level else self._trials[:1]))
 
 
-def _best_level(evidence: Evidence, shape: KernelShape, near: float, *, every: bool = False) -> Trial:
+def best_level(evidence: Evidence, shape: KernelShape, near: float, *, every: bool = False) -> Trial:
     """Of every level on a grid if that is quick, and otherwise by walking downhill from one that is near."""
     if not evidence.has_level:
         return Trial(float(evidence.costs(shape, np.zeros(1))[0]), shape, 0.0)

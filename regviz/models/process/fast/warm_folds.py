@@ -1,19 +1,21 @@
 """Each fold climbs to its own peak of the evidence, from the peaks of the fit to all points.
 
 That holds only where leaving a fold out cannot change the lie of the land: many points, small folds, a plain signal
-and sharp peaks. Anywhere else, and for a fold whose peak is not sharp, the whole search is made again.
+and sharp peaks. Anywhere else, and for a fold whose peak is not sharp or has a rival, the whole
+search is made again.
 """
 
 import numpy as np
 
 from regviz.models.partition import Partition
 from regviz.models.process.evidence import Evidence
-from regviz.models.process.search import Found, climbed
+from regviz.models.process.newton import Summit
+from regviz.models.process.search import Found, best_level, climbed
 from regviz.models.process.tuning import Tuning, tuned
 
 _FEWEST_POINTS = 100
 _LARGEST_FOLD = 0.21
-_PLAIN_SIGNAL = 20.0  # in log evidence
+_PLAIN_SIGNAL, _RIVAL = 20.0, 0.5  # in log evidence
 
 
 def worth_trying(partition: Partition) -> bool:
@@ -37,6 +39,15 @@ def starts_from(evidence: Evidence, found: Found | None) -> list[dict[str, float
 def tuned_from(evidence: Evidence, starts: list[dict[str, float]]) -> Tuning:
     if starts and evidence.places.varies:
         best = min((climbed(evidence, evidence.point_for(start)) for start in starts), key=lambda summit: summit.cost)
-        if best.sharp:
+        if best.sharp and _stands_alone(evidence, best):
             return Tuning(evidence.settings_at(best.point))
     return tuned(evidence)
+
+
+def _stands_alone(evidence: Evidence, summit: Summit) -> bool:
+    """A fold can have a peak that the whole has not. It is at a shorter length, where the evidence falls slowly."""
+    if "length" not in evidence.names or evidence.kernel.repeats:
+        return True
+    shape, level = evidence.shape_at(summit.point), evidence.level_at(summit.point)
+    shorter = shape._replace(length=max(shape.length / 2, evidence.solver.least_length))
+    return best_level(evidence, shorter, level + 2).cost > summit.cost + _RIVAL
