@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ class Found(NamedTuple):
     summits: list[Summit]  # the best first
     gain: float  # in log evidence, over no signal at all; infinite if the signal is set
     cut_short: bool  # shorter lengths, which so many places cannot be fitted with, might do better
+    trials: list[Trial]
 
 
 def search(evidence: Evidence) -> Found:
@@ -62,14 +63,14 @@ def _searched(evidence: Evidence) -> Found:
     if flat is not None and flat.cost < summits[0].cost + _TIE:
         summits.insert(0, flat)
     gain = math.inf if flat is None else flat.cost - summits[0].cost
-    return Found(summits, gain, any(scan.cut_short for scan in scans))
+    return Found(summits, gain, any(scan.cut_short for scan in scans), [t for scan in scans for t in scan.trials])
 
 
 def climbed(evidence: Evidence, start: Floats, known: Sequence[Summit] = ()) -> Summit:
     low, high = evidence.bounds()
     summit = minimised(evidence, evidence.rounding, start, low, high, known)
     if not summit.sharp and evidence.has_level:  # where the noise is far too small to matter, there is no slope back
-        trial = best_level(evidence, evidence.shape_at(summit.point), float(summit.point[-1]), every=True)
+        trial = _best_level(evidence, evidence.shape_at(summit.point), float(summit.point[-1]), every=True)
         if trial.cost < summit.cost - 1e-3:
             again = minimised(evidence, evidence.rounding, evidence.point(trial.shape, trial.level), low, high)
             return min(summit, again, key=lambda each: each.cost)
@@ -92,12 +93,12 @@ def _families(evidence: Evidence) -> list[KernelShape]:
         periods = likely_periods(evidence.places, evidence.most_cycles, trend=seasonal)
         shapes = [usual._replace(period=period) for period in periods]
         if len(evidence.places) > _FEW:
-            trials = sorted(best_level(evidence, shape, -2.0) for shape in shapes)
+            trials = sorted(_best_level(evidence, shape, -2.0) for shape in shapes)
             shapes = [trial.shape for trial in trials[:_MOST_PERIODS]]
     sizes = [{n: size for n, size in zip(("season", "wander"), pair, strict=True) if n in names} for pair in _SEASONS]
     varied = dict.fromkeys(shape._replace(**size) for shape, size in product(shapes, sizes))
     if len(varied) > len(shapes) and len(evidence.places) > _FEW:
-        trials = sorted(best_level(evidence, shape, -2.0) for shape in varied)
+        trials = sorted(_best_level(evidence, shape, -2.0) for shape in varied)
         return [trial.shape for trial in trials[: 1 if len(evidence.places) > _MANY else 2]]
     return list(varied)
 
@@ -106,16 +107,27 @@ class _Scan:
     """The best level at each length."""
 
     def __init__(self, evidence: Evidence, shape: KernelShape) -> None:
-        self._evidence, self._trials, self.cut_short = evidence, list[Trial](), False
+        self._evidence, self.trials, self.cut_short = evidence, list[Trial](), False
         self._finer_gains: dict[Trial, float] = {}
         for length in self._lengths(shape):
             if self._is_hopeless():
                 break
-            if length < evidence.solver.least_length and self._trials:
-                self.cut_short = self._finer_gain() > _HOPELESS or min(self._trials) is self._trials[-1]
+            if length < evidence.solver.least_length and self.trials:
+                self.cut_short = self._finer_gain() > _HOPELESS or min(self.trials) is self.trials[-1]
                 break
-            level = self._trials[-1].level if self._trials else -8.0
-            self._trials.append(best_level(evidence, shape._replace(length=length), level))
+            level = self.trials[-1].level if self.trials else -8.0
+            self.trials.append(_best_level(evidence, shape._replace(length=length), level))
+        if len(evidence.places) > _FEW and not evidence.kernel.repeats:
+            self._refine()
+
+    def _refine(self) -> None:
+        """A narrow peak can hide between two lengths an octave apart, so those near the top get a third between."""
+        near = min(self.trials).cost + 3 + self._evidence.places.points**0.5 / 4
+        for longer, shorter in list(pairwise(self.trials)):
+            if (better := min(longer, shorter)).cost < near and shorter.shape.length < 1 / 4:
+                between = longer.shape._replace(length=longer.shape.length / 2**0.5)
+                self.trials.append(_best_level(self._evidence, between, better.level))
+        self.trials.sort(key=lambda trial: -trial.shape.length)
 
     def _lengths(self, shape: KernelShape) -> Iterator[float]:
         evidence, (least, usual) = self._evidence, self._evidence.places.spacing
@@ -132,15 +144,15 @@ class _Scan:
             length /= 4 if len(evidence.kernel.settings) > 2 else 2**0.5 if few else 2
 
     def _is_hopeless(self) -> bool:
-        if len(self._evidence.places) <= _FEW or not self._trials:
+        if len(self._evidence.places) <= _FEW or not self.trials:
             return False
-        behind = self._trials[-1].cost - min(self._trials).cost - _HOPELESS
+        behind = self.trials[-1].cost - min(self.trials).cost - _HOPELESS
         return behind > 0 and self._evidence.places.in_a_line and behind > 2 * self._finer_gain()
 
     def _finer_gain(self) -> float:
         """What the best trial's residuals could still yield: Whittle's likelihood ratio for more power below a
         frequency than above it, at the best such frequency. For white noise it is about 3."""
-        evidence, places, best = self._evidence, self._evidence.places, min(self._trials)
+        evidence, places, best = self._evidence, self._evidence.places, min(self.trials)
         if best not in self._finer_gains:
             ratio = float(evidence.ratios(np.array(best.level)))
             residuals = places.y - evidence.solver.conditioned(best.shape, ratio).curve(places.y)(places.x)
@@ -153,15 +165,15 @@ class _Scan:
         return self._finer_gains[best]
 
     def peaks(self) -> list[Trial]:
-        costs = [math.inf, *(trial.cost for trial in self._trials), math.inf]
-        around = zip(self._trials, costs, costs[2:], strict=False)
+        costs = [math.inf, *(trial.cost for trial in self.trials), math.inf]
+        around = zip(self.trials, costs, costs[2:], strict=False)
         found = [trial for trial, before, after in around if trial.cost < before - _TIE and trial.cost <= after + _TIE]
         # Two peaks can be so close in height and place that the scan shows one broad top.
-        level = [trial for trial in self._trials if trial.cost < min(costs) + _LEVEL]
-        return list(dict.fromkeys((*found, level[0], level[-1]) if level else self._trials[:1]))
+        level = [trial for trial in self.trials if trial.cost < min(costs) + _LEVEL]
+        return list(dict.fromkeys((*found, level[0], level[-1]) if level else self.trials[:1]))
 
 
-def best_level(evidence: Evidence, shape: KernelShape, near: float, *, every: bool = False) -> Trial:
+def _best_level(evidence: Evidence, shape: KernelShape, near: float, *, every: bool = False) -> Trial:
     """Of every level on a grid if that is quick, and otherwise by walking downhill from one that is near."""
     if not evidence.has_level:
         return Trial(float(evidence.costs(shape, np.zeros(1))[0]), shape, 0.0)

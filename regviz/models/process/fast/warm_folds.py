@@ -1,21 +1,21 @@
 """Each fold climbs to its own peak of the evidence, from the peaks of the fit to all points.
 
 That holds only where leaving a fold out cannot change the lie of the land: many points, small folds, a plain signal
-and sharp peaks. Anywhere else, and for a fold whose peak is not sharp or has a rival, the whole
-search is made again.
+and a peak that stands out. Anywhere else, and for a fold whose peak is not sharp, the whole search is made again.
 """
+
+import math
 
 import numpy as np
 
 from regviz.models.partition import Partition
 from regviz.models.process.evidence import Evidence
-from regviz.models.process.newton import Summit
-from regviz.models.process.search import Found, best_level, climbed
+from regviz.models.process.search import Found, climbed
 from regviz.models.process.tuning import Tuning, tuned
 
 _FEWEST_POINTS = 100
 _LARGEST_FOLD = 0.21
-_PLAIN_SIGNAL, _RIVAL = 20.0, 0.5  # in log evidence
+_PLAIN_SIGNAL, _FALL = 20.0, 1.5  # in log evidence
 
 
 def worth_trying(partition: Partition) -> bool:
@@ -28,6 +28,8 @@ def starts_from(evidence: Evidence, found: Found | None) -> list[dict[str, float
     """The settings at every peak that could be the best in some fold; none if the folds must search afresh."""
     if found is None or found.gain < _PLAIN_SIGNAL or found.cut_short or not found.summits[0].sharp:
         return []
+    if not evidence.kernel.repeats and not _stands_out(evidence, found):
+        return []
     kept: list[np.ndarray] = []
     for summit in found.summits:
         close = summit.cost < found.summits[0].cost + 5 + evidence.places.points / 10
@@ -36,18 +38,21 @@ def starts_from(evidence: Evidence, found: Found | None) -> list[dict[str, float
     return [evidence.settings_at(point) for point in kept]
 
 
+def _stands_out(evidence: Evidence, found: Found) -> bool:
+    """Where the evidence falls slowly along the length, a fold can have a peak that the whole has not."""
+    best = found.summits[0]
+    length = evidence.shape_at(best.point).length
+    for trial in found.trials:
+        octaves = math.log2(length / trial.shape.length)
+        least_fall = _FALL * min(octaves, 3) ** 2 if octaves > 0.7 else _FALL / 3 * min(-octaves, 3) * (octaves < -0.7)
+        if least_fall and trial.cost < best.cost + least_fall:
+            return False
+    return True
+
+
 def tuned_from(evidence: Evidence, starts: list[dict[str, float]]) -> Tuning:
     if starts and evidence.places.varies:
         best = min((climbed(evidence, evidence.point_for(start)) for start in starts), key=lambda summit: summit.cost)
-        if best.sharp and _stands_alone(evidence, best):
+        if best.sharp:
             return Tuning(evidence.settings_at(best.point))
     return tuned(evidence)
-
-
-def _stands_alone(evidence: Evidence, summit: Summit) -> bool:
-    """A fold can have a peak that the whole has not. It is at a shorter length, where the evidence falls slowly."""
-    if "length" not in evidence.names or evidence.kernel.repeats:
-        return True
-    shape, level = evidence.shape_at(summit.point), evidence.level_at(summit.point)
-    shorter = shape._replace(length=max(shape.length / 2, evidence.solver.least_length))
-    return best_level(evidence, shorter, level + 2).cost > summit.cost + _RIVAL
