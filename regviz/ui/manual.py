@@ -15,6 +15,7 @@ PAGES = (
     "teaching",
     "writing",
     "models",
+    "priors",
     "inference",
     "fitting",
     "tables",
