@@ -15,7 +15,7 @@ from regviz.models.process.tuning import Tuning, tuned
 
 _FEWEST_POINTS = 100
 _LARGEST_FOLD = 0.21
-_PLAIN_SIGNAL, _FALL = 20.0, 1.5  # in log evidence
+_PLAIN_SIGNAL = 20.0  # in log evidence
 
 
 def worth_trying(partition: Partition) -> bool:
@@ -28,7 +28,7 @@ def starts_from(evidence: Evidence, found: Found | None) -> list[dict[str, float
     """The settings at every peak that could be the best in some fold; none if the folds must search afresh."""
     if found is None or found.gain < _PLAIN_SIGNAL or found.cut_short or not found.summits[0].sharp:
         return []
-    if not evidence.kernel.repeats and not _stands_out(evidence, found):
+    if not (evidence.kernel.repeats or evidence.kernel.order) and not _stands_out(evidence, found):
         return []
     kept: list[np.ndarray] = []
     for summit in found.summits:
@@ -39,13 +39,13 @@ def starts_from(evidence: Evidence, found: Found | None) -> list[dict[str, float
 
 
 def _stands_out(evidence: Evidence, found: Found) -> bool:
-    """Where the evidence falls slowly along the length, a fold can have a peak that the whole has not."""
+    """Where the RBF kernel's evidence falls slowly along the length, a fold can have a peak of its own."""
     best = found.summits[0]
     length = evidence.shape_at(best.point).length
     for trial in found.trials:
         octaves = math.log2(length / trial.shape.length)
-        least_fall = _FALL * min(octaves, 3) ** 2 if octaves > 0.7 else _FALL / 3 * min(-octaves, 3) * (octaves < -0.7)
-        if least_fall and trial.cost < best.cost + least_fall:
+        least_fall = 1.5 * min(octaves, 3) ** 2 if octaves > 0 else 0.5 * min(-octaves, 3)
+        if abs(octaves) > 0.7 and trial.cost < best.cost + least_fall:
             return False
     return True
 
