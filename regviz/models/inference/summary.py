@@ -108,10 +108,14 @@ def _statistics(fit: "Fit") -> list[tuple[str, str]]:
         if tests.f_df:
             rows.append(("F", f_statement(tests.f, tests.f_df, tests.residual_df, tests.f_log_p)))
         rows.append(("AIC, BIC", f"{tests.aic:.2f}, {tests.bic:.2f}"))
-    if fit.chosen:
+    if fit.chosen and fit.prior_covariance is not None:
         rows.append(("Tuned", ", ".join(f"{name} {text.number(value, DIGITS)}" for name, value in fit.chosen.items())))
     if fit.prior_covariance is not None and fit.log_evidence is not None:
         rows.append(("Log evidence", text.number(fit.log_evidence, DIGITS)))
+    if fit.model.error_bars is not None:
+        rows.append(("Reduced χ²", f"{text.number(fit.reduced_chi_squared)}, {fit.model.error_bars.value} error bars"))
+    if "threshold" in fit.chosen:
+        rows.append(("Threshold δ", text.number(fit.chosen["threshold"], DIGITS)))
     return [*rows, ("Training MSE", text.number(fit.train_mse, DIGITS))]
 
 

@@ -10,6 +10,7 @@ from regviz.arrays import LARGEST_VALUE, Floats, frozen
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Interval, Intervals, Posterior, PriorCovariance
+from regviz.models.noise import new_point_variance
 from regviz.models.process.dense import symmetric_root
 from regviz.models.process.evidence import Evidence
 from regviz.models.process.fast.warm_folds import starts_from, tuned_from
@@ -155,8 +156,12 @@ class ProcessFit(ProcessPrior):
             taken, returned = self._seen.explained(among[rows])
             variances[rows] = np.maximum(1 - np.square(taken).sum(axis=0), 0) + np.square(returned).sum(axis=0)
         curve, narrow = self.evaluate(at), _REACH * self.settings["signal"] * np.sqrt(variances)
-        wide = np.hypot(narrow, _REACH * self.settings["noise"])
-        assumes = _ASSUMES if self.sample_weight is None else f"{_ASSUMES} A new point has weight 1."
+        own, assumes = 1.0, _ASSUMES
+        if self.model.error_bars is not None:
+            own, assumes = new_point_variance(self.sample_weight), f"{_ASSUMES} A new point has the median error bar."
+        elif self.sample_weight is not None:
+            assumes = f"{_ASSUMES} A new point has weight 1."
+        wide = np.hypot(narrow, _REACH * self.settings["noise"] * own**0.5)
         return Intervals(Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), assumes)
 
     @np.errstate(all="ignore")

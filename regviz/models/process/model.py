@@ -15,7 +15,7 @@ from regviz.models.process.kernels import COVARIANCES, Covariance
 from regviz.models.process.limits import MOST_POINTS, USUAL_EXTENT
 from regviz.models.scaling import STANDARDIZE_HELP, STANDARDIZE_LABEL, ScaledModel
 from regviz.models.traits import MOST_INPUTS, OF_LINEAR_SMOOTHERS, Capability, Inside, Traits
-from regviz.models.weights import Weights, of_rows
+from regviz.models.weights import ErrorBars, Weights, of_rows
 from regviz.params import Choice, Flag, Number, Scale, declare
 from regviz.text import number
 from regviz.work import steps
@@ -67,7 +67,7 @@ class GaussianProcess(ScaledModel):
         "signal", "How far the curve strays from the mean of y.", lambda _, s: _times(s.height, 0.01, 20), 1
     )
     noise: float | None = _setting(
-        "noise", "How far a point strays from the curve.", lambda _, s: _times(s.height, 0.003, 3), -1
+        "noise", "How far a point strays from the curve.", lambda _, s: _times(s.height * s.root_weight, 0.003, 3), -1
     )
     period: float | None = _setting(
         "period", "The distance after which the curve repeats.", lambda _, s: _times(s.extent, 1 / 200, 2), 0
@@ -124,7 +124,8 @@ class GaussianProcess(ScaledModel):
     def _fixed_from(self, x: Floats) -> Self:
         if len(x) > MOST_POINTS:
             raise InputError(f"A Gaussian process takes at most {MOST_POINTS:,} points, and the data has {len(x):,}.")
-        return super()._fixed_from(x)
+        model = super()._fixed_from(x)
+        return replace(model, noise=1.0) if self.noise is None and self.error_bars is ErrorBars.ABSOLUTE else model
 
     def solve(self, x: Floats, y: Floats, weights: Weights = None) -> Fit:
         from regviz.models.process.fit import ProcessFit, ProcessPrior
