@@ -10,6 +10,7 @@ from regviz.errors import InputError
 from regviz.models.base import Fit, Model
 from regviz.models.capabilities import Posterior
 from regviz.models.traits import Capability
+from regviz.models.weights import ErrorBars
 from regviz.queries.choices import Swept, swept_values
 from regviz.queries.fits import OnData
 from regviz.queries.query import Ask, Query
@@ -48,7 +49,8 @@ class Believed(OnData, Query[Belief]):
         places = _FINE_PLACES if self.data.n > _MANY_POINTS else _PLACES
         positions, at = self.line.defined(self.line.positions(places), self.data)
         fit = self.fit(ask) if self.data.n else self.model.resolved(at).solve(self.data.x, self.data.y)
-        knows_noise = fit.prior_covariance is not None or len(fit.y) >= _FEWEST_FOR_NOISE
+        fewest = 1 if fit.model.error_bars is ErrorBars.ABSOLUTE else _FEWEST_FOR_NOISE
+        knows_noise = fit.prior_covariance is not None or len(fit.y) >= fewest
         low, high = self.heights
         posterior = (fit.posterior(at) if knows_noise else None) or fit.posterior(at, _USUAL_NOISE * (high - low))
         if posterior is None:

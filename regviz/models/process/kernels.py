@@ -82,7 +82,7 @@ def _matern12(d: Floats, shape: KernelShape) -> Floats:
 
 def _matern32(d: Floats, shape: KernelShape) -> Floats:
     u = np.minimum(d * (3**0.5 / shape.length), -_LEAST_EXPONENT)
-    return (1 + u) * np.exp(-u)
+    return np.asarray((1 + u) * np.exp(-u))
 
 
 def _matern52(d: Floats, shape: KernelShape) -> Floats:

@@ -13,6 +13,7 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, ExpSineSquared
 import regviz
 from regviz import GaussianProcess
 from regviz.models.process.kernels import COVARIANCES
+from regviz.models.weights import ErrorBars
 from tests.models.contract import refitted_scores, responses, sample, tied_sample, uneven
 
 FIXED = {"length": 1.3, "signal": 1.7, "noise": 0.4, "period": 3.1, "season": 0.6, "wander": 0.2}
@@ -81,6 +82,14 @@ def test_only_what_is_unset_is_tuned(given):
         for factor in (0.99, 1.01):
             other = peer("rbf", given | fit.chosen | {name: value * factor}, x, y, weights)[0]
             assert other.log_marginal_likelihood_value_ < fit.log_evidence
+
+
+def test_absolute_error_bars_are_the_noise():
+    (x, y), weights = sample(), 10 * uneven()
+    fit = GaussianProcess().with_error_bars(ErrorBars.ABSOLUTE).fit(x, y, weights)
+    theirs, mean = peer("rbf", fit.chosen | {"noise": 1}, x, y, weights)
+    curve, sds = theirs.predict(x, return_std=True)
+    assert_allclose(fit.intervals(x).prediction.high, mean + curve + 1.96 * np.hypot(sds, np.median(weights**-0.5)))
 
 
 def test_a_season_is_found_and_carried_on():

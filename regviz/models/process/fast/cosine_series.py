@@ -26,7 +26,7 @@ _CHECKED = np.linspace(0, 1, 41) ** 3
 _TOLERANCE = 1e-11
 
 
-class Waves(NamedTuple):
+class Cosines(NamedTuple):
     frequencies: Floats
     powers: Floats
     reach: float  # beyond the ends of the places; farther out, this part of the curve has nothing to do with them
@@ -48,7 +48,7 @@ class Waves(NamedTuple):
         return np.concatenate((turns.real, turns.imag))
 
 
-Series = tuple[Waves, ...]
+Series = tuple[Cosines, ...]
 
 
 def series_of(kernel: Covariance, shape: KernelShape, most: float, *, beyond: bool = False) -> Series | None:
@@ -76,7 +76,7 @@ def _tier(length: float) -> tuple[float, float]:
     return low, low * 2**0.5
 
 
-def _bell(length: float, share: float, beyond: bool, most: float, *, tiered: bool = True) -> Waves | None:
+def _bell(length: float, share: float, beyond: bool, most: float, *, tiered: bool = True) -> Cosines | None:
     shortest, longest = _tier(length) if tiered and not beyond else (length, length)
     step = 2 * math.pi / (1 + (2 if beyond else 1) * _REACH * longest)
     if 2 * (count := _REACH / shortest / step + 1) > most:
@@ -84,20 +84,20 @@ def _bell(length: float, share: float, beyond: bool, most: float, *, tiered: boo
     frequencies = step * np.arange(math.ceil(count), dtype=float)
     powers = np.exp(-0.5 * (frequencies * length) ** 2) * (share * step * length * math.sqrt(2 / math.pi))
     powers[0] /= 2
-    return Waves(frequencies, powers, _REACH * length)
+    return Cosines(frequencies, powers, _REACH * length)
 
 
-def _harmonics(period: float, length: float, most: float) -> Waves | None:
+def _harmonics(period: float, length: float, most: float) -> Cosines | None:
     """exp(z (cos t − 1)) has the coefficients 2 e^(−z) Iⱼ(z), for z = 1 / ℓ²."""
     if 2 * (count := _REACH / _tier(length)[0] + 8) > most:
         return None
     harmonics = np.arange(math.ceil(count), dtype=float)
     powers = 2 * np.asarray(ive(harmonics, length**-2), float)
     powers[0] /= 2
-    return Waves(2 * math.pi / period * harmonics, powers, math.inf)
+    return Cosines(2 * math.pi / period * harmonics, powers, math.inf)
 
 
-def _fading(period: float, share: float, beyond: bool, most: float) -> Waves | None:
+def _fading(period: float, share: float, beyond: bool, most: float) -> Cosines | None:
     """Harmonics times a bell: each harmonic spreads into side bands."""
     cycle, bell = _harmonics(period, 1.0, most), _bell(FADE * period, 1.0, beyond, most, tiered=False)
     if cycle is None or bell is None:
@@ -107,7 +107,7 @@ def _fading(period: float, share: float, beyond: bool, most: float) -> Waves | N
     frequencies = np.concatenate((bell.frequencies, np.add.outer(cycle.frequencies[1:], sides).ravel()))
     powers = np.concatenate((cycle.powers[0] * bell.powers, np.outer(cycle.powers[1:], side_powers).ravel()))
     kept = powers > _NEGLIGIBLE
-    return Waves(frequencies[kept], share * powers[kept], bell.reach, even=False)
+    return Cosines(frequencies[kept], share * powers[kept], bell.reach, even=False)
 
 
 def matches(series: Series, kernel: Covariance, shape: KernelShape) -> bool:
