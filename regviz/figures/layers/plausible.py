@@ -34,7 +34,9 @@ class PlausibleCurves(Layer):
         return view.with_settings(PlausibleSettings, unasked=False) if _is_a_prior(state) and not on else view
 
     def applies(self, state: State) -> bool:
-        return state.document.hand is None and not state.document.data.inputs[state.view.axes[0]].levels
+        """Beside the bundle of fits to other samples they would be taken for more of those."""
+        on_levels, bundled = state.document.data.inputs[state.view.axes[0]].levels, "bias-variance" in state.view.panels
+        return state.document.hand is None and not on_levels and not bundled
 
     def wants(self, state: State) -> list[Believed]:
         return [Believed.of(state)] if state.document.model.traits.offers(Capability.POSTERIOR) else []
