@@ -28,7 +28,6 @@ def report(analysis: Analysis, asked: Questions) -> dict[str, Any]:
         "reduced_chi2": fit.reduced_chi_squared,
         "chosen": dict(fit.chosen),
         "r2": fit.r2,
-        "tuned": dict(fit.chosen) or None,
         "log_evidence": fit.log_evidence,
         **{
             key: getattr(tests, key)

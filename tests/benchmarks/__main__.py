@@ -13,7 +13,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for 
 
 IN_A_WINDOW = {"window": "window.main", "models": "window.models", "motion": "window.motion"}
 IN_A_WINDOW["gp-drag"] = "process.window"
-PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "tables", "wide")}
+PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "losses", "tables", "wide")}
 PARTS["gp"] = "process.main"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")

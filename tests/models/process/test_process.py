@@ -212,7 +212,7 @@ def test_the_command_line_reports_what_was_tuned(cli, tmp_path):
     x, y = sample(30)
     np.savetxt(path := tmp_path / "a.csv", np.c_[x, y], delimiter=",", header="x,y", comments="")
     found = cli("fit", path, "--model", "gp", "--set", "noise=0.3", "--json")
-    assert found["tuned"].keys() == {"length", "signal"}
-    theirs = peer("rbf", found["tuned"] | {"noise": 0.3}, x, y)[0]
+    assert found["chosen"].keys() == {"length", "signal"}
+    theirs = peer("rbf", found["chosen"] | {"noise": 0.3}, x, y)[0]
     assert found["log_evidence"] == pytest.approx(theirs.log_marginal_likelihood_value_)
-    assert f"length {found['tuned']['length']:.7g}" in cli("fit", path, "--model", "gp", "--set", "noise=0.3")
+    assert f"length {found['chosen']['length']:.7g}" in cli("fit", path, "--model", "gp", "--set", "noise=0.3")
