@@ -8,7 +8,7 @@ from regviz.figures.axis import Axis
 from regviz.figures.charts import error_curve
 from regviz.figures.figure import Chart, Figure, Swatch
 from regviz.figures.marks import Dots
-from regviz.queries.beliefs import SweptEvidence
+from regviz.queries.evidence import SweptEvidence
 from regviz.queries.results import Results
 
 _COLOUR = "series2"

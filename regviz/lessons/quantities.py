@@ -12,13 +12,13 @@ from regviz.errors import InputError
 from regviz.likelihood import coin, gaussian
 from regviz.models.base import Fit, Model
 from regviz.optimise.descent import Run, largest_step
-from regviz.queries.beliefs import SweptEvidence
 from regviz.queries.choices import Compared, Swept, chosen, tunable
 from regviz.queries.complexity import sweep_of, whole_sweep
 from regviz.queries.costs import Costed
 from regviz.queries.descent import Descent
 from regviz.queries.differences import Changed
 from regviz.queries.dimensions import Cursed
+from regviz.queries.evidence import SweptEvidence
 from regviz.queries.fits import Fitted, InForce, Scored, Traced
 from regviz.queries.groups import Parted
 from regviz.queries.inspection import ByHand, HandFit, best_weights

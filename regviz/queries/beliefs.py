@@ -1,24 +1,18 @@
-"""What a model with a prior believes: about the curve along a line, and about the values of a parameter."""
+"""What a model with a prior believes about the curve along a line."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
-
-import numpy as np
+from typing import Self
 
 from regviz.arrays import Floats
 from regviz.errors import InputError
-from regviz.models.base import Fit, Model
+from regviz.models.base import Fit
 from regviz.models.capabilities import Posterior
-from regviz.models.traits import Capability
 from regviz.models.weights import ErrorBars
-from regviz.queries.choices import Swept, swept_values
 from regviz.queries.fits import OnData
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
 from regviz.scene.state import State
 from regviz.scene.view import Range
-from regviz.validation.scores import shown_fit
-from regviz.work import steps
 
 _PLACES, _FINE_PLACES = 161, 481  # their cube is the cost, which matters while a drag can keep up
 _MANY_POINTS = 400
@@ -58,22 +52,3 @@ class Believed(OnData, Query[Belief]):
         if not len(fit.y) and (fit.expansion is None or fit.expansion.intercept is not None):
             posterior = replace(posterior, mean=posterior.mean + (low + high) / 2)
         return Belief(positions, at, posterior, fit)
-
-
-@dataclass(frozen=True)
-class SweptEvidence(Query[tuple[list[Any], Floats]]):
-    """The values of a sweep, and the log evidence at each; NaN where the model has no prior."""
-
-    batch = True
-    sweep: Swept
-
-    def run(self, ask: Ask) -> tuple[list[Any], Floats]:
-        sweep, values = self.sweep, swept_values(self.sweep, ask)
-        sweep.require_points(2)
-        fits = (shown_fit(sweep.model.with_value(sweep.name, value), sweep.data) for value in steps(values))
-        return values, np.array([fit.log_evidence for fit in fits], float)
-
-
-def has_evidence(model: Model, name: str) -> bool:
-    """Along this parameter. A penalty of 0 is no prior, but the rest of its sweep is."""
-    return (model.with_strength(1) if name == model.strength_parameter else model).traits.offers(Capability.POSTERIOR)

@@ -8,8 +8,8 @@ import numpy as np
 from regviz.data.writers import Sheet
 from regviz.errors import InputError
 from regviz.params import Integer, Number, Param
-from regviz.queries.beliefs import SweptEvidence, has_evidence
 from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, apart_from, tunable
+from regviz.queries.evidence import SweptEvidence, has_evidence
 from regviz.scene.document import Document
 from regviz.scene.settings import ComplexitySettings
 from regviz.scene.state import State

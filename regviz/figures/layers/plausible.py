@@ -27,16 +27,16 @@ class PlausibleCurves(Layer):
     reveals_fit = True
 
     def is_switched_on(self, state: State) -> bool:
-        return super().is_switched_on(state) or (_is_a_prior(state) and state.view.settings(PlausibleSettings).unasked)
+        """Not unasked among the fits to other samples, since they would be taken for more of those."""
+        unasked = state.view.settings(PlausibleSettings).unasked and "bias-variance" not in state.view.panels
+        return super().is_switched_on(state) or (unasked and _is_a_prior(state))
 
     def switched(self, state: State, on: bool) -> View:
         view = super().switched(state, on)
         return view.with_settings(PlausibleSettings, unasked=False) if _is_a_prior(state) and not on else view
 
     def applies(self, state: State) -> bool:
-        """Beside the bundle of fits to other samples they would be taken for more of those."""
-        on_levels, bundled = state.document.data.inputs[state.view.axes[0]].levels, "bias-variance" in state.view.panels
-        return state.document.hand is None and not on_levels and not bundled
+        return state.document.hand is None and not state.document.data.inputs[state.view.axes[0]].levels
 
     def wants(self, state: State) -> list[Believed]:
         return [Believed.of(state)] if state.document.model.traits.offers(Capability.POSTERIOR) else []

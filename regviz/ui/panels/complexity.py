@@ -13,8 +13,8 @@ from regviz.errors import InputError
 from regviz.figures.figure import Chart
 from regviz.params import Choice, Integer
 from regviz.queries import complexity, sheets
-from regviz.queries.beliefs import has_evidence
 from regviz.queries.choices import Swept, SweptPair
+from regviz.queries.evidence import has_evidence
 from regviz.queries.results import Results
 from regviz.scene import edits
 from regviz.scene.controls import put_away
