@@ -37,7 +37,9 @@ class Redrawn(OnData):
     def redraw(self) -> Redraw:
         self.require_points(2)
         if self.generator is None:
-            return simulations.bootstrap(self.data.x, self.data.y, self.data.weights)
+            return simulations.bootstrap(
+                self.data.x, self.data.y, self.data.weights, counted=self.model.traits.fit_chooses
+            )
         if self.redraw_x:
             return simulations.mirrored(simulations.new_samples(self.generator, self.data.n), self.generator)
         return simulations.mirrored(

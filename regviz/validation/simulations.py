@@ -11,7 +11,7 @@ from regviz.data.sample import Sample
 from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score
-from regviz.models.weights import Weights, of_rows
+from regviz.models.weights import Weights, of_rows, weighted
 from regviz.validation.scores import defined, shown_fit, validate
 from regviz.validation.splits import HoldOut, KFold, LeaveOneOut, Scheme
 from regviz.work import blocks, steps
@@ -67,9 +67,14 @@ def new_samples(generator: Generator, n: int) -> Redraw:
     return redraw
 
 
-def bootstrap(x: Floats, y: Floats, weights: Weights = None) -> Redraw:
+def bootstrap(x: Floats, y: Floats, weights: Weights = None, *, counted: bool = False) -> Redraw:
+    """`counted` gives a repeated row once, with more weight: a fit that measures the noise takes copies for none."""
+
     def redraw(number: int) -> tuple[Floats, Floats, Weights]:
         rows = np.random.default_rng([5, number]).integers(len(y), size=len(y))
+        if counted:
+            rows, counts = np.unique(rows, return_counts=True)
+            return x[rows], y[rows], weighted(counts.astype(float), of_rows(weights, rows))
         return x[rows], y[rows], of_rows(weights, rows)
 
     return redraw

@@ -84,7 +84,7 @@ def test_residuals_and_their_squares_reach_from_each_point_to_its_prediction(han
     marks = canvas(showing(state_of(hand=hand), "residuals", "squares")).marks
     for mark in only(marks, Segments, "train"), only(marks, Boxes, "train"):
         same([mark.x0, mark.y0, mark.x1, mark.y1], [X, Y, X, predicted])
-    assert only(marks, Boxes).square
+    assert only(marks, Boxes).widths == pytest.approx(abs(only(marks, Boxes).y1 - only(marks, Boxes).y0))
 
 
 @pytest.mark.parametrize("kind", ["confidence", "prediction"])

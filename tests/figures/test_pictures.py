@@ -64,7 +64,7 @@ AWKWARD = {
     "one x": (np.full(5, 3.0), Y[:5]),
     "two inputs": (X2[:5], Y[:5]),
 }
-OF_TABLES = {"groups", "levels", "names", "card", "edited", "excluded"}
+OF_TABLES = {"error-bars", "groups", "levels", "names", "card", "edited", "excluded"}
 OF_ONE_INPUT = {"weighted"}
 MODELS = {"line": Linear(), "bumps": RadialBasis(count=2, penalty=0.1), "neighbours": NearestNeighbors(k=2)}
 

@@ -28,6 +28,7 @@ from regviz.scene.figure_settings import FigureSettings
 from regviz.scene.inquiry import Inquiry
 from regviz.scene.points import Points
 from regviz.scene.scenes import Scene
+from regviz.scene.scoring import ScoreChoice
 from regviz.scene.settings import BasisSettings
 from regviz.scene.timeline import DESCENT, FOLDS, Timeline
 from regviz.scene.veils import Veils
@@ -49,6 +50,7 @@ def full_scene():
     document = replace(
         columns.keeping_columns(edits.pin(document), True),
         locked=True,
+        scoring=ScoreChoice("pinball", 0.8),
         generator=Generator("saddle", 9, 0.1, seed=5),
         origin=Origin("Sales", "The till", ("A note.",), 2),
         compared=(edits.candidate(regviz.Linear()), edits.candidate(regviz.NearestNeighbors(k=3), tuned=True)),

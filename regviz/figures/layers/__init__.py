@@ -8,7 +8,7 @@ from regviz.figures.layers.centres import Centres
 from regviz.figures.layers.compared import ComparedCurves
 from regviz.figures.layers.cursor import Cursor
 from regviz.figures.layers.descent import DescentCurve
-from regviz.figures.layers.error_bars import ErrorBars
+from regviz.figures.layers.error_bars import ErrorBarMarks
 from regviz.figures.layers.fan import QuantileFan
 from regviz.figures.layers.fit import FitCurve
 from regviz.figures.layers.folds import AllFoldCurves, FoldColours, ShownFold
@@ -44,7 +44,7 @@ LAYERS: tuple[Layer, ...] = (
     ResidualSquares(),
     Residuals(),
     OwnPredictions(),
-    ErrorBars(),
+    ErrorBarMarks(),
     ExcludedPoints(),
     PlainPoints(),
     MapPoints(),

@@ -13,7 +13,7 @@ from regviz.scene.state import State
 _MOST_CAPPED = 200
 
 
-class ErrorBars(Layer):
+class ErrorBarMarks(Layer):
     name = "error-bars"
 
     def applies(self, state: State) -> bool:

@@ -12,8 +12,12 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, ExpSineSquared
 
 import regviz
 from regviz import GaussianProcess
+from regviz.data.sample import Sample
 from regviz.models.process.kernels import COVARIANCES
 from regviz.models.weights import ErrorBars
+from regviz.queries.query import Answers
+from regviz.queries.simulations import Bundled
+from regviz.queries.slices import Transect
 from tests.models.contract import refitted_scores, responses, sample, tied_sample, uneven
 
 FIXED = {"length": 1.3, "signal": 1.7, "noise": 0.4, "period": 3.1, "season": 0.6, "wander": 0.2}
@@ -216,3 +220,11 @@ def test_the_command_line_reports_what_was_tuned(cli, tmp_path):
     theirs = peer("rbf", found["chosen"] | {"noise": 0.3}, x, y)[0]
     assert found["log_evidence"] == pytest.approx(theirs.log_marginal_likelihood_value_)
     assert f"length {found['chosen']['length']:.7g}" in cli("fit", path, "--model", "gp", "--set", "noise=0.3")
+
+
+def test_the_bootstraps_repeats_are_not_taken_for_a_lack_of_noise():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, (40, 1))
+    data = Sample.of(x, np.sin(x[:, 0] / 2) + rng.normal(0, 0.3, 40))
+    bundle = Answers()(Bundled(regviz.GaussianProcess(), data, None, 10, False, Transect(0, 0, 10, (0,))))
+    assert bundle.parts.variance[0] < 0.3**2 / 3

@@ -11,7 +11,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats
 from regviz.models.basis.robust.coordinates import Coordinates, Minimum
-from regviz.models.basis.robust.simplex import Corner, Costs, descend
+from regviz.models.basis.robust.simplex import Corner, Prices, descend
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.loss import HuberLoss, huber
 from regviz.models.partition import Partition
@@ -119,7 +119,7 @@ class HuberSearch:
             step = np.linalg.solve(curvature + self._ridge, (pull - places @ self._ridge)[..., None])[..., 0]
             return places + np.asarray(step, np.float64)
         kinks, prices = self.space.lasso[0], np.tile(self._prices, (len(pull), 1))
-        descend(kinks, Costs(-prices, prices, curvature + self._ridge, pull + np.matvec(curvature, places)), corner)
+        descend(kinks, Prices(-prices, prices, curvature + self._ridge, pull + np.matvec(curvature, places)), corner)
         return corner.exactly(kinks)
 
     def _objective(self, places: Floats, residuals: Floats, weights: Floats, reach: Floats) -> Floats:

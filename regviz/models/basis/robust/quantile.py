@@ -10,7 +10,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.basis.robust.coordinates import SHAKE, Coordinates, Minimum
-from regviz.models.basis.robust.simplex import FREE, Corner, Costs, Kinks, descend
+from regviz.models.basis.robust.simplex import FREE, Corner, Kinks, Prices, descend
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.loss import Loss
 from regviz.models.partition import Partition
@@ -70,13 +70,13 @@ class QuantileSearch:
         curvature, pull, size = _TRACE * self._gram + self._penalised, _TRACE * self._moments, self.space.size
         if (count := self._count) <= max(5 * _FEW, 40 * size):
             corner = Corner.at(self.space.least_squares[None], self._kinks)
-            return corner, descend(self._kinks, Costs(self._low[None], self._high[None], curvature, pull), corner)
+            return corner, descend(self._kinks, Prices(self._low[None], self._high[None], curvature, pull), corner)
         # Portnoy and Koenker's way: a fit to a few of the points tells on which side most of the others will lie.
         few = int((count * size) ** (2 / 3) / 2) + 10 * size
         some = np.append(np.random.default_rng(0).integers(count, size=few), np.arange(count, len(self._low)))
         stands_for, kinks = np.where(some < count, count / few, 1)[None], self._kinks.take(some)
         rough = Corner.at(self.space.least_squares[None], kinks)
-        descend(kinks, Costs(self._low[some] * stands_for, self._high[some] * stands_for, curvature, pull), rough)
+        descend(kinks, Prices(self._low[some] * stands_for, self._high[some] * stands_for, curvature, pull), rough)
         start = Corner.at(rough.place, self._kinks)
         return _Sieve(self._kinks, self._low, self._high, start, 3 * few).minimum(curvature, pull)
 
@@ -130,7 +130,7 @@ class _Sieve:
             points = rows[rows < len(labels)]
             left_out[:, : len(points)] = labels[points] == folds[:, None]
             pull = pull + (left_out * np.where(sides > 0, high, low)) @ kinks.rows  # it had lost all of its fold's
-        converged = descend(kinks, Costs(low * ~left_out, high * ~left_out, curvature, pull + others), corner)
+        converged = descend(kinks, Prices(low * ~left_out, high * ~left_out, curvature, pull + others), corner)
         return rows, corner, converged, np.hypot.reduce(corner.place - start.place, axis=1) < room
 
     def minima(

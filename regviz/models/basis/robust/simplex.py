@@ -44,7 +44,7 @@ class _Stack:
 
 
 @dataclass(eq=False)
-class Costs(_Stack):
+class Prices(_Stack):
     low: Floats  # (problems, m + 1), at most 0
     high: Floats  # at least 0. A row with both at 0 takes no part
     curvature: Floats  # G, positive definite
@@ -73,7 +73,7 @@ class Corner(_Stack):
         return places
 
 
-def descend(kinks: Kinks, costs: Costs, corner: Corner) -> Bools:
+def descend(kinks: Kinks, costs: Prices, corner: Corner) -> Bools:
     """Move each corner to its problem's minimum. Says which got there."""
     takes_part = costs.high > costs.low
     corner.slots[~takes_part[np.arange(len(takes_part))[:, None], corner.slots]] = FREE
@@ -82,7 +82,7 @@ def descend(kinks: Kinks, costs: Costs, corner: Corner) -> Bools:
     return _descend(kinks, costs, corner, 200 + 50 * corner.place.shape[1])
 
 
-def _descend(kinks: Kinks, costs: Costs, corner: Corner, most_steps: int) -> Bools:
+def _descend(kinks: Kinks, costs: Prices, corner: Corner, most_steps: int) -> Bools:
     widths, each = costs.high - costs.low, np.arange(len(corner.place))
     for step in range(most_steps):
         checkpoint()
@@ -109,7 +109,7 @@ def _descend(kinks: Kinks, costs: Costs, corner: Corner, most_steps: int) -> Boo
     return done
 
 
-def _rates(kinks: Kinks, costs: Costs, corner: Corner) -> Floats:
+def _rates(kinks: Kinks, costs: Prices, corner: Corner) -> Floats:
     """How fast the objective falls along each edge, once a pinned row has resisted all that it can."""
     forces = np.maximum(corner.sides, 0) * costs.high - np.minimum(corner.sides, 0) * costs.low
     pull = forces @ kinks.rows + costs.pull - (costs.curvature @ corner.place[..., None])[..., 0]
