@@ -11,6 +11,7 @@ from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoi
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.network import Network
+from regviz.models.process import GaussianProcess
 from regviz.models.smoothing import SmoothingSpline
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
@@ -28,6 +29,7 @@ __all__ = [
     "Folds",
     "Forward",
     "Fourier",
+    "GaussianProcess",
     "HoldOut",
     "InputError",
     "JoinTheDots",

@@ -8,6 +8,7 @@ from regviz.models.base import Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.network import Network
+from regviz.models.process import GaussianProcess
 from regviz.models.smoothing import SmoothingSpline
 
 
@@ -59,6 +60,8 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A knot at every point, tamed by a penalty on bending"),
     ModelEntry("additive", "Additive", _LOCAL, Additive(),
           "A sum of smooth curves, one for each input"),
+    ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
+          "The mean of every curve that a prior and the points allow"),
 )}
 # fmt: on
 

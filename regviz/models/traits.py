@@ -15,6 +15,7 @@ class Inside(Enum):
     POINT_WEIGHTS = "point_weights"
     BENDING = "bending"
     PARTIAL_EFFECTS = "partial_effects"
+    COVARIANCE = "covariance"  # its `prior_covariance`
 
 
 class Capability(Enum):
@@ -30,6 +31,7 @@ class Capability(Enum):
     STANDARD_ERRORS = "standard_errors"
     INTERVALS = "intervals"
     POSTERIOR = "posterior"
+    PRIOR_COVARIANCE = "prior_covariance"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
     STAGES = "stages"  # of the Model, as they come before there is a fit

@@ -18,6 +18,7 @@ PAGES = (
     "losses",
     "smoothing",
     "network",
+    "priors",
     "inference",
     "fitting",
     "tables",

@@ -192,7 +192,9 @@ def sweep_pair(
 def slider_scale(model: Model, data: Sample) -> Scale:
     """The height goes in octaves, so that dragging a point seldom changes a slider's range."""
     low, high = data.ranges[-1] if data.n else (0, 0)
-    return replace(model.scale(data.x), height=2.0 ** (math.frexp(high - low)[1] - 2) if high - low > 1e-300 else 1.0)
+    height = 2.0 ** (math.frexp(high - low)[1] - 2) if high - low > 1e-300 else 1.0
+    weight = 1.0 if data.weights is None or not data.n else float(np.median(data.weights[:: data.n // 1000 + 1]))
+    return replace(model.scale(data.x), height=height, root_weight=weight**0.5)
 
 
 def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[Any]:
