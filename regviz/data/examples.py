@@ -51,6 +51,7 @@ EXAMPLES = {
     "penguins": Example(
         "Penguins’ bills", "Gorman, Williams and Fraser 2014, Palmer Station LTER", "penguins.csv", (1,), 2
     ),
+    "motorcycle": Example("A motorcycle crash test", "Silverman 1985, JRSS B 47", "motorcycle.csv", model="spline"),
     "cherry-trees": Example(
         "Cherry trees (two inputs)",
         "Meyer 1953; Atkinson 1985",
