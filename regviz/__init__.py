@@ -9,6 +9,7 @@ from regviz.models.base import Fit, Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.trees import Boosting, Forest, Tree
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
     from regviz.ui.window import Window
 
 __all__ = [
+    "Boosting",
     "Fit",
     "Folds",
+    "Forest",
     "Forward",
     "Fourier",
     "HoldOut",
@@ -39,6 +42,7 @@ __all__ = [
     "Sigmoid",
     "Spline",
     "Sweep",
+    "Tree",
     "Validation",
     "Wavelet",
     "__version__",

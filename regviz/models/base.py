@@ -16,12 +16,14 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, as_inputs, as_number, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import (
+    Branch,
     Equation,
     Expansion,
     Formula,
     Handles,
     Intervals,
     LeastSquares,
+    Parts,
     PenaltyPath,
     Posterior,
     Script,
@@ -109,6 +111,11 @@ class Model(Declared, ABC):
 
         A stage is worked out only when it is asked for, so a caller can show it, score it, or stop.
         """
+        return None
+
+    @property
+    def stage_parameter(self) -> str | None:
+        """The parameter, if any, whose smaller values give the earlier stages. One search then sweeps it."""
         return None
 
     def last_stage(self, x: Floats, y: Floats, weights: Weights = None) -> int:
@@ -378,6 +385,20 @@ class Fit(ABC):
         """
         x = np.linspace(low, high, samples)
         return x, self.evaluate(x[:, None])
+
+    def jumps(self, index: int) -> Floats | None:
+        """For a fit that is flat between jumps, where along one input they may lie."""
+        return None
+
+    @property
+    def root(self) -> Branch | None:
+        """Of a fit that is one tree."""
+        return None
+
+    @property
+    def parts(self) -> Parts | None:
+        """Of a fit that is made of many trees."""
+        return None
 
     @property
     def expansion(self) -> Expansion | None:

@@ -97,6 +97,36 @@ class PenaltyPath:
     intercepts: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """A node of a tree. The root is node 1, and node k has the children 2k and 2k + 1."""
+
+    value: float  # the mean y of its points
+    input: int = 0
+    threshold: float = np.nan
+    limit: float = np.nan  # the last number that goes left: the threshold, within rounding
+    children: "Callable[[], tuple[Branch, Branch]] | None" = None  # None for a leaf
+
+    def way_to(self, node: int) -> "list[Branch]":
+        """From this root to a node, or to the leaf that comes before it."""
+        way = [self]
+        for turn in f"{node:b}"[1:]:
+            if (children := way[-1].children) is None:
+                break
+            way.append(children()[int(turn)])
+        return way
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """The trees that a fit averages or adds up. Each function takes the first of a run of them, and its end."""
+
+    count: int
+    predict: Callable[[int, int, Floats], Floats]  # (trees, m), at (m, d)
+    jumps: Callable[[int, int, int], Floats]  # along one input
+    rate: float | None  # the share of each that is added; None where they are averaged
+
+
 @dataclass(frozen=True)
 class Script:
     """Source that defines `fit(X, y)`, which returns a function `predict(X)`. NumPy is imported as np."""

@@ -6,6 +6,7 @@ from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.trees import Boosting, Forest, Tree
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A mean of y in which nearer points weigh more"),
     ModelEntry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
           "A separate weighted fit around every x"),
+    ModelEntry("tree", "Tree", "Trees", Tree(),
+          "Flat pieces, from splitting the points again and again"),
+    ModelEntry("forest", "Forest", "Trees", Forest(),
+          "The mean of many trees, each grown on resampled points"),
+    ModelEntry("boosting", "Boosting", "Trees", Boosting(),
+          "A sum of small trees, each fitted to what is left"),
 )}
 # fmt: on
 

@@ -13,6 +13,9 @@ class Inside(Enum):
 
     BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
     POINT_WEIGHTS = "point_weights"
+    TREE = "tree"  # its `root`
+    FOREST = "forest"  # its `parts`, and its point weights
+    BOOSTING = "boosting"  # its `parts`
 
 
 class Capability(Enum):
@@ -28,6 +31,8 @@ class Capability(Enum):
     POSTERIOR = "posterior"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
+    ROOT = "root"
+    PARTS = "parts"
     STAGES = "stages"  # of the Model, as they come before there is a fit
 
 

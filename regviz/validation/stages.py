@@ -1,7 +1,7 @@
 """The training and held-out scores at each stage of a fit."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from regviz.arrays import Floats
 from regviz.data.sample import Sample
 from regviz.models.base import Fit, Model
 from regviz.models.partition import Partition
-from regviz.models.score import MSE, Score, Scoring
+from regviz.models.score import MSE, Score, Scoring, SweptScores
 from regviz.models.weights import of_rows
 from regviz.validation.levels import folds_with_unseen
 from regviz.validation.scores import fold_predictions, mean_and_error, model_for, why_unscorable
@@ -28,6 +28,22 @@ class StageScores:
 
 def stage_scores(model: Model, sample: Sample, partition: Partition, score: Score = MSE) -> StageScores:
     """What the heading would say of `model.at_stage(k)`, for every k, at the cost of one search in each fold."""
+    train, folds = _by_stage(model, sample, partition, score)
+    held_out = mean_and_error(score.without_rounding(folds, sample.y))
+    return StageScores(model.traits.first_stage + np.arange(float(len(train))), train, *held_out)
+
+
+def swept_stages(
+    model: Model, name: str, values: Sequence[int], sample: Sample, partition: Partition, score: Score
+) -> SweptScores:
+    """A sweep of the model's `stage_parameter`."""
+    sample = replace(sample, tested=partition.test_set)
+    train, folds = _by_stage(model.with_value(name, max(values)), sample, partition, score)
+    places = np.minimum(np.subtract(values, model.traits.first_stage), len(train) - 1)
+    return train[places], folds[places]
+
+
+def _by_stage(model: Model, sample: Sample, partition: Partition, score: Score) -> SweptScores:
     model = model_for(model, sample)
     resolved = model.resolved(sample.x)
 
@@ -40,15 +56,14 @@ def stage_scores(model: Model, sample: Sample, partition: Partition, score: Scor
     folds: Iterable[Floats] | None = None
     if why_unscorable(partition):
         folds = [np.array([np.nan])]
-    elif not partition.forward and not folds_with_unseen(sample, partition):
+    elif (resolved == model or not partition.forward) and not folds_with_unseen(sample, partition):
         folds = resolved.fast_stage_scores(Scoring(sample.x, sample.y, partition, score, sample.weights))
     if folds is None:
         folds = map(of_fold, steps(range(partition.count)))
     rows = [np.array([fit.train_score(score) for fit in _stages(resolved, sample.training)]), *folds]
     count = max(map(len, rows))
     table = np.array([np.pad(row, (0, count - len(row)), "edge") for row in rows])
-    held_out = mean_and_error(score.without_rounding(table[1:].T, sample.y))
-    return StageScores(model.traits.first_stage + np.arange(float(count)), table[0], *held_out)
+    return table[0], table[1:].T
 
 
 def _stages(model: Model, points: Sample) -> Iterable[Fit]:

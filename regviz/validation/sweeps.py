@@ -29,6 +29,7 @@ from regviz.validation.scores import (
     why_unscorable,
 )
 from regviz.validation.splits import Scheme
+from regviz.validation.stages import swept_stages
 from regviz.work import steps
 
 _MOST_WEIGHTS = 300
@@ -124,7 +125,9 @@ def sweep_folds(
     if not legal:
         raise InputError(f"There are no values of {name} to sweep.")
     one_by_one = partition.forward or partition.test_set is not None or folds_with_unseen(sample, partition)
-    if why_unscorable(partition) or one_by_one:
+    if name == model.stage_parameter:
+        train, folds = swept_stages(model, name, legal, sample, partition, score)
+    elif why_unscorable(partition) or one_by_one:
         train, folds = _refitted([model.with_value(name, value) for value in legal], sample, partition, score)
     else:
         train, folds = model.sweep_scores(name, legal, sample.x, sample.y, partition, score, sample.weights)

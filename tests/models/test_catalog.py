@@ -72,7 +72,8 @@ def test_zero_one_and_two_points(model):
 
 @every_model
 def test_constant_columns(model):
-    assert_allclose(model.fit([0.1] * 3, [1, 2, 6]).predict([0.1]), 3)
+    resampled = model.traits.inside is Inside.FOREST  # its bootstrap samples have means of their own
+    assert_allclose(model.fit([0.1] * 3, [1, 2, 6]).predict([0.1]), 3, rtol=0.1 if resampled else 1e-7)
     flat = model.fit([1, 2, 4], [0.1] * 3)
     assert_allclose(flat.predict(AT), 0.1)
     assert np.isnan(flat.r2)
@@ -178,6 +179,7 @@ def test_a_capability_is_there_exactly_if_it_is_declared(model, capability):
 @every_variant
 def test_the_inside_view_and_the_loss_are_ones_that_it_has(model):
     needs = {Inside.BASIS_FUNCTIONS: Capability.EXPANSION, Inside.POINT_WEIGHTS: Capability.POINT_WEIGHTS}
+    needs |= {Inside.TREE: Capability.ROOT, Inside.FOREST: Capability.PARTS, Inside.BOOSTING: Capability.PARTS}
     assert model.traits.inside is None or model.traits.offers(needs[model.traits.inside])
     assert type(model.loss) in model.traits.losses
     assert model.resolve(sample()[0]).traits == model.traits

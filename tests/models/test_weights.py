@@ -26,6 +26,7 @@ from tests.models.contract import (
 
 weighted_models = models_whose(lambda traits: traits.takes_weights)
 COUNT_NEIGHBOURS = {"knn", "knn-distance", "local-span"}  # to these, a repeated row is several neighbours
+COUNT_NEIGHBOURS |= {"forest"}  # and to this, several draws
 
 
 @pytest.mark.parametrize("name", [n for n, m in MODELS.items() if m.traits.takes_weights and n not in COUNT_NEIGHBOURS])
@@ -56,7 +57,9 @@ def test_equal_weights_only_rescale_the_penalty(model, weight):
     fit = (model.with_strength(weight * strength) if strength else model).fit(x, y, np.full(40, weight))
     plain = model.fit(x, y)
     assert_allclose(fit.predict(AT), plain.predict(AT), rtol=1e-8)
-    assert (fit.train_mse, fit.degrees_of_freedom) == pytest.approx((plain.train_mse, plain.degrees_of_freedom))
+    assert (fit.train_mse, fit.degrees_of_freedom) == pytest.approx(
+        (plain.train_mse, plain.degrees_of_freedom), nan_ok=True
+    )
 
 
 @weighted_models

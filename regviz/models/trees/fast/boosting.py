@@ -1,0 +1,73 @@
+"""Boosting on one input, with every cut of every fold weighed at each level."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regviz.arrays import Floats, Ints
+from regviz.models.trees.fast.runs import NO_GAIN, Entries, first_best
+from regviz.models.trees.fast.staircases import Staircases
+from regviz.work import steps
+
+Stage = tuple[Ints, Floats]  # the cuts of a tree in every fold, and the value between each two
+
+
+def centred(entries: Entries) -> tuple[Floats, Floats]:
+    """Each fold's mean y, and each entry's weighted residual from it."""
+    starts = entries.bounds[:-1]
+    means = np.add.reduceat(entries.sums, starts) / np.add.reduceat(entries.weights, starts)
+    return entries.centre + entries.unit * means, entries.sums - entries.weights * means.repeat(np.diff(entries.bounds))
+
+
+@np.errstate(divide="ignore", invalid="ignore")  # at the cuts that there are already
+def boost_runs(entries: Entries, residuals: Floats, trees: int, depth: int, leaf: int, rate: float) -> list[Stage]:
+    """At this size the cost is in the number of calls, so the root's are made once."""
+    weights, weight_before, bounds = entries.weights, entries.weight_before, entries.bounds
+    weight, numbers, slopes = weight_before[:-1], np.arange(len(weights)), rate * weights
+    total_before, is_root = np.zeros(len(weight_before)), np.zeros(len(weight_before), bool)
+    total, running, is_root[bounds] = total_before[:-1], total_before[1:], True
+
+    def sides(cuts: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+        """The nodes' starts, sizes and weights; each cut's weight on the left, and that times the one on the right."""
+        starts, ends = cuts[:-1], cuts[1:]
+        sizes, lows, highs = ends - starts, weight_before[starts], weight_before[ends]
+        left, spread = weight - lows.repeat(sizes), highs.repeat(sizes) - weight
+        spread *= left
+        if leaf > 1:
+            firsts, lasts = entries.allowed(starts, ends, leaf)
+            spread[(numbers < firsts.repeat(sizes)) | (numbers > lasts.repeat(sizes))] = np.inf
+        return starts, sizes, highs - lows, left, spread
+
+    root, stages = sides(bounds), []
+    for _ in steps(range(trees)):
+        np.add.accumulate(residuals, out=running)
+        cuts, is_cut = bounds, is_root.copy()
+        for level in range(depth):
+            starts, sizes, wholes, left, spread = sides(cuts) if level else root
+            if level:
+                lows = total_before[starts]
+                left *= ((total_before[cuts[1:]] - lows) / wholes).repeat(sizes)
+                gains = total - lows.repeat(sizes)
+                gains -= left
+                gains *= gains
+            else:  # a fold's residuals add up to zero
+                gains = total * total
+            gains /= spread
+            gains[starts] = NO_GAIN  # to choose one of these is not to split
+            is_cut[first_best(gains, starts, sizes)] = True
+            cuts = is_cut.nonzero()[0]
+        starts = cuts[:-1]
+        values = np.add.reduceat(residuals, starts) / np.add.reduceat(weights, starts)
+        residuals -= slopes * values.repeat(cuts[1:] - starts)
+        stages.append((cuts, values))
+    return stages
+
+
+def by_fold(entries: Entries, stages: Sequence[Stage]) -> Staircases:
+    """The first fold's trees, then the second's, and so on."""
+    ends = np.concatenate([np.empty(0, np.intp), *(cuts[1:] for cuts, _ in stages)])
+    values = np.concatenate([np.empty(0), *(values for _, values in stages)])
+    closing = entries.bounds.searchsorted(ends)
+    order = closing.argsort(kind="stable")
+    within = (entries.bounds[closing] != ends).astype(np.int32)  # these trees are never pruned
+    return entries.staircases(ends[order], entries.unit * values[order], np.ones(len(ends)), within[order])
