@@ -85,6 +85,10 @@ class Sample:
     def places(self) -> Floats:
         return self.x if self.plotted is None else self.plotted
 
+    def plots_input(self, index: int) -> bool:
+        """Whether a variable is the column of x in the same place, and moves no other."""
+        return self.design is None or (self.design.plots_terms and index < len(self.design.terms))
+
     def inputs_at(self, places: Floats) -> Floats:
         """What a model gets for these values (m, d) of the plotted variables. NaN where a term has no value."""
         return places if self.design is None else self.design.inputs(places, self.inputs)

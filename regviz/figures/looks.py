@@ -3,6 +3,7 @@
 SERIES_COUNT = 10
 MOST_STAMPS = 12_000  # more points in view are drawn as their density
 DESCENT_COLOUR = "series1"
+NEWEST_TREE = "series2"
 FOLD_ERROR = "error"  # looks like "held", but stays on show while the held-out score is hidden
 _SHAPES = ("circle", "square", "triangle", "diamond", "wedge", "star", "cross")
 FOLD_LOOKS = len(_SHAPES) * SERIES_COUNT  # 7 and 10 have no common factor

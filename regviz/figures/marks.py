@@ -251,3 +251,18 @@ class MatrixEquation(Mark):
     _: KW_ONLY
     ones: bool = False  # the first column is the intercept's
     lit: tuple[int, ...] = ()  # among `rows`
+
+
+@dataclass(frozen=True, eq=False)
+class Pill(Mark):
+    """Plain text in a rounded box: the first wording that there is room for, or else only a dot."""
+
+    x: float
+    y: float
+    wordings: tuple[str, ...]
+    room: tuple[float, float]  # across and up
+    colour: str = "muted"
+    _: KW_ONLY
+    tinted: bool = False
+    bold: bool = False
+    needed: bool = False  # the last wording is written even without room

@@ -12,7 +12,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Multiples, keyed
-from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Remark, Rule, Segments, Tint
+from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Pill, Remark, Rule, Segments, Tint
 
 Morph = Callable[[float], list[Mark]]  # the marks at a share of the way, from 0 to 1
 PASSING = "~"  # starts the key of a mark that is only on its way out
@@ -25,6 +25,7 @@ _PLACES: dict[type, tuple[str, ...]] = {
     Rule: ("x", "y"),
     Label: ("x", "y", "anchor", "offset"),
     Remark: ("x", "y", "offset"),
+    Pill: ("x", "y"),
     Dots: ("x", "y"),
     Curve: ("x", "y"),
     Tint: ("x", "y"),
@@ -81,7 +82,7 @@ def _still(mark: Mark) -> Morph:
 
 
 def _leaving(mark: Mark) -> Morph:
-    if isinstance(mark, Label | Remark) or type(mark) not in _PLACES:  # old words must not linger under new ones
+    if isinstance(mark, Label | Remark | Pill) or type(mark) not in _PLACES:  # old words must not linger under new ones
         return lambda _: []
     key = PASSING + mark.name
     return lambda share: [replace(mark, key=key, opacity=mark.opacity * (1 - share) ** 2)]
@@ -143,7 +144,7 @@ def _sliding(start: Mark, end: Mark) -> Morph:
             first, last = np.where(np.isnan(first), last, first), np.where(np.isnan(last), first, last)
             ways[name] = first, last - first
     colour = getattr(start, "colour", None)
-    recoloured = colour != getattr(end, "colour", None) and not isinstance(end, Label)
+    recoloured = colour != getattr(end, "colour", None) and not isinstance(end, Label | Pill)
 
     def at(share: float) -> list[Mark]:
         values: dict[str, Any] = {name: first + share * way for name, (first, way) in ways.items()}

@@ -17,7 +17,7 @@ def stage_errors(state: State) -> StageErrors:
     return StageErrors(document.model, document.data, document.partition)
 
 
-def stage_chart(state: State, results: Results) -> Chart:
+def stage_chart(state: State, results: Results, *, starred: bool = True) -> Chart:
     """The curves are drawn as far as the playhead, on axes that stay still. It needs `stage_errors` to be wanted."""
     if (scores := results.value(StageErrors)) is None:
         return Chart.saying(results.refusal(StageErrors))
@@ -33,7 +33,7 @@ def stage_chart(state: State, results: Results) -> Chart:
     for colour, (_, errors) in curves.items():
         marks += [Curve(stages[:reached], errors[:reached], colour, 2)]
         marks += [Dots(stages[reached - 1], errors[reached - 1], colour, 7)]
-    if HELD in curves and HELD not in state.view.veils and reached == len(stages):
+    if starred and HELD in curves and HELD not in state.view.veils and reached == len(stages):
         best = int(np.nanargmin(scores.held_out))
         marks.append(Dots(stages[best], scores.held_out[best], "ink", 11, shape="star", key="best"))
         legend.append(Swatch("Best", "ink", "star"))

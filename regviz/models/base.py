@@ -184,6 +184,10 @@ class Model(Declared, ABC):
         """This model, still unresolved, with its centres or knots (and their widths, if given) replaced."""
         raise InputError(f"{self.describe()} has no centres or knots.")
 
+    def with_split(self, node: int, split: tuple[int, float] | None) -> Self:
+        """With a node's input and threshold set by hand or, given None, with the best splits from that node down."""
+        raise InputError(f"{self.describe()} has no splits to place.")
+
     # Many fits of one model. Each method here is defined by plain refitting, and first asks a shortcut below.
 
     def refit_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights = None) -> Floats:

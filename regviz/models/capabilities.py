@@ -8,6 +8,8 @@ import numpy as np
 
 from regviz.arrays import Floats
 
+LAST_NODE = 2**31 - 1  # of a tree: the last that can be named
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -97,15 +99,32 @@ class PenaltyPath:
     intercepts: Floats
 
 
+class Fork(NamedTuple):
+    """The question that a node of a tree asks: is this input at most the threshold? If so, go left."""
+
+    input: int
+    threshold: float
+    limit: float  # the last number that goes left: the threshold, within rounding
+    room: tuple[float, float]  # a threshold from the first up to the second leaves enough points on both sides
+    by_hand: bool
+
+
+class Gains(NamedTuple):
+    """A threshold between edges i and i + 1 lowers a node's SSE by gain i. Both are empty if there can be none."""
+
+    edges: Floats
+    gains: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Branch:
     """A node of a tree. The root is node 1, and node k has the children 2k and 2k + 1."""
 
     value: float  # the mean y of its points
-    input: int = 0
-    threshold: float = np.nan
-    limit: float = np.nan  # the last number that goes left: the threshold, within rounding
-    children: "Callable[[], tuple[Branch, Branch]] | None" = None  # None for a leaf
+    count: int  # of those
+    gains: Callable[[int], Gains]  # along one input
+    fork: Fork | None = None  # None for a leaf, as are its children
+    children: "Callable[[], tuple[Branch, Branch]] | None" = None
 
     def way_to(self, node: int) -> "list[Branch]":
         """From this root to a node, or to the leaf that comes before it."""
@@ -119,12 +138,13 @@ class Branch:
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """The trees that a fit averages or adds up. Each function takes the first of a run of them, and its end."""
+    """The trees that a fit averages or adds up. A run of them is given by its first and its end."""
 
     count: int
+    share: float  # of each tree in the fit
     predict: Callable[[int, int, Floats], Floats]  # (trees, m), at (m, d)
     jumps: Callable[[int, int, int], Floats]  # along one input
-    rate: float | None  # the share of each that is added; None where they are averaged
+    draws: Callable[[int], Floats] | None = None  # how often one tree's bootstrap sample has each point
 
 
 @dataclass(frozen=True)

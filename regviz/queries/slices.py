@@ -10,6 +10,7 @@ from regviz.arrays import Floats
 from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.models.base import Fit
+from regviz.models.stairs import stairs, treads
 from regviz.scene.view import Range, View
 
 CURVE_SAMPLES = 900
@@ -56,6 +57,9 @@ class Transect:
             return np.add.outer(np.arange(len(levels)), [-0.3, 0.3, 0.5]).ravel(), np.outer(
                 heights, [1, 1, np.nan]
             ).ravel()
+        if data.plots_input(self.axis) and (jumps := fit.jumps(self.axis)) is not None:
+            edges, middles = treads(jumps, self.low, self.high, samples // 3)
+            return stairs(edges, where_defined(fit.evaluate, self.inputs(middles, data)))
         positions = self.positions(samples // 3)
         return positions, where_defined(fit.evaluate, self.inputs(positions, data))
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 from regviz import text
 from regviz.data.generators import SHAPES
 from regviz.errors import InputError
+from regviz.models.capabilities import LAST_NODE
 from regviz.models.catalog import CATALOG
 from regviz.params import Choice, Declared, Flag, Integer, Number, Param, declare
 
@@ -118,6 +119,16 @@ class BasisSettings(PanelSettings):
             "kernel": ("Kernel", "The equivalent kernel: how much each point’s y counts in one prediction."),
         }
     )
+
+
+@dataclass(frozen=True)
+class TreeSettings(PanelSettings):
+    """The inside of a tree, a forest or a boosted sum. Each has two plots."""
+
+    prefix = "trees"
+
+    plots: str = _plots()
+    node: int = declare(1, Integer("Node", "The root is 1, and node k has the children 2k and 2k + 1.", 1, LAST_NODE))
 
 
 @dataclass(frozen=True)

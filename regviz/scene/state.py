@@ -47,6 +47,7 @@ class Pointer:
     playing_to: int | None = None  # where the playhead will stop; None while it is paused
     top_row: int = 0  # of the table of folds
     function: int | None = None  # the highlighted basis function, and so its weight
+    node: int | None = None  # of a tree, as it is pointed at in the diagram
     centre: int = 0  # the one that was last pointed at on a map
 
 

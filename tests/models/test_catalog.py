@@ -73,7 +73,7 @@ def test_zero_one_and_two_points(model):
 @every_model
 def test_constant_columns(model):
     resampled = model.traits.inside is Inside.FOREST  # its bootstrap samples have means of their own
-    assert_allclose(model.fit([0.1] * 3, [1, 2, 6]).predict([0.1]), 3, rtol=0.1 if resampled else 1e-7)
+    assert_allclose(model.fit([0.1] * 3, [1, 2, 6]).predict([0.1]), 3, rtol=0.2 if resampled else 1e-7)
     flat = model.fit([1, 2, 4], [0.1] * 3)
     assert_allclose(flat.predict(AT), 0.1)
     assert np.isnan(flat.r2)

@@ -24,17 +24,21 @@ from regviz.figures.layers.probe import Probe
 from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
 from regviz.figures.layers.table_rows import ChangedPoints, ExcludedPoints, PointCard, PointNames
+from regviz.figures.layers.trees import BeforeLastTree, Leaves, SplitGrips, TreesOfForest
 from regviz.figures.layers.truth import TrueFunction
 from regviz.figures.layers.weighted import WeightedFunctions
 from regviz.figures.layers.what_if import WhatIf
 
 LAYERS: tuple[Layer, ...] = (
     FitMap(),
+    Leaves(),
     OtherContours(),
     ChangedIntervals(),
     PredictionBand(),
     ConfidenceBand(),
     BundleOfFits(),
+    TreesOfForest(),
+    BeforeLastTree(),
     WeightedFunctions(),
     Bells(),
     ResidualSquares(),
@@ -64,6 +68,7 @@ LAYERS: tuple[Layer, ...] = (
     WhatIf(),
     Probe(),
     Centres(),
+    SplitGrips(),
     MovingPoints(),
     LeftOut(),
     PointCard(),

@@ -41,11 +41,15 @@ class Ensemble:
 
     def running(self, at: Floats) -> Floats:
         """(stages, m): the predictions as the trees join. A sum starts with none of them, and a mean with one."""
-        each = np.hstack([self.grove.each(at[rows]) for rows in self.blocks(len(at))])
-        if self.rate is not None:
-            return self.start + self.rate * np.vstack((np.zeros(len(at)), each)).cumsum(axis=0)
-        means: Floats = each[0] + (each - each[0]).cumsum(axis=0) / np.arange(1, len(each) + 1)[:, None]
-        return means
+        stages = np.zeros((self.grove.count + (self.rate is not None), len(at)))
+        for rows in self.blocks(len(at)):
+            each = self.grove.each(at[rows])
+            if self.rate is not None:
+                stages[1:, rows] = self.rate * each.cumsum(axis=0)
+            else:
+                stages[:, rows] = each[0] + (each - each[0]).cumsum(axis=0) / np.arange(1, len(each) + 1)[:, None]
+        stages += self.start
+        return stages
 
     def blocks(self, places: int) -> Iterator[slice]:
         return blocks(places, self.grove.cells // max(self.grove.count, 1))

@@ -1,5 +1,6 @@
 """Fitted trees."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +11,7 @@ from regviz.models.base import Fit, Model
 from regviz.models.capabilities import Branch, Parts
 from regviz.models.stairs import stairs, treads
 from regviz.models.trees.bags import bags
+from regviz.models.trees.branches import Branches
 from regviz.models.trees.ensembles import Ensemble
 from regviz.models.trees.groves import Branching
 from regviz.models.trees.ordered import Ordered
@@ -25,7 +27,7 @@ class TreesFit(Fit):
     @property
     def notes(self) -> tuple[str, ...]:
         leaf, n = self.model.values()["leaf"], len(self.y)
-        return (f"No split leaves {leaf:,} points on each side, so the curve is flat.",) * (1 < n < 2 * leaf)
+        return (f"No split leaves {leaf:,} points on each side, so the curve is flat.",) if 1 < n < 2 * leaf else ()
 
     def evaluate(self, at: Floats) -> Floats:
         return np.full(len(at), np.nan) if self.ensemble is None else self.ensemble.predict(at)
@@ -46,9 +48,9 @@ class EnsembleFit(TreesFit):
         grove = self.ensemble.grove
         return Parts(
             grove.count,
+            self.ensemble.rate or 1 / grove.count,
             lambda first, end, at: grove.some(first, end).each(at),
             lambda first, end, index: grove.some(first, end).jumps(index),
-            self.ensemble.rate,
         )
 
 
@@ -79,17 +81,18 @@ class ForestFit(AveragingFit, EnsembleFit):
     def _counts(self, trees: slice) -> NDArray[np.uint8]:
         return bags(self.model.values()["seed"], len(self.y), trees).take(self._ranks, axis=1)
 
+    @property
+    def parts(self) -> Parts | None:
+        parts = super().parts
+        return parts and replace(parts, draws=lambda tree: 1.0 * self._counts(slice(tree, tree + 1))[0])
+
 
 class TreeFit(AveragingFit):
     @property
     def notes(self) -> tuple[str, ...]:
-        for node, column, threshold in self.model.values()["splits"] or ():
+        for node, _, _ in self.model.values()["splits"] or ():
             way = self.root.way_to(node) if self.root else []
-            if (
-                len(way) == node.bit_length()
-                and way[-1].children
-                and (way[-1].input, way[-1].limit) != (column - 1, threshold)
-            ):
+            if len(way) == node.bit_length() and (fork := way[-1].fork) and not fork.by_hand:
                 return ("A split placed by hand leaves too few points on one side, so the best split is used there.",)
         return super().notes
 
@@ -97,14 +100,6 @@ class TreeFit(AveragingFit):
     def root(self) -> Branch | None:
         if self.ensemble is None:
             return None
-        table = self.ensemble.grove
+        table, settings = self.ensemble.grove, self.model.values()
         assert isinstance(table, Branching)
-
-        def branch(node: int, level: int) -> Branch:
-            value, left = float(table.values[node]), int(table.lefts[node])
-            if left == node or level == table.depth:
-                return Branch(value)
-            question = int(table.inputs[node]), float(table.thresholds[node]), float(table.limits[node])
-            return Branch(value, *question, lambda: (branch(left, level + 1), branch(left + 1, level + 1)))
-
-        return branch(int(table.roots[0]), 0)
+        return Branches(table, self.x, self.y, self.sample_weight, settings["leaf"], settings["splits"] or ()).root()

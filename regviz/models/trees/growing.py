@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.arrays import Floats, Ints
+from regviz.arrays import Bools, Floats, Ints
 from regviz.models.trees.groves import TIE, Branching, midway
 from regviz.models.trees.ordered import Ordered
 from regviz.work import checkpoint
@@ -46,12 +46,14 @@ class Members:
         self._tied_values = points.columns[self.tied].take(self.rows, axis=1)
 
     def x(self, inputs: Ints | int, members: Ints) -> Floats:
-        return self.points.columns[inputs, self.rows[members]]
+        values: Floats = self.points.columns[inputs, self.rows[members]]
+        return values
 
-    def differ(self, order: Ints) -> NDArray[np.bool_]:
+    def differ(self, order: Ints) -> Bools:
         """For each input with ties, whether each member's value is below the next one's."""
         values = self._tied_values.take(order[self.tied] + (np.arange(len(self.tied)) * len(self.rows))[:, None])
-        return np.not_equal(values[:, :-1], values[:, 1:])
+        differ: Bools = values[:, :-1] != values[:, 1:]
+        return differ
 
 
 def grow(
@@ -94,9 +96,8 @@ def grow(
         here = order.take(inputs.repeat(lengths) * order.shape[1] + np.arange(order.shape[1]))
         if not (found := lefts > 0).all():  # the rest have the same x throughout
             sides[here], here = _DONE, here[found.repeat(lengths)]
-            nodes, inputs, lefts, lengths, below, above = (
-                a[found] for a in (nodes, inputs, lefts, lengths, below, above)
-            )
+            nodes, inputs, lefts, lengths = nodes[found], inputs[found], lefts[found], lengths[found]
+            below, above = below[found], above[found]
             if not len(nodes):
                 break
         splits.append((first + nodes, inputs, below, above))
@@ -110,7 +111,7 @@ def grow(
 
 def _summarise(
     members: Members, y: Floats, here: Ints, sizes: Ints, terms: NDArray[Any] | None
-) -> tuple[Floats, NDArray[np.bool_], Floats]:
+) -> tuple[Floats, Bools, Floats]:
     """Each node's mean, whether it could be split, and its total weight in its own units.
 
     A member's term is its share of Σ |w (y − ȳ)| with, as an imaginary part, its share of the weight.

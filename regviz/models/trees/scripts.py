@@ -37,7 +37,8 @@ def fit(X, y, w=1.0):
 
 def tree_script(depth: int, leaf: int, splits: Sequence[tuple[int, int, float]]) -> Script:
     by_hand = {node: (column - 1, threshold) for node, column, threshold in splits}
-    return Script(f"{_GROW}    return grow(X, y, w, depth={depth}, leaf={leaf}{f', {by_hand=}' * bool(by_hand)})")
+    placed = f", {by_hand=}" if by_hand else ""
+    return Script(f"{_GROW}    return grow(X, y, w, depth={depth}, leaf={leaf}{placed})")
 
 
 def forest_script(trees: int, depth: int | None, leaf: int, seed: int) -> Script:

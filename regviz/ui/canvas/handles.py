@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from regviz.figures.layers.centres import grip_places, with_grips
 from regviz.figures.layers.hand import hand_grips
 from regviz.figures.places import settled
+from regviz.models.traits import Inside
 from regviz.queries.inspection import ByHand
 from regviz.queries.results import Results
 from regviz.queries.surfaces import Placed
@@ -83,6 +84,14 @@ def _press_hand(store: Store, touch: Touch, results: Results) -> Drag | None:
     return Drag(move, gesture.commit)
 
 
+def _press_split(store: Store, touch: Touch, results: Results) -> Drag | None:
+    if store.document.model.traits.inside is not Inside.TREE or store.pointer.what_if:
+        return None
+    from regviz.ui.canvas import splits
+
+    return splits.press(store, touch, results) if TOOLS[store.pointer.tool].grabs_points else None
+
+
 def point_at_centre(store: Store, touch: Touch, results: Results) -> None:
     if (handles := results.value(Placed)) is not None and store.gesture is None:
         x, y = handles.positions[:, store.view.axes].T
@@ -91,4 +100,4 @@ def point_at_centre(store: Store, touch: Touch, results: Results) -> None:
 
 
 # By the layer's name, from the top down.
-PRESSES = {"centres": _press_centre, "hand": _press_hand}
+PRESSES = {"splits": _press_split, "centres": _press_centre, "hand": _press_hand}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from regviz.figures.marks import Inscriptions, MatrixEquation
+from regviz.figures.marks import Inscriptions, MatrixEquation, Pill
 from regviz.notation import WEIGHT
 from regviz.ui.paint.surface import Surface, paint
 from regviz.ui.theme import Theme
@@ -35,6 +35,30 @@ def _inscriptions(mark: Inscriptions, surface: Surface) -> None:
         for index, line in enumerate(lines):
             at = frame.pixel(x, y) + QPointF(0, (index - (len(lines) - 1) / 2) * theme.px(size))
             surface.write(line, at, _MIDDLE, mark.colour, size, bold=mark.bold)
+
+
+@paint.register
+def _pill(mark: Pill, surface: Surface) -> None:
+    frame, theme, painter = surface.frame, surface.theme, surface.painter
+    (across, up), at, rim = mark.room, frame.pixel(mark.x, mark.y), theme.px(3)
+    width, height = abs(frame.px(mark.x + across) - at.x()), abs(frame.py(mark.y + up) - at.y())
+    line = theme.line_height(_SMALLEST)
+    fitting = (w for w in mark.wordings if theme.width(w, bold=mark.bold) + 2 * rim < width and line < height)
+    words = next(fitting, mark.wordings[-1] if mark.needed else "")
+    dot = min(theme.px(9), max(width - 1, 3))
+    box = QRectF(0, 0, theme.width(words, bold=mark.bold) + 2 * rim, line) if words else QRectF(0, 0, dot, dot)
+    box.moveCenter(at)
+    if words:
+        box.moveLeft(max(min(box.left(), frame.rect.right() - box.width() - 1), frame.rect.left() + 1))
+        box.moveTop(max(min(box.top(), frame.rect.bottom() - box.height() - 1), frame.rect.top() + 1))
+    painter.setPen(surface.pen(mark.colour, 2 if mark.bold else 1))
+    painter.setBrush(theme.colour("paper"))
+    painter.drawRoundedRect(box, 1.5 * rim, 1.5 * rim)
+    if mark.tinted:
+        painter.setBrush(theme.colour(mark.colour, 0.22 if words else 1))
+        painter.drawRoundedRect(box, 1.5 * rim, 1.5 * rim)
+    if words:
+        surface.write(words, box.center(), _MIDDLE, "ink", _SMALLEST, bold=mark.bold)
 
 
 @dataclass(frozen=True)

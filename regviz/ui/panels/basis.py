@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QKeyEvent
+
+from regviz.figures.figure import Chart
 from regviz.figures.panels.basis import inside_of, subject
 from regviz.models.traits import Inside
 from regviz.queries.query import Query
@@ -32,6 +35,7 @@ class BasisPanel(PicturePanel):
         for index, plot in enumerate(self.plots):
             self.body.addWidget(plot, 1)
             plot.on_press = partial(self._press, index)
+            plot.on_key = partial(self._key, index)
             plot.hovered.connect(partial(self._hover, index))
         self.body.addWidget(self._caption)
         self.transport = StageTransport(store)
@@ -45,8 +49,8 @@ class BasisPanel(PicturePanel):
         return [*super().wants(state), *([LastStage(model, state.document.data)] if plays else [])]
 
     def present(self, state: State, results: Results) -> None:
-        super().present(state, results)
         self.controls = self._controls_for(inside_of(state))
+        super().present(state, results)
         for made in self._made.values():
             for widget in filter(None, (made.tools, made.head, made.foot)):
                 widget.setVisible(made is self.controls)
@@ -59,6 +63,9 @@ class BasisPanel(PicturePanel):
         if plays:
             self.transport.show_stages(last)
         self.controls.present()
+
+    def on_screen(self, chart: Chart) -> Chart:
+        return self.controls.on_screen(chart)
 
     def _controls_for(self, inside: Inside) -> InsideControls:
         if inside not in self._made:
@@ -73,6 +80,9 @@ class BasisPanel(PicturePanel):
 
     def _press(self, plot: int, touch: Touch) -> Drag | None:
         return self.controls.press(plot, touch)
+
+    def _key(self, plot: int, event: QKeyEvent) -> bool:
+        return self.controls.key(plot, event)
 
     def _hover(self, plot: int, touch: Touch | None) -> None:
         self.controls.hover(plot, touch)

@@ -8,7 +8,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.errors import InputError
-from regviz.models.capabilities import Formula, Script
+from regviz.models.capabilities import LAST_NODE, Formula, Script
 from regviz.models.partition import Partition
 from regviz.models.traits import Capability, Inside, Traits
 from regviz.models.trees.kinds.words import SPLIT, titled
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from regviz.models.trees.fit import TreesFit
     from regviz.models.trees.ordered import Ordered
 
-MOST_BY_HAND, LAST_NODE = 100, 2**31 - 1
+MOST_BY_HAND = 100
 _ROWS = Positions("", "")
 
 
@@ -82,6 +82,13 @@ class Tree(TreeModel):
             raise InputError(f"A split is on input {last:,}, and the data has {counted(x.shape[1], 'input')}.")
         return super()._fixed_from(x)
 
+    def with_split(self, node: int, split: tuple[int, float] | None) -> Self:
+        splits = self.splits or ()
+        if split is not None:
+            return self.with_value("splits", (*splits, (node, split[0] + 1, split[1])))  # the last for a node counts
+        kept = [row for row in splits if row[0] >> max(row[0].bit_length() - node.bit_length(), 0) != node]
+        return self.with_value("splits", kept or None)
+
     def grown(self, points: "Ordered", partition: Partition | None) -> "Iterator[Ensemble]":
         from regviz.models.trees.ensembles import single_trees
 
@@ -100,7 +107,7 @@ class Tree(TreeModel):
 
     def describe(self) -> str:
         placed = sum(node.bit_length() <= self.depth for node, _, _ in self.splits or ())
-        by_hand = f"{counted(placed, 'split')} by hand" * bool(placed)
+        by_hand = f"{counted(placed, 'split')} by hand" if placed else ""
         return titled("Tree", f"depth {self.depth}", by_hand, leaf=self.leaf, usual_leaf=1)
 
     def formulas(self, inputs: int) -> tuple[Formula, ...]:

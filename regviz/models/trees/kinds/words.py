@@ -11,4 +11,5 @@ SPLIT = Formula(
 
 
 def titled(name: str, *settings: str, leaf: int, usual_leaf: int) -> str:
-    return ", ".join(filter(None, (name, *settings, f"leaves of {leaf:,} or more" * (leaf != usual_leaf))))
+    leaves = "" if leaf == usual_leaf else f"leaves of {leaf:,} or more"
+    return ", ".join(filter(None, (name, *settings, leaves)))

@@ -1,7 +1,9 @@
 """What an inside adds to its picture."""
 
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from regviz.figures.figure import Chart
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.widgets.touch import Drag, Touch
 
@@ -20,9 +22,17 @@ class InsideControls:
     def present(self) -> None:
         """The panel has a new picture and results."""
 
+    def on_screen(self, chart: Chart) -> Chart:
+        """A small card may leave out some of what an export has."""
+        return chart
+
     def press(self, plot: int, touch: Touch) -> Drag | None:
         self.hover(plot, touch)
         return None
+
+    def key(self, plot: int, event: QKeyEvent) -> bool:
+        """Whether it was used."""
+        return False
 
     def hover(self, plot: int, touch: Touch | None) -> None:
         """None as the pointer leaves."""

@@ -4,12 +4,15 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from regviz.queries.results import Results
+from regviz.queries.stages import LastStage
 from regviz.scene import playback
 from regviz.scene.timeline import MOST_STAGES, TRAINING
 from regviz.ui.state.store import Store
 from regviz.ui.theme import TIGHT
 from regviz.ui.widgets.controls import IconButton, described, label, row, styled
 from regviz.ui.widgets.slider import Reading, Slider, Travel
+from regviz.ui.widgets.touch import Drag, Touch
 
 
 class StageTransport(QWidget):
@@ -68,3 +71,15 @@ class StageTransport(QWidget):
             self.toggle_playing()
             return True
         return False
+
+
+def scrubbing(store: Store, results: Results, touch: Touch) -> Drag | None:
+    """The playhead follows the pointer along a chart that has the stages across it."""
+    if (last := results.value(LastStage)) is None:
+        return None
+
+    def move(to: Touch) -> None:
+        store.become(playback.at_stage(store.state, round(to.x), last))
+
+    move(touch)
+    return Drag(move)

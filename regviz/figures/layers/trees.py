@@ -1,0 +1,115 @@
+"""Trees on the canvas, while their inside is on show: the leaves of one, those of a forest, and boosting's last step.
+
+Their helpers are imported on first use, so that start-up does not pay for them.
+"""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from regviz.figures.figure import Swatch
+from regviz.figures.layer import NOTHING, Drawing, Layer
+from regviz.figures.layers.groups import shows_levels
+from regviz.figures.looks import NEWEST_TREE, dot_size
+from regviz.figures.marks import Curve, Dots, Mark
+from regviz.figures.places import shown
+from regviz.models.traits import Inside
+from regviz.queries.fits import Traced
+from regviz.queries.query import Query
+from regviz.queries.results import Results
+from regviz.queries.slices import Transect
+from regviz.scene.state import State
+
+_MOST_TREES = 25  # more would bury the points
+_MOST_RINGED = 400
+
+
+class _OfInside(Layer):
+    inside: ClassVar[Inside]
+    watches: ClassVar[tuple[str, ...]] = ("hovered_fold",)
+    reveals_fit = True
+
+    def applies(self, state: State) -> bool:
+        whole = state.document.hand is None and state.shown_fold is None
+        opened = state.document.model.traits.inside is self.inside and "basis" in state.view.panels
+        return opened and whole and not shows_levels(state)
+
+
+class Leaves(_OfInside):
+    name, inside = "leaves", Inside.TREE
+    watches: ClassVar[tuple[str, ...]] = ("hovered_fold", "node", "hover")
+    on_maps = True
+
+    def wants(self, state: State) -> list[Query[Any]]:
+        from regviz.queries.trees import Outlined
+
+        return [Outlined.of(state)]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        from regviz.figures.trees.leaves import leaf_marks
+        from regviz.queries.trees import Outlined
+
+        outline = results.value(Outlined)
+        return NOTHING if outline is None else Drawing(leaf_marks(state, outline, results.query(Outlined).data))
+
+
+class SplitGrips(Leaves):
+    name, exported = "splits", False
+    watches = ("hovered_fold",)
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        from regviz.figures.trees.leaves import grip_marks
+        from regviz.queries.trees import Outlined
+
+        outline = results.value(Outlined)
+        return NOTHING if outline is None else Drawing(grip_marks(state, outline, results.query(Outlined).data))
+
+
+class TreesOfForest(_OfInside):
+    """On the timeline the newest tree stands out, with rings on the points that it drew."""
+
+    name, inside = "forest", Inside.FOREST
+
+    def wants(self, state: State) -> list[Query[Any]]:
+        from regviz.queries.trees import ForestTrees
+
+        return [ForestTrees(state.model, state.document.data, Transect.across(state.view), _MOST_TREES)]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        from regviz.queries.trees import ForestTrees
+
+        if (stand := results.value(ForestTrees)) is None:
+            return NOTHING
+        data, marks, legend = results.query(ForestTrees).data, list[Mark](), []
+        if stand.count > 1:
+            marks.append(Curve(*stand.curves, "series0", 1, alpha=0.3, key=f"{stand.drawn} trees"))
+            some = "The" if stand.drawn == stand.count else f"{stand.drawn} of the"
+            legend.append(Swatch(f"{some} {stand.count:,} trees", "series0", "area"))
+        if state.view.training_stage is None:
+            return Drawing(marks, tuple(legend))
+        if stand.count > 1:
+            marks.append(Curve(*stand.last, NEWEST_TREE, 1.75, key="newest tree"))
+            legend.append(Swatch(f"Tree {stand.count:,}", NEWEST_TREE))
+        if data.n <= _MOST_RINGED:
+            x, y = shown(data, state.view)
+            for ring in range(1, min(stand.draws.max(), 3) + 1):
+                drew, size = np.flatnonzero(stand.draws >= ring), dot_size(data.n) + 5 * ring
+                marks.append(Dots(x[drew], y[drew], NEWEST_TREE, size, hollow=True, ids=drew, key=f"draw {ring}"))
+            legend.append(Swatch("Drawn for this tree", NEWEST_TREE, "ring"))
+        return Drawing(marks, tuple(legend))
+
+
+class BeforeLastTree(_OfInside):
+    name, inside = "before-tree", Inside.BOOSTING
+
+    def applies(self, state: State) -> bool:
+        return bool(state.view.training_stage) and super().applies(state)
+
+    def wants(self, state: State) -> list[Traced]:
+        before = state.document.model.at_stage((state.view.training_stage or 0) - 1)
+        return [Traced(before, state.document.data, Transect.across(state.view))]
+
+    def draw(self, state: State, results: Results) -> Drawing:
+        if (curve := results.value(Traced)) is None:
+            return NOTHING
+        return Drawing([Curve(*curve, "muted", 1.5, key="before")], (Swatch("Before this tree", "muted"),))
