@@ -91,6 +91,7 @@ class Number(Param):
     log: bool = False  # a log slider for a parameter that may be 0 has 0 as its first stop
     flexibility: int = 0  # +1 if a larger value makes a model more flexible, −1 if less
     stops: Mapping[float, str] | None = None  # values that have names
+    unset: str = ""  # what None is called, where it stands for more than any number
     several: bool = False  # a list, with one value per basis function, is legal too
 
     @property

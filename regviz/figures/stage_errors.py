@@ -8,12 +8,14 @@ from regviz.figures.figure import Chart, Figure, Swatch
 from regviz.figures.marks import Curve, Dots, Mark
 from regviz.queries.results import Results
 from regviz.queries.stages import StageErrors
+from regviz.scene.document import Document
 from regviz.scene.state import State
 from regviz.scene.veils import HELD, TRAIN
 
 
 def stage_errors(state: State) -> StageErrors:
-    document = state.document
+    """While points are dragged it waits, and leaves each frame to the fit and its score."""
+    document = _before_drag(state) or state.document
     return StageErrors(document.model, document.data, document.partition)
 
 
@@ -30,11 +32,16 @@ def stage_chart(state: State, results: Results, *, starred: bool = True) -> Char
     up = error_axis(*(errors for _, errors in curves.values()), floor=float(scores.train[0]))
     marks: list[Mark] = current_value(across, float(stages[reached - 1]))
     legend = [Swatch(name, colour) for colour, (name, _) in curves.items()]
+    alpha = 0.3 if _before_drag(state) else 1.0
     for colour, (_, errors) in curves.items():
-        marks += [Curve(stages[:reached], errors[:reached], colour, 2)]
-        marks += [Dots(stages[reached - 1], errors[reached - 1], colour, 7)]
+        marks += [Curve(stages[:reached], errors[:reached], colour, 2, alpha=alpha)]
+        marks += [Dots(stages[reached - 1], errors[reached - 1], colour, 7, alpha=alpha)]
     if starred and HELD in curves and HELD not in state.view.veils and reached == len(stages):
         best = int(np.nanargmin(scores.held_out))
-        marks.append(Dots(stages[best], scores.held_out[best], "ink", 11, shape="star", key="best"))
+        marks.append(Dots(stages[best], scores.held_out[best], "ink", 11, shape="star", alpha=alpha, key="best"))
         legend.append(Swatch("Best", "ink", "star"))
     return Chart(Figure(across, up, tuple(legend)), marks)
+
+
+def _before_drag(state: State) -> Document | None:
+    return None if state.pointer.dragged_from is None else state.pointer.before

@@ -43,7 +43,7 @@ class BasisPanel(PicturePanel):
         self.controls = self._controls_for(inside_of(store.state))
 
     def wants(self, state: State) -> Sequence[Query[Any]]:
-        self.watches = (*subject(state).WATCHES, "playing_to")  # and so not every move of the pointer
+        self.watches = (*subject(state).WATCHES, "playing_to", "dragged_from")  # not every move of the pointer
         model, away = state.document.model, put_away(self.name, state.staging.controls)
         plays = model.traits.stage_name and not state.hides_own_fit and "buttons" not in away
         return [*super().wants(state), *([LastStage(model, state.document.data)] if plays else [])]

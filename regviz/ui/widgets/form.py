@@ -99,7 +99,8 @@ class _NumberRow(SliderRow):
     def __init__(self, form: Form, name: str, param: Number) -> None:
         super().__init__(param.label, param.help)
         self.control, self._name, self._param = self.slider, name, param
-        self._automatic = IconButton("rotate-ccw", "Follow the data again", lambda: form.set(name, None))
+        self.box.setPlaceholderText(param.unset)
+        self._automatic = IconButton("rotate-ccw", param.unset or "Follow the data again", lambda: form.set(name, None))
         styled(self._automatic, "bare")
         self.heading.insertWidget(1, self._automatic)
         self._stops = ButtonRow({repr(v): (t, param.help) for v, t in (param.stops or {}).items()})
@@ -123,7 +124,7 @@ class _NumberRow(SliderRow):
         if isinstance(value, tuple):
             value, shown = fmean(value or [0]), "varies"
         elif value is None:
-            value, shown = 0, ""
+            value, shown = param.slider_range(owner, scale)[1] if param.unset else 0, ""
         else:
             shown = text.number(value, 3 if own is None else 12)
         low, high = param.slider_range(owner, scale)

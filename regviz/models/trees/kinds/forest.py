@@ -44,7 +44,7 @@ class Forest(TreeModel):
         ),
     )
     leaf: int = declare(5, LEAF)
-    depth: int | None = declare(None, depth_param((1, 16)))
+    depth: int | None = declare(None, replace(depth_param((1, 16)), unset="No limit"))
     seed: int = declare(0, replace(SEED, slider=(0, 99)))
 
     @property
