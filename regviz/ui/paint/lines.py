@@ -107,7 +107,8 @@ def stroke(surface: Surface, segments: Floats, colour: str, width: float, alpha:
     ink = float(np.abs(segments[:, 2:] - segments[:, :2]).sum())
     if ink > 30_000 or len(segments) > 1500:
         pen.setWidth(0)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, ink < 300_000)
+    stairs = not pen.widthF() and (segments[:, :2] == segments[:, 2:]).any(axis=1).all()  # nothing to smooth
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, ink < 300_000 and not stairs)
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(segments))
     lines.ndarray()[:] = segments

@@ -59,6 +59,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def display(self, chart: Chart) -> None:
         before, self.chart = self.chart, chart
+        if chart.marks is before.marks and chart.backdrop is before.backdrop and chart.figure == self.figure:
+            return
         self.set_figure(chart.figure)
         if chart.backdrop_from is None or chart.backdrop_from != before.backdrop_from:
             self.draw("backdrop", chart.backdrop, cached=True)

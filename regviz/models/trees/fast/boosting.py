@@ -27,38 +27,44 @@ def boost_runs(entries: Entries, residuals: Floats, trees: int, depth: int, leaf
     total_before, is_root = np.zeros(len(weight_before)), np.zeros(len(weight_before), bool)
     total, running, is_root[bounds] = total_before[:-1], total_before[1:], True
 
-    def sides(cuts: Ints) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-        """The nodes' starts, sizes and weights; each cut's weight on the left, and that times the one on the right."""
-        starts, ends = cuts[:-1], cuts[1:]
-        sizes, lows, highs = ends - starts, weight_before[starts], weight_before[ends]
-        left, spread = weight - lows.repeat(sizes), highs.repeat(sizes) - weight
+    def sides(starts: Ints, ends: Ints, sizes: Ints) -> tuple[Floats, Floats, Floats]:
+        """The nodes' weights; each cut's weight on the left, and that times the one on the right."""
+        lows, highs = weight_before[starts], weight_before[ends]
+        left, spread = weight - lows.repeat(sizes), highs.repeat(sizes)
+        spread -= weight
         spread *= left
         if leaf > 1:
             firsts, lasts = entries.allowed(starts, ends, leaf)
             spread[(numbers < firsts.repeat(sizes)) | (numbers > lasts.repeat(sizes))] = np.inf
-        return starts, sizes, highs - lows, left, spread
+        highs -= lows
+        return highs, left, spread
 
-    root, stages = sides(bounds), []
+    roots, root_sizes, stages = bounds[:-1], np.diff(bounds), []
+    root_spread = sides(roots, bounds[1:], root_sizes)[2]
+    root_spread[roots] = np.inf
     for _ in steps(range(trees)):
         np.add.accumulate(residuals, out=running)
-        cuts, is_cut = bounds, is_root.copy()
-        for level in range(depth):
-            starts, sizes, wholes, left, spread = sides(cuts) if level else root
-            if level:
-                lows = total_before[starts]
-                left *= ((total_before[cuts[1:]] - lows) / wholes).repeat(sizes)
-                gains = total - lows.repeat(sizes)
-                gains -= left
-                gains *= gains
-            else:  # a fold's residuals add up to zero
-                gains = total * total
-            gains /= spread
-            gains[starts] = NO_GAIN  # to choose one of these is not to split
+        gains, is_cut, starts, sizes = total * total, is_root.copy(), roots, root_sizes  # a fold's residuals sum to 0
+        gains /= root_spread
+        for level in range(1, depth + 1):
             is_cut[first_best(gains, starts, sizes)] = True
             cuts = is_cut.nonzero()[0]
-        starts = cuts[:-1]
-        values = np.add.reduceat(residuals, starts) / np.add.reduceat(weights, starts)
-        residuals -= slopes * values.repeat(cuts[1:] - starts)
+            starts, ends = cuts[:-1], cuts[1:]
+            sizes = ends - starts
+            if level < depth:
+                wholes, left, spread = sides(starts, ends, sizes)
+                lows = total_before[starts]
+                left *= ((total_before[ends] - lows) / wholes).repeat(sizes)
+                np.subtract(total, lows.repeat(sizes), out=gains)
+                gains -= left
+                gains *= gains
+                gains /= spread
+                gains[starts] = NO_GAIN  # to choose one of these is not to split
+        values = np.add.reduceat(residuals, starts)
+        values /= np.add.reduceat(weights, starts)
+        added = values.repeat(sizes)
+        added *= slopes
+        residuals -= added
         stages.append((cuts, values))
     return stages
 

@@ -17,6 +17,7 @@ from regviz.models.trees.ordered import Ordered, unit_of
 from regviz.work import checkpoint
 
 NO_GAIN = 1e-28  # with y in units of its range, below this there is only rounding
+_TIED = np.array(1 - TIE)  # NumPy would convert a float at every use
 _WIDEST_WEIGHTS, _FINEST_STEP = 1e5, 1e-7
 
 
@@ -95,9 +96,13 @@ def spanning(firsts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
 def first_best(gains: Floats, starts: Ints, sizes: Ints) -> Ints:
     """The place of the highest gain in each run, or of the first that ties with it."""
     enough = np.maximum.reduceat(gains, starts)
-    enough *= 1 - TIE
+    enough *= _TIED
     best = (gains >= enough.repeat(sizes)).nonzero()[0]
     return best if len(best) == len(starts) else best[best.searchsorted(starts)]
+
+
+def _gather(values: NDArray[Any], places: Ints, out: NDArray[Any]) -> NDArray[Any]:
+    return values.take(places, out=out, mode="wrap")  # the default mode goes through a buffer
 
 
 def grow_runs(entries: Entries, depth: int | None, leaf: int) -> Staircases:
@@ -105,26 +110,27 @@ def grow_runs(entries: Entries, depth: int | None, leaf: int) -> Staircases:
     depths = np.full(len(weight), -1, np.int32)
     depths[entries.bounds] = 0
     lows, highs = entries.bounds[:-1], entries.bounds[1:]
+    # Fresh arrays of this size would cost more in page faults than in arithmetic.
+    numbers, places, scratch = np.arange(len(weight)), np.empty(len(weight), np.intp), np.empty((3, len(weight)))
     for level in count(1) if depth is None else range(1, depth + 1):
         checkpoint()
         firsts, lasts = entries.allowed(lows, highs, leaf)
         if not len(nodes := (firsts <= lasts).nonzero()[0]):
             break
         lows, highs, firsts = lows[nodes], highs[nodes], firsts[nodes]
-        cuts, starts = spanning(firsts, sizes := lasts[nodes] - firsts + 1)
+        sizes = lasts[nodes] - firsts + 1
+        owners, starts = numbers[: len(sizes)].repeat(sizes), sizes.cumsum() - sizes
+        cuts, (left, gains, other) = places[: len(owners)], scratch[:, : len(owners)]
         weight_low, total_low = weight[lows], total[lows]
         whole = weight[highs] - weight_low
-        left, gains = weight.take(cuts), total.take(cuts)
-        left -= weight_low.repeat(sizes)
-        gains -= total_low.repeat(sizes)
-        expected = ((total[highs] - total_low) / whole).repeat(sizes)
-        expected *= left
-        gains -= expected
+        _gather(firsts - starts, owners, cuts)
+        cuts += numbers[: len(owners)]
+        np.subtract(_gather(weight, cuts, left), _gather(weight_low, owners, other), out=left)
+        np.subtract(_gather(total, cuts, gains), _gather(total_low, owners, other), out=gains)
+        gains -= np.multiply(_gather((total[highs] - total_low) / whole, owners, other), left, out=other)
         gains *= gains
-        spread = whole.repeat(sizes)
-        spread -= left
-        spread *= left
-        gains /= spread
+        left *= np.subtract(_gather(whole, owners, other), left, out=other)
+        gains /= left
         best = first_best(gains, starts, sizes)
         if not (worth := gains[best] > NO_GAIN).all():
             best, lows, highs = best[worth], lows[worth], highs[worth]
