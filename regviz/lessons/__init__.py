@@ -8,5 +8,6 @@ TOPICS = {
     "neighbours": "Neighbours and kernels",
     "choosing": "Choosing a model",
     "tables": "Real tables",
+    "flexible": "Flexible models",
 }
 SUFFIX = ".regviz-lesson"

@@ -18,7 +18,7 @@ from regviz.queries.query import Answers
 EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
 SLUGS = """learning-problems coin gaussian least-squares ridge intercept descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance
-review review-choosing logs groups forecasting"""
+review review-choosing logs groups forecasting trees boosting"""
 
 
 def values(slug, step, *names, answered=False):

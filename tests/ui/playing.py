@@ -131,5 +131,7 @@ _BY_HAND = {
     "Piecewise linear": _dragging_handle(7, 3),
     "A bad centre": lambda d, _: d.drag((8, 8), (7, 3)),
     "Lucky and unlucky splits": _reshuffle,
+    "One question": lambda d, _: d.drag((45, top := d.marks("splits")[-1].y), (27.4, top)),
+    "Stop early": lambda d, _: d.click(12, 700, _plot(d, "basis")),
     "Parameters that grow": lambda d, _: [d.click(x, 3) for x in (0.4, 3, 5)],
 }

@@ -20,7 +20,7 @@ from regviz.queries.results import Results
 from regviz.queries.surfaces import predictor_for
 from regviz.scene import edits, scenes
 from regviz.scene.glide import glide
-from regviz.scene.state import State
+from regviz.scene.state import Staging, State
 from regviz.scene.timeline import TRAINING, Timeline
 from regviz.text import rounded
 from regviz.validation.scores import validate
@@ -101,11 +101,13 @@ def test_the_clicker_steps_both_ways_and_other_work_ends_the_stages(launch):
 
 
 def test_the_chart_is_drawn_as_far_as_the_playhead():
-    state = State.of(scene_at(2))
+    state = replace(State.of(scene_at(2)), staging=Staging(in_lesson=True, controls=["bare"]))
     marks = stage_chart(state, Results.of([stage_errors(state)], Answers())).keyed()
     assert_allclose(marks["curve:train"].y, [fit.train_mse for fit in STAGES[:3]])
     assert_allclose(marks["curve:held"].y, [held_out_at(stage, state.document.partition) for stage in range(3)])
-    assert "best" not in marks
+    assert not {"best", "whole held"} & marks.keys()
+    free = stage_chart(State.of(scene_at(2)), Results.of([stage_errors(state)], Answers())).keyed()
+    assert len(free["whole held"].y) >= len(STAGES) and free["best"].y == free["whole held"].y.min()
 
 
 def test_a_lesson_plays_from_stage_to_stage_and_goes_back():

@@ -24,7 +24,7 @@ def wants(state: State) -> list[Query[Any]]:
 
 
 def picture(state: State, results: Results) -> Picture:
-    return two_plots(state, results, "Tree by tree", _residuals, stage_chart)
+    return two_plots(state, results, ("Tree by tree", "Residuals", "Errors"), _residuals, stage_chart)
 
 
 def _residuals(state: State, results: Results) -> Chart:

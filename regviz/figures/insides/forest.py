@@ -20,7 +20,7 @@ def wants(state: State) -> list[Query[Any]]:
 
 def picture(state: State, results: Results) -> Picture:
     errors = partial(stage_chart, starred=False)  # which number of trees scores best is luck
-    return two_plots(state, results, "Trees and weights", _weights, errors)
+    return two_plots(state, results, ("Forest", "Weights on the points", "Errors"), _weights, errors)
 
 
 def _weights(state: State, results: Results) -> Chart:

@@ -43,7 +43,7 @@ def _chart(state: State, results: Results) -> Chart:
     if query.data.n <= 300:
         marks.append(Dots(query.data.column(axis), 0, "faint", 5))
     marks.append(Dots(x, weights, "series1", 7 if len(x) <= 300 else 3, crowd=4))
-    title = f"Each point’s share in the prediction at {query.data.inputs[axis].plain_name} = {at}"
+    title = f"Shares in the prediction at {query.data.inputs[axis].plain_name} = {at}"
     message = "The prediction here is undefined." if np.isnan(found.prediction) else ""
     across = variable_axis(query.data, state.view, axis, titled=False)
     return Chart(Figure(across, Axis.covering(weights, zero=True), title=title, message=message), marks)

@@ -19,7 +19,7 @@ def wants(state: State) -> list[Query[Any]]:
 
 
 def picture(state: State, results: Results) -> Picture:
-    return two_plots(state, results, "Splits", _diagram, _gains)
+    return two_plots(state, results, ("Splits", "The tree", "The gain of each split"), _diagram, _gains)
 
 
 def shows_gains(state: State) -> bool:

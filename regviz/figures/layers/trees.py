@@ -18,10 +18,15 @@ from regviz.queries.fits import Traced
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.slices import Transect
+from regviz.scene.settings import TreeSettings
 from regviz.scene.state import State
 
 _MOST_TREES = 25  # more would bury the points
-_MOST_RINGED = 400
+_FEW_TREES, _MOST_HALOS = 5, 400
+
+
+def _is_growing(state: State) -> bool:
+    return state.model != state.document.model
 
 
 class _OfInside(Layer):
@@ -31,8 +36,8 @@ class _OfInside(Layer):
 
     def applies(self, state: State) -> bool:
         whole = state.document.hand is None and state.shown_fold is None
-        opened = state.document.model.traits.inside is self.inside and "basis" in state.view.panels
-        return opened and whole and not shows_levels(state)
+        opened = "basis" in state.view.panels or state.view.training_stage is not None
+        return state.document.model.traits.inside is self.inside and opened and whole and not shows_levels(state)
 
 
 class Leaves(_OfInside):
@@ -66,7 +71,7 @@ class SplitGrips(Leaves):
 
 
 class TreesOfForest(_OfInside):
-    """On the timeline the newest tree stands out, with rings on the points that it drew."""
+    """On the timeline the newest tree stands out. The first few put halos on the points that they drew."""
 
     name, inside = "forest", Inside.FOREST
 
@@ -81,21 +86,21 @@ class TreesOfForest(_OfInside):
         if (stand := results.value(ForestTrees)) is None:
             return NOTHING
         data, marks, legend = results.query(ForestTrees).data, list[Mark](), []
+        few, growing = stand.count <= _FEW_TREES, _is_growing(state)
         if stand.count > 1:
-            marks.append(Curve(*stand.curves, "series0", 1, alpha=0.3, key=f"{stand.drawn} trees"))
+            width, alpha = (1.5, 0.8) if few else (1, 0.3)
+            marks.append(Curve(*stand.curves, "series0", width, alpha=alpha, key=f"{stand.drawn} trees"))
             some = "The" if stand.drawn == stand.count else f"{stand.drawn} of the"
             legend.append(Swatch(f"{some} {stand.count:,} trees", "series0", "area"))
-        if state.view.training_stage is None:
-            return Drawing(marks, tuple(legend))
-        if stand.count > 1:
-            marks.append(Curve(*stand.last, NEWEST_TREE, 1.75, key="newest tree"))
+        if growing and stand.count > 1:
+            marks.append(Curve(*stand.last, NEWEST_TREE, 1.5, key="newest tree"))
             legend.append(Swatch(f"Tree {stand.count:,}", NEWEST_TREE))
-        if data.n <= _MOST_RINGED:
-            x, y = shown(data, state.view)
-            for ring in range(1, min(stand.draws.max(), 3) + 1):
-                drew, size = np.flatnonzero(stand.draws >= ring), dot_size(data.n) + 5 * ring
-                marks.append(Dots(x[drew], y[drew], NEWEST_TREE, size, hollow=True, ids=drew, key=f"draw {ring}"))
-            legend.append(Swatch("Drawn for this tree", NEWEST_TREE, "ring"))
+        if growing and few and data.n <= _MOST_HALOS:
+            (x, y), draws = shown(data, state.view), np.minimum(stand.draws, 3)
+            for times in (1, 2, 3):
+                drew, size = np.flatnonzero(draws == times), dot_size(data.n) * (1 + 0.7 * times)
+                marks.append(Dots(x[drew], y[drew], "series3", size, alpha=0.3, ids=drew, key=f"drawn {times}"))
+            legend.append(Swatch(f"Drawn for tree {stand.count}", "series3", "circle"))
         return Drawing(marks, tuple(legend))
 
 
@@ -103,7 +108,8 @@ class BeforeLastTree(_OfInside):
     name, inside = "before-tree", Inside.BOOSTING
 
     def applies(self, state: State) -> bool:
-        return bool(state.view.training_stage) and super().applies(state)
+        with_residuals = state.view.settings(TreeSettings).plots != "second"
+        return bool(state.view.training_stage) and super().applies(state) and _is_growing(state) and with_residuals
 
     def wants(self, state: State) -> list[Traced]:
         before = state.document.model.at_stage((state.view.training_stage or 0) - 1)

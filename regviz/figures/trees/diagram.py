@@ -15,6 +15,7 @@ from regviz.queries.trees import Outline
 from regviz.scene.state import Place, State
 
 BY_HAND = "guess"
+_TIP_SERIES = (0, 1, 3, 4, 5, 9, 6, 7, 2, 8)  # neighbours differ even when pale
 
 
 def node_places(outline: Outline) -> dict[int, Place]:
@@ -26,7 +27,7 @@ def node_places(outline: Outline) -> dict[int, Place]:
 
 
 def tip_colours(outline: Outline) -> dict[int, str]:
-    return {number: series(place) for place, number in enumerate(outline.tips)}
+    return {number: series(_TIP_SERIES[place % len(_TIP_SERIES)]) for place, number in enumerate(outline.tips)}
 
 
 def lit_node(state: State, outline: Outline, data: Sample) -> int | None:
@@ -60,7 +61,7 @@ def diagram(outline: Outline, data: Sample, lit: int | None, chosen: int | None)
         marks.append(
             Pill(
                 *places[number],
-                question(data, fork) if fork and number not in colours else (answer(data, value),),
+                question(data, fork) if fork and number not in colours else answer(data, value),
                 (rooms[number], 1),
                 colours.get(number, colour),
                 tinted=number in colours,

@@ -53,6 +53,6 @@ def _filled(boxes: list[Box], colour: str, alpha: float, key: str) -> Boxes:
     return Boxes(x0, y0, x1, y1, colour, alpha=alpha, key=key)
 
 
-def _label(box: Box, words: str, colour: str, *, lit: bool, key: str) -> Pill:
+def _label(box: Box, words: tuple[str, ...], colour: str, *, lit: bool, key: str) -> Pill:
     middle, room = ((box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2), (box.x1 - box.x0, box.y1 - box.y0)
-    return Pill(*middle, (words,), room, colour, tinted=True, bold=lit, needed=lit, key=key)
+    return Pill(*middle, words, room, colour, tinted=True, bold=lit, needed=lit, key=key)

@@ -16,7 +16,11 @@ def on_show(state: State, first: T, second: T) -> Sequence[T]:
     return {"both": (first, second), "first": (first,), "second": (second,)}[state.view.settings(TreeSettings).plots]
 
 
-def two_plots(state: State, results: Results, title: str, *charts: Callable[[State, Results], Chart]) -> Picture:
+def two_plots(
+    state: State, results: Results, titles: tuple[str, str, str], *charts: Callable[[State, Results], Chart]
+) -> Picture:
+    """`titles` are for both plots, the first and the second."""
+    title = titles[("both", "first", "second").index(state.view.settings(TreeSettings).plots)]
     if state.hides_own_fit:
         return Picture([Chart.saying(HIDDEN_FIT)], title=title)
     made = [chart(state, results) for chart in on_show(state, *charts)]

@@ -27,8 +27,9 @@ def question(data: Sample, fork: Fork) -> tuple[str, ...]:
     return f"{text.shortened(brief, 24)} {bound}", bound if data.width == 1 else f"{text.shortened(brief, 6)} {bound}"
 
 
-def answer(data: Sample, value: float) -> str:
-    return text.signed(data.output.shown(value, _digits(value, *data.ranges[-1])))
+def answer(data: Sample, value: float) -> tuple[str, ...]:
+    digits = _digits(value, *data.ranges[-1])
+    return tuple(text.signed(data.output.shown(value, digits - fewer)) for fewer in (0, 1))
 
 
 def _digits(value: float, low: float, high: float) -> int:
