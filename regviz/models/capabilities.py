@@ -105,6 +105,7 @@ class Fork(NamedTuple):
     input: int
     threshold: float
     limit: float  # the last number that goes left: the threshold, within rounding
+    gap: tuple[float, float]  # the nearest values that the node has on each side
     room: tuple[float, float]  # a threshold from the first up to the second leaves enough points on both sides
     by_hand: bool
 

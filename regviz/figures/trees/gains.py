@@ -1,7 +1,7 @@
 """The gain of every split that one node could make."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from regviz.figures.trees.words import input_name, question
 from regviz.models.capabilities import Fork, Gains
 from regviz.queries.trees import Node
 from regviz.scene.veils import BEST
-from regviz.scene.view import View
+from regviz.scene.view import View, padded
 
 _LANE = 0.84  # the share of its place that an input's gains take
 
@@ -35,10 +35,15 @@ class Lanes:
         return self.data.width == 1 and self.data.plots_input(0)
 
     def axis(self, view: View) -> Axis:
+        """It closes in on a narrow node."""
         if self.is_plain:
-            return variable_axis(self.data, view, 0, titled=False)
+            across, edges = variable_axis(self.data, view, 0, titled=False), self.gains[0].edges
+            low, high = padded(edges[0], edges[-1], 0.5)
+            return across if high - low > (across.high - across.low) / 3 else replace(across, low=low, high=high)
         names = (input_name(self.data, column).partition(" (")[0] for column in range(self.data.width))
-        named = tuple(enumerate(text.shortened(name.rpartition(" = ")[2], 10) for name in names))
+        named = tuple(
+            enumerate(text.shortened(name.rpartition(" = ")[2], max(40 // self.data.width, 6)) for name in names)
+        )
         return Axis(-0.5, self.data.width - 0.5, named=named, grid=False)
 
     def places(self, column: int, thresholds: Floats) -> Floats:

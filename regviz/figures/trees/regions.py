@@ -11,6 +11,7 @@ from regviz.scene.view import View
 
 _CELLS = 400  # along a variable that several inputs move with, as x and x² do
 _LEVELS_WITH_GRIPS = 3
+_INSET = 0.03  # of the view, for each level
 
 
 class Box(NamedTuple):
@@ -51,7 +52,7 @@ def regions(outline: Outline, data: Sample, view: View) -> dict[int, list[Box]]:
 
 
 def dividers(outline: Outline, data: Sample, view: View, boxes: dict[int, list[Box]]) -> list[Divider]:
-    """On a slice the grips hang from the top, each level under the one before, as in the diagram."""
+    """The grips hang from the top or the left, each level beyond the one before, as in the diagram."""
     found = []
     for number in outline.under(outline.top)[1::2]:
         fork, level = outline.nodes[number].fork, number.bit_length() - outline.top.bit_length()
@@ -60,9 +61,10 @@ def dividers(outline: Outline, data: Sample, view: View, boxes: dict[int, list[B
         side, at = view.axes.index(fork.input), fork.threshold
         for x0, y0, x1, y1 in (box for box in boxes.get(number, ()) if box[side] <= at <= box[side + 2]):
             line = Box(x0, at, x1, at) if side else Box(at, y0, at, y1)
-            height = y1 - (y1 - y0) * 0.03 * (level + 1) if view.shows_output else (line.y0 + line.y1) / 2
+            across, up = (_INSET * (level + 1) * (high - low) for low, high in (view.x_range, view.y_range))
+            grip = (min(x0 + across, (x0 + x1) / 2), at) if side else (at, max(y1 - up, (y0 + y1) / 2))
             gripped = level < _LEVELS_WITH_GRIPS or number == outline.chosen or fork.by_hand
-            found.append(Divider(number, side, line, ((line.x0 + line.x1) / 2, height) if gripped else None))
+            found.append(Divider(number, side, line, grip if gripped else None))
     return found
 
 

@@ -1,9 +1,12 @@
 """A tree's questions and answers as text."""
 
 import math
+from contextlib import suppress
 
 from regviz import text
 from regviz.data.sample import Sample
+from regviz.data.variable import Variable
+from regviz.errors import InputError
 from regviz.models.capabilities import Fork
 
 
@@ -20,18 +23,23 @@ def question(data: Sample, fork: Fork) -> tuple[str, ...]:
     name = input_name(data, fork.input)
     if is_indicator(data, fork.input):
         return name.replace(" = ", " ≠ ", 1), f"not {name.partition(' = ')[2]}"
-    digits = _digits(fork.threshold, *fork.room)
-    shown = data.inputs[fork.input].shown if data.plots_input(fork.input) else text.number
-    bound = f"≤ {text.signed(shown(fork.threshold, digits))}"
+    bound = f"≤ {_threshold(data.inputs[fork.input] if data.plots_input(fork.input) else Variable(name), fork)}"
     brief = name.partition(" (")[0]
     return f"{text.shortened(brief, 24)} {bound}", bound if data.width == 1 else f"{text.shortened(brief, 6)} {bound}"
 
 
 def answer(data: Sample, value: float) -> tuple[str, ...]:
-    digits = _digits(value, *data.ranges[-1])
-    return tuple(text.signed(data.output.shown(value, digits - fewer)) for fewer in (0, 1))
+    """Three digits or two, and more for values that lie close together far from zero, as years do."""
+    low, high = data.ranges[-1]
+    more = min(int(math.log10(max(abs(value) / (high - low), 1))), 12) if high > low else 0
+    return tuple(text.signed(data.output.shown(value, digits + more)) for digits in (3, 2))
 
 
-def _digits(value: float, low: float, high: float) -> int:
-    """Three, and more for values that lie close together far from zero, as years do."""
-    return 3 + min(int(math.log10(max(abs(value) / (high - low), 1))), 12) if high > low else 3
+def _threshold(variable: Variable, fork: Fork) -> str:
+    """With enough digits to part the points as the tree does."""
+    for digits in range(3, 16):
+        words = variable.shown(fork.threshold, digits)
+        with suppress(InputError):  # a logarithm may stand for more or less than a float can hold
+            if fork.gap[0] < variable.read(words) < fork.gap[1]:
+                break
+    return text.signed(words)

@@ -34,12 +34,14 @@ class Branches:
         along, ends = self.x[rows, column], [self.leaf - 1, len(rows) - self.leaf]
         low, high = np.partition(along, ends)[ends].tolist()
         placed = (number, column + 1, limit) in self.by_hand
-        fork = Fork(column, limit if placed else float(table.thresholds[node]), limit, (low, high), placed)
+        goes_left = along <= limit
+        gap = float(along[goes_left].max()), float(along[~goes_left].min())
+        fork = Fork(column, limit if placed else float(table.thresholds[node]), limit, gap, (low, high), placed)
 
         def children() -> tuple[Branch, Branch]:
             return (
-                self._branch(2 * number, left, rows[along <= limit]),
-                self._branch(2 * number + 1, left + 1, rows[along > limit]),
+                self._branch(2 * number, left, rows[goes_left]),
+                self._branch(2 * number + 1, left + 1, rows[~goes_left]),
             )
 
         return Branch(value, len(rows), gains, fork, children)
