@@ -22,6 +22,7 @@ _FAINT = 0.3
 
 class _Look(NamedTuple):
     stage_name: str
+    score_name: str
     playhead: int | None
     held_out: bool
     starred: bool
@@ -32,7 +33,7 @@ class _Look(NamedTuple):
 def stage_errors(state: State) -> StageErrors:
     """While points are dragged it waits, and leaves each frame to the fit and its score."""
     document = _before_drag(state) or state.document
-    return StageErrors(document.model, document.data, document.partition)
+    return StageErrors(document.model, document.data, document.partition, document.score)
 
 
 def stage_chart(state: State, results: Results, *, starred: bool = True) -> Chart:
@@ -45,6 +46,7 @@ def stage_chart(state: State, results: Results, *, starred: bool = True) -> Char
     veils, staging = state.view.veils, state.staging
     look = _Look(
         state.document.model.traits.stage_name or "Stage",
+        results.query(StageErrors).score.title,
         state.view.training_stage,
         held_out=staging.scores == "both" and bool(np.isfinite(scores.held_out).any()),
         starred=starred and HELD not in veils and BEST not in veils,
@@ -62,7 +64,7 @@ def _chart(scores: StageScores, look: _Look) -> Chart:
     best = int(np.nanargmin(scores.held_out)) if look.held_out else None
     across = Axis.covering(stages, label=look.stage_name, whole=True)
     floor = float(scores.train[0] if best is None else scores.held_out[best])
-    up = error_axis(*(errors for _, errors in curves.values()), floor=floor)
+    up = error_axis(*(errors for _, errors in curves.values()), floor=floor, label=look.score_name)
     marks: list[Mark] = current_value(across, float(stages[now]))
     legend = [Swatch(name, colour) for colour, (name, _) in curves.items()]
     for colour, (_, errors) in curves.items():

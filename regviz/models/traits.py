@@ -52,6 +52,7 @@ class Traits:
     takes_weights: bool = False
     losses: tuple[type[Loss], ...] = (SquaredLoss,)  # those that its settings can choose from
     linear_in_y: bool = False  # with the present settings, as are the rest
+    fit_chooses: bool = False  # some parameters that follow the data are known only from `Fit.chosen`
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
     stage_name: str | None = None  # "Step". A model that names its stages gets the buttons that play them
