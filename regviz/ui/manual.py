@@ -15,6 +15,7 @@ PAGES = (
     "teaching",
     "writing",
     "models",
+    "trees",
     "inference",
     "fitting",
     "tables",
