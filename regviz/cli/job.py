@@ -81,6 +81,9 @@ def configured(scene: Scene, options: Namespace) -> Scene:
         pairs = [assignment(setting, "--set") for setting in options.set]
         values = {name: document.model.parse(name, value) for name, value in pairs}
         name, model = document.model_name, document.model.with_values(values)
+        for setting, loss in (("threshold", "huber"), ("quantile", "quantile")):
+            if setting in values and not model.applies(setting):
+                raise InputError(f"{setting} belongs to the {loss} loss. Add --set loss={loss}.")
         if values.keys() & set(entry_named(name).pinned):  # another entry shows them, and has defaults of its own
             name = entry_for(model).name
             if document.model == usual_model(document.model_name, document.data.width):
@@ -137,8 +140,7 @@ def _usual_roles(table: "tables.Table", frame: Frame, options: Namespace) -> Rol
     inputs = tuple(read_expression(frame, typed) for typed in options.x or ())
     output = None if options.y is None else read_expression(frame, options.y)
     if default := table.default_columns():
-        weighing = (read_expression(frame, typed) for typed in (options.weight, options.error) if typed)
-        taken = references(*inputs, *filter(None, [output]), *weighing)
+        taken = references(*inputs, *filter(None, [output]))
         free = [Reference(column) for column in (*default[0], default[1]) if column not in taken]
         inputs = inputs or tuple(free[:1])
         output = output or next((column for column in reversed(free) if column not in inputs), None)
