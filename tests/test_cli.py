@@ -67,7 +67,7 @@ def test_lists_flags_and_ranges(cli, table):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (["--model", "forest"], "no model 'forest'"),
+        (["--model", "jungle"], "no model 'jungle'"),
         (["--set", "degree=2"], "no parameter 'degree'"),
         (["--set", "penalty"], "NAME=VALUE"),
         (["--set", "penalty=lots"], "penalty must be"),

@@ -66,6 +66,7 @@ AWKWARD = {
 }
 OF_TABLES = {"groups", "levels", "names", "card", "edited", "excluded"}
 OF_ONE_INPUT = {"weighted"}
+OF_TABLES |= {"leaves", "splits", "forest", "before-tree"}  # and those of trees, which have tests of their own
 MODELS = {"line": Linear(), "bumps": RadialBasis(count=2, penalty=0.1), "neighbours": NearestNeighbors(k=2)}
 
 

@@ -125,3 +125,20 @@ def test_joining_the_dots_wins_only_on_shuffled_folds(step, splitter, winner):
 def test_bad_lesson_arguments_are_named(arguments, words, capsys):
     assert main(arguments) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_deep_tree_overfits_and_a_forest_beats_every_depth():
+    assert values("trees", 3, "jump 1", "jump 2", answered=True) == pytest.approx([16.5, 27.4])
+    (shallow,), (deep,), (few,), (forest,) = (
+        values("trees", step, "cv_mse", answered=answered) for step in (4, 7) for answered in (False, True)
+    )
+    assert forest < few < shallow < deep and values("trees", 4, "best depth") == [3]
+
+
+def test_boostings_held_out_error_turns_and_a_lower_rate_turns_later():
+    (early,), (late,) = (values("boosting", 6, "cv_mse", answered=answered) for answered in (False, True))
+    (quick,), (slow,) = (values("boosting", 8, "best_stage", answered=answered) for answered in (False, True))
+    assert late > 1.3 * early and slow > 2 * quick
+    parts = regviz.Boosting(2, 2, 0.3).fit((data := built_in("boosting").steps[0].scene.document.data).x, data.y).parts
+    first, second = np.ptp(parts.predict(0, 2, data.x), axis=1)
+    assert second < first
