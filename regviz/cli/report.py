@@ -28,6 +28,7 @@ def report(analysis: Analysis, asked: Questions) -> dict[str, Any]:
         "reduced_chi2": fit.reduced_chi_squared,
         "chosen": dict(fit.chosen),
         "r2": fit.r2,
+        "log_evidence": fit.log_evidence,
         **{
             key: getattr(tests, key)
             for key in ("sigma", "residual_df", "adjusted_r2", "f", "f_df", "f_p", "aic", "bic")

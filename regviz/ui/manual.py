@@ -16,6 +16,7 @@ PAGES = (
     "writing",
     "models",
     "losses",
+    "priors",
     "trees",
     "inference",
     "fitting",

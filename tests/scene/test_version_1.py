@@ -109,7 +109,7 @@ def test_saving_it_in_the_current_version_loses_nothing(path, tmp_path):
     assert plain(reopened(scene, tmp_path)) == plain(scene)
 
 
-@pytest.mark.parametrize("name", CATALOG)
+@pytest.mark.parametrize("name", [name for name in CATALOG if name != "gp"])  # which came later
 def test_what_was_left_to_a_default_keeps_the_default_of_version_1(name, tmp_path):
     row = {"model": name.upper()}
     record = {"example": "longley", "compared": [row], "pins": [row], **row}
