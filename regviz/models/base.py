@@ -245,6 +245,10 @@ class Model(Declared, ABC):
             return fast
         return np.array([self.solve(x, outputs[row], weights).evaluate(at) for row in steps(range(len(outputs)))])
 
+    def predict_at_stages(self, stages: Sequence[int], x: Floats, y: Floats, at: Floats, weights: Weights) -> Floats:
+        """Predictions (stages, m) of this resolved model, stopped at each of some stages."""
+        return np.array([self.at_stage(stage).solve(x, y, weights).evaluate(at) for stage in steps(stages)])
+
     def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
         """What to say of the folds' fits, such as k exceeding a training set. Must be cheap."""
         return ()

@@ -88,6 +88,12 @@ def subset(sample: Sample, size: int, number: int = 0) -> Sample:
 def refits(models: Sequence[Model], redraw: Redraw, repeats: int, at: Floats) -> Floats:
     """Predictions (models, repeats, len(at)). Every model sees the same samples."""
     predictions = np.empty((len(models), repeats, len(at)))
+    if len(models) > 1 and (stages := _as_stages(models)):
+        for number in steps(range(repeats)):
+            x, y, own_weights = redraw(number)
+            whole = models[stages.index(max(stages))].resolved(x)
+            predictions[:, number] = whole.predict_at_stages(stages, x, y, at, own_weights)
+        return predictions
     x = redraw(0)[0]
     sharing_x = max(1, _MOST_VALUES_AT_ONCE // len(x)) if redraw(repeats - 1)[0] is x else 1
     for numbers in blocks(repeats, sharing_x):
@@ -96,6 +102,15 @@ def refits(models: Sequence[Model], redraw: Redraw, repeats: int, at: Floats) ->
         for index in steps(range(len(models))):
             predictions[index, numbers] = models[index].resolved(x).predict_each(x, stacked, at, weights[0])
     return predictions
+
+
+def _as_stages(models: Sequence[Model]) -> list[int]:
+    """If they are all stages of one search, which."""
+    name = models[0].stage_parameter
+    if name is None or any(model.stage_parameter != name for model in models):
+        return []
+    stages = [getattr(model, name) for model in models]
+    return stages if all(models[0].with_value(name, k) == m for k, m in zip(stages, models, strict=True)) else []
 
 
 @dataclass(frozen=True, eq=False)

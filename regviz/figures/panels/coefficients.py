@@ -64,7 +64,7 @@ def picture(state: State, results: Results) -> Picture:
             return replace(plain, caption="", listing=listing)
         return replace(plain, caption="", charts=[Chart.saying(UNKNOWN * hidden)])
     elif (expansion := report.expansion) is None:
-        chart = Chart.saying("This model has no coefficients: it keeps the points, and predicts straight from them.")
+        chart = Chart.saying("This model has no coefficients. To see inside it, go to Fit.")
     elif _shows_tests(state) and (tested := results.value(TermsTested)) and tested.terms == report.names:
         return _with_tests(plain, state, results, report, tested)
     elif mode == "table":

@@ -130,6 +130,10 @@ class TreeModel(Model):
     def fast_stage_scores(self, scoring: Scoring) -> Floats | None:
         return self._scores(self.at_each_stage, scoring, scoring.partition)
 
+    def predict_at_stages(self, stages: Sequence[int], x: Floats, y: Floats, at: Floats, weights: Weights) -> Floats:
+        (whole,) = self.ensembles(x, y, weights)
+        return self.at_each_stage(whole, at).take(np.subtract(stages, self.traits.first_stage), axis=0, mode="clip")
+
     def _swept_by_pruning(self, depths: Sequence[int], scoring: Scoring) -> SweptScores:
         def predict(ensemble: "Ensemble", at: Floats) -> Floats:
             return np.array([ensemble.pruned(depth).predict(at) for depth in depths])

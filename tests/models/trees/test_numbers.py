@@ -14,6 +14,7 @@ from regviz.data.examples import EXAMPLES
 from regviz.data.sample import Sample
 from regviz.models.trees import ensembles
 from regviz.scene import scenes
+from regviz.validation import simulations
 from regviz.validation.scores import shown_fit, validate
 from tests.models.contract import AT, sample, uneven
 from tests.models.trees import oracle
@@ -121,6 +122,14 @@ def test_sweeps_are_those_of_refitting(model, scheme, inputs):
         )
         assert_allclose(swept.cv_mse, [validate(each, points, partition).mse for each in models])
         assert_allclose(swept.train_mse, [shown_fit(each, train).train_mse for each in models])
+
+
+@each_kind
+def test_bias_and_variance_over_the_stages_are_those_of_refitting(model):
+    redraw, at = simulations.bootstrap(*sample(20), uneven(20)), AT[:, None]
+    models = [model.with_value(model.stage_parameter, value) for value in (2, 5, 1)]
+    expected = [[each.fit(*redraw(number)).predict(at) for number in range(3)] for each in models]
+    assert_allclose(simulations.refits(models, redraw, 3, at), expected)
 
 
 @each_kind
