@@ -187,7 +187,8 @@ def test_a_tree_grows_level_by_level(launch):
 def test_a_forests_curve_is_the_mean_of_the_trees_that_are_drawn(inputs):
     (x, y), at = sample(40, inputs), np.linspace(0.5, 9.5, 23)
     canvas = canvas_of(scene_of(Forest(20, 2), x, y, stage=3))
-    trees = heights(canvas["forest/3 trees"], at)
+    trees = np.vstack([heights(canvas[f"forest/tree {number}"], at) for number in (1, 2, 3)])
+    assert_allclose(heights(canvas_of(scene_of(Forest(3, 2), x, y))["forest/trees"], at), trees)
     assert len(trees) == 3 and np.ptp(trees, axis=0).any()
     assert_allclose(trees.mean(axis=0), heights(canvas["fit/fit"], at)[0], atol=1e-12)
     assert_allclose(trees[-1], heights(canvas["forest/newest tree"], at)[0])

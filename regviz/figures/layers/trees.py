@@ -89,7 +89,10 @@ class TreesOfForest(_OfInside):
         few, growing = stand.count <= _FEW_TREES, _is_growing(state)
         if stand.count > 1:
             width, alpha = (1.5, 0.8) if few else (1, 0.3)
-            marks.append(Curve(*stand.curves, "series0", width, alpha=alpha, key=f"{stand.drawn} trees"))
+            # A mark for each lets one enter while the rest stay. One for all is quicker in a drag.
+            starts = np.flatnonzero(np.diff(stand.curves[0]) < 0) + 1 if growing else []
+            for number, (x, y) in enumerate(zip(*(np.split(part, starts) for part in stand.curves), strict=True), 1):
+                marks.append(Curve(x, y, "series0", width, alpha=alpha, key=f"tree {number}" if growing else "trees"))
             some = "The" if stand.drawn == stand.count else f"{stand.drawn} of the"
             legend.append(Swatch(f"{some} {stand.count:,} trees", "series0", "area"))
         if growing and stand.count > 1:

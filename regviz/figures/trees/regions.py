@@ -11,7 +11,7 @@ from regviz.scene.view import View
 
 _CELLS = 400  # along a variable that several inputs move with, as x and x² do
 _LEVELS_WITH_GRIPS = 3
-_INSET = 0.03  # of the view, for each level
+_INSET = 0.02  # of the view, for each level: three fit in the margin that is left round the points
 
 
 class Box(NamedTuple):

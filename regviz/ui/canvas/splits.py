@@ -1,5 +1,7 @@
 """Dragging a tree's split by its grip on the canvas. A right-click gives the best split back."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -10,7 +12,7 @@ from regviz.queries.trees import Outlined
 from regviz.scene import splits
 from regviz.scene.settings import TreeSettings
 from regviz.ui.state.store import Store
-from regviz.ui.widgets.touch import Drag, Touch, nearest
+from regviz.ui.widgets.touch import Drag, Touch, nearest, within
 
 
 def press(store: Store, touch: Touch, results: Results) -> Drag | None:
@@ -20,6 +22,9 @@ def press(store: Store, touch: Touch, results: Results) -> Drag | None:
     gripped = [each for each in dividers(outline, data, view, regions(outline, data, view)) if each.grip]
     x, y = np.reshape([each.grip for each in gripped], (-1, 2)).T
     if (found := nearest(touch, touch.frame.px(x), touch.frame.py(y))) is None:
+        return None
+    apart = touch.frame.pixel(float(x[found]), float(y[found])) - touch.pixel
+    if len(within(store.state, touch, math.hypot(apart.x(), apart.y()) or 1e-3)):  # a point is nearer
         return None
     node, side = gripped[found][:2]
     if touch.secondary:
