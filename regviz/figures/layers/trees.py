@@ -90,7 +90,7 @@ class TreesOfForest(_OfInside):
         if stand.count > 1:
             width, alpha = (1.5, 0.8) if few else (1, 0.3)
             # A mark for each lets one enter while the rest stay. One for all is quicker in a drag.
-            starts = np.flatnonzero(np.diff(stand.curves[0]) < 0) + 1 if growing else []
+            starts = np.flatnonzero(np.diff(stand.curves[0]) < 0) + 1 if growing else np.empty(0, np.intp)
             for number, (x, y) in enumerate(zip(*(np.split(part, starts) for part in stand.curves), strict=True), 1):
                 marks.append(Curve(x, y, "series0", width, alpha=alpha, key=f"tree {number}" if growing else "trees"))
             some = "The" if stand.drawn == stand.count else f"{stand.drawn} of the"
