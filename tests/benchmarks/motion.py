@@ -31,7 +31,7 @@ class Camera(QObject):
         super().__init__()
         self.window, self.frames, self.pulses = window, [], []
         pulse = QTimer(self, interval=4, timerType=Qt.TimerType.PreciseTimer)
-        pulse.timeout.connect(lambda: self.pulses.append(time.perf_counter()))
+        pulse.timeout.connect(lambda: self.pulses.append((time.perf_counter(), time.thread_time())))
         pulse.start()
         window.installEventFilter(self)
 
@@ -41,22 +41,28 @@ class Camera(QObject):
         before = Camera.paints
         self.window.event(event)
         if Camera.paints > before or not self.frames:
-            self.frames.append((time.perf_counter(), not self.window.motion.at_rest))
+            self.frames.append((time.perf_counter(), time.thread_time(), not self.window.motion.at_rest))
         return True
 
     def watch(self, name, action):
         self.frames, start, loop = [], time.perf_counter(), QEventLoop()
-        self.pulses = [start]
+        self.pulses = [(start, time.thread_time())]
         action()
         QTimer.singleShot(int(1000 * WATCHED), loop.quit)
         loop.exec()
-        times, moving = np.transpose(self.frames)
-        gaps = np.diff(times)[moving[:-1] > 0]
-        gaps = gaps[gaps < PAUSE]
-        rate = (
-            len(gaps) / np.maximum(gaps, FRAME / 1000).sum() if len(gaps) > 3 else None
-        )  # an early frame earns nothing
-        return {"name": name, "wait": 1e3 * (times[0] - start), "rate": rate, "stall": 1e3 * max(np.diff(self.pulses))}
+        times, work, moving = np.transpose(self.frames)
+        between = (moving[:-1] > 0) & (np.diff(times) < PAUSE)
+        gaps, moves = np.diff(times)[between], between.sum() > 3
+        stall, busiest = 1e3 * np.diff(self.pulses, axis=0).max(axis=0)
+        return {
+            "name": name,
+            "wait": 1e3 * (times[0] - start),
+            "rate": len(gaps) / np.maximum(gaps, FRAME / 1000).sum() if moves else None,  # an early frame earns nothing
+            "stall": stall,
+            # The window's own processor time, which other programs on the machine hardly change.
+            "frame cpu": 1e3 * np.median(np.diff(work)[between]) if moves else None,
+            "stall cpu": busiest,
+        }
 
 
 def count_paints(plot, event, paint=Plot.paintEvent):
