@@ -28,6 +28,7 @@ class Axis:
     named: tuple[Tick, ...] | None = None  # mark just these; () for no marks
     grid: bool = True
     grid_step: float | None = None  # where the grid must differ from the marks, as for snapping
+    opens: bool = False  # its title opens a menu, and has an arrow to say so
 
     @classmethod
     def covering(cls, *values: ArrayLike, zero: bool = False, log: bool = False, **options: Any) -> Self:

@@ -40,7 +40,7 @@ def legend_of(state: State, drawings: Sequence[Drawing]) -> tuple[Swatch, ...]:
     colour = fit_colour(state.document)
     if not lines or colour in lines or not any(m.key == "fit" and m.colour == colour for m in _curves(drawings)):
         return legend
-    rivals = state.document.pins and any(pin.model != state.document.model for pin in state.document.pins)
+    rivals = any(pin.model != state.document.model and not pin.title for pin in state.document.pins)
     return Swatch(state.document.model.describe() if rivals else "Fit", colour), *legend
 
 

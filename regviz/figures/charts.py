@@ -152,7 +152,9 @@ def _scaled_errors(sweep: Sweep, true_errors: Floats | None, scale: str) -> Axis
     return error_axis(errors, floor=floor)
 
 
-def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False) -> Chart:
+def weight_bars(
+    weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False, truth: Floats | None = None
+) -> Chart:
     """A bar per basis function, in the function's colour. Lying bars run down the page, at 0, −1, −2, …"""
 
     def bars(which: slice, colour: str, alpha: float) -> Boxes:
@@ -164,18 +166,22 @@ def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, 
     marks: list[Mark] = [Rule(x=0, colour="line") if lying else Rule(y=0, colour="line")]
     for first in range(min(len(weights), SERIES_COUNT)):
         marks.append(bars(slice(first, None, SERIES_COUNT), series(first), 1 if highlighted is None else 0.3))
+    if truth is not None:
+        across, up = (truth, -np.arange(len(truth))) if lying else (np.arange(len(truth)), truth)
+        marks.append(Dots(across, up, "truth", 14, shape="star", key="truth"))
     if highlighted is not None and highlighted < len(weights):
         weight = weights[highlighted]
         marks.append(bars(slice(highlighted, highlighted + 1), series(highlighted), 1))
         x, y, anchor = (0, -highlighted, (weight >= 0, 0.5)) if lying else (highlighted, 0, (0.5, weight < 0))
         words = f"{names[highlighted]}: {text.number(weight)}"
         marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))
-    sizes = Axis.covering(weights, zero=True, grid=False, label=f"Weight {WEIGHT}")
+    legend = () if truth is None else (Swatch("True weight", "truth", "star"),)
+    sizes = Axis.covering(weights, () if truth is None else truth, zero=True, grid=False, label=f"Weight {WEIGHT}")
     if lying:
         named = tuple((-index, shortened(name, 24)) for index, name in enumerate(names))
-        return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks)
+        return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False), legend), marks)
     brief = tuple(enumerate(step_interval(name) or name for name in names))
-    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes), marks)
+    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes, legend), marks)
 
 
 def _all_numbers(values: Sequence[Any]) -> bool:

@@ -126,6 +126,7 @@ class Label(Mark):
     size: float = 11
     bold: bool = False
     backed: bool = False
+    roams: bool = False  # it goes on whichever side of its point has room, and is drawn once it has been given some
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, cast
 
 from regviz.errors import InputError
 from regviz.figures import agreement, heading, solid
-from regviz.figures.callouts import callout_marks
+from regviz.figures.callouts import called_out, callout_marks
 from regviz.figures.canvas import canvas_figure, held_sentence, legend_of, note_of
 from regviz.figures.figure import Chart, Phrase, Picture
 from regviz.figures.layer import Drawing
@@ -44,7 +44,10 @@ class _Veiled:
         return self._subject.wants(state)
 
     def picture(self, state: State, results: Results) -> Picture:
-        return veiled(self._subject.picture(state, results), self._name, state.view.veils)
+        picture = veiled(self._subject.picture(state, results), self._name, state.view.veils)
+        if self._name not in LABS:
+            return picture
+        return replace(picture, charts=[called_out(c, self._name, state.document.callouts) for c in picture.charts])
 
 
 def panel_picture(name: str, state: State, answers: Answers) -> Picture:

@@ -17,6 +17,8 @@ from regviz.scene.view import drawable
 
 _PENALTY_COLOUR = "series2"
 _RIM = 3  # the outer contours, which are bare. The rest are shaded, so that their shape is what the eye takes in
+VALLEY = 6  # a contour's length over its width
+_FLOOR_COLOUR = "series5"
 _MOST_DOTS = 40
 _MOST_NUMBERS = 8
 _MOST_VERTICES = 1200
@@ -29,6 +31,7 @@ class Travellers:
     hand: Floats | None = None
     steps: Floats | None = None  # the optimiser's, so far
     diverging: bool = False
+    best: bool = True  # false while it is hidden until a click
 
     @property
     def trail(self) -> Floats:
@@ -64,8 +67,10 @@ def height_name(terrain: Terrain) -> str:
 
 def _legend(terrain: Terrain, travellers: Travellers, solid: bool) -> tuple[Swatch, ...]:
     shrinks = terrain.path is not None
+    flat, floored = math.isinf(terrain.condition), not solid and _has_floor(terrain)
     drawn = {
-        Swatch("One of the best fits" if math.isinf(terrain.condition) else "Best fit", "accent", "circle"): True,
+        Swatch("One of the best fits" if flat else "Best fit", "accent", "circle"): travellers.best,
+        Swatch("All the best fits" if flat else "Valley floor", _FLOOR_COLOUR, "line" if flat else "dashed"): floored,
         Swatch("Your fit", "guess", "circle" if solid else "ring"): travellers.hand is not None,
         Swatch("Optimiser", DESCENT_COLOUR): travellers.steps is not None,
         Swatch("As λ rises", "ink"): shrinks,
@@ -83,9 +88,10 @@ def _axes(terrain: Terrain) -> list[Axis]:
 def _land(terrain: Terrain) -> list[Mark]:
     best = terrain.plane.best
     if len(best) == 1:
-        return [Curve(terrain.nodes[0], terrain.sheet), Dots(best, terrain.heights[0], "accent", 9)]
+        return [Curve(terrain.nodes[0], terrain.sheet)]
     marks: list[Mark] = [Tint(line.x, line.y, "accent", 0.12) for line in terrain.contours[_RIM:]]
     marks += [Rule(x=0), Rule(y=0), Contours(terrain.contours[-1:], "accent", alpha=0.55)]
+    marks += [_floor(terrain)] if _has_floor(terrain) else []
     # Numbered from the inside out, apart from the innermost, where a number would bury the best fit.
     marks.append(Contours(terrain.contours[-2::-1], "accent", alpha=0.55, labelled=True))
     if terrain.penalty is not None:
@@ -101,7 +107,23 @@ def _land(terrain: Terrain) -> list[Mark]:
         marks.append(Curve(terrain.touching[:, 0], terrain.touching[:, 1], "accent", 1.5, dashed=True))
         marks.append(Curve(terrain.path[:, 0], terrain.path[:, 1], "ink", 1.5))
         marks.append(Dots(terrain.path[0, 0], terrain.path[0, 1], "ink", 5))
-    return [*marks, Dots(best[0], best[1], "paper", 12), Dots(best[0], best[1], "accent", 9, key="best")]
+    return marks
+
+
+def _has_floor(terrain: Terrain) -> bool:
+    """The lasso would bend it."""
+    plane = terrain.plane
+    return len(terrain.window) == 2 and not plane.objective.penalty.lasso and terrain.elongation >= VALLEY
+
+
+def _floor(terrain: Terrain) -> Curve:
+    """The contours' long axis, in the units of the frame."""
+    best, spans, inner = terrain.plane.best, np.ptp(terrain.window, axis=1), terrain.contours[-1]
+    rays = (np.column_stack((inner.x, inner.y))[:-1] - best) / spans
+    along = np.linalg.svd(rays, full_matrices=False)[2][0] * spans
+    x, y = (best + np.outer([-3, 3], along)).T
+    flat = math.isinf(terrain.condition)
+    return Curve(x, y, _FLOOR_COLOUR, 3 if flat else 2, dashed=not flat, key="floor")
 
 
 def _lifted(terrain: Terrain, places: Floats) -> tuple[Floats, ...]:
@@ -113,6 +135,9 @@ def _lifted(terrain: Terrain, places: Floats) -> tuple[Floats, ...]:
 
 def _flat_travellers(terrain: Terrain, travellers: Travellers, frame: Figure) -> list[Mark]:
     marks: list[Mark] = []
+    if travellers.best:
+        x, y, *_ = _lifted(terrain, terrain.plane.best)
+        marks += [Dots(x, y, "paper", 12, key="under best"), Dots(x, y, "accent", 9, key="best")]
     if travellers.steps is not None:
         x, y, *_ = _lifted(terrain, travellers.trail)
         marks += [Curve(x, y, DESCENT_COLOUR, 1.5), Dots(x[:_MOST_DOTS], y[:_MOST_DOTS], DESCENT_COLOUR, 4.5)]
@@ -148,7 +173,8 @@ def _space(terrain: Terrain, travellers: Travellers, camera: Camera) -> Space:
         x, y, z = _lifted(terrain, place)
         solids.extend((Beads(x, y, z, "#ffffff", size + 3), Beads(x, y, z, colour, size)))
 
-    bead(terrain.plane.best, "accent", 9)
+    if travellers.best:
+        bead(terrain.plane.best, "accent", 9)
     if travellers.steps is not None:
         x, y, z = _lifted(terrain, travellers.trail)
         solids.append(Trail(x, y, z, DESCENT_COLOUR))

@@ -31,7 +31,9 @@ def veiled(picture: Picture, place: str, veils: Veils) -> Picture:
             return Chart(replace(shown.figure, legend=(), title="", message=UNKNOWN))
         marks = (replace(m, cells=list(map(chart, m.cells))) if isinstance(m, Multiples) else m for m in shown.marks)
         figure = replace(shown.figure, legend=apart_from_colours(shown.figure.legend, colours))
-        return replace(shown, figure=figure, marks=apart_from_colours(marks, colours))
+        backdrop = apart_from_colours(shown.backdrop, colours)
+        source = None if shown.backdrop_from is None else (shown.backdrop_from, frozenset(colours))
+        return Chart(figure, apart_from_colours(marks, colours), backdrop=backdrop, backdrop_from=source)
 
     def table(shown: Tabulation) -> Tabulation:
         def cell(row: int, column: int) -> str:

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from regviz import notation
 from regviz.errors import InputError
-from regviz.typesetting import INK, typesetter
+from regviz.typesetting import INK, smallest_type, typesetter
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -51,18 +51,19 @@ class SetFormula:
     ascent: float = 0.0
     descent: float = 0.0
     fault: str = ""  # to follow "The formula …"
+    smallest: float = 1.0  # the size of its smallest type
 
 
-_known: WeakValueDictionary[tuple[str, bool], SetFormula] = WeakValueDictionary()
+_known: WeakValueDictionary[tuple[str, bool, bool], SetFormula] = WeakValueDictionary()
 
 
-def known(source: str, display: bool, letter: str = notation.USUAL) -> SetFormula | None:
+def known(source: str, display: bool, letter: str = notation.USUAL, large_indices: bool = False) -> SetFormula | None:
     """Never waits. A formula is known while it is recent, or while anything holds it."""
-    return _known.get((_expanded(source, letter), display))
+    return _known.get((_expanded(source, letter), display, large_indices))
 
 
-def typeset(source: str, display: bool, letter: str = notation.USUAL) -> SetFormula:
-    return known(source, display, letter) or _typeset(_expanded(source, letter), display)
+def typeset(source: str, display: bool, letter: str = notation.USUAL, large_indices: bool = False) -> SetFormula:
+    return known(source, display, letter, large_indices) or _typeset(_expanded(source, letter), display, large_indices)
 
 
 def estimate(source: str, display: bool) -> SetFormula:
@@ -104,18 +105,18 @@ def _expanded(source: str, letter: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _typeset(source: str, display: bool) -> SetFormula:
+def _typeset(source: str, display: bool, large_indices: bool) -> SetFormula:
     try:
         _vet(source)
-        formula = _drawn(source, display)
+        formula = _drawn(source, display, large_indices)
     except InputError as error:
         formula = SetFormula(fault=str(error))
     except Exception:  # the typesetter has no error of its own
         formula = SetFormula(fault="cannot be typeset. Look for a missing part, or two powers in a row")
-    return _known.setdefault((source, display), formula)
+    return _known.setdefault((source, display, large_indices), formula)
 
 
-def _drawn(source: str, display: bool) -> SetFormula:
+def _drawn(source: str, display: bool, large_indices: bool) -> SetFormula:
     from xml.etree import ElementTree
 
     from ziamath.tex import tex2mml
@@ -125,14 +126,14 @@ def _drawn(source: str, display: bool) -> SetFormula:
     mathml = _mended(ElementTree.fromstring(tex2mml(source, inline=not display)))
     if _work(mathml) > _MOST_WORK:
         raise InputError("has too much inside brackets inside brackets. Write it as several")
-    with typesetter() as ziamath:
+    with typesetter(_SIZE, large_indices=large_indices) as ziamath:
         drawing = ziamath.Math(mathml, size=_SIZE, margin=0.04 * _SIZE)
         for character in "".join(drawing.mathml.itertext()):
             if not character.isspace() and not drawing.font.glyphindex(character):
                 raise InputError(f"has a character that its font lacks: {character}")
         svg = drawing.svgxml()
         _, top, width, height = (float(number) / _SIZE for number in svg.attrib["viewBox"].split())
-        return SetFormula(drawing.svg(), width, -top, height + top)
+        return SetFormula(drawing.svg(), width, -top, height + top, smallest=smallest_type(drawing))
 
 
 def _work(node: "Element") -> int:

@@ -24,6 +24,14 @@ def _spread(label: str, help: str) -> Number:
     return Number(label, help, NARROWEST, FARTHEST, slider=(0.1, 4))
 
 
+class _Flips(Positions):
+    def clean(self, name: str, value: Any) -> tuple[float, ...]:
+        counts = super().clean(name, value)
+        if len(counts) not in (0, 2) or any(isinstance(n, tuple) or n % 1 or not 0 <= n <= MOST_FLIPS for n in counts):
+            raise InputError(f"{name} must be a count of heads and a count of tails.")
+        return counts
+
+
 @dataclass(frozen=True)
 class Coin(Declared):
     heads: int = declare(7, _count("Heads"))
@@ -42,6 +50,7 @@ class Coin(Declared):
     )
     chance: float = declare(0.7, Number("True θ", "The chance of heads of the coin that the buttons flip.", 0, 1))
     seed: int = declare(0, SEED)
+    pinned: tuple[float, ...] = declare((), _Flips("Pinned", "Earlier heads and tails, whose curve stays as a ghost."))
 
 
 class _Samples(Positions):

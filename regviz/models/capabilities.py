@@ -24,6 +24,7 @@ class Expansion:
     design: Callable[[Floats], Floats]  # (m, d) -> (m, p), without the column of ones
     weights: Floats
     intercept: float | None  # None for a model without one
+    levels: tuple[int, ...] = ()  # of each function, where they come at several scales
 
 
 @dataclass(frozen=True, eq=False)

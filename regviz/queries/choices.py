@@ -145,8 +145,8 @@ class Compared(Query[list[Standing]]):
 
 def row_title(document: Document, row: Candidate) -> str:
     """With its inputs first, where the rows differ in them."""
-    if all(other.inputs is None for other in document.compared):
-        return row.model.describe()
+    if row.title or all(other.inputs is None for other in document.compared):
+        return row.title or row.model.describe()
     points = document.points
     inputs = (title(points.frame.names, term) for term in row.inputs or points.roles.inputs)
     return f"{', '.join(inputs)}: {row.model.describe()}"

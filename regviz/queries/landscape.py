@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -67,6 +68,10 @@ class Terrain:
     path: Floats | None = None  # of the best fit as λ rises
     penalty: Floats | None = None  # the circle or diamond
     touching: Floats | None = None  # the SSE's contour through the best fit
+
+    @cached_property
+    def elongation(self) -> float:
+        return self.plane.elongation
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,26 @@
 """A small example of each kind of learning problem, and what a simple method learns from it. All lie in [0, 1]²."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.likelihood.gaussian import density
+from regviz.models.catalog import CATALOG
 from regviz.queries.query import Ask, Query
 
 WORLD = ("...+", ".##-", "S...")  # from the top: a reward, a forfeit, walls and the start
 _DISCOUNT = 0.9
+# Data of four shapes: what each is, its true function, and the model that suits it, with its settings.
+CASES: dict[str, tuple[str, Callable[[Floats], Floats], str, dict[str, Any]]] = {
+    "tides": ("Tides", lambda x: 0.6 + 0.3 * np.sin(2 * np.pi * x / 0.4), "fourier", {"harmonics": 1, "period": 0.4}),
+    "switch": ("A switch", lambda x: 0.6 + 0.3 * np.tanh((x - 0.5) / 0.05), "sigmoid", {"count": 1, "width": 0.025}),
+    "tax": ("Tax due", lambda x: 0.3 + 1.3 * np.maximum(x - 0.48, 0), "piecewise-linear", {"knots": (0.48,)}),
+    "warmth": ("A day’s warmth", lambda x: 0.3 + 7.3 * x**3 * (1 - x) ** 1.2 * (1.6 - x), "spline", {"count": 1}),
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +49,14 @@ def _regression(random: np.random.Generator) -> Worked:
     x, along = np.linspace(0.1, 0.9, 15) + random.uniform(-0.02, 0.02, 15), np.linspace(0.06, 0.94, 60)
     y = 0.52 - 0.28 * np.cos(4.6 * x) + random.normal(0, 0.045, 15)
     return _classless(np.column_stack((x, y)), np.column_stack((along, np.polyval(np.polyfit(x, y, 3), along))))
+
+
+def _case(kind: str, random: np.random.Generator) -> Worked:
+    _, truth, name, settings = CASES[kind]
+    x, along = np.linspace(0.06, 0.94, 23), np.linspace(0.05, 0.95, 181)
+    y = truth(x) + random.normal(0, 0.012, len(x))
+    fit = CATALOG[name].model.with_values(settings).fit(x, y)
+    return _classless(np.column_stack((x, y)), np.column_stack((along, fit.predict(along))))
 
 
 def _blobs(random: np.random.Generator, centres: list[tuple[float, float]], size: int, reach: float) -> Floats:
@@ -121,7 +140,8 @@ def _reinforcement(random: np.random.Generator) -> Worked:
     return _classless(middles(list(signs)), middles(route))
 
 
-_KINDS = {
+_KINDS: dict[str, Callable[[np.random.Generator], Worked]] = {
+    **{kind: partial(_case, kind) for kind in CASES},
     "regression": _regression,
     "classification": _classification,
     "clustering": _clustering,

@@ -29,6 +29,7 @@ class Candidate:
     model: Model
     tuned: bool = False  # chosen on the very folds that score it
     inputs: tuple[Expression, ...] | None = None  # its own, where they are not those in use
+    title: str = ""  # a lesson's own word for it, such as "Line"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Pin:
 
     model: Model
     data: Sample
+    title: str = ""  # a lesson's own word for it
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,13 @@ class Annotation:
 
     text: str
     row: int | None = None  # the point's id
-    curve: str = ""  # the curve's key: "fit", "truth", "pin 1"
-    x: float = 0.0
+    curve: str = ""  # the curve's key: "fit", "truth", "pin 1"; in a lab, "coin/likelihood" or "gaussian/samples"
+    x: float = 0.0  # for a lab's dots, which of them
+
+    @property
+    def stage(self) -> str:
+        lab, slash, _ = self.curve.partition("/")
+        return lab if slash else "canvas"
 
 
 @dataclass(frozen=True)

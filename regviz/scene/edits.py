@@ -144,8 +144,17 @@ def pin(document: Document, model: Model | None = None, data: Sample | None = No
     return document if ghost in document.pins else replace(document, pins=(*document.pins, ghost)[-MOST_PINS:])
 
 
-def clear_marks(document: Document) -> Document:
-    return replace(document, pins=(), sketch=Sketch(), callouts=())
+def clear_marks(document: Document, stage: str = "canvas") -> Document:
+    """Those of the canvas, or of one lab."""
+    cleared = replace(document, callouts=tuple(callout for callout in document.callouts if callout.stage != stage))
+    if stage == "canvas":
+        return replace(cleared, pins=(), sketch=Sketch())
+    return replace(cleared, coin=replace(document.coin, pinned=())) if stage == "coin" else cleared
+
+
+def pin_flips(document: Document) -> Document:
+    coin = document.coin
+    return replace(document, coin=replace(coin, pinned=(coin.heads, coin.tails)))
 
 
 def call_out(document: Document, callout: Annotation, replacing: Annotation | None = None) -> Document:

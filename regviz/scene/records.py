@@ -77,7 +77,11 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
         ),
         compared=[
             schema.CandidateRecord(
-                row.name, row.model.values(), row.tuned, (row.inputs and list(map(saved.role, row.inputs))) or None
+                row.name,
+                row.model.values(),
+                row.tuned,
+                (row.inputs and list(map(saved.role, row.inputs))) or None,
+                title=row.title,
             )
             for row in document.compared
         ],
@@ -85,7 +89,8 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
             schema.PinRecord(
                 entry_for(pin.model).name,
                 pin.model.values(),
-                *(() if pin.data is document.data else sample_records(pin.data)),
+                *((None, []) if pin.data is document.data else sample_records(pin.data)),
+                pin.title,
             )
             for pin in document.pins
         ],
@@ -129,10 +134,12 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
 
     def candidate(row: schema.CandidateRecord) -> Candidate:
         inputs = tuple(expression_of(frame, role) for role in row.inputs) if row.inputs else None
-        return Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned, inputs)
+        return Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned, inputs, row.title)
 
     pins = tuple(
-        Pin(model(pin.model, pin.settings), sample_of(pin.columns, pin.tested, data) if pin.columns else data)
+        Pin(
+            model(pin.model, pin.settings), sample_of(pin.columns, pin.tested, data) if pin.columns else data, pin.title
+        )
         for pin in record.pins
     )
     if saved := record.origin:

@@ -16,6 +16,7 @@ MOST_TITLES, LONGEST_TITLE = 100, 200
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
 Text = Annotated[str, Meta(max_length=100_000)]
+CurveTitle = Annotated[str, Meta(max_length=60)]
 Setting = bool | int | float | str | list[float | list[float]] | None
 Settings = dict[str, Setting]
 
@@ -85,6 +86,7 @@ class CandidateRecord(Record):
     settings: Settings = {}
     tuned: bool = False
     inputs: Inputs | None = None
+    title: CurveTitle = ""
 
 
 class PinRecord(Record):
@@ -92,6 +94,7 @@ class PinRecord(Record):
     settings: Settings = {}
     columns: Columns | None = None  # the inputs, then y; None for the scene's own points
     tested: Runs = []  # rows of those columns that were a test set
+    title: CurveTitle = ""
 
 
 class CalloutRecord(Record):

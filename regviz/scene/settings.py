@@ -277,6 +277,10 @@ class BiasVarianceSettings(PanelSettings):
     repeats: str = declare(
         "100", Choice("Samples", "How many samples to fit.", {str(n): f"{n:,} samples" for n in (100, 300, 1000)})
     )
+    curves: str = declare(
+        "whole",
+        Choice("Curves", "A lesson can stop the curves at the present value.", {"whole": "Whole", "so-far": "So far"}),
+    )
 
 
 @dataclass(frozen=True)
@@ -356,6 +360,7 @@ PROBLEMS = {
     "reduction": "Dimension reduction",
     "semi-supervised": "Semi-supervised",
     "reinforcement": "Reinforcement",
+    "shapes": "Shapes of data",
 }
 
 

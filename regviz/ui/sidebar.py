@@ -14,6 +14,7 @@ from regviz.queries.fits import InForce
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene import columns, edits
+from regviz.scene.controls import uses_validation
 from regviz.scene.state import State
 from regviz.ui.columns import menus
 from regviz.ui.columns.chooser import RoleChooser
@@ -130,8 +131,7 @@ class Sidebar(ControlGrid, Presenter):
                     self._headings[0],
                     *model,
                     self._formula,
-                    self._headings[1],
-                    *validation,
+                    *[self._headings[1], *validation] * uses_validation(self._store.state),
                 ]
             )
             return

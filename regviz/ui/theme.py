@@ -58,6 +58,11 @@ class Theme:
     least_type: int = 0  # pixels; no text on a stage is smaller
     letter: str = notation.USUAL  # for the weights
 
+    @property
+    def large_indices(self) -> bool:
+        """Whether formulas are set with larger subscripts and superscripts, so that those too can be read."""
+        return self.least_type > 0
+
     def hex(self, role: str) -> str:
         """The colour of a role, of "series3", or a "#rrggbb" as it stands."""
         palette = PALETTES[self.name]

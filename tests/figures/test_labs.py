@@ -62,7 +62,7 @@ def test_a_penalty_pulls_the_peak_towards_the_guess():
 
     picture, peak = coin_lab(7, 3, guess=0.2, penalty=20), optimize.fminbound(lambda t: -penalised(t), 0, 1, xtol=1e-9)
     plain, logs = picture.charts
-    dot, curve = called(logs, "Less the penalty", Dots), called(plain, "With the penalty")
+    dot, curve = called(logs, "Less the penalty", Dots), called(plain, "Penalised")
     same([dot.x, dot.y], [peak, penalised(peak)], 1e-6)
     same(curve.y[1:-1], np.exp(penalised(curve.x[1:-1]) - penalised(peak)))
     assert numbers(picture.phrases[1].words) == about([peak]) and covers(logs.figure.y, dot.y)

@@ -189,7 +189,7 @@ def test_on_the_surface_everything_stands_at_the_height_of_its_loss():
 def test_the_trail_is_gradient_descent_with_its_steps_numbered_if_it_diverges(rate, numbered):
     chart, path = chart_of("landscape", descending(4, step_size=rate), zoom=0.2), walked(rate, 4)
     stands_at(called(chart, "Optimiser"), *path.T)
-    for dots, places in zip(of_kind(chart.marks, Dots), (path, path[-1], path[-1]), strict=True):
+    for dots, places in zip(of_kind(chart.marks, Dots)[2:], (path, path[-1], path[-1]), strict=True):
         stands_at(dots, *places.T)
     labels = of_kind(chart.marks, Label)
     assert [label.text for label in labels] == (list("01234") if numbered else [])

@@ -126,10 +126,8 @@ _BY_HAND = {
     "The normal equations": _play_one_step,
     "Gradient descent": _pressing("descent-end"),
     "Stochastic descent": _pressing("descent-end"),
-    "Learning by optimising": _pressing("descent-end"),
     "Move a centre": _dragging_handle(3.5, 5),
     "Piecewise linear": _dragging_handle(7, 3),
     "A bad centre": lambda d, _: d.drag((8, 8), (7, 3)),
     "Lucky and unlucky splits": _reshuffle,
-    "Parameters that grow": lambda d, _: [d.click(x, 3) for x in (0.4, 3, 5)],
 }

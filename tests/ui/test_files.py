@@ -26,7 +26,7 @@ def test_a_plain_table_just_opens_in_select_and_can_be_undone(launch, home):
     assert app.points == [(1, 2.5), (3, 4.5)]
     assert (app.store.pointer.tool, app.text("point-count")) == ("select", "n = 2")
     assert "1 row skipped" in app.text("point-remarks")
-    assert app.canvas.figure.x.label == "<b>t</b> ▾"
+    assert app.canvas.figure.x.label == "<b>t</b>" and app.canvas.figure.x.opens
     app.panel("formula")
     markup = [w for w in app.window.findChildren(QLabel) if "<b>" in w.text()]
     assert markup and all(w.textFormat() == Qt.TextFormat.PlainText for w in markup)

@@ -35,8 +35,8 @@ def seen(monkeypatch):
     """Reads all that a window shows: its widgets' words, what it paints, and the LaTeX of its formulas."""
     painted, sources, draw, typeset = [], {}, QPainter.drawText, formula._svg
 
-    def record(latex):
-        sources[svg := typeset(latex)] = latex
+    def record(latex, large_indices):
+        sources[svg := typeset(latex, large_indices)] = latex
         return svg
 
     monkeypatch.setattr(QPainter, "drawText", lambda *given: (painted.append(given[-1]), draw(*given))[1])
@@ -58,7 +58,7 @@ def seen(monkeypatch):
                 table = widget.model()
                 words += [str(table.index(row, 0).data()) for row in range(table.rowCount())]
             elif isinstance(widget, formula.FormulaView):
-                words.append(sources.get(widget._source[0], ""))
+                words += [sources.get(part, "") for part in widget._source[0]]
         return "\n".join(words).replace(r"\theta", "θ").replace(r"\beta", "β")
 
     return read

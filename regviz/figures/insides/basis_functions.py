@@ -9,6 +9,7 @@ from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.charts import HIDDEN_FIT, variable_axis, weight_bars
 from regviz.figures.figure import Chart, Figure, Picture, Swatch
+from regviz.figures.level_rows import in_rows, level_axis
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Boxes, Curve, Dots, Mark, Rule
 from regviz.models.capabilities import Handles
@@ -38,7 +39,14 @@ def picture(state: State, results: Results) -> Picture:
 
 def drawn_curves(state: State, basis: BasisCurves) -> Floats:
     """A row for each function."""
-    return (basis.weighted() if _is_weighted(state) else basis.functions).T
+    curves = (basis.weighted() if _is_weighted(state) else basis.functions).T
+    return in_rows(curves, levels) if (levels := _levels(state, basis)) else curves
+
+
+def _levels(state: State, basis: BasisCurves) -> tuple[int, ...]:
+    """Weighted functions share one axis, on which they add up."""
+    levels = basis.expansion.levels[: basis.functions.shape[1]]
+    return levels if len(levels) == basis.functions.shape[1] and not _is_weighted(state) else ()
 
 
 def width_grips(handles: Handles, axis: int, x: Floats, curves: Floats) -> Floats:
@@ -65,13 +73,15 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
     framed = among_points if among_points.sum() > 20 else slice(None)  # powers soar beyond the data
     up = Axis.covering(curves[:, framed], constant or 0, basis.total[framed] * weighted, zero=True)
     up = replace(up, low=up.low - (up.high - up.low) * RAIL / (1 - RAIL)) if basis.handles else up
+    if levels := _levels(state, basis):
+        up, constant = level_axis(levels), None
 
     width = 1.75 if len(curves) <= 12 else 1
     marks: list[Mark] = [] if constant is None else [Rule(y=constant, colour="faint", width=1.25, dashed=True)]
     for first in range(min(len(curves), SERIES_COUNT)):
         marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.3))
     legend = [] if constant is None else [Swatch("Intercept" if weighted else "Constant", "faint", "dashed")]
-    if len(curves) <= 5:
+    if len(curves) <= 5 and not levels:
         peaks = np.abs(curves).argmax(axis=1).tolist()
         places = [float(x[peak]) if 0 < peak < len(x) - 1 else None for peak in peaks]  # a bump is named at its top
         legend += [

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,10 +20,22 @@ from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ()
 _THETA = Axis(-0.02, 1.02, "Chance of heads θ")
+_GHOST = "series6"
+
+
+class _Ghost(NamedTuple):
+    name: str
+    theta: Floats
+    drop: Floats  # of ln L, from its peak
 
 
 def wants(state: State) -> list[CoinLikelihood]:
-    return [CoinLikelihood(state.document.coin)]
+    """A pin waits for the flips to move off it."""
+    coin = state.document.coin
+    earlier = (
+        [Coin(int(coin.pinned[0]), int(coin.pinned[1]))] if coin.pinned not in ((), (coin.heads, coin.tails)) else []
+    )
+    return [CoinLikelihood(coin), *map(CoinLikelihood, earlier)]
 
 
 def picture(state: State, results: Results) -> Picture:
@@ -44,11 +57,27 @@ def _whole(results: Results) -> Picture:
     phrases = [Phrase(f"Most likely θ = {coin.heads:,}/{flips:,} = {plain}" if flips else "No flips yet", "accent")]
     if coin.penalty:
         phrases.append(Phrase(f"With the penalty θ = {text.number(curves.maximiser)}", "guess"))
-    return Picture([_likelihood(coin, curves), _log_likelihood(coin, curves)], _note(coin, curves), phrases=phrases)
+    ghost = None
+    if (earlier := results.value(CoinLikelihood, 1)) is not None:
+        ghost = _Ghost(
+            _tally(results.query(CoinLikelihood, 1).coin), earlier.theta, earlier.plain - earlier.plain.max()
+        )
+    charts = [_likelihood(coin, curves, ghost), _log_likelihood(coin, curves, ghost)]
+    return Picture(charts, _note(coin, curves), phrases=phrases)
 
 
-def _legend(coin: Coin, plain: str, penalised: str) -> tuple[Swatch, ...]:
-    return (Swatch(plain, "accent"), Swatch(penalised, "guess")) if coin.penalty else (Swatch(plain, "accent"),)
+def _tally(coin: Coin) -> str:
+    return f"{coin.heads:,} in {coin.heads + coin.tails:,}"
+
+
+def _legend(
+    coin: Coin, peaks: CoinCurves | None, ghost: _Ghost | None, plain: str, penalised: str
+) -> tuple[Swatch, ...]:
+    """Given their peaks, curves are named there, since their tails lie on each other."""
+    at, pulled_to = (peaks.most_likely, peaks.maximiser) if peaks and coin.heads + coin.tails else (None, None)
+    legend = [Swatch(_tally(coin) if ghost else plain, "accent", at=at)]
+    legend += [Swatch(penalised, "guess", at=pulled_to)] * bool(coin.penalty)
+    return (*legend, Swatch(ghost.name, _GHOST, "dashed")) if ghost else tuple(legend)
 
 
 def _note(coin: Coin, curves: CoinCurves) -> str:
@@ -74,18 +103,18 @@ def _exponential(logarithm: float) -> str:
     return f"{10**rest:.2f}e{power:.0f}"
 
 
-def _peaked(theta: Floats, heights: Floats, peak: float, colour: str) -> list[Mark]:
+def _peaked(theta: Floats, heights: Floats, peak: float, colour: str, key: str) -> list[Mark]:
     if math.isnan(peak):
-        return [Curve(theta, heights, colour)]
+        return [Curve(theta, heights, colour, key=key)]
     return [
         Rule(x=peak, colour=colour, dashed=True, key=f"peak line:{colour}"),
-        Curve(theta, heights, colour),
-        Dots(peak, heights.max(), colour, 10, key=f"peak:{colour}"),
+        Curve(theta, heights, colour, key=key),
+        Dots(peak, heights.max(), colour, 10, key=f"peak of {key}"),
     ]
 
 
-def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats) -> list[Mark]:
-    marks = _peaked(curves.theta, plain, curves.most_likely, "accent")
+def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats, key: str) -> list[Mark]:
+    marks = _peaked(curves.theta, plain, curves.most_likely, "accent", key)
     if not coin.penalty:
         return marks
     guess = Rule(x=coin.guess, colour="muted", width=1.5)
@@ -93,21 +122,26 @@ def _marks(coin: Coin, curves: CoinCurves, plain: Floats, penalised: Floats) -> 
     name = Label(
         coin.guess, LARGEST_VALUE, "Guess θ₀", "muted", anchor=(left, 0), offset=(-5 if left else 5, 0), bold=True
     )
-    return [guess, name, *marks, *_peaked(curves.theta, penalised, curves.maximiser, "guess")]
+    return [guess, name, *marks, *_peaked(curves.theta, penalised, curves.maximiser, "guess", f"penalised {key}")]
 
 
-def _likelihood(coin: Coin, curves: CoinCurves) -> Chart:
+def _likelihood(coin: Coin, curves: CoinCurves, ghost: _Ghost | None) -> Chart:
     plain, penalised = (np.exp(logs - logs.max()) for logs in (curves.plain, curves.penalised))
-    legend = _legend(coin, "Likelihood", "With the penalty")
-    figure = Figure(_THETA, Axis(0, 1.2, "Likelihood (peak = 1)"), legend)
-    return Chart(figure, [Band(curves.theta, 0 * plain, plain, alpha=0.1), *_marks(coin, curves, plain, penalised)])
+    marks = [Band(curves.theta, 0 * plain, plain, alpha=0.1), *_marks(coin, curves, plain, penalised, "likelihood")]
+    if ghost:
+        marks.insert(0, Curve(ghost.theta, np.exp(ghost.drop), _GHOST, 2, dashed=True, key="pinned likelihood"))
+    legend = _legend(coin, curves, ghost, "Likelihood", "Penalised")
+    return Chart(Figure(_THETA, Axis(0, 1.2, "Likelihood (peak = 1)"), legend), marks)
 
 
-def _log_likelihood(coin: Coin, curves: CoinCurves) -> Chart:
+def _log_likelihood(coin: Coin, curves: CoinCurves, ghost: _Ghost | None) -> Chart:
     top, other = float(curves.plain.max()), float(curves.penalised.max())
     depth = max(top - float(curves.plain[np.abs(curves.theta - 0.5) < 0.42].min()), 1.5 * (top - other), 2)
     plain, penalised = (np.maximum(logs, top - 50 * depth) for logs in (curves.plain, curves.penalised))
-    legend = _legend(coin, "Log-likelihood", "Less the penalty")
-    return Chart(
-        Figure(_THETA, Axis(top - depth, top + depth / 5, "ln L"), legend), _marks(coin, curves, plain, penalised)
-    )
+    marks = _marks(coin, curves, plain, penalised, "log-likelihood")
+    if ghost:  # moved to the same peak, so that the shapes can be compared
+        heights = top + np.maximum(ghost.drop, -50 * depth)
+        marks.insert(0, Curve(ghost.theta, heights, _GHOST, 2, dashed=True, key="pinned log-likelihood"))
+        ghost = ghost._replace(name=f"{ghost.name}, moved to this peak")
+    legend = _legend(coin, None, ghost, "Log-likelihood", "Less the penalty")
+    return Chart(Figure(_THETA, Axis(top - depth, top + depth / 5, "ln L"), legend), marks)

@@ -76,10 +76,10 @@ def _map(found: Estimates, results: Results, told: bool) -> Chart:
     if not len(found.samples) or (mapped := results.value(LikelihoodMap)) is None:
         return Chart.saying("The likelihood of each μ and σ appears with the first sample.")
     query, (shades, contours) = results.query(LikelihoodMap), mapped
-    marks = list[Mark]([Dots(*found.best, "paper", 13), Dots(*found.best, "accent", 10)] if told else [])
+    marks = list[Mark]([Dots(*found.best, "paper", 13), Dots(*found.best, "accent", 10, key="peak")] if told else [])
     legend = [Swatch("Peak of ln L", "accent", "circle")] * told
     if found.trial:
-        marks += [Dots(*found.trial, "guess", 16, hollow=True), Dots(*found.trial, "guess", 7)]
+        marks += [Dots(*found.trial, "guess", 16, hollow=True), Dots(*found.trial, "guess", 7, key="yours")]
         legend.append(Swatch("Yours", "guess", "ring"))
     figure = Figure(Axis(*query.means, "Mean μ"), Axis(0, query.widest, "Spread σ"), tuple(legend))
     land = [Heat(shades, smooth=True, alpha=0.4), Contours(contours, labelled=True)]
@@ -96,15 +96,15 @@ def _line_range(lab: Gaussian, guessing: bool) -> Range:
     return (math.floor(low - margin) if low < 0 else 0.0), (math.ceil(high + margin) if high > 10 else 10.0)
 
 
-def _bell(span: Range, mean: float, sigma: float, colour: str, dashed: bool = False) -> list[Mark]:
+def _bell(span: Range, mean: float, sigma: float, colour: str, dashed: bool = False, of: str = "x") -> list[Mark]:
     """A Gaussian's density; with σ = 0, a spike."""
     if not sigma:
         return [Rule(x=mean, colour=colour, width=2.5)]
     x = around(span, (mean, sigma))
-    height = density(x, mean, sigma)
+    height, key = density(x, mean, sigma), f"{of}:{colour}"
     if dashed:
-        return [Curve(x, height, colour, 1.5, dashed=True)]
-    return [Band(x, 0 * x, height, colour, 0.1), Curve(x, height, colour)]
+        return [Curve(x, height, colour, 1.5, dashed=True, key=key)]
+    return [Band(x, 0 * x, height, colour, 0.1), Curve(x, height, colour, key=key)]
 
 
 def _density_top(span: Range, *sigmas: float) -> float:
@@ -134,7 +134,9 @@ def _samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, gue
         if (told or found.trial) and rated.sigma and len(samples) <= _MOST_STEMS:  # L is their product
             marks.append(Segments(samples, 0, samples, density(samples, *rated), colour, alpha=0.6))
     few = len(samples) <= _MOST_STEMS
-    marks.append(Dots(samples, np.zeros(len(samples)), "point", 10 if few else 6, alpha=0.85 if few else 0.4))
+    marks.append(
+        Dots(samples, np.zeros(len(samples)), "point", 10 if few else 6, alpha=0.85 if few else 0.4, key="samples")
+    )
     message = "" if len(samples) or guessing else "Click to place a sample on the line."
     legend = legend or [Swatch("Samples", "point", "circle")]
     return Chart(Figure(Axis(*span, "x"), Axis(-0.08 * top, top, "Density"), tuple(legend), message=message), marks)
@@ -158,7 +160,7 @@ def _sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
         low, high = min(mean - 4 * sigma for mean, sigma, _ in shown), max(mean + 4 * sigma for mean, sigma, _ in shown)
         span = span if high - low > (span[1] - span[0]) / 4 else padded(low, high, 0.3)
     for mean, sigma, colour in shown:
-        marks += _bell(span, mean, sigma, colour)
+        marks += _bell(span, mean, sigma, colour, of="estimate")
     plain, pulled = (lab.mean + spread.bias for spread in found.sampling)
     legend = (Swatch("Mean", "accent", at=plain), Swatch("With guess", "guess", at=pulled))
     marks += _guess(lab)

@@ -34,7 +34,7 @@ class ComparedCurves(Layer):
                 continue
             if row.inputs is None and (curve := results.value(Traced, index)) is not None:
                 colour, key = candidate_colour(index), f"row {index + 1}"
-                legend.append(Swatch(row.model.describe(), colour))
+                legend.append(Swatch(row.title or row.model.describe(), colour))
                 if not (fit_is_drawn and document.is_current(row)):
                     marks.append(Curve(*curve, colour, 1.75 if few else 1, alpha=1 if few else 0.45, key=key))
         return Drawing(marks, tuple(legend) if len(legend) <= 4 else ())  # the table is the key to more

@@ -29,7 +29,7 @@ class Ghosts(Layer):
             if not waiting and (curve := results.value(Traced, index)) is not None:
                 colour = pin_colour(state.document, index)
                 marks.append(Curve(*curve, colour, 2, dashed=True, key=f"pin {index + 1}"))
-                legend.append(Swatch(_title(pin, state.document), colour, "dashed"))
+                legend.append(Swatch(pin.title or _title(pin, state.document), colour, "dashed"))
         return Drawing(marks, tuple(legend))
 
 

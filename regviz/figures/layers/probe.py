@@ -55,5 +55,5 @@ class Probe(Layer):
         caption = f"f({where}) = {data.output.shown(found.prediction, 3 if state.staging.in_lesson else 5)}"
         marks.append(Dots(at, height, "accent", 14, shape="diamond"))
         height = sum(view.y_range) / 2 if np.isnan(height) else height
-        marks.append(Label(at, height, caption, anchor=(0, 1), offset=(12, -10), size=13, bold=True, backed=True))
+        marks.append(Label(at, height, caption, size=13, bold=True, backed=True, roams=True, key="prediction"))
         return Drawing(marks, tuple(legend), note)

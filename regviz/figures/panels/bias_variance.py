@@ -1,5 +1,6 @@
 """Bias², variance and noise against complexity. The fits themselves are on the canvas."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,8 @@ from regviz import text
 from regviz.figures.axis import Axis
 from regviz.figures.charts import current_value, error_axis, error_curve, parameter_axis
 from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch
-from regviz.figures.marks import Boxes, Mark, Rule
+from regviz.figures.marks import Boxes, Curve, Dots, Mark, Rule
+from regviz.figures.veiled import UNKNOWN
 from regviz.params import Param
 from regviz.queries.choices import apart_from, tunable
 from regviz.queries.fits import InForce, value_in_force
@@ -44,14 +46,23 @@ def picture(state: State, results: Results) -> Picture:
     if (found := varied(state, results)) is not None:
         name, values, parts = found
         chart = _against(document.model.param(name), values, parts)
-        now = current_value(chart.figure.x, value_in_force(document.model, results.value(InForce), name))
-        chart = replace(chart, marks=[*now, *chart.marks])
+        value = value_in_force(document.model, results.value(InForce), name)
+        marks = [_up_to(mark, value) for mark in chart.marks] if settings.curves == "so-far" else chart.marks
+        chart = replace(chart, marks=[*current_value(chart.figure.x, value), *marks])
     elif bundle is not None and not tunable(document):
         chart = _as_bars(bundle.parts)
     else:
         chart = Chart.saying(results.refusal() or "Fitting the samples…")
     offers = {"repeats": Offer(settings.repeats)} | ({"redraw": Offer(settings.redraw)} if document.generator else {})
-    return Picture([chart], _summary(bundle.parts) if bundle else "", offers=offers, stale=not results.fresh(Bundled))
+    caption = _summary(bundle.parts, state.view.veils.colours_in("bias-variance")) if bundle else ""
+    return Picture([chart], caption, offers=offers, stale=not results.fresh(Bundled))
+
+
+def _up_to(mark: Mark, value: object) -> Mark:
+    if not (isinstance(mark, Curve | Dots) and isinstance(value, int | float)):
+        return mark
+    reached = np.asarray(mark.x) <= value
+    return replace(mark, x=np.asarray(mark.x, float)[reached], y=np.asarray(mark.y)[reached])
 
 
 def varied(state: State, results: Results) -> tuple[str, list[Any], Decomposition] | None:
@@ -62,13 +73,18 @@ def varied(state: State, results: Results) -> tuple[str, list[Any], Decompositio
     return query.name, *curves
 
 
-def _summary(parts: Decomposition) -> str:
+def _summary(parts: Decomposition, hidden: Collection[str]) -> str:
+    """Without the terms whose curves are hidden."""
     variance = text.number(parts.variance[0], 3)
     if parts.bias2 is None or parts.noise is None or parts.total is None:
         return f"Bootstrap variance {variance}. Bias and noise need the true function, which real data does not give."
     values = (parts.bias2[0], parts.noise, parts.total[0])
     bias2, noise, total = ("≈ 0" if 0 < value < 1e-6 * parts.total[0] else text.number(value, 3) for value in values)
-    return f"Bias² {bias2} + variance {variance} + noise {noise} = {total}"
+    terms = {_BIAS: f"Bias² {bias2}", _VARIANCE: f"variance {variance}", "muted": f"noise {noise}"}
+    shown = [words for colour, words in terms.items() if colour not in hidden]
+    if len(shown) < len(terms):
+        return ", ".join(shown).capitalize()
+    return f"{' + '.join(shown)} = {UNKNOWN if 'held' in hidden else total}"
 
 
 def _against(param: Param, values: list[Any], parts: Decomposition) -> Chart:

@@ -23,6 +23,7 @@ from regviz.queries.inspection import CoefficientReport, Coefficients, PathOfWei
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.significance import CategoriesTested, SummaryWritten
+from regviz.queries.true_weights import TrueWeights
 from regviz.scene.controls import is_bare
 from regviz.scene.settings import CoefficientSettings
 from regviz.scene.state import State
@@ -46,6 +47,8 @@ def wants(state: State) -> list[Query[Any]]:
         queries.append(SummaryWritten(model, data, CategoriesTested.of(state.document)))
     elif _shows_tests(state):
         queries += [TermsTested(model, data), CategoriesTested.of(state.document)]
+    elif mode == "bars" and state.document.generator is not None:
+        queries.append(TrueWeights(model, data, state.document.generator))
     return queries
 
 
@@ -72,7 +75,9 @@ def picture(state: State, results: Results) -> Picture:
     elif mode == "bars":
         lying = bars_lie_down(state, report)
         names = report.names[first_weight(report) :] if lying else expansion.names
-        chart = weight_bars(expansion.weights, names, lit, lying=lying)
+        truth = results.value(TrueWeights)
+        truth = truth if truth is not None and len(truth) == len(names) else None
+        chart = weight_bars(expansion.weights, names, lit, lying=lying, truth=truth)
         chart = _with_brief_steps(chart, state, report) if lying else chart
         if expansion.intercept is not None:
             chart = replace(

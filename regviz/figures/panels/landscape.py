@@ -10,7 +10,7 @@ from regviz.figures.camera import Camera
 from regviz.figures.charts import HIDDEN_FIT, saying
 from regviz.figures.figure import Chart, Offer, Picture
 from regviz.figures.marks import Label
-from regviz.figures.terrain import Travellers, height_name, landscape_chart
+from regviz.figures.terrain import VALLEY, Travellers, height_name, landscape_chart
 from regviz.optimise.descent import diverging
 from regviz.queries.descent import Descent
 from regviz.queries.landscape import Landscape, Terrain
@@ -18,9 +18,9 @@ from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.settings import LandscapeSettings
 from regviz.scene.state import State
+from regviz.scene.veils import BEST
 
 WATCHES: tuple[str, ...] = ("before",)
-_VALLEY = 6  # a contour's length over its width
 
 
 def wants(state: State) -> list[Query[Any]]:
@@ -89,20 +89,21 @@ def explanation(terrain: Terrain) -> str:
 
 def _travellers(state: State, results: Results, terrain: Terrain) -> Travellers:
     run, step = results.value(Descent), state.view.descent_step
+    hand, best = hand_place(state, terrain), BEST not in state.view.veils
     if run is None or len(run.weights[0]) != len(terrain.names):
-        return Travellers(hand_place(state, terrain))
+        return Travellers(hand, best=best)
     steps = run.weights[: step + 1, list(terrain.plane.axes)]
-    return Travellers(hand_place(state, terrain), steps, diverging(run, min(step, run.last)))
+    return Travellers(hand, steps, diverging(run, min(step, run.last)), best)
 
 
 def shape(terrain: Terrain) -> tuple[str, str]:
     """The shape in a few words, whatever the weights' units, and what it means."""
-    length = terrain.plane.elongation
+    length = terrain.elongation
     if math.isinf(length):
         return "A flat valley.", "The points cannot pin these weights down: all along the floor the SSE is the same."
     if len(terrain.window) == 1:
         return "One weight, so the landscape is a curve.", ""
-    if length < _VALLEY:
+    if length < VALLEY:
         return "A bowl.", "The loss rises in every direction, so the points pin both weights down."
     meaning = f"It is {text.number(length, 2)} times as long as it is wide, so far-apart weights fit about as well."
     if not terrain.plane.penalised.all():

@@ -1,6 +1,7 @@
 """Each kind of learning problem as a small picture: its data, and what is learnt from them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from regviz.figures.axis import Axis
 from regviz.figures.figure import Chart, Figure, Multiples, Offer, Picture
 from regviz.figures.looks import fold_shape, series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Inscriptions, Label, Mark, Segments, Tint
-from regviz.queries.problems import WORLD, Worked, WorkedProblem
+from regviz.models.catalog import CATALOG
+from regviz.queries.problems import CASES, WORLD, Worked, WorkedProblem
 from regviz.queries.results import Results
 from regviz.scene.settings import PROBLEMS, ProblemSettings
 from regviz.scene.state import State
@@ -18,6 +20,7 @@ _SETS = {
     "supervised": ("regression", "classification"),
     "unsupervised": ("reduction", "clustering", "density"),
     "feedback": ("classification", "semi-supervised", "clustering", "reinforcement"),
+    "shapes": tuple(CASES),
 }
 _BY_FEEDBACK = {"classification": "Supervised", "clustering": "Unsupervised"}
 _CLASSES = series(0), series(3), series(6)  # neither the green of training nor the orange of testing
@@ -30,7 +33,8 @@ def wants(state: State) -> list[WorkedProblem]:
 
 def picture(state: State, results: Results) -> Picture:
     settings, kinds = state.view.settings(ProblemSettings), [query.kind for query in wants(state)]
-    known = PROBLEMS | (_BY_FEEDBACK if settings.kind == "feedback" else {})
+    known = PROBLEMS | {kind: case[0] for kind, case in CASES.items()}
+    known |= _BY_FEEDBACK if settings.kind == "feedback" else {}
     names = tuple(known[kind] if settings.names == "shown" else "ABCD"[place] for place, kind in enumerate(kinds))
     cells, headroom = [], 0.25 if len(kinds) > 1 else 0.15
     for place, kind in enumerate(kinds):
@@ -42,7 +46,10 @@ def picture(state: State, results: Results) -> Picture:
         cells.append(Chart(Figure(Axis.hidden(-0.01, 1.01), Axis.hidden(-0.01, 1 + headroom)), marks))
     # In a lesson the list would name the answer.
     offers = {} if state.staging.in_lesson else {name: Offer(value) for name, value in settings.values().items()}
-    return Picture([Chart(marks=[Multiples(cells, 2 if len(cells) == 2 else None)])], phrases=(), offers=offers)
+    title = PROBLEMS["shapes"] if settings.kind == "shapes" else ""
+    return Picture(
+        [Chart(marks=[Multiples(cells, 2 if len(cells) == 2 else None)])], title=title, phrases=(), offers=offers
+    )
 
 
 def _curve(worked: Worked, width: float = 3) -> Curve:
@@ -62,6 +69,13 @@ def _points(worked: Worked, learnt: bool, size: float) -> list[Mark]:
 
 def _regression(worked: Worked, learnt: bool, size: float) -> list[Mark]:
     return [*[_curve(worked)] * learnt, *_points(worked, learnt, size), *_axis_names("x", "y")]
+
+
+def _case(kind: str, worked: Worked, learnt: bool, size: float) -> list[Mark]:
+    basis = Label(
+        1, 0, CATALOG[CASES[kind][2]].title, "accent", anchor=(1, 1), offset=(-6, -2), size=14, bold=True, key="basis"
+    )
+    return [*[_curve(worked), basis] * learnt, *_points(worked, learnt, size)]
 
 
 def _axis_names(across: str, up: str) -> list[Mark]:
@@ -136,6 +150,7 @@ def _reinforcement(worked: Worked, learnt: bool, size: float) -> list[Mark]:
 
 
 _PICTURES: dict[str, Callable[[Worked, bool, float], list[Mark]]] = {
+    **{kind: partial(_case, kind) for kind in CASES},
     "regression": _regression,
     "classification": _classification,
     "clustering": _clustering,

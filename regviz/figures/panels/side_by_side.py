@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from regviz import text
+from regviz.arrays import Bools
+from regviz.data.sample import Sample
 from regviz.figures.charts import EVERYWHERE, candidate_colour, miniature
 from regviz.figures.figure import Chart, Figure, Multiples, Swatch
 from regviz.figures.looks import dot_size
@@ -18,6 +20,7 @@ from regviz.queries.results import Results
 from regviz.queries.slices import Transect
 from regviz.scene.state import State
 from regviz.scene.veils import HELD, TRAIN
+from regviz.scene.view import View
 
 _MOST_IN_A_ROW = 3
 _FEW = 100  # held-out points
@@ -51,17 +54,23 @@ def _fold(state: State) -> int | None:
     return 0 if partition.test_set is not None else fold if fold is not None and fold < partition.count else None
 
 
+def _in_view(data: Sample, view: View) -> Bools:
+    x, (low, high) = data.column(view.axes[0]), view.x_range
+    return (x >= low) & (x <= high)
+
+
 def _cell(state: State, results: Results, index: int, standing: Standing, is_best: bool) -> Chart:
     document, view, fold = state.document, state.view, _fold(state)
     row, colour, data = document.compared[index], candidate_colour(index), document.data
-    size, crowd = 0.7 * dot_size(data.n), 4 * len(document.compared)
+    seen = _in_view(data, view)  # a close-up of many points is a picture of a few
+    size, crowd = 0.7 * dot_size(int(seen.sum())), 4 * len(document.compared)
     own = row.inputs is None  # one with other inputs has no curve over these
     marks: list[Mark] = [EVERYWHERE] if document.is_current(row) and not state.staging.in_lesson else []
     name, error, ink = "CV" if document.partition.test_set is None else "Test", standing.cv_mse, HELD
     if own and fold is not None and (found := results.value(FoldShown, index)) is not None:
         query = results.query(FoldShown, index)
         x, y, held = query.data.column(view.axes[0]), query.data.y, found.held_out
-        training, few = query.partition.training(query.fold), len(held) <= _FEW
+        training, few = query.partition.training(query.fold), int(_in_view(query.data, view)[held].sum()) <= _FEW
         stems = (x[held], y[held], x[held], found.predictions)
         marks += [
             Dots(x[training], y[training], "point", size, crowd=crowd, key="points"),

@@ -227,7 +227,7 @@ class BasisFit(Fit):
             names = (*steps, *names[len(steps) :])
         if levels := self.naming.indicators:
             names = (*names[:-levels], *self.naming.inputs[-levels:])
-        return Expansion(names, basis.design, weights, intercept if basis.intercept else None)
+        return Expansion(names, basis.design, weights, intercept if basis.intercept else None, basis.levels)
 
     @property
     def coefficients(self) -> Floats:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import QTimer
 
 from regviz.figures.axis import Axis
 from regviz.figures.callouts import callout_marks
 from regviz.figures.canvas import canvas_figure, legend_of, note_of
 from regviz.figures.layer import NOTHING, Layer
 from regviz.figures.layers import LAYERS
-from regviz.figures.places import shown
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene.state import State
@@ -29,7 +29,8 @@ class Canvas(Plot, Presenter):
     def __init__(self, store: Store, engine: Engine) -> None:
         super().__init__("Canvas")
         self.setObjectName("canvas")
-        self._store = store
+        self._store, self._engine = store, engine
+        self._offers_menus = True
         self.fit_note = ""
         self.hint = ""
         # Holds the same mapping as `frame`, for scripts that drive the window through pyqtgraph.
@@ -54,9 +55,14 @@ class Canvas(Plot, Presenter):
     def is_shown(self) -> bool:
         return bool(self.isVisible())
 
+    def offer_menus(self, offering: bool) -> None:
+        """A table's axis titles open menus. On a stage their arrows come and go with the other controls."""
+        self._offers_menus = offering
+        self._engine.invalidate(self)
+
     def present(self, state: State, results: Results) -> None:
         figure = canvas_figure(state)
-        if state.document.points.measured:  # its titles open menus
+        if state.document.points.measured and self._offers_menus:
             figure = replace(
                 figure, x=_opening(figure.x), y=_opening(figure.y), scale=figure.scale and _opening(figure.scale)
             )
@@ -79,11 +85,11 @@ class Canvas(Plot, Presenter):
         self._show_note()
 
     def _show_note(self) -> None:
-        self._notice.say(self.note or self.hint, self.frame, *shown(self._store.document.data, self._store.view))
+        self._notice.say(self.note or self.hint)
 
     def _follow_frame(self) -> None:
         if self._notice.text():
-            self._show_note()
+            QTimer.singleShot(0, self, self._show_note)  # once the words have their places too
         self._syncing = True
         self.view_box.setGeometry(self.frame.rect)
         x, y = self.frame.x, self.frame.y
@@ -97,7 +103,7 @@ class Canvas(Plot, Presenter):
 
 
 def _opening(axis: Axis) -> Axis:
-    return replace(axis, label=f"{axis.label} ▾")
+    return replace(axis, opens=True)
 
 
 class _Host(Presenter):

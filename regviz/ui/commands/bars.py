@@ -20,8 +20,9 @@ from regviz.ui.widgets.style import icon
 # fmt: off
 # Commands, by the start of their names, that would act on points which a lab hides.
 _NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redraw", "reshuffle", "sketch-truth",
-                "guess", "what-if", "by-hand", "pin", "unpin", "next-fold", "previous-fold", "copy-points",
+                "guess", "what-if", "by-hand", "next-fold", "previous-fold", "copy-points",
                 "copy-python", "exclude", "restore-", "find-")
+_ALSO_IN_LABS = ("tool-select", "tool-callout")
 
 # By name. "|" is a separator, and ">" pushes the rest to the right.
 _TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "pen", "veil", "|", "show", "try", "|", "gallery",
@@ -127,7 +128,8 @@ class Bars(Presenter):
         in_lab = self._store.view.stage != "canvas"
         for name, command in self._declared.items():
             if isinstance(command, Command):
-                enabled = not (in_lab and name.startswith(_NEED_CANVAS)) and (not command.enabled or command.enabled())
+                hidden = in_lab and name.startswith(_NEED_CANVAS) and name not in _ALSO_IN_LABS
+                enabled = not hidden and (not command.enabled or command.enabled())
                 title = command.live_title() if command.live_title else command.title
                 now = bool(enabled), bool(command.checked and command.checked()), title
                 if now != self._shown.get(name):

@@ -93,7 +93,7 @@ class Veilable:
             yield view.stage, f"All of the {LABS[view.stage][0]}"
             yield from _entries(view.stage, "", self._centre.shown.findChildren(Plot))
             return
-        scores, choosing = state.staging.scores, {"comparison", "complexity"} & set(view.shown_panels)
+        scores, choosing = state.staging.scores, {"comparison", "complexity", "landscape"} & set(view.shown_panels)
         drawn = {FIT: state.shows_fit, TRAIN: scores != "none", HELD: scores == "both", BEST: bool(choosing)}
         yield from ((name, title) for name, title in NAMED.items() if drawn[name])
         the_fit = f"{CANVAS}/{fit_colour(state.document)}"

@@ -35,6 +35,15 @@ def try_menu(store: Store, panels: Showing) -> Menu:
     def is_open(lab: str) -> bool:
         return store.view.stage == lab
 
+    def has_curve() -> bool:
+        coin = store.document.coin
+        return bool(coin.heads + coin.tails if is_open("coin") else is_open("canvas") and store.document.data.n)
+
+    def has_marks() -> bool:
+        document, stage = store.document, store.view.stage
+        own = {"canvas": document.pins or document.sketch.x, "coin": document.coin.pinned}.get(stage)
+        return bool(own) or any(callout.stage == stage for callout in document.callouts)
+
     def toggle_lab(lab: str) -> None:
         store.settle()
         store.look(stage="canvas" if is_open(lab) else lab, maximised=None)
@@ -50,11 +59,12 @@ def try_menu(store: Store, panels: Showing) -> Menu:
         Command("by-hand", "Fit by &hand", by_hand, "H", tip="Move the curve yourself, and watch the SSE.",
                 checked=lambda: store.document.hand is not None),
         None,
-        Command("pin", "&Pin this curve", lambda: store.apply("Pin curve", edits.pin), "P",
-                tip="Keep the curve as a ghost, to compare before and after.", enabled=lambda: store.document.data.n),
+        Command("pin", "&Pin this curve",
+                lambda: store.apply("Pin curve", edits.pin_flips if is_open("coin") else edits.pin), "P",
+                tip="Keep the curve as a ghost, to compare before and after.", enabled=has_curve),
         Command("unpin", "&Clear pins, sketch and call-outs",
-                lambda: store.apply("Clear pins", edits.clear_marks), "Shift+P",
-                enabled=lambda: store.document.pins or store.document.sketch.x or store.document.callouts),
+                lambda: store.apply("Clear pins", lambda d: edits.clear_marks(d, store.view.stage)), "Shift+P",
+                enabled=has_marks),
         None,
         Command("next-fold", "&Next fold", lambda: step_fold(1), "."),
         Command("previous-fold", "P&revious fold", lambda: step_fold(-1), ","),

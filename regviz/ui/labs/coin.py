@@ -29,8 +29,6 @@ class CoinLab(Lab):
         self._clear = button("Clear", "Forget every flip.", self._forget)
         self._clear.setObjectName("coin-clear")
         self.buttons.addWidget(self._clear)
-        for plot in self.plots:
-            plot.on_press = self._press
 
     def formula(self, state: State) -> str:
         return _FORMULA
@@ -46,7 +44,7 @@ class CoinLab(Lab):
     def _forget(self) -> None:
         self.store.apply("Clear the flips", lambda d: replace(d, coin=replace(d.coin, heads=0, tails=0)))
 
-    def _press(self, touch: Touch) -> Drag | None:
+    def press(self, plot: int, touch: Touch) -> Drag | None:
         """While the guess is drawn, it can be dragged."""
         if touch.secondary or not self.store.document.coin.penalty:
             return None

@@ -12,9 +12,10 @@ from regviz.figures.axis import Axis, round_step, snapped
 from regviz.figures.labs import gaussian
 from regviz.figures.labs.showing import tells
 from regviz.likelihood.gaussian import drawn
-from regviz.likelihood.settings import Gaussian
+from regviz.likelihood.settings import MOST_SAMPLES, Gaussian
 from regviz.queries.likelihoods import Estimated
 from regviz.queries.results import Results
+from regviz.scene.document import Document
 from regviz.scene.state import State
 from regviz.ui.labs.lab import Lab
 from regviz.ui.state.engine import Engine
@@ -42,11 +43,10 @@ class GaussianLab(Lab):
             made.setObjectName(f"gaussian-draw-{count}")
             self.buttons.addWidget(made)
         self._clear = button(
-            "Clear", "Remove every sample.", lambda: store.apply("Clear the samples", _setting(samples=()))
+            "Clear", "Remove every sample.", lambda: store.apply("Clear the samples", _removing(0, MOST_SAMPLES))
         )
         self._clear.setObjectName("gaussian-clear")
         self.buttons.addWidget(self._clear)
-        self.plots[0].on_press, self.plots[1].on_press = self._press_line, self._press_map
 
     def formula(self, state: State) -> str:
         return _FORMULAS[gaussian.is_guessing(state)]
@@ -64,6 +64,9 @@ class GaussianLab(Lab):
     def _draw(self, count: int) -> None:
         self.store.apply("Draw samples", lambda document: replace(document, gaussian=drawn(document.gaussian, count)))
 
+    def press(self, plot: int, touch: Touch) -> Drag | None:
+        return self._press_map(touch) if plot else self._press_line(touch)
+
     def _press_line(self, touch: Touch) -> Drag | None:
         """A press adds a sample or takes hold of one, or of the guess. The other button removes one."""
         lab, frame = self.store.document.gaussian, touch.frame
@@ -75,7 +78,7 @@ class GaussianLab(Lab):
         index = len(samples) if hit is None else hit
         if touch.secondary:
             if index < len(samples):
-                self.store.apply("Remove sample", _setting(samples=samples[:index] + samples[index + 1 :]))
+                self.store.apply("Remove sample", _removing(index, index + 1))
             return None
         on_guess = hit == len(samples)
         gesture = self.store.begin("Change guess" if on_guess else "Add sample" if hit is None else "Move sample")
@@ -113,3 +116,18 @@ def _on(axis: Axis, value: float, stops: int) -> float:
 
 def _setting(**values: Any) -> Edit:
     return lambda d: d if (changed := d.gaussian.with_values(values)) == d.gaussian else replace(d, gaussian=changed)
+
+
+def _removing(start: int, end: int) -> Edit:
+    """Some samples, with their call-outs. Those of later samples move up."""
+
+    def edit(document: Document) -> Document:
+        samples, kept = document.gaussian.samples, []
+        for callout in document.callouts:
+            if callout.curve != "gaussian/samples" or callout.x < start:
+                kept.append(callout)
+            elif callout.x >= end:
+                kept.append(replace(callout, x=callout.x - (end - start)))
+        return replace(_setting(samples=samples[:start] + samples[end:])(document), callouts=tuple(kept))
+
+    return edit

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy
@@ -16,6 +17,7 @@ from regviz.scene.controls import put_away
 from regviz.scene.document import Document
 from regviz.scene.panels import LABS
 from regviz.scene.state import State
+from regviz.ui.canvas.callouts import CalloutBox
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
@@ -26,6 +28,7 @@ from regviz.ui.widgets.formula import FormulaView, Typeset
 from regviz.ui.widgets.offers import OfferControls
 from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.slider import SliderRow
+from regviz.ui.widgets.touch import Drag, Touch
 
 _BLANK = Phrase("", "guess")
 _ACROSS, _DOWN = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
@@ -55,6 +58,9 @@ class Lab(QFrame, Presenter):
         self.heading = row(self.back, self._title, None, gap=PAD)
         self._readings = LiveText("guess"), LiveText("guess")
         self.plots = (Plot(plots[0]), Plot(plots[1]))
+        self._callouts = [CalloutBox(store, plot, self.name) for plot in self.plots]
+        for index, plot in enumerate(self.plots):
+            plot.on_press = partial(self._route, index)
         self.note, self._formula, self._grid = label(look="muted", wrap=True), FormulaView(), ControlGrid()
         self.form = Form(store, self._grid, self.name, lambda document: getattr(document, self.name), self._holding)
         self.buttons = row(gap=TIGHT)
@@ -79,11 +85,20 @@ class Lab(QFrame, Presenter):
     def _holding(self, document: Document, value: Any) -> Document:
         return replace(document, **{self.name: value})
 
+    def _route(self, plot: int, touch: Touch) -> Drag | None:
+        if self.store.pointer.tool != "callout":
+            return self.press(plot, touch)
+        self._callouts[plot].press(touch)
+        return None
+
+    def press(self, plot: int, touch: Touch) -> Drag | None:
+        raise NotImplementedError
+
     def formula(self, state: State) -> str:
         raise NotImplementedError
 
     def wants(self, state: State) -> list[Query[Any]]:
-        return [*self._subject.wants(state), Typeset((self.formula(state),))]
+        return [*self._subject.wants(state), Typeset.of(self, self.formula(state))]
 
     def present(self, state: State, results: Results) -> None:
         picture, away = self._subject.picture(state, results), put_away(self.name, state.staging.controls)

@@ -61,6 +61,7 @@ class NumberAnswer(AnswerForm):
         self.box = described(QLineEdit(maxLength=100), "Your answer", "A number such as 0.75, 3/4 or 75%.")
         self.box.setPlaceholderText("Your answer")
         self.box.setAcceptDrops(False)
+        self.box.setInputMethodHints(Qt.InputMethodHint.ImhPreferNumbers)
         self.box.textEdited.connect(self.edited)
         self.box.returnPressed.connect(check)
         self.sign = label()
@@ -160,7 +161,6 @@ class SortForm(AnswerForm):
         for index, example in enumerate(question.examples, 1):
             options = {"": "Choose…", **{group: group for group in question.groups}}
             picker = Picker(markup.plain(example.text), "The group that this example belongs to.", options)
-            picker.setProperty("on_stage", True)
             picker.picked.connect(self.edited)
             self.pickers.append(picker)
             self.answers.append(label())
@@ -181,6 +181,7 @@ class SortForm(AnswerForm):
         mistakes = [verdict is False and given != e.group for given, e in zip(self.response, examples, strict=True)]
         for index, (picker, answer) in enumerate(zip(self.pickers, self.answers, strict=True)):
             first = mistakes[index] and not any(mistakes[:index])  # the one that the feedback names
+            picker.setProperty("on_stage", bool(picker.currentData()))
             styled(picker, "wrong" if first else "").setVisible(not answered)
             lead = f"{WRONG} " if mistakes[index] else f"{RIGHT} " if verdict is not None else ""
             styled(answer, "cross" if mistakes[index] else "tick").setText(lead + examples[index].group)

@@ -44,9 +44,10 @@ class FilledMaths(Query[object]):
 
     batch = True
     filled: Filled
+    large_indices: bool
 
     def run(self, ask: Ask) -> object:
-        return ask(Formulas((ask(self.filled),)))
+        return ask(Formulas((ask(self.filled),), self.large_indices))
 
 
 class LessonCard(QFrame, Presenter):
@@ -162,11 +163,12 @@ class LessonCard(QFrame, Presenter):
         player, wanted = self._player, card.wants(self._player, state, self.response)
         steps = (*player.lesson.leading_to(player.index - player.at_summary), *player.lesson.steps[player.index :][:3])
         passages = (*(words for step in steps for words in step.all_words), player.lesson.recap)
-        maths = [Formulas((unfilled(words),)) for words in dict.fromkeys(passages) if "$" in words]
+        large = theme_of(self).large_indices
+        maths = [Formulas((unfilled(words),), large) for words in dict.fromkeys(passages) if "$" in words]
         return [
             *wanted,
             *maths,
-            *(FilledMaths(fill) for fill in wanted if isinstance(fill, Filled) and "$" in fill.passage),
+            *(FilledMaths(fill, large) for fill in wanted if isinstance(fill, Filled) and "$" in fill.passage),
         ]
 
     def present(self, state: State, results: Results) -> None:

@@ -17,7 +17,7 @@ from regviz.scene.state import State
 from regviz.ui.lessons.markup_box import MarkupBox
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
-from regviz.ui.theme import GAP, TIGHT, service_of
+from regviz.ui.theme import GAP, TIGHT, service_of, theme_of
 from regviz.ui.widgets.controls import column, label, say, surface
 from regviz.ui.widgets.prose import Formulas, Prose
 
@@ -80,10 +80,11 @@ class _TypesetProof(Query[tuple[Proof, object]]):
 
     batch = True
     proofread: Proofread
+    large_indices: bool
 
     def run(self, ask: Ask) -> tuple[Proof, object]:
         proof = self.proofread.run(ask)
-        return proof, Formulas((proof.markup,)).run(ask)
+        return proof, Formulas((proof.markup,), self.large_indices).run(ask)
 
 
 class Proofreader(Presenter):
@@ -111,7 +112,8 @@ class Proofreader(Presenter):
         for field in self._fields():
             scene = field.quotes() if field.quotes and "{" in field.text() else None
             source = None if scene is None else Snapshot(scene)
-            self._asked[field] = _TypesetProof(Proofread(field.text(), names, source, field.pauses))
+            proofread = Proofread(field.text(), names, source, field.pauses)
+            self._asked[field] = _TypesetProof(proofread, theme_of(field).large_indices)
         return list(self._asked.values())
 
     def present(self, state: State, results: Results) -> None:

@@ -84,7 +84,7 @@ def _heat(mark: Heat, surface: Surface) -> None:
 
 @paint.register
 def _label(mark: Label, surface: Surface) -> None:
-    if np.isfinite(mark.x + mark.y):
+    if math.isfinite(mark.x + mark.y) and not mark.roams:
         at = surface.frame.pixel(mark.x, mark.y) + QPointF(*mark.offset) * surface.theme.mark_scale
         within = surface.frame.rect.adjusted(3, 1, -3, -1)
         surface.write(

@@ -67,7 +67,7 @@ def paint_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     painter.save()
     painter.translate(outer.right() - 2, rect.center().y())
     painter.rotate(-90)
-    surface.write(scale.label, QPointF(), (0.5, 1), "ink", within=QRectF(-rect.height() / 2, -100, rect.height(), 100))
+    _write_title(scale, surface, QPointF(), 1, QRectF(-rect.height() / 2, -100, rect.height(), 100))
     painter.restore()
 
 
@@ -128,13 +128,13 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     for y, (_, label) in zip(frame.py(np.array([t[0] for t in up])).tolist(), up, strict=True):
         surface.write(label, QPointF(rect.left() - TIGHT - 1, y), (1, 0.5))
     if figure.x.label:
-        surface.write(figure.x.label, QPointF(rect.center().x(), outer.bottom() - 2), (0.5, 1), "ink", within=outer)
+        _write_title(figure.x, surface, QPointF(rect.center().x(), outer.bottom() - 2), 1, outer)
     if figure.y.label:
         painter.save()
         painter.translate(outer.left() + 2, rect.center().y())
         painter.rotate(-90)
         room = QRectF(rect.center().y() - outer.bottom(), 0, y_title_room(rect, outer), 100)
-        surface.write(figure.y.label, QPointF(), (0.5, 0), "ink", within=room)
+        _write_title(figure.y, surface, QPointF(), 0, room)
         painter.restore()
     if figure.title:
         surface.write(figure.title, QPointF(rect.center().x(), rect.top() - 2), (0.5, 1), "ink", within=outer)
@@ -147,6 +147,13 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
             Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
             figure.message,
         )
+
+
+def _write_title(axis: Axis, surface: Surface, at: QPointF, anchor: float, within: QRectF) -> None:
+    """The words stay put, with or without an arrow."""
+    arrow = " ▾" * axis.opens
+    at += QPointF(surface.theme.width(arrow) / 2, 0)
+    surface.write(axis.label + arrow, at, (0.5, anchor), "ink", within=within)
 
 
 def y_title_room(frame: QRectF, outer: QRectF) -> float:

@@ -21,6 +21,7 @@ _LABEL_SIZE, _REMARK_SIZE = 12, 14
 _ALONG = np.array([0.97, 0.88, 0.79, 0.7, 0.6, 0.5, 0.4, 0.3, 0.21, 0.12, 0.03])  # shares of a curve, the best first
 _SIDES = np.array([(0, -1), (0, 1), (-1, -1), (1, 1), (1, -1), (-1, 1)], float)
 _AROUND = np.exp(-1j * np.pi * np.array([2, 6, 4, 14, 10, 12, 0, 8, 3, 5, 1, 7, 13, 11, 15, 9]) / 8)
+_RIM = np.append([0, 1, 1j, -1, -1j], np.exp(1j * np.pi * np.array([1, 3, 5, 7]) / 4))  # of a dot
 _NEARBY = np.repeat([0, 5, -5, 12, -12], 3)  # cells along a curve
 # Costs, beside 1 for each few pixels of a line that a box covers.
 _HIDES_A_POINT, _AMBIGUOUS, _TOO_CROWDED = 8.0, 3.0, 7.0
@@ -47,7 +48,7 @@ class Room:
 
     def __init__(self, marks: Sequence[Mark], frame: Viewport, theme: Theme) -> None:
         self._frame, self._theme = frame, theme
-        boxes = [self._box_of(mark).getCoords() for mark in marks if isinstance(mark, Label | Rule) and _words(mark)]
+        boxes = [box.getCoords() for box in written_boxes(marks, frame, theme)]
         self._taken = np.array(boxes, float).reshape(-1, 4)
         self._curves: dict[Curve, np.ndarray] = {}
         self._cell = max(4, theme.px(4))
@@ -117,15 +118,23 @@ class Room:
         self._taken = np.vstack((self._taken, (*corner, *(corner + size))))
 
     def remark(self, mark: Remark) -> Remark:
+        size = np.array((_bubble_size(mark, self._frame, self._theme)).toTuple())
+        return replace(mark, offset=self._beside(mark, size, (26.0, 55.0, 95.0)))
+
+    def caption(self, mark: Label) -> Label:
+        size = np.array([self._theme.width(mark.text, mark.size, bold=mark.bold), self._theme.line_height(mark.size)])
+        return replace(mark, anchor=(0.5, 0.5), offset=self._beside(mark, size, (13.0, 22.0, 34.0)), roams=False)
+
+    def _beside(self, mark: Remark | Label, size: Floats, reaches: tuple[float, float, float]) -> tuple[float, float]:
+        """The offset of the middle of a box, at the nearest of these distances that has room."""
         theme, at = self._theme, self._frame.pixel(mark.x, mark.y)
-        size = np.array((_bubble_size(mark, self._frame, theme)).toTuple())
         turns = np.tile(np.column_stack((_AROUND.real, _AROUND.imag)), (3, 1))
-        reach = np.repeat([26.0, 55.0, 95.0], len(_AROUND))[:, None] * theme.mark_scale
+        reach = np.repeat(reaches, len(_AROUND))[:, None] * theme.mark_scale
         offsets = turns * reach + turns / np.abs(turns).max(axis=1, keepdims=True) * size / 2
         corners = offsets - size / 2 + (at.x(), at.y())
         best = int((self._costs(corners, size) + np.arange(len(corners)) * 0.05).argmin())
         self._take(corners[best], size)
-        return replace(mark, offset=(offsets[best, 0] / theme.mark_scale, offsets[best, 1] / theme.mark_scale))
+        return offsets[best, 0] / theme.mark_scale, offsets[best, 1] / theme.mark_scale
 
     def _costs(self, corners: Floats, size: Floats) -> Floats:
         rect, sums = self._frame.rect, self._sums
@@ -157,7 +166,7 @@ class Room:
             case Dots():
                 x, y = np.broadcast_arrays(np.atleast_1d(mark.x), np.atleast_1d(mark.y))
                 some = slice(None, None, len(x) // _MOST_AVOIDED + 1)
-                rim = np.array([0, 1, 1j, -1, -1j])[:, None] * mark.size * self._theme.mark_scale / 2
+                rim = _RIM[: 5 if mark.size < 16 else None, None] * mark.size * self._theme.mark_scale / 2
                 return (frame.px(x[some]) + rim.real).ravel(), (frame.py(y[some]) + rim.imag).ravel(), _HIDES_A_POINT
             case Curve() if np.size(mark.x) > 1:
                 rows = [self._along(mark.x, row) for row in np.atleast_2d(mark.y)[:3]]
@@ -174,16 +183,6 @@ class Room:
                 return *self._along(*((x_ends, [mark.y] * 2) if mark.x is None else ([mark.x] * 2, y_ends))), 0.5
         return np.empty(0), np.empty(0), 0.0
 
-    def _box_of(self, mark: Label | Rule) -> QRectF:
-        frame, theme, size = self._frame, self._theme, mark.size if isinstance(mark, Label) else 11
-        box = QRectF(0, 0, theme.width(_words(mark), size, bold=True), theme.line_height(size))
-        if isinstance(mark, Label):
-            at = frame.pixel(mark.x, mark.y) + QPointF(*mark.offset) * theme.mark_scale
-            return box.translated(at.x() - mark.anchor[0] * box.width(), at.y() - mark.anchor[1] * box.height())
-        if mark.x is not None:
-            return box.translated(frame.px(mark.x), frame.rect.top())
-        return box.translated(frame.rect.right() - box.width(), frame.py(mark.y) - box.height())
-
 
 @dataclass(frozen=True, eq=False)
 class Wording:
@@ -192,18 +191,20 @@ class Wording:
     labels: dict[Swatch, Label]
     remarks: Sequence[Remark] = ()
     names: Sequence[Label] = ()
+    captions: Sequence[Label] = ()  # the labels that roam
 
     @classmethod
     def placed(cls, targets: dict[Swatch, Curve], marks: Sequence[Mark], frame: Viewport, theme: Theme) -> "Wording":
         remarks = [mark for mark in marks if isinstance(mark, Remark)]
         tags = [mark for mark in marks if isinstance(mark, NameTags)]
-        if not (targets or remarks or tags):
+        if not (targets or any(map(needs_room, marks))):
             return cls({})
         room = Room(marks, frame, theme)
+        captions = [room.caption(mark) for mark in marks if isinstance(mark, Label) and mark.roams]
         remarks = [room.remark(mark) for mark in remarks]
         labels = ((swatch, room.label(swatch, curve)) for swatch, curve in targets.items())
         found = {swatch: label for swatch, label in labels if label is not None}
-        return cls(found, remarks, [name for part in tags for name in room.names(part)])
+        return cls(found, remarks, [name for part in tags for name in room.names(part)], captions)
 
     def following(self, targets: dict[Swatch, Curve], marks: Sequence[Mark]) -> "Wording":
         """Through a drag, words keep their side of what they name and do not hop about."""
@@ -218,11 +219,43 @@ class Wording:
         remarks = [replace(m, offset=offsets[m.key]) for m in marks if isinstance(m, Remark) and m.key in offsets]
         tags = (mark for mark in marks if isinstance(mark, NameTags))
         places = {place for mark in tags for place in zip(mark.x.tolist(), mark.y.tolist(), strict=True)}
-        return Wording(labels, remarks, [name for name in self.names if (name.x, name.y) in places])
+        roaming = {mark.key: mark for mark in marks if isinstance(mark, Label) and mark.roams}
+        captions = [
+            replace(roaming[old.key], anchor=old.anchor, offset=old.offset, roams=False)
+            for old in self.captions
+            if old.key in roaming
+        ]
+        return Wording(labels, remarks, [name for name in self.names if (name.x, name.y) in places], captions)
 
     @property
     def marks(self) -> list[Mark]:
-        return [*self.names, *self.labels.values(), *self.remarks]
+        return [*self.names, *self.labels.values(), *self.captions, *self.remarks]
+
+
+def needs_room(mark: Mark) -> bool:
+    return isinstance(mark, Remark | NameTags) or (isinstance(mark, Label) and mark.roams)
+
+
+def written_boxes(marks: Iterable[Mark], frame: Viewport, theme: Theme) -> list[QRectF]:
+    """Of the words that have their place."""
+    boxes = []
+    for mark in marks:
+        if isinstance(mark, Remark) and mark.offset is not None:
+            boxes.append(bubble_of(mark, frame, theme))
+        elif isinstance(mark, Label | Rule) and _words(mark) and not needs_room(mark):
+            boxes.append(_box_of(mark, frame, theme))
+    return boxes
+
+
+def _box_of(mark: Label | Rule, frame: Viewport, theme: Theme) -> QRectF:
+    size = mark.size if isinstance(mark, Label) else 11
+    box = QRectF(0, 0, theme.width(_words(mark), size, bold=True), theme.line_height(size))
+    if isinstance(mark, Label):
+        at = frame.pixel(mark.x, mark.y) + QPointF(*mark.offset) * theme.mark_scale
+        return box.translated(at.x() - mark.anchor[0] * box.width(), at.y() - mark.anchor[1] * box.height())
+    if mark.x is not None:
+        return box.translated(frame.px(mark.x), frame.rect.top())
+    return box.translated(frame.rect.right() - box.width(), frame.py(mark.y) - box.height())
 
 
 def _words(mark: Label | Rule) -> str:

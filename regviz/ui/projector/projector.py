@@ -12,6 +12,7 @@ from regviz.ui.appearance import Appearance
 from regviz.ui.canvas.modes import leave_mode
 from regviz.ui.projector.blank import Blank
 from regviz.ui.projector.halo import Halo
+from regviz.ui.projector.number_boxes import NumberBoxes
 from regviz.ui.projector.pen import Pen
 from regviz.ui.projector.wings import Wings
 from regviz.ui.state.store import Store
@@ -27,6 +28,7 @@ class Projector(QObject):
         super().__init__(window)
         self._window, self._store, self._appearance = window, store, appearance
         self._halo, self.wings, self.pen, self.blank = Halo(window), Wings(window), Pen(stage), Blank(window)
+        self.number_boxes = NumberBoxes(window, self.blank)
         self.wings.changed.connect(self._follow_wings)
         store.changed.connect(lambda: self.pen.turn_to(store.state.staging.page))
         self._clicks: deque[tuple[State, State]] = deque(maxlen=200)  # the state before each, and after
@@ -68,6 +70,7 @@ class Projector(QObject):
         self.blank.cover(False)
         self._appearance.changed.emit()
         self.wings.keep(active)
+        self.number_boxes.watch(active)
         self.toggled.emit(active)
 
     def _follow_wings(self) -> None:

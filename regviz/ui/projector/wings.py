@@ -12,17 +12,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regviz.ui.canvas.canvas import Canvas
 from regviz.ui.canvas.inputs import InputsBar
 from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.slider import SliderRow
 
 _AWAKE = 3000  # ms
-_CONTROLS = (QToolBar, InputsBar, ControlGrid, SliderRow, QAbstractButton, QComboBox)
+_CONTROLS = (QToolBar, InputsBar, ControlGrid, SliderRow, QAbstractButton, QComboBox, QLineEdit)
 _WAKING_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_F6)
 
 
 class Wings(QObject):
-    """A control that is part of the picture, such as an answer's tick box, has the property "on_stage"."""
+    """A control that is part of the picture, such as an answer's tick box, has the property "on_stage".
+
+    A box for typing is part of it while it has the focus or holds something.
+    """
 
     changed = Signal()
 
@@ -47,8 +51,8 @@ class Wings(QObject):
 
     def hide_newcomers(self) -> None:
         for control in self._controls() if self.asleep else ():
-            if control.graphicsEffect() is None:
-                control.setGraphicsEffect(QGraphicsOpacityEffect(control, opacity=0))
+            if (hides := not _is_on_stage(control)) != (control.graphicsEffect() is not None):
+                control.setGraphicsEffect(QGraphicsOpacityEffect(control, opacity=0) if hides else None)  # type: ignore[arg-type]
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent):
@@ -74,9 +78,17 @@ class Wings(QObject):
             self.asleep = asleep
             for control in () if asleep else self._controls():
                 control.setGraphicsEffect(None)  # type: ignore[arg-type]
+            for canvas in self._window.findChildren(Canvas):
+                canvas.offer_menus(not asleep)
             self.hide_newcomers()
             self.changed.emit()
 
     def _controls(self) -> list[QWidget]:
         found = (control for kind in _CONTROLS for control in self._window.findChildren(kind))
-        return [control for control in found if not control.property("on_stage") and control.window() is self._window]
+        return [control for control in found if control.window() is self._window]
+
+
+def _is_on_stage(control: QWidget) -> bool:
+    return bool(
+        control.property("on_stage") or (isinstance(control, QLineEdit) and (control.text() or control.hasFocus()))
+    )

@@ -10,10 +10,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter,
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.figures.figure import Chart, Figure
-from regviz.figures.marks import Mark, NameTags, Remark
+from regviz.figures.marks import Mark
 from regviz.figures.morphs import Morph, morph, same_subject
 from regviz.ui.paint.figure import frame_of, laid_out, paint_axes, paint_marks
-from regviz.ui.paint.labels import Wording, label_targets, without
+from regviz.ui.paint.labels import Wording, label_targets, needs_room, without
 from regviz.ui.paint.surface import Surface, Viewport
 from regviz.ui.state.motion import STEP_SECONDS, Motion, Move
 from regviz.ui.theme import Theme, service_of, theme_of
@@ -170,7 +170,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             listed = {swatch.colour for swatch in before[0].legend}
             self.bare_figure = without(self.figure, (swatch for swatch in targets if swatch.colour not in listed))
             self.frame = self.frame if self.bare_figure == before[0] else frame_of(self.bare_figure, rect, theme)
-            if targets or any(isinstance(mark, Remark | NameTags) for mark in marks):
+            if targets or any(map(needs_room, marks)):
                 self._followed = motion.now()
                 motion.drive(self)
         else:

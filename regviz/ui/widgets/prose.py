@@ -23,11 +23,12 @@ class Formulas(Query[tuple[latex.SetFormula, ...]]):
 
     batch = True
     passages: tuple[str, ...]
+    large_indices: bool = False
 
     def run(self, ask: Ask) -> tuple[latex.SetFormula, ...]:
         spans = [span for passage in self.passages for span in markup.formulas(passage)[: markup.MOST_FORMULAS]]
         wanted = [(span.text, span.kind == "display", letter) for letter in notation.LETTERS for span in spans]
-        return tuple(latex.typeset(*formula) for formula in steps(wanted))
+        return tuple(latex.typeset(*formula, self.large_indices) for formula in steps(wanted))
 
 
 class Prose(QLabel):
@@ -38,7 +39,7 @@ class Prose(QLabel):
         self._markup = ""
         self._pictures: Mapping[str, bytes] = {}
         self._pages: dict[object, ProsePage] = {}
-        self._awaited: set[tuple[str, bool, str]] = set()  # the formulas for which a gap was left
+        self._awaited: set[tuple[str, bool, str, bool]] = set()  # the formulas for which a gap was left
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)

@@ -37,7 +37,7 @@ class ProsePage:
         self.layouts: list[QTextLayout] = []
         self.formulas: list[tuple[latex.SetFormula, QRectF]] = []
         self.pictures: list[tuple[bytes, QRectF]] = []
-        self.missing: list[tuple[str, bool, str]] = []
+        self.missing: list[tuple[str, bool, str, bool]] = []
         self._width, self._font, self._theme, self._files = width, font, theme, pictures
         self._metrics = QFontMetricsF(font)
         self._em = font.pixelSize() if font.pixelSize() > 0 else self._metrics.height() / 1.2
@@ -147,14 +147,14 @@ class ProsePage:
             style.setBackground(self._theme.colour("faint", 0.25))
 
     def _formula(self, span: MarkupSpan) -> latex.SetFormula:
-        wanted = (span.text, span.kind == "display", self._theme.letter)
+        wanted = (span.text, span.kind == "display", self._theme.letter, self._theme.large_indices)
         if (formula := latex.known(*wanted)) is None:
             self.missing.append(wanted)
-        return formula or latex.estimate(*wanted[:2])
+        return formula or latex.known(*wanted[:3], not wanted[3]) or latex.estimate(*wanted[:2])
 
     def _scale(self, formula: latex.SetFormula, room: float) -> float:
         """Pixels to the formula's em."""
-        return min(_MATHS_SIZE * self._em, max(room, 1) / formula.width)
+        return min(max(_MATHS_SIZE * self._em, self._theme.least_type / formula.smallest), max(room, 1) / formula.width)
 
     def _place(self, formula: latex.SetFormula, x: float, baseline: float, scale: float) -> None:
         size = QSizeF(formula.width, formula.ascent + formula.descent) * scale

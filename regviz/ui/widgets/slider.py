@@ -128,6 +128,7 @@ class ValueBox(QLineEdit):
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         styled(described(self, name, tip), "value")
         self.setAcceptDrops(False)  # it would take a dragged table as a move; the window takes it as a copy
+        self.setInputMethodHints(Qt.InputMethodHint.ImhPreferNumbers)
         self._shown = ""
         self.editingFinished.connect(self._finish)
 

@@ -30,6 +30,7 @@ class Basis(ABC):
     jumps = NOWHERE  # where a one-input curve may be discontinuous
     jump_scale = 0.0  # the magnitude of x whose rounding may have displaced the jumps
     step_edges: Floats | None = None  # if each function is 1 on an interval: the knots, with the ends of the data
+    levels: tuple[int, ...] = ()  # of each function, where they come at several scales
 
     def __init__(self, size: int, intercept: bool) -> None:
         self.size, self.intercept = size, intercept

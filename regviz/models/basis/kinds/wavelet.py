@@ -36,6 +36,7 @@ class Dyadic(Basis):
         self._level = np.repeat(np.arange(levels), 2 ** np.arange(levels))
         self._shift = np.arange(self.size) + 1 - 2**self._level
         self._heights = 2.0 ** (self._level / 2)
+        self.levels = tuple(self._level.tolist())
 
     def names(self) -> tuple[str, ...]:
         return tuple(f"ψ{subscript(int(j))},{subscript(int(k))}" for j, k in zip(self._level, self._shift, strict=True))
