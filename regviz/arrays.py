@@ -1,5 +1,6 @@
 """Array types, and the one place where outside values become checked arrays."""
 
+import sys
 from datetime import date
 from typing import Any, TypeVar
 
@@ -107,7 +108,8 @@ def _numbers(values: ArrayLike) -> NDArray[Any]:
         given = np.vectorize(_days, [object])(given)
     if given.dtype.kind == "M":
         given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
-    return np.where(np.ma.asarray(values).mask, np.nan, given) if np.ma.is_masked(values) else given
+    masked = "numpy.ma" in sys.modules and np.ma.is_masked(values)  # which is slow to import
+    return np.where(np.ma.asarray(values).mask, np.nan, given) if masked else given
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:

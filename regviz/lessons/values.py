@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from regviz import text
 from regviz.errors import InputError
@@ -127,12 +128,13 @@ class Filled(Query[str]):
         return _replaced(self.passage, number)
 
 
-def _quotes(passage: str) -> list[tuple[re.Match[str], bool]]:
+@lru_cache(maxsize=256)
+def _quotes(passage: str) -> tuple[tuple[re.Match[str], bool], ...]:
     """Each quote in turn, and whether it is in maths."""
     places = markup.braces(passage)
     in_text = [(q, False) for q in _IN_TEXT.finditer(passage) if q[1] and places.get(q.start()) == "text"]
     in_maths = [(q, True) for q in latex.VALUE.finditer(passage) if places.get(q.start(1) - 1) == "maths"]
-    return sorted(in_text + in_maths, key=lambda quote: quote[0].start())
+    return tuple(sorted(in_text + in_maths, key=lambda quote: quote[0].start()))
 
 
 def _replaced(passage: str, number: Callable[[str, bool], str]) -> str:

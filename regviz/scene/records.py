@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
 
@@ -195,10 +196,16 @@ def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Fram
     if record.example is not None:
         if record.example not in EXAMPLES:
             raise InputError(f"There is no example '{record.example}'.")
-        opened = scenes.with_example(scenes.blank(), EXAMPLES[record.example]).document
+        opened = _example(record.example)
         frame = opened.points.frame
         return frame, roles_of(frame, record.roles) if record.roles else opened.points.roles, opened.origin
     return *framed(generator.sample() if generator else Sample.empty()), Origin()
+
+
+@lru_cache(maxsize=4)
+def _example(name: str) -> Document:
+    """Every step of a lesson may name it."""
+    return scenes.with_example(scenes.blank(), EXAMPLES[name]).document
 
 
 def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Points:

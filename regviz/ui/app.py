@@ -81,6 +81,7 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
         app.installEventFilter(FileOpener(window))
     if lesson is not None:
         window.school.classroom.open_built_in(lesson)
+    FirstPaint(window)
     window.show_to_fit()
     favour_frames()
 
@@ -91,6 +92,22 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
 
     QTimer.singleShot(0, window, begin)
     return app.exec()
+
+
+class FirstPaint(QObject):
+    """Until it, slow work waits: loading the typesetter would delay the window by a tenth of a second."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+        window.engine.hold_batch(True)
+        window.installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            self._window.removeEventFilter(self)
+            self._window.engine.hold_batch(False)
+        return False
 
 
 class FileOpener(QObject):

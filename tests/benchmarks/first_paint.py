@@ -6,7 +6,10 @@ import resource
 import time
 
 from regviz.cli import main
-from regviz.ui.widgets import plot
+from regviz.cli.loading import loading
+
+with loading():  # as the command would
+    from regviz.ui.widgets import plot
 
 paint = plot._Layer.paint
 

@@ -52,6 +52,7 @@ class Engine(QObject):
         self._seats: list[_Seat] = []
         self._era: Hashable = None
         self._closed = False
+        self._batch_held = False
         self._frame_done = threading.Event()
         self._frame_done.set()
         self._batch_turn_ends = 0.0
@@ -77,9 +78,15 @@ class Engine(QObject):
         if not self._closed and not self._frame.isActive():
             self._frame.start()
 
+    def hold_batch(self, holding: bool) -> None:
+        """Slow work can wait for the first paint, from which it would take the interpreter."""
+        self._batch_held = holding
+        self.schedule()
+
     def _take_delivery(self) -> None:
         """A quick answer has joined the frame that asked for it, and needs no other."""
-        if self._live.deliveries or self._batch.deliveries or any(seat.missing() for seat in self._seats):
+        awaited = not self._batch_held and any(seat.missing() for seat in self._seats)
+        if self._live.deliveries or self._batch.deliveries or awaited:
             self.schedule()
         elif not self._closed:
             self._watch_work()
@@ -153,7 +160,8 @@ class Engine(QObject):
         if worth_waiting:
             self._live.wait(_FRAME_WAIT)
             self._collect()
-        self._order(self._batch, batch=True)
+        if not self._batch_held:
+            self._order(self._batch, batch=True)
         for seat in list(self._seats):
             if seat.dirty:
                 self._present(seat, state)
