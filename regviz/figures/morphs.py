@@ -4,7 +4,7 @@ Shapes are blended and words never are, so a number cannot pass through a false 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,21 @@ def morph(before: Sequence[Mark], after: Sequence[Mark], up: Axis, nearby: Mappi
     return lambda share: [mark for part in parts for mark in part(share)]
 
 
+def unchanged(before: Sequence[Mark], after: Sequence[Mark]) -> bool:
+    """Whether they would be painted alike. Great arrays are not searched."""
+    pairs = zip(before, after, strict=True)
+    return len(before) == len(after) and all(
+        a is b or (a.key == b.key and _is_light(a) and _alike(a, b)) for a, b in pairs
+    )
+
+
+def is_crowd(marks: Sequence[Mark]) -> bool:
+    """Only points, and few enough to paint afresh in every frame."""
+    return (
+        all(isinstance(mark, Dots) for mark in marks) and sum(np.size(getattr(m, "x", 0)) for m in marks) <= _MOST_MOVED
+    )
+
+
 def same_subject(one: Figure, other: Figure) -> bool:
     """Whether a place means the same in both, so that marks can move from one to the other."""
     pairs = ((one.x, other.x), (one.y, other.y))
@@ -64,10 +79,13 @@ def _alike(one: object, other: object) -> bool:
     if one is other:
         return True
     if isinstance(one, Mark):
-        names = (field.name for field in fields(one) if field.name not in ("key", "ids"))
-        return type(one) is type(other) and all(_alike(getattr(one, name), getattr(other, name)) for name in names)
+        if type(one) is not type(other):
+            return False
+        others = vars(other)
+        return all(_alike(value, others[name]) for name, value in vars(one).items() if name not in ("key", "ids"))
     if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
-        return np.array_equal(one, other, equal_nan=True)  # type: ignore[arg-type]
+        first, second = np.asarray(one), np.asarray(other)
+        return first.shape == second.shape and first.tobytes() == second.tobytes()
     return bool(one == other)
 
 

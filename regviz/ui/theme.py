@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
+from PySide6.QtWidgets import QWidget
 
 from regviz import notation
 from regviz.assets import RESOURCES
@@ -79,7 +80,11 @@ class Theme:
         return round(size * self.text_scale)
 
     def width(self, words: str, size: float = 11, *, bold: bool = False) -> float:
-        return _text_width(notation.spelt(words, self.letter), self.type_px(size), bold)
+        return self.set_in_type(words, size, bold)[2]
+
+    def set_in_type(self, words: str, size: float, bold: bool) -> tuple[str, QFont, float, float, float]:
+        """The words with the weights' letter, their font, and their width, height and ascent."""
+        return _set_in_type(words, self.letter, self.type_px(size), bold)
 
     def type_px(self, size: float) -> int:
         return max(self.px(size), self.least_type)
@@ -92,7 +97,7 @@ class Theme:
 
 
 def theme_of(widget: QObject | None) -> Theme:
-    return service_of(widget, "theme", Theme) or Theme()
+    return service_of(widget.window() if isinstance(widget, QWidget) else widget, "theme", Theme) or Theme()
 
 
 def service_of(widget: QObject | None, name: str, kind: type[T]) -> T | None:
@@ -125,8 +130,9 @@ def _colour(code: str, alpha: float) -> QColor:
 
 
 @lru_cache(maxsize=1024)
-def _text_width(words: str, pixels: int, bold: bool) -> float:
-    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(words)
+def _set_in_type(words: str, letter: str, pixels: int, bold: bool) -> tuple[str, QFont, float, float, float]:
+    words, metrics = notation.spelt(words, letter), QFontMetricsF(font := _font(pixels, bold))
+    return words, font, metrics.horizontalAdvance(words), metrics.height(), metrics.ascent()
 
 
 @lru_cache(maxsize=64)

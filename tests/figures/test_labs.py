@@ -66,7 +66,7 @@ def test_a_penalty_pulls_the_peak_towards_the_guess():
     same([dot.x, dot.y], [peak, penalised(peak)], 1e-6)
     same(curve.y[1:-1], np.exp(penalised(curve.x[1:-1]) - penalised(peak)))
     assert numbers(picture.phrases[1].words) == about([peak]) and covers(logs.figure.y, dot.y)
-    assert called(plain, "With the penalty", Rule).x == dot.x and only(plain.marks, Label).text == "Guess θ₀"
+    assert called(plain, "Penalised", Rule).x == dot.x and only(plain.marks, Label).text == "Guess θ₀"
     assert only(plain.marks, Rule, "muted").x == 0.2 and "towards the guess" in picture.caption
 
 

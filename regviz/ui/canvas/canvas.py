@@ -39,7 +39,7 @@ class Canvas(Plot, Presenter):
         self.view_box.sigRangeChanged.connect(self._follow_view_box)
         self._syncing = False
 
-        self._callouts: list[tuple[float, float, str]] = []
+        self._callouts: list[tuple[float, float, str, str]] = []
         self._notice = Notice(self)
         self.framed.connect(self._follow_frame)
 
@@ -78,7 +78,7 @@ class Canvas(Plot, Presenter):
             figure = replace(self.figure, legend=legend_of(state, drawings))
             self.set_figure(figure)
             callouts = callout_marks(state, (mark for drawing in drawings for mark in drawing.marks))
-            if (shown_now := [(mark.x, mark.y, mark.text) for mark in callouts]) != self._callouts:
+            if (shown_now := [(mark.x, mark.y, mark.text, mark.key) for mark in callouts]) != self._callouts:
                 self._callouts = shown_now
                 self.draw("call-outs", callouts)
             self.finish_drawing()

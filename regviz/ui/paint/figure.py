@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -233,6 +234,7 @@ def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
     return np.array([value for value, _ in marked if axis.grid])
 
 
+@lru_cache(maxsize=256)
 def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
     room = 12 if axis.named else 46 if height > theme.px(300) else 26
     marked = ticks(axis, max(2, min(int(height / theme.px(room)), 40 if axis.named else 14)))
@@ -241,6 +243,7 @@ def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
     return [min(marked, key=lambda tick: abs(tick[0]))] if touching else marked
 
 
+@lru_cache(maxsize=256)
 def _x_ticks(axis: Axis, width: float, theme: Theme) -> Sequence[Tick]:
     """As many marks as there is room for, without their labels touching."""
     most = max(2, int(width / theme.px(14 if axis.named else 26 if axis.whole else 48)))

@@ -14,6 +14,7 @@ from regviz.figures.marks import Curve, Rule, Segments
 from regviz.ui.paint.surface import Surface, paint
 
 _TOLERANCE = 0.15
+_FEW = 130  # vertices, which are quicker to draw than to thin
 _MOST_SEGMENTS = 2500
 
 
@@ -64,7 +65,7 @@ def simplified(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Repeatedly drop every second vertex where it lies on the chord between its neighbours."""
     with np.errstate(all="ignore"):
         for _ in range(6):
-            if len(x) < 24:
+            if len(x) < _FEW:
                 break
             z = x + 1j * y
             chord, reach = z[2::2] - z[:-2:2], z[1:-1:2] - z[:-2:2]
@@ -103,6 +104,8 @@ def stroke(surface: Surface, segments: Floats, colour: str, width: float, alpha:
     if dashed:
         segments = _dashes(segments, max(3 * pen.widthF(), 4))
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    elif pen.capStyle() == Qt.PenCapStyle.RoundCap:  # which takes Qt several times as long
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     # Smoothing costs by the pixel, so a great tangle of lines is drawn thin, and then without it.
     ink = float(np.abs(segments[:, 2:] - segments[:, :2]).sum())
     if ink > 30_000 or len(segments) > 1500:
@@ -121,7 +124,7 @@ def _dashes(segments: Floats, dash: float) -> Floats:
     start, run = segments[:, :2], segments[:, 2:] - segments[:, :2]
     lengths = np.maximum(np.hypot(*run.T), 1e-9)
     ends = np.cumsum(lengths)
-    cuts = np.union1d(ends, np.arange(0, ends[-1], dash))
+    cuts = np.sort(np.append(ends, np.arange(0, ends[-1], dash)))
     middles = (cuts[1:] + cuts[:-1]) / 2
     inked = middles // dash % 2 == 0
     owner = np.searchsorted(ends, middles[inked])

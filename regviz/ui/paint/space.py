@@ -1,11 +1,12 @@
 """A scene in three dimensions, painted with the flat marks."""
 
 from dataclasses import replace
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPen
 
 from regviz.arrays import Floats
 from regviz.figures.axis import Axis, ticks
@@ -55,11 +56,21 @@ def _mesh(mark: Mesh, surface: Surface, projection: Projection) -> None:
     # Smoothed neighbours would show a seam; on paper the seams are a welcome mesh.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, surface.vector)
     painter.setPen(QPen(QColor(255, 255, 255, 45), 0.4 if surface.vector else 0))
-    for cell, corners, fill in zip(shown.tolist(), pixels(cells[shown]).tolist(), fills.tolist(), strict=True):
-        outline = pixels(_within_box(cells[cell])).tolist() if cut[cell] else corners
-        painter.setBrush(QColor.fromRgba(fill))
-        painter.drawConvexPolygon([QPointF(x, y) for x, y in outline])
+    whole = pg.functions.create_qpolygonf(4)
+    vertices = pg.functions.ndarray_from_qpolygonf(whole)
+    for cell, corners, fill in zip(shown.tolist(), pixels(cells[shown]), fills.tolist(), strict=True):
+        painter.setBrush(_brush(fill))
+        if cut[cell]:
+            painter.drawConvexPolygon([QPointF(x, y) for x, y in pixels(_within_box(cells[cell])).tolist()])
+        else:
+            vertices[:] = corners
+            painter.drawConvexPolygon(whole)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+@lru_cache(maxsize=4096)
+def _brush(argb: int) -> QBrush:
+    return QBrush(QColor.fromRgba(argb))
 
 
 @_paint_solid.register

@@ -1,7 +1,7 @@
 """Where marks are painted: a painter, the mapping from data to pixels, and the theme."""
 
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import cached_property, singledispatch
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,6 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from regviz.figures.axis import Axis
 from regviz.figures.marks import Mark
 from regviz.figures.morphs import axis_between
-from regviz.notation import spelt
 from regviz.ui.theme import Theme
 
 _FAR = 1e9  # pixels; far enough that clipping a line to it leaves the visible slope as it is
@@ -30,11 +29,15 @@ class Viewport:
     x: Axis
     y: Axis
 
+    @cached_property
+    def _spans(self) -> tuple[float, float, float, float]:
+        return self.rect.left(), self.rect.width(), self.rect.bottom(), -self.rect.height()
+
     def px(self, x: Any) -> Any:
-        return _pixels(self.x, x, self.rect.left(), self.rect.width())
+        return _pixels(self.x, x, self._spans[0], self._spans[1])
 
     def py(self, y: Any) -> Any:
-        return _pixels(self.y, y, self.rect.bottom(), -self.rect.height())
+        return _pixels(self.y, y, self._spans[2], self._spans[3])
 
     def towards(self, other: "Viewport", share: float) -> "Viewport":
         edges = (a + share * (b - a) for a, b in zip(self.rect.getRect(), other.rect.getRect(), strict=True))  # type: ignore[call-overload]
@@ -88,11 +91,10 @@ class Surface:
         backed: bool = False,
     ) -> None:
         """Plain text. `anchor` is the part of its box, from (0, 0) at the top left, that lies at `at`."""
-        text, font = spelt(text, self.theme.letter), self.theme.font(size, bold=bold)
-        metrics = QFontMetricsF(font)
-        if within is not None and self.theme.width(text, size, bold=bold) > within.width():
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, within.width())
-        width, height = self.theme.width(text, size, bold=bold), metrics.height()
+        text, font, width, height, ascent = self.theme.set_in_type(text, size, bold)
+        if within is not None and width > within.width():
+            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, within.width())
+            width = self.theme.width(text, size, bold=bold)
         left, top = at.x() - anchor[0] * width, at.y() - anchor[1] * height
         if within is not None:
             left = max(min(left, within.right() - width), within.left())
@@ -101,7 +103,7 @@ class Surface:
             self.painter.fillRect(QRectF(left - 3, top, width + 6, height), self.theme.colour("paper", 0.85))
         self.painter.setFont(font)
         self.painter.setPen(self.theme.colour(colour))
-        self.painter.drawText(QPointF(left, top + metrics.ascent()), text)
+        self.painter.drawText(QPointF(left, top + ascent), text)
 
 
 @singledispatch

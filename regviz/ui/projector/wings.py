@@ -84,8 +84,8 @@ class Wings(QObject):
             self.changed.emit()
 
     def _controls(self) -> list[QWidget]:
-        found = (control for kind in _CONTROLS for control in self._window.findChildren(kind))
-        return [control for control in found if control.window() is self._window]
+        found = self._window.findChildren(QWidget)
+        return [control for control in found if isinstance(control, _CONTROLS) and control.window() is self._window]
 
 
 def _is_on_stage(control: QWidget) -> bool:

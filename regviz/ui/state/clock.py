@@ -13,11 +13,11 @@ from regviz.scene import playback
 from regviz.scene.state import State
 from regviz.scene.timeline import DESCENT, TRACKS
 from regviz.ui.state.engine import Engine
-from regviz.ui.state.motion import FRAME, STEP_SECONDS, Motion
+from regviz.ui.state.motion import FRAME, ONE_FRAME, STEP_SECONDS, Motion
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.state.store import Store
 
-_REVEAL_SECONDS, _ONE_FRAME = 1.4, (FRAME + 1) / 1000
+_REVEAL_SECONDS = 1.4
 _LONGEST_TICK = 100  # ms; after a stall it goes on from where it was
 
 
@@ -118,7 +118,7 @@ class Clock(QObject, Presenter):
 
     def _show(self, reel: Reel, stop: int) -> None:
         self._stop, self._left = stop, None
-        with self._motion.paced(min(max(reel.seconds / reel.stops, _ONE_FRAME), STEP_SECONDS)):
+        with self._motion.paced(min(max(reel.seconds / reel.stops, ONE_FRAME), STEP_SECONDS)):
             reel.show(stop)
         self._left = self._store.state
         if stop == reel.stops - 1:

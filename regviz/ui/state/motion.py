@@ -15,6 +15,7 @@ from regviz.ui.state.store import Store
 
 STEP_SECONDS = 0.28
 FRAME = 16  # ms
+ONE_FRAME = (FRAME + 1) / 1000  # seconds
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Move:
     started: float
     seconds: float
     steady: bool = False  # one of a run, which must not slow down in between
+
+    @property
+    def is_instant(self) -> bool:
+        """One of a run that has a step for every frame, and so needs nothing in between."""
+        return self.seconds <= ONE_FRAME
 
     def share(self, now: float) -> float:
         linear = min(max((now - self.started) / self.seconds, 0.0), 1.0)

@@ -10,8 +10,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QPainter,
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.figures.figure import Chart, Figure
-from regviz.figures.marks import Mark
-from regviz.figures.morphs import Morph, morph, same_subject
+from regviz.figures.marks import Heat, Mark, Patch
+from regviz.figures.morphs import Morph, is_crowd, morph, same_subject, unchanged
 from regviz.ui.paint.figure import frame_of, laid_out, paint_axes, paint_marks
 from regviz.ui.paint.labels import Wording, label_targets, needs_room, without
 from regviz.ui.paint.surface import Surface, Viewport
@@ -70,32 +70,69 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             if not same_subject(self.figure, figure):
                 for layer in self._layers.values():
                     layer.painted, layer.way = (), None
+                    self._end_fade(layer)
                 self._reframing, self._before = None, {}
             self.figure, self._redrawn = figure, True
 
     def draw(self, name: str, marks: Sequence[Mark], *, cached: bool = False) -> None:
         """Replace a layer. Layers stack in the order of first use; a cached one is kept as a picture."""
-        if marks or name not in self._layers or self._layers[name].marks:
-            self._draw(name, marks, cached, self._move() if marks or name in self._layers else None)
+        layer = self._layers.get(name)
+        if layer is not None and layer.painted is layer.marks and unchanged(layer.marks, marks):
+            layer.marks = layer.painted = marks
+        elif marks or layer is None or layer.marks:
+            self._draw(name, marks, cached, self._move() if marks or layer is not None else None)
             self._redrawn = True
 
     def _draw(self, name: str, marks: Sequence[Mark], cached: bool, move: Move | None) -> None:
         if (layer := self._layers.get(name)) is None:
-            layer = self._layers[name] = _Layer(self)
-            layer.setZValue(len(self._layers))
-            self.scene().addItem(layer)
-        move = None if cached or layer.cached else move
+            layer = self._add_layer(name, len(self._layers) + 1)
+        if move is not None and move.is_instant:
+            move, layer.way = None, None
+        heavy = (cached and not is_crowd(marks)) or (layer.cached and not is_crowd(layer.painted))
+        if heavy:
+            if move is not None and layer.fade is None:
+                layer = self._begin_fade(name, move)
+            move, layer.way = None, None
         if move is not None and not self._before:
             self._before = {m.key: m for other in self._layers.values() for m in other.painted if m.key}
         layer.marks, layer.cached = marks, cached
         start = layer.painted
-        if move is None and layer.way is not None and not cached:  # it carries on, towards the new marks
+        if move is None and layer.way is not None:  # it carries on, towards the new marks
             start, _, move = layer.way
         way = move and morph(start, marks, self.figure.y, self._before)
         layer.way = (start, way, move) if way and move else None
-        mode = QGraphicsItem.CacheMode
-        layer.setCacheMode(mode.DeviceCoordinateCache if cached else mode.NoCache)
         self._show_layer(layer, self._motion.now() if layer.way and self._motion else 0.0)
+
+    def _add_layer(self, name: str, height: float) -> "_Layer":
+        layer = self._layers[name] = _Layer(self)
+        layer.setZValue(height)
+        self.scene().addItem(layer)
+        return layer
+
+    def _begin_fade(self, name: str, move: Move) -> "_Layer":
+        """What is too costly to morph comes through its old picture, which stays as it was painted."""
+        old = self._layers[name]
+        new = self._add_layer(name, old.zValue())
+        old.frame, new.fade, new.strength = self.painted_frame, (old, move), old.strength
+        old.setZValue(old.zValue() - 0.5)
+        new.setOpacity(0)
+        return new
+
+    def _show_fade(self, layer: "_Layer", now: float) -> None:
+        if layer.fade is not None and (share := layer.fade[1].share(now)) < 1:
+            covers = any(isinstance(mark, Patch | Heat) and mark.alpha == 1 for mark in layer.marks)
+            layer.fade[0].setOpacity(layer.fade[0].strength * (1 - share ** (8 if covers else 1)))
+            layer.setOpacity(layer.strength * share)
+            self.viewport().update()
+        else:
+            self._end_fade(layer)
+
+    def _end_fade(self, layer: "_Layer") -> None:
+        if layer.fade is not None:
+            self.scene().removeItem(layer.fade[0])
+            layer.fade = None
+            layer.setOpacity(layer.strength)
+            self.viewport().update()
 
     def finish_drawing(self) -> None:
         """Lay the figure out round what has been drawn, and label it."""
@@ -112,6 +149,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for layer in self._layers.values():
             if layer.way is not None:
                 self._show_layer(layer, now)
+            self._show_fade(layer, now)
         motion = self._motion
         if self._followed is not None and motion and not motion.by_hand and now > self._followed + _SETTLING:
             self._lay_out(Move(now, STEP_SECONDS) if motion.enabled and math.isfinite(now) else None, settling=True)
@@ -119,7 +157,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return (
             self._followed is not None
             or self._reframing is not None
-            or any(layer.way for layer in self._layers.values())
+            or any(layer.way or layer.fade for layer in self._layers.values())
         )
 
     def painted(self, name: str) -> Sequence[Mark]:
@@ -142,13 +180,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             layer.painted = layer.way[1](share)
         else:
             layer.painted, layer.way = layer.marks, None
+        mode = QGraphicsItem.CacheMode
+        layer.setCacheMode(mode.DeviceCoordinateCache if layer.cached and layer.way is None else mode.NoCache)
         layer.setVisible(bool(layer.painted))
         layer.update()
         self.viewport().update()
 
     def fade(self, name: str, opacity: float) -> None:
-        if name in self._layers:
-            self._layers[name].setOpacity(opacity)
+        if (layer := self._layers.get(name)) is not None:
+            layer.strength = opacity
+            if layer.fade is None:
+                layer.setOpacity(opacity)
             self.viewport().update()
 
     def marks(self, name: str | None = None) -> Iterator[Mark]:
@@ -178,8 +220,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.theme_used = theme
         if afresh or (self.bare_figure, self.frame) != before:
             slides = same_subject(before[0], self.bare_figure) and self.frame != before[1]
-            slides &= not any(layer.cached and layer.marks for layer in self._layers.values())
-            if move is not None and slides:
+            slides &= all(is_crowd(layer.marks) for layer in self._layers.values() if layer.cached)
+            if move is not None and not move.is_instant and slides:
                 self._reframing = self.painted_frame, move
             elif afresh or self.frame != before[1]:
                 self._reframing = None
@@ -192,6 +234,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _paint_frame(self, frame: Viewport, *, afresh: bool = False) -> None:
         if afresh or frame != self.painted_frame:
             for layer in self._layers.values():
+                if afresh:
+                    self._end_fade(layer)
                 layer.prepareGeometryChange()
                 layer.update()
         self.painted_frame = frame
@@ -284,12 +328,14 @@ class _Layer(pg.GraphicsObject):  # type: ignore[misc]
         self.marks: Sequence[Mark] = ()
         self.painted: Sequence[Mark] = ()
         self.way: tuple[Sequence[Mark], Morph, Move] | None = None  # from these marks to its own
-        self.cached = False
+        self.cached, self.strength = False, 1.0
+        self.fade: tuple[_Layer, Move] | None = None  # from this older picture
+        self.frame: Viewport | None = None  # once it is that older picture
         super().__init__()
         self.setVisible(False)
 
     def boundingRect(self) -> QRectF:
-        return self._plot.painted_frame.rect
+        return (self.frame or self._plot.painted_frame).rect
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        paint_marks(Surface(painter, self._plot.painted_frame, self._plot.theme_used), self.painted)
+        paint_marks(Surface(painter, self.frame or self._plot.painted_frame, self._plot.theme_used), self.painted)
