@@ -13,6 +13,7 @@ from regviz import text
 from regviz.scene.view import drawable, padded
 
 Tick = tuple[float, str]
+LOG_SCALE = ", log scale"  # ends the title of a logged column
 SCALE_TICKS = 10  # the most along a bar of colours
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from regviz import text
 from regviz.arrays import Floats
 from regviz.data.sample import Sample
-from regviz.figures.axis import Axis
+from regviz.figures.axis import LOG_SCALE, Axis
 from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
@@ -30,7 +30,7 @@ def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) 
     variable = data.variables[index]
     return Axis(
         *view.ranges[index],
-        "" if not titled else f"{variable.plain_name}, log scale" if variable.logged else variable.name,
+        "" if not titled else variable.plain_name + LOG_SCALE if variable.logged else variable.name,
         dates=variable.is_date,
         exponents_of=variable.logged[1] if variable.logged else None,
         named=None if variable.levels is None else tuple(enumerate(level[:24] for level in variable.levels)),

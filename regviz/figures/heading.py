@@ -79,7 +79,7 @@ def heading(state: State, results: Results) -> Heading:
     # One sentence is enough: the fit's, or else the score's.
     scored = score.notes if score and document.data.n > 1 and held.shown else ()
     note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
-    return Heading(named or document.model.describe(), source, (train, held), note)
+    return Heading(named or document.model_title, source, (train, held), note)
 
 
 def _by_hand(state: State, results: Results) -> tuple[ScoreText, ScoreText]:

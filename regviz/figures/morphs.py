@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.figures.axis import Axis
+from regviz.figures.axis import LOG_SCALE, Axis
 from regviz.figures.figure import Chart, Figure, Multiples, keyed
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Remark, Rule, Segments, Tint
 
@@ -67,6 +67,19 @@ def same_subject(one: Figure, other: Figure) -> bool:
     return all(
         (a.label, a.log, a.dates) == (b.label, b.log, b.dates) and a.low < b.high and b.low < a.high for a, b in pairs
     )
+
+
+def carried_over(marks: Sequence[Mark], old: Figure, new: Figure) -> Sequence[Mark]:
+    """What moves on into a figure of another subject: points, from where they were seen, as a scale turns to logs."""
+    pairs = ((old.x, new.x), (old.y, new.y))
+    alike = all(a.label and a.label.removesuffix(LOG_SCALE) == b.label.removesuffix(LOG_SCALE) for a, b in pairs)
+    if not (alike and is_crowd(marks) and (old.x.label, old.y.label) != (new.x.label, new.y.label)):
+        return ()
+
+    def moved(values: Any, was: Axis, now: Axis) -> Floats:
+        return np.asarray(now.low + was.share(np.asarray(values, float)) * (now.high - now.low))
+
+    return [replace(m, x=moved(m.x, *pairs[0]), y=moved(m.y, *pairs[1])) for m in marks if isinstance(m, Dots)]
 
 
 def axis_between(start: Axis, end: Axis, share: float) -> Axis:

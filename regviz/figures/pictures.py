@@ -54,7 +54,7 @@ def panel_picture(name: str, state: State, answers: Answers) -> Picture:
     if name not in PANELS:
         raise InputError(f"There is no panel '{name}'. The panels are {', '.join(PANELS)}.")
     picture = _finished(pictured(name), state, answers) if PANELS[name].pictured else Picture()
-    phrases = [Phrase(state.document.model.describe(), "muted")] if picture.phrases is None else picture.phrases
+    phrases = [Phrase(state.document.model_title, "muted")] if picture.phrases is None else picture.phrases
     caption = " · ".join(filter(None, (state.document.points.remark, picture.caption)))
     return replace(picture, title=picture.title or PANELS[name].title, phrases=phrases, caption=caption)
 

@@ -125,6 +125,11 @@ class Document:
         return row.model == self.model and row.inputs is None
 
     @property
+    def model_title(self) -> str:
+        """A lesson's own word for the model, if it has one."""
+        return next((row.title for row in self.compared if row.title and self.is_current(row)), self.model.describe())
+
+    @property
     def model(self) -> Model:
         return self.model_for(self.model_name)
 

@@ -167,7 +167,7 @@ class Card(QFrame):
         """In the canvas's absence."""
         if not self._model.isHidden():
             about = PANELS[self.panel.name].of_model
-            self._model.setText(self.panel.store.document.model.describe() if about else "")
+            self._model.setText(self.panel.store.document.model_title if about else "")
 
     def _swap_for(self, other: str) -> None:
         store, name = self.panel.store, self.panel.name

@@ -143,8 +143,9 @@ def _samples_chart(lab: Gaussian, found: Estimates, span: Range, top: float, gue
 
 
 def _guess(lab: Gaussian) -> list[Mark]:
-    label = Label(lab.guess, 0, f"c = {text.number(lab.guess, 3)}", "guess", offset=(0, -9), bold=True, backed=True)
-    return [Dots(lab.guess, 0, "guess", 13, shape="diamond"), label]
+    """It counts as a sample, and so stays while the estimate that uses it is hidden."""
+    label = Label(lab.guess, 0, f"c = {text.number(lab.guess, 3)}", "ink", offset=(0, -9), bold=True, backed=True)
+    return [Dots(lab.guess, 0, "ink", 13, shape="diamond"), label]
 
 
 def _sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
@@ -164,10 +165,8 @@ def _sampling_chart(lab: Gaussian, found: Estimates, span: Range) -> Chart:
     plain, pulled = (lab.mean + spread.bias for spread in found.sampling)
     legend = (Swatch("Mean", "accent", at=plain), Swatch("With guess", "guess", at=pulled))
     marks += _guess(lab)
-    return Chart(
-        Figure(Axis(*span, "Estimate, many samples"), Axis(0, _density_top(span, *sigmas), "Density"), legend),
-        marks,
-    )
+    top = _density_top(span, *sigmas)
+    return Chart(Figure(Axis(*span, "Estimate, many samples"), Axis(-0.08 * top, top, "Density"), legend), marks)
 
 
 def _in_brief(found: Estimates, guessing: bool, plots: str) -> list[Phrase]:

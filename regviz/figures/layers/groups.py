@@ -54,9 +54,10 @@ class LevelCurves(Layer):
         data, view = state.document.data, state.view
         index = colouring_category(data, view) or 0
         curves = ((level, results.value(Traced, level)) for level in range(len(data.inputs[index].levels or ())))
+        held = None if state.staging.in_lesson else round(view.held[index])  # a lesson has no control that picks one
         return Drawing(
             [
-                Curve(*curve, level_colour(level), 3 if level == round(view.held[index]) else 2, key=f"level {level}")
+                Curve(*curve, level_colour(level), 3 if held in (None, level) else 2, key=f"level {level}")
                 for level, curve in curves
                 if curve
             ]

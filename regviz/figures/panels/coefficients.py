@@ -81,7 +81,8 @@ def picture(state: State, results: Results) -> Picture:
         chart = _with_brief_steps(chart, state, report) if lying else chart
         if expansion.intercept is not None:
             chart = replace(
-                chart, figure=replace(chart.figure, title=f"Intercept b = {text.number(expansion.intercept)}")
+                chart,
+                figure=replace(chart.figure, title=f"Intercept b = {text.signed(text.number(expansion.intercept))}"),
             )
     elif mode == "path" and (path := results.value(PathOfWeights)) and path.weights.shape[1] == len(expansion.names):
         plain_x = state.document.data.input_names == ("x",)

@@ -87,7 +87,8 @@ def _dress(
         painter.setPen(QPen(theme.colour(colour, alpha), 1.6 * theme.mark_scale))
         painter.setBrush(Qt.BrushStyle.NoBrush)
     else:
-        painter.setPen(QPen(theme.colour("paper", alpha), 1) if size >= 6 else QPen(Qt.PenStyle.NoPen))
+        rimmed = size >= 6 * theme.mark_scale  # small ones come in crowds, where rims would rub each other out
+        painter.setPen(QPen(theme.colour("paper", alpha), 1) if rimmed else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(theme.colour(colour, alpha))
     return QTransform.fromScale(size / 2, size / 2).map(_outline(shape))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import Any
 
 import numpy as np
@@ -70,8 +71,12 @@ class Room:
             return None
         size = np.array([theme.width(swatch.label, _LABEL_SIZE, bold=True), theme.line_height(_LABEL_SIZE)])
         gap = self._cell + 2 * theme.mark_scale
+        own, rivals = x + 1j * y, self._pixels(self._curves, curve.colour)
         if swatch.at is None:
-            chosen, gaps = (_ALONG * (len(x) - 1)).astype(np.intp), np.full(len(_ALONG), gap)
+            stride = len(x) // 40 + 1
+            apart = _distances(own[::stride], rivals)
+            chosen = np.append((_ALONG * (len(x) - 1)).astype(np.intp), stride * apart.argmax())
+            gaps = np.full(len(chosen), gap)
         else:
             chosen = np.clip(np.abs(x - frame.px(swatch.at)).argmin() + _NEARBY, 0, len(x) - 1)
             gaps = gap + size[1] * (np.arange(len(_NEARBY)) % 3) / 2
@@ -79,12 +84,14 @@ class Room:
         sides = np.tile(_SIDES, (len(chosen), 1))
         corners = places + sides * (size / 2 + gaps[:, None]) - size / 2
         costs = self._costs(corners, size) + np.arange(len(places)) * 0.02
-        on_curve, middles = x[chosen] + 1j * y[chosen], (corners + size / 2) @ (1, 1j)
-        rivals = [pixels[::2] for other, pixels in self._curves.items() if other.colour != curve.colour]
-        for pixels in rivals if swatch.at is None else ():
-            together = np.abs(on_curve[:, None] - pixels).min(axis=1, initial=np.inf) < size[1] / 2
-            beside = np.abs(middles[:, None] - pixels).min(axis=1, initial=np.inf) < size[1]
-            costs += _AMBIGUOUS * (together.repeat(len(_SIDES)) | beside)  # it could be either's
+        if swatch.at is None and len(rivals):
+            middles = (corners + size / 2) @ (1, 1j)
+            between, to_rival = _distances(own[chosen], rivals).repeat(len(_SIDES)), _distances(middles, rivals)
+            costs += _AMBIGUOUS * ((between < size[1] / 2) | (to_rival < size[1]))  # it could be either's
+            costs += _AMBIGUOUS / 2 * (to_rival < _distances(middles, own) - 1)
+            if apart.max() > size[1]:  # a curve that runs under another is named only where it comes out
+                over = self._pixels(list(dropwhile(lambda other: other is not curve, self._curves)), curve.colour)
+                costs += _TOO_CROWDED * (_distances(own[chosen], over) < self._cell).repeat(len(_SIDES))
         if costs[best := int(costs.argmin())] > _TOO_CROWDED:
             return None
         self._take(corners[best], size)
@@ -99,6 +106,9 @@ class Room:
             bold=True,
             key=f"label {curve.name}",
         )
+
+    def _pixels(self, curves: Iterable[Curve], but_colour: str) -> np.ndarray:
+        return np.hstack([[], *(self._curves[curve] for curve in curves if curve.colour != but_colour)])
 
     def names(self, tags: NameTags) -> list[Label]:
         frame, theme, labels = self._frame, self._theme, []
@@ -182,6 +192,11 @@ class Room:
                 x_ends, y_ends = (frame.x.low, frame.x.high), (frame.y.low, frame.y.high)
                 return *self._along(*((x_ends, [mark.y] * 2) if mark.x is None else ([mark.x] * 2, y_ends))), 0.5
         return np.empty(0), np.empty(0), 0.0
+
+
+def _distances(places: np.ndarray, others: np.ndarray) -> Floats:
+    """From each place to the nearest of the others, all as complex pixels."""
+    return np.asarray(np.abs(places[:, None] - others[:: len(others) // 1000 + 1]).min(axis=1, initial=np.inf))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from regviz.figures.figure import Chart, Figure
 from regviz.figures.marks import Heat, Mark, Patch
-from regviz.figures.morphs import Morph, is_crowd, morph, same_subject, unchanged
+from regviz.figures.morphs import Morph, carried_over, is_crowd, morph, same_subject, unchanged
 from regviz.ui.paint.figure import frame_of, laid_out, paint_axes, paint_marks
 from regviz.ui.paint.labels import Wording, label_targets, needs_room, without
 from regviz.ui.paint.surface import Surface, Viewport
@@ -69,7 +69,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if figure != self.figure:
             if not same_subject(self.figure, figure):
                 for layer in self._layers.values():
-                    layer.painted, layer.way = (), None
+                    layer.painted, layer.way = carried_over(layer.painted, self.figure, figure), None
                     self._end_fade(layer)
                 self._reframing, self._before = None, {}
             self.figure, self._redrawn = figure, True
