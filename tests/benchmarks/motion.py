@@ -41,7 +41,7 @@ class Camera(QObject):
         before = Camera.paints
         self.window.event(event)
         if Camera.paints > before or not self.frames:
-            self.frames.append((time.perf_counter(), time.thread_time(), not self.window.motion.at_rest))
+            self.frames.append((time.perf_counter(), time.process_time(), not self.window.motion.at_rest))
         return True
 
     def watch(self, name, action):
@@ -59,7 +59,7 @@ class Camera(QObject):
             "wait": 1e3 * (times[0] - start),
             "rate": len(gaps) / np.maximum(gaps, FRAME / 1000).sum() if moves else None,  # an early frame earns nothing
             "stall": stall,
-            # The window's own processor time, which other programs on the machine hardly change.
+            # Processor time, which other programs on the machine hardly change. A frame's includes the workers'.
             "frame cpu": 1e3 * np.median(np.diff(work)[between]) if moves else None,
             "stall cpu": busiest,
         }

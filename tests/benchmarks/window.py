@@ -78,9 +78,13 @@ def motion(_):
                 statistics.median(rates),
                 rates[0],
                 holding,
+                statistics.median(costs := [move["frame cpu"] for move in moves if move["rate"]]),
+                max(costs),
                 statistics.median(waits),
-                max(m["stall"] for m in moves),
+                max(move["stall"] for move in moves),
+                max(move["stall cpu"] for move in moves),
             )
 
-    headings = ("Clicks through", "Frames a second", "Slowest", "Holding 60", "Key to picture, ms", "Longest stall, ms")
-    print_table("Animations at 1920 × 1080", headings, rows())
+    headings = ("Clicks through", "Frames a second", "Slowest", "Holding 60", "CPU ms a frame", "Costliest")
+    waits = ("Key to picture, ms", "Longest stall, ms", "Longest in CPU ms")
+    print_table("Animations at 1920 × 1080", (*headings, *waits), rows())

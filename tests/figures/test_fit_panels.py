@@ -134,7 +134,7 @@ def test_the_bars_of_named_columns_lie_beside_their_names():
     assert (only(chart.marks, Rule).x, chart.figure.x.label) == (0, f"Weight {WEIGHT}") and covers(
         chart.figure.x, plane.coef_
     )
-    assert chart.figure.title == f"Intercept b = {plane.intercept_:.4g}"
+    assert chart.figure.title == f"Intercept b = {plane.intercept_:.4g}".replace("-", "−")
 
 
 def test_bars_start_from_zero_even_when_all_the_weights_are_far_from_it():

@@ -92,3 +92,10 @@ def test_no_fold_or_model_has_the_hue_of_training_or_of_held_out(name):
 )
 def test_a_score_has_three_digits(value, digits, written):
     assert text.rounded(value, digits) == written
+
+
+def test_a_curve_that_runs_under_another_is_named_where_it_comes_out(qapp):
+    under, over = Curve(X, 3 + 3 * np.maximum(1 - abs(X - 4.5), 0), "series1"), Curve(X, 3 + 0 * X, "series2")
+    crowd = Dots(*np.mgrid[5.3:10:20j, 3.6:7:14j].reshape(2, -1))
+    figure = Figure(AXIS, AXIS, (Swatch("Under", "series1"), Swatch("Over", "series2")))
+    assert 3.5 < laid_out(figure, [under, over, crowd], ROOM, THEME)[2].labels[figure.legend[0]].x < 5.5

@@ -125,3 +125,27 @@ def test_the_gaussians_extremes_are_drawn(launch, view):
 def test_the_labs_render_without_a_window(qapp, tmp_path, stage, words):
     render(figure_of(State.of(scene_of(stage, gaussian=Gaussian((2, 6)))), Answers()), tmp_path / "lab.svg")
     assert words in (tmp_path / "lab.svg").read_text(encoding="utf-8")
+
+
+def test_a_pinned_likelihood_stays_as_a_ghost(launch):
+    app = launch(scene_of("coin", coin=Coin(7, 3)))
+    app.keys("P")
+    app.push("coin-flip-100")
+    ghost = app.figure().charts[0].keyed()["pinned likelihood"]
+    assert ghost.y == pytest.approx(ghost.x**7 * (1 - ghost.x) ** 3 / (0.7**7 * 0.3**3), abs=1e-9)
+    app.keys("Shift+P")
+    assert "pinned likelihood" not in app.figure().charts[0].keyed()
+
+
+def test_a_call_out_stays_with_its_sample_when_an_earlier_one_goes(launch):
+    app = launch(scene_of("gaussian", gaussian=Gaussian(samples=(2.0, 5.0, 8.0))))
+    plot = app.find("gaussian-lab").plots[0]
+    app.keys("C")
+    app.click(8, 0, plot)
+    app.type(plot.findChild(QLineEdit), "Far out")
+    app.keys("S")
+    app.click(2, 0, plot, button=RIGHT)
+    app.drag((8, 0), (7.5, 0), (7, 0), plot=plot)
+    assert [(mark.text, mark.x) for mark in plot.wording.remarks] == [("Far out", pytest.approx(7, abs=0.05))]
+    app.click(7, 0, plot, button=RIGHT)
+    assert not app.document.callouts

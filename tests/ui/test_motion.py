@@ -1,10 +1,14 @@
 """What moves and what does not. The clock is the test's own, so nothing here is timed."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from regviz.data.sample import Sample
 from regviz.figures.marks import Curve, Dots, Segments
+from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
 from regviz.ui.state.motion import STEP_SECONDS
 from tests.ui.playing import begin
@@ -142,3 +146,56 @@ def test_an_answer_is_a_sweep_and_the_next_key_does_not_wait_for_it(launch, qtbo
     assert room.index == index + 1
     app.keys("PgUp")
     assert app.document.model.degree == last
+
+
+def dots(marks):
+    return next(mark for mark in marks if isinstance(mark, Dots) and np.size(mark.x))
+
+
+def pixels(app):
+    image = app.canvas.grab().toImage()
+    return np.array(image.constBits(), float)
+
+
+def test_a_crowd_of_points_moves_too(app):
+    x = np.linspace(0, 10, 1000)
+    app.store.open("Open", scene := scenes.of_points(Sample.of(x, np.sin(x)), CATALOG["ols"].model, None))
+    app.settle()
+    wait(app, 2)
+    raised = scenes.of_points(Sample.of(x, np.sin(x) + 0.2), CATALOG["ols"].model, None)
+    app.store.open("Open", replace(raised, view=scene.view))
+    app.settle()
+    wait(app, 0.5)
+    assert dots(app.canvas.painted("points")).y == pytest.approx(np.sin(x) + 0.1)
+
+
+def test_a_map_comes_through_the_old_one_and_ends_as_if_it_had_cut(app):
+    begin(app, "rbf-in-2d")
+    wait(app, 9)
+    before, items = pixels(app), len(app.canvas.scene().items())
+    app.choose("model-picker", "ols")
+    wait(app, 0.5)
+    halfway = pixels(app)
+    wait(app, 9)
+    after = pixels(app)
+    changed = np.abs(after - before) > 30
+    assert np.median((halfway - before)[changed] / (after - before)[changed]) == pytest.approx(0.5, abs=0.05)
+    assert len(app.canvas.scene().items()) == items
+    app.run("motion")
+    app.keys("Ctrl+Z", "Ctrl+Shift+Z")
+    assert np.abs(pixels(app) - after).max() <= 8
+
+
+def test_points_travel_to_their_places_on_a_log_scale(app):
+    def heights():
+        return app.canvas.frame.y.share(dots(app.canvas.painted("points")).y)
+
+    begin(app, "logs")
+    wait(app, 9)
+    before = heights()
+    app.keys("PgDown")
+    assert heights() == pytest.approx(before)
+    wait(app, 2)
+    midway = heights()
+    wait(app, 9)
+    assert np.median(before) < 0.1 < np.median(midway) < 0.35 < np.median(heights())

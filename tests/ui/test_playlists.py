@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel
 from regviz.lessons.playlists import built_in_playlists
 from regviz.scene.document import Annotation
 from regviz.ui.theme import theme_of
+from regviz.ui.widgets.prose import Prose
 from tests.ui.playing import feedback, project, rest
 
 
@@ -56,6 +57,8 @@ def test_every_beat_is_new_and_looks_the_same_on_the_way_back(slug, launch):
         assert theme_of(window).font(9).pixelSize() >= 20
         for words in (label for label in window.findChildren(QLabel) if label.isVisible() and label.text()):
             assert words.font().pixelSize() >= 20, (beat, words.text())
+            for formula, place in words.page(words.text(), words.width()).formulas if isinstance(words, Prose) else ():
+                assert formula.svg and formula.smallest * place.width() / formula.width > 19.99, (beat, words.text())
         seen.append((beat, picture))
     for beat, picture in reversed(seen):
         assert alike(window.grab().toImage(), picture), beat

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,13 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from regviz.data.sample import Sample
 from regviz.figures.marks import Curve, Remark
+from regviz.models.basis import Polynomial
 from regviz.scene import scenes
 from regviz.scene.files import load_scene, save_scene
 from tests.driver import RIGHT
-from tests.ui.playing import begin, project
+from tests.ui.playing import begin, project, rest
 
 
 @pytest.fixture
@@ -229,3 +232,52 @@ def test_with_two_screens_the_notes_go_to_the_other(tmp_path, monkeypatch):
         [sys.executable, "-c", _TWO_SCREENS], capture_output=True, text=True, cwd=tmp_path, timeout=120
     )
     assert done.returncode == 0, done.stderr
+
+
+def asked_for_a_number(app):
+    box = begin(app, "coin").card.task.form.box
+    box.setFocus()
+    return box, app.window.projector.blank
+
+
+@pytest.mark.parametrize("key", ["B", "."])
+def test_a_clicker_blanks_from_inside_an_answer_box(key, app):
+    box, blank = asked_for_a_number(app)
+    app.keys(key)
+    assert blank.isVisible()
+    app.keys(key)
+    assert not blank.isVisible() and box.hasFocus() and not box.text()
+
+
+@pytest.mark.parametrize("number", ["0.7", ".75", "12.5"])
+def test_a_decimal_point_is_still_typed(number, app):
+    box, blank = asked_for_a_number(app)
+    app.window.projector.number_boxes.now = lambda: 0.0
+    app.keys(*number)
+    assert box.text() == number and not blank.isVisible()
+
+
+def test_an_empty_answer_box_and_the_titles_arrows_wait_with_the_controls(app):
+    box = begin(app, "groups", 3).card.task.form.box
+    assert len(colours(app, box)) == 1 and not app.canvas.figure.x.opens
+    app.keys("F6", "2")
+    assert len(colours(app, box)) > 1 and app.canvas.figure.x.opens
+
+
+def test_a_step_that_uses_no_folds_has_no_controls_for_them(launch):
+    app = launch()
+    begin(app, "least-squares")
+    assert not app.find("cv-k").isVisible()
+    begin(app, "choose-a-model", 2)
+    assert app.find("cv-k").isVisible()
+
+
+@pytest.mark.parametrize("crowded", [1.0, 9.0])
+def test_the_canvass_sentence_covers_no_point(crowded, launch):
+    x = np.linspace(0.5, 9.5, 12)
+    scene = scenes.of_points(Sample.of(x, np.full(12, crowded)), Polynomial(degree=15), None)
+    app = launch(replace(scene, view=scene.view.with_window((0, 10), (0.6, 9.4))))
+    rest(app)
+    notice = app.find("canvas-notice")
+    assert notice.isVisible() and app.canvas.rect().contains(notice.geometry())
+    assert not any(notice.geometry().contains(app.canvas.frame.pixel(*point).toPoint()) for point in app.points)
