@@ -19,9 +19,12 @@ def typesetter(size: float, *, large_indices: bool = False) -> Iterator[ModuleTy
 
     with _IN_USE:
         ziamath.config.svg2 = False  # Qt reads SVG 1.1 only
-        floor = size * (LARGE_INDICES if large_indices else _USUAL_FLOOR)
+        floor, before = size * (LARGE_INDICES if large_indices else _USUAL_FLOOR), ziamath.config.minsizefraction
         ziamath.config.minsizefraction = floor / ziamath.zmath.loadedfonts["default"].basesize
-        yield ziamath
+        try:
+            yield ziamath
+        finally:
+            ziamath.config.minsizefraction = before  # it suits this size alone
 
 
 def smallest_type(drawing: Any) -> float:

@@ -21,6 +21,7 @@ class Swatch:
     colour: str
     look: str = "line"  # "line", "dashed", "area", "ring" or a marker's shape
     at: float | None = None  # the x where its curve is best named, such as a peak
+    alpha: float = 0.3  # of an area
 
 
 @dataclass(frozen=True)

@@ -86,15 +86,7 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
             )
             for row in document.compared
         ],
-        pins=[
-            schema.PinRecord(
-                entry_for(pin.model).name,
-                pin.model.values(),
-                *((None, []) if pin.data is document.data else sample_records(pin.data)),
-                pin.title,
-            )
-            for pin in document.pins
-        ],
+        pins=[_pin_record(pin, document) for pin in document.pins],
         callouts=[record for callout in document.callouts for record in _callout_records(callout, document)],
         predict=_inquiry_record(document),
         hand=None if document.hand is None else list(document.hand),
@@ -212,6 +204,11 @@ def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Point
     kind = SCHEMES[record.scheme] if record.scheme else type(usual_scheme(usage_of(frame, roles).sample))
     labels = None if record.folds is None else np.array(record.folds, np.intp)
     return Points.of(frame, roles, _with_settings(kind(), record.settings), labels)
+
+
+def _pin_record(pin: Pin, document: Document) -> schema.PinRecord:
+    columns, tested = (None, []) if pin.data is document.data else sample_records(pin.data)
+    return schema.PinRecord(entry_for(pin.model).name, pin.model.values(), columns, tested, pin.title)
 
 
 def _callout_records(callout: Annotation, document: Document) -> list[schema.CalloutRecord]:

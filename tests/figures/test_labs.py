@@ -133,7 +133,7 @@ def test_a_guess_trades_bias_for_variance(guess, verdict):
     pulled, bias, plain_variance, variance = (guess + 40) / 9, (guess - 4) / 9, 1.5**2 / 8, 8 * 1.5**2 / 81
     for label, mean in ("True", 4), ("Mean", 5), ("With guess", pulled):
         follows(called(line, label), stats.norm(mean, 1.5).pdf)
-    stands_at(called(line, "With guess", Dots), guess, 0)
+    stands_at(only(line.marks, Dots, "ink"), guess, 0)
     follows(called(estimates, "Mean"), stats.norm(4, plain_variance**0.5).pdf)
     follows(bell := called(estimates, "With guess"), stats.norm(4 + bias, variance**0.5).pdf)
     read = [numbers(words) for words in (*(phrase.words for phrase in picture.phrases), picture.caption)]

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from regviz.figures.layers import LAYERS
 from regviz.figures.marks import Band, Boxes, Curve, Label
 from regviz.lessons import markup, values
 from regviz.lessons.catalog import catalog
+from regviz.lessons.files import load_lesson
 from regviz.lessons.player import Key
 from regviz.scene.files import load_scene
 from regviz.scene.panels import PANELS
@@ -135,11 +137,17 @@ def test_guess_and_reveal_work_on_any_scene(launch):
     assert 48 <= int(driver.canvas.note.partition("% of your sketch")[0].split()[-1]) <= 54
 
 
-def test_each_review_answer_opens_its_scene(launch):
-    driver = launch()
-    room = begin(driver, "review")
+def test_each_option_opens_the_step_that_shows_why(launch, tmp_path):
+    options = [{"text": title, "correct": title == "A", "see": title} for title in "AB"]
+    question = {"kind": "choice", "prompt": "Which?", "options": options}
+    steps = [{"title": "Quiz", "scene": {"example": "cars"}, "question": question}, {"title": "A"}, {"title": "B"}]
+    path, driver = tmp_path / "quiz.regviz-lesson", launch()
+    path.write_text(json.dumps({"format": "regviz-lesson", "version": 2, "title": "Quiz", "steps": steps}))
+    room = driver.window.school.classroom
+    room.try_out(load_lesson(path))
+    driver.settle()
     driver.keys("F3")
-    for index in range(4):
+    for index in range(2):
         driver.push(room.card.task.form.links[index])
         assert room.index == index + 1
         driver.keys(*["Alt+Left"] * (index + 1))

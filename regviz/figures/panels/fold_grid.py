@@ -52,7 +52,7 @@ def grid_chart(state: State, score: Validation) -> Chart:
             )
     spare = max(3 - len(folds), 0) / 2
     up = Axis.hidden(foot - 0.75 * margin - spare, head + margin / 2 + spare)
-    legend = (Swatch("Train", "train", "area"), Swatch("Test", "held", "square")) * (count > _MOST_WORDED)
+    legend = (Swatch("Train", "train", "area"), Swatch("Test", "held", "area", alpha=1)) * (count > _MOST_WORDED)
     return Chart(Figure(Axis.hidden(_LEFT * (count > 1) - 0.01, _RIGHT + 0.01), up, legend), marks)
 
 

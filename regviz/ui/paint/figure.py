@@ -216,7 +216,7 @@ def _paint_swatches(surface: Surface, swatches: Sequence[Swatch], rect: QRectF) 
     for swatch, row, left in _swatch_places(swatches, rect.width(), theme):
         box = QRectF(rect.left() + left, rect.top() + row * line, theme.px(13), line)
         if swatch.look == "area":
-            surface.painter.fillRect(box.adjusted(0, 3, 0, -3), theme.colour(swatch.colour, 0.3))
+            surface.painter.fillRect(box.adjusted(0, 3, 0, -3), theme.colour(swatch.colour, swatch.alpha))
         elif swatch.look in ("line", "dashed"):
             middle = box.center().y()
             surface.line(
