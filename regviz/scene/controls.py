@@ -41,7 +41,7 @@ def put_away(owner: str, listed: Collection[str] | None) -> frozenset[str]:
 def uses_validation(state: State) -> bool:
     """False in a lesson's step where nothing on show depends on the folds."""
     staging, view = state.staging, state.view
-    if not staging.in_lesson or "validation" in (staging.controls or ()) or view.fold is not None:
+    if not staging.in_lesson or {"validation", "score"} & set(staging.controls or ()) or view.fold is not None:
         return True
     canvas_shown = view.maximised not in view.panels
     scored = staging.scores == "both" and (canvas_shown or view.maximised == "comparison")
