@@ -90,7 +90,7 @@ class WeightPlane:
     def _root(self) -> Floats:
         return np.vstack((self._factor[:, :-1], np.diag(self.objective.penalty.ridge**0.5 * self.penalised)))
 
-    @property
+    @cached_property
     def condition(self) -> float:
         """Of the loss's curvature over these axes, which is the square of a contour's length over its width."""
         return Curvature.of(self._root, self.objective.sizes[list(self.axes)]).condition
@@ -125,10 +125,14 @@ class WeightPlane:
         return self._crossings(levels, centre, rays, spans)
 
     def _crossings(self, levels: Floats, centre: Floats, rays: Floats, spans: Floats) -> Floats:
-        along = np.zeros((len(levels), len(rays), 1))
-        for halving in range(20):
-            further = along + 0.5**halving
-            along = np.where((self.loss(centre + further * rays) <= levels[:, None])[..., None], further, along)
+        if self.objective.is_quadratic and not self.objective.penalty.lasso:  # J rises by a·t² from its lowest place
+            rises, bends = np.maximum(levels - self.loss(centre), 0), np.square(rays @ self._root.T).sum(axis=1)
+            along = np.sqrt(rises[:, None] / np.maximum(bends, rises[:, None] / 4 + 1e-300))[..., None]
+        else:
+            along = np.zeros((len(levels), len(rays), 1))
+            for halving in range(20):
+                further = along + 0.5**halving
+                along = np.where((self.loss(centre + further * rays) <= levels[:, None])[..., None], further, along)
         curves: Floats = centre + along * rays
         return curves
 

@@ -32,12 +32,14 @@ def _paint_labels(mark: Contours, surface: Surface) -> None:
     most = max(3, int(frame.rect.width() * frame.rect.height() / metrics.height() ** 2 / 60))
     taken: list[QRectF] = []
     for line in mark.lines:
+        if len(taken) == most:
+            break
         label, x, y = text.number(line.level), frame.px(line.x), frame.py(line.y)
         box = QRectF(0, 0, metrics.horizontalAdvance(label) + 14, metrics.height() + 6)
         seen = np.flatnonzero(np.maximum(abs(frame.x.share(line.x) - 0.5), abs(frame.y.share(line.y) - 0.5)) < 0.5)
         closed = len(seen) > 0 and abs(x[0] - x[-1]) + abs(y[0] - y[-1]) < 1
         peak = QPointF(np.nanmean(x), np.nanmean(y)) if closed else frame.rect.topLeft()
-        for share in _PLACES if len(seen) and len(taken) < most else ():
+        for share in _PLACES if len(seen) else ():
             vertex = seen[int(share * len(seen))]
             box.moveCenter(QPointF(x[vertex], y[vertex]))
             buries = box.adjusted(-6, -6, 6, 6).contains(peak)
