@@ -183,7 +183,8 @@ class LessonCard(QFrame, Presenter):
             replace(words, feedback="") if held else words, player, dragging=state.pointer.before is not None
         )
         for passage in self.findChildren(Prose):
-            passage.refresh()
+            if passage.refresh():
+                self.updateGeometry()  # it keeps room for the answer, whose hidden label tells no layout
         self._next.setDefault(not player.is_open)
         if (words.text, words.feedback) != (before.text, before.feedback) and words.title == before.title:
             QTimer.singleShot(0, self, self._show_newest)

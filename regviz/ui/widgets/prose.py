@@ -70,12 +70,13 @@ class Prose(QLabel):
     def clear(self) -> None:
         self.setText("")
 
-    def refresh(self) -> None:
-        """Draw the formulas that have arrived. It costs next to nothing if none has."""
-        if any(latex.known(*formula) for formula in self._awaited):
+    def refresh(self) -> bool:
+        """Draw the formulas that have arrived, and say if any has. It costs next to nothing otherwise."""
+        if arrived := any(latex.known(*formula) for formula in self._awaited):
             self._awaited.clear()
             self._pages.clear()
             self._changed()
+        return arrived
 
     def height_of(self, text: str, width: int) -> int:
         """The height that this label would need for some markup, with its padding."""
