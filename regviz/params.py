@@ -29,6 +29,7 @@ class Scale:
     inputs: int = 1
     extent: float = 1.0  # the range of x in the units that widths use; always positive
     height: float = 1.0  # roughly how far y strays from its middle; always positive
+    root_weight: float = 1.0  # roughly √w for the usual point, which turns its noise into that of a point of weight 1
 
 
 @dataclass(frozen=True)

@@ -9,5 +9,6 @@ TOPICS = {
     "choosing": "Choosing a model",
     "tables": "Real tables",
     "curves": "Any loss, any curve",
+    "flexible": "Flexible models",
 }
 SUFFIX = ".regviz-lesson"

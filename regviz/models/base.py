@@ -24,6 +24,7 @@ from regviz.models.capabilities import (
     LeastSquares,
     PenaltyPath,
     Posterior,
+    PriorCovariance,
     Script,
 )
 from regviz.models.loss import SQUARED, Loss
@@ -452,6 +453,15 @@ class Fit(ABC):
 
     def posterior(self, at: Floats, noise: float | None = None) -> Posterior | None:
         """Given the noise's positive σ, or else at the σ with the most evidence. With no points, the prior."""
+        return None
+
+    @property
+    def log_evidence(self) -> float | None:
+        """The log marginal likelihood of y, for a fit that has a posterior."""
+        return None if (belief := self.posterior(self.x[:1])) is None else belief.log_evidence
+
+    @property
+    def prior_covariance(self) -> PriorCovariance | None:
         return None
 
     def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:

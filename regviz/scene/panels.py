@@ -53,7 +53,7 @@ PANELS = {
 # The layers of the canvas that the Show menu turns on and off.
 SWITCHED_LAYERS = frozenset(
     {"fit", "residuals", "squares", "truth", "fold-colours", "fold-curves", "confidence", "prediction", "changed"}
-    | {"weighted", "bells", "penalised-intercept", "fan"}
+    | {"weighted", "bells", "penalised-intercept", "fan", "plausible"}
 )
 LABS = {
     "coin": ("Coin lab", "Flip a coin, and find the most likely chance of heads."),

@@ -113,7 +113,7 @@ class Sidebar(ControlGrid, Presenter):
     def rearrange(self) -> None:
         document = self._store.document
         in_force, scale = self._in_force
-        scale = Scale(document.data.n, document.own_inputs, scale.extent, scale.height)
+        scale = Scale(document.data.n, document.own_inputs, scale.extent, scale.height, scale.root_weight)
         self._picker.display(document)
         points = document.points
         from_rows = SCHEMES.values() if points.measured else [Given] if points.roles.folds else []
