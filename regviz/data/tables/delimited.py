@@ -19,7 +19,6 @@ from regviz.data.tables.units import is_quantity
 from regviz.errors import InputError
 from regviz.work import checkpoint, steps
 
-_PRINTABLE, _JUDGED = bytes(range(32, 127)) + b"\t\n\r", 200_000
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _CHUNK = 1 << 17  # characters split at a time
 _LONGEST_LINE = 5_000_000
@@ -43,8 +42,6 @@ _WRAPPINGS = tuple(
 
 
 def detect_encoding(data: bytes) -> str:
-    if data and data.isascii() and not data[:_JUDGED].translate(None, _PRINTABLE):
-        return "windows-1252"  # as the detector, which is slow to import, would have it
     import chardet
 
     data = data.replace(b"\x1b", b" ")  # a terminal's colour codes are text
