@@ -13,6 +13,7 @@ from regviz import text
 from regviz.scene.view import drawable, padded
 
 Tick = tuple[float, str]
+LOG_SCALE = ", log scale"  # ends the title of a logged column
 SCALE_TICKS = 10  # the most along a bar of colours
 
 
@@ -28,6 +29,7 @@ class Axis:
     named: tuple[Tick, ...] | None = None  # mark just these; () for no marks
     grid: bool = True
     grid_step: float | None = None  # where the grid must differ from the marks, as for snapping
+    opens: bool = False  # its title opens a menu, and has an arrow to say so
 
     @classmethod
     def covering(cls, *values: ArrayLike, zero: bool = False, log: bool = False, **options: Any) -> Self:

@@ -64,7 +64,7 @@ def heading(state: State, results: Results) -> Heading:
     # One sentence is enough: the fit's, or else the score's.
     scored = score.notes if score and document.data.n > 1 and held.shown else ()
     note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
-    return Heading(named or state.model.describe(), source, (train, held), note)
+    return Heading(named or state.model_title, source, (train, held), note)
 
 
 def _meaning(data: Sample, words: str) -> str:

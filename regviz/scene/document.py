@@ -31,6 +31,7 @@ class Candidate:
     model: Model
     tuned: bool = False  # chosen on the very folds that score it
     inputs: tuple[Expression, ...] | None = None  # its own, where they are not those in use
+    title: str = ""  # a lesson's own word for it, such as "Line"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Pin:
 
     model: Model
     data: Sample
+    title: str = ""  # a lesson's own word for it
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,13 @@ class Annotation:
 
     text: str
     row: int | None = None  # the point's id
-    curve: str = ""  # the curve's key: "fit", "truth", "pin 1"
-    x: float = 0.0
+    curve: str = ""  # the curve's key: "fit", "truth", "pin 1"; in a lab, "coin/likelihood" or "gaussian/samples"
+    x: float = 0.0  # for a lab's dots, which of them
+
+    @property
+    def stage(self) -> str:
+        lab, slash, _ = self.curve.partition("/")
+        return lab if slash else "canvas"
 
 
 @dataclass(frozen=True)
@@ -123,6 +130,11 @@ class Document:
 
     def is_current(self, row: Candidate) -> bool:
         return row.model == self.model and row.inputs is None
+
+    @property
+    def model_title(self) -> str:
+        """A lesson's own word for the model, if it has one."""
+        return next((row.title for row in self.compared if row.title and self.is_current(row)), self.model.describe())
 
     @property
     def model(self) -> Model:

@@ -17,6 +17,7 @@ Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
 Weights = Annotated[list[Annotated[float, Meta(gt=0, le=1e120)]], Meta(max_length=MOST_POINTS)]
 Text = Annotated[str, Meta(max_length=100_000)]
+CurveTitle = Annotated[str, Meta(max_length=60)]
 Setting = bool | int | float | str | list[float | list[float]] | None
 Settings = dict[str, Setting]
 
@@ -89,6 +90,7 @@ class CandidateRecord(Record):
     settings: Settings = {}
     tuned: bool = False
     inputs: Inputs | None = None
+    title: CurveTitle = ""
 
 
 class PinRecord(Record):
@@ -98,6 +100,7 @@ class PinRecord(Record):
     tested: Runs = []  # rows of those columns that were a test set
     weights: Weights | None = None
     error_bars: Literal["relative", "absolute"] | None = None  # if that is what the weights are
+    title: CurveTitle = ""
 
 
 class CalloutRecord(Record):

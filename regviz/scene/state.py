@@ -83,6 +83,10 @@ class State:
         """The one whose fit is drawn and scored. Its settings are read from the document's, and changed there."""
         return self.view.staged(self.document.model)
 
+    @property
+    def model_title(self) -> str:
+        return self.document.model_title if self.model == self.document.model else self.model.describe()
+
     @cached_property
     def selected(self) -> Ints:
         """Where the selected points stand in the sample."""

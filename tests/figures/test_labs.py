@@ -62,11 +62,11 @@ def test_a_penalty_pulls_the_peak_towards_the_guess():
 
     picture, peak = coin_lab(7, 3, guess=0.2, penalty=20), optimize.fminbound(lambda t: -penalised(t), 0, 1, xtol=1e-9)
     plain, logs = picture.charts
-    dot, curve = called(logs, "Less the penalty", Dots), called(plain, "With the penalty")
+    dot, curve = called(logs, "Less the penalty", Dots), called(plain, "Penalised")
     same([dot.x, dot.y], [peak, penalised(peak)], 1e-6)
     same(curve.y[1:-1], np.exp(penalised(curve.x[1:-1]) - penalised(peak)))
     assert numbers(picture.phrases[1].words) == about([peak]) and covers(logs.figure.y, dot.y)
-    assert called(plain, "With the penalty", Rule).x == dot.x and only(plain.marks, Label).text == "Guess θ₀"
+    assert called(plain, "Penalised", Rule).x == dot.x and only(plain.marks, Label).text == "Guess θ₀"
     assert only(plain.marks, Rule, "muted").x == 0.2 and "towards the guess" in picture.caption
 
 
@@ -133,7 +133,7 @@ def test_a_guess_trades_bias_for_variance(guess, verdict):
     pulled, bias, plain_variance, variance = (guess + 40) / 9, (guess - 4) / 9, 1.5**2 / 8, 8 * 1.5**2 / 81
     for label, mean in ("True", 4), ("Mean", 5), ("With guess", pulled):
         follows(called(line, label), stats.norm(mean, 1.5).pdf)
-    stands_at(called(line, "With guess", Dots), guess, 0)
+    stands_at(only(line.marks, Dots, "ink"), guess, 0)
     follows(called(estimates, "Mean"), stats.norm(4, plain_variance**0.5).pdf)
     follows(bell := called(estimates, "With guess"), stats.norm(4 + bias, variance**0.5).pdf)
     read = [numbers(words) for words in (*(phrase.words for phrase in picture.phrases), picture.caption)]
