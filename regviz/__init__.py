@@ -13,6 +13,7 @@ from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, 
 from regviz.models.network import Network
 from regviz.models.process import GaussianProcess
 from regviz.models.smoothing import SmoothingSpline
+from regviz.models.trees import Boosting, Forest, Tree
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Additive",
+    "Boosting",
     "Fit",
     "Folds",
+    "Forest",
     "Forward",
     "Fourier",
     "GaussianProcess",
@@ -47,6 +50,7 @@ __all__ = [
     "SmoothingSpline",
     "Spline",
     "Sweep",
+    "Tree",
     "Validation",
     "Wavelet",
     "__version__",

@@ -169,6 +169,9 @@ class RandomUser:
             on_point = plot.frame.pixel(*(float(data.column(axis)[row]) for axis in self.app.store.view.axes))
             if plot.frame.rect.contains(on_point):
                 pixels[0] = plot.viewport().mapTo(self.app.window, on_point.toPoint())
+        elif plot is self.app.canvas and (grips := self.app.marks("splits")) and self.rng.random() < 0.7:
+            grip = self.rng.choice(grips)
+            pixels[0] = self.app.pixel((grip.x, grip.y))
         button, modifier = self.rng.choice(((LEFT, PLAIN),) * 5 + ((RIGHT, PLAIN), (LEFT, SHIFT)))
         self.app.press(pixels[0], button, modifier)
         for pixel in pixels[1:]:

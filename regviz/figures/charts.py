@@ -8,7 +8,7 @@ import numpy as np
 from regviz import text
 from regviz.arrays import Floats
 from regviz.data.sample import Sample
-from regviz.figures.axis import Axis
+from regviz.figures.axis import LOG_SCALE, Axis
 from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
 from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
@@ -30,7 +30,7 @@ def variable_axis(data: Sample, view: View, index: int, *, titled: bool = True) 
     variable = data.variables[index]
     return Axis(
         *view.ranges[index],
-        "" if not titled else f"{variable.plain_name}, log scale" if variable.logged else variable.name,
+        "" if not titled else variable.plain_name + LOG_SCALE if variable.logged else variable.name,
         dates=variable.is_date,
         exponents_of=variable.logged[1] if variable.logged else None,
         named=None if variable.levels is None else tuple(enumerate(level[:24] for level in variable.levels)),
@@ -155,7 +155,9 @@ def _scaled_errors(sweep: Sweep, true_errors: Floats | None, scale: str) -> Axis
     return error_axis(errors, floor=floor, label=name)
 
 
-def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False) -> Chart:
+def weight_bars(
+    weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False, truth: Floats | None = None
+) -> Chart:
     """A bar per basis function, in the function's colour. Lying bars run down the page, at 0, −1, −2, …"""
 
     def bars(which: slice, colour: str, alpha: float) -> Boxes:
@@ -167,18 +169,22 @@ def weight_bars(weights: Floats, names: Sequence[str], highlighted: int | None, 
     marks: list[Mark] = [Rule(x=0, colour="line") if lying else Rule(y=0, colour="line")]
     for first in range(min(len(weights), SERIES_COUNT)):
         marks.append(bars(slice(first, None, SERIES_COUNT), series(first), 1 if highlighted is None else 0.3))
+    if truth is not None:
+        across, up = (truth, -np.arange(len(truth))) if lying else (np.arange(len(truth)), truth)
+        marks.append(Dots(across, up, "truth", 14, shape="star", key="truth"))
     if highlighted is not None and highlighted < len(weights):
         weight = weights[highlighted]
         marks.append(bars(slice(highlighted, highlighted + 1), series(highlighted), 1))
         x, y, anchor = (0, -highlighted, (weight >= 0, 0.5)) if lying else (highlighted, 0, (0.5, weight < 0))
         words = f"{names[highlighted]}: {text.number(weight)}"
         marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))
-    sizes = Axis.covering(weights, zero=True, grid=False, label=f"Weight {WEIGHT}")
+    legend = () if truth is None else (Swatch("True weight", "truth", "star"),)
+    sizes = Axis.covering(weights, () if truth is None else truth, zero=True, grid=False, label=f"Weight {WEIGHT}")
     if lying:
         named = tuple((-index, shortened(name, 24)) for index, name in enumerate(names))
-        return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False)), marks)
+        return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False), legend), marks)
     brief = tuple(enumerate(step_interval(name) or name for name in names))
-    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes), marks)
+    return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes, legend), marks)
 
 
 def _all_numbers(values: Sequence[Any]) -> bool:

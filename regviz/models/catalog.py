@@ -10,6 +10,7 @@ from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, 
 from regviz.models.network import Network
 from regviz.models.process import GaussianProcess
 from regviz.models.smoothing import SmoothingSpline
+from regviz.models.trees import Boosting, Forest, Tree
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A sum of smooth curves, one for each input"),
     ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
           "The mean of every curve that a prior and the points allow"),
+    ModelEntry("tree", "Tree", "Trees", Tree(),
+          "Flat pieces, from splitting the points again and again"),
+    ModelEntry("forest", "Forest", "Trees", Forest(),
+          "The mean of many trees, each grown on resampled points"),
+    ModelEntry("boosting", "Boosting", "Trees", Boosting(),
+          "A sum of small trees, each fitted to what is left"),
 )}
 # fmt: on
 

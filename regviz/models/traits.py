@@ -16,6 +16,9 @@ class Inside(Enum):
     BENDING = "bending"
     PARTIAL_EFFECTS = "partial_effects"
     COVARIANCE = "covariance"  # its `prior_covariance`
+    TREE = "tree"  # its `root`
+    FOREST = "forest"  # its `parts`, and its point weights
+    BOOSTING = "boosting"  # its `parts`
 
 
 class Capability(Enum):
@@ -34,6 +37,8 @@ class Capability(Enum):
     PRIOR_COVARIANCE = "prior_covariance"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
+    ROOT = "root"
+    PARTS = "parts"
     STAGES = "stages"  # of the Model, as they come before there is a fit
 
 

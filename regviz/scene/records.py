@@ -3,11 +3,13 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
+from msgspec import structs
 
 from regviz.data.examples import EXAMPLES
 from regviz.data.frame import Frame
@@ -81,18 +83,15 @@ def record_of(scene: Scene, folder: Path | None = None) -> schema.SceneRecord:
         scoring=document.scoring.values(),
         compared=[
             schema.CandidateRecord(
-                row.name, row.model.values(), row.tuned, (row.inputs and list(map(saved.role, row.inputs))) or None
+                row.name,
+                row.model.values(),
+                row.tuned,
+                (row.inputs and list(map(saved.role, row.inputs))) or None,
+                title=row.title,
             )
             for row in document.compared
         ],
-        pins=[
-            schema.PinRecord(
-                entry_for(pin.model).name,
-                pin.model.values(),
-                *(() if pin.data is document.data else sample_records(pin.data)),
-            )
-            for pin in document.pins
-        ],
+        pins=[_pin_record(pin, document) for pin in document.pins],
         callouts=[record for callout in document.callouts for record in _callout_records(callout, document)],
         predict=_inquiry_record(document),
         hand=None if document.hand is None else list(document.hand),
@@ -134,9 +133,9 @@ def scene_of(record: schema.SceneRecord, folder: Path | None = None) -> Scene:
 
     def candidate(row: schema.CandidateRecord) -> Candidate:
         inputs = tuple(expression_of(frame, role) for role in row.inputs) if row.inputs else None
-        return Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned, inputs)
+        return Candidate(entry_named(row.model).name, model(row.model, row.settings), row.tuned, inputs, row.title)
 
-    pins = tuple(Pin(model(pin.model, pin.settings), sample_of(pin, data)) for pin in record.pins)
+    pins = tuple(Pin(model(pin.model, pin.settings), sample_of(pin, data), pin.title) for pin in record.pins)
     if saved := record.origin:
         link = _link(saved.source, folder) if saved.source and folder else None
         origin = Origin(saved.title, saved.credit, tuple(saved.notes), saved.skipped, link)
@@ -191,16 +190,27 @@ def _data(record: schema.SceneRecord, generator: Generator | None) -> tuple[Fram
     if record.example is not None:
         if record.example not in EXAMPLES:
             raise InputError(f"There is no example '{record.example}'.")
-        opened = scenes.with_example(scenes.blank(), EXAMPLES[record.example]).document
+        opened = _example(record.example)
         frame = opened.points.frame
         return frame, roles_of(frame, record.roles) if record.roles else opened.points.roles, opened.origin
     return *framed(generator.sample() if generator else Sample.empty()), Origin()
+
+
+@lru_cache(maxsize=4)
+def _example(name: str) -> Document:
+    """Every step of a lesson may name it."""
+    return scenes.with_example(scenes.blank(), EXAMPLES[name]).document
 
 
 def _dealt(frame: Frame, roles: Roles, record: schema.ValidationRecord) -> Points:
     kind = SCHEMES[record.scheme] if record.scheme else type(usual_scheme(usage_of(frame, roles).sample))
     labels = None if record.folds is None else np.array(record.folds, np.intp)
     return Points.of(frame, roles, _with_settings(kind(), record.settings), labels)
+
+
+def _pin_record(pin: Pin, document: Document) -> schema.PinRecord:
+    points = () if pin.data is document.data else sample_records(pin.data)
+    return structs.replace(schema.PinRecord(entry_for(pin.model).name, pin.model.values(), *points), title=pin.title)
 
 
 def _callout_records(callout: Annotation, document: Document) -> list[schema.CalloutRecord]:

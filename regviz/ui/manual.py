@@ -19,6 +19,7 @@ PAGES = (
     "smoothing",
     "network",
     "priors",
+    "trees",
     "inference",
     "fitting",
     "tables",

@@ -26,7 +26,7 @@ from tests.models.contract import (
 
 weighted_models = models_whose(lambda traits: traits.takes_weights)
 COUNT_NEIGHBOURS = {"knn", "knn-distance", "local-span"}  # to these, a repeated row is several neighbours
-COUNT_NEIGHBOURS |= {"smoothing-spline", "additive", "network", "network-relu"}  # and to these, evidence on the noise
+COUNT_NEIGHBOURS |= {"forest"}  # and to this, several draws
 
 
 @pytest.mark.parametrize("name", [n for n, m in MODELS.items() if m.traits.takes_weights and n not in COUNT_NEIGHBOURS])

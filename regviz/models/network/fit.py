@@ -118,7 +118,7 @@ class NetworkFit(Fit):
     @cached_property
     def expansion(self) -> Expansion:
         names = tuple(f"h{subscript(unit + 1)}" for unit in range(self._network.units))
-        return Expansion(names, self._hidden, self._output[:-1], float(self._output[-1]), self._centres)
+        return Expansion(names, self._hidden, self._output[:-1], float(self._output[-1]), centres=self._centres)
 
     @property
     @np.errstate(all="ignore")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -67,7 +68,7 @@ def paint_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     painter.save()
     painter.translate(outer.right() - 2, rect.center().y())
     painter.rotate(-90)
-    surface.write(scale.label, QPointF(), (0.5, 1), "ink", within=QRectF(-rect.height() / 2, -100, rect.height(), 100))
+    _write_title(scale, surface, QPointF(), 1, QRectF(-rect.height() / 2, -100, rect.height(), 100))
     painter.restore()
 
 
@@ -129,13 +130,13 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
     for y, (_, label) in zip(frame.py(np.array([t[0] for t in up])).tolist(), up, strict=True):
         surface.write(label, QPointF(rect.left() - TIGHT - 1, y), (1, 0.5))
     if figure.x.label:
-        surface.write(figure.x.label, QPointF(rect.center().x(), outer.bottom() - 2), (0.5, 1), "ink", within=outer)
+        _write_title(figure.x, surface, QPointF(rect.center().x(), outer.bottom() - 2), 1, outer)
     if figure.y.label:
         painter.save()
         painter.translate(outer.left() + 2, rect.center().y())
         painter.rotate(-90)
         room = QRectF(rect.center().y() - outer.bottom(), 0, y_title_room(rect, outer), 100)
-        surface.write(figure.y.label, QPointF(), (0.5, 0), "ink", within=room)
+        _write_title(figure.y, surface, QPointF(), 0, room)
         painter.restore()
     if figure.title:
         surface.write(figure.title, QPointF(rect.center().x(), rect.top() - 2), (0.5, 1), "ink", within=outer)
@@ -148,6 +149,13 @@ def _paint_plain_axes(figure: Figure, surface: Surface, outer: QRectF) -> None:
             Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
             figure.message,
         )
+
+
+def _write_title(axis: Axis, surface: Surface, at: QPointF, anchor: float, within: QRectF) -> None:
+    """The words stay put, with or without an arrow."""
+    arrow = " ▾" * axis.opens
+    at += QPointF(surface.theme.width(arrow) / 2, 0)
+    surface.write(axis.label + arrow, at, (0.5, anchor), "ink", within=within)
 
 
 def y_title_room(frame: QRectF, outer: QRectF) -> float:
@@ -209,7 +217,7 @@ def _paint_swatches(surface: Surface, swatches: Sequence[Swatch], rect: QRectF) 
     for swatch, row, left in _swatch_places(swatches, rect.width(), theme):
         box = QRectF(rect.left() + left, rect.top() + row * line, theme.px(13), line)
         if swatch.look == "area":
-            surface.painter.fillRect(box.adjusted(0, 3, 0, -3), theme.colour(swatch.colour, 0.3))
+            surface.painter.fillRect(box.adjusted(0, 3, 0, -3), theme.colour(swatch.colour, swatch.alpha))
         elif swatch.look in ("line", "dashed"):
             middle = box.center().y()
             surface.line(
@@ -227,6 +235,7 @@ def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
     return np.array([value for value, _ in marked if axis.grid])
 
 
+@lru_cache(maxsize=256)
 def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
     room = 12 if axis.named else 46 if height > theme.px(300) else 26
     marked = ticks(axis, max(2, min(int(height / theme.px(room)), 40 if axis.named else 14)))
@@ -235,6 +244,7 @@ def _y_ticks(axis: Axis, height: float, theme: Theme) -> Sequence[Tick]:
     return [min(marked, key=lambda tick: abs(tick[0]))] if touching else marked
 
 
+@lru_cache(maxsize=256)
 def _x_ticks(axis: Axis, width: float, theme: Theme) -> Sequence[Tick]:
     """As many marks as there is room for, without their labels touching."""
     most = max(2, int(width / theme.px(14 if axis.named else 26 if axis.whole else 48)))
