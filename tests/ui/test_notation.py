@@ -93,7 +93,7 @@ def test_no_other_symbol_beside_the_weights_is_one_of_their_letters():
     sets = [" ".join(formulas(method, True, True)) for method in METHODS]
     for entry in CATALOG.values():
         models = [entry.model]
-        if "penalty" in entry.model.params():
+        if "l1_ratio" in entry.model.params():
             models += [entry.model.with_values({"penalty": 1.0, "l1_ratio": share}) for share in (0, 0.5, 1)]
         sets += [" ".join(f"{f.latex} {f.caption}" for f in m.formulas(inputs)) for m in models for inputs in (1, 2)]
     for words in sets:

@@ -20,7 +20,7 @@ _MOST_PRODUCTS = 10_000_000  # of all the folds
 _AT_ONCE = 100_000
 
 
-class Solution(NamedTuple):
+class AdditiveSolution(NamedTuple):
     """For each of several sets. Each column and y is less its mean, and the points' weights sum to 1."""
 
     parts: Partialled
@@ -45,7 +45,7 @@ def grams_between(terms: Terms, x: Floats, y: Floats, weights: Weights, bounds: 
     return grams
 
 
-def solved(model: "Additive", terms: Terms, grams: Floats, counts: Ints) -> Solution:
+def solved(model: "Additive", terms: Terms, grams: Floats, counts: Ints) -> AdditiveSolution:
     parts, sizes = partialled(grams, len(terms.each)), [size for size in terms.sizes if size]
     if model.penalty is None:
         variances = best_variances(parts, counts, sizes) if sizes else np.empty((len(grams), 0))
@@ -56,7 +56,7 @@ def solved(model: "Additive", terms: Terms, grams: Floats, counts: Ints) -> Solu
     shrinking = inverses(parts.grams, roots)[0] * roots[:, :, None] * roots[:, None]
     bent = shrinking @ parts.products[:, :, None]
     straight = parts.fits[:, :, -1:] - parts.fits[:, :, :-1] @ bent
-    return Solution(parts, variances, shrinking, np.concatenate((straight, bent), axis=1)[:, :, 0])
+    return AdditiveSolution(parts, variances, shrinking, np.concatenate((straight, bent), axis=1)[:, :, 0])
 
 
 def held_out(model: "Additive", x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
@@ -65,8 +65,12 @@ def held_out(model: "Additive", x: Floats, y: Floats, partition: Partition, weig
         return None
     bounds = np.append(0, partition.bounds)
     own = grams_between(terms, x[order], heights[order], None if weights is None else weights[order], bounds)
-    grams = own[:-1].cumsum(axis=0)  # sums, as a difference would lose the digits of a fold beside an outlier
-    grams[:-1] += own[:1:-1].cumsum(axis=0)[::-1]
+    grams, later = own[:-1].copy(), np.zeros_like(own[0])  # sums: a difference would lose digits beside an outlier
+    for fold in range(1, partition.count):
+        grams[fold] += grams[fold - 1]
+    for fold in reversed(range(partition.count)):
+        grams[fold] += later
+        later += own[fold + 1]
     slopes, constants = np.empty((partition.count, len(terms.owners))), np.empty(partition.count)
     for folds in blocks(partition.count, max(_AT_ONCE // area, 1)):
         solution = solved(model, terms, grams[folds], partition.training_sizes[folds])
@@ -74,6 +78,6 @@ def held_out(model: "Additive", x: Floats, y: Floats, partition: Partition, weig
         constants[folds] = means[:, -1] - np.vecdot(means[:, :-1], solution.weights)
     predictions, held = np.full(len(y), np.nan), order[partition.bounds[0] :]
     for rows in (held[block] for block in blocks(len(held), BLOCK)):
-        fold = partition.labels[rows]
-        predictions[rows] = centre + spread * (constants[fold] + np.vecdot(terms.columns(x[rows]), slopes[fold]))
+        sets = partition.labels[rows]
+        predictions[rows] = centre + spread * (constants[sets] + np.vecdot(terms.columns(x[rows]), slopes[sets]))
     return predictions

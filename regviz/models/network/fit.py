@@ -31,7 +31,7 @@ class Layers(NamedTuple):
     penalty: float  # the λ that gave it
 
 
-class Run:
+class TrainingRun:
     """The training of a resolved network, on each of some sets of weights on the points."""
 
     def __init__(self, model: "Network", x: Floats, y: Floats, weights: Floats) -> None:
@@ -72,8 +72,8 @@ class Run:
         return NetworkFit(self._model, x, y, weights, Layers(first, self.outputs(position)[0], penalty))
 
 
-def run_on(model: "Network", x: Floats, y: Floats, weights: Weights) -> Run:
-    return Run(model, x, y, weighted(np.ones((1, len(y))), weights))
+def run_on(model: "Network", x: Floats, y: Floats, weights: Weights) -> TrainingRun:
+    return TrainingRun(model, x, y, weighted(np.ones((1, len(y))), weights))
 
 
 def held_out(
@@ -83,7 +83,7 @@ def held_out(
     predictions = np.full((model.steps + 1 if every_step else 1, len(y)), np.nan)
     for folds in blocks(partition.count, max(_AT_ONCE // (len(y) * model.units), 1)):
         trains = 1.0 * (partition.labels != np.arange(folds.start, folds.stop)[:, None])
-        run, (sets, rows) = Run(model, x, y, weighted(trains, weights)), np.nonzero(trains == 0)
+        run, (sets, rows) = TrainingRun(model, x, y, weighted(trains, weights)), np.nonzero(trains == 0)
         for found, position in zip(predictions, run.positions() if every_step else [run.last()], strict=True):
             layers = run.outputs(position)[sets]
             found[rows] = np.vecdot(position.hidden[sets, :, rows], layers[:, :-1]) + layers[:, -1]

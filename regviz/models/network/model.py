@@ -1,6 +1,6 @@
 """A network of one hidden layer, on standardised x and y, with a ridge penalty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -144,6 +144,10 @@ class Network(ScaledModel):
 
     def at_stage(self, stage: int) -> Self:
         return replace(self, steps=min(max(stage, 0), self.steps))
+
+    def predict_at_stages(self, stages: Sequence[int], x: Floats, y: Floats, at: Floats, weights: Weights) -> Floats:
+        fits = list(self.at_stage(max(stages)).stages(x, y, weights))
+        return np.array([fits[min(stage, len(fits) - 1)].evaluate(at) for stage in stages])
 
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
         from regviz.models.network.fit import held_out

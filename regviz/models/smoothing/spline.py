@@ -102,8 +102,6 @@ class SmoothingSpline(Model):
         return self.span or Span.of(x[:, 0])
 
     def _fixed_from(self, x: Floats) -> Self:
-        if self.penalty is not None and self.freedom is not None:
-            raise InputError("Give penalty or freedom, not both: each fixes the other.")
         span, most = self.span_of(x), min(MOST_KNOTS, _MOST_VALUES // (self.indicators + 1))
         if span.distinct > most:
             raise InputError(
@@ -126,7 +124,7 @@ class SmoothingSpline(Model):
         return None if partition.forward else held_out(self, x, y, partition, weights)
 
     def describe(self) -> str:
-        if self.freedom is not None:
+        if self.penalty is None and self.freedom is not None:
             return f"Smoothing spline, {number(self.freedom)} df"
         return f"Smoothing spline, λ {'by GCV' if self.penalty is None else f'= {number(self.penalty)}'}"
 

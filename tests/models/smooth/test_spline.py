@@ -1,7 +1,5 @@
 """The smoothing spline against SciPy, R, and its definition in dense algebra."""
 
-from dataclasses import replace
-
 import mpmath
 import numpy as np
 import pytest
@@ -148,9 +146,14 @@ def test_a_category_shifts_the_curve_and_has_its_share_in_the_bands():
     assert_allclose(fit.intervals(inputs).confidence.high, hat @ y + reach, rtol=1e-8)
 
 
-def test_what_it_cannot_do_is_refused():
-    with pytest.raises(regviz.InputError, match="not both"):
-        replace(SmoothingSpline(1), freedom=4).fit([1, 2], [1, 2])
+def test_what_it_chose_can_be_set_and_the_penalty_comes_first():
+    x, y = sample()
+    again = SmoothingSpline(**(fit := SmoothingSpline().fit(x, y)).chosen).fit(x, y)
+    assert_allclose(again.fitted, fit.fitted, atol=1e-12)
+    assert not again.notes and "fixes the degrees" in SmoothingSpline(0.1, 4).fit(x, y).notes[0]
+
+
+def test_too_many_knots_are_refused():
     with pytest.raises(regviz.InputError, match="at most 200,000 different values"):
         SmoothingSpline().fit(np.arange(200_001), np.zeros(200_001))
     assert SmoothingSpline().fit(np.arange(300_000) % 50, np.arange(300_000) % 50).predict([7]) == pytest.approx(7)

@@ -98,6 +98,8 @@ class SmoothingSplineFit(Fit):
             notes.append("With one value of x the slope is not fixed, so the curve is flat.")
         elif self._wanted is not None and self._wanted > distinct:
             notes.append(f"With {counted(distinct, 'value')} of x, the curve has only {distinct} degrees of freedom.")
+        elif self._wanted is not None and abs(self._wanted - self._own_freedom) > 0.01:
+            notes.append("The penalty is set too, and it fixes the degrees of freedom.")
         if len(self._slopes) and np.linalg.matrix_rank(self._inverse) < len(self._slopes):
             notes.append("The curve could stand in for a category, so the fit is not unique.")
         return tuple(notes)
