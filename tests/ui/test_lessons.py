@@ -176,7 +176,7 @@ def test_a_lab_has_a_way_to_the_canvas_unless_the_step_is_set_in_it(launch):
 
 
 @pytest.mark.parametrize(
-    ("slug", "reached"), [("coin", ("Fitting a Gaussian", 0)), ("forecasting", ("Forecasting", 5))]
+    ("slug", "reached"), [("coin", ("Fitting a Gaussian", 0)), ("double-descent", ("Double descent", 4))]
 )
 def test_a_clicker_goes_on_to_the_next_lesson_if_there_is_one(slug, reached, launch):
     driver = launch()

@@ -89,5 +89,5 @@ def test_the_learning_curve_ends_on_the_score_on_screen():
     data = generator.sample()
     curve = Answers()(Learned(model, data, scheme.split(80), scheme, generator))
     assert curve.sizes[-1] == 80
-    assert curve.cv_mse[-1] == pytest.approx(regviz.cross_validate(model, data.x, data.y).mse)
-    assert curve.train_mse[0] < 1e-12 and curve.true_mse[0] > curve.true_mse[-1]
+    assert curve.held_out[-1] == pytest.approx(regviz.cross_validate(model, data.x, data.y).mse)
+    assert curve.training[0] < 1e-12 and curve.true[0] > curve.true[-1]
