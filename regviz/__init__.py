@@ -6,9 +6,10 @@ from numpy.typing import ArrayLike
 
 from regviz.errors import InputError
 from regviz.models.base import Fit, Model
-from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.nonlinear import Nonlinear
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from regviz.ui.window import Window
 
 __all__ = [
+    "CustomBasis",
     "Fit",
     "Folds",
     "Forward",
@@ -34,6 +36,7 @@ __all__ = [
     "LocallyWeighted",
     "Model",
     "NearestNeighbors",
+    "Nonlinear",
     "Polynomial",
     "RadialBasis",
     "Sigmoid",

@@ -7,10 +7,11 @@ format all follow from the declaration.
 import dataclasses
 import math
 import numbers
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 import numpy as np
 
@@ -164,6 +165,71 @@ class Positions(Param):
     def parse(self, name: str, text: str) -> Any:
         rows = [[_read_number(item) for item in row.split(",")] for row in text.split(";") if row.strip()]
         return rows if ";" in text or not rows else rows[0]
+
+
+class Preset(NamedTuple):
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Typed(Param):
+    """Text in the language of expressions, or a preset's name. The models that read it say what is legal."""
+
+    example: str
+    _: KW_ONLY
+    presets: Mapping[str, Preset] = dataclasses.field(default_factory=dict)
+    several: bool = False  # a list, with semicolons or line breaks between
+
+    def text_of(self, value: str) -> str:
+        return self.presets[value].text if value in self.presets else value
+
+    def parts(self, typed: str) -> dict[int, str]:
+        """Each expression, by the place at which it starts."""
+        part = r"(?:\[[^\]\n]*\]|'[^'\n]*'|[^;\n])+" if self.several else r"(?s).+"
+        return {found.start(): found[0] for found in re.finditer(part, typed) if found[0].strip()}
+
+
+class FrozenNumbers(dict[str, float]):
+    """A mapping that can be part of a frozen value."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type[Self], tuple[dict[str, float]]]:
+        return type(self), (dict(self),)
+
+    def _frozen(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A model is frozen. Make another with `with_value`.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _frozen
+
+
+@dataclass(frozen=True)
+class NamedNumbers(Param):
+    """A mapping from names to numbers, typed as a=1, k=0.5. An empty one is None."""
+
+    @property
+    def in_data_units(self) -> bool:
+        return True
+
+    def clean(self, name: str, value: Any) -> FrozenNumbers | None:
+        if not isinstance(value, Mapping) or not all(isinstance(key, str) for key in value):
+            _refuse(name, "a mapping of names to numbers, such as {'a': 1, 'k': 0.5}", value)
+        cleaned = FrozenNumbers({key: Number("", "").clean(f"{name} {key[:40]}", value[key]) for key in value})
+        if type(value) is FrozenNumbers and value:
+            return value  # scikit-learn checks that a clone holds the very same object
+        return cleaned or None
+
+    def parse(self, name: str, text: str) -> Any:
+        """A value may be a date, or have a decimal comma."""
+        pairs = [part.partition("=") for part in re.split(r"[,;](?=[^,;]*=)", text.strip(" ,;")) if part.strip()]
+        if not all(key.strip() and value.strip() for key, _, value in pairs):
+            raise InputError(f"{name} takes NAME=VALUE, as in k=0.5, not '{text[:60]}'.")
+        return {key.strip(): read_value(v, is_date=bool(re.match(r"\s*\d{4}-\d", v))) for key, _, v in pairs}
+
+    def read_box(self, typed: str) -> Any:
+        return self.parse(self.label, typed)
 
 
 SEED = Integer("Seed", "The same seed gives the same random draws.", 0, 2**63)

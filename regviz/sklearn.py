@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from regviz.arrays import Floats
 from regviz.models.base import Model
 from regviz.models.basis import Linear
+from regviz.models.naming import Naming
 
 
 class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -39,7 +40,8 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.fit_ = self._model.fit(*validate_data(self, X, y, y_numeric=True))
+        inputs, outputs = validate_data(self, X, y, y_numeric=True)
+        self.fit_ = self._model.with_naming(Naming.of(X, y, inputs.shape[1])).fit(inputs, outputs)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:

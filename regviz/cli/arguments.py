@@ -146,6 +146,13 @@ def _add_job_options(parser: ArgumentParser) -> None:
     job.add_argument("--model", metavar="NAME", help="default: ols; `regviz models` lists them")
     job.add_argument("--set", action="append", default=[], metavar="PARAM=VALUE", help="repeatable")
     job.add_argument(
+        "--start",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="for --model nonlinear, which otherwise searches for its own start (repeatable)",
+    )
+    job.add_argument(
         "--cv",
         metavar="10|loo|30%|forward:5|by:COL",
         help="folds, leave-one-out, a test share, folds in time order or by a column (default: 5; forward:5 for dates)",

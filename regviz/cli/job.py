@@ -84,6 +84,10 @@ def configured(scene: Scene, options: Namespace) -> Scene:
             if document.model == usual_model(document.model_name, document.data.width):
                 model = usual_model(name, document.data.width).with_values(values)
         document = edits.set_model(document, model, name)
+    if options.start:
+        if "start" not in document.model.params():
+            raise InputError("--start is for a typed formula: add --model nonlinear --set formula=…")
+        document = edits.set_parameter(document, "start", document.model.parse("start", ";".join(options.start)))
     if options.test is not None or _fold_column(options):
         roles, given = document.points.roles, Given() if options.test is None else TestRows()
         document = columns.with_split(document, given, roles.folds if options.test is None else roles.test)

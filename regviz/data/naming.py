@@ -7,6 +7,7 @@ from contextlib import suppress
 from regviz.data.frame import LINE, Frame
 from regviz.errors import InputError
 from regviz.expressions.evaluation import FACTOR
+from regviz.expressions.matching import columns_named
 from regviz.expressions.parsing import parse
 from regviz.expressions.tree import (
     BINDING,
@@ -20,8 +21,6 @@ from regviz.expressions.tree import (
     rewritten,
     spelled,
 )
-
-_UNIT = re.compile(r"(?<=\S) ?(?:(?<= )\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）)$")  # "mass (g)", not "log(x)"
 
 
 def read_expression(frame: Frame, typed: str) -> Expression:
@@ -105,16 +104,6 @@ def column_named(names: Sequence[str], typed: str, by_position: bool = False) ->
     if 0 <= place < len(names):
         return place
     raise InputError(f"There is no column '{typed[:60]}'. {_listed(names)}")
-
-
-def columns_named(names: Sequence[str], typed: str) -> list[int]:
-    """Apart from case, spaces and underscores; failing that, apart from a unit in brackets too."""
-
-    def plain(name: str) -> str:
-        return re.sub(r"[\s_]", "", name).casefold()
-
-    close = [index for index, name in enumerate(names) if plain(name) == plain(typed)]
-    return close or [index for index, name in enumerate(names) if plain(_UNIT.sub("", name)) == plain(typed) != ""]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -8,12 +8,13 @@ import numpy as np
 
 from regviz.arrays import LARGEST_VALUE, Bools, Floats
 from regviz.data.frame import Frame
-from regviz.data.naming import column_named, columns_named
+from regviz.data.naming import column_named
 from regviz.data.sample import Sample, among_present
 from regviz.data.usage import Usage
 from regviz.data.variable import Variable
 from regviz.errors import InputError
 from regviz.expressions.evaluation import Operand, by_level, evaluate
+from regviz.expressions.matching import columns_named
 from regviz.expressions.tree import Expression, Reference, references
 
 

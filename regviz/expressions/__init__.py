@@ -1,1 +1,1 @@
-"""The one small language of columns and filters. It is parsed and evaluated node by node, and never run as code."""
+"""The one small language of columns, filters, bases and formulas. It is evaluated node by node, never run as code."""

@@ -57,16 +57,23 @@ def evaluate(expression: Expression, column: Callable[[int], Operand]) -> Operan
     with np.errstate(all="ignore"):
         if BINDING.get(function) == COMPARING:
             left, right = _comparable(expression, *operands)
-            return Operand(_unless_missing(_OPERATORS[function](left, right), left, right))
+            return Operand(numeric(function)(left, right))
         for operand, part in zip(operands, expression.arguments, strict=True):
             if operand.levels is not None:
                 example = f"{as_name(operand.name or 'a')} == '{''.join(operand.levels[:1])[:40]}'"
                 raise mistake(f"{_called(operand)} is text. Compare it to get a number, as in ({example}).", part.at)
             if function in ("and", "or", "not") and not is_truth(operand.values):
                 raise mistake(f"'{function}' needs a whole comparison here, as in a == 1 or a == 2.", part.at)
-        values = (FUNCTIONS.get(function) or _OPERATORS[function])(*(operand.values for operand in operands))
+        values = numeric(function)(*(operand.values for operand in operands))
     dates = [operand.is_date for operand in operands]
     return Operand(values, is_date=(function, dates) in (("+", [1, 0]), ("+", [0, 1]), ("-", [1, 0])))
+
+
+def numeric(function: str) -> Callable[..., Any]:
+    """A function or an operator, on arrays of numbers."""
+    if BINDING.get(function) == COMPARING:
+        return lambda left, right: _unless_missing(_OPERATORS[function](left, right), left, right)
+    return FUNCTIONS.get(function) or _OPERATORS[function]
 
 
 def is_truth(values: Any) -> bool:

@@ -44,8 +44,16 @@ class Call(Expression):
     arguments: tuple[Expression, ...] = ()
 
 
-def mistake(what: str, at: int) -> InputError:
-    return InputError(f"At character {at}: {what}" if at else what[0].upper() + what[1:])
+class Mistake(InputError):
+    """It knows its place, so that a box can point at it."""
+
+    at, what = 0, ""
+
+
+def mistake(what: str, at: int) -> Mistake:
+    error = Mistake(f"At character {at}: {what}" if at else what[0].upper() + what[1:])
+    error.at, error.what = at, what
+    return error
 
 
 def nodes(expression: Expression) -> Iterator[Expression]:

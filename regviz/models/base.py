@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,7 @@ from regviz.models.capabilities import (
     Handles,
     Intervals,
     LeastSquares,
+    Parameters,
     PenaltyPath,
     Posterior,
     Script,
@@ -49,6 +50,8 @@ if TYPE_CHECKING:
 class Model(Declared, ABC):
     """A frozen recipe. `fit` returns a separate, immutable Fit."""
 
+    reads_names: ClassVar[bool] = False  # its settings call the inputs by name, so it needs `with_naming`
+
     @property
     @abstractmethod
     def traits(self) -> Traits:
@@ -62,8 +65,9 @@ class Model(Declared, ABC):
         inputs, outputs = as_sample(x, y)
         inputs, outputs, weights = without_zeros(inputs, outputs, as_weights(sample_weight, len(outputs)))
         self.check_takes(weights)
-        fit = self.resolved(inputs).solve(inputs, outputs, weights)
-        fit.input_names, fit.naming = column_names(x), Naming.of(x, y, inputs.shape[1])
+        naming = Naming.of(x, y, inputs.shape[1])
+        fit = self.with_naming(naming).resolved(inputs).solve(inputs, outputs, weights)
+        fit.input_names, fit.naming = column_names(x), naming
         return fit
 
     def check_takes(self, weights: Weights) -> None:
@@ -72,7 +76,8 @@ class Model(Declared, ABC):
 
     def resolve(self, x: ArrayLike) -> Self:
         """The model with its centres, knots, widths and scaling fixed from x, as every fold uses them."""
-        return self.resolved(as_inputs(x))
+        inputs = as_inputs(x)
+        return self.with_naming(Naming.of(x, (), inputs.shape[1])).resolved(inputs)
 
     def resolved(self, x: Floats) -> Self:
         """`resolve` for a clean array. A model that is already resolved stays as it is."""
@@ -87,6 +92,13 @@ class Model(Declared, ABC):
 
     def with_indicators(self, count: int) -> Self:
         """For an x whose last columns are a category's indicators. By default they are inputs like any other."""
+        return self
+
+    def with_naming(self, naming: Naming) -> Self:
+        return self
+
+    def started_from(self, x: Floats, y: Floats, weights: Weights) -> Self:
+        """This resolved model, for parts of these points. One that searches then starts from its fit to them all."""
         return self
 
     def own_inputs(self, x: Floats) -> Floats:
@@ -367,6 +379,10 @@ class Fit(ABC):
 
     @property
     def expansion(self) -> Expansion | None:
+        return None
+
+    @property
+    def parameters(self) -> Parameters | None:
         return None
 
     @property

@@ -27,6 +27,20 @@ class Expansion:
 
 
 @dataclass(frozen=True, eq=False)
+class Parameters:
+    """The p named numbers of a formula, as they are set by hand. A place is a value for each."""
+
+    names: tuple[str, ...]
+    values: Floats  # at the fit; NaN for one that a float cannot hold
+    ranges: Floats  # (p, 2): for sliders and the landscape
+    linear: tuple[int, ...]  # the curve is jointly linear in these
+    dates: frozenset[int]  # these are places along an input that is a date
+    path: Floats | None  # (steps + 1, p): from the start values to the fit
+    curves: Callable[[Floats, Floats], Floats]  # places (k, p) and inputs (m, d) -> (k, m)
+    slopes: Callable[[Floats, Floats], Floats]  # one place and inputs (m, d) -> ∂f/∂θ (p, m)
+
+
+@dataclass(frozen=True, eq=False)
 class Handles:
     """The parts of a basis that can be dragged, in the data's own units."""
 
@@ -58,6 +72,7 @@ class LeastSquares(NamedTuple):
     intercept: bool
     curves: Callable[[Floats], Floats]  # (m, d) -> (rank, m): they are orthonormal over the weighted points
     why_not_separate: str = ""  # completes "The coefficients have no tests, as …"
+    is_tangent: bool = False  # the curves are a formula's slopes at its fit, so the tests are approximate
 
 
 @dataclass(frozen=True, eq=False)

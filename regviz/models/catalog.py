@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from regviz.errors import InputError
 from regviz.models.base import Model
-from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.nonlinear import Nonlinear
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,10 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A weighted sum of sines and cosines"),
     ModelEntry("wavelet", "Wavelet", _BASES, Wavelet(),
           "A weighted sum of short waves at several scales"),
+    ModelEntry("custom-basis", "Your own basis", "Typed", CustomBasis(),
+          "A weighted sum of functions that you type"),
+    ModelEntry("nonlinear", "Typed formula", "Typed", Nonlinear(),
+          "Any curve that you type, such as a*exp(-k*x) + c"),
     ModelEntry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
           "Straight lines from each point to the next"),
     ModelEntry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),

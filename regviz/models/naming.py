@@ -1,6 +1,7 @@
 """What a fit's inputs and output are called."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -30,3 +31,12 @@ class Naming:
     def value(self, index: int, amount: float, digits: int = 4) -> str:
         """Of an input."""
         return text.value(amount, index in self.dates, digits)
+
+    def first(self, inputs: int) -> Self:
+        indicators = max(self.indicators - (len(self.inputs) - inputs), 0)
+        return replace(self, inputs=self.inputs[:inputs], indicators=indicators)
+
+    def place(self, point: Iterable[float], among: Iterable[int]) -> str:
+        """Such as "dose = 0", for some of a point's inputs."""
+        values = list(point)
+        return ", ".join(f"{self.inputs[index][:40]} = {self.value(index, values[index], 6)}" for index in among)

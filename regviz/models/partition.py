@@ -42,6 +42,11 @@ class Partition:
     def leaves_one_out(self) -> bool:
         return self.count == len(self.labels)
 
+    @property
+    def shares_a_start(self) -> bool:
+        """Whether a fold's search may start from the fit to all points. A test set and the future stay unseen."""
+        return self.count > 1 and not self.forward
+
     @cached_property
     def test_set(self) -> Bools | None:
         """Of a hold-out, which has one split and so one fit: that of the other rows."""

@@ -13,6 +13,7 @@ class Inside(Enum):
 
     BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
     POINT_WEIGHTS = "point_weights"
+    PARAMETERS = "parameters"
 
 
 class Capability(Enum):
@@ -22,6 +23,7 @@ class Capability(Enum):
     POINT_WEIGHTS = "point_weights"
     LOCAL_FIT = "local_fit"
     EXPANSION = "expansion"
+    PARAMETERS = "parameters"  # its model then has the setting `start`, a mapping from their names
     COEFFICIENTS = "coefficients"
     STANDARD_ERRORS = "standard_errors"
     INTERVALS = "intervals"

@@ -10,7 +10,7 @@ from regviz.queries.fits import Resolved, Scored, Trained
 from regviz.queries.query import Ask
 from regviz.scene.document import Document
 from regviz.text import score
-from regviz.validation.scores import why_unscorable
+from regviz.validation.scores import model_for, why_unscorable
 from regviz.work import steps
 
 MOST_VALUES = 400_000
@@ -39,7 +39,8 @@ def python_script(document: Document, ask: Ask) -> str:
         raise InputError(
             f"A script holds its points, and takes at most {MOST_VALUES:,} numbers. Export the points instead."
         )
-    script = ask(Resolved(document.model, data)).script(data.width)
+    train = data.training
+    script = ask(Resolved(document.model, data)).started_from(train.x, train.y, train.weights).script(data.width)
     # Names go in only through repr, which keeps any text inside its quotes and on one line.
     lines = [
         f"# {document.model.describe()}" + (f" ({document.points.remark})" if document.points.remark else ""),
@@ -69,10 +70,9 @@ def python_script(document: Document, ask: Ask) -> str:
 def _fits_going_forward(document: Document) -> list[str]:
     """Each fold sets its centres, knots and scaling from its own training rows."""
     data, partition = document.data, document.partition
-    models = (
-        document.model.with_indicators(data.indicators).resolved(data.x[partition.training(fold)])
-        for fold in steps(range(partition.count))
-    )
+    model = model_for(document.model, data)
+    pasts = (data.take(partition.training(fold)) for fold in steps(range(partition.count)))
+    models = (model.resolved(past.x).started_from(past.x, past.y, past.weights) for past in pasts)
     return [model.script(data.width).body.strip() for model in models]
 
 

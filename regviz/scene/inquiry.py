@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from regviz.data.frame import Frame
-from regviz.data.naming import columns_named
+from regviz.expressions.matching import columns_named
 
 
 @dataclass(frozen=True)

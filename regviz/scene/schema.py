@@ -16,7 +16,7 @@ MOST_TITLES, LONGEST_TITLE = 100, 200
 Value = Annotated[float, Meta(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
 Text = Annotated[str, Meta(max_length=100_000)]
-Setting = bool | int | float | str | list[float | list[float]] | None
+Setting = bool | int | float | str | list[float | list[float]] | dict[str, float] | None
 Settings = dict[str, Setting]
 
 

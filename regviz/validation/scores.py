@@ -116,7 +116,8 @@ def validate(model: Model, sample: Sample, partition: Partition, score: Score = 
 
 
 def model_for(model: Model, sample: Sample) -> Model:
-    """Told which inputs are indicators, where the sample knows."""
+    """Told what the inputs are called and which are indicators, where the sample knows."""
+    model = model.with_naming(_naming(sample)) if model.reads_names else model
     return model if sample.design is None else model.with_indicators(sample.indicators)
 
 
@@ -124,6 +125,7 @@ def fold_fit(model: Model, sample: Sample, partition: Partition, fold: int) -> F
     """Centres, knots and scaling come from all of x, except going forward, where the future is not yet known."""
     model, train = model_for(model, sample), sample.take(partition.training(fold))
     resolved = model.resolved(train.x if partition.forward else sample.x)
+    resolved = resolved.started_from(sample.x, sample.y, sample.weights) if partition.shares_a_start else resolved
     return _named(resolved.solve(train.x, train.y, train.weights), sample)
 
 
@@ -134,12 +136,16 @@ def shown_fit(model: Model, sample: Sample) -> Fit:
 
 
 def _named(fit: Fit, sample: Sample) -> Fit:
+    fit.naming = _naming(sample)
+    return fit
+
+
+def _naming(sample: Sample) -> Naming:
     dates = [index for index, variable in enumerate(sample.inputs) if variable.is_date]
     if sample.design is not None:
         plotted = list(map(Reference, dates))
         dates = [place for place, term in enumerate(sample.design.terms) if term in plotted]
-    fit.naming = Naming(sample.input_names, sample.output.name, frozenset(dates), sample.indicators)
-    return fit
+    return Naming(sample.input_names, sample.output.name, frozenset(dates), sample.indicators)
 
 
 def fold_predictions(fit: Fit, sample: Sample, partition: Partition, fold: int) -> Floats:

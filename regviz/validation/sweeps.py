@@ -178,7 +178,7 @@ def candidates(model: Model, name: str, scale: Scale, most: int = 31) -> list[An
 
 def worthwhile_values(model: Model, name: str, data: Sample, most: int = 31) -> list[Any]:
     """The slider's values, short of those with about as many weights as points: they show nothing more."""
-    model = model.with_indicators(data.indicators)
+    model = model_for(model, data)
     if not (model.traits.offers(Capability.EXPANSION) and isinstance(model.param(name), Integer)):
         return candidates(model, name, model.scale(data.x), most)
     values = candidates(model, name, model.scale(data.x))

@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats, Ints
-from regviz.data.naming import column_named, columns_named
+from regviz.data.naming import column_named
 from regviz.data.selection import Selection, selected
 from regviz.data.tables.body import Body
 from regviz.data.tables.cells import Content, content, quoted, unescaped
@@ -20,6 +20,7 @@ from regviz.data.tables.summaries import Summaries, unlabelled_summary
 from regviz.data.tables.surplus import intact_columns
 from regviz.data.tables.workbook import UNSAVED
 from regviz.errors import InputError
+from regviz.expressions.matching import columns_named
 from regviz.work import steps
 
 _ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)

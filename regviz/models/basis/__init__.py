@@ -10,6 +10,7 @@ of each loss, and posterior.py reads ridge as a prior.
     fast/       shortcuts to the results of refitting
 """
 
+from regviz.models.basis.kinds.custom import CustomBasis
 from regviz.models.basis.kinds.fourier import Fourier
 from regviz.models.basis.kinds.linear import Linear
 from regviz.models.basis.kinds.polynomial import Polynomial
@@ -18,4 +19,4 @@ from regviz.models.basis.kinds.sigmoid import Sigmoid
 from regviz.models.basis.kinds.spline import Spline
 from regviz.models.basis.kinds.wavelet import Wavelet
 
-__all__ = ["Fourier", "Linear", "Polynomial", "RadialBasis", "Sigmoid", "Spline", "Wavelet"]
+__all__ = ["CustomBasis", "Fourier", "Linear", "Polynomial", "RadialBasis", "Sigmoid", "Spline", "Wavelet"]

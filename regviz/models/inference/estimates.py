@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from regviz.models.base import Fit
 
 EXACT = "the fit passes through every point, which leaves no noise to measure"
-_DAYS_IN = {"year": 365.25, "day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
+DAYS_IN = {"year": 365.25, "day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class DateSlope:
 
     @property
     def days(self) -> float:
-        return _DAYS_IN[self.per]
+        return DAYS_IN[self.per]
 
 
 def is_exact(fit: "Fit") -> bool:
@@ -81,7 +81,8 @@ def inferred(fit: "Fit") -> Inference:
     assert not isinstance(form, str)
     freedom, tested = n - form.rank, form.rank - form.intercept
     variance, total = fit.sse / freedom, fit.total_squares
-    f = max(total - fit.sse, 0.0) / tested / variance if tested else math.nan
+    has_f = tested > 0 and not form.is_tangent  # a formula need not be able to make a level line
+    f = max(total - fit.sse, 0.0) / tested / variance if has_f else math.nan
     f_log_p = log_f_tail(f, tested, freedom)
     deviance = n * (math.log(2 * math.pi) + 1 + math.log(fit.sse) - math.log(n))  # −2 log L at σ² = SSE / n
     if fit.sample_weight is not None:
@@ -89,9 +90,9 @@ def inferred(fit: "Fit") -> Inference:
     whole = Inference(
         sigma=variance**0.5,
         residual_df=freedom,
-        adjusted_r2=1 - variance * (n - form.intercept) / total if tested else 0.0,
+        adjusted_r2=1 - variance * (n - form.intercept) / total if tested > 0 and total else 0.0,
         f=f,
-        f_df=tested or None,
+        f_df=tested if has_f else None,
         f_p=math.exp(f_log_p),
         f_log_p=f_log_p,
         aic=deviance + 2 * (form.rank + 1),  # σ counts as a parameter
@@ -115,8 +116,8 @@ def date_slopes(fit: "Fit") -> tuple[DateSlope, ...]:
             continue
         if not (span := float(np.ptp(fit.x[:, index]))):
             continue
-        per = next((unit for unit, days in _DAYS_IN.items() if span >= 2 * days), "second")
-        days, tests = _DAYS_IN[per], fit.inference
+        per = next((unit for unit, days in DAYS_IN.items() if span >= 2 * days), "second")
+        days, tests = DAYS_IN[per], fit.inference
         slope = DateSlope(fit.naming.inputs[index], per, float(values[place]) * days)
         if tests.standard_errors is not None and tests.intervals is not None:
             low, high = (tests.intervals[place] * days).tolist()

@@ -49,7 +49,8 @@ def f_test(first: Fit, second: Fit) -> FTest:
     small, inner, large, outer = (first, one, second, other) if larger else (second, other, first, one)
     if why := why_untestable(large):
         return _refused(why)
-    if not _outside(small, inner, large, outer) <= _MOST_OUTSIDE:
+    curved = inner.is_tangent or outer.is_tangent
+    if not (_beyond_reach(small, large) if curved else _outside(small, inner, large, outer)) <= _MOST_OUTSIDE:
         return _refused("neither fit is nested in the other: each can make a curve that the other cannot")
     if outer.rank == inner.rank:
         return _refused("the two fits can make just the same curves")
@@ -60,6 +61,12 @@ def f_test(first: Fit, second: Fit) -> FTest:
 
 def _refused(clause: str) -> FTest:
     return FTest(f"There is no F test, as {clause}.")
+
+
+def _beyond_reach(small: Fit, large: Fit) -> float:
+    """A formula has no fixed curves. So: how closely can the larger model make the smaller fit's own curve?"""
+    imitation = large.model.solve(large.x, small.fitted, large.sample_weight)
+    return float((imitation.sse / large.total_squares) ** 0.5) if large.total_squares else math.inf
 
 
 @np.errstate(all="ignore")

@@ -1,0 +1,188 @@
+"""The same curves in working parameters, which behave where x is far from zero.
+
+With dates for x, the a of a·exp(−k·x) may be 10⁹⁰⁰, and it moves by orders with each nudge of k. The a′ of
+a′·exp(−k·(x − x₀)) is just the curve's height at x₀. So wherever a parameter that is used once can absorb a shift or a
+scaling of some function of x, a working parameter takes its place. x₀ is an anchor, which is set from the points.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+from regviz.expressions.tree import Call, Constant, Expression, Reference, nodes, references, rewritten
+from regviz.models.nonlinear.curve import TypedCurve
+
+Signed = tuple[int, Expression]  # a term with its sign, or a factor with its power: 1 or −1
+
+
+class Anchor(NamedTuple):
+    of: Expression  # a function of the inputs
+    divides: bool  # or else it is subtracted
+
+
+def terms(tree: Expression, sign: int = 1) -> Iterator[Signed]:
+    match tree:
+        case Call("+" | "-" as function, (left, right)):
+            yield from terms(left, sign)
+            yield from terms(right, sign if function == "+" else -sign)
+        case Call("negative", (only,)):
+            yield from terms(only, -sign)
+        case _:
+            yield sign, tree
+
+
+def factors(tree: Expression, power: int = 1) -> Iterator[Signed]:
+    match tree:
+        case Call("*" | "/" as function, (left, right)):
+            yield from factors(left, power)
+            yield from factors(right, power if function == "*" else -power)
+        case Call("negative", (only,)):
+            yield 1, Constant(-1.0)
+            yield from factors(only, power)
+        case _:
+            yield power, tree
+
+
+def _sum(parts: Iterable[Signed]) -> Expression:
+    (sign, first), *others = parts
+    start = first if sign > 0 else Call("negative", (first,))
+    return reduce(lambda total, part: Call("+" if part[0] > 0 else "-", (total, part[1])), others, start)
+
+
+def _product(parts: Iterable[Signed]) -> Expression:
+    listed = list(parts)
+    start = listed.pop(0)[1] if listed and listed[0][0] > 0 else Constant(1.0)
+    return reduce(lambda total, part: Call("*" if part[0] > 0 else "/", (total, part[1])), listed, start)
+
+
+def _isolated(tree: Expression, index: int, value: Expression) -> Expression | None:
+    """The parameter that gives the tree this value, if arithmetic alone can find it."""
+    match tree:
+        case Reference():
+            return value
+        case Call("negative", (only,)):
+            return _isolated(only, index, Call("negative", (value,)))
+        case Call("+" | "-" | "*" | "/" as function, (left, right)):
+            undone = {"+": "-", "-": "+", "*": "/", "/": "*"}[function]
+            if index in references(left):
+                return _isolated(left, index, Call(undone, (value, right)))
+            return _isolated(
+                right, index, Call(undone, (value, left)) if function in "+*" else Call(function, (left, value))
+            )
+    return None
+
+
+class Centring:
+    """References are the parameters, the inputs and then the anchors."""
+
+    def __init__(self, curve: TypedCurve) -> None:
+        self._count, self._first_anchor = len(curve.names), len(curve.names) + curve.inputs
+        uses = Counter(node.index for node in nodes(curve.tree) if isinstance(node, Reference))
+        self._free = {index for index in range(self._count) if uses[index] == 1}
+        self.anchors: list[Anchor] = []
+        self.working: list[Expression] = list(map(Reference, range(self._count)))  # in terms of the typed ones
+        self.typed = list(self.working)  # and the other way round
+        self.tree = self._centred(curve.tree)
+
+    def _has_parameter(self, tree: Expression) -> bool:
+        return any(index < self._count for index in references(tree))
+
+    def _has_input(self, tree: Expression) -> bool:
+        return any(index >= self._count for index in references(tree))
+
+    def _centred(self, tree: Expression) -> Expression:
+        if not (isinstance(tree, Call) and self._has_parameter(tree) and self._has_input(tree)):
+            return tree
+        if tree.function in ("+", "-"):
+            return self._absorbing_shifts([(sign, self._centred(term)) for sign, term in terms(tree)])
+        if tree.function in ("*", "/"):
+            return self._absorbing_scales([(power, self._centred(factor)) for power, factor in factors(tree)])
+        arguments = tuple(map(self._centred, tree.arguments))
+        if tree.function == "^" and (index := self._absorber(base := arguments[0])) is not None:
+            # b^x is exp(q·x), since b may have to be very close to 1.
+            self._replace(index, base, Call("log", (base,)), Call("exp", (Reference(index),)))
+            return Call("exp", (Call("*", (Reference(index), arguments[1])),))
+        return Call(tree.function, arguments)
+
+    def _absorber(self, tree: Expression) -> int | None:
+        """A parameter that is used nowhere else, and can give this part any value."""
+        found = (i for i in references(tree) if i in self._free and _isolated(tree, i, tree) is not None)
+        return None if self._has_input(tree) else next(found, None)
+
+    def _absorber_among(self, parts: list[Signed]) -> tuple[int, int] | None:
+        """The place of a part that has one, and that parameter."""
+        places = sorted(range(len(parts)), key=lambda place: not isinstance(parts[place][1], Reference))
+        return next(((p, index) for p in places if (index := self._absorber(parts[p][1])) is not None), None)
+
+    def _replace(self, index: int, part: Expression, working: Expression, value: Expression) -> None:
+        """`working` is the new parameter, and `value` is the part in terms of it."""
+        typed = _isolated(part, index, value)
+        assert typed is not None
+        before = list(self.working)
+        self.working[index] = rewritten(
+            working,
+            lambda node: before[node.index] if isinstance(node, Reference) and node.index < self._count else None,
+        )
+        self.typed[index] = typed
+        self._free -= set(references(part))
+
+    def _anchor(self, of: Expression, *, divides: bool) -> Reference:
+        if (anchor := Anchor(of, divides)) not in self.anchors:
+            self.anchors.append(anchor)
+        return Reference(self._first_anchor + self.anchors.index(anchor))
+
+    def _can_anchor(self, tree: Expression) -> bool:
+        indices = references(tree)
+        return bool(indices) and all(self._count <= index < self._first_anchor for index in indices)
+
+    def _shifted(self, parts: list[Signed]) -> tuple[list[Signed], Expression | None]:
+        """Each term c·h(x) as c·(h(x) − h₀), and the sum of the c·h₀."""
+        kept, shifts = [], []
+        for sign, term in parts:
+            split = list(factors(term))
+            varying = _product(part for part in split if self._has_input(part[1]))
+            if self._can_anchor(varying):
+                fixed, anchor = [p for p in split if not self._has_input(p[1])], self._anchor(varying, divides=False)
+                term = _product([*fixed, (1, Call("-", (varying, anchor)))])
+                shifts.append((sign, _product([*fixed, (1, anchor)])))
+                self._free -= set(references(shifts[-1][1]))
+            kept.append((sign, term))
+        return kept, _sum(shifts) if shifts else None
+
+    def _absorbing_shifts(self, parts: list[Signed]) -> Expression:
+        if (found := self._absorber_among(parts)) is not None:
+            (place, index), (parts, shift) = found, self._shifted(parts)
+            if shift is not None:
+                sign, part = parts[place]
+                parts[place] = sign, Reference(index)
+                self._replace(
+                    index, part, _sum([(1, part), (sign, shift)]), _sum([(1, Reference(index)), (-sign, shift)])
+                )
+        return _sum(parts)
+
+    def _absorbing_scales(self, parts: list[Signed]) -> Expression:
+        if (found := self._absorber_among(parts)) is not None:
+            (place, index), scales = found, []
+            own, part = parts[place]
+            for other, (power, factor) in enumerate(parts):
+                if scaled := self._scaled(factor):
+                    parts[other] = power, scaled[0]
+                    scales.append((power * own, scaled[1]))
+            if scales:
+                parts[place], undone = (own, Reference(index)), [(-power, scale) for power, scale in scales]
+                self._replace(index, part, _product([(1, part), *scales]), _product([(1, Reference(index)), *undone]))
+        return _product(sorted(parts, key=lambda part: self._has_input(part[1])))  # the fewest operations on arrays
+
+    def _scaled(self, factor: Expression) -> tuple[Expression, Expression] | None:
+        """An exponential or a power as the product of one that is near 1 at the points, and a number."""
+        match factor:
+            case Call("^", (base, power)) if self._can_anchor(base) and self._has_parameter(power):
+                if not self._has_input(power):
+                    anchor = self._anchor(base, divides=True)
+                    return Call("^", (Call("/", (base, anchor)), power)), Call("^", (anchor, power))
+            case Call("exp" | "^" as function, (*bases, power)) if self._has_parameter(factor):
+                if not any(map(self._has_input, bases)):
+                    kept, shift = self._shifted(list(terms(power)))
+                    return shift and (Call(function, (*bases, _sum(kept))), Call(function, (*bases, shift)))
+        return None

@@ -1,0 +1,153 @@
+"""One fit, and every fold's."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regviz import text
+from regviz.arrays import Floats
+from regviz.errors import InputError
+from regviz.models.naming import Naming
+from regviz.models.nonlinear.descent import descend, settle
+from regviz.models.nonlinear.plan import Plan
+from regviz.models.nonlinear.search import plainest, valleys
+from regviz.models.nonlinear.surface import Surface
+from regviz.models.nonlinear.tangent import Tangent
+from regviz.models.partition import Partition
+from regviz.models.weights import Weights
+from regviz.work import blocks
+
+MOST_FOLD_ROWS = 10**8  # folds times points
+_OF_A_FIT, _OF_A_FOLD = 1e-13, 1e-8  # the gain, as a share of the SSE, of the step that is taken last
+_MOST_STEPS, _MOST_FOLD_STEPS = 400, 40
+_MOST_REMEMBERED, _LARGEST_REMEMBERED = 8, 2**22  # solutions, and bytes of points
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """In working parameters."""
+
+    plan: Plan
+    anchors: tuple[float, ...]
+    places: Floats  # the fit, then the bottoms of any other valleys
+    path: Floats | None = None  # from the start values, if there were any
+
+
+def surface_of(plan: Plan, anchors: tuple[float, ...], x: Floats, y: Floats, weights: Weights) -> Surface:
+    roots = None if weights is None else np.sqrt(weights / weights.max())
+    return Surface(plan, plan.features(x, anchors), y, roots)
+
+
+_remembered: OrderedDict[object, Found] = OrderedDict()
+_remembering = threading.Lock()
+
+
+def found_for(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights: Weights, naming: Naming) -> Found:
+    """The curve and its score ask for the same fit, so the last few are kept by their points' values."""
+    if x.nbytes > _LARGEST_REMEMBERED:
+        return _found(plan, start, x, y, weights, naming)
+    key = plan, tuple(start.items()), x.tobytes(), y.tobytes(), None if weights is None else weights.tobytes()
+    if (found := _remembered.get(key)) is None:
+        found = _found(plan, start, x, y, weights, naming)
+        with _remembering:
+            _remembered[key] = found
+            if len(_remembered) > _MOST_REMEMBERED:
+                _remembered.popitem(last=False)
+    return found
+
+
+@np.errstate(all="ignore")
+def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights: Weights, naming: Naming) -> Found:
+    anchors = plan.anchors(x)
+    surface = surface_of(plan, anchors, x, y, weights)
+    given = plan.working(np.array([[start.get(name, np.nan) for name in plan.curve.names]]), anchors)
+    if len(start) == plan.count:
+        starts = given if np.isfinite(surface.sse(given)[0]) else surface.projected(np.nan_to_num(given))[0]
+        if not np.isfinite(surface.sse(starts)[0]):
+            raise _no_value(surface, given, x, naming, "with these start values" * bool(start))
+        path = [starts[0]]
+        place = _downhill(surface, starts, path)
+        return Found(plan, anchors, place[None], np.array([*path, place]))
+    held = {index: float(given[0, index]) for index in plan.nonlinear if np.isfinite(given[0, index])}
+    places = valleys(surface, held)
+    if len(y) > 1 and len(places):
+        places = places[np.isfinite(surface.sse(places))]
+    if not len(places):
+        raise _no_value(surface, np.ones((1, plan.count)), x, naming, "with any parameters that were tried")
+    places[0] = _finished(surface, plainest(surface, places[0]))
+    return Found(plan, anchors, places)
+
+
+def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: str) -> InputError:
+    blamed = [~np.isfinite(values) for values in (*surface.features, surface.residuals(place)[0])]
+    row = next((int(rows.argmax()) for rows in blamed if rows.any()), None)
+    used = surface.plan.curve.used
+    where = "at some point" if row is None or not used else f"where {naming.place(x[row], used)}"
+    return InputError(f"The formula has no finite value {where}{', ' * bool(when)}{when}.")
+
+
+def _downhill(surface: Surface, starts: Floats, path: list[Floats]) -> Floats:
+    """From start values, which may be far from the bottom. Every parameter takes short steps at first."""
+    if not surface.plan.count:
+        return starts[0]
+    near = descend(surface, starts, 30, 1e-3, damping=1e-3, path=path)
+    if not near.done[0]:
+        near = descend(surface, near.places, _MOST_STEPS, 1e-6, damping=1e-3, projected=True, path=path)
+    return _finished(surface, near.places[0], path)
+
+
+def _finished(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
+    place = settle(surface, place[None], _MOST_STEPS // 4, _OF_A_FIT, path=path).places[0]
+    for _ in range(12 if _is_delicate(surface, place) else 0):
+        trials = place + np.outer(4.0 ** -np.arange(5), Tangent.at(surface, place).step)
+        sse = surface.sse(np.vstack((place, trials)))
+        if not (best := int(np.argmin(sse))):
+            break
+        place = trials[best - 1]
+    return place
+
+
+def _is_delicate(surface: Surface, place: Floats) -> bool:
+    """Whether normal equations cannot tell the linear terms apart, as with a cubic in years."""
+    plan = surface.plan
+    if (count := len(plan.linear)) < 3:
+        return False
+    gram = surface.products(plan.columns, place[None], count)[0, :count, :count]
+    scales = (gram.diagonal() + 1e-290) ** -0.5
+    return bool(np.linalg.eigvalsh(np.nan_to_num(gram * scales * scales[:, None]))[0] < 1e-10)
+
+
+@np.errstate(all="ignore")
+def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found:
+    """For some of the points that `whole` was found on. It starts from the valley that suits them best."""
+    surface = surface_of(whole.plan, whole.anchors, x, y, weights)
+    place = whole.places[np.argmin(surface.sse(whole.places))]
+    if _is_delicate(surface, place):
+        return replace(whole, places=_finished(surface, place)[None], path=None)
+    return replace(whole, places=settle(surface, place[None], _MOST_FOLD_STEPS, _OF_A_FOLD).places, path=None)
+
+
+@np.errstate(all="ignore")
+def held_out_together(whole: Found, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
+    """The predictions of `refitted` for every fold, which descend side by side."""
+    plan, labels = whole.plan, partition.labels
+    if partition.count * len(y) > MOST_FOLD_ROWS:
+        raise InputError(
+            f"A formula is refitted for each fold, and {partition.count:,} folds of {len(y):,} points are too many. "
+            f"Use at most {text.counted(max(MOST_FOLD_ROWS // len(y), 2), 'fold')}."
+        )
+    surface = replace(surface_of(plan, whole.anchors, x, y, weights), labels=labels)
+    if _is_delicate(surface, whole.places[0]):
+        return None
+    chosen = np.zeros(partition.count, np.intp)
+    if len(whole.places) > 1:
+        squares = np.square(surface.residuals(whole.places))
+        chosen = np.argmin([row.sum() - partition.fold_means(row) * partition.sizes for row in squares], axis=0)
+    places, folds = whole.places[chosen], np.arange(partition.count)
+    for some in blocks(partition.count, 64):
+        places[some] = settle(surface, places[some], _MOST_FOLD_STEPS, _OF_A_FOLD, folds[some]).places
+    predictions = plan.value([*places.T[:, labels], *surface.features, y])[0]
+    return np.where((labels >= 0) & np.isfinite(predictions), predictions, np.nan)
