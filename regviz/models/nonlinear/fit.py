@@ -27,7 +27,6 @@ from regviz.work import blocks
 _ASSUMES = (
     "Assumes the formula is right and nearly linear in its parameters, with independent Gaussian noise of one size."
 )
-_UNSETTLED = 1e-7  # the share of the SSE that one more step may promise
 _LOOSE = 20  # standard errors of this many times a parameter's size leave it all but free
 _VALLEYS_IN_REACH = 5  # of a wave's frequency
 
@@ -91,8 +90,7 @@ class NonlinearFit(Fit):
 
     @property
     def converged(self) -> bool:
-        tangent = self._tangent
-        return tangent.gain <= _UNSETTLED * tangent.sse + 1e8 * self._surface.rounding
+        return self._tangent.is_level(self._surface.rounding)
 
     @cached_property
     @quietly

@@ -174,10 +174,15 @@ class _Drawer:
 
 def plainest(surface: Surface, place: Floats) -> Floats:
     """Of places that give the same curve, one with positive rates, widths and amplitudes."""
+    return with_signs_of(np.ones(len(place)), surface, place)
+
+
+def with_signs_of(wanted: Floats, surface: Surface, place: Floats) -> Floats:
+    """The same curve, with its rates, widths and amplitudes of these signs where it can have them."""
     plan, kinds = surface.plan, surface.plan.sizes
     offsets = [index for index in plan.nonlinear if index not in kinds.leans and index not in kinds.places]
     for index in (*kinds.leans, *plan.waves.values()):
-        if place[index] < 0 and (index in plan.nonlinear or index in plan.waves.values()):
+        if place[index] * wanted[index] < 0 and (index in plan.nonlinear or index in plan.waves.values()):
             flipped = np.tile(place, (2, 1))
             flipped[:, index] *= -1
             flipped[1, offsets] *= -1

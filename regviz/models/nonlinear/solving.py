@@ -8,21 +8,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regviz import text
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
 from regviz.models.naming import Naming
 from regviz.models.nonlinear.descent import descend, settle
+from regviz.models.nonlinear.newton import of_each_fold, to_the_bottom
 from regviz.models.nonlinear.plan import Plan
-from regviz.models.nonlinear.search import plainest, valleys
+from regviz.models.nonlinear.search import plainest, typical_sizes, valleys, with_signs_of
 from regviz.models.nonlinear.surface import Surface
 from regviz.models.nonlinear.tangent import Tangent
+from regviz.models.nonlinear.trust_region import walk
 from regviz.models.partition import Partition
 from regviz.models.weights import Weights
 from regviz.work import blocks
 
 MOST_FOLD_ROWS = 10**8  # folds times points
-_OF_A_FIT, _OF_A_FOLD = 1e-13, 1e-8  # the gain, as a share of the SSE, of the step that is taken last
+_OF_A_FIT, _OF_A_FOLD = 1e-12, 1e-8  # the gain, as a share of the SSE, of the step that is taken last
 _MOST_STEPS, _MOST_FOLD_STEPS = 400, 40
+_SMALLEST = 0.1  # of its start value: a parameter's steps are measured against no less, so that it can cross zero
 _MOST_REMEMBERED, _LARGEST_REMEMBERED = 8, 2**22  # solutions, and bytes of points
 
 
@@ -36,9 +39,11 @@ class Found:
     path: Floats | None = None  # from the start values, if there were any
 
 
-def surface_of(plan: Plan, anchors: tuple[float, ...], x: Floats, y: Floats, weights: Weights) -> Surface:
+def surface_of(
+    plan: Plan, anchors: tuple[float, ...], x: Floats, y: Floats, weights: Weights, labels: Ints | None = None
+) -> Surface:
     roots = None if weights is None else np.sqrt(weights / weights.max())
-    return Surface(plan, plan.features(x, anchors), y, roots)
+    return Surface(plan, plan.features(x, anchors), y, roots, labels)
 
 
 _remembered: OrderedDict[object, Found] = OrderedDict()
@@ -65,12 +70,13 @@ def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights
     surface = surface_of(plan, anchors, x, y, weights)
     given = plan.working(np.array([[start.get(name, np.nan) for name in plan.curve.names]]), anchors)
     if len(start) == plan.count:
-        starts = given if np.isfinite(surface.sse(given)[0]) else surface.projected(np.nan_to_num(given))[0]
-        if not np.isfinite(surface.sse(starts)[0]):
-            raise _no_value(surface, given, x, naming, "with these start values" * bool(start))
-        path = [starts[0]]
-        place = _downhill(surface, starts, path)
-        return Found(plan, anchors, place[None], np.array([*path, place]))
+        path = [given[0]]
+        if not plan.count or (place := to_the_bottom(surface, given[0], _OF_A_FIT, path)) is None:
+            path = [given[0] if np.isfinite(surface.sse(given)[0]) else surface.projected(np.nan_to_num(given))[0][0]]
+            if not np.isfinite(surface.sse(path[0][None])[0]):
+                raise _no_value(surface, given, x, naming, "with these start values" * bool(start))
+            path.append(place := _downhill(surface, path))
+        return Found(plan, anchors, place[None], np.array(path) if start else None)
     held = {index: float(given[0, index]) for index in plan.nonlinear if np.isfinite(given[0, index])}
     places = valleys(surface, held)
     if len(y) > 1 and len(places):
@@ -89,17 +95,25 @@ def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: 
     return InputError(f"The formula has no finite value {where}{', ' * bool(when)}{when}.")
 
 
-def _downhill(surface: Surface, starts: Floats, path: list[Floats]) -> Floats:
-    """From start values, which may be far from the bottom. Every parameter takes short steps at first."""
+def _downhill(surface: Surface, path: list[Floats]) -> Floats:
+    """From start values, which may be far from the bottom. Where short steps get stuck, variable projection is tried."""
     if not surface.plan.count:
-        return starts[0]
-    near = descend(surface, starts, 30, 1e-3, damping=1e-3, path=path)
-    if not near.done[0]:
-        near = descend(surface, near.places, _MOST_STEPS, 1e-6, damping=1e-3, projected=True, path=path)
-    return _finished(surface, near.places[0], path)
+        return path[0]
+    start, other = path[0], path[:1]
+    sizes = np.where(start == 0, typical_sizes(surface), _SMALLEST * np.abs(start))
+    place = _finished(surface, walk(surface, start, sizes, _MOST_STEPS, 1e-6, path), path)
+    tangent = Tangent.at(surface, place)
+    if tangent.unfixed.any() or not tangent.is_level(surface.rounding):
+        near = descend(surface, start[None], _MOST_STEPS, 1e-6, damping=1e-3, projected=True, path=other)
+        lower = _finished(surface, near.places[0], other)
+        if surface.sse(lower[None])[0] < tangent.sse * (1 - 1e-6):
+            place, path[:] = lower, other
+    return with_signs_of(start, surface, place)
 
 
 def _finished(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
+    if (bottom := to_the_bottom(surface, place, _OF_A_FIT, path)) is not None:
+        return bottom
     place = settle(surface, place[None], _MOST_STEPS // 4, _OF_A_FIT, path=path).places[0]
     for _ in range(12 if _is_delicate(surface, place) else 0):
         trials = place + np.outer(4.0 ** -np.arange(5), Tangent.at(surface, place).step)
@@ -134,20 +148,29 @@ def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found:
 def held_out_together(whole: Found, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
     """The predictions of `refitted` for every fold, which descend side by side."""
     plan, labels = whole.plan, partition.labels
-    if partition.count * len(y) > MOST_FOLD_ROWS:
-        raise InputError(
-            f"A formula is refitted for each fold, and {partition.count:,} folds of {len(y):,} points are too many. "
-            f"Use at most {text.counted(max(MOST_FOLD_ROWS // len(y), 2), 'fold')}."
-        )
-    surface = replace(surface_of(plan, whole.anchors, x, y, weights), labels=labels)
-    if _is_delicate(surface, whole.places[0]):
+    _check_size(partition.count, len(y))
+    if not plan.count:
         return None
+    surface = surface_of(plan, whole.anchors, x, y, weights, labels)
+    places, done = of_each_fold(surface, whole.places[0], partition)
     chosen = np.zeros(partition.count, np.intp)
     if len(whole.places) > 1:
         squares = np.square(surface.residuals(whole.places))
         chosen = np.argmin([row.sum() - partition.fold_means(row) * partition.sizes for row in squares], axis=0)
-    places, folds = whole.places[chosen], np.arange(partition.count)
-    for some in blocks(partition.count, 64):
-        places[some] = settle(surface, places[some], _MOST_FOLD_STEPS, _OF_A_FOLD, folds[some]).places
+        done &= chosen == 0
+    if len(slow := np.flatnonzero(~done)):
+        if _is_delicate(surface, whole.places[0]):
+            return None
+        for some in blocks(len(slow), 64):
+            folds = slow[some]
+            places[folds] = settle(surface, whole.places[chosen[folds]], _MOST_FOLD_STEPS, _OF_A_FOLD, folds).places
     predictions = plan.value([*places.T[:, labels], *surface.features, y])[0]
     return np.where((labels >= 0) & np.isfinite(predictions), predictions, np.nan)
+
+
+def _check_size(folds: int, points: int) -> None:
+    if folds * points > MOST_FOLD_ROWS:
+        raise InputError(
+            f"A formula is refitted for each fold, and {folds:,} folds of {points:,} points are too many. "
+            f"Use at most {text.counted(max(MOST_FOLD_ROWS // points, 2), 'fold')}."
+        )

@@ -1,5 +1,6 @@
 """The SSE of some points over a formula's working parameters, at many places at once."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from regviz.arrays import Floats, Ints
 from regviz.expressions.graph import Program
 from regviz.models.nonlinear.plan import Plan
+from regviz.models.partition import Partition
 from regviz.work import checkpoint
 
 EPSILON = 2.0**-52
@@ -64,12 +66,42 @@ class Surface:
         """The sums of products of the outputs up to `last`, which is a residual, with all of the outputs."""
         sums = np.zeros((len(places), last + 1, len(program.outputs)))
         for which, block in self.columns(program, places, folds, y):
-            part = block[:, : last + 1] @ block.transpose(0, 2, 1)
-            if program is not self.plan.columns and not np.isfinite(part.sum()):
-                level_where_undefined(block, last)
-                part = block[:, : last + 1] @ block.transpose(0, 2, 1)
-            sums[which] += part
+            sums[which] += _products(block, last, of_slopes=program is not self.plan.columns)
         return sums
+
+    def _outputs_at(self, program: Program, place: Floats, rows: slice | Ints) -> Floats:
+        """Weighted, with an output along the first axis."""
+        y = self.y[rows]
+        out = np.empty((len(program.outputs), *y.shape))
+        for index, values in enumerate(program([*place, *[each[rows] for each in self.features], y])):
+            out[index] = values
+        if self.roots is not None:
+            out *= self.roots[rows]
+        return out
+
+    def products_at(self, program: Program, place: Floats) -> Floats:
+        """`products` at one place, of a program that starts as the plan's `slopes` does."""
+        last = self.plan.count
+        if len(self.y) <= _CELLS:
+            out = self._outputs_at(program, place, slice(None))
+            if math.isfinite((sums := out[: last + 1] @ out.T).sum()):
+                return sums
+        sums = self.products(program, place[None], last)[0]
+        return sums
+
+    def products_by_fold(self, program: Program, place: Floats, partition: Partition) -> tuple[Floats, Floats]:
+        """`products_at`, and the part of it that comes from each fold's own points."""
+        last, sizes, starts = self.plan.count, partition.sizes, partition.bounds[:-1]
+        own, longest = np.zeros((len(sizes), last + 1, len(program.outputs))), int(sizes.max())
+        for first in range(0, len(sizes), together := max(_CELLS // longest, 1)):
+            checkpoint()
+            some = slice(first, first + together)
+            for start in range(0, longest, _CELLS):
+                ranks = np.arange(start, min(start + _CELLS, longest))  # the shorter folds are padded with zeros
+                out = self._outputs_at(program, place, partition.order.take(starts[some, None] + ranks, mode="clip"))
+                out *= ranks < sizes[some, None]
+                own[some] += _products(out.transpose(1, 0, 2), last)
+        return own.sum(axis=0) if not starts[0] else self.products_at(program, place), own
 
     def projected(self, places: Floats, folds: Ints | None = None, *, waves: bool = False) -> tuple[Floats, Floats]:
         """The places with their linear parameters (and phases, with `waves`) at their best, and roughly their SSE."""
@@ -100,6 +132,14 @@ class Surface:
         """Infinite where the curve has no value at some point."""
         sums: Floats = np.square(self.residuals(places)).sum(axis=1)
         return np.where(np.isfinite(sums), sums, np.inf)
+
+
+def _products(block: Floats, last: int, *, of_slopes: bool = True) -> Floats:
+    sums: Floats = block[:, : last + 1] @ block.transpose(0, 2, 1)
+    if not of_slopes or math.isfinite(sums.sum()):
+        return sums
+    level_where_undefined(block, last)
+    return _products(block, last, of_slopes=False)
 
 
 def level_where_undefined(block: Floats, residual: int) -> None:

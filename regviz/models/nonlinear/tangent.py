@@ -8,6 +8,7 @@ from regviz.arrays import Bools, Floats
 from regviz.models.basis.solver.factors import merged, triangle
 from regviz.models.nonlinear.surface import Surface, level_where_undefined
 
+_UNSETTLED = 1e-7  # the share of the SSE that one more step may promise
 _LEAST = 1e-11  # a singular value of the Jacobian with unit columns, below which a direction is not fixed
 
 
@@ -38,7 +39,6 @@ class Tangent(NamedTuple):
         """Gauss–Newton's."""
         return self.root @ self.pull
 
-    @property
-    def gain(self) -> float:
-        """How much lower the SSE would be after that step, were the curve linear in its parameters."""
-        return float(self.pull @ self.pull)
+    def is_level(self, rounding: float) -> bool:
+        """Whether that step promises next to nothing. `rounding` is the SSE that comes of rounding y."""
+        return float(self.pull @ self.pull) <= _UNSETTLED * self.sse + 1e8 * rounding

@@ -1,0 +1,46 @@
+"""Downhill from start values that may be far from the bottom, in steps that a linear model can be trusted for."""
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.models.nonlinear.surface import Surface
+
+_FIRST_RADIUS = 0.5  # as a share of each parameter's size
+
+
+def walk(surface: Surface, start: Floats, sizes: Floats, most: int, tolerance: float, path: list[Floats]) -> Floats:
+    """Steps are measured against the parameters' own sizes, so that none leaps to where nothing depends on it."""
+    count, place, radius = surface.plan.count, start, _FIRST_RADIUS
+    sums = surface.products(surface.plan.slopes, place[None], count)[0]
+    for _ in range(most if np.isfinite(sums).all() else 0):
+        sse, scales = sums[count, count], np.maximum(np.abs(place), sizes)
+        if not np.isfinite(gram := sums[:count, :count] * scales * scales[:, None]).all():
+            break
+        curvatures, axes = np.linalg.eigh(gram)
+        curvatures, pulls = (
+            np.maximum(curvatures, 1e-15 * curvatures[-1] + 1e-300),
+            (sums[count, :count] * scales) @ axes,
+        )
+        if pulls @ (pulls / curvatures) <= tolerance * sse + surface.rounding or radius < 1e-9:
+            break
+        along = _within(radius, curvatures, pulls)
+        tried, length = place + scales * (axes @ along), float(np.hypot.reduce(along))
+        found = surface.products(surface.plan.slopes, tried[None], count)[0]
+        share = (sse - found[count, count]) / (along @ (2 * pulls - curvatures * along))
+        share = share if np.isfinite(found).all() else -1.0
+        radius = max(radius, min(2 * length, 1.0)) if share > 0.75 else radius if share > 0.25 else length / 3
+        if share > 0:
+            place, sums = tried, found
+            path.append(place)
+    return place
+
+
+def _within(radius: float, curvatures: Floats, pulls: Floats) -> Floats:
+    """The best step that is about this long at most, by Hebden's iteration for the damping."""
+    damping = 0.0
+    for _ in range(30):
+        step = pulls / (curvatures + damping)
+        if not (length := float(np.hypot.reduce(step))) > 1.05 * radius:
+            break
+        damping += (length / radius - 1) / float(np.square(step / length) @ (1 / (curvatures + damping)))
+    return step
