@@ -5,15 +5,18 @@ a′·exp(−k·(x − x₀)) is just the curve's height at x₀. So wherever a 
 scaling of some function of x, a working parameter takes its place. x₀ is an anchor, which is set from the points.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from regviz.expressions.tree import Call, Constant, Expression, Reference, nodes, references, rewritten
 from regviz.models.nonlinear.curve import TypedCurve
 
 Signed = tuple[int, Expression]  # a term with its sign, or a factor with its power: 1 or −1
+_NONE = 0, 0, -1  # in place of a term that is missing
 
 
 class Anchor(NamedTuple):
@@ -54,6 +57,19 @@ def _product(parts: Iterable[Signed]) -> Expression:
     listed = list(parts)
     start = listed.pop(0)[1] if listed and listed[0][0] > 0 else Constant(1.0)
     return reduce(lambda total, part: Call("*" if part[0] > 0 else "/", (total, part[1])), listed, start)
+
+
+def _power(base: Expression, power: int) -> Expression:
+    return Call("^", (base, Constant(float(power)))) if power > 1 else base if power else Constant(1.0)
+
+
+def _taylor(coefficients: Mapping[int, tuple[int, int]], order: int, at: Expression) -> Expression:
+    """The coefficient of (h − at)^order in Σ ± θⱼ hʲ. Each j has a sign and a parameter."""
+    return _sum(
+        (sign, _product([(1, Constant(float(math.comb(j, order)))), (1, Reference(index)), (1, _power(at, j - order))]))
+        for j, (sign, index) in coefficients.items()
+        if j >= order
+    )
 
 
 def _isolated(tree: Expression, index: int, value: Expression) -> Expression | None:
@@ -150,10 +166,34 @@ class Centring:
             kept.append((sign, term))
         return kept, _sum(shifts) if shifts else None
 
+    def _powers_shifted(self, parts: list[Signed]) -> tuple[list[Signed], Expression | None]:
+        """b·h + c·h² + … in powers of h − h₀, by the binomial theorem; and its value at h₀."""
+        found: dict[Expression, dict[int, tuple[int, int, int]]] = defaultdict(dict)
+        for place, (sign, term) in enumerate(parts):
+            match term:
+                case Call("*", (Reference(index), Call("^", (base, Constant(float(power)))))) if power.is_integer():
+                    found[base][int(power)] = place, sign, index
+                case Call("*", (Reference(index), base)):
+                    found[base][1] = place, sign, index
+        for base, own in found.items():
+            run = dict(takewhile(lambda item: item[1][2] in self._free, ((j, own.get(j, _NONE)) for j in count(1))))
+            if len(run) > 1 and self._can_anchor(base):
+                anchor, parts = self._anchor(base, divides=False), list(parts)
+                coefficients, back = {j: (sign, i) for j, (_, sign, i) in run.items()}, Call("negative", (anchor,))
+                for j, (place, sign, index) in run.items():
+                    parts[place] = sign, Call("*", (Reference(index), _power(Call("-", (base, anchor)), j)))
+                    self.working[index] = _sum([(sign, _taylor(coefficients, j, anchor))])
+                    self.typed[index] = _sum([(sign, _taylor(coefficients, j, back))])
+                    self._free.remove(index)
+                return parts, Call("negative", (_taylor(coefficients, 0, back),))
+        return parts, None
+
     def _absorbing_shifts(self, parts: list[Signed]) -> Expression:
         if (found := self._absorber_among(parts)) is not None:
-            (place, index), (parts, shift) = found, self._shifted(parts)
-            if shift is not None:
+            (place, index), (parts, of_powers) = found, self._powers_shifted(parts)
+            parts, shift = self._shifted(parts)
+            if shifts := [(1, each) for each in (of_powers, shift) if each is not None]:
+                shift = _sum(shifts)
                 sign, part = parts[place]
                 parts[place] = sign, Reference(index)
                 self._replace(

@@ -9,7 +9,18 @@ import numpy as np
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Bools, Floats, frozen
 from regviz.expressions.graph import Program
-from regviz.expressions.tree import Call, Constant, Expression, Reference, as_name, rewritten, spelled
+from regviz.expressions.tree import (
+    BINDING,
+    COMPARING,
+    Call,
+    Constant,
+    Expression,
+    Reference,
+    as_name,
+    nodes,
+    rewritten,
+    spelled,
+)
 from regviz.models.base import Fit, Model
 from regviz.models.basis.overflow import finite, quietly
 from regviz.models.basis.text.equations import ALL_DIGITS, plain_names
@@ -27,6 +38,7 @@ from regviz.work import blocks
 _ASSUMES = (
     "Assumes the formula is right and nearly linear in its parameters, with independent Gaussian noise of one size."
 )
+_COMPARED, _FARTHEST_DAY = (COMPARING, BINDING["-"]), 500_000
 _LOOSE = 20  # standard errors of this many times a parameter's size leave it all but free
 _VALLEYS_IN_REACH = 5  # of a wave's frequency
 
@@ -88,9 +100,15 @@ class NonlinearFit(Fit):
         """Of (JᵀWJ)⁻¹, in the weights' own scale."""
         return self._tangent.root / (1.0 if self.sample_weight is None else float(self.sample_weight.max()) ** 0.5)
 
-    @property
+    @cached_property
+    @quietly
     def converged(self) -> bool:
-        return self._tangent.is_level(self._surface.rounding)
+        tangent, surface = self._tangent, self._surface
+        if (level := tangent.is_level(surface.rounding)) or not self._plan.has_corners:
+            return level
+        # The bottom may be a crease, where the slope never vanishes but every step leads up.
+        nearby = surface.sse(self._place + np.outer(4.0 ** -np.arange(10), tangent.step))
+        return bool(nearby.min() >= tangent.sse * (1 - 1e-6))
 
     @cached_property
     @quietly
@@ -179,7 +197,9 @@ class NonlinearFit(Fit):
     def _note_on_inputs(self) -> str:
         naming, used = self.naming, self._plan.curve.used
         if not used:
-            return f"The formula uses no input, so its curve is level. {inputs_sentence(naming)}"
+            joined = next((name for name in self._names if name.endswith("x") and len(name) == 2), None)
+            advice = f"For a product, write {joined[0]}*x." if joined else inputs_sentence(naming)
+            return f"The formula uses no input, so its curve is level. {advice}"
         unused = [as_name(name[:40]) for index, name in enumerate(naming.inputs) if index not in used]
         return f"The formula does not use {', '.join(unused[:4])}{', …' if unused[4:] else '.'}" if unused else ""
 
@@ -194,6 +214,8 @@ class NonlinearFit(Fit):
                 else "The formula may not suit these points."
             )
             return f"The fit did not converge: its parameters were still moving. {advice}"
+        if tangent.unfixed.any() and set(np.flatnonzero(tangent.unfixed).tolist()) <= set(self._plan.jumps):
+            return f"The points fix {self._listed(tangent.unfixed)} only to within a gap between two of them."
         if tangent.unfixed.any():
             return f"The points cannot fix {self._listed(tangent.unfixed)}: other values fit just as well."
         if self._noise is not None:
@@ -264,9 +286,31 @@ class NonlinearFit(Fit):
     def parameters(self) -> Parameters:
         plan, path = self._plan, self._found.path
         path = None if path is None else plan.typed(path, self._found.anchors)
+        linear = tuple(plan.typed_linear)
         return Parameters(
-            self._names, self._values, self._ranges(), tuple(plan.linear), self._by_hand, self._slopes, path
+            self._names, self._values, self._ranges(), linear, self._dates, path, self._by_hand, self._slopes
         )
+
+    @cached_property
+    def _dates(self) -> frozenset[int]:
+        """The parameters that are subtracted from a date, as m is in x − m."""
+        count = len(self._names)
+        dates = {Reference(count + index) for index in self.naming.dates}
+        pairs = (
+            set(node.arguments)
+            for node in nodes(self._plan.curve.tree)
+            if isinstance(node, Call) and BINDING.get(node.function) in _COMPARED and node.function != "+"
+        )
+        others = (node for pair in pairs if pair & dates for node in pair if isinstance(node, Reference))
+        return frozenset(
+            node.index for node in others if node.index < count and 0 < abs(self._values[node.index]) < _FARTHEST_DAY
+        )
+
+    def coefficient_notes(self, digits: int) -> tuple[str, ...]:
+        if not self.naming.dates & set(self._plan.curve.used):
+            return ()
+        dated = "".join(f" So {self._names[i]} is {text.date(round(self._values[i], 3))}." for i in sorted(self._dates))
+        return (f"A date counts as days since 1970-01-01.{dated}",)
 
     def _ranges(self) -> Floats:
         """As far to each side as moves the curve by about the spread of the points."""

@@ -1,4 +1,4 @@
-"""A shortcut: Newton's method with no damping, where the bottom of a sound valley is near. It declines anything else."""
+"""A shortcut: Newton's method with no damping, near the bottom of a sound valley. It declines anything else."""
 
 import numpy as np
 
@@ -16,6 +16,8 @@ def to_the_bottom(surface: Surface, place: Floats, tolerance: float, path: list[
     """Gauss–Newton while the curve is far from the points, as the residuals' own curvature then misleads."""
     count, (program, spread), steps = surface.plan.count, surface.plan.curvatures, []
     ceiling, before, rounding = np.inf, np.inf, surface.rounding
+    if not count or surface.plan.jumps:
+        return None
     try:
         for _ in range(_MOST_STEPS):
             sums = surface.products_at(program, place)

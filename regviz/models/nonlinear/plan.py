@@ -1,12 +1,13 @@
 """All that follows from a formula alone, compiled once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.expressions.evaluation import SEVERAL
 from regviz.expressions.graph import ONE, ZERO, Graph, Program, compiled
 from regviz.expressions.tree import BINDING, COMPARING, Call, Expression, Reference, nodes, references, rewritten
 from regviz.models.nonlinear.centring import Centring
@@ -42,24 +43,11 @@ class Plan:
         self._residual = graph.call("-", self._y, self._f)
         self.value = graph.program([self._f])
         self.slopes = graph.program([*self._slopes, self._residual])
-        self.linear = self._linear_parameters()
+        self.jumps = _compared(self._tree, count)
+        self.has_corners = bool(self.jumps) or any(_calls(self._tree, ("abs", *SEVERAL)))
+        self.linear = _jointly_linear(graph, self._slopes, self.jumps)
         self.nonlinear = [index for index in range(count) if index not in self.linear]
         self.level = next((index for index in self.linear if self._slopes[index] == ONE), None)  # an added constant
-
-    def _linear_parameters(self) -> list[int]:
-        """As many as can be found in which the curve is jointly linear."""
-        graph, calls = self._graph, (node for node in nodes(self._tree) if isinstance(node, Call))
-        stepped = references(*(call for call in calls if BINDING.get(call.function, 9) <= COMPARING))
-        singly = [i for i in range(self.count) if i not in stepped and not graph.uses(self._slopes[i], i)]
-
-        def joining(first: int) -> list[int]:
-            chosen = [first]
-            for index in singly:
-                if index != first and not graph.uses(self._slopes[index], *chosen):
-                    chosen.append(index)
-            return sorted(chosen)
-
-        return max(map(joining, singly), key=len, default=[])
 
     def _with_rest(self, columns: Sequence[int]) -> Program:
         """Then y less whatever no linear parameter multiplies."""
@@ -165,6 +153,36 @@ class Plan:
         graph = Graph(self.count + self.curve.inputs)
         f = graph.of(self.curve.tree)
         return graph.program([f]), graph.program([graph.derivative(f, index) for index in range(self.count)])
+
+    @cached_property
+    def typed_linear(self) -> list[int]:
+        graph = Graph(self.count + self.curve.inputs)
+        slopes = [graph.derivative(graph.of(self.curve.tree), index) for index in range(self.count)]
+        return _jointly_linear(graph, slopes, _compared(self.curve.tree, self.count))
+
+
+def _calls(tree: Expression, functions: Collection[str]) -> Iterator[Call]:
+    return (node for node in nodes(tree) if isinstance(node, Call) and node.function in functions)
+
+
+def _compared(tree: Expression, count: int) -> list[int]:
+    """The parameters that stand in a comparison, as k does in x > k. No slope shows what they do there."""
+    logic = [operator for operator, binding in BINDING.items() if binding <= COMPARING]
+    return [index for index in references(*_calls(tree, logic)) if index < count]
+
+
+def _jointly_linear(graph: Graph, slopes: Sequence[int], compared: Collection[int]) -> list[int]:
+    """As many parameters as can be found in which the curve is jointly linear."""
+    singly = [index for index, slope in enumerate(slopes) if index not in compared and not graph.uses(slope, index)]
+
+    def joining(first: int) -> list[int]:
+        chosen = [first]
+        for index in singly:
+            if index != first and not graph.uses(slopes[index], *chosen):
+                chosen.append(index)
+        return sorted(chosen)
+
+    return max(map(joining, singly), key=len, default=[])
 
 
 @lru_cache(maxsize=64)

@@ -19,6 +19,7 @@ MOST_ROWS = 256  # that draws are tried on
 _MOST_CYCLES = 2000  # of a wave, over the points
 _MOST_VALLEYS = 4
 _MOST_ROUNDS = 5
+_GAPS_AT_ONCE = 24
 
 
 def typical_sizes(surface: Surface) -> Floats:
@@ -30,14 +31,15 @@ def _finite(values: Floats) -> Floats:
     return values if (known := np.isfinite(values)).all() else values[known] if known.any() else np.ones(1)
 
 
-def valleys(whole: Surface, held: Mapping[int, float]) -> Floats:
+def valleys(whole: Surface, held: Mapping[int, float], *, again: bool = False) -> Floats:
     """Places near the bottoms of the deepest, best first. No rows if the curve has no value anywhere it was tried."""
     plan, surface = whole.plan, whole.take(_telling_rows(whole, MOST_ROWS))
     drawer = _Drawer(surface, len(whole.y), held)
     free = len(drawer.drawn)
     count = int(np.clip(80_000 // len(surface.y), 300, 1500)) if free == 2 else 2500 if free else 1
     count = max(96 if free == 1 else count, min(drawer.frequencies_needed, 4 * _MOST_CYCLES))
-    places, sse = _deepest(surface, drawer.draws(count), 4 if free < 2 else 8 if free == 2 else 96)
+    racers = 96 if free > 2 else 24 if again else 8 if free == 2 else 4
+    places, sse = _deepest(surface, drawer.draws(count, again * count), racers, widely=again)
     if not len(places) and free:
         places, sse = _deepest(surface, drawer.draws(4000, count), 32)
     # With several parts to get right, a draw seldom has them all. So keep most of a good place, and draw the rest.
@@ -69,8 +71,12 @@ def _telling_rows(surface: Surface, most: int) -> Ints:
     return np.concatenate((rows[uneven.astype(np.intp)], by_height[:ends], by_height[-ends:]))
 
 
-def _deepest(surface: Surface, draws: Floats, racers: int) -> tuple[Floats, Floats]:
+def _deepest(surface: Surface, draws: Floats, racers: int, *, widely: bool = False) -> tuple[Floats, Floats]:
+    """The best draws tend to share one broad valley. `widely` takes some from further down the list instead."""
     places, sse = surface.projected(draws, waves=True)
+    if widely:
+        chosen = np.argsort(sse, kind="stable")[np.unique(np.geomspace(1, len(sse), 2 * racers).astype(np.intp)) - 1]
+        places, sse = places[chosen], sse[chosen]
     heats = ((racers, 5), (4, 12)) if racers <= 8 else ((racers, 5), (racers // 3, 8), (8, 30))
     for count, steps in heats if surface.plan.nonlinear else ():
         best = np.argsort(sse, kind="stable")[:count]
@@ -170,6 +176,24 @@ class _Drawer:
         among = np.interp((shares - 0.15) / 0.7 * mass[-1], mass, along)
         beyond = (high - low or abs(low) or 1) * 10 ** ((np.abs(shares - 0.5) - 0.35) / 0.15 * 5 - 3)
         return np.where(shares < 0.15, low - beyond, np.where(shares > 0.85, high + beyond, among))
+
+
+def with_best_jumps(surface: Surface, place: Floats) -> Floats:
+    """A jump between two points feels no slope. So the gaps are tried, ever more closely around the best."""
+    plan = surface.plan
+    for index in (index for index in plan.jumps * min(len(plan.jumps), 2) if index in plan.sizes.places):
+        feature, sign = plan.sizes.places[index]
+        along = np.unique(surface.features[feature])
+        gaps = along[:-1] / 2 + along[1:] / 2
+        while len(gaps):
+            stride = -(-len(gaps) // (_GAPS_AT_ONCE if len(surface.y) > 4 * MOST_ROWS else MOST_ROWS))
+            trials = np.tile(place, (len(gaps[::stride]), 1))
+            trials[:, index] = sign * gaps[::stride]
+            trials, sse, _ = descend(surface, trials, 3, 1e-6, damping=1e-3, projected=True)
+            if sse[best := int(np.argmin(sse))] <= surface.sse(place[None])[0] * (1 + 1e-9):
+                place = trials[best]
+            gaps = gaps[max(best - 1, 0) * stride : (best + 1) * stride + 1] if stride > 1 else gaps[:0]
+    return place
 
 
 def plainest(surface: Surface, place: Floats) -> Floats:

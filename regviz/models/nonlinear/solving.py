@@ -14,7 +14,7 @@ from regviz.models.naming import Naming
 from regviz.models.nonlinear.descent import descend, settle
 from regviz.models.nonlinear.newton import of_each_fold, to_the_bottom
 from regviz.models.nonlinear.plan import Plan
-from regviz.models.nonlinear.search import plainest, typical_sizes, valleys, with_signs_of
+from regviz.models.nonlinear.search import plainest, typical_sizes, valleys, with_best_jumps, with_signs_of
 from regviz.models.nonlinear.surface import Surface
 from regviz.models.nonlinear.tangent import Tangent
 from regviz.models.nonlinear.trust_region import walk
@@ -71,20 +71,34 @@ def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights
     given = plan.working(np.array([[start.get(name, np.nan) for name in plan.curve.names]]), anchors)
     if len(start) == plan.count:
         path = [given[0]]
-        if not plan.count or (place := to_the_bottom(surface, given[0], _OF_A_FIT, path)) is None:
+        if (place := to_the_bottom(surface, given[0], _OF_A_FIT, path)) is None:
             path = [given[0] if np.isfinite(surface.sse(given)[0]) else surface.projected(np.nan_to_num(given))[0][0]]
             if not np.isfinite(surface.sse(path[0][None])[0]):
                 raise _no_value(surface, given, x, naming, "with these start values" * bool(start))
             path.append(place := _downhill(surface, path))
         return Found(plan, anchors, place[None], np.array(path) if start else None)
     held = {index: float(given[0, index]) for index in plan.nonlinear if np.isfinite(given[0, index])}
-    places = valleys(surface, held)
-    if len(y) > 1 and len(places):
-        places = places[np.isfinite(surface.sse(places))]
-    if not len(places):
+    if not len(places := _searched(surface, held)):
         raise _no_value(surface, np.ones((1, plan.count)), x, naming, "with any parameters that were tried")
-    places[0] = _finished(surface, plainest(surface, places[0]))
     return Found(plan, anchors, places)
+
+
+def _searched(surface: Surface, held: Mapping[int, float], *, again: bool = False) -> Floats:
+    """A valley with no clear bottom is often a limit of the formula, as when two terms merge. It then looks again."""
+    places = valleys(surface, held, again=again)
+    if not len(places := places[np.isfinite(surface.sse(places))]):
+        return places
+    place = with_best_jumps(surface, plainest(surface, places[0]))
+    if (bottom := to_the_bottom(surface, place, _OF_A_FIT)) is not None:
+        return np.vstack((bottom, places[1:]))
+    places[0] = _settled(surface, place)
+    plan, sse = surface.plan, surface.sse(places[:1])[0]
+    if again or len(plan.nonlinear) - len(plan.waves) < 2 or not sse > 1e8 * surface.rounding:
+        return places
+    if (tangent := Tangent.at(surface, places[0])).is_level(surface.rounding) and not tangent.unfixed.any():
+        return places
+    others = _searched(surface, held, again=True)
+    return others if len(others) and surface.sse(others[:1])[0] < sse * (1 - 1e-6) else places
 
 
 def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: str) -> InputError:
@@ -96,7 +110,7 @@ def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: 
 
 
 def _downhill(surface: Surface, path: list[Floats]) -> Floats:
-    """From start values, which may be far from the bottom. Where short steps get stuck, variable projection is tried."""
+    """From start values, which may be far from the bottom. If short steps get stuck, it tries variable projection."""
     if not surface.plan.count:
         return path[0]
     start, other = path[0], path[:1]
@@ -108,12 +122,15 @@ def _downhill(surface: Surface, path: list[Floats]) -> Floats:
         lower = _finished(surface, near.places[0], other)
         if surface.sse(lower[None])[0] < tangent.sse * (1 - 1e-6):
             place, path[:] = lower, other
-    return with_signs_of(start, surface, place)
+    return with_signs_of(start, surface, with_best_jumps(surface, place))
 
 
 def _finished(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
-    if (bottom := to_the_bottom(surface, place, _OF_A_FIT, path)) is not None:
-        return bottom
+    bottom = to_the_bottom(surface, place, _OF_A_FIT, path)
+    return _settled(surface, place, path) if bottom is None else bottom
+
+
+def _settled(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
     place = settle(surface, place[None], _MOST_STEPS // 4, _OF_A_FIT, path=path).places[0]
     for _ in range(12 if _is_delicate(surface, place) else 0):
         trials = place + np.outer(4.0 ** -np.arange(5), Tangent.at(surface, place).step)
@@ -139,8 +156,8 @@ def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found:
     """For some of the points that `whole` was found on. It starts from the valley that suits them best."""
     surface = surface_of(whole.plan, whole.anchors, x, y, weights)
     place = whole.places[np.argmin(surface.sse(whole.places))]
-    if _is_delicate(surface, place):
-        return replace(whole, places=_finished(surface, place)[None], path=None)
+    if whole.plan.jumps or _is_delicate(surface, place):
+        return replace(whole, places=_finished(surface, with_best_jumps(surface, place))[None], path=None)
     return replace(whole, places=settle(surface, place[None], _MOST_FOLD_STEPS, _OF_A_FOLD).places, path=None)
 
 
@@ -149,7 +166,7 @@ def held_out_together(whole: Found, x: Floats, y: Floats, partition: Partition, 
     """The predictions of `refitted` for every fold, which descend side by side."""
     plan, labels = whole.plan, partition.labels
     _check_size(partition.count, len(y))
-    if not plan.count:
+    if not plan.count or plan.jumps:
         return None
     surface = surface_of(plan, whole.anchors, x, y, weights, labels)
     places, done = of_each_fold(surface, whole.places[0], partition)

@@ -84,10 +84,10 @@ class Surface:
         last = self.plan.count
         if len(self.y) <= _CELLS:
             out = self._outputs_at(program, place, slice(None))
-            if math.isfinite((sums := out[: last + 1] @ out.T).sum()):
+            sums: Floats = out[: last + 1] @ out.T
+            if math.isfinite(sums.sum()):
                 return sums
-        sums = self.products(program, place[None], last)[0]
-        return sums
+        return np.asarray(self.products(program, place[None], last)[0])
 
     def products_by_fold(self, program: Program, place: Floats, partition: Partition) -> tuple[Floats, Floats]:
         """`products_at`, and the part of it that comes from each fold's own points."""
