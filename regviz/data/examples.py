@@ -14,9 +14,10 @@ class Example:
     inputs: tuple[int, ...] = (0,)
     output: int = 1
     model: str = "ols"
-    settings: tuple[tuple[str, float | bool], ...] = ()
+    settings: tuple[tuple[str, float | bool | str], ...] = ()
     panels: tuple[str, ...] = ()  # what to show beside it, if not what is showing already
     label: str | None = None
+    where: str | None = None
 
     def table(self) -> "tables.Table":
         return tables.read_table(RESOURCES / "examples" / self.file)
@@ -50,6 +51,14 @@ EXAMPLES = {
     ),
     "penguins": Example(
         "Penguins’ bills", "Gorman, Williams and Fraser 2014, Palmer Station LTER", "penguins.csv", (1,), 2
+    ),
+    "puromycin": Example(
+        "Puromycin and an enzyme’s rate",
+        "Treloar 1974, via Bates and Watts 1988",
+        "puromycin.csv",
+        model="nonlinear",
+        settings=(("formula", "michaelis-menten"),),
+        where="state == 'treated'",
     ),
     "cherry-trees": Example(
         "Cherry trees (two inputs)",

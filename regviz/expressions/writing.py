@@ -32,10 +32,10 @@ def in_latex(expression: Expression, within: int = 0) -> str:
             return rf"\sqrt{{{in_latex(only)}}}"
         case Call("abs", (only,)):
             return f"|{in_latex(only)}|"
-        case Call("exp", (only,)) if r"\frac" not in (power := in_latex(only)) and "^" not in power:
+        case Call("exp", (only,)):
+            if r"\frac" in (power := in_latex(only)) or "^" in power:
+                return rf"\exp {_bracketed(power)}"
             written, binding = f"e^{{{power}}}", BINDING["^"]
-        case Call("exp", _):
-            return rf"\exp {_bracketed(power)}"
         case Call(function, arguments) if function not in BINDING:
             return f"{_FUNCTIONS.get(function, chr(92) + function)} {_bracketed(', '.join(map(in_latex, arguments)))}"
         case Call(function, (only,)):

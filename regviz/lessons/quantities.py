@@ -63,7 +63,8 @@ class SceneValues:
         return self.document.hand or best_weights(self.fit())
 
     def by_hand(self) -> HandFit:
-        return self.ask(ByHand(self.model, self.data, self.weights(), self.line))
+        hand = self.document.hand
+        return self.ask(ByHand(self.model, self.data, self.weights() if hand is None else hand, self.line))
 
     def likelihood(self) -> Plausibility:
         return self.ask(CurveLikelihood.of(self.document))
@@ -162,6 +163,7 @@ QUANTITIES = {
     "f": Quantity("The prediction at x = …", SceneValues.prediction, "x"),
     "intercept": Quantity("The intercept", lambda s, _: s.weights()[0]),
     "weight": Quantity("Weight …", lambda s, place: _at(s.weights()[1:], place), "place"),
+    "parameter": Quantity("Parameter …", lambda s, place: _at(s.weights(), place), "place"),
     "weight_sum": Quantity("The sum of the weights", lambda s, _: sum(s.weights()[1:])),
     "sse": Quantity("The SSE", lambda s, _: s.fit().sse if s.document.hand is None else s.by_hand().sse),
     "least_sse": Quantity("The least possible SSE", lambda s, _: s.by_hand().best_sse),

@@ -34,6 +34,7 @@ class Parameters:
     values: Floats  # at the fit; NaN for one that a float cannot hold
     ranges: Floats  # (p, 2): for sliders and the landscape
     linear: tuple[int, ...]  # the curve is jointly linear in these
+    phases: tuple[int, ...]  # these are added to an angle
     dates: frozenset[int]  # these are places along an input that is a date
     path: Floats | None  # (steps + 1, p): from the start values to the fit
     curves: Callable[[Floats, Floats], Floats]  # places (k, p) and inputs (m, d) -> (k, m)

@@ -10,8 +10,10 @@ from regviz.models.base import Fit
 from regviz.models.capabilities import Equation, Expansion, Handles, Intervals, PenaltyPath
 from regviz.models.weights import weighted
 from regviz.queries.fits import Fitted, OnData, Polyline
+from regviz.queries.parameters import Deepest, formula_by_hand, settable
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
+from regviz.scene.starts import has_parameters
 from regviz.validation.scores import shown_fit
 from regviz.work import blocks
 
@@ -151,16 +153,19 @@ class Writing:
 class WrittenOut(OnData, Query[Writing]):
     def run(self, ask: Ask) -> Writing:
         fit = self.fit(ask)
+        equation = fit.equation(self.data.input_names, self.data.output.name, _EQUATION_DIGITS)
         if (expansion := fit.expansion) is None or not self.data.n:
-            return Writing(None, (), np.empty((0, 0)))
+            return Writing(equation, (), np.empty((0, 0)))
         names, rows = expansion.names, expansion.design(fit.x[:4])
         if expansion.intercept is not None:
             names, rows = ("1", *names), np.column_stack((np.ones(len(rows)), rows))
-        return Writing(fit.equation(self.data.input_names, self.data.output.name, _EQUATION_DIGITS), names, rows)
+        return Writing(equation, names, rows)
 
 
 def best_weights(fit: Fit) -> tuple[float, ...]:
     """The fit's own intercept (0 if it has none) and weights, laid out as a fit by hand is."""
+    if fit.parameters is not None:
+        return tuple(settable(fit).values.tolist())
     if (expansion := fit.expansion) is None:
         raise InputError("Only a model with weights can be fitted by hand.")
     return tuple(np.nan_to_num([expansion.intercept or 0.0, *expansion.weights]).tolist())
@@ -184,7 +189,7 @@ class HandFit:
     fitted: Floats
     sse: float
     best_sse: float  # the least that any weights can reach: without a penalty
-    expansion: Expansion
+    expansion: Expansion | None  # None for a formula, whose parameters are what is set
     best: tuple[float, ...]
 
 
@@ -195,6 +200,8 @@ class ByHand(OnData, Query[HandFit]):
 
     def run(self, ask: Ask) -> HandFit:
         self.require_points()
+        if has_parameters(self.model):
+            return self._of_formula(ask(Deepest(self.model, self.data)))
         fit = ask(Fitted(self.model.unpenalised(), self.data))
         best = best_weights(fit)
         assert fit.expansion is not None
@@ -204,3 +211,10 @@ class ByHand(OnData, Query[HandFit]):
         with np.errstate(all="ignore"):
             sse = float(weighted(self.model.loss.of(fit.y - fitted), fit.sample_weight).sum())
         return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, fit.expansion, best)
+
+    @np.errstate(all="ignore")
+    def _of_formula(self, fit: Fit) -> HandFit:
+        positions, fitted = self.line.positions(), formula_by_hand(fit, self.hand, fit.x)
+        curve = formula_by_hand(fit, self.hand, self.line.inputs(positions, self.data))
+        sse = float(weighted(np.square(fit.y - fitted), fit.sample_weight).sum())
+        return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, None, best_weights(fit))

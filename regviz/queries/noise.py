@@ -13,6 +13,7 @@ from regviz.models.loss import SQUARED
 from regviz.models.weights import weighted
 from regviz.queries.fits import Fitted, OnData
 from regviz.queries.inspection import predict_by_hand
+from regviz.queries.parameters import Deepest, formula_by_hand
 from regviz.queries.query import Ask, Query
 from regviz.scene.document import Document
 
@@ -31,6 +32,8 @@ class OnCurve(OnData):
         """At the training points."""
         self.require_points()
         fit = self.fit(ask)
+        if self.hand is not None and fit.parameters is not None:
+            return formula_by_hand(ask(Deepest(self.model, self.data)), self.hand, fit.x)
         if self.hand is None or fit.expansion is None:
             return fit.fitted
         return predict_by_hand(fit.expansion, self.hand, fit.x)

@@ -14,6 +14,7 @@ from regviz.queries.contours import Contour, contour_lines
 from regviz.queries.fits import OnData, Scored
 from regviz.queries.folds import FoldFitted
 from regviz.queries.inspection import predict_by_hand
+from regviz.queries.parameters import Deepest, formula_by_hand
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import InputPlane, where_defined
 from regviz.scene.document import Document
@@ -36,6 +37,8 @@ class Predictor(OnData):
         fit = self.fit(ask) if self.without is None else ask(FoldFitted(self.model, self.data, *self.without))
         if self.hand is None:
             return fit.evaluate(at)
+        if fit.parameters is not None:
+            return formula_by_hand(ask(Deepest(self.model, self.data)), self.hand, at)
         if fit.expansion is None:
             raise InputError("Only a model with weights can be fitted by hand.")
         return predict_by_hand(fit.expansion, self.hand, at)

@@ -1,10 +1,12 @@
 """The model and the settings that suit some data, until the user says otherwise."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from regviz.data.sample import Sample
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
+from regviz.params import Typed
 
 _PLAINEST = "ols"
 
@@ -35,3 +37,14 @@ def carried_over(name: str, model: Model, inputs_before: int, inputs: int) -> Mo
     before, usual = usual_model(name, inputs_before).values(), usual_model(name, inputs).values()
     untouched = {param: usual[param] for param, value in model.values().items() if value == before[param]}
     return replace(model, **{**untouched, **dict.fromkeys(placed)})
+
+
+def only_typed(settings: Mapping[str, Model]) -> dict[str, Model]:
+    """Each model with nothing changed but what was typed for it, such as a formula. That outlasts a change of data."""
+    kept = {}
+    for name, model in settings.items():
+        usual = CATALOG[name].model
+        typed = {key: getattr(model, key) for key, param in model.params().items() if isinstance(param, Typed)}
+        if (changed := replace(usual, **typed)) != usual:
+            kept[name] = changed
+    return kept

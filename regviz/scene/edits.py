@@ -11,7 +11,8 @@ from regviz.data.sketch import Sketch
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for
-from regviz.scene.defaults import carried_over, suitable
+from regviz.models.traits import Capability
+from regviz.scene.defaults import carried_over, only_typed, suitable
 from regviz.scene.document import Annotation, Candidate, Document, Origin, Pin
 from regviz.scene.inquiry import Inquiry
 from regviz.scene.points import Points
@@ -68,7 +69,7 @@ def with_points(document: Document, points: Points, origin: Origin, generator: G
     opened = replace(in_other_units(document, points), locked=points.measured, keeps_columns=False)
     name = suitable(document.model_name, points.sample)
     opened = replace(opened, figure=replace(document.figure, titles=()), inquiry=Inquiry())
-    return replace(opened, model_name=name, settings={}, generator=generator, origin=origin)
+    return replace(opened, model_name=name, settings=only_typed(document.settings), generator=generator, origin=origin)
 
 
 def without_points(document: Document) -> Document:
@@ -121,7 +122,8 @@ def set_model(document: Document, model: Model, name: str | None = None) -> Docu
     document = choose_model(document, name or document.model_name)
     if model == document.model:
         return document
-    return replace(document, settings={**document.settings, document.model_name: model})
+    hand = None if model.traits.offers(Capability.PARAMETERS) else document.hand  # it may have other parameters now
+    return replace(document, settings={**document.settings, document.model_name: model}, hand=hand)
 
 
 def set_parameter(document: Document, name: str, value: object) -> Document:

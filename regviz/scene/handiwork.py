@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from regviz.params import Positions
+from regviz.params import Positions, Typed
+from regviz.scene.defaults import only_typed
 from regviz.scene.document import Document
 
 
@@ -45,5 +46,12 @@ def _made_by_hand(document: Document) -> tuple[object, ...]:
         document.compared,
         document.gaussian.samples,
         document.figure.titles,
+        _typed(document),
         *_marks_on_columns(document),
     )
+
+
+def _typed(document: Document) -> list[str]:
+    models = only_typed(document.settings).values()
+    typed = ((param, getattr(model, name)) for model in models for name, param in model.params().items())
+    return sorted(value for param, value in typed if isinstance(param, Typed) and value not in param.presets)

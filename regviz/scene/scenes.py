@@ -108,7 +108,9 @@ def with_roles(scene: Scene, roles: Roles) -> Scene:
 def with_example(scene: Scene, example: Example) -> Scene:
     frame = Frame.unread(table := example.table())
     roles = Roles.of_columns(*example.inputs, example.output)
-    points, origin = chosen_roles(table, frame, columns.typed_roles(frame, roles, label=example.label))
+    points, origin = chosen_roles(
+        table, frame, columns.typed_roles(frame, roles, label=example.label, where=example.where)
+    )
     opened = with_points(scene, points, replace(origin, title=example.title, credit=example.source))
     model = usual_model(example.model, points.sample.width).with_values(dict(example.settings))
     document = edits.set_model(opened.document, model, example.model)

@@ -23,6 +23,7 @@ from regviz.figures.layers.predictions import AskedPredictions
 from regviz.figures.layers.probe import Probe
 from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
+from regviz.figures.layers.start import Start
 from regviz.figures.layers.table_rows import ChangedPoints, ExcludedPoints, PointCard, PointNames
 from regviz.figures.layers.truth import TrueFunction
 from regviz.figures.layers.weighted import WeightedFunctions
@@ -51,6 +52,7 @@ LAYERS: tuple[Layer, ...] = (
     AllFoldCurves(),
     ComparedCurves(),
     HighlightedFunction(),
+    Start(),
     FitCurve(),
     PenalisedIntercept(),
     GroupFits(),

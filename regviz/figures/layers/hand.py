@@ -33,6 +33,8 @@ class HandCurve(Layer):
 
 def hand_grips(query: ByHand, fit: HandFit) -> tuple[Floats, Floats]:
     """A handle for each free number, where there are at most the two of a line."""
+    if fit.expansion is None:
+        return np.empty(0), np.empty(0)
     shares = [] if len(fit.expansion.weights) != 1 else [0.8] if fit.expansion.intercept is None else [0.2, 0.8]
     x = query.line.low + np.array(shares) * (query.line.high - query.line.low)
     return x, predict_by_hand(fit.expansion, query.hand, query.line.inputs(x, query.data))

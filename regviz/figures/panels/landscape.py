@@ -6,6 +6,7 @@ from typing import Any
 
 from regviz import text
 from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.figures import valleys
 from regviz.figures.camera import Camera
 from regviz.figures.charts import HIDDEN_FIT, saying
 from regviz.figures.figure import Chart, Offer, Picture
@@ -24,6 +25,8 @@ _VALLEY = 6  # a contour's length over its width
 
 
 def wants(state: State) -> list[Query[Any]]:
+    if valleys.applies(state):
+        return valleys.wants(state)
     document, settings, before = state.document, state.view.settings(LandscapeSettings), state.pointer.before
     framed_on = before.data if before is not None and before.data is not document.data else None
     chosen, likelihood = (settings.across, settings.up), settings.measure == "likelihood"
@@ -32,6 +35,8 @@ def wants(state: State) -> list[Query[Any]]:
 
 
 def picture(state: State, results: Results) -> Picture:
+    if valleys.applies(state):
+        return valleys.picture(state, results)
     settings = state.view.settings(LandscapeSettings)
     if (terrain := shown_terrain(state, results)) is None:
         return saying(

@@ -224,5 +224,6 @@ class Centring:
             case Call("exp" | "^" as function, (*bases, power)) if self._has_parameter(factor):
                 if not any(map(self._has_input, bases)):
                     kept, shift = self._shifted(list(terms(power)))
-                    return shift and (Call(function, (*bases, _sum(kept))), Call(function, (*bases, shift)))
+                    if shift is not None:
+                        return (Call(function, (*bases, _sum(kept))), Call(function, (*bases, shift)))
         return None

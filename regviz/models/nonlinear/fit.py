@@ -286,10 +286,8 @@ class NonlinearFit(Fit):
     def parameters(self) -> Parameters:
         plan, path = self._plan, self._found.path
         path = None if path is None else plan.typed(path, self._found.anchors)
-        linear = tuple(plan.typed_linear)
-        return Parameters(
-            self._names, self._values, self._ranges(), linear, self._dates, path, self._by_hand, self._slopes
-        )
+        kinds = tuple(plan.typed_linear), tuple(plan.typed_phases), self._dates
+        return Parameters(self._names, self._values, self._ranges(), *kinds, path, self._by_hand, self._slopes)
 
     @cached_property
     def _dates(self) -> frozenset[int]:
@@ -319,13 +317,16 @@ class NonlinearFit(Fit):
         reach = 0.6 * self._height / np.sqrt(np.square(slopes).mean(axis=1))
         reach[list(kinds.frequencies)] *= _VALLEYS_IN_REACH
         reach = np.fmin(reach, np.fmax(4 * np.abs(values), 2 * typical_sizes(self._surface)))
-        reach[plan.typed_phases] = np.pi
         ranges = values[:, None] + np.outer(np.fmax(reach, 1e-9 * np.abs(values) + 1e-100), (-1, 1))
         for index in plan.nonlinear:  # a rate or a width makes quite another curve beyond zero, and so does a pole
             is_place = index in kinds.places and not self._beyond_the_points(index)
             if values[index] and not is_place and index not in plan.typed_phases:
                 ranges[index] = np.maximum(ranges[index], 0) if values[index] > 0 else np.minimum(ranges[index], 0)
-        return np.clip(ranges, -LARGEST_VALUE, LARGEST_VALUE)
+        ranges = np.clip(ranges, -LARGEST_VALUE, LARGEST_VALUE)
+        units = 10.0 ** np.floor(np.log10(np.ptp(ranges, axis=1) + 1e-300) - 0.2)  # round ends seldom move
+        ranges = np.column_stack((np.floor(ranges[:, 0] / units) * units, np.ceil(ranges[:, 1] / units) * units))
+        ranges[plan.typed_phases] = -np.pi, np.pi
+        return ranges
 
     def _beyond_the_points(self, index: int) -> bool:
         feature, sign = self._plan.sizes.places[index]

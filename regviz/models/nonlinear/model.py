@@ -58,7 +58,12 @@ class Nonlinear(NamingModel):
         ),
     )
     start: Mapping[str, float] | None = declare(
-        None, NamedNumbers("Start", "Values to go downhill from. Those that are left out are searched for.")
+        None,
+        NamedNumbers(
+            "Start",
+            "Values to go downhill from. Those that are left out are searched for.",
+            when=lambda model, _: model.start is not None,
+        ),
     )
 
     whole: "Found | None" = field(default=None, kw_only=True, repr=False)  # the fit that its folds start from

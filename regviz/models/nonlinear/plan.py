@@ -62,7 +62,7 @@ class Plan:
     @cached_property
     def waves(self) -> dict[int, int]:
         """The phases of a·sin(u + p), each with its amplitude. That is A·sin u + B·cos u, so p need not be searched."""
-        graph, found = self._graph, {}
+        graph, found = self._graph, dict[int, int]()
         rest = graph.of(self._tree, dict.fromkeys(self.linear, ZERO))
         for phase in sorted(self.sizes.phases):
             owners = [index for index in self.linear if graph.uses(self._slopes[index], phase)]

@@ -105,7 +105,7 @@ def _evenly(count: int, dimensions: int, first: int) -> Floats:
         root = (1 + root) ** (1 / (dimensions + 1))
     if dimensions > 4:  # there the sequence runs in streaks
         return np.random.default_rng(first).random((dimensions, count))
-    return (0.5 + np.outer(root ** -np.arange(1.0, dimensions + 1), np.arange(first, first + count))) % 1
+    return np.asarray(0.5 + np.outer(root ** -np.arange(1.0, dimensions + 1), np.arange(first, first + count))) % 1
 
 
 class _Drawer:
@@ -136,7 +136,7 @@ class _Drawer:
     def variations(self, good: Floats, count: int, turn: int) -> Floats:
         """Good places, each with one or two of its parameters drawn again."""
         random, fresh = np.random.default_rng(turn), self.draws(count, turn * 10_000)
-        places = good[np.minimum(random.geometric(0.6, count), len(good)) - 1]
+        places: Floats = good[np.minimum(random.geometric(0.6, count), len(good)) - 1]
         for share in (1.0, 0.7, 0.2):
             rows = np.flatnonzero(random.random(count) < share)
             columns = random.choice(self.drawn, len(rows))
@@ -156,7 +156,7 @@ class _Drawer:
             fastest = self._cycles[index]
             cycles = np.interp(shares, (0, 0.04, 0.25, 1), (0.02, min(1, fastest / 8), min(fastest / 6, 40), fastest))
             return size * (math.tau * cycles) ** lean
-        signs = 1.0
+        signs = np.ones(len(shares))
         if index not in kinds.unsigned:
             signs, shares = (
                 np.where(shares < 0.45, -1.0, 1.0),

@@ -64,7 +64,7 @@ class Sizes:
                 size: Floats = self._units[index]
                 return size
             case Constant(value):
-                return math.log(abs(float(value)) or 1) * self._units[-1]
+                return np.asarray(math.log(abs(float(value)) or 1) * self._units[-1])
             case Call("pi"):
                 return self._worked_out(Constant(math.pi))
             case Call("negative" | "abs" | "sqrt" as function, (only,)):
@@ -84,7 +84,7 @@ class Sizes:
             case Call(function, arguments):
                 for argument in arguments:
                     self._about_one(argument, 0.05 if function in LOG_BASES else 1, function in WAVES)
-        return 0 * self._units[-1]
+        return np.zeros(len(self._units))
 
     def _varies(self, tree: Expression) -> bool:
         return any(index >= self._count for index in references(tree))

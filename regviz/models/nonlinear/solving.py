@@ -131,7 +131,7 @@ def _finished(surface: Surface, place: Floats, path: list[Floats] | None = None)
 
 
 def _settled(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
-    place = settle(surface, place[None], _MOST_STEPS // 4, _OF_A_FIT, path=path).places[0]
+    place = np.asarray(settle(surface, place[None], _MOST_STEPS // 4, _OF_A_FIT, path=path).places[0])
     for _ in range(12 if _is_delicate(surface, place) else 0):
         trials = place + np.outer(4.0 ** -np.arange(5), Tangent.at(surface, place).step)
         sse = surface.sse(np.vstack((place, trials)))

@@ -55,7 +55,7 @@ def _press_centre(store: Store, touch: Touch, results: Results) -> Drag | None:
 
 
 def _press_hand(store: Store, touch: Touch, results: Results) -> Drag | None:
-    if (fit := results.value(ByHand)) is None or touch.secondary:
+    if (fit := results.value(ByHand)) is None or fit.expansion is None or touch.secondary:
         return None
     query = results.query(ByHand)
     expansion, hand = fit.expansion, query.hand

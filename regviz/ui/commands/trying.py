@@ -5,6 +5,7 @@ from functools import partial
 from regviz.scene import edits, playback
 from regviz.scene.panels import LABS
 from regviz.scene.settings import HandSettings
+from regviz.scene.starts import has_parameters
 from regviz.ui.canvas.modes import leave_mode, start_hand
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.commands.showing import Showing
@@ -21,7 +22,7 @@ def try_menu(store: Store, panels: Showing) -> Menu:
         if store.document.hand is not None:
             if "squares" not in store.view.layers:
                 store.set_view(store.view.with_layer("squares", True).with_settings(HandSettings, squares=True))
-            panels.show(("basis", "hand"))
+            panels.show(("basis", "landscape" if has_parameters(store.document.model) else "hand"))
 
     def step_fold(direction: int) -> None:
         store.become(playback.fold_stepped(store.state, direction))

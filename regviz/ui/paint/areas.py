@@ -70,7 +70,12 @@ def _band(mark: Band, surface: Surface) -> None:
 
 @paint.register
 def _heat(mark: Heat, surface: Surface) -> None:
-    pixels = np.ascontiguousarray(ramp(mark.shares)[::-1])
+    if mark.colour is None:
+        colours = ramp(mark.shares)
+    else:
+        densities = (255 * np.nan_to_num(mark.shares)).astype(np.uint32)
+        colours = (densities << 24 | surface.theme.colour(mark.colour).rgb() & 0xFFFFFF).astype(np.uint32)
+    pixels = np.ascontiguousarray(colours[::-1])
     if surface.vector and not mark.smooth:  # viewers blur a small image when they enlarge it
         pixels = pixels.repeat(24, axis=0).repeat(24, axis=1)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_ARGB32).copy()
@@ -104,7 +109,10 @@ def _patch(mark: Patch, surface: Surface) -> None:
     frame, dx, dy = surface.frame, (mark.x[1] - mark.x[0]) / 2, (mark.y[1] - mark.y[0]) / 2
     rect = QRectF(frame.pixel(mark.x[0] - dx, mark.y[-1] + dy), frame.pixel(mark.x[-1] + dx, mark.y[0] - dy))
     if rect.intersects(frame.rect) and max(rect.width(), rect.height()) < 30_000:  # Qt fails on larger images
-        paint(Heat(mark.shares, smooth=True, alpha=mark.alpha), replace(surface, frame=replace(frame, rect=rect)))
+        paint(
+            Heat(mark.shares, smooth=True, alpha=mark.alpha, colour=mark.colour),
+            replace(surface, frame=replace(frame, rect=rect)),
+        )
 
 
 @paint.register

@@ -49,6 +49,9 @@ class BasisPanel(PicturePanel):
         say(self._caption, self.picture.caption)
         self.controls.present()
 
+    def resizeEvent(self, _: object) -> None:
+        self.engine.invalidate(self)
+
     def _controls_for(self, inside: Inside) -> InsideControls:
         if inside not in self._made:
             made = self._made[inside] = subclass_in(f"regviz.ui.panels.insides.{inside.value}", InsideControls)(self)

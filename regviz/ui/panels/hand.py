@@ -10,6 +10,7 @@ from regviz.queries.inspection import ByHand
 from regviz.queries.results import Results
 from regviz.queries.slices import Transect
 from regviz.scene.document import Document
+from regviz.scene.starts import has_parameters
 from regviz.scene.state import State
 from regviz.ui.canvas.modes import start_hand
 from regviz.ui.panels.panel import Panel
@@ -47,7 +48,12 @@ class HandPanel(Panel):
         fit, hand = results.value(ByHand), state.document.hand
         self._start.setVisible(hand is None and state.document.model.traits.offers(Capability.EXPANSION))
         self._solve.setVisible(fit is not None)
-        if fit is None or hand is None:
+        if has_parameters(state.document.model):
+            say(self._words, "A formula’s parameters have their sliders under Fit.")
+            self._solve.hide()
+            self._grid.arrange([])
+            return
+        if fit is None or fit.expansion is None or hand is None:
             invitation = "Set the weights yourself, and see how near you can get to the least possible SSE."
             say(
                 self._words,

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from regviz.arrays import Floats
+from regviz.figures import valleys
 from regviz.figures.camera import Camera
 from regviz.figures.figure import Chart
 from regviz.figures.panels import landscape
@@ -18,6 +19,7 @@ from regviz.scene.settings import LandscapeSettings
 from regviz.scene.state import State
 from regviz.scene.view import ZOOM_STEP
 from regviz.ui.panels.panel import PicturePanel
+from regviz.ui.panels.valleys import ADVICE, nudge, press
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Edit, Store
 from regviz.ui.theme import TIGHT, spelt_for, theme_of
@@ -89,6 +91,13 @@ class LandscapePanel(PicturePanel):
             self._held.setText("" if roomy else landscape.held_weights(terrain, values=False))
             self._shape.setText(landscape.shape(terrain)[0])
             self._footer.setToolTip(as_tooltip(spelt_for(self, landscape.explanation(terrain))))
+        self.measure.setVisible(not valleys.applies(state))
+        if land := valleys.shown_land(state, results):
+            self.views.setEnabled(len(land.axes) == 2)
+            self._footer.setVisible("buttons" not in self._away)
+            self._footer.setToolTip("")
+            self._held.setText(valleys.others(land))
+            self._shape.setText(ADVICE)
 
     def resizeEvent(self, _: object) -> None:
         self.engine.invalidate(self)
@@ -105,6 +114,8 @@ class LandscapePanel(PicturePanel):
         self.store.adjust(LandscapeSettings, turn=camera.turn, tilt=camera.tilt)
 
     def _press(self, touch: Touch) -> Drag | None:
+        if land := valleys.shown_land(self.store.state, self.results):
+            return press(self.store, land, touch, self._turn)
         if (terrain := self._terrain) is None or touch.secondary:
             return None
         if camera := landscape.camera_of(self.store.state, terrain):
@@ -118,6 +129,9 @@ class LandscapePanel(PicturePanel):
         return Drag(move, gesture.commit)
 
     def _key(self, event: QKeyEvent) -> bool:
+        if (land := valleys.shown_land(self.store.state, self.results)) and (arrow := ARROWS.get(Qt.Key(event.key()))):
+            nudge(self.store, land, arrow, self._turn, merge=event.isAutoRepeat())
+            return True
         if (terrain := self._terrain) is None or (arrow := ARROWS.get(Qt.Key(event.key()))) is None:
             return False
         if camera := landscape.camera_of(self.store.state, terrain):

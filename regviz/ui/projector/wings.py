@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGraphicsOpacityEffect,
     QLineEdit,
+    QPlainTextEdit,
     QToolBar,
     QWidget,
 )
@@ -62,7 +63,7 @@ class Wings(QObject):
 
     def _tire(self) -> None:
         focused, pointed = self._window.focusWidget(), self._window.findChildren(QAbstractButton)
-        typing = isinstance(focused, QLineEdit) and focused.isModified()
+        typing = isinstance(focused, QPlainTextEdit) or (isinstance(focused, QLineEdit) and focused.isModified())
         held = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton or QApplication.activePopupWidget()
         if typing or held or any(button.underMouse() for button in pointed):
             self._timer.start()

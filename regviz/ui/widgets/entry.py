@@ -11,6 +11,7 @@ from regviz.errors import InputError
 from regviz.scene import edits
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import described
+from regviz.ui.widgets.typed import TypingBox
 
 
 class PointEntry(QLineEdit):
@@ -48,7 +49,8 @@ def typed_row(typed: str, data: Sample) -> Floats:
 
 def enter_typed_value(window: QWidget) -> None:
     """Do what Enter would, for a box that holds a value which the document does not have yet."""
-    box = window.focusWidget()
+    if isinstance(box := window.focusWidget(), TypingBox):
+        box.flush()
     if isinstance(box, QLineEdit) and box.isModified() and box.text().strip():
         if isinstance(box, PointEntry):
             box.add()

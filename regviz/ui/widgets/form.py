@@ -1,6 +1,7 @@
 """Controls generated from parameter declarations."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -8,12 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from regviz import text
-from regviz.params import Choice, Declared, Flag, Integer, Number, Scale
+from regviz.models.base import Model
+from regviz.params import Choice, Declared, Flag, Integer, NamedNumbers, Number, Scale, Typed
 from regviz.scene.document import Document
 from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.theme import GAP, PAD, TIGHT
 from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row, styled
 from regviz.ui.widgets.slider import SliderRow, Travel
+from regviz.ui.widgets.typed import NumbersRow, TypedRow
+from regviz.validation.scores import model_for
 
 _NO_SCALE = Scale()
 
@@ -35,7 +39,7 @@ class Form:
         self.controls: list[QWidget] = []
         self._store, self._parent, self._prefix, self._read, self._write = store, parent, prefix, read, write
         self._kind: type | None = None
-        self._rows: dict[str, _NumberRow | _ChoiceRow | _FlagRow] = {}
+        self._rows: dict[str, _NumberRow | _ChoiceRow | _FlagRow | TypedRow | NumbersRow] = {}
         self._edits = SliderEdits(store)
 
     def show(
@@ -66,6 +70,12 @@ class Form:
 
         self._edits.make(f"Change {name.replace('_', ' ')}", edit, merge=merge)
 
+    def _check(self, name: str, typed: str) -> None:
+        """Raises InputError, also for a name that is none of the data's."""
+        document = self._store.document
+        if isinstance(owner := self._read(document), Model) and type(owner) is self._kind:
+            model_for(owner.with_value(name, typed), document.data).resolved(document.data.x[:0])
+
     def grab(self, name: str) -> None:
         self._edits.grab(f"Change {name.replace('_', ' ')}")
 
@@ -80,13 +90,17 @@ class Form:
             stale.hide()
             stale.deleteLater()
         for name, param in owner.params().items() if owner else ():
-            made: _NumberRow | _ChoiceRow | _FlagRow
+            made: _NumberRow | _ChoiceRow | _FlagRow | TypedRow | NumbersRow
             if isinstance(param, Number):
                 made = _NumberRow(self, name, param)
             elif isinstance(param, Choice):
                 made = _ChoiceRow(self, name, param)
             elif isinstance(param, Flag):
                 made = _FlagRow(self, name, param)
+            elif isinstance(param, Typed):
+                made = TypedRow(name, param, partial(self._check, name), partial(self.set, name))
+            elif isinstance(param, NamedNumbers):
+                made = NumbersRow(name, param, partial(self.set, name))
             else:
                 continue  # positions belong to the Basis panel
             made.setParent(self._parent)
@@ -182,9 +196,12 @@ class ControlGrid(QWidget):
         while (item := self._grid.takeAt(0)) is not None:
             if (widget := item.widget()) is not None and widget not in cells:
                 widget.hide()
-        for index, cell in enumerate(cells):
-            self._grid.addWidget(cell, *divmod(index, columns))
+        place = 0
+        for cell in cells:
+            span = min(2 if cell.property("wide") else 1, columns - place % columns)
+            self._grid.addWidget(cell, *divmod(place, columns), 1, span)
             cell.show()
+            place += span
         for index in range(max(columns, self._grid.columnCount())):
             self._grid.setColumnStretch(index, int(index < columns))
         stops = [
