@@ -100,7 +100,8 @@ def _ground(survey: Survey) -> list[Mark]:
     known = np.sort(survey.sheet[~np.isnan(survey.sheet)])
     ranks = np.where(np.isnan(survey.sheet), np.nan, np.searchsorted(known, survey.sheet) / len(known))
     depths = Patch(survey.nodes[0], survey.nodes[1], 1 - np.sqrt(ranks), 0.5, colour="accent")
-    return [depths, Contours(survey.contours, "accent", alpha=0.55, labelled=True)]
+    inner, outer = survey.contours[:2], survey.contours[2:]  # numbers on the innermost would bury the best fit
+    return [depths, Contours(inner, "accent", alpha=0.55), Contours(outer, "accent", alpha=0.55, labelled=True)]
 
 
 def _lifted(land: Land, spots: Floats) -> tuple[Floats, ...]:

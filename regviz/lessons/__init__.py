@@ -8,5 +8,6 @@ TOPICS = {
     "neighbours": "Neighbours and kernels",
     "choosing": "Choosing a model",
     "tables": "Real tables",
+    "curves": "Any loss, any curve",
 }
 SUFFIX = ".regviz-lesson"

@@ -16,6 +16,7 @@ from regviz.expressions.tree import Call, Constant, Expression, Reference, nodes
 from regviz.models.nonlinear.curve import TypedCurve
 
 Signed = tuple[int, Expression]  # a term with its sign, or a factor with its power: 1 or −1
+WAVES = ("sin", "cos")
 _NONE = 0, 0, -1  # in place of a term that is missing
 
 
@@ -114,12 +115,24 @@ class Centring:
             return self._absorbing_shifts([(sign, self._centred(term)) for sign, term in terms(tree)])
         if tree.function in ("*", "/"):
             return self._absorbing_scales([(power, self._centred(factor)) for power, factor in factors(tree)])
-        arguments = tuple(map(self._centred, tree.arguments))
+        arguments = tuple(map(self._with_phase, tree.arguments)) if tree.function in WAVES else tree.arguments
+        arguments = tuple(map(self._centred, arguments))
         if tree.function == "^" and (index := self._absorber(base := arguments[0])) is not None:
             # b^x is exp(q·x), since b may have to be very close to 1.
             self._replace(index, base, Call("log", (base,)), Call("exp", (Reference(index),)))
             return Call("exp", (Call("*", (Reference(index), arguments[1])),))
         return Call(tree.function, arguments)
+
+    def _with_phase(self, angle: Expression) -> Expression:
+        """c·(x − m) as c·x − c·m, whose second term then becomes a plain phase."""
+        split = list(factors(angle))
+        fixed, varying = ([part for part in split if self._has_input(part[1]) == wanted] for wanted in (False, True))
+        if not fixed or len(varying) != 1 or varying[0][0] < 0:
+            return angle
+        if self._absorber_among(parts := list(terms(varying[0][1]))) is None:
+            return angle
+        self._free -= set(references(*(factor for _, factor in fixed)))
+        return _sum((sign, _product([*fixed, (1, term)])) for sign, term in parts)
 
     def _absorber(self, tree: Expression) -> int | None:
         """A parameter that is used nowhere else, and can give this part any value."""

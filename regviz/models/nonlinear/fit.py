@@ -39,6 +39,7 @@ _ASSUMES = (
     "Assumes the formula is right and nearly linear in its parameters, with independent Gaussian noise of one size."
 )
 _COMPARED, _FARTHEST_DAY = (COMPARING, BINDING["-"]), 500_000
+_FAR = 10  # times its own range
 _LOOSE = 20  # standard errors of this many times a parameter's size leave it all but free
 _VALLEYS_IN_REACH = 5  # of a wave's frequency
 
@@ -208,16 +209,14 @@ class NonlinearFit(Fit):
     def _note_on_parameters(self) -> str:
         tangent = self._tangent
         if not self.converged:
-            advice = (
-                "Try other start values, or none."
-                if self._found.path is not None
-                else "The formula may not suit these points."
-            )
+            advice = self._advice_on_origin or "The formula may not suit these points."
+            advice = advice if self._found.path is None else "Try other start values, or none."
             return f"The fit did not converge: its parameters were still moving. {advice}"
         if tangent.unfixed.any() and set(np.flatnonzero(tangent.unfixed).tolist()) <= set(self._plan.jumps):
             return f"The points fix {self._listed(tangent.unfixed)} only to within a gap between two of them."
         if tangent.unfixed.any():
-            return f"The points cannot fix {self._listed(tangent.unfixed)}: other values fit just as well."
+            names, advice = self._listed(tangent.unfixed), self._advice_on_origin if self._plan.nonlinear else ""
+            return f"The points cannot fix {names}: other values fit just as well. {advice}".strip()
         if self._noise is not None:
             errors = self._noise.sigma * np.hypot.reduce(self._root, axis=1, initial=0.0)
             if (loose := errors > _LOOSE * np.abs(self._place)).any():
@@ -230,13 +229,19 @@ class NonlinearFit(Fit):
     def _note_on_size(self) -> str:
         if not (lost := np.isnan(self._values)).any():
             return ""
-        index = next(iter(self._plan.curve.used), 0)
-        origin = self.naming.value(index, first := float(self.x[:, index].min()))
-        origin = f"'{text.date(np.floor(first))}'" if index in self.naming.dates else origin
         return (
-            f"The curve is right, but {self._listed(lost)} cannot be held as a number, since x is so far from 0. "
-            f"Write (x - {origin}) for x."
+            f"The curve is right, but {self._listed(lost)} cannot be held as a number. {self._advice_on_origin}".strip()
         )
+
+    @property
+    def _advice_on_origin(self) -> str:
+        for index in self._plan.curve.used:
+            low, high, naming = float(self.x[:, index].min()), float(self.x[:, index].max()), self.naming
+            if low > _FAR * (high - low) > 0:
+                name = "x" if len(naming.inputs) == 1 else as_name(naming.inputs[index][:40])
+                origin = f"'{text.date(np.floor(low))}'" if index in naming.dates else text.number(low, 10)
+                return f"{name} is far from 0: try ({name} - {origin}) in its place."
+        return ""
 
     @quietly
     def equation(self, input_names: Sequence[str], output_name: str, digits: int = 17) -> Equation | None:
@@ -326,6 +331,9 @@ class NonlinearFit(Fit):
         units = 10.0 ** np.floor(np.log10(np.ptp(ranges, axis=1) + 1e-300) - 0.2)  # round ends seldom move
         ranges = np.column_stack((np.floor(ranges[:, 0] / units) * units, np.ceil(ranges[:, 1] / units) * units))
         ranges[plan.typed_phases] = -np.pi, np.pi
+        for index in kinds.frequencies:  # towards a period of 0 the valleys crowd closer than any picture can show
+            if kinds.leans[index] < 0 < values[index]:
+                ranges[index, 0] = max(ranges[index, 0], float(f"{values[index] / 3:.1g}"))
         return ranges
 
     def _beyond_the_points(self, index: int) -> bool:

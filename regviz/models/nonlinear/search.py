@@ -42,6 +42,9 @@ def valleys(whole: Surface, held: Mapping[int, float], *, again: bool = False) -
     places, sse = _deepest(surface, drawer.draws(count, again * count), racers, widely=again)
     if not len(places) and free:
         places, sse = _deepest(surface, drawer.draws(4000, count), 32)
+    for index in drawer.cycles if free > 1 and len(places) else ():  # a periodogram of what the other parts leave
+        more, lower = _deepest(surface, drawer.along(index, places[0]), 8)
+        places, sse = _distinct(np.vstack((places, more)), np.append(sse, lower), surface.rounding)
     # With several parts to get right, a draw seldom has them all. So keep most of a good place, and draw the rest.
     for turn in range(1, _MOST_ROUNDS + 1) if free > 2 or len(plan.sizes.frequencies) > 1 else ():
         if not len(places):
@@ -113,12 +116,12 @@ class _Drawer:
         plan = surface.plan
         self._surface, self._held, self._kinds, self._sizes = surface, held, plan.sizes, typical_sizes(surface)
         self.drawn = [index for index in plan.nonlinear if index not in held and index not in plan.waves]
-        self._cycles = {
+        self.cycles = {
             index: self._most_cycles(surface.features[feature], points)
             for index, feature in plan.sizes.frequencies.items()
             if index in self.drawn
         }
-        self.frequencies_needed = math.ceil(3.5 * max(self._cycles.values(), default=0) * len(self.drawn) ** 2)
+        self.frequencies_needed = math.ceil(3.5 * max(self.cycles.values(), default=0) * len(self.drawn) ** 2)
 
     def _most_cycles(self, feature: Floats, points: int) -> float:
         """Half a cycle from each x to the next. On a grid of x, any faster wave has a slower twin."""
@@ -131,6 +134,13 @@ class _Drawer:
         places[:, list(self._held)] = list(self._held.values())
         for index, shares in zip(self.drawn, _evenly(count, len(self.drawn), first), strict=True):
             places[:, index] = self._values(index, shares)
+        return places
+
+    def along(self, frequency: int, place: Floats) -> Floats:
+        """One place, with a wave at every frequency in turn."""
+        count = math.ceil(5 * self.cycles[frequency])
+        places = np.tile(place, (count, 1))
+        places[:, frequency] = self._values(frequency, (np.arange(count) + 0.5) / count)
         return places
 
     def variations(self, good: Floats, count: int, turn: int) -> Floats:
@@ -151,9 +161,9 @@ class _Drawer:
         if index in kinds.places:
             feature, sign = kinds.places[index]
             return sign * self._places(self._surface.features[feature], shares)
-        if index in self._cycles:
+        if index in self.cycles:
             # Most are spread evenly up to the fastest, and the rest crowd the slow end, which is the likelier.
-            fastest = self._cycles[index]
+            fastest = self.cycles[index]
             cycles = np.interp(shares, (0, 0.04, 0.25, 1), (0.02, min(1, fastest / 8), min(fastest / 6, 40), fastest))
             return size * (math.tau * cycles) ** lean
         signs = np.ones(len(shares))

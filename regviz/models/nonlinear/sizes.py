@@ -12,9 +12,7 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.expressions.evaluation import LOG_BASES, SEVERAL
 from regviz.expressions.tree import BINDING, COMPARING, Call, Constant, Expression, Reference, nodes, references
-from regviz.models.nonlinear.centring import terms
-
-WAVES = ("sin", "cos")
+from regviz.models.nonlinear.centring import WAVES, terms
 
 
 def phases_of(tree: Expression, count: int) -> set[int]:

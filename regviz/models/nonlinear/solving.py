@@ -14,7 +14,7 @@ from regviz.models.naming import Naming
 from regviz.models.nonlinear.descent import descend, settle
 from regviz.models.nonlinear.newton import of_each_fold, to_the_bottom
 from regviz.models.nonlinear.plan import Plan
-from regviz.models.nonlinear.search import plainest, typical_sizes, valleys, with_best_jumps, with_signs_of
+from regviz.models.nonlinear.search import plainest, valleys, with_best_jumps, with_signs_of
 from regviz.models.nonlinear.surface import Surface
 from regviz.models.nonlinear.tangent import Tangent
 from regviz.models.nonlinear.trust_region import walk
@@ -25,7 +25,6 @@ from regviz.work import blocks
 MOST_FOLD_ROWS = 10**8  # folds times points
 _OF_A_FIT, _OF_A_FOLD = 1e-12, 1e-8  # the gain, as a share of the SSE, of the step that is taken last
 _MOST_STEPS, _MOST_FOLD_STEPS = 400, 40
-_SMALLEST = 0.1  # of its start value: a parameter's steps are measured against no less, so that it can cross zero
 _MOST_REMEMBERED, _LARGEST_REMEMBERED = 8, 2**22  # solutions, and bytes of points
 
 
@@ -114,8 +113,7 @@ def _downhill(surface: Surface, path: list[Floats]) -> Floats:
     if not surface.plan.count:
         return path[0]
     start, other = path[0], path[:1]
-    sizes = np.where(start == 0, typical_sizes(surface), _SMALLEST * np.abs(start))
-    place = _finished(surface, walk(surface, start, sizes, _MOST_STEPS, 1e-6, path), path)
+    place = _finished(surface, walk(surface, start, _MOST_STEPS, 1e-6, path), path)
     tangent = Tangent.at(surface, place)
     if tangent.unfixed.any() or not tangent.is_level(surface.rounding):
         near = descend(surface, start[None], _MOST_STEPS, 1e-6, damping=1e-3, projected=True, path=other)

@@ -3,17 +3,21 @@
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.nonlinear.search import typical_sizes
+from regviz.models.nonlinear.sizes import Sizes
 from regviz.models.nonlinear.surface import Surface
 
 _FIRST_RADIUS = 0.5  # as a share of each parameter's size
+_SMALLEST = 0.1  # of its start value: a parameter's steps are measured against no less, so that it can cross zero
 
 
-def walk(surface: Surface, start: Floats, sizes: Floats, most: int, tolerance: float, path: list[Floats]) -> Floats:
+def walk(surface: Surface, start: Floats, most: int, tolerance: float, path: list[Floats]) -> Floats:
     """Steps are measured against the parameters' own sizes, so that none leaps to where nothing depends on it."""
-    count, place, radius = surface.plan.count, start, _FIRST_RADIUS
+    count, place, radius, typical = surface.plan.count, start, _FIRST_RADIUS, typical_sizes(surface)
+    floors = np.where(start == 0, typical, _SMALLEST * np.abs(start))
     sums = surface.products(surface.plan.slopes, place[None], count)[0]
     for _ in range(most if np.isfinite(sums).all() else 0):
-        sse, scales = sums[count, count], np.maximum(np.abs(place), sizes)
+        sse, scales = sums[count, count], _scales(surface.plan.sizes, place, floors, typical)
         if not np.isfinite(gram := sums[:count, :count] * scales * scales[:, None]).all():
             break
         curvatures, axes = np.linalg.eigh(gram)
@@ -33,6 +37,17 @@ def walk(surface: Surface, start: Floats, sizes: Floats, most: int, tolerance: f
             place, sums = tried, found
             path.append(place)
     return place
+
+
+def _scales(kinds: Sizes, place: Floats, floors: Floats, typical: Floats) -> Floats:
+    """A parameter's own size; but no more than turns a wave by a radian or two, or moves a place across the points."""
+    scales = np.maximum(np.abs(place), floors)
+    scales[list(kinds.phases)] = 1.0
+    for index in kinds.frequencies:
+        scales[index] /= max((scales[index] / typical[index]) ** kinds.leans[index] / 2, 1)
+    for index in kinds.places:
+        scales[index] = min(max(scales[index], _SMALLEST * typical[index]), 10 * typical[index])
+    return scales
 
 
 def _within(radius: float, curvatures: Floats, pulls: Floats) -> Floats:

@@ -32,6 +32,8 @@ class _ParameterRow(SliderRow):
         self.heading.removeWidget(self.play)
         self.heading.addWidget(self.error)
         self.heading.addWidget(self.play)
+        for part in (self, self.slider, self.box):  # they are the model's numbers, so a presentation keeps them on show
+            part.setProperty("on_stage", True)
         self.title.shortest = self.error.shortest = 2
 
     def name(self, name: str) -> None:
