@@ -8,7 +8,7 @@ from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Equation, Expansion, Handles, Intervals, PenaltyPath
-from regviz.models.weights import weighted
+from regviz.models.loss import Loss
 from regviz.queries.fits import Fitted, OnData, Polyline
 from regviz.queries.parameters import Deepest, formula_by_hand, settable
 from regviz.queries.query import Ask, Query
@@ -187,8 +187,9 @@ def predict_by_hand(expansion: Expansion, hand: tuple[float, ...], at: Floats) -
 class HandFit:
     curve: Polyline
     fitted: Floats
-    sse: float
-    best_sse: float  # the least that any weights can reach: without a penalty
+    total: float  # Σ w L(r)
+    least: float  # that any weights can reach: without a penalty
+    loss: Loss
     expansion: Expansion | None  # None for a formula, whose parameters are what is set
     best: tuple[float, ...]
 
@@ -209,12 +210,13 @@ class ByHand(OnData, Query[HandFit]):
         fitted = predict_by_hand(fit.expansion, self.hand, fit.x)
         curve = predict_by_hand(fit.expansion, self.hand, self.line.inputs(positions, self.data))
         with np.errstate(all="ignore"):
-            sse = float(weighted(self.model.loss.of(fit.y - fitted), fit.sample_weight).sum())
-        return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, fit.expansion, best)
+            total = float(fit.costs(fit.y - fitted).sum())
+        heights = self.data.spread(fitted)
+        return HandFit((positions, curve), heights, total, fit.total_loss, fit.loss_function, fit.expansion, best)
 
     @np.errstate(all="ignore")
     def _of_formula(self, fit: Fit) -> HandFit:
         positions, fitted = self.line.positions(), formula_by_hand(fit, self.hand, fit.x)
-        curve = formula_by_hand(fit, self.hand, self.line.inputs(positions, self.data))
-        sse = float(weighted(np.square(fit.y - fitted), fit.sample_weight).sum())
-        return HandFit((positions, curve), self.data.spread(fitted), sse, fit.sse, None, best_weights(fit))
+        curve = positions, formula_by_hand(fit, self.hand, self.line.inputs(positions, self.data))
+        total, heights = float(fit.costs(fit.y - fitted).sum()), self.data.spread(fitted)
+        return HandFit(curve, heights, total, fit.total_loss, fit.loss_function, None, best_weights(fit))

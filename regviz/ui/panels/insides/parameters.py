@@ -48,6 +48,7 @@ class ParameterControls(InsideControls):
         super().__init__(panel)
         self.rows: list[_ParameterRow] = []
         self._grid, self._edits = ControlGrid(), SliderEdits(self.store)
+        self._grid.setProperty("on_stage", True)
         self.head = self._area = scrolling(self._grid)
         self.tools = self._band = ButtonRow(
             {_BAND: ("95% band", "Where the true curve may lie, if the formula is right.")}
