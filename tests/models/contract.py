@@ -15,6 +15,8 @@ MODELS = {name: entry.model for name, entry in CATALOG.items()} | {
     "spline-lasso": regviz.Spline(penalty=0.3, l1_ratio=1),
     "polynomial-huber": regviz.Polynomial(loss="huber"),
     "linear-quantile": regviz.Linear(loss="quantile", quantile=0.3, penalty=0.3),
+    "nonlinear": regviz.Nonlinear("sinusoid"),  # its first formula, a line, is linear in y without promising it
+    "custom-waves": regviz.CustomBasis("x; x^2; sin(x); x > 4", penalty=0.3),
     "knn-distance": regviz.NearestNeighbors(weights="distance"),
     "kernel-tricube": regviz.KernelRegression("tricube", 3),
     "local-quadratic": regviz.LocallyWeighted(2),

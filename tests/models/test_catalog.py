@@ -178,6 +178,7 @@ def test_a_capability_is_there_exactly_if_it_is_declared(model, capability):
 @every_variant
 def test_the_inside_view_and_the_loss_are_ones_that_it_has(model):
     needs = {Inside.BASIS_FUNCTIONS: Capability.EXPANSION, Inside.POINT_WEIGHTS: Capability.POINT_WEIGHTS}
+    needs[Inside.PARAMETERS] = Capability.PARAMETERS
     assert model.traits.inside is None or model.traits.offers(needs[model.traits.inside])
     assert type(model.loss_function) in model.traits.losses
     assert model.resolve(sample()[0]).traits == model.traits

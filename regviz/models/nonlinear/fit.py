@@ -140,7 +140,7 @@ class NonlinearFit(Fit):
 
     @cached_property
     def _noise(self) -> Noise | None:
-        return None if self._why_uncertain else Noise.estimated(self.sse, len(self.y) - self.degrees_of_freedom)
+        return None if self._why_uncertain else Noise.of(self, len(self.y) - self.degrees_of_freedom)
 
     @property
     def _why_uncertain(self) -> str:
@@ -328,6 +328,7 @@ class NonlinearFit(Fit):
             if values[index] and not is_place and index not in plan.typed_phases:
                 ranges[index] = np.maximum(ranges[index], 0) if values[index] > 0 else np.minimum(ranges[index], 0)
         ranges = np.clip(ranges, -LARGEST_VALUE, LARGEST_VALUE)
+        ranges[~(ranges[:, 1] > ranges[:, 0])] = -LARGEST_VALUE, LARGEST_VALUE
         units = 10.0 ** np.floor(np.log10(np.ptp(ranges, axis=1) + 1e-300) - 0.2)  # round ends seldom move
         ranges = np.column_stack((np.floor(ranges[:, 0] / units) * units, np.ceil(ranges[:, 1] / units) * units))
         ranges[plan.typed_phases] = -np.pi, np.pi

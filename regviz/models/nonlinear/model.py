@@ -89,8 +89,8 @@ class Nonlinear(NamingModel):
         from regviz.models.nonlinear.plan import plan_of
         from regviz.models.nonlinear.solving import found_for, refitted
 
-        if self.whole is not None:
-            return refitted(self.whole, x, y, weights)
+        if self.whole is not None and (found := refitted(self.whole, x, y, weights)) is not None:
+            return found
         return found_for(plan_of(self.curve(x.shape[1])), self.start or {}, x, y, weights, self.naming_of(x.shape[1]))
 
     def solve(self, x: Floats, y: Floats, weights: Weights = None) -> Fit:
@@ -101,14 +101,21 @@ class Nonlinear(NamingModel):
         return NonlinearFit(self, x, y, weights, self._found(x, y, weights))
 
     def started_from(self, x: Floats, y: Floats, weights: Weights) -> Self:
-        return self if self.whole is not None or not len(y) else replace(self, whole=self._found(x, y, weights))
+        from regviz.models.nonlinear.solving import as_a_start
+
+        if self.whole is not None or not len(y):
+            return self
+        return replace(self, whole=as_a_start(self._found(x, y, weights), x, y, weights))
 
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
         from regviz.models.nonlinear.solving import held_out_together
 
         if not partition.shares_a_start:
             return None
-        return held_out_together(self.whole or self._found(x, y, weights), x, y, partition, weights)
+        together = held_out_together(self.whole or self._found(x, y, weights), x, y, partition, weights)
+        if together is None:
+            return self.started_from(x, y, weights).refit_held_out(x, y, partition, weights)
+        return together
 
     @property
     def why_undefined(self) -> str:

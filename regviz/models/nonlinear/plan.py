@@ -111,7 +111,8 @@ class Plan:
         return tuple(found)
 
     def features(self, x: Floats, anchors: Sequence[float]) -> list[Floats]:
-        return [np.ascontiguousarray(each) for each in self._features([*[0.0] * self.count, *x.T, *anchors])]
+        found = self._features([*[0.0] * self.count, *x.T, *anchors])
+        return [np.ascontiguousarray(each) if each.ndim else np.full(len(x), each) for each in found]  # as 0·x is
 
     # Between the working parameters and the typed ones.
 

@@ -36,6 +36,7 @@ class Found:
     anchors: tuple[float, ...]
     places: Floats  # the fit, then the bottoms of any other valleys
     path: Floats | None = None  # from the start values, if there were any
+    rank: int = 0  # set by `as_a_start`
 
 
 def surface_of(
@@ -149,10 +150,31 @@ def _is_delicate(surface: Surface, place: Floats) -> bool:
     return bool(np.linalg.eigvalsh(np.nan_to_num(gram * scales * scales[:, None]))[0] < 1e-10)
 
 
+def _ranks(surface: Surface, places: Floats, folds: Ints | None = None) -> Ints:
+    """How many directions the points fix at each place, as far as normal equations can tell."""
+    count = surface.plan.count
+    grams = surface.products(surface.plan.slopes, places, count, folds)[:, :count, :count]
+    scales = (grams.diagonal(0, 1, 2) + 1e-290) ** -0.5
+    scaled = np.nan_to_num(grams * scales[:, None] * scales[:, :, None], posinf=0, neginf=0)
+    ranks: Ints = (np.linalg.eigvalsh(scaled) > 1e-13).sum(axis=1)
+    return ranks
+
+
 @np.errstate(all="ignore")
-def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found:
-    """For some of the points that `whole` was found on. It starts from the valley that suits them best."""
+def as_a_start(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found:
+    """For `refitted`, from the points that it was found on."""
+    return replace(whole, rank=int(_ranks(surface_of(whole.plan, whole.anchors, x, y, weights), whole.places[:1])[0]))
+
+
+@np.errstate(all="ignore")
+def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found | None:
+    """For some of the points that `whole` was found on. It starts from the valley that suits them best.
+
+    None if they fix less than all the points do: what they leave free would keep the held-out points' own values.
+    """
     surface = surface_of(whole.plan, whole.anchors, x, y, weights)
+    if _ranks(surface, whole.places[:1])[0] < whole.rank:
+        return None
     place = whole.places[np.argmin(surface.sse(whole.places))]
     if whole.plan.jumps or _is_delicate(surface, place):
         return replace(whole, places=_finished(surface, with_best_jumps(surface, place))[None], path=None)
@@ -174,7 +196,8 @@ def held_out_together(whole: Found, x: Floats, y: Floats, partition: Partition, 
         chosen = np.argmin([row.sum() - partition.fold_means(row) * partition.sizes for row in squares], axis=0)
         done &= chosen == 0
     if len(slow := np.flatnonzero(~done)):
-        if _is_delicate(surface, whole.places[0]):
+        fewest = _ranks(surface, whole.places[np.zeros_like(slow)], slow).min()
+        if fewest < _ranks(surface, whole.places[:1])[0] or _is_delicate(surface, whole.places[0]):
             return None
         for some in blocks(len(slow), 64):
             folds = slow[some]
