@@ -35,12 +35,16 @@ from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.columns.section import RoleBox
 from regviz.ui.widgets.plot import Plot
+from regviz.ui.widgets.typed import TypingBox
 from regviz.validation.levels import folds_with_unseen
+from regviz.validation.scores import model_for
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 
 TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",
          "1,2", "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0",
          "line > 3", "g == 'p'", "log(a)", "a*b", "p")  # fmt: skip
+FORMULAS = ("a*exp(-k*x) + c", "x; sin(x)", "a*(", "a*b*x", "log(x - k)", "", "2", "a/(x - b)", "x^x; 1/x", "a*(x > k)",
+            "sinusoid", "[<b>]", "a*x1 + b^x2", "k*(g == 'q')", "x/year")  # fmt: skip
 KEYS = (
     "Left",
     "Right",
@@ -119,7 +123,7 @@ class RandomUser:
         model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
         train = np.ones(len(y), bool) if document.partition.test_set is None else document.partition.labels < 0
         folds = document.scheme if document.partition.forward else folds
-        data, partition, model = document.data, document.partition, model.with_indicators(document.data.indicators)
+        data, partition, model = document.data, document.partition, model_for(model, document.data)
         if (partition.forward and (data.date_input or data.design)) or folds_with_unseen(data, partition):
             return  # a plain array does not say which input is the date, or a category
         count = train.sum() if self.app.store.state.staging.scores == "sse" else 1
@@ -225,6 +229,9 @@ class RandomUser:
         return key
 
     def typing(self):
+        if (box := self._any(TypingBox)) is not None and self.rng.random() < 0.7:
+            self.app.type(box, typed := self.rng.choice(FORMULAS))
+            return typed
         if (box := self._any(QLineEdit)) is None:
             return None
         name, typed = box.accessibleName(), self.rng.choice(TYPED)

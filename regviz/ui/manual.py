@@ -15,6 +15,7 @@ PAGES = (
     "teaching",
     "writing",
     "models",
+    "formulas",
     "inference",
     "fitting",
     "tables",

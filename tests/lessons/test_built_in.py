@@ -18,7 +18,7 @@ from regviz.queries.query import Answers
 EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
 SLUGS = """learning-problems coin gaussian least-squares ridge intercept descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance
-review review-choosing logs groups forecasting"""
+review review-choosing logs groups forecasting own-basis growth-curves"""
 
 
 def values(slug, step, *names, answered=False):
@@ -125,3 +125,13 @@ def test_joining_the_dots_wins_only_on_shuffled_folds(step, splitter, winner):
 def test_bad_lesson_arguments_are_named(arguments, words, capsys):
     assert main(arguments) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_trend_and_a_season_forecast_better_than_a_polynomial():
+    own, polynomial = values("own-basis", 4, "cv_mse_of 1", "cv_mse_of 2")
+    assert 10 * own < polynomial
+
+
+def test_the_walk_misses_the_tide_and_the_search_finds_it():
+    assert values("growth-curves", 4, "parameter 4", answered=True)[0] > 20
+    assert values("growth-curves", 6, "parameter 4") == pytest.approx([12.42], abs=0.1)

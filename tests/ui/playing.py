@@ -76,7 +76,7 @@ def _set_controls(driver, step):
             if isinstance(after[name], bool):
                 driver.push(control)
             else:
-                driver.type(control.parent().box, str(after[name]))
+                driver.type(getattr(control.parent(), "box", control), str(after[name]))
 
 
 def _plot(driver, panel):
@@ -129,6 +129,7 @@ _BY_HAND = {
     "Learning by optimising": _pressing("descent-end"),
     "Move a centre": _dragging_handle(3.5, 5),
     "Piecewise linear": _dragging_handle(7, 3),
+    "By hand": lambda d, _: [d.type(d.find(f"parameter-{i}").parent().box, v) for i, v in enumerate(("210", ".06"))],
     "A bad centre": lambda d, _: d.drag((8, 8), (7, 3)),
     "Lucky and unlucky splits": _reshuffle,
     "Parameters that grow": lambda d, _: [d.click(x, 3) for x in (0.4, 3, 5)],

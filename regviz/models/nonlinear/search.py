@@ -200,7 +200,7 @@ def with_best_jumps(surface: Surface, place: Floats) -> Floats:
             trials = np.tile(place, (len(gaps[::stride]), 1))
             trials[:, index] = sign * gaps[::stride]
             trials, sse, _ = descend(surface, trials, 3, 1e-6, damping=1e-3, projected=True)
-            if sse[best := int(np.argmin(sse))] <= surface.sse(place[None])[0] * (1 + 1e-9):
+            if sse[best := int(np.argmin(sse))] <= surface.sse(place[None])[0] * (1 + 1e-9) + 1e8 * surface.rounding:
                 place = trials[best]
             gaps = gaps[max(best - 1, 0) * stride : (best + 1) * stride + 1] if stride > 1 else gaps[:0]
     return place
