@@ -24,6 +24,7 @@ class Expansion:
     design: Callable[[Floats], Floats]  # (m, d) -> (m, p), without the column of ones
     weights: Floats
     intercept: float | None  # None for a model without one
+    of_any_size: bool = False  # the functions were not made to match, so one may dwarf the others
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ from regviz.scene.state import State
 WATCHES: tuple[str, ...] = ("function",)
 RAIL = 0.13  # the share of the plot's height that the strip of centres or knots takes
 _MOST_WIDTH_GRIPS = 16
+_MOST_UNLIKE = 20
 
 
 def wants(state: State) -> list[Query[Any]]:
@@ -38,7 +39,18 @@ def picture(state: State, results: Results) -> Picture:
 
 def drawn_curves(state: State, basis: BasisCurves) -> Floats:
     """A row for each function."""
+    if (sizes := _unlike_sizes(state, basis)) is not None:
+        return (basis.functions / sizes).T
     return (basis.weighted() if _is_weighted(state) else basis.functions).T
+
+
+def _unlike_sizes(state: State, basis: BasisCurves) -> Floats | None:
+    """Of raw functions that would not all show on one scale, as x² and sin x would not."""
+    if _is_weighted(state) or not basis.expansion.of_any_size or not basis.functions.size:
+        return None
+    sizes = np.quantile(np.nan_to_num(np.abs(basis.functions), posinf=0), 0.95, axis=0)  # a pole sets no scale
+    sizes = np.where(sizes > 1e-100, sizes, 1.0)
+    return sizes if sizes.max() / _MOST_UNLIKE > sizes.min() else None
 
 
 def width_grips(handles: Handles, axis: int, x: Floats, curves: Floats) -> Floats:
@@ -85,6 +97,7 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
     if basis.handles is not None:
         marks += _rail(basis.handles, view.axes[0], x, curves, up)
     title = f"The first {len(curves)} of {len(expansion.names):,}" if len(curves) < len(expansion.names) else ""
+    title = title if _unlike_sizes(state, basis) is None else "Each scaled to one height"
     across = variable_axis(data, view, view.axes[0], titled=data.d > 1)
     functions = Chart(Figure(across, up, tuple(legend), title), marks)
     if state.hides_own_fit or not data.n:

@@ -25,6 +25,7 @@ from regviz.queries.results import Results
 from regviz.queries.significance import CategoriesTested, SummaryWritten
 from regviz.scene.controls import is_bare
 from regviz.scene.settings import CoefficientSettings
+from regviz.scene.starts import has_parameters
 from regviz.scene.state import State
 from regviz.scene.veils import TRAIN
 from regviz.text import shortened
@@ -38,7 +39,7 @@ _NAMES_ROOM = 0.5  # beside the paths, as a share of their width
 
 
 def wants(state: State) -> list[Query[Any]]:
-    model, data, mode = state.document.model, state.document.data, state.view.settings(CoefficientSettings).mode
+    model, data, mode = state.document.model, state.document.data, mode_of(state)
     queries: list[Query[Any]] = [Coefficients(model, data)]
     if mode == "path" and model.traits.offers(Capability.PENALTY_PATH):
         queries.append(PathOfWeights(model.unpenalised(), data))
@@ -51,9 +52,10 @@ def wants(state: State) -> list[Query[Any]]:
 
 def picture(state: State, results: Results) -> Picture:
     """The caption is a line of scores and then, after BEFORE_REMARKS, any sentences."""
-    report, mode = results.value(Coefficients), state.view.settings(CoefficientSettings).mode
+    report, mode = results.value(Coefficients), mode_of(state)
     bare, lit = is_bare(state.staging.controls), state.pointer.function
     modes = dict.fromkeys(("bars", "table", "path", mode), "") if bare else None
+    modes = dict.fromkeys(("table", "summary"), "") if has_parameters(state.document.model) else modes
     caption = _summary(report) if report and not bare else ""
     plain = Picture(caption=caption, offers={"mode": Offer(mode, modes)}, stale=not results.fresh(Coefficients))
     if report is None or results.refusal():
@@ -63,12 +65,14 @@ def picture(state: State, results: Results) -> Picture:
         if not hidden and (listing := results.value(SummaryWritten)):
             return replace(plain, caption="", listing=listing)
         return replace(plain, caption="", charts=[Chart.saying(UNKNOWN * hidden)])
-    elif (expansion := report.expansion) is None:
+    elif report.values is None:
         chart = Chart.saying("This model has no coefficients: it keeps the points, and predicts straight from them.")
     elif _shows_tests(state) and (tested := results.value(TermsTested)) and tested.terms == report.names:
         return _with_tests(plain, state, results, report, tested)
     elif mode == "table":
         return replace(plain, table=_table(report, lit))
+    elif (expansion := report.expansion) is None:
+        chart = Chart()
     elif mode == "bars":
         lying = bars_lie_down(state, report)
         names = report.names[first_weight(report) :] if lying else expansion.names
@@ -87,8 +91,14 @@ def picture(state: State, results: Results) -> Picture:
     return replace(plain, charts=[chart])
 
 
-def _shows_tests(state: State) -> bool:
+def mode_of(state: State) -> str:
+    """A formula's parameters each have their own units, so they share no axis."""
     mode = state.view.settings(CoefficientSettings).mode
+    return "table" if mode != "summary" and has_parameters(state.document.model) else mode
+
+
+def _shows_tests(state: State) -> bool:
+    mode = mode_of(state)
     return mode == "tests" or (mode == "table" and not is_bare(state.staging.controls))
 
 
@@ -99,7 +109,7 @@ def _with_tests(
     tests, categories = tested.inference, results.value(CategoriesTested) or {}
     sentences = [tests.why_not, *map(slope_sentence, tested.date_slopes)]
     scores, count = plain.caption, len(tested.terms) - first
-    if settings.mode == "table":
+    if mode_of(state) == "table":
         marked = None if lit is None else lit + first
         sentences += ["The table has it per day."] * any(slope.per != "day" for slope in tested.date_slopes)
         table = _table(report, lit) if tests.p is None else tested_table(tested, categories, marked)

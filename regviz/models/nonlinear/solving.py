@@ -83,10 +83,10 @@ def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights
     return Found(plan, anchors, places)
 
 
-def _searched(surface: Surface, held: Mapping[int, float], *, again: bool = False) -> Floats:
+def _searched(surface: Surface, held: Mapping[int, float], to_beat: float = np.inf) -> Floats:
     """A valley with no clear bottom is often a limit of the formula, as when two terms merge. It then looks again."""
-    places = valleys(surface, held, again=again)
-    if not len(places := places[np.isfinite(surface.sse(places))]):
+    places = valleys(surface, held, again=(again := to_beat < np.inf))
+    if not len(places := places[surface.sse(places) < to_beat]):
         return places
     place = with_best_jumps(surface, plainest(surface, places[0]))
     if (bottom := to_the_bottom(surface, place, _OF_A_FIT)) is not None:
@@ -97,8 +97,8 @@ def _searched(surface: Surface, held: Mapping[int, float], *, again: bool = Fals
         return places
     if (tangent := Tangent.at(surface, places[0])).is_level(surface.rounding) and not tangent.unfixed.any():
         return places
-    others = _searched(surface, held, again=True)
-    return others if len(others) and surface.sse(others[:1])[0] < sse * (1 - 1e-6) else places
+    others = _searched(surface, held, sse * (1 - 1e-6))
+    return others if len(others) else places
 
 
 def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: str) -> InputError:

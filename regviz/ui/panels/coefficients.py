@@ -90,7 +90,7 @@ class CoefficientsPanel(PicturePanel):
 
     @property
     def _mode(self) -> str:
-        return self.store.view.settings(CoefficientSettings).mode
+        return coefficients.mode_of(self.store.state)
 
     def _hover_row(self, row: int | None) -> None:
         first = coefficients.first_weight(report) if (report := self.results.value(Coefficients)) else 0

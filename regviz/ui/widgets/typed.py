@@ -1,9 +1,10 @@
 """Controls for typed text. What is typed is taken as soon as it makes sense, and a mistake is underlined."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor, QTextOption
+from PySide6.QtGui import QFocusEvent, QFontMetricsF, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from regviz import text
@@ -16,7 +17,7 @@ from regviz.ui.widgets.slider import ValueBox
 
 _PAUSE = 180  # ms: a quick typist is not shown every half-typed name
 _MOST_LINES = 7
-_WIDE = 380  # pixels in which a list runs on in one line
+_WIDE = 270  # pixels in which a list runs on in one line
 _OWN = "own"
 
 
@@ -67,7 +68,7 @@ class TypingBox(QPlainTextEdit):
 
     def _fit_height(self) -> None:
         lines = min(max(round(self.document().size().height()), 1), _MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
+        self.setFixedHeight(lines * math.ceil(QFontMetricsF(self.font()).lineSpacing()) + 14)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:

@@ -1,6 +1,7 @@
 """A basis of functions that the user types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from regviz.arrays import Floats
@@ -9,7 +10,7 @@ from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.model import BasisModel
 from regviz.models.basis.text.formulas import weighted_sum
-from regviz.models.capabilities import Formula, Script
+from regviz.models.capabilities import Expansion, Formula, Script
 from regviz.models.typed.binding import NamingModel
 from regviz.models.typed.reading import TypedMaths, titled, typeset, without_head
 from regviz.models.typed.tracing import traced
@@ -33,6 +34,10 @@ return np.column_stack([np.zeros(len(X)) + column for column in columns])"""
 
 
 class CustomFit(BasisFit):
+    @cached_property
+    def expansion(self) -> Expansion:
+        return replace(super().expansion, of_any_size=True)
+
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:
         return traced(self.evaluate, low, high, samples, self.y)
 

@@ -18,13 +18,13 @@ from regviz.ui.widgets.slider import SliderRow, Travel
 
 _BAND, _EDIT = "confidence", "Change parameter"
 _LEAST_PLOT = 110  # pixels
-_COLUMN = 165
+_COLUMN = 160
 
 
 class _ParameterRow(SliderRow):
     """name  value  ± standard error"""
 
-    box_width = 74
+    box_width = 70
 
     def __init__(self) -> None:
         super().__init__("Parameter", "Set this parameter by hand. After it stands its standard error.")
@@ -76,8 +76,7 @@ class ParameterControls(InsideControls):
         for index, value in enumerate(place):
             self._display(self.rows[index], report, index, value)
         px = theme_of(panel).px
-        wide = px(_COLUMN + 50 * bool(report.fitted.dates))
-        columns = max(min(panel.width() // wide, len(place) if len(place) != 4 else 2), 1)
+        columns = max(min(panel.width() // px(_COLUMN), len(place) if len(place) != 4 else 2), 1)
         self._grid.arrange(self.rows[: len(place)], columns)
         needed = self._grid.sizeHint().height()
         has_plot = panel.height() - needed >= px(_LEAST_PLOT) or bool(panel.plot.figure.message)
@@ -96,9 +95,12 @@ class ParameterControls(InsideControls):
             shown = text.date(round(value) if high - low > 10 else value)
         else:
             shown = text.number(value, digits_for(abs(value), min(high - low, error if error > 0 else math.inf), 4))
-        row.box_width = _ParameterRow.box_width + 7 * max(len(shown) - 9, 0)
+        needed = (row.box.fontMetrics().horizontalAdvance(shown) + 16) / theme_of(row).text_scale
+        row.box_width = max(_ParameterRow.box_width, math.ceil(needed))
         row.error.setText(
-            "" if math.isnan(error) else f"± {text.rounded(error, 2)}" + " d" * (index in report.fitted.dates)
+            ""
+            if math.isnan(error)
+            else f"± {text.number(float(f'{error:.2g}'), 5)}" + " d" * (index in report.fitted.dates)
         )
         row.show_value(value, shown, Travel(min(low, value), max(high, value)))
 
