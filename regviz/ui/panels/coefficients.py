@@ -10,7 +10,6 @@ from regviz.figures.panels import coefficients
 from regviz.queries.inspection import Coefficients, PathOfWeights
 from regviz.queries.results import Results
 from regviz.scene import edits
-from regviz.scene.settings import CoefficientSettings
 from regviz.scene.state import State
 from regviz.ui.paint.curve_names import name_heights
 from regviz.ui.panels.panel import PicturePanel
