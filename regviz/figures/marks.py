@@ -110,7 +110,7 @@ class Heat(Mark):
     shares: Floats
     _: KW_ONLY
     smooth: bool = False
-    colour: str | None = None  # in place of the scale: this one, as dense as the share
+    wash: str | None = None  # in place of the scale: this one colour, as dense as the share
     alpha: float = 1.0
 
 
@@ -213,7 +213,7 @@ class Patch(Mark):
     y: Floats
     shares: Floats
     alpha: float = 1.0
-    colour: str | None = None  # as for `Heat`
+    wash: str | None = None  # as for `Heat`
 
 
 @dataclass(frozen=True, eq=False)

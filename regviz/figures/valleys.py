@@ -99,7 +99,7 @@ def _ground(survey: Survey) -> list[Mark]:
     # By rank, like the contours: the deepest valleys are darkest, however high the walls around them.
     known = np.sort(survey.sheet[~np.isnan(survey.sheet)])
     ranks = np.where(np.isnan(survey.sheet), np.nan, np.searchsorted(known, survey.sheet) / len(known))
-    depths = Patch(survey.nodes[0], survey.nodes[1], 1 - np.sqrt(ranks), 0.5, colour="accent")
+    depths = Patch(survey.nodes[0], survey.nodes[1], 1 - np.sqrt(ranks), 0.5, wash="accent")
     inner, outer = survey.contours[:2], survey.contours[2:]  # numbers on the innermost would bury the best fit
     return [depths, Contours(inner, "accent", alpha=0.55), Contours(outer, "accent", alpha=0.55, labelled=True)]
 

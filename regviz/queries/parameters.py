@@ -1,5 +1,6 @@
 """A formula's parameters: their values and errors, what each does to the curve, and the curve at values set by hand."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect, where_defined
 from regviz.scene.starts import is_started, searching
 
-_OPENING = 0.3  # of the way along its slider: where a parameter stands as a fit by hand begins
+_OPENING = 0.3  # of the way from the fit to its slider's low end: where a parameter stands as a fit by hand begins
 
 
 def parameters_of(fit: Fit) -> Parameters:
@@ -36,7 +37,10 @@ def place_by_hand(parameters: Parameters, hand: tuple[float, ...]) -> Floats:
     if len(hand) == len(parameters.names):
         return np.array(hand)
     low, high = parameters.ranges.T
-    return np.clip([float(f"{value:.12g}") for value in low + _OPENING * (high - low)], low, high)
+    opening = parameters.values + _OPENING * (low - parameters.values)
+    return np.array(
+        [round(at, 2 - math.floor(math.log10(span))) for at, span in zip(opening.tolist(), high - low, strict=True)]
+    )
 
 
 def curve_at(parameters: Parameters, place: Floats, at: Floats) -> Floats:

@@ -48,19 +48,22 @@ class Plan:
         self.linear = _jointly_linear(graph, self._slopes, self.jumps)
         self.nonlinear = [index for index in range(count) if index not in self.linear]
         self.level = next((index for index in self.linear if self._slopes[index] == ONE), None)  # an added constant
+        # These add to the graph, so they are made now: two threads may share a plan.
+        self.sizes = Sizes(self._tree, count, self._width)
+        self.waves = self._waves()
+        self.columns, self.wave_columns, self.curvatures = self._columns(), self._wave_columns(), self._curvatures()
 
     def _with_rest(self, columns: Sequence[int]) -> Program:
         """Then y less whatever no linear parameter multiplies."""
         rest = self._graph.of(self._tree, dict.fromkeys(self.linear, ZERO))
         return self._graph.program([*columns, self._graph.call("-", self._y, rest)])
 
-    @cached_property
-    def columns(self) -> Program:
+    def _columns(self) -> Program:
         """What each linear parameter multiplies."""
         return self._with_rest([self._slopes[index] for index in self.linear])
 
-    @cached_property
-    def waves(self) -> dict[int, int]:
+    @np.errstate(all="ignore")
+    def _waves(self) -> dict[int, int]:
         """The phases of a·sin(u + p), each with its amplitude. That is A·sin u + B·cos u, so p need not be searched."""
         graph, found = self._graph, dict[int, int]()
         rest = graph.of(self._tree, dict.fromkeys(self.linear, ZERO))
@@ -74,14 +77,12 @@ class Plan:
                     found[phase] = owners[0]
         return found
 
-    @cached_property
-    def wave_columns(self) -> Program:
+    def _wave_columns(self) -> Program:
         """`columns`, with each wave a quarter of a turn on as well."""
         turned = [self._graph.derivative(self._slopes[owner], phase) for phase, owner in self.waves.items()]
         return self._with_rest([*(self._slopes[index] for index in self.linear), *turned])
 
-    @cached_property
-    def curvatures(self) -> tuple[Program, Floats]:
+    def _curvatures(self) -> tuple[Program, Floats]:
         """`slopes`, then the second derivatives that are not zero; and where those go in a flattened Hessian."""
         pairs = combinations_with_replacement(range(self.count), 2)
         found = {(i, j): node for i, j in pairs if (node := self._graph.derivative(self._slopes[i], j)) != ZERO}
@@ -90,10 +91,6 @@ class Plan:
             places[row, i, j] = places[row, j, i] = 1
         program = self._graph.program([*self._slopes, self._residual, *found.values()])
         return program, places.reshape(len(found), self.count**2)
-
-    @cached_property
-    def sizes(self) -> Sizes:
-        return Sizes(self._tree, self.count, self._width)
 
     def anchors(self, x: Floats) -> tuple[float, ...]:
         """Each does nothing, as 0 or 1, unless its function of x is far from that."""

@@ -25,7 +25,7 @@ from regviz.work import blocks
 MOST_FOLD_ROWS = 10**8  # folds times points
 _OF_A_FIT, _OF_A_FOLD = 1e-12, 1e-8  # the gain, as a share of the SSE, of the step that is taken last
 _MOST_STEPS, _MOST_FOLD_STEPS = 400, 40
-_MOST_REMEMBERED, _LARGEST_REMEMBERED = 8, 2**22  # solutions, and bytes of points
+_MOST_REMEMBERED, _LARGEST_REMEMBERED = 4, 2**22  # solutions, and bytes of points
 
 
 @dataclass(frozen=True, eq=False)

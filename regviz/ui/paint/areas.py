@@ -72,11 +72,11 @@ def _band(mark: Band, surface: Surface) -> None:
 
 @paint.register
 def _heat(mark: Heat, surface: Surface) -> None:
-    if mark.colour is None:
+    if mark.wash is None:
         colours = ramp(mark.shares)
     else:
         densities = (255 * np.nan_to_num(mark.shares)).astype(np.uint32)
-        colours = (densities << 24 | surface.theme.colour(mark.colour).rgb() & 0xFFFFFF).astype(np.uint32)
+        colours = (densities << 24 | surface.theme.colour(mark.wash).rgb() & 0xFFFFFF).astype(np.uint32)
     pixels = np.ascontiguousarray(colours[::-1])
     if surface.vector and not mark.smooth:  # viewers blur a small image when they enlarge it
         pixels = pixels.repeat(24, axis=0).repeat(24, axis=1)
@@ -112,7 +112,7 @@ def _patch(mark: Patch, surface: Surface) -> None:
     rect = QRectF(frame.pixel(mark.x[0] - dx, mark.y[-1] + dy), frame.pixel(mark.x[-1] + dx, mark.y[0] - dy))
     if rect.intersects(frame.rect) and max(rect.width(), rect.height()) < 30_000:  # Qt fails on larger images
         paint(
-            Heat(mark.shares, smooth=True, alpha=mark.alpha, colour=mark.colour),
+            Heat(mark.shares, smooth=True, alpha=mark.alpha, wash=mark.wash),
             replace(surface, frame=replace(frame, rect=rect)),
         )
 

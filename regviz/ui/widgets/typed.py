@@ -18,6 +18,7 @@ from regviz.ui.widgets.slider import ValueBox
 _PAUSE = 180  # ms: a quick typist is not shown every half-typed name
 _MOST_LINES = 7
 _WIDE = 270  # pixels in which a list runs on in one line
+_BARS = Qt.ScrollBarPolicy
 _OWN = "own"
 
 
@@ -30,6 +31,7 @@ class TypingBox(QPlainTextEdit):
         super().__init__(tabChangesFocus=True, undoRedoEnabled=False)
         described(self, name, tip).setAcceptDrops(False)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setHorizontalScrollBarPolicy(_BARS.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(2)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self.paused)
@@ -67,7 +69,9 @@ class TypingBox(QPlainTextEdit):
         self.setExtraSelections(selections)
 
     def _fit_height(self) -> None:
-        lines = min(max(round(self.document().size().height()), 1), _MOST_LINES)
+        wanted = max(round(self.document().size().height()), 1)
+        self.setVerticalScrollBarPolicy(_BARS.ScrollBarAsNeeded if wanted > _MOST_LINES else _BARS.ScrollBarAlwaysOff)
+        lines = min(wanted, _MOST_LINES)
         self.setFixedHeight(lines * math.ceil(QFontMetricsF(self.font()).lineSpacing()) + 14)
 
     def event(self, event: QEvent) -> bool:

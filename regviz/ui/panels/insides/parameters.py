@@ -79,9 +79,10 @@ class ParameterControls(InsideControls):
         columns = max(min(panel.width() // px(_COLUMN), len(place) if len(place) != 4 else 2), 1)
         self._grid.arrange(self.rows[: len(place)], columns)
         needed = self._grid.sizeHint().height()
-        has_plot = panel.height() - needed >= px(_LEAST_PLOT) or bool(panel.plot.figure.message)
+        has_room = panel.height() - needed >= px(_LEAST_PLOT)
+        has_plot = has_room or bool(panel.plot.figure.message)
         panel.plot.setVisible(has_plot)
-        self._area.setMinimumHeight(min(needed, panel.height() // 2))
+        self._area.setMinimumHeight(needed if has_room else 0)
         self._area.setMaximumHeight(needed if has_plot else panel.height() + needed)
 
     def _display(self, row: _ParameterRow, report: ParameterReport, index: int, value: float) -> None:
