@@ -10,6 +10,7 @@ from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, Radial
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.nonlinear import Nonlinear
+from regviz.models.process import GaussianProcess
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -26,6 +27,7 @@ __all__ = [
     "Folds",
     "Forward",
     "Fourier",
+    "GaussianProcess",
     "HoldOut",
     "InputError",
     "JoinTheDots",

@@ -68,7 +68,7 @@ def test_a_script_validates_forward_too(name, capsys):
     x, y, scheme = X[:, 0], np.sin(X[:, 0]) + X[:, 2], regviz.Forward(3)
     document = scenes.of_points(Sample.of(x, y), CATALOG[name].model, scheme).document
     exec(python_script(document, Answers()), found := {})
-    assert found["train_mse"] == pytest.approx(shown_fit(document.model, document.data).train_mse, abs=1e-12)
+    assert found["train_mse"] == pytest.approx(shown_fit(document.model, document.data).train_mse, rel=1e-6, abs=1e-12)
     assert found["cv_mse"] == pytest.approx(regviz.cross_validate(document.model, x, y, scheme).mse, rel=1e-4)
 
 

@@ -7,6 +7,7 @@ from regviz.models.base import Model
 from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.nonlinear import Nonlinear
+from regviz.models.process import GaussianProcess
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A mean of y in which nearer points weigh more"),
     ModelEntry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
           "A separate weighted fit around every x"),
+    ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
+          "The mean of every curve that a prior and the points allow"),
 )}
 # fmt: on
 

@@ -113,6 +113,10 @@ class Scored(OnData, Query[Validation]):
     def of(cls, document: Document, model: Model | None = None) -> Self:
         return cls(model or document.model, document.data, document.partition, document.score)
 
+    @property
+    def trails(self) -> bool:
+        return self.model.traits.slow_to_score
+
     def run(self, ask: Ask) -> Validation:
         model = self.model if self.partition.forward else self.resolved(ask)
         return validate(model, self.data, self.partition, self.score)

@@ -16,6 +16,8 @@ PAGES = (
     "writing",
     "models",
     "formulas",
+    "losses",
+    "priors",
     "inference",
     "fitting",
     "tables",

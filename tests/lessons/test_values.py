@@ -55,7 +55,7 @@ def test_every_value_is_defined_in_some_lesson_and_harmless_without_points():
     ask, undefined = Answers(), set(QUANTITIES)
     for name in QUANTITIES:
         assert isinstance(parse(example(name)).of(scenes.blank(), ask), float)
-    for slug in ("polynomials", "one-neighbor", "test-set", "gaussian"):
+    for slug in ("polynomials", "one-neighbor", "test-set", "gaussian", "priors"):
         for scene in (answer_scene(step) for step in built_in(slug).steps):
             undefined = {name for name in undefined if math.isnan(parse(example(name)).of(scene, ask))}
     assert undefined <= {"group_slope"}  # which needs a table with groups

@@ -8,7 +8,7 @@ from regviz.figures.layers.centres import Centres
 from regviz.figures.layers.compared import ComparedCurves
 from regviz.figures.layers.cursor import Cursor
 from regviz.figures.layers.descent import DescentCurve
-from regviz.figures.layers.error_bars import ErrorBars
+from regviz.figures.layers.error_bars import ErrorBarMarks
 from regviz.figures.layers.fan import QuantileFan
 from regviz.figures.layers.fit import FitCurve
 from regviz.figures.layers.folds import AllFoldCurves, FoldColours, ShownFold
@@ -20,6 +20,7 @@ from regviz.figures.layers.left_out import LeftOut
 from regviz.figures.layers.maps import FitMap, OtherContours
 from regviz.figures.layers.own_predictions import OwnPredictions
 from regviz.figures.layers.penalised_intercept import PenalisedIntercept
+from regviz.figures.layers.plausible import PlausibleCurves
 from regviz.figures.layers.points import MapPoints, MovingPoints, PlainPoints
 from regviz.figures.layers.predictions import AskedPredictions
 from regviz.figures.layers.probe import Probe
@@ -37,13 +38,14 @@ LAYERS: tuple[Layer, ...] = (
     ChangedIntervals(),
     PredictionBand(),
     ConfidenceBand(),
+    PlausibleCurves(),
     BundleOfFits(),
     WeightedFunctions(),
     Bells(),
     ResidualSquares(),
     Residuals(),
     OwnPredictions(),
-    ErrorBars(),
+    ErrorBarMarks(),
     ExcludedPoints(),
     PlainPoints(),
     MapPoints(),

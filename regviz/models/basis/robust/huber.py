@@ -11,7 +11,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats
 from regviz.models.basis.robust.coordinates import Coordinates, Minimum
-from regviz.models.basis.robust.simplex import Corner, Costs, descend
+from regviz.models.basis.robust.simplex import Corner, Prices, descend
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.loss import HuberLoss, huber
 from regviz.models.partition import Partition
@@ -82,8 +82,9 @@ class HuberSearch:
         for _ in range(_MOST_STEPS):
             checkpoint()
             reach = scale.thresholds * self._errors
-            outside, forces = sides != 0, np.where(sides, sides * reach, residuals)
-            stiffness = np.where(outside, damping * reach / np.maximum(np.abs(residuals), reach), 1.0)
+            inside = sides == 0
+            forces = sides * reach + inside * residuals
+            stiffness = np.maximum(inside, damping * reach / np.maximum(np.abs(residuals), reach))
             tried = self._stepped(corner, places, space.gram(weights * stiffness) + floor, weights * forces @ rows)
             after = space.targets - tried @ rows.T
             found = _sides(after, reach)
@@ -118,7 +119,7 @@ class HuberSearch:
             step = np.linalg.solve(curvature + self._ridge, (pull - places @ self._ridge)[..., None])[..., 0]
             return places + np.asarray(step, np.float64)
         kinks, prices = self.space.lasso[0], np.tile(self._prices, (len(pull), 1))
-        descend(kinks, Costs(-prices, prices, curvature + self._ridge, pull + np.matvec(curvature, places)), corner)
+        descend(kinks, Prices(-prices, prices, curvature + self._ridge, pull + np.matvec(curvature, places)), corner)
         return corner.exactly(kinks)
 
     def _objective(self, places: Floats, residuals: Floats, weights: Floats, reach: Floats) -> Floats:
@@ -130,7 +131,7 @@ class HuberSearch:
 
 
 def _sides(residuals: Floats, reach: Floats) -> Floats:
-    sides: Floats = np.sign(residuals) * (np.abs(residuals) > reach)
+    sides: Floats = np.subtract(residuals > reach, residuals < -reach, dtype=float)
     return sides
 
 
