@@ -16,7 +16,7 @@ from regviz.figures.solids import Beads, Mesh, Solid, Space, Trail
 from regviz.queries.parameters import place_by_hand
 from regviz.queries.query import Query
 from regviz.queries.results import Results
-from regviz.queries.valleys import Land, Survey, Valleys
+from regviz.queries.valleys import Land, LandSurvey, Valleys
 from regviz.scene.settings import LandscapeSettings
 from regviz.scene.starts import has_parameters
 from regviz.scene.state import State
@@ -93,7 +93,7 @@ def _axes(land: Land) -> list[Axis]:
     return [*flat, Axis(*drawable(least - margin, top + 4 * margin), "SSE")]
 
 
-def _ground(survey: Survey) -> list[Mark]:
+def _ground(survey: LandSurvey) -> list[Mark]:
     if len(survey.nodes) == 1:
         return [Curve(survey.nodes[0], survey.sheet)]
     # By rank, like the contours: the deepest valleys are darkest, however high the walls around them.

@@ -60,7 +60,7 @@ class Profile:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class LandSurvey:
     profile: Profile
     window: tuple[Range, ...]
     nodes: tuple[Floats, ...]  # along each axis
@@ -71,7 +71,7 @@ class Survey:
 
 @dataclass(frozen=True, eq=False)
 class Land:
-    survey: Survey
+    survey: LandSurvey
     path: Floats | None  # from the start values, on the axes
 
     @property
@@ -130,11 +130,11 @@ def _axes(parameters: Parameters, chosen: tuple[int | None, int | None]) -> tupl
 
 
 @dataclass(frozen=True)
-class _Surveyed(OnData, Query[Survey]):
+class _Surveyed(OnData, Query[LandSurvey]):
     axes: tuple[int, ...]
     window: tuple[Range, ...]
 
-    def run(self, ask: Ask) -> Survey:
+    def run(self, ask: Ask) -> LandSurvey:
         profile = Profile(ask(Fitted(self.model, self.data)), self.axes)
         counts = _NODES if len(self.axes) == 2 else (600,)
         nodes = tuple(np.linspace(*span, count) for span, count in zip(self.window, counts, strict=True))
@@ -145,10 +145,10 @@ class _Surveyed(OnData, Query[Survey]):
         least = float(np.fmin(np.nanmin(sheet), profile.at(profile.parameters.values[None, self.axes])[1][0]))
         rise = max(float(np.nanquantile(sheet, 0.8)) - least, 1e-9 * least, 1e-280)
         if len(nodes) == 1:
-            return Survey(profile, self.window, nodes, sheet, (least, least + rise), ())
+            return LandSurvey(profile, self.window, nodes, sheet, (least, least + rise), ())
         levels = _levels(sheet, least, rise)
         lines = contour_lines(nodes[0], nodes[1], sheet, levels)
-        return Survey(profile, self.window, nodes, sheet, (least, least + rise), lines)
+        return LandSurvey(profile, self.window, nodes, sheet, (least, least + rise), lines)
 
 
 def _levels(sheet: Floats, least: float, rise: float) -> list[float]:

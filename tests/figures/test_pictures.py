@@ -65,7 +65,7 @@ AWKWARD = {
     "two inputs": (X2[:5], Y[:5]),
 }
 OF_TABLES = {"error-bars", "groups", "levels", "names", "card", "edited", "excluded"}
-OF_ONE_INPUT = {"weighted"}
+OF_ONE_INPUT = {"weighted", "start"}
 MODELS = {"line": Linear(), "bumps": RadialBasis(count=2, penalty=0.1), "neighbours": NearestNeighbors(k=2)}
 
 

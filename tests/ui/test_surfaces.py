@@ -252,6 +252,8 @@ def test_each_model_offers_standardizing_or_says_that_it_takes_one_input(launch,
         app.choose("model-picker", name)
         if entry.model.traits.most_inputs == 1:
             assert "one input only" in app.canvas.note and not app.marks("map")
+        elif entry.model.reads_names:  # what is typed is in the columns' own units
+            assert app.marks("map")
         else:
             assert not app.find("param-standardize").visibleRegion().isEmpty() and app.marks("map")
     app.choose("model-picker", "spline")

@@ -59,7 +59,8 @@ def test_a_formula_is_fitted_as_it_is_typed_and_is_one_undo_step(app):
     assert box.toPlainText() == "a*exp(-k*x) + c"
 
 
-def test_a_mistake_is_underlined_and_keeps_the_text_and_the_curve(app):
+@pytest.mark.parametrize("key", ["Esc", "Ctrl+Z"])
+def test_a_mistake_is_underlined_and_keeps_the_text_and_the_curve(app, key):
     box = app.find("param-formula")
     write(app, box, "  a*expo(x) + 1")
     assert "no function expo" in app.text("formula-problem") and app.document.model == Nonlinear()
@@ -67,8 +68,8 @@ def test_a_mistake_is_underlined_and_keeps_the_text_and_the_curve(app):
     app.click(5, 3)
     assert box.toPlainText() == "  a*expo(x) + 1"
     box.setFocus()
-    app.keys("Esc")
-    assert box.toPlainText() == "a*x + b" and not app.find("formula-problem").isVisible()
+    app.keys(key)
+    assert box.toPlainText() == "a*x + b" and not app.find("formula-problem").isVisible() and app.document.data.n == 31
 
 
 def test_a_preset_can_be_edited(app):

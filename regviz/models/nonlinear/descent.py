@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
-from regviz.models.nonlinear.surface import Surface, solved
+from regviz.models.nonlinear.surface import ErrorSurface, solved
 
 _MEMORY = 0.5  # a parameter's damping follows its column down this fast, lest one leap to where nothing depends on it
 
@@ -17,7 +17,7 @@ class Reached(NamedTuple):
 
 
 def descend(
-    surface: Surface,
+    surface: ErrorSurface,
     starts: Floats,
     most: int,
     tolerance: float,
@@ -87,7 +87,7 @@ def descend(
 
 
 def settle(
-    surface: Surface,
+    surface: ErrorSurface,
     starts: Floats,
     most: int,
     tolerance: float,

@@ -27,8 +27,8 @@ from regviz.models.basis.text.equations import ALL_DIGITS, plain_names
 from regviz.models.capabilities import Equation, Intervals, LeastSquares, Parameters
 from regviz.models.noise import Noise
 from regviz.models.nonlinear.search import typical_sizes
-from regviz.models.nonlinear.solving import Found, surface_of
-from regviz.models.nonlinear.surface import Surface
+from regviz.models.nonlinear.solving import Bottoms, surface_of
+from regviz.models.nonlinear.surface import ErrorSurface
 from regviz.models.nonlinear.tangent import Tangent
 from regviz.models.typed.binding import inputs_sentence
 from regviz.models.typed.tracing import traced
@@ -65,7 +65,7 @@ class UnfittedFormula(Fit):
 class NonlinearFit(Fit):
     """The curve comes from the working parameters, so it is right even where a typed one is too large to hold."""
 
-    def __init__(self, model: Model, x: Floats, y: Floats, weights: Weights, found: Found) -> None:
+    def __init__(self, model: Model, x: Floats, y: Floats, weights: Weights, found: Bottoms) -> None:
         super().__init__(model, x, y, weights)
         self._found, self._plan, self._place, self._names = found, found.plan, found.places[0], found.plan.curve.names
 
@@ -93,7 +93,7 @@ class NonlinearFit(Fit):
 
     @cached_property
     @quietly
-    def _surface(self) -> Surface:
+    def _surface(self) -> ErrorSurface:
         return surface_of(self._plan, self._found.anchors, self.x, self.y, self.sample_weight)
 
     @property

@@ -19,7 +19,7 @@ from regviz.notation import WEIGHT
 from regviz.params import NamedNumbers, declare
 
 if TYPE_CHECKING:
-    from regviz.models.nonlinear.solving import Found
+    from regviz.models.nonlinear.solving import Bottoms
 
 _OFFERED = ("coefficients", "standard_errors", "intervals", "equation", "leverage", "parameters")
 _FITTING = (
@@ -66,7 +66,7 @@ class Nonlinear(NamingModel):
         ),
     )
 
-    whole: "Found | None" = field(default=None, kw_only=True, repr=False)  # the fit that its folds start from
+    whole: "Bottoms | None" = field(default=None, kw_only=True, repr=False)  # the fit that its folds start from
 
     @property
     def _typed(self) -> str:
@@ -85,7 +85,7 @@ class Nonlinear(NamingModel):
             raise InputError(f"The formula has no parameter '{unknown[0][:40]}' to start. {has}.")
         return self
 
-    def _found(self, x: Floats, y: Floats, weights: Weights) -> "Found":
+    def _found(self, x: Floats, y: Floats, weights: Weights) -> "Bottoms":
         from regviz.models.nonlinear.plan import plan_of
         from regviz.models.nonlinear.solving import found_for, refitted
 

@@ -3,16 +3,18 @@
 import numpy as np
 
 from regviz.arrays import Bools, Floats
-from regviz.models.nonlinear.surface import Surface
+from regviz.models.nonlinear.surface import ErrorSurface
 from regviz.models.partition import Partition
 
-_MOST_STEPS = 8
+_MOST_STEPS, _FEW = 8, 500
 _SOUND = 1e-9  # the least eigenvalue of a Hessian with a unit diagonal
 _KEPT = 0.02  # the share of the whole's curvature that a fold must keep, in every direction
 _SHORT = 3e-3  # of a parameter: after such a step the error is about the square of this
 
 
-def to_the_bottom(surface: Surface, place: Floats, tolerance: float, path: list[Floats] | None = None) -> Floats | None:
+def to_the_bottom(
+    surface: ErrorSurface, place: Floats, tolerance: float, path: list[Floats] | None = None
+) -> Floats | None:
     """Gauss–Newton while the curve is far from the points, as the residuals' own curvature then misleads."""
     count, (program, spread), steps = surface.plan.count, surface.plan.curvatures, []
     ceiling, before, rounding = np.inf, np.inf, surface.rounding
@@ -44,7 +46,7 @@ def to_the_bottom(surface: Surface, place: Floats, tolerance: float, path: list[
     return None
 
 
-def of_each_fold(surface: Surface, place: Floats, partition: Partition) -> tuple[Floats, Bools]:
+def of_each_fold(surface: ErrorSurface, place: Floats, partition: Partition) -> tuple[Floats, Bools]:
     """From the fit to all points: each fold's place, and whether that is its bottom.
 
     The first step needs one pass over the points for all the folds, and with many points it is the last.
@@ -53,6 +55,8 @@ def of_each_fold(surface: Surface, place: Floats, partition: Partition) -> tuple
     count, (program, spread), rounding = plan.count, plan.curvatures, surface.rounding
     places, done = np.tile(place, (len(folds), 1)), np.zeros(len(folds), bool)
     tolerance = 1e-7 * (len(surface.y) / len(folds)) ** 0.5  # a fold's score moves by about this over √(its size)
+    if partition.leaves_one_out and len(folds) <= _FEW:  # a lone residual may be tiny, and here another step is cheap
+        tolerance = 1e-11
 
     def hessians_of(sums: Floats) -> Floats:
         return sums[:, :count, :count] - (sums[:, count, count + 1 :] @ spread).reshape(-1, count, count)

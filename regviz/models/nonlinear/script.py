@@ -9,7 +9,7 @@ from regviz.expressions.writing import in_python
 from regviz.models.basis.text.scripts import array
 from regviz.models.capabilities import Script
 from regviz.models.nonlinear.curve import TypedCurve
-from regviz.models.nonlinear.solving import Found
+from regviz.models.nonlinear.solving import Bottoms
 
 _BODY = """\
 parameters = {names!r}{remark}
@@ -41,7 +41,7 @@ _CENTRED = "\n# x is far from zero, so it is measured from the middle of the poi
 
 
 @np.errstate(all="ignore")
-def script(curve: TypedCurve, found: Found | None, start: Mapping[str, float]) -> Script:
+def script(curve: TypedCurve, found: Bottoms | None, start: Mapping[str, float]) -> Script:
     """Without a fit to go by, it starts from the start values, or from 1."""
     count, tree, remark = len(curve.names), curve.tree, ""
     if found is None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.nonlinear.descent import descend
-from regviz.models.nonlinear.surface import Surface
+from regviz.models.nonlinear.surface import ErrorSurface
 
 MOST_ROWS = 256  # that draws are tried on
 _MOST_CYCLES = 2000  # of a wave, over the points
@@ -22,7 +22,7 @@ _MOST_ROUNDS = 5
 _GAPS_AT_ONCE = 24
 
 
-def typical_sizes(surface: Surface) -> Floats:
+def typical_sizes(surface: ErrorSurface) -> Floats:
     spans = [float(np.ptp(_finite(each)) or np.abs(_finite(each)).max() or 1) for each in surface.features]
     return surface.plan.sizes.of(spans, float(np.abs(surface.y).max()) or 1.0)
 
@@ -31,7 +31,7 @@ def _finite(values: Floats) -> Floats:
     return values if (known := np.isfinite(values)).all() else values[known] if known.any() else np.ones(1)
 
 
-def valleys(whole: Surface, held: Mapping[int, float], *, again: bool = False) -> Floats:
+def valleys(whole: ErrorSurface, held: Mapping[int, float], *, again: bool = False) -> Floats:
     """Places near the bottoms of the deepest, best first. No rows if the curve has no value anywhere it was tried."""
     plan, surface = whole.plan, whole.take(_telling_rows(whole, MOST_ROWS))
     drawer = _Drawer(surface, len(whole.y), held)
@@ -61,7 +61,7 @@ def valleys(whole: Surface, held: Mapping[int, float], *, again: bool = False) -
     return places
 
 
-def _telling_rows(surface: Surface, most: int) -> Ints:
+def _telling_rows(surface: ErrorSurface, most: int) -> Ints:
     """In an order that does not depend on theirs. Of many: some from every stretch of x, and the extremes of y."""
     n, y = len(surface.y), surface.y
     rows = np.arange(n) if n <= 64 * most else np.random.default_rng(0).integers(0, n, 64 * most)
@@ -74,7 +74,7 @@ def _telling_rows(surface: Surface, most: int) -> Ints:
     return np.concatenate((rows[uneven.astype(np.intp)], by_height[:ends], by_height[-ends:]))
 
 
-def _deepest(surface: Surface, draws: Floats, racers: int, *, widely: bool = False) -> tuple[Floats, Floats]:
+def _deepest(surface: ErrorSurface, draws: Floats, racers: int, *, widely: bool = False) -> tuple[Floats, Floats]:
     """The best draws tend to share one broad valley. `widely` takes some from further down the list instead."""
     places, sse = surface.projected(draws, waves=True)
     if widely:
@@ -112,7 +112,7 @@ def _evenly(count: int, dimensions: int, first: int) -> Floats:
 
 
 class _Drawer:
-    def __init__(self, surface: Surface, points: int, held: Mapping[int, float]) -> None:
+    def __init__(self, surface: ErrorSurface, points: int, held: Mapping[int, float]) -> None:
         plan = surface.plan
         self._surface, self._held, self._kinds, self._sizes = surface, held, plan.sizes, typical_sizes(surface)
         self.drawn = [index for index in plan.nonlinear if index not in held and index not in plan.waves]
@@ -188,7 +188,7 @@ class _Drawer:
         return np.where(shares < 0.15, low - beyond, np.where(shares > 0.85, high + beyond, among))
 
 
-def with_best_jumps(surface: Surface, place: Floats) -> Floats:
+def with_best_jumps(surface: ErrorSurface, place: Floats) -> Floats:
     """A jump between two points feels no slope. So the gaps are tried, ever more closely around the best."""
     plan = surface.plan
     for index in (index for index in plan.jumps * min(len(plan.jumps), 2) if index in plan.sizes.places):
@@ -206,12 +206,12 @@ def with_best_jumps(surface: Surface, place: Floats) -> Floats:
     return place
 
 
-def plainest(surface: Surface, place: Floats) -> Floats:
+def plainest(surface: ErrorSurface, place: Floats) -> Floats:
     """Of places that give the same curve, one with positive rates, widths and amplitudes."""
     return with_signs_of(np.ones(len(place)), surface, place)
 
 
-def with_signs_of(wanted: Floats, surface: Surface, place: Floats) -> Floats:
+def with_signs_of(wanted: Floats, surface: ErrorSurface, place: Floats) -> Floats:
     """The same curve, with its rates, widths and amplitudes of these signs where it can have them."""
     plan, kinds = surface.plan, surface.plan.sizes
     offsets = [index for index in plan.nonlinear if index not in kinds.leans and index not in kinds.places]

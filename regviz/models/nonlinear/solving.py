@@ -15,7 +15,7 @@ from regviz.models.nonlinear.descent import descend, settle
 from regviz.models.nonlinear.newton import of_each_fold, to_the_bottom
 from regviz.models.nonlinear.plan import Plan
 from regviz.models.nonlinear.search import plainest, valleys, with_best_jumps, with_signs_of
-from regviz.models.nonlinear.surface import Surface
+from regviz.models.nonlinear.surface import ErrorSurface
 from regviz.models.nonlinear.tangent import Tangent
 from regviz.models.nonlinear.trust_region import walk
 from regviz.models.partition import Partition
@@ -29,7 +29,7 @@ _MOST_REMEMBERED, _LARGEST_REMEMBERED = 4, 2**22  # solutions, and bytes of poin
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class Bottoms:
     """In working parameters."""
 
     plan: Plan
@@ -41,16 +41,18 @@ class Found:
 
 def surface_of(
     plan: Plan, anchors: tuple[float, ...], x: Floats, y: Floats, weights: Weights, labels: Ints | None = None
-) -> Surface:
+) -> ErrorSurface:
     roots = None if weights is None else np.sqrt(weights / weights.max())
-    return Surface(plan, plan.features(x, anchors), y, roots, labels)
+    return ErrorSurface(plan, plan.features(x, anchors), y, roots, labels)
 
 
-_remembered: OrderedDict[object, Found] = OrderedDict()
+_remembered: OrderedDict[object, Bottoms] = OrderedDict()
 _remembering = threading.Lock()
 
 
-def found_for(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights: Weights, naming: Naming) -> Found:
+def found_for(
+    plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights: Weights, naming: Naming
+) -> Bottoms:
     """The curve and its score ask for the same fit, so the last few are kept by their points' values."""
     if x.nbytes > _LARGEST_REMEMBERED:
         return _found(plan, start, x, y, weights, naming)
@@ -65,7 +67,7 @@ def found_for(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weig
 
 
 @np.errstate(all="ignore")
-def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights: Weights, naming: Naming) -> Found:
+def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights: Weights, naming: Naming) -> Bottoms:
     anchors = plan.anchors(x)
     surface = surface_of(plan, anchors, x, y, weights)
     given = plan.working(np.array([[start.get(name, np.nan) for name in plan.curve.names]]), anchors)
@@ -76,14 +78,14 @@ def _found(plan: Plan, start: Mapping[str, float], x: Floats, y: Floats, weights
             if not np.isfinite(surface.sse(path[0][None])[0]):
                 raise _no_value(surface, given, x, naming, "with these start values" * bool(start))
             path.append(place := _downhill(surface, path))
-        return Found(plan, anchors, place[None], np.array(path) if start else None)
+        return Bottoms(plan, anchors, place[None], np.array(path) if start else None)
     held = {index: float(given[0, index]) for index in plan.nonlinear if np.isfinite(given[0, index])}
     if not len(places := _searched(surface, held)):
         raise _no_value(surface, np.ones((1, plan.count)), x, naming, "with any parameters that were tried")
-    return Found(plan, anchors, places)
+    return Bottoms(plan, anchors, places)
 
 
-def _searched(surface: Surface, held: Mapping[int, float], to_beat: float = np.inf) -> Floats:
+def _searched(surface: ErrorSurface, held: Mapping[int, float], to_beat: float = np.inf) -> Floats:
     """A valley with no clear bottom is often a limit of the formula, as when two terms merge. It then looks again."""
     places = valleys(surface, held, again=(again := to_beat < np.inf))
     if not len(places := places[surface.sse(places) < to_beat]):
@@ -101,7 +103,7 @@ def _searched(surface: Surface, held: Mapping[int, float], to_beat: float = np.i
     return others if len(others) else places
 
 
-def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: str) -> InputError:
+def _no_value(surface: ErrorSurface, place: Floats, x: Floats, naming: Naming, when: str) -> InputError:
     blamed = [~np.isfinite(values) for values in (*surface.features, surface.residuals(place)[0])]
     row = next((int(rows.argmax()) for rows in blamed if rows.any()), None)
     used = surface.plan.curve.used
@@ -109,7 +111,7 @@ def _no_value(surface: Surface, place: Floats, x: Floats, naming: Naming, when: 
     return InputError(f"The formula has no finite value {where}{', ' * bool(when)}{when}.")
 
 
-def _downhill(surface: Surface, path: list[Floats]) -> Floats:
+def _downhill(surface: ErrorSurface, path: list[Floats]) -> Floats:
     """From start values, which may be far from the bottom. If short steps get stuck, it tries variable projection."""
     if not surface.plan.count:
         return path[0]
@@ -124,12 +126,12 @@ def _downhill(surface: Surface, path: list[Floats]) -> Floats:
     return with_signs_of(start, surface, with_best_jumps(surface, place))
 
 
-def _finished(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
+def _finished(surface: ErrorSurface, place: Floats, path: list[Floats] | None = None) -> Floats:
     bottom = to_the_bottom(surface, place, _OF_A_FIT, path)
     return _settled(surface, place, path) if bottom is None else bottom
 
 
-def _settled(surface: Surface, place: Floats, path: list[Floats] | None = None) -> Floats:
+def _settled(surface: ErrorSurface, place: Floats, path: list[Floats] | None = None) -> Floats:
     place = np.asarray(settle(surface, place[None], _MOST_STEPS // 4, _OF_A_FIT, path=path).places[0])
     for _ in range(12 if _is_delicate(surface, place) else 0):
         trials = place + np.outer(4.0 ** -np.arange(5), Tangent.at(surface, place).step)
@@ -140,7 +142,7 @@ def _settled(surface: Surface, place: Floats, path: list[Floats] | None = None) 
     return place
 
 
-def _is_delicate(surface: Surface, place: Floats) -> bool:
+def _is_delicate(surface: ErrorSurface, place: Floats) -> bool:
     """Whether normal equations cannot tell the linear terms apart, as with a cubic in years."""
     plan = surface.plan
     if (count := len(plan.linear)) < 3:
@@ -150,7 +152,7 @@ def _is_delicate(surface: Surface, place: Floats) -> bool:
     return bool(np.linalg.eigvalsh(np.nan_to_num(gram * scales * scales[:, None]))[0] < 1e-10)
 
 
-def _ranks(surface: Surface, places: Floats, folds: Ints | None = None) -> Ints:
+def _ranks(surface: ErrorSurface, places: Floats, folds: Ints | None = None) -> Ints:
     """How many directions the points fix at each place, as far as normal equations can tell."""
     count = surface.plan.count
     grams = surface.products(surface.plan.slopes, places, count, folds)[:, :count, :count]
@@ -161,13 +163,13 @@ def _ranks(surface: Surface, places: Floats, folds: Ints | None = None) -> Ints:
 
 
 @np.errstate(all="ignore")
-def as_a_start(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found:
+def as_a_start(whole: Bottoms, x: Floats, y: Floats, weights: Weights) -> Bottoms:
     """For `refitted`, from the points that it was found on."""
     return replace(whole, rank=int(_ranks(surface_of(whole.plan, whole.anchors, x, y, weights), whole.places[:1])[0]))
 
 
 @np.errstate(all="ignore")
-def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found | None:
+def refitted(whole: Bottoms, x: Floats, y: Floats, weights: Weights) -> Bottoms | None:
     """For some of the points that `whole` was found on. It starts from the valley that suits them best.
 
     None if they fix less than all the points do: what they leave free would keep the held-out points' own values.
@@ -182,7 +184,7 @@ def refitted(whole: Found, x: Floats, y: Floats, weights: Weights) -> Found | No
 
 
 @np.errstate(all="ignore")
-def held_out_together(whole: Found, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
+def held_out_together(whole: Bottoms, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
     """The predictions of `refitted` for every fold, which descend side by side."""
     plan, labels = whole.plan, partition.labels
     _check_size(partition.count, len(y))

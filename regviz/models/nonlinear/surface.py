@@ -20,7 +20,7 @@ _CELLS = 2**13  # places times points in one array, which then stays in the cach
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class ErrorSurface:
     """Places are rows (count, parameters). With `folds`, each place leaves out the points of one fold."""
 
     plan: Plan

@@ -6,7 +6,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats
 from regviz.models.basis.solver.factors import merged, triangle
-from regviz.models.nonlinear.surface import Surface, level_where_undefined
+from regviz.models.nonlinear.surface import ErrorSurface, level_where_undefined
 
 _UNSETTLED = 1e-7  # the share of the SSE that one more step may promise
 _LEAST = 1e-11  # a singular value of the Jacobian with unit columns, below which a direction is not fixed
@@ -19,7 +19,7 @@ class Tangent(NamedTuple):
     unfixed: Bools  # the parameters that can move without changing the curve at any point
 
     @classmethod
-    def at(cls, surface: Surface, place: Floats) -> Self:
+    def at(cls, surface: ErrorSurface, place: Floats) -> Self:
         count, parts = surface.plan.count, []
         for _, block in surface.columns(surface.plan.slopes, place[None]):
             level_where_undefined(block, count)

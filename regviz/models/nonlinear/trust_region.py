@@ -5,13 +5,13 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.models.nonlinear.search import typical_sizes
 from regviz.models.nonlinear.sizes import Sizes
-from regviz.models.nonlinear.surface import Surface
+from regviz.models.nonlinear.surface import ErrorSurface
 
 _FIRST_RADIUS = 0.5  # as a share of each parameter's size
 _SMALLEST = 0.1  # of its start value: a parameter's steps are measured against no less, so that it can cross zero
 
 
-def walk(surface: Surface, start: Floats, most: int, tolerance: float, path: list[Floats]) -> Floats:
+def walk(surface: ErrorSurface, start: Floats, most: int, tolerance: float, path: list[Floats]) -> Floats:
     """Steps are measured against the parameters' own sizes, so that none leaps to where nothing depends on it."""
     count, place, radius, typical = surface.plan.count, start, _FIRST_RADIUS, typical_sizes(surface)
     floors = np.where(start == 0, typical, _SMALLEST * np.abs(start))

@@ -23,9 +23,9 @@ _OWN = "own"
 
 
 class TypingBox(QPlainTextEdit):
-    """As tall as its text. Undo belongs to the document, as everywhere else."""
+    """As tall as its text. Undo drops what has not been taken, and after that it is the document's."""
 
-    paused, entered, escaped, left = Signal(), Signal(), Signal(), Signal()
+    paused, entered, escaped, undone, left = Signal(), Signal(), Signal(), Signal(), Signal()
 
     def __init__(self, name: str, tip: str) -> None:
         super().__init__(tabChangesFocus=True, undoRedoEnabled=False)
@@ -77,9 +77,8 @@ class TypingBox(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
-                self.flush()
-                event.ignore()
-                return False
+                event.setAccepted(self._pause.isActive() or bool(self.accessibleDescription()))  # a mistake
+                return True
             if event.key() == Qt.Key.Key_Escape:
                 event.accept()
                 return True
@@ -92,6 +91,8 @@ class TypingBox(QPlainTextEdit):
             self.entered.emit()
         elif event.key() == Qt.Key.Key_Escape:
             self.escaped.emit()
+        elif event.matches(QKeySequence.StandardKey.Undo):
+            self.undone.emit()
         else:
             super().keyPressEvent(event)
 
@@ -109,7 +110,6 @@ class TypedRow(QWidget):
         self.setProperty("wide", True)
         self._name, self._param, self._check, self._take = name, param, check, take
         self._value: str | None = None
-        self._taken: str | None = None  # what the box's own text became, which must not be written back over it
         self._typing = False
         self.control = TypingBox(param.label, param.help)
         self.control.setPlaceholderText(param.example)
@@ -127,17 +127,17 @@ class TypedRow(QWidget):
         self.control.paused.connect(self._read)
         self.control.entered.connect(self._enter)
         self.control.escaped.connect(self._escape)
+        self.control.undone.connect(self._show_value)
         self.control.left.connect(self._finish)
 
     def display(self, owner: Declared, *_: object) -> None:
         if (value := getattr(owner, self._name)) != self._value:
             self._value = value
-            if value != self._taken:
-                self._show_value()
+            self._show_value()
         self._presets.select(value if value in self._param.presets else _OWN)
 
     def _show_value(self) -> None:
-        words, self._typing, self._taken = self._param.text_of(self._value or ""), False, None
+        words, self._typing = self._param.text_of(self._value or ""), False
         parts = (part.strip() for part in self._param.parts(words).values())
         self.control.show_text(self._separator.join(parts))
         self._complain("")
@@ -164,9 +164,8 @@ class TypedRow(QWidget):
             except InputError as error:
                 return self._complain(str(error))
         self._complain("")
-        known = self._value if self._taken is None else self._taken
-        if (value := self._param.clean(self._name, typed)) not in (known, self._param.text_of(known or "")):
-            self._taken = value
+        if (value := self._param.clean(self._name, typed)) not in (self._value, self._param.text_of(self._value or "")):
+            self._value = value  # so that it is not written back over the text, which may be spaced otherwise
             self._take(value, merge=self._typing)
             self._typing = True
         return None
@@ -195,8 +194,6 @@ class TypedRow(QWidget):
         self._typing = False
 
     def _escape(self) -> None:
-        self.control.flush()
-        self._value = self._value if self._taken is None else self._taken
         self._show_value()
         self.control.clearFocus()
 
