@@ -11,6 +11,7 @@ from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.nonlinear import Nonlinear
 from regviz.models.process import GaussianProcess
+from regviz.models.trees import Boosting, Forest, Tree
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
 from regviz.validation.splits import Folds, Forward, HoldOut, KFold, LeaveOneOut, Scheme
@@ -22,9 +23,11 @@ if TYPE_CHECKING:
     from regviz.ui.window import Window
 
 __all__ = [
+    "Boosting",
     "CustomBasis",
     "Fit",
     "Folds",
+    "Forest",
     "Forward",
     "Fourier",
     "GaussianProcess",
@@ -44,6 +47,7 @@ __all__ = [
     "Sigmoid",
     "Spline",
     "Sweep",
+    "Tree",
     "Validation",
     "Wavelet",
     "__version__",

@@ -124,7 +124,12 @@ class RandomUser:
         )
         if not scores.isVisible() or document.hand is not None or self.app.window.engine.has_cancelled:
             return
-        model, x, y, folds = document.model, document.data.x, document.data.y, regviz.Folds(document.partition.labels)
+        model, x, y, folds = (
+            self.app.store.state.model,
+            document.data.x,
+            document.data.y,
+            regviz.Folds(document.partition.labels),
+        )
         train = np.ones(len(y), bool) if document.partition.test_set is None else document.partition.labels < 0
         folds = document.scheme if document.partition.forward else folds
         data, partition, model = document.data, document.partition, model_for(model, document.data)
@@ -167,6 +172,9 @@ class RandomUser:
             on_point = plot.frame.pixel(*(float(data.column(axis)[row]) for axis in self.app.store.view.axes))
             if plot.frame.rect.contains(on_point):
                 pixels[0] = plot.viewport().mapTo(self.app.window, on_point.toPoint())
+        elif plot is self.app.canvas and (grips := self.app.marks("splits")) and self.rng.random() < 0.7:
+            grip = self.rng.choice(grips)
+            pixels[0] = self.app.pixel((grip.x, grip.y))
         button, modifier = self.rng.choice(((LEFT, PLAIN),) * 5 + ((RIGHT, PLAIN), (LEFT, SHIFT)))
         self.app.press(pixels[0], button, modifier)
         for pixel in pixels[1:]:

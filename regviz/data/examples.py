@@ -63,6 +63,7 @@ EXAMPLES = {
         settings=(("formula", "michaelis-menten"),),
         where="state == 'treated'",
     ),
+    "motorcycle": Example("A motorcycle crash test", "Silverman 1985, JRSS B 47", "motorcycle.csv", model="spline"),
     "cherry-trees": Example(
         "Cherry trees (two inputs)",
         "Meyer 1953; Atkinson 1985",

@@ -4,15 +4,15 @@ Shapes are blended and words never are, so a number cannot pass through a false 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.figures.axis import Axis
+from regviz.figures.axis import LOG_SCALE, Axis
 from regviz.figures.figure import Chart, Figure, Multiples, keyed
-from regviz.figures.marks import Band, Boxes, Curve, Dots, Drifting, Label, Mark, Remark, Rule, Segments, Tint
+from regviz.figures.marks import Band, Boxes, Curve, Dots, Drifting, Label, Mark, Pill, Remark, Rule, Segments, Tint
 
 Morph = Callable[[float], list[Mark]]  # the marks at a share of the way, from 0 to 1
 PASSING = "~"  # starts the key of a mark that is only on its way out
@@ -25,6 +25,7 @@ _PLACES: dict[type, tuple[str, ...]] = {
     Rule: ("x", "y"),
     Label: ("x", "y", "anchor", "offset"),
     Remark: ("x", "y", "offset"),
+    Pill: ("x", "y"),
     Dots: ("x", "y"),
     Curve: ("x", "y"),
     Drifting: ("x", "y", "swings"),
@@ -47,12 +48,40 @@ def morph(before: Sequence[Mark], after: Sequence[Mark], up: Axis, nearby: Mappi
     return lambda share: [mark for part in parts for mark in part(share)]
 
 
+def unchanged(before: Sequence[Mark], after: Sequence[Mark]) -> bool:
+    """Whether they would be painted alike. Great arrays are not searched."""
+    pairs = zip(before, after, strict=True)
+    return len(before) == len(after) and all(
+        a is b or (a.key == b.key and _is_light(a) and _alike(a, b)) for a, b in pairs
+    )
+
+
+def is_crowd(marks: Sequence[Mark]) -> bool:
+    """Only points, and few enough to paint afresh in every frame."""
+    return (
+        all(isinstance(mark, Dots) for mark in marks) and sum(np.size(getattr(m, "x", 0)) for m in marks) <= _MOST_MOVED
+    )
+
+
 def same_subject(one: Figure, other: Figure) -> bool:
     """Whether a place means the same in both, so that marks can move from one to the other."""
     pairs = ((one.x, other.x), (one.y, other.y))
     return all(
         (a.label, a.log, a.dates) == (b.label, b.log, b.dates) and a.low < b.high and b.low < a.high for a, b in pairs
     )
+
+
+def carried_over(marks: Sequence[Mark], old: Figure, new: Figure) -> Sequence[Mark]:
+    """What moves on into a figure of another subject: points, from where they were seen, as a scale turns to logs."""
+    pairs = ((old.x, new.x), (old.y, new.y))
+    alike = all(a.label and a.label.removesuffix(LOG_SCALE) == b.label.removesuffix(LOG_SCALE) for a, b in pairs)
+    if not (alike and is_crowd(marks) and (old.x.label, old.y.label) != (new.x.label, new.y.label)):
+        return ()
+
+    def moved(values: Any, was: Axis, now: Axis) -> Floats:
+        return np.asarray(now.low + was.share(np.asarray(values, float)) * (now.high - now.low))
+
+    return [replace(m, x=moved(m.x, *pairs[0]), y=moved(m.y, *pairs[1])) for m in marks if isinstance(m, Dots)]
 
 
 def axis_between(start: Axis, end: Axis, share: float) -> Axis:
@@ -65,10 +94,13 @@ def _alike(one: object, other: object) -> bool:
     if one is other:
         return True
     if isinstance(one, Mark):
-        names = (field.name for field in fields(one) if field.name not in ("key", "ids"))
-        return type(one) is type(other) and all(_alike(getattr(one, name), getattr(other, name)) for name in names)
+        if type(one) is not type(other):
+            return False
+        others = vars(other)
+        return all(_alike(value, others[name]) for name, value in vars(one).items() if name not in ("key", "ids"))
     if isinstance(one, np.ndarray) or isinstance(other, np.ndarray):
-        return np.array_equal(one, other, equal_nan=True)  # type: ignore[arg-type]
+        first, second = np.asarray(one), np.asarray(other)
+        return first.shape == second.shape and first.tobytes() == second.tobytes()
     return bool(one == other)
 
 
@@ -82,7 +114,7 @@ def _still(mark: Mark) -> Morph:
 
 
 def _leaving(mark: Mark) -> Morph:
-    if isinstance(mark, Label | Remark) or type(mark) not in _PLACES:  # old words must not linger under new ones
+    if isinstance(mark, Label | Remark | Pill) or type(mark) not in _PLACES:  # old words must not linger under new ones
         return lambda _: []
     key = PASSING + mark.name
     return lambda share: [replace(mark, key=key, opacity=mark.opacity * (1 - share) ** 2)]
@@ -144,7 +176,7 @@ def _sliding(start: Mark, end: Mark) -> Morph:
             first, last = np.where(np.isnan(first), last, first), np.where(np.isnan(last), first, last)
             ways[name] = first, last - first
     colour = getattr(start, "colour", None)
-    recoloured = colour != getattr(end, "colour", None) and not isinstance(end, Label)
+    recoloured = colour != getattr(end, "colour", None) and not isinstance(end, Label | Pill)
 
     def at(share: float) -> list[Mark]:
         values: dict[str, Any] = {name: first + share * way for name, (first, way) in ways.items()}

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, as_inputs, as_number, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import (
+    Branch,
     Equation,
     Expansion,
     Formula,
@@ -23,6 +24,7 @@ from regviz.models.capabilities import (
     Intervals,
     LeastSquares,
     Parameters,
+    Parts,
     PenaltyPath,
     Posterior,
     PriorCovariance,
@@ -129,6 +131,21 @@ class Model(Declared, ABC):
         """
         return None
 
+    @property
+    def stage_parameter(self) -> str | None:
+        """The parameter, if any, whose smaller values give the earlier stages. One search then sweeps it."""
+        return None
+
+    def last_stage(self, x: Floats, y: Floats, weights: Weights = None) -> int:
+        """The number of the last of a resolved model's stages. One that knows it need not search."""
+        return self.traits.first_stage + max(sum(1 for _ in self.stages(x, y, weights) or ()) - 1, 0)
+
+    def at_stage(self, stage: int) -> "Model":
+        """The model whose fit is this one's at a stage. One that has a setting for that can give itself."""
+        from regviz.models.stopped import Stopped
+
+        return Stopped(self, max(stage, self.traits.first_stage))
+
     @abstractmethod
     def describe(self) -> str:
         """A short title with the settings that matter: "Polynomial, degree 3, ridge λ = 0.1"."""
@@ -185,6 +202,10 @@ class Model(Declared, ABC):
         """This model, still unresolved, with its centres or knots (and their widths, if given) replaced."""
         raise InputError(f"{self.describe()} has no centres or knots.")
 
+    def with_split(self, node: int, split: tuple[int, float] | None) -> Self:
+        """With a node's input and threshold set by hand or, given None, with the best splits from that node down."""
+        raise InputError(f"{self.describe()} has no splits to place.")
+
     # Many fits of one model. Each method here is defined by plain refitting, and first asks a shortcut below.
 
     def refit_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights = None) -> Floats:
@@ -236,6 +257,10 @@ class Model(Declared, ABC):
             return fast
         return np.array([self.solve(x, outputs[row], weights).evaluate(at) for row in steps(range(len(outputs)))])
 
+    def predict_at_stages(self, stages: Sequence[int], x: Floats, y: Floats, at: Floats, weights: Weights) -> Floats:
+        """Predictions (stages, m) of this resolved model, stopped at each of some stages."""
+        return np.array([self.at_stage(stage).solve(x, y, weights).evaluate(at) for stage in steps(stages)])
+
     def fold_notes(self, x: Floats, partition: Partition) -> tuple[str, ...]:
         """What to say of the folds' fits, such as k exceeding a training set. Must be cheap."""
         return ()
@@ -254,6 +279,10 @@ class Model(Declared, ABC):
         return None
 
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
+        return None
+
+    def fast_stage_scores(self, scoring: Scoring) -> Floats | None:
+        """Each fold's score at each stage, (folds, stages). The definition is in `validation/stages.py`."""
         return None
 
     def _fast_predict_each(self, x: Floats, outputs: Floats, at: Floats, weights: Weights) -> Floats | None:
@@ -409,6 +438,20 @@ class Fit(ABC):
         """
         x = np.linspace(low, high, samples)
         return x, self.evaluate(x[:, None])
+
+    def jumps(self, index: int) -> Floats | None:
+        """For a fit that is flat between jumps, where along one input they may lie."""
+        return None
+
+    @property
+    def root(self) -> Branch | None:
+        """Of a fit that is one tree."""
+        return None
+
+    @property
+    def parts(self) -> Parts | None:
+        """Of a fit that is made of many trees."""
+        return None
 
     @property
     def expansion(self) -> Expansion | None:

@@ -8,6 +8,7 @@ from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, Radial
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.nonlinear import Nonlinear
 from regviz.models.process import GaussianProcess
+from regviz.models.trees import Boosting, Forest, Tree
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,12 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A separate weighted fit around every x"),
     ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
           "The mean of every curve that a prior and the points allow"),
+    ModelEntry("tree", "Tree", "Trees", Tree(),
+          "Flat pieces, from splitting the points again and again"),
+    ModelEntry("forest", "Forest", "Trees", Forest(),
+          "The mean of many trees, each grown on resampled points"),
+    ModelEntry("boosting", "Boosting", "Trees", Boosting(),
+          "A sum of small trees, each fitted to what is left"),
 )}
 # fmt: on
 

@@ -15,6 +15,9 @@ class Inside(Enum):
     POINT_WEIGHTS = "point_weights"
     PARAMETERS = "parameters"
     COVARIANCE = "covariance"  # its `prior_covariance`
+    TREE = "tree"  # its `root`
+    FOREST = "forest"  # its `parts`, and its point weights
+    BOOSTING = "boosting"  # its `parts`
 
 
 class Capability(Enum):
@@ -32,6 +35,8 @@ class Capability(Enum):
     PRIOR_COVARIANCE = "prior_covariance"
     EQUATION = "equation"
     PENALTY_PATH = "penalty_path"
+    ROOT = "root"
+    PARTS = "parts"
     STAGES = "stages"  # of the Model, as they come before there is a fit
 
 
@@ -55,6 +60,8 @@ class Traits:
     fit_chooses: bool = False  # some parameters that follow the data are known only from `Fit.chosen`
     inside: Inside | None = None
     capabilities: frozenset[Capability] = frozenset()
+    stage_name: str | None = None  # "Step". A model that names its stages gets the buttons that play them
+    first_stage: int = 0  # the number of the first
 
     def offers(self, capability: Capability) -> bool:
         return capability in self.capabilities

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Self
 from regviz import text
 from regviz.data.generators import SHAPES
 from regviz.errors import InputError
+from regviz.models.capabilities import LAST_NODE
 from regviz.models.catalog import CATALOG
 from regviz.params import Choice, Declared, Flag, Integer, Number, Param, declare
 
@@ -139,6 +140,16 @@ class PlausibleSettings(PanelSettings):
 
     unasked: bool = declare(True, Flag("Unasked", "A Gaussian process shows them until they are switched off."))
     still: bool = declare(False, Flag("Still", "They do not drift."))
+
+
+@dataclass(frozen=True)
+class TreeSettings(PanelSettings):
+    """The inside of a tree, a forest or a boosted sum. Each has two plots."""
+
+    prefix = "trees"
+
+    plots: str = _plots()
+    node: int = declare(1, Integer("Node", "The root is 1, and node k has the children 2k and 2k + 1.", 1, LAST_NODE))
 
 
 @dataclass(frozen=True)
@@ -306,6 +317,10 @@ class BiasVarianceSettings(PanelSettings):
     repeats: str = declare(
         "100", Choice("Samples", "How many samples to fit.", {str(n): f"{n:,} samples" for n in (100, 300, 1000)})
     )
+    curves: str = declare(
+        "whole",
+        Choice("Curves", "A lesson can stop the curves at the present value.", {"whole": "Whole", "so-far": "So far"}),
+    )
 
 
 @dataclass(frozen=True)
@@ -385,6 +400,7 @@ PROBLEMS = {
     "reduction": "Dimension reduction",
     "semi-supervised": "Semi-supervised",
     "reinforcement": "Reinforcement",
+    "shapes": "Shapes of data",
 }
 
 

@@ -18,6 +18,7 @@ PAGES = (
     "formulas",
     "losses",
     "priors",
+    "trees",
     "inference",
     "fitting",
     "tables",

@@ -15,6 +15,7 @@ from regviz.queries.fits import InForce
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.scene import columns, edits
+from regviz.scene.controls import uses_validation
 from regviz.scene.panels import PANELS
 from regviz.scene.scoring import ScoreChoice, sets_quantile
 from regviz.scene.state import State
@@ -154,9 +155,7 @@ class Sidebar(ControlGrid, Presenter):
                     *model,
                     self._formula,
                     *loss,
-                    self._headings[1],
-                    *validation,
-                    *score,
+                    *[self._headings[1], *validation, *score] * uses_validation(self._store.state),
                 ]
             )
             return

@@ -132,3 +132,12 @@ def test_a_typed_function_joins_the_basis_panel_and_the_fit(launch):
     write(app, box, "; 2*mass", over=False)
     assert "no input mass" in app.text("functions-problem") and app.document.model.functions == "x; exp(-x/2)"
     assert [mark.cursor.selectedText() for mark in box.extraSelections()] == ["mass"]
+
+
+@pytest.mark.parametrize("size", [(800, 500), (1024, 768), (1920, 1080)])
+def test_many_sliders_take_the_place_of_the_plot_and_the_layout_comes_to_rest(launch, size):
+    many = Nonlinear("+".join(f"b{j}*x^{j}" for j in range(10)))
+    app = launch(scenes.of_points(Sample.of(X, Y), many, KFold(5)), size)
+    app.slide("parameter-0", 0.3)
+    assert len(rows(app)) == 10 and app.find("basis").plot.isVisible() == (size[1] > 1000)
+    assert app.window.engine.idle and app.window.size().toTuple() == size

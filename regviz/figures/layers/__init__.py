@@ -28,18 +28,22 @@ from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
 from regviz.figures.layers.start import Start
 from regviz.figures.layers.table_rows import ChangedPoints, ExcludedPoints, PointCard, PointNames
+from regviz.figures.layers.trees import BeforeLastTree, Leaves, SplitGrips, TreesOfForest
 from regviz.figures.layers.truth import TrueFunction
 from regviz.figures.layers.weighted import WeightedFunctions
 from regviz.figures.layers.what_if import WhatIf
 
 LAYERS: tuple[Layer, ...] = (
     FitMap(),
+    Leaves(),
     OtherContours(),
     ChangedIntervals(),
     PredictionBand(),
     ConfidenceBand(),
     PlausibleCurves(),
     BundleOfFits(),
+    TreesOfForest(),
+    BeforeLastTree(),
     WeightedFunctions(),
     Bells(),
     ResidualSquares(),
@@ -72,6 +76,7 @@ LAYERS: tuple[Layer, ...] = (
     WhatIf(),
     Probe(),
     Centres(),
+    SplitGrips(),
     MovingPoints(),
     LeftOut(),
     PointCard(),

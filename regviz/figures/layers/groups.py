@@ -22,7 +22,7 @@ class GroupFits(Layer):
         return state.document.data.groups is not None and state.document.hand is None and state.shown_fold is None
 
     def wants(self, state: State) -> list[GroupCurves]:
-        return [GroupCurves(state.document.model, state.document.points, Transect.across(state.view))]
+        return [GroupCurves(state.model, state.document.points, Transect.across(state.view))]
 
     def draw(self, state: State, results: Results) -> Drawing:
         curves = enumerate(results.value(GroupCurves) or ())
@@ -48,15 +48,16 @@ class LevelCurves(Layer):
         index = colouring_category(data, view)
         assert index is not None
         views = (view.with_held(index, level) for level in range(len(data.inputs[index].levels or ())))
-        return [Traced(state.document.model, data, Transect.across(each)) for each in views]
+        return [Traced(state.model, data, Transect.across(each)) for each in views]
 
     def draw(self, state: State, results: Results) -> Drawing:
         data, view = state.document.data, state.view
         index = colouring_category(data, view) or 0
         curves = ((level, results.value(Traced, level)) for level in range(len(data.inputs[index].levels or ())))
+        held = None if state.staging.in_lesson else round(view.held[index])  # a lesson has no control that picks one
         return Drawing(
             [
-                Curve(*curve, level_colour(level), 3 if level == round(view.held[index]) else 2, key=f"level {level}")
+                Curve(*curve, level_colour(level), 3 if held in (None, level) else 2, key=f"level {level}")
                 for level, curve in curves
                 if curve
             ]

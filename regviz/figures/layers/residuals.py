@@ -21,7 +21,7 @@ class Residuals(Layer):
         return state.shown_fold is None
 
     def wants(self, state: State) -> list[Costed]:
-        return [Costed.of(state.document)]
+        return [Costed.of(state.scene)]
 
     def draw(self, state: State, results: Results) -> Drawing:
         if (found := results.value(Costed)) is None:

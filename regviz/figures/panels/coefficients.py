@@ -23,6 +23,7 @@ from regviz.queries.inspection import CoefficientReport, Coefficients, PathOfWei
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.significance import CategoriesTested, SummaryWritten
+from regviz.queries.true_weights import TrueWeights
 from regviz.scene.controls import is_bare
 from regviz.scene.settings import CoefficientSettings
 from regviz.scene.starts import has_parameters
@@ -47,6 +48,8 @@ def wants(state: State) -> list[Query[Any]]:
         queries.append(SummaryWritten(model, data, CategoriesTested.of(state.document)))
     elif _shows_tests(state):
         queries += [TermsTested(model, data), CategoriesTested.of(state.document)]
+    elif mode == "bars" and state.document.generator is not None:
+        queries.append(TrueWeights(model, data, state.document.generator))
     return queries
 
 
@@ -66,7 +69,7 @@ def picture(state: State, results: Results) -> Picture:
             return replace(plain, caption="", listing=listing)
         return replace(plain, caption="", charts=[Chart.saying(UNKNOWN * hidden)])
     elif report.values is None:
-        chart = Chart.saying("This model has no coefficients: it keeps the points, and predicts straight from them.")
+        chart = Chart.saying("This model has no coefficients. To see inside it, go to Fit.")
     elif _shows_tests(state) and (tested := results.value(TermsTested)) and tested.terms == report.names:
         return _with_tests(plain, state, results, report, tested)
     elif mode == "table":
@@ -76,11 +79,14 @@ def picture(state: State, results: Results) -> Picture:
     elif mode == "bars":
         lying = bars_lie_down(state, report)
         names = report.names[first_weight(report) :] if lying else expansion.names
-        chart = weight_bars(expansion.weights, names, lit, lying=lying)
+        truth = results.value(TrueWeights)
+        truth = truth if truth is not None and len(truth) == len(names) else None
+        chart = weight_bars(expansion.weights, names, lit, lying=lying, truth=truth)
         chart = _with_brief_steps(chart, state, report) if lying else chart
         if expansion.intercept is not None:
             chart = replace(
-                chart, figure=replace(chart.figure, title=f"Intercept b = {text.number(expansion.intercept)}")
+                chart,
+                figure=replace(chart.figure, title=f"Intercept b = {text.signed(text.number(expansion.intercept))}"),
             )
     elif mode == "path" and (path := results.value(PathOfWeights)) and path.weights.shape[1] == len(expansion.names):
         plain_x = state.document.data.input_names == ("x",)

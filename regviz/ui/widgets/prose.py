@@ -23,11 +23,12 @@ class Formulas(Query[tuple[latex.SetFormula, ...]]):
 
     batch = True
     passages: tuple[str, ...]
+    large_indices: bool = False
 
     def run(self, ask: Ask) -> tuple[latex.SetFormula, ...]:
         spans = [span for passage in self.passages for span in markup.formulas(passage)[: markup.MOST_FORMULAS]]
         wanted = [(span.text, span.kind == "display", letter) for letter in notation.LETTERS for span in spans]
-        return tuple(latex.typeset(*formula) for formula in steps(wanted))
+        return tuple(latex.typeset(*formula, self.large_indices) for formula in steps(wanted))
 
 
 class Prose(QLabel):
@@ -38,7 +39,7 @@ class Prose(QLabel):
         self._markup = ""
         self._pictures: Mapping[str, bytes] = {}
         self._pages: dict[object, ProsePage] = {}
-        self._awaited: set[tuple[str, bool, str]] = set()  # the formulas for which a gap was left
+        self._awaited: set[tuple[str, bool, str, bool]] = set()  # the formulas for which a gap was left
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -69,12 +70,13 @@ class Prose(QLabel):
     def clear(self) -> None:
         self.setText("")
 
-    def refresh(self) -> None:
-        """Draw the formulas that have arrived. It costs next to nothing if none has."""
-        if any(latex.known(*formula) for formula in self._awaited):
+    def refresh(self) -> bool:
+        """Draw the formulas that have arrived, and say if any has. It costs next to nothing otherwise."""
+        if arrived := any(latex.known(*formula) for formula in self._awaited):
             self._awaited.clear()
             self._pages.clear()
             self._changed()
+        return arrived
 
     def height_of(self, text: str, width: int) -> int:
         """The height that this label would need for some markup, with its padding."""

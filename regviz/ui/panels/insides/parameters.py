@@ -12,13 +12,14 @@ from regviz.ui.panels.insides.controls import InsideControls
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.store import SliderEdits
 from regviz.ui.theme import theme_of
-from regviz.ui.widgets.controls import ButtonRow, LiveText, scrolling
+from regviz.ui.widgets.controls import ButtonRow, LiveText, holder, row, scrolling
 from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.slider import SliderRow, Travel
 
 _BAND, _EDIT = "confidence", "Change parameter"
 _LEAST_PLOT = 110  # pixels
 _COLUMN = 160
+_ANY_HEIGHT = 2**24 - 1
 
 
 class _ParameterRow(SliderRow):
@@ -50,9 +51,9 @@ class ParameterControls(InsideControls):
         self._grid, self._edits = ControlGrid(), SliderEdits(self.store)
         self._grid.setProperty("on_stage", True)
         self.head = self._area = scrolling(self._grid)
-        self.tools = self._band = ButtonRow(
-            {_BAND: ("95% band", "Where the true curve may lie, if the formula is right.")}
-        )
+        self._count, self._has_plot = 0, True
+        self._band = ButtonRow({_BAND: ("95% band", "Where the true curve may lie, if the formula is right.")})
+        self.tools = holder(row(self._band))
         self._band.picked.connect(self._toggle_band)
 
     @property
@@ -64,46 +65,52 @@ class ParameterControls(InsideControls):
         return [*map(float, report.fitted.values if hand is None else place_by_hand(report.deepest, hand))]
 
     def present(self) -> None:
-        state, report, panel = self.store.state, self._report, self.panel
+        state, report = self.store.state, self._report
         self._band.select(_BAND if _BAND in state.view.layers else None)
         self._band.setVisible(report is not None and state.document.hand is None and not state.staging.in_lesson)
-        self._area.setVisible(report is not None)
-        if report is None:
-            return
-        place = self._place(report, state.document)
+        place = [] if report is None else self._place(report, state.document)
         while len(self.rows) < len(place):
             self.rows.append(self._row(len(self.rows)))
         for index, value in enumerate(place):
+            assert report is not None
             self._display(self.rows[index], report, index, value)
-        px = theme_of(panel).px
-        columns = max(min(panel.width() // px(_COLUMN), len(place) if len(place) != 4 else 2), 1)
-        self._grid.arrange(self.rows[: len(place)], columns)
-        needed = self._grid.sizeHint().height()
-        has_room = panel.height() - needed >= px(_LEAST_PLOT)
-        has_plot = has_room or bool(panel.plot.figure.message)
-        panel.plot.setVisible(has_plot)
-        self._area.setMinimumHeight(needed if has_room else 0)
-        self._area.setMaximumHeight(needed if has_plot else panel.height() + needed)
+        self._count = len(place)
+        self.resized()
 
-    def _display(self, row: _ParameterRow, report: ParameterReport, index: int, value: float) -> None:
+    def resized(self) -> None:
+        """The sliders come first. The plot has what they leave, if that is enough."""
+        panel, count = self.panel, self._count
+        columns = min(panel.width() // theme_of(panel).px(_COLUMN), 2 if count == 4 else count)
+        self._grid.arrange(self.rows[:count], max(columns, 1))
+        needed = self._grid.sizeHint().height() if count else 0
+        has_room = panel.height() - needed >= theme_of(panel).px(_LEAST_PLOT)
+        self._has_plot = has_room or bool(panel.plot.figure.message)
+        panel.plot.setVisible(self._has_plot)
+        self._area.setMinimumHeight(needed if has_room else 0)
+        self._area.setMaximumHeight(needed if self._has_plot else _ANY_HEIGHT)
+
+    def leaves_room_for_plots(self) -> bool:
+        return self._has_plot
+
+    def _display(self, control: _ParameterRow, report: ParameterReport, index: int, value: float) -> None:
         (low, high), errors = report.deepest.ranges[index].tolist(), report.standard_errors
         error = math.nan if errors is None or self.store.document.hand is not None else float(errors[index])
-        row.name(report.fitted.names[index])
-        row.setEnabled(not any(map(math.isnan, report.fitted.values)))
+        control.name(report.fitted.names[index])
+        control.setEnabled(not any(map(math.isnan, report.fitted.values)))
         if math.isnan(value):
             value, shown = low, "too large"
         elif index in report.fitted.dates:
             shown = text.date(round(value) if high - low > 10 else value)
         else:
             shown = text.number(value, digits_for(abs(value), min(high - low, error if error > 0 else math.inf), 4))
-        needed = (row.box.fontMetrics().horizontalAdvance(shown) + 16) / theme_of(row).text_scale
-        row.box_width = max(_ParameterRow.box_width, math.ceil(needed))
-        row.error.setText(
+        needed = (control.box.fontMetrics().horizontalAdvance(shown) + 16) / theme_of(control).text_scale
+        control.box_width = max(_ParameterRow.box_width, math.ceil(needed))
+        control.error.setText(
             ""
             if math.isnan(error)
             else f"± {text.number(float(f'{error:.2g}'), 5)}" + " d" * (index in report.fitted.dates)
         )
-        row.show_value(value, shown, Travel(min(low, value), max(high, value)))
+        control.show_value(value, shown, Travel(min(low, value), max(high, value)))
 
     def _row(self, index: int) -> _ParameterRow:
         made = _ParameterRow()
