@@ -69,7 +69,8 @@ def picture(state: State, results: Results) -> Picture:
     else:
         across, up, *_ = _axes(land)
         figure = Figure(across, up, legend)
-        chart = Chart(figure, _travellers(land, hand, path), backdrop=_ground(land.survey), backdrop_from=land.survey)
+        ground = _ground(land.survey, numbered := path is None)  # a path would run through the numbers
+        chart = Chart(figure, _travellers(land, hand, path), backdrop=ground, backdrop_from=(land.survey, numbered))
     return Picture([chart], others(land), title="SSE over the parameters", offers=offers)
 
 
@@ -93,7 +94,7 @@ def _axes(land: Land) -> list[Axis]:
     return [*flat, Axis(*drawable(least - margin, top + 4 * margin), "SSE")]
 
 
-def _ground(survey: LandSurvey) -> list[Mark]:
+def _ground(survey: LandSurvey, numbered: bool) -> list[Mark]:
     if len(survey.nodes) == 1:
         return [Curve(survey.nodes[0], survey.sheet)]
     # By rank, like the contours: the deepest valleys are darkest, however high the walls around them.
@@ -101,7 +102,7 @@ def _ground(survey: LandSurvey) -> list[Mark]:
     ranks = np.where(np.isnan(survey.sheet), np.nan, np.searchsorted(known, survey.sheet) / len(known))
     depths = Patch(survey.nodes[0], survey.nodes[1], 1 - np.sqrt(ranks), 0.5, wash="accent")
     inner, outer = survey.contours[:2], survey.contours[2:]  # numbers on the innermost would bury the best fit
-    return [depths, Contours(inner, "accent", alpha=0.55), Contours(outer, "accent", alpha=0.55, labelled=True)]
+    return [depths, Contours(inner, "accent", alpha=0.55), Contours(outer, "accent", alpha=0.55, labelled=numbered)]
 
 
 def _lifted(land: Land, spots: Floats) -> tuple[Floats, ...]:

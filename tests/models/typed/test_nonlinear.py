@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.optimize import curve_fit
 from sklearn.base import clone
 
 import regviz
@@ -176,6 +177,16 @@ def test_parameters_are_in_natural_order_and_columns_go_by_name():
         assert_allclose(fit.coefficients, [0.5, 3, 900], rtol=1e-8)
     estimator = clone(Regressor(Nonlinear("a*dose^b*exp(-t/T)", {"t": 800}))).fit(frame, y)
     assert_allclose(pickle.loads(pickle.dumps(clone(estimator))).fit(frame, y).predict(frame), y, rtol=1e-8)
+
+
+def test_absolute_error_bars_are_curve_fits_absolute_sigma():
+    problem, errors = PRESETS["decay"], np.linspace(0.2, 0.9, 60)
+    x, y = problem.sample()
+    fit = regviz.analyse(
+        {"x": x, "y": y, "s": errors}, "x", "y", Nonlinear("decay"), error="s", absolute_error=True
+    ).fit
+    covariance = curve_fit(problem.function, x, y, problem.truth, errors, absolute_sigma=True)[1]
+    assert_allclose(fit.standard_errors, np.sqrt(covariance.diagonal()), rtol=1e-4)
 
 
 def test_a_category_is_compared_with_a_level():
