@@ -45,5 +45,5 @@ def test_values_and_derivatives(formula):
 )
 def test_latex(formula, latex):
     assert in_latex(tree_of(formula)) == latex
-    with typesetter() as ziamath:
+    with typesetter(16) as ziamath:
         assert "<svg" in ziamath.Latex(latex).svg()

@@ -116,6 +116,7 @@ class ParameterControls(InsideControls):
         made = _ParameterRow()
         made.setParent(self._grid)
         made.hide()
+        made.ensurePolished()  # its widths are measured in the font that it will have
         made.slider.setObjectName(f"parameter-{index}")
         made.slid.connect(lambda value: self._set(index, value, merge=made.slider.repeating))
         made.box.typed.connect(lambda typed: self._set(index, typed))
