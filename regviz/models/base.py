@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, as_inputs, as_number, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import (
+    Bending,
     Branch,
     Equation,
     Expansion,
@@ -24,6 +25,7 @@ from regviz.models.capabilities import (
     Intervals,
     LeastSquares,
     Parameters,
+    PartialEffects,
     Parts,
     PenaltyPath,
     Posterior,
@@ -167,6 +169,11 @@ class Model(Declared, ABC):
     def penalty_term(self) -> Penalty:
         """What the fit adds to its loss for large weights."""
         return NO_PENALTY
+
+    @property
+    def is_penalised(self) -> bool:
+        """True also of a penalty whose strength is left to the fit."""
+        return bool(self.penalty_term.strength)
 
     @property
     def strength_parameter(self) -> str | None:
@@ -393,10 +400,15 @@ class Fit(ABC):
         return self.sse / freedom
 
     @property
+    def penalty_term(self) -> Penalty:
+        """The model's, unless the fit chose its own."""
+        return self.model.penalty_term
+
+    @property
     def objective(self) -> float:
         """What was minimised: the total loss, plus the penalty on the expansion's weights."""
         total = self.costs(self.residuals).sum() if len(self.y) else np.nan
-        if (penalty := self.model.penalty_term).strength and self.expansion is not None:
+        if (penalty := self.penalty_term).strength and self.expansion is not None:
             total += penalty.of(self.expansion.weights).sum()
         return float(total)
 
@@ -429,6 +441,14 @@ class Fit(ABC):
 
     def local_fit(self, at: Floats, along: Floats) -> Floats | None:
         """The polynomial fitted around the point `at` (d,), evaluated at `along` (m, d)."""
+        return None
+
+    @property
+    def bending(self) -> Bending | None:
+        return None
+
+    @property
+    def partial_effects(self) -> PartialEffects | None:
         return None
 
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:

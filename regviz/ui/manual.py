@@ -17,6 +17,8 @@ PAGES = (
     "models",
     "formulas",
     "losses",
+    "smoothing",
+    "network",
     "priors",
     "trees",
     "inference",

@@ -15,8 +15,10 @@ IN_A_WINDOW = {"window": "window.main", "models": "window.models", "motion": "wi
 IN_A_WINDOW["formulas"] = "formulas.main"
 IN_A_WINDOW["tree-drags"] = "trees.drags"
 IN_A_WINDOW["gp-drag"] = "process.window"
+IN_A_WINDOW["smooth-drags"] = "smooth.drags"
 PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "losses", "tables", "wide")}
 PARTS["gp"] = "process.main"
+PARTS["smooth"] = "smooth.main"
 PARTS["trees"] = "trees.main"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")

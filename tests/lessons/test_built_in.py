@@ -19,7 +19,7 @@ EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
 SLUGS = """learning-problems coin gaussian least-squares ridge intercept descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance
 review review-choosing logs groups forecasting outliers quantiles own-basis growth-curves
-priors trees boosting double-descent"""
+smoothness priors trees boosting network double-descent"""
 
 
 def values(slug, step, *names, answered=False):

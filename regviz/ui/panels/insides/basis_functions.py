@@ -1,18 +1,24 @@
 """Pointing at a function or its weight lights both. Centres and knots are dragged on a rail."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from regviz.figures.insides.basis_functions import drawn_curves
+from regviz.figures.figure import Chart
+from regviz.figures.insides.basis_functions import drawn_curves, shows_training
 from regviz.queries.inspection import BasisCurves, BasisShown
 from regviz.ui.panels.insides.controls import InsideControls
 from regviz.ui.panels.insides.handle_rail import HandleRail
+from regviz.ui.panels.insides.transport import scrubbing
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.widgets.controls import holder, row
 from regviz.ui.widgets.touch import Drag, Touch
 
 
 class BasisFunctionControls(InsideControls):
-    lower_height = 120
+    @property
+    def lower_height(self) -> int | None:  # type: ignore[override]
+        return None if shows_training(self.store.state) else 120
 
     def __init__(self, panel: PicturePanel) -> None:
         super().__init__(panel)
@@ -26,10 +32,22 @@ class BasisFunctionControls(InsideControls):
     def _curves(self) -> BasisCurves | None:
         return None if self.panel.plot.figure.message else self.panel.results.value(BasisShown)
 
+    def on_screen(self, chart: Chart) -> Chart:
+        """The two plots of training need the room, and the buttons under them name the stages."""
+        if self.store.view.maximised or not shows_training(self.store.state):
+            return chart
+        figure = chart.figure
+        curves = tuple(swatch for swatch in figure.legend if swatch.look == "line" and figure.x.whole)
+        return replace(chart, figure=replace(figure, x=replace(figure.x, label=""), legend=curves))
+
     def press(self, plot: int, touch: Touch) -> Drag | None:
+        if plot and shows_training(self.store.state):
+            return scrubbing(self.store, self.panel.results, touch)
         return (None if plot else self._rail.press(touch)) or super().press(plot, touch)
 
     def hover(self, plot: int, touch: Touch | None) -> None:
+        if plot and shows_training(self.store.state):
+            return
         if plot:
             self.store.point(function=touch and max(round(touch.x), 0))
         elif not self.panel.plot.dragging:
