@@ -88,7 +88,7 @@ class Adjustable(OnData, Query[ParameterReport]):
 
 
 @dataclass(frozen=True)
-class Effects(OnData, Query[tuple[tuple[str, ...], Floats, Floats]]):
+class Sensitivities(OnData, Query[tuple[tuple[str, ...], Floats, Floats]]):
     """The names, positions along a line, and ∂f/∂θ there for each parameter, scaled to reach 1 among the points."""
 
     hand: tuple[float, ...] | None

@@ -8,7 +8,7 @@ from regviz.figures.charts import HIDDEN_FIT, variable_axis
 from regviz.figures.figure import Chart, Figure, Picture, Swatch
 from regviz.figures.looks import series
 from regviz.figures.marks import Curve, Mark, Rule
-from regviz.queries.parameters import Adjustable, Effects, ParameterReport
+from regviz.queries.parameters import Adjustable, ParameterReport, Sensitivities
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.slices import Transect
@@ -21,7 +21,7 @@ _MOST_NAMED = 9
 
 def wants(state: State) -> list[Query[Any]]:
     model, data, hand = state.document.model, state.document.data, state.document.hand
-    return [Adjustable(model, data), Effects(model, data, hand, Transect.across(state.view))]
+    return [Adjustable(model, data), Sensitivities(model, data, hand, Transect.across(state.view))]
 
 
 def shown_report(state: State, results: Results) -> ParameterReport | None:
@@ -29,7 +29,7 @@ def shown_report(state: State, results: Results) -> ParameterReport | None:
 
 
 def picture(state: State, results: Results) -> Picture:
-    report, effects = shown_report(state, results), results.value(Effects)
+    report, effects = shown_report(state, results), results.value(Sensitivities)
     if report is None or effects is None:
         return Picture([Chart.saying(results.refusal() or ("" if state.shows_fit else HIDDEN_FIT))], title=TITLE)
     names, positions, slopes = effects
