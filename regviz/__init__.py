@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from regviz.errors import InputError
 from regviz.models.additive import Additive
 from regviz.models.base import Fit, Model
-from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.network import Network
+from regviz.models.nonlinear import Nonlinear
 from regviz.models.process import GaussianProcess
 from regviz.models.smoothing import SmoothingSpline
 from regviz.models.trees import Boosting, Forest, Tree
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Additive",
     "Boosting",
+    "CustomBasis",
     "Fit",
     "Folds",
     "Forest",
@@ -44,6 +46,7 @@ __all__ = [
     "Model",
     "NearestNeighbors",
     "Network",
+    "Nonlinear",
     "Polynomial",
     "RadialBasis",
     "Sigmoid",

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from regviz.errors import InputError
 from regviz.models.additive import Additive
 from regviz.models.base import Model
-from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.network import Network
+from regviz.models.nonlinear import Nonlinear
 from regviz.models.process import GaussianProcess
 from regviz.models.smoothing import SmoothingSpline
 from regviz.models.trees import Boosting, Forest, Tree
@@ -49,6 +50,10 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A weighted sum of short waves at several scales"),
     ModelEntry("network", "Neural network", _BASES, Network(),
           "A weighted sum of steps or hinges that learn where to stand"),
+    ModelEntry("custom-basis", "Your own basis", "Typed", CustomBasis(),
+          "A weighted sum of functions that you type"),
+    ModelEntry("nonlinear", "Typed formula", "Typed", Nonlinear(),
+          "Any curve that you type, such as a*exp(-k*x) + c"),
     ModelEntry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
           "Straight lines from each point to the next"),
     ModelEntry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),

@@ -13,6 +13,7 @@ class Inside(Enum):
 
     BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
     POINT_WEIGHTS = "point_weights"
+    PARAMETERS = "parameters"
     BENDING = "bending"
     PARTIAL_EFFECTS = "partial_effects"
     COVARIANCE = "covariance"  # its `prior_covariance`
@@ -30,6 +31,7 @@ class Capability(Enum):
     BENDING = "bending"
     PARTIAL_EFFECTS = "partial_effects"
     EXPANSION = "expansion"
+    PARAMETERS = "parameters"  # its model then has the setting `start`, a mapping from their names
     COEFFICIENTS = "coefficients"
     STANDARD_ERRORS = "standard_errors"
     INTERVALS = "intervals"

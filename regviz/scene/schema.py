@@ -18,7 +18,7 @@ Values = Annotated[list[Value], Meta(max_length=MOST_POINTS)]
 Weights = Annotated[list[Annotated[float, Meta(gt=0, le=1e120)]], Meta(max_length=MOST_POINTS)]
 Text = Annotated[str, Meta(max_length=100_000)]
 CurveTitle = Annotated[str, Meta(max_length=60)]
-Setting = bool | int | float | str | list[float | list[float]] | None
+Setting = bool | int | float | str | list[float | list[float]] | dict[str, float] | None
 Settings = dict[str, Setting]
 
 

@@ -15,6 +15,7 @@ PAGES = (
     "teaching",
     "writing",
     "models",
+    "formulas",
     "losses",
     "smoothing",
     "network",

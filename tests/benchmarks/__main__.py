@@ -12,6 +12,7 @@ from importlib.metadata import version
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
 IN_A_WINDOW = {"window": "window.main", "models": "window.models", "motion": "window.motion"}
+IN_A_WINDOW["formulas"] = "formulas.main"
 IN_A_WINDOW["tree-drags"] = "trees.drags"
 IN_A_WINDOW["gp-drag"] = "process.window"
 IN_A_WINDOW["smooth-drags"] = "smooth.drags"

@@ -179,6 +179,7 @@ def test_a_capability_is_there_exactly_if_it_is_declared(model, capability):
 @every_variant
 def test_the_inside_view_and_the_loss_are_ones_that_it_has(model):
     needs = {Inside.BASIS_FUNCTIONS: Capability.EXPANSION, Inside.POINT_WEIGHTS: Capability.POINT_WEIGHTS}
+    needs[Inside.PARAMETERS] = Capability.PARAMETERS
     needs |= {Inside.BENDING: Capability.BENDING, Inside.PARTIAL_EFFECTS: Capability.PARTIAL_EFFECTS}
     needs[Inside.COVARIANCE] = Capability.PRIOR_COVARIANCE
     needs |= {Inside.TREE: Capability.ROOT, Inside.FOREST: Capability.PARTS, Inside.BOOSTING: Capability.PARTS}

@@ -79,7 +79,7 @@ def _set_controls(driver, step):
             elif isinstance(control, QComboBox):
                 driver.choose(control, after[name])
             else:
-                driver.type(control.parent().box, str(after[name]))
+                driver.type(getattr(control.parent(), "box", control), str(after[name]))
 
 
 def _plot(driver, panel):
@@ -132,6 +132,7 @@ _BY_HAND = {
     "Stochastic descent": _pressing("descent-end"),
     "Move a centre": _dragging_handle(3.5, 5),
     "Piecewise linear": _dragging_handle(7, 3),
+    "By hand": lambda d, _: [d.type(d.find(f"parameter-{i}").parent().box, v) for i, v in enumerate(("210", ".06"))],
     "A bad centre": lambda d, _: d.drag((8, 8), (7, 3)),
     "Lucky and unlucky splits": _reshuffle,
     "One question": lambda d, _: d.drag((45, top := d.marks("splits")[-1].y), (27.4, top)),

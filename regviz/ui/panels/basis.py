@@ -64,6 +64,12 @@ class BasisPanel(PicturePanel):
             self.transport.show_stages(last)
         self.controls.present()
 
+    def resizeEvent(self, _: object) -> None:
+        self.controls.resized()
+
+    def has_room_for_plots(self) -> bool:
+        return self.controls.leaves_room_for_plots()
+
     def on_screen(self, chart: Chart) -> Chart:
         return self.controls.on_screen(chart)
 
