@@ -46,9 +46,13 @@ class RobustTask(NamedTuple):
     def held_out(self, partition: Partition) -> tuple[Floats, Ints]:
         """Each point's prediction by the fit that left it out, and the folds that must be refitted instead."""
         search = self._search(problem := self._problem(self.weights))
+        undone = np.full(len(self.y), np.nan), np.arange(partition.count)
         if search is None or not search.space.is_sound:
-            return np.full(len(self.y), np.nan), np.arange(partition.count)
-        (places, sound), space = search.without(partition), search.space
+            return undone
+        try:
+            (places, sound), space = search.without(partition), search.space
+        except np.linalg.LinAlgError:
+            return undone
         predictions = np.vecdot(space.rows, places[partition.labels]) * space.unit + problem.offset
         return np.where(partition.labels < 0, np.nan, predictions), np.flatnonzero(~sound)
 
@@ -63,7 +67,12 @@ class RobustTask(NamedTuple):
 
     def _solution(self, problem: Problem) -> Solution:
         if (search := self._search(problem)) is not None:
-            return search.solution()
+            try:
+                return search.solution()
+            except np.linalg.LinAlgError:
+                raise InputError(
+                    "The penalty is lost in rounding beside these values. Rescale y, or remove it."
+                ) from None
         loss = HuberLoss(self.loss.threshold or 0.0) if isinstance(self.loss, HuberLoss) else self.loss
         plain = solve(problem, self.penalty)
         freedom = None if self.penalty.strength else len(problem.spectrum.targets)
