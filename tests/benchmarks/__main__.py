@@ -11,15 +11,9 @@ from importlib.metadata import version
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
-IN_A_WINDOW = {"window": "window.main", "models": "window.models", "motion": "window.motion"}
-IN_A_WINDOW["formulas"] = "formulas.main"
-IN_A_WINDOW["tree-drags"] = "trees.drags"
-IN_A_WINDOW["gp-drag"] = "process.window"
-IN_A_WINDOW["smooth-drags"] = "smooth.drags"
-PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "losses", "tables", "wide")}
-PARTS["gp"] = "process.main"
-PARTS["smooth"] = "smooth.main"
-PARTS["trees"] = "trees.main"
+IN_A_WINDOW = {"window": "window.main", "models": "window.models", "drags": "drags.main", "motion": "window.motion"}
+PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "peers", "tables", "wide")}
+PARTS["formulas"] = "peers.formulas"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")

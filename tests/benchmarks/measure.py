@@ -20,14 +20,14 @@ def sample(n, layout="uniform", inputs=1):
     return x, 5 + 3 * np.sin(0.2 * np.pi * x).mean(axis=1) + rng.normal(0, 0.6, n)
 
 
-def median_ms(work, make=tuple, budget=1.0, most=25, clock=time.perf_counter):
+def median_ms(work, make=tuple, budget=1.0, most=25):
     """The median time of work(*make()), with `make` off the clock. A first run warms up, unless it is slow."""
     times, deadline = [], time.perf_counter() + budget
     while len(times) <= most and (time.perf_counter() < deadline or (len(times) < 4 and times[-1] < 2)):
         arguments = make()
-        start = clock()
+        start = time.perf_counter()
         work(*arguments)
-        times.append(clock() - start)
+        times.append(time.perf_counter() - start)
     return 1e3 * statistics.median(times[1:] or times)
 
 
