@@ -22,6 +22,7 @@ class ModelEntry:
     model: Model
     summary: str
     pinned: tuple[str, ...] = ()  # parameters that make the preset what it is, and get no control
+    costly: bool = False  # a sweep of it takes as long as those of all the others together
 
 
 _LINES, _BASES, _LOCAL = "Straight lines", "Basis functions", "Non-parametric"
@@ -49,7 +50,7 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
     ModelEntry("wavelet", "Wavelet", _BASES, Wavelet(),
           "A weighted sum of short waves at several scales"),
     ModelEntry("network", "Neural network", _BASES, Network(),
-          "A weighted sum of steps or hinges that learn where to stand"),
+          "A weighted sum of steps or hinges that learn where to stand", costly=True),
     ModelEntry("custom-basis", "Your own basis", "Typed", CustomBasis(),
           "A weighted sum of functions that you type"),
     ModelEntry("nonlinear", "Typed formula", "Typed", Nonlinear(),
@@ -71,7 +72,7 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
     ModelEntry("tree", "Tree", "Trees", Tree(),
           "Flat pieces, from splitting the points again and again"),
     ModelEntry("forest", "Forest", "Trees", Forest(),
-          "The mean of many trees, each grown on resampled points"),
+          "The mean of many trees, each grown on resampled points", costly=True),
     ModelEntry("boosting", "Boosting", "Trees", Boosting(),
           "A sum of small trees, each fitted to what is left"),
 )}

@@ -17,7 +17,7 @@ from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score
-from regviz.params import Number
+from regviz.params import Number, Typed
 from regviz.queries.fits import Fitted, OnData, Scored, Trained
 from regviz.queries.folds import OnFolds
 from regviz.queries.query import Ask, Query
@@ -28,6 +28,8 @@ from regviz.validation.scores import shown_fit
 from regviz.validation.simulations import TrueError
 from regviz.validation.sweeps import Sweep, sweep_folds, sweep_pair, worthwhile_values
 from regviz.work import steps
+
+_MOST_IF_COSTLY = 20_000  # points times inputs
 
 
 def tunable(document: Document) -> list[str]:
@@ -188,10 +190,12 @@ class BestOfEachFamily(Query[tuple[Candidate, ...]]):
         rows = []
         for entry in steps(list(CATALOG.values())):
             model = with_loss_of(usual_model(entry.name, self.data.width), self.like)
-            if not takes(model, self.data):
+            is_typed = any(isinstance(param, Typed) for param in model.params().values())
+            if is_typed or not takes(model, self.data) or (entry.costly and self.data.x.size > _MOST_IF_COSTLY):
                 continue
             name = model.complexity
-            if name is None or name in entry.pinned or (model.traits.fit_chooses and getattr(model, name) is None):
+            tunes_itself = name is not None and model.traits.fit_chooses and getattr(model, name) is None
+            if name is None or name in entry.pinned or tunes_itself or entry.costly:
                 rows.append(Candidate(entry.name, model))
                 continue
             with suppress(InputError):  # a family that cannot be fitted here has no best

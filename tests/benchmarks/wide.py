@@ -28,11 +28,22 @@ def fit_and_score(model, x, y):
     return model.fit(x, y).train_mse, regviz.cross_validate(model, x, y, TEN).mse
 
 
+def fits(model, n, layout):
+    try:
+        model.resolve(sample(n, layout)[0])
+    except regviz.InputError:
+        return False
+    return True
+
+
 def model_rows():
     cases = ((1000, "uniform"), (100_000, "uniform"), (100_000, "tied"), (100_000, "clustered"), (10**6, "uniform"))
     for entry in CATALOG.values():
-        work = partial(fit_and_score, entry.model)
-        yield entry.title, *(median_ms(work, partial(sample, *case), budget=0.2) for case in cases)
+        times = []
+        for case in cases:
+            timed = (len(times) < 2 or times[1] < 1000) and fits(entry.model, *case)  # or it would take minutes
+            times.append(median_ms(partial(fit_and_score, entry.model), partial(sample, *case), 0.2) if timed else "–")
+        yield entry.title, *times
 
 
 def scene_of(n, model=None):
