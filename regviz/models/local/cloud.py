@@ -8,12 +8,12 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.local.polynomials import term_count
-from regviz.models.local.rounding import slack
+from regviz.models.local.rounding import negligible_beyond, usual_size
 from regviz.models.local.weighting import LocalEstimates, Neighbourhoods, Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights, of_rows
-from regviz.work import blocks
+from regviz.work import blocks, steps
 
 BLOCK = 2**15  # numbers in a temporary array that stays in the cache
 
@@ -36,47 +36,49 @@ class PointCloud:
             return np.full(count, len(self.y))
         return len(self.y) - self.partition.sizes[folds]
 
-    def estimate(self, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
-        return weighting.estimates_from(self.neighbourhoods(weighting, at, folds), len(at))
+    def with_spares(self, k: int, held_out: bool) -> int:
+        """How many of the nearest points nearly always include k from outside a fold that was dealt at random."""
+        if self.partition is None or not held_out:
+            return k
+        largest = int(self.partition.sizes.max())
+        share = min(largest / len(self.y), 0.5)
+        return k + min(largest, 1 + round((k * share + 2.5 * (k * share) ** 0.5) / (1 - share)))
 
-    def neighbourhoods(
-        self, weighting: Weighting, at: Floats, folds: Ints | None
-    ) -> Iterator[tuple[slice, Neighbourhoods]]:
-        """`everything`, for a block of places at a time."""
+    def estimate(self, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
+        found = LocalEstimates.undefined(len(at))
         for rows in blocks(len(at), block_rows(weighting, *self.x.shape)):
-            yield rows, self.everything(weighting, at[rows], select(folds, rows))
+            found.put(rows, weighting.estimates(self.everything(weighting, at[rows], select(folds, rows))))
+        return found
 
     def everything(self, weighting: Weighting, at: Floats, folds: Ints | None = None) -> Neighbourhoods:
         """Neighbourhoods in which every point is a candidate, in row order."""
         if self.x.shape[1] == 1:
-            start = np.minimum(np.maximum(at, self._range[0]), self._range[1])
-            distances, beyond = np.abs(self.x.T - start), np.abs(at - start)
+            distances = np.abs(self.x.T - self.start(at)[0])
         else:
             from scipy.spatial.distance import cdist
 
             distances = cdist(self.enlarged(self.scaled(at)), self.enlarged_x)
             distances *= self.unit
-            start, beyond = at, np.zeros((len(at), 1))
-        return self.around(weighting, at, folds, np.s_[None, :], distances, beyond, self.magnitude(start))
+        if self.partition is not None and folds is not None:
+            np.putmask(distances, self.partition.labels == folds[:, None], np.inf)
+        return self.around(weighting, at, folds, np.s_[None, :], distances)
 
     def around(
-        self,
-        weighting: Weighting,
-        at: Floats,
-        folds: Ints | None,
-        index: Any,
-        distances: Floats,
-        beyond: Floats,
-        magnitude: Floats,
+        self, weighting: Weighting, at: Floats, folds: Ints | None, index: Any, distances: Floats
     ) -> Neighbourhoods:
-        """Neighbourhoods whose candidates are the rows `index`, at these distances."""
-        if self.partition is not None and folds is not None:
-            np.putmask(distances, self.partition.labels[index] == folds[:, None], np.inf)
-        k = weighting.neighbours(self.sizes(folds, len(at)))[:, None]
+        """Neighbourhoods whose candidates are the rows `index`, at these distances from `start`."""
+        (start, beyond), k = self.start(at), weighting.neighbours(self.sizes(folds, len(at)))[:, None]
         radius = beyond if weighting.width is not None else kth_smallest(distances, k)
         x = self.raw[index] if weighting.degree else self.raw[None]
         weights = of_rows(self.sample_weight, index)
-        return Neighbourhoods(at, x, self.y[index], distances, None, beyond, magnitude, k, radius, weights)
+        return Neighbourhoods(at, x, self.y[index], distances, None, beyond, self.magnitude(start), k, radius, weights)
+
+    def start(self, at: Floats) -> tuple[Floats, Floats]:
+        """Where distances are measured from, and the rest of the way. See Neighbourhoods."""
+        if at.shape[1] > 1:
+            return at, np.zeros((len(at), 1))
+        start = np.minimum(np.maximum(at, self._range[0]), self._range[1])
+        return start, np.abs(at - start)
 
     def magnitude(self, at: Floats) -> Floats:
         return np.abs(at) if at.shape[1] == 1 else np.abs(at) @ self._rounding[0] + self._rounding[1]
@@ -90,11 +92,18 @@ class PointCloud:
         factors = varies / np.array(self.scaling.spread)
         return factors[:, None], float(np.abs(self.scaling.centre) @ factors)
 
-    @property
-    def varies_clearly(self) -> bool:
-        """Whether every input's range is far above its rounding."""
-        low, high = self._range
-        return bool((high - low > 1e4 * slack(np.abs(high), 0.0)).all())
+    @cached_property
+    def spread(self) -> Floats:
+        """What each input is divided by, as a column."""
+        return np.ones((self.x.shape[1], 1)) if self.scaling is None else np.array(self.scaling.spread)[:, None]
+
+    @cached_property
+    def heaviest(self) -> float:
+        return 1.0 if self.sample_weight is None else float(self.sample_weight.max())
+
+    @cached_property
+    def negligible_beyond(self) -> float:
+        return negligible_beyond(self.y, usual_size(self.y), self.sample_weight)
 
     @cached_property
     def _range(self) -> tuple[Floats, Floats]:
@@ -113,9 +122,21 @@ class PointCloud:
     def enlarged_x(self) -> Floats:
         return self.enlarged(self.x)
 
+    @cached_property
+    def columns(self) -> Floats:
+        return np.ascontiguousarray(self.enlarged_x.T)
+
 
 def kth_smallest(distances: Floats, k: Ints) -> Floats:
-    return np.take_along_axis(np.sort(distances, axis=1), k - 1, axis=1)
+    low, high = int(k.min()), int(k.max())
+    if distances.shape[1] < 256:
+        return np.take_along_axis(np.sort(distances, axis=1), k - 1, axis=1)
+    if low == high:  # NumPy selects one rank many times faster than two
+        return np.partition(distances, low - 1, axis=1)[:, low - 1 : low]
+    found = np.empty(k.shape)
+    for rows in (k[:, 0] == low, k[:, 0] > low):
+        found[rows] = kth_smallest(distances[rows], k[rows])
+    return found
 
 
 def select(values: Ints | None, rows: Any) -> Ints | None:
@@ -126,3 +147,14 @@ def block_rows(weighting: Weighting, candidates: int, inputs: int = 1) -> int:
     """How many places to take at once."""
     terms = term_count(inputs, weighting.degree)
     return max(1, BLOCK * min(terms, 8) // (candidates * terms))
+
+
+def similar_lengths(weighting: Weighting, lengths: Ints, inputs: int = 1) -> Iterator[Ints]:
+    """Blocks of rows with much the same number of candidates, longest first, so that little is padding."""
+    order = np.argsort(-lengths)[: np.count_nonzero(lengths)]
+    pieces, done = [], 0
+    while done < len(order):
+        count = block_rows(weighting, int(lengths[order[done]]), inputs)
+        pieces.append(slice(done, done + count))
+        done += count
+    return (order[piece] for piece in steps(pieces))

@@ -8,6 +8,7 @@ from regviz.arrays import Floats
 
 # A Gaussian weight below exp(−460), about 1e-200, of the nearest point's is zero.
 LEAST_EXPONENT = -460.0
+GAUSSIAN_END = (-2 * LEAST_EXPONENT) ** 0.5  # in widths
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,13 @@ class Kernel:
 
     def inside(self, u: Floats) -> Floats:
         """A compact kernel's weight, for u up to 1."""
-        return _raised(1 - _raised(u, self.power), self.times)
+        return raised(1 - raised(u, self.power), self.times)
 
 
-def _raised(base: Floats, power: int) -> Floats:
+def raised(base: Floats, power: int) -> Floats:
     result = np.ones_like(base) if power == 0 else base
-    for _ in range(power - 1):  # many times faster than **
-        result = result * base
+    for step in range(power - 1):  # many times faster than **
+        result = np.multiply(result, base, out=result if step else None)
     return result
 
 

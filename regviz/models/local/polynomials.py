@@ -1,11 +1,12 @@
 """Weighted least squares for a polynomial of degree 1 or 2, at many places at once."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regviz.arrays import Bools, Floats
+from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.rounding import slack
 from regviz.work import checkpoint
 
@@ -18,11 +19,18 @@ def term_count(inputs: int, degree: int) -> int:
     return (1, 1 + inputs, (inputs + 1) * (inputs + 2) // 2)[degree]
 
 
+@cache
+def pairs_of(count: int) -> tuple[Ints, Ints]:
+    """Each i ≤ j below the count, row by row."""
+    first, second = np.triu_indices(count)
+    return first, second
+
+
 def terms(offsets: NDArray[Any], degree: int) -> NDArray[Any]:
     """1, the inputs, then their products: (…, d, w) becomes (…, p, w)."""
     parts = [np.ones_like(offsets[..., :1, :]), offsets][: degree + 1]
     if degree == 2:
-        first, second = np.triu_indices(offsets.shape[-2])
+        first, second = pairs_of(offsets.shape[-2])
         parts.append(offsets[..., first, :] * offsets[..., second, :])
     return np.concatenate(parts, axis=-2)
 

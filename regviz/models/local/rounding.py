@@ -47,6 +47,20 @@ def outliers(y: Floats) -> Ints:
     return np.flatnonzero(sizes >= apart.min(initial=np.inf))
 
 
+def usual_size(y: Floats) -> float:
+    """About the median of |y|, zeros aside."""
+    sizes = np.abs(y[y != 0])
+    sizes = sizes[:: len(sizes) // 1000 + 1]
+    return float(np.partition(sizes, len(sizes) // 2)[len(sizes) // 2]) if len(sizes) else 0.0
+
+
+def negligible_beyond(y: Floats, usual: float, weights: Floats | None) -> float:
+    """How many widths of a Gaussian it takes for all the points together to count for less than rounding."""
+    excess = math.log(max(y.max(), -y.min())) - math.log(usual) if usual else 0.0
+    excess += 0.0 if weights is None else math.log(weights.max()) - math.log(weights.min())
+    return math.sqrt(2 * (45 + math.log(len(y)) + excess))
+
+
 def prefix_sums(values: Floats) -> Floats:
     sums = np.zeros(len(values) + 1)
     np.cumsum(values, out=sums[1:])

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from regviz.arrays import Floats
 from regviz.models.capabilities import Formula, Script
-from regviz.models.local.fast.nested_neighbours import sweep_k
 from regviz.models.local.fast.router import Router
+from regviz.models.local.fast.sweeps import sweep
 from regviz.models.local.fit import SmootherFit
 from regviz.models.local.scripts import smoother_script
 from regviz.models.local.weighting import Weighting
@@ -75,7 +75,10 @@ class Smoother(ScaledModel):
         return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        if name != "k" or self.loss_function != SQUARED:
+        x, partition = scoring.x, scoring.partition
+        trains = partition.count and partition.sizes.max() < len(x)
+        if name == "standardize" or self.loss_function != SQUARED or not trains:
             return None
-        model = self.with_value(name, values[0]).resolved(scoring.x)
-        return sweep_k(model.weighting(scoring.x.shape[1]), model.scaling, values, scoring)
+        scaling = self.with_value(name, values[0]).resolved(x).scaling
+        models = (replace(self.with_value(name, value), scaling=scaling).resolved(x) for value in values)
+        return sweep([model.weighting(x.shape[1]) for model in models], scaling, scoring)

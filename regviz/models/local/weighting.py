@@ -1,8 +1,7 @@
 """How a model turns distances into weights. This is the definition that every fast path must match."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,6 +84,11 @@ class Weighting:
         width = np.full(beyond.shape, self.width)
         return width, width - beyond, slack(magnitude, width)
 
+    def reach(self, radius: Any, widths: float) -> Any:
+        """How far points count if the k-th nearest is within `radius`: a Gaussian, to e^(−widths²/2) of it."""
+        width = radius if self.width is None else self.width
+        return width if self.kernel.compact else np.hypot(radius, widths * width)
+
     def shares(self, near: Neighbourhoods) -> tuple[Floats, Bools]:
         """Kernel times sample weight, scaled to sum to 1, or NaN; and where the nearest points' mean stands in."""
         vanished = np.zeros(len(near.at), bool)
@@ -115,13 +119,6 @@ class Weighting:
             own /= np.broadcast_to(near.sample_weight, weights.shape)[nearest]
         return LocalEstimates(np.vecdot(weights, near.y), own, lowered)
 
-    def estimates_from(self, parts: Iterable[tuple[slice | Ints, Neighbourhoods]], count: int) -> LocalEstimates:
-        """`estimates` for `count` places that come a few at a time. Of a place that comes twice, the last holds."""
-        found = LocalEstimates.undefined(count)
-        for rows, near in parts:
-            found.put(rows, self.estimates(near))
-        return found
-
     def _neighbour_weights(self, near: Neighbourhoods) -> Floats:
         margin = slack(near.magnitude, near.radius)
         nearer = near.counted(near.distances < near.radius - margin)
@@ -129,10 +126,7 @@ class Weighting:
         weights *= (near.k - nearer.sum(axis=1, keepdims=True)) / weights.sum(axis=1, keepdims=True)
         weights += nearer
         if self.by_distance:
-            distances = near.distances + near.beyond
-            nearest = distances.min(axis=1, keepdims=True)
-            zero = slack(near.magnitude, 0.0)
-            weights *= np.where(nearest <= zero, distances <= zero, nearest / distances)
+            weights *= by_distance(near.distances + near.beyond, near.magnitude)
         return weights
 
     def _kernel_weights(self, near: Neighbourhoods) -> Floats:
@@ -143,6 +137,12 @@ class Weighting:
             return near.counted(_gaussian(near, width))
         inside = near.distances < edge - np.minimum(margin, width / 2 if self.width else np.inf)
         return near.counted(self.kernel.inside(np.fmin((near.distances + near.beyond) / width, 1)) * inside)
+
+
+def by_distance(distances: Floats, magnitude: Floats) -> Floats:
+    """1 / distance, relative to the nearest point's. Points at distance zero take all the weight."""
+    nearest, zero = distances.min(axis=1, keepdims=True), slack(magnitude, 0.0)
+    return np.where(nearest <= zero, distances <= zero, nearest / distances)
 
 
 def _gaussian(near: Neighbourhoods, width: Floats) -> Floats:

@@ -13,7 +13,7 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.cloud import BLOCK
-from regviz.models.local.fast.moments import from_moments
+from regviz.models.local.fast.moments import from_moments, powers
 from regviz.models.local.fast.power_sums import Frames, power_sums
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.fast.windows import Windows
@@ -111,7 +111,7 @@ class _Clusters:
         self._add_outliers(right)
         gram = moments[np.add.outer(np.arange(size), np.arange(size))]
         rounded = self._error_bound(series, totals[:, 0])
-        return from_moments(gram, right, _powers(self.place, size), rounded, self._weight(self.place))
+        return from_moments(gram, right, powers(self.place, size), rounded, self._weight(self.place))
 
     def _middle(self, values: Floats) -> Floats:
         ends: Floats = np.minimum.reduceat(values, self.starts) + np.maximum.reduceat(values, self.starts)
@@ -188,16 +188,9 @@ class _Clusters:
             heaviest = self.points.heaviest
             for nearest, count in ((self.first - 1, self.first), (self.stop, self.points.n - self.stop)):
                 t = ((self.points.padded[nearest[self.cluster]] - self.origin) / self.unit).clip(-1e10, 1e10)
-                bound += count[self.cluster] * heaviest / EPSILON * self._weight(t) * _powers(t * t, len(bound))
+                bound += count[self.cluster] * heaviest / EPSILON * self._weight(t) * powers(t * t, len(bound))
         bound[1:] += 1e8 * self.rounding**2 * bound[:-1]  # points this close together are one point
         return bound
-
-
-def _powers(base: Floats, count: int) -> Floats:
-    powers = np.ones((count, len(base)))
-    for j in range(1, count):
-        np.multiply(powers[j - 1], base, out=powers[j])
-    return powers
 
 
 def _polynomial(kernel: Kernel, narrowing: Floats, place: Floats, pieces: int) -> Floats:
@@ -206,7 +199,7 @@ def _polynomial(kernel: Kernel, narrowing: Floats, place: Floats, pieces: int) -
     Multiplying out the factors keeps the digits of the small weights near the kernel's edge.
     """
     power, signs = kernel.power, np.array([[1.0], [-1.0]])[-pieces:]
-    slopes, values = _powers(narrowing, power + 1), _powers(-narrowing * place, power + 1)
+    slopes, values = powers(narrowing, power + 1), powers(-narrowing * place, power + 1)
     factor = [signs * (comb(power, j) * slopes[j] * values[power - j]) for j in range(power + 1)]
     factor[0] += 1
     product = np.ones((1, pieces, len(place)))

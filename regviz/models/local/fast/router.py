@@ -1,25 +1,25 @@
 """Applies a weighting to a set of points by the quickest exact route."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.cloud import BLOCK, PointCloud, select
-from regviz.models.local.fast.kd_tree import TreeSearch
-from regviz.models.local.fast.prefix_sums import average
-from regviz.models.local.fast.routes import FEW_PAIRS, along_line, through_space
-from regviz.models.local.fast.running_means import means_of_nearest
+from regviz.models.local.cloud import PointCloud, select
+from regviz.models.local.fast.gauss_grid import Grid
+from regviz.models.local.fast.products import by_products
+from regviz.models.local.fast.routes import along_line
+from regviz.models.local.fast.search import Search
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.rounding import offset, run_numbers, run_starts
 from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights
-from regviz.work import blocks
 
+FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
+WORTH_A_GRID = 300_000  # pairs
 _WEIGHT_RATIO = 1e8
 
 
@@ -46,20 +46,28 @@ class Router:
         self.x, self.partition, self.offset = x, partition, offset(y)
         self.y = y - self.offset if self.offset else y
         self.cloud = PointCloud(x, self.y, scaling if x.shape[1] > 1 else None, partition, weights)
-        self._search = TreeSearch(self.cloud)
+        self.search = Search(self.cloud)
 
     @cached_property
     def sorted(self) -> SortedPoints:
         return SortedPoints(self.x[:, 0], self.y, self.partition, self.cloud.sample_weight)
 
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid(self.sorted)
+
     def estimate(self, weighting: Weighting, at: Floats) -> LocalEstimates:
         """Predictions from all the points."""
-        return self._estimate(weighting, _Places(at))
+        if at.shape[1] > 1 or (at[1:] >= at[:-1]).all():
+            return self._estimate(weighting, _Places(at))
+        found, order = LocalEstimates.undefined(len(at)), np.argsort(at[:, 0])
+        found.put(order, self._estimate(weighting, _Places(at[order])))
+        return found
 
     def at_points(self, weighting: Weighting, *, held_out: bool = False) -> LocalEstimates:
         """Predictions at the points themselves, from all of them or from those outside each one's fold."""
-        found, sorts = LocalEstimates.undefined(len(self.y)), self._sorts(len(self.y))
-        rows, places = self._own_places(held_out, sorts)
+        found, sorts = LocalEstimates.undefined(len(self.y)), self._sorts(weighting, len(self.y))
+        rows, places = self.own_places(held_out, sorts)
         if sorts and self.sorted.repeats:
             x, folds = places.at[:, 0], places.folds
             firsts = run_starts(x) if folds is None else run_starts(x, folds)
@@ -68,22 +76,7 @@ class Router:
             found.put(rows, self._estimate(weighting, places))
         return found
 
-    @np.errstate(all="ignore")
-    def each_k(self, weighting: Weighting, ks: Ints, *, held_out: bool = False) -> Floats:
-        """`at_points` for plain, unweighted means and several k at once, as a row of predictions each."""
-        values, sorts = np.full((len(ks), len(self.y)), np.nan), self.x.shape[1] == 1
-        rows, places = self._own_places(held_out, sorts)
-        if sorts:
-            for block in blocks(len(rows), max(1, BLOCK // 2 // len(ks))):
-                at, folds, ranks = places.take(block)
-                values[:, rows[block]] = average(self.sorted, weighting, at[:, 0], folds, ranks, ks[:, None]).values
-        else:
-            for part, near in self._search.neighbourhoods(replace(weighting, k=int(ks.max())), places.at, places.folds):
-                values[:, rows[part]] = means_of_nearest(weighting, near, ks)
-        values += self.offset
-        return values
-
-    def _own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, _Places]:
+    def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, _Places]:
         """The points to predict at, in the order that searches like best, and their row numbers."""
         if not held_out or self.partition is None:
             every = np.arange(len(self.y))
@@ -98,8 +91,9 @@ class Router:
         places = _Places(folded.x[:, None], folded.labels, folded.ranks)
         return self.sorted.order[folded.members[tested]], places.take(tested)
 
-    def _sorts(self, places: int) -> bool:
-        return self.x.shape[1] == 1 and places * len(self.y) > FEW_PAIRS and self._weights_are_alike
+    def _sorts(self, weighting: Weighting, places: int) -> bool:
+        fewest = WORTH_A_GRID if _is_one_bell(weighting) else FEW_PAIRS
+        return self.x.shape[1] == 1 and places * len(self.y) > fewest and self._weights_are_alike
 
     @cached_property
     def _weights_are_alike(self) -> bool:
@@ -109,11 +103,28 @@ class Router:
 
     @np.errstate(all="ignore")
     def _estimate(self, weighting: Weighting, places: _Places) -> LocalEstimates:
-        if self._sorts(len(places.at)):
-            found = along_line(self.sorted, weighting, places.at[:, 0], places.folds, places.ranks)
+        (at, folds, _), sorts = places, self._sorts(weighting, len(places.at))
+        many = len(at) * len(self.y) > FEW_PAIRS
+        if sorts and _is_one_bell(weighting):
+            found, trusted = self._grid.estimates(weighting, at[:, 0], folds)
+        elif many and not sorts and (weighting.width or (weighting.span and at.shape[1] > 1)):
+            found, trusted = by_products(self.cloud, weighting, at, folds)
         else:
-            found = through_space(self._search, weighting, places.at, places.folds)
+            found, trusted = self._certain(weighting, places, sorts), np.ones(0, bool)
+        if not trusted.all():
+            rest = np.flatnonzero(~trusted)
+            found.put(rest, self._certain(weighting, places.take(rest), sorts))
         values = found.values
         values += self.offset
         values[np.isinf(values)] = np.nan
         return found
+
+    def _certain(self, weighting: Weighting, places: _Places, sorts: bool) -> LocalEstimates:
+        at, folds, ranks = places
+        if sorts:
+            return along_line(self.sorted, weighting, at[:, 0], folds, ranks)
+        return (self.search if len(at) * len(self.y) > FEW_PAIRS else self.cloud).estimate(weighting, at, folds)
+
+
+def _is_one_bell(weighting: Weighting) -> bool:
+    return weighting.width is not None and not weighting.kernel.compact

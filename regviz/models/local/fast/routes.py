@@ -5,8 +5,6 @@ import numpy as np
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.cloud import BLOCK, select
 from regviz.models.local.fast.gauss_transform import expand
-from regviz.models.local.fast.kd_tree import TreeSearch
-from regviz.models.local.fast.moments import by_products, has_products
 from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.fast.windows import Windows, weigh
@@ -14,23 +12,9 @@ from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.models.weights import of_rows
 from regviz.work import blocks, steps
 
-FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
 SHORT_WINDOW = 24
 WORTH_A_SERIES = 30_000  # pairs
 FINENESSES = (1, 8, 64, 512)
-
-
-def through_space(search: TreeSearch, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
-    cloud = search.cloud
-    n = len(cloud.y)
-    # A kernel that stops is better served by a search, unless it has a polynomial to fit to most points.
-    dense = not weighting.kernel.compact or (weighting.degree and (n <= 1500 or (weighting.span or 0) > 0.1))
-    if not dense or len(at) * n <= FEW_PAIRS or not has_products(cloud, weighting):
-        return search.estimate(weighting, at, folds)
-    found, trusted = by_products(cloud, weighting, at, folds)
-    if not trusted.all():
-        found.put(~trusted, search.estimate(weighting, at[~trusted], select(folds, ~trusted)))
-    return found
 
 
 def along_line(

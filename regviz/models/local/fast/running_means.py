@@ -1,25 +1,49 @@
-"""The mean of the k nearest points for many k, from one search and a running sum."""
-
-from dataclasses import replace
+"""The mean of the k nearest points for many k, from one search and running sums."""
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models.local.cloud import PointCloud
+from regviz.models.local.fast.search import Ranked
 from regviz.models.local.rounding import slack
-from regviz.models.local.weighting import Neighbourhoods, Weighting
-from regviz.work import steps
+from regviz.models.local.weighting import Weighting, by_distance
+from regviz.models.weights import of_rows, weighted
 
 
-def means_of_nearest(weighting: Weighting, near: Neighbourhoods, ks: Ints) -> Floats:
-    """Plain means (len(ks), m), from neighbourhoods that were found for the largest k."""
-    order = np.argsort(near.distances, axis=1)
-    distances, y = (np.take_along_axis(values, order, axis=1) for values in (near.distances, near.y))
-    k = np.minimum(ks, near.k)
-    radius = np.take_along_axis(distances, k - 1, axis=1)
-    following = np.take_along_axis(distances, np.minimum(k, distances.shape[1] - 1), axis=1)
-    means = np.take_along_axis(y.cumsum(axis=1), k - 1, axis=1) / k
-    tied = following <= radius + slack(near.magnitude, radius)
-    for column in steps(np.flatnonzero(tied.any(axis=0)).tolist()):
-        smaller = replace(near, k=k[:, column, None], radius=radius[:, column, None])
-        means[:, column] = weighting.estimates(smaller).values
-    return np.transpose(means)
+def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Ranked, k: Ints) -> Floats:
+    """Means (len(k), m) at some of the cloud's own points, from a ranking that reaches the largest k (len(k), m)."""
+    distances, length = near.distances, near.distances.shape[1]
+    start, beyond = cloud.start(cloud.raw[near.rows])
+    magnitude, starts = cloud.magnitude(start), np.arange(0, distances.size, length)
+    weights = of_rows(cloud.sample_weight, near.points)
+    if weighting.by_distance:
+        weights = weighted(by_distance(distances + beyond, magnitude), weights)
+    totals = np.cumsum(weighted(cloud.y.take(near.points), weights), axis=1)
+    masses = None if weights is None else np.cumsum(weights, axis=1)
+
+    def up_to(sums: Floats | None, count: Ints, starts: Ints) -> Floats:
+        return count * 1.0 if sums is None else np.where(count > 0, sums.take(starts + count - 1), 0)
+
+    means, radius = up_to(totals, k, starts) / up_to(masses, k, starts), distances.take(starts + k - 1)
+    margin = slack(magnitude.T, radius)
+    tied = np.nonzero((distances.take(starts + k, mode="clip") <= radius + margin) & (k < length))
+    if len(tied[0]):
+        k, starts, radius, margin = k[tied], starts[tied[1]], radius[tied], margin[tied]
+        nearer, within = (
+            _count_up_to(distances, starts, end) for end in (np.nextafter(radius - margin, -1), radius + margin)
+        )
+        share = (k - nearer) / (within - nearer) if weighting.exactly_k else 1
+        total, mass = (
+            (1 - share) * up_to(sums, nearer, starts) + share * up_to(sums, within, starts) for sums in (totals, masses)
+        )
+        means[tied] = total / mass
+    return means
+
+
+def _count_up_to(distances: Floats, starts: Ints, end: Floats) -> Ints:
+    """A binary search in each of some sorted rows."""
+    count, step = np.zeros_like(starts), 1 << distances.shape[1].bit_length()
+    while step := step >> 1:
+        trial = np.minimum(count + step, distances.shape[1])
+        count = np.where(distances.take(starts + trial - 1) <= end, trial, count)
+    return count

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.rounding import layers, outliers, prefix_sums, run_starts
+from regviz.models.local.rounding import layers, negligible_beyond, outliers, prefix_sums, run_starts, usual_size
 from regviz.models.partition import Partition
 from regviz.models.weights import Weights, of_rows, weighted
 
@@ -47,6 +47,14 @@ class SortedPoints:
         y = self.weighted_y.copy()
         y[self.outliers] = 0
         return y
+
+    @cached_property
+    def usual_y(self) -> float:
+        return usual_size(self.y)
+
+    @cached_property
+    def negligible_beyond(self) -> float:
+        return negligible_beyond(self.y, self.usual_y, self.weights)
 
     @cached_property
     def sums(self) -> "Sums":

@@ -1,19 +1,18 @@
 """Predictions along a line, where the points that count at a place are a window of the sorted ones."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.cloud import BLOCK, block_rows, select
+from regviz.models.local.cloud import BLOCK, select, similar_lengths
 from regviz.models.local.fast.sorted_points import SortedPoints
-from regviz.models.local.kernels import LEAST_EXPONENT
+from regviz.models.local.kernels import GAUSSIAN_END
 from regviz.models.local.rounding import slack
 from regviz.models.local.weighting import LocalEstimates, Neighbourhoods, Weighting
 from regviz.models.weights import of_rows
-from regviz.work import blocks, steps
+from regviz.work import blocks
 
 
 @dataclass
@@ -62,7 +61,7 @@ class Windows:
         self.radius[:] = self.nearest if weighting.width else training.nearest(start, rank, self.k)[1]
         width, edge, margin = self.extent(weighting)
         if not weighting.kernel.compact:
-            edge = self.gaussian_reach(width * (-2 * LEAST_EXPONENT) ** 0.5)
+            edge = self.gaussian_reach(width * GAUSSIAN_END)
         ends = points.within(start, edge + 2 * margin + slack(np.abs(start), np.abs(edge)))
         first, last = points.groups.searchsorted(ends) if points.repeats else training.rank(ends)
         self.first[:], self.length[:] = first, last - first
@@ -71,20 +70,9 @@ class Windows:
 def weigh(points: SortedPoints, weighting: Weighting, windows: Windows) -> LocalEstimates:
     """Apply the weighting to each window, point by point."""
     found = LocalEstimates.undefined(len(windows.at))
-    for rows in _similar_lengths(weighting, windows.length):
+    for rows in similar_lengths(weighting, windows.length):
         found.put(rows, weighting.estimates(_gather(points, windows.take((rows, None)))))
     return found
-
-
-def _similar_lengths(weighting: Weighting, lengths: Ints) -> Iterator[Ints]:
-    """Blocks of rows whose windows are of much the same length, so that little is padding."""
-    order = np.argsort(-lengths)[: np.count_nonzero(lengths)]
-    pieces, done = [], 0
-    while done < len(order):
-        count = block_rows(weighting, int(lengths[order[done]]))
-        pieces.append(slice(done, done + count))
-        done += count
-    return (order[piece] for piece in steps(pieces))
 
 
 def _gather(points: SortedPoints, windows: Windows) -> Neighbourhoods:
