@@ -1,7 +1,7 @@
 """Places that are close together share their candidates, and get their distances from one matrix product."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from regviz.models.local.weighting import Weighting
 from regviz.work import steps
 
 PAIRS = 2**20  # of a place and a point: fewer are not worth dividing
-PLACES_PER_INPUT, MOST_PLACES = 48, 4096
+PLACES_PER_INPUT, MOST_PLACES = 48, 1024
 MOST_INPUTS = 8  # with more, a box round some places rules out next to nothing
 
 
@@ -86,10 +86,13 @@ def groups(cloud: PointCloud, weighting: Weighting, at: Floats, folds: Ints | No
     places, x = cloud.enlarged(cloud.scaled(at)).T.copy(), cloud.columns.take(index, axis=1)
 
     def divided(group: Group) -> Iterator[Group]:
-        if len(group.rows) * len(group.index) > PAIRS // 4 and len(x) <= MOST_INPUTS:
-            k = int(weighting.neighbours(cloud.sizes(group.folds, 1)).max())
+        pairs, fewest = len(group.rows) * len(group.index), PLACES_PER_INPUT * len(x)
+        if pairs > PAIRS // 4 and len(x) <= MOST_INPUTS:
+            k = int(weighting.neighbours(cloud.sizes(group.folds, len(group.rows))).max())
             group = _pruned(group, weighting, k, cloud.magnitude(at[group.rows]).max() / cloud.unit, cloud.unit, widths)
-        if len(group.rows) <= max(PLACES_PER_INPUT * len(x), min(PAIRS // (len(group.index) + 1), MOST_PLACES)):
+            narrow = np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach  # its halves would drop little
+            pairs, fewest = len(group.rows) * len(group.index), MOST_PLACES if narrow else fewest
+        if len(group.rows) <= fewest or (pairs <= PAIRS and len(group.rows) <= 4 * MOST_PLACES):
             yield group
         else:
             for half in steps(group.halves()):
@@ -109,7 +112,8 @@ def _pruned(group: Group, weighting: Weighting, k: int, magnitude: Floats, unit:
     offsets -= (high - low) / 2
     np.clip(offsets, 0, np.inf, out=offsets)
     kept = np.flatnonzero(np.einsum("dw,dw->w", offsets, offsets) <= reach * reach)
-    return group.keeping(kept, reach) if 0 < len(kept) < len(group.index) else group
+    drops = 0 < len(kept) < 0.95 * len(group.index)
+    return group.keeping(kept, reach) if drops else replace(group, reach=min(reach, group.reach))
 
 
 def _enclosing(squares: Floats, k: int, labels: Ints | None) -> Any:

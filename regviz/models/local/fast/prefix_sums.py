@@ -24,15 +24,14 @@ def average(
         mass = training.mass(low, high)
         return LocalEstimates(training.total(low, high) / mass, 1 / mass, np.zeros(len(at), bool))
     at = at.clip(points.x[0], points.x[-1])
-    sizes = training.size + np.zeros(len(at), np.intp)
+    sizes = np.atleast_1d(training.size)
     k = weighting.neighbours(sizes) if k is None else np.minimum(k, sizes)
-    first, radius = training.nearest(at, training.locate(at) if ranks is None else ranks, k)
+    first, radius, following = training.nearest(at, training.locate(at) if ranks is None else ranks, k)
     mass = k if points.weights is None else training.mass(first, first + k)
-    values, own = training.run_total(first, k) / mass, 1 / mass
+    values, own = training.run_total(first, k) / mass, np.broadcast_to(1 / mass, first.shape)
     margin = slack(np.abs(at), radius)
-    next_nearest = np.minimum(np.abs(training.x(first - 1) - at), training.x(first + k) - at)
-    tied = np.nonzero(next_nearest <= radius + margin)
-    if len(tied[0]):
+    if (ties := following <= radius + margin).any():
+        tied, k, own = np.nonzero(ties), np.broadcast_to(k, ties.shape), own.copy()
         training = points.training(select(folds, tied[-1]))
         at, k, radius, margin = at[tied[-1]], k[tied], radius[tied], margin[tied]
         low, high = training.rank(points.within(at, radius + margin))

@@ -112,7 +112,8 @@ def _sums(
             for rows in blocks(len(left), 8 * BLOCK // across):
                 weights = _weights(weighting.kernel, left[rows] @ right[:, columns], margin[rows, None], steep)
                 group.leave_out(weights, rows, columns, 0.0)
-                sums[rows] += weights @ features[:, tile].T
+                # Two columns are quicker one at a time.
+                sums[rows] += weights @ features[:, tile].T if size > 1 else np.matvec(weights, features[:, tile]).T
     return np.ascontiguousarray(sums.T)
 
 
@@ -123,9 +124,10 @@ def _weights(kernel: Kernel, squares: Floats, margin: Floats, steep: bool) -> Fl
         return bells
     if kernel.flat:
         return np.less_equal(squares, (1 + margin) ** 2, out=squares)
-    if margin.max() > 1e-11:
-        np.putmask(squares, squares >= (1 - margin) ** 2, 1.0)
+    inside = squares < (1 - margin) ** 2
     squares.clip(0.0, 1.0, out=squares)
     if kernel.power == 3:
         squares *= np.sqrt(squares)
-    return raised(np.subtract(1, squares, out=squares), kernel.times)
+    np.subtract(1, squares, out=squares)
+    squares *= inside
+    return raised(squares, kernel.times)

@@ -23,13 +23,13 @@ WORTH_A_GRID = 300_000  # pairs
 _WEIGHT_RATIO = 1e8
 
 
-class _Places(NamedTuple):
+class Places(NamedTuple):
     at: Floats
     folds: Ints | None = None  # the fold that each place leaves out
     ranks: Ints | None = None  # where each lies in its training set, if that is known
 
-    def take(self, rows: Ints | slice) -> "_Places":
-        return _Places(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
+    def take(self, rows: Ints | slice) -> "Places":
+        return Places(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
 
 
 class Router:
@@ -59,9 +59,9 @@ class Router:
     def estimate(self, weighting: Weighting, at: Floats) -> LocalEstimates:
         """Predictions from all the points."""
         if at.shape[1] > 1 or (at[1:] >= at[:-1]).all():
-            return self._estimate(weighting, _Places(at))
+            return self._estimate(weighting, Places(at))
         found, order = LocalEstimates.undefined(len(at)), np.argsort(at[:, 0])
-        found.put(order, self._estimate(weighting, _Places(at[order])))
+        found.put(order, self._estimate(weighting, Places(at[order])))
         return found
 
     def at_points(self, weighting: Weighting, *, held_out: bool = False) -> LocalEstimates:
@@ -76,19 +76,19 @@ class Router:
             found.put(rows, self._estimate(weighting, places))
         return found
 
-    def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, _Places]:
+    def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, Places]:
         """The points to predict at, in the order that searches like best, and their row numbers."""
         if not held_out or self.partition is None:
             every = np.arange(len(self.y))
             return (
-                (self.sorted.order, _Places(self.sorted.x[:, None], None, every)) if sorts else (every, _Places(self.x))
+                (self.sorted.order, Places(self.sorted.x[:, None], None, every)) if sorts else (every, Places(self.x))
             )
         tested = slice(self.partition.bounds[0], None)
         if not sorts:
             rows = self.partition.order[tested]
-            return rows, _Places(self.x[rows], self.partition.labels[rows])
+            return rows, Places(self.x[rows], self.partition.labels[rows])
         folded = self.sorted.folded
-        places = _Places(folded.x[:, None], folded.labels, folded.ranks)
+        places = Places(folded.x[:, None], folded.labels, folded.ranks)
         return self.sorted.order[folded.members[tested]], places.take(tested)
 
     def _sorts(self, weighting: Weighting, places: int) -> bool:
@@ -102,7 +102,7 @@ class Router:
         return weights is None or bool(1e-30 < weights.max() < min(_WEIGHT_RATIO * weights.min(), 1e30))
 
     @np.errstate(all="ignore")
-    def _estimate(self, weighting: Weighting, places: _Places) -> LocalEstimates:
+    def _estimate(self, weighting: Weighting, places: Places) -> LocalEstimates:
         (at, folds, _), sorts = places, self._sorts(weighting, len(places.at))
         many = len(at) * len(self.y) > FEW_PAIRS
         if sorts and _is_one_bell(weighting):
@@ -119,7 +119,7 @@ class Router:
         values[np.isinf(values)] = np.nan
         return found
 
-    def _certain(self, weighting: Weighting, places: _Places, sorts: bool) -> LocalEstimates:
+    def _certain(self, weighting: Weighting, places: Places, sorts: bool) -> LocalEstimates:
         at, folds, ranks = places
         if sorts:
             return along_line(self.sorted, weighting, at[:, 0], folds, ranks)

@@ -9,7 +9,6 @@ from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.fast.windows import Windows, weigh
 from regviz.models.local.weighting import LocalEstimates, Weighting
-from regviz.models.weights import of_rows
 from regviz.work import blocks, steps
 
 SHORT_WINDOW = 24
@@ -49,11 +48,10 @@ def _refit_costly_folds(
     points: SortedPoints, weighting: Weighting, windows: Windows, rows: Ints, found: LocalEstimates
 ) -> Ints:
     """Where a fold is most of the points nearby, all less the fold is rounding alone. Returns the rest."""
-    assert points.partition is not None and windows.folds is not None
+    assert windows.folds is not None
     folds = windows.folds[rows]
     costly = np.bincount(folds, windows.length[rows]) > 10 * points.n + WORTH_A_SERIES
     for fold in steps(np.flatnonzero(costly).tolist()):
-        training, own = points.partition.training(fold), rows[folds == fold]
-        rest = SortedPoints(points.x[training], points.y[training], None, of_rows(points.weights, training))
-        found.put(own, along_line(rest, weighting, windows.at[own], None))
+        own = rows[folds == fold]
+        found.put(own, along_line(points.without(fold), weighting, windows.at[own], None))
     return rows[~costly[folds]]

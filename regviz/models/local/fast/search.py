@@ -15,7 +15,7 @@ from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks
 
 FEWEST_POINTS = 150
-MOST_FROM_A_TREE = 48  # neighbours
+MOST_FROM_A_TREE = 100  # neighbours
 SINGLE = np.finfo(np.float32)
 
 
@@ -61,12 +61,17 @@ class Search:
         k = weighting.neighbours(cloud.sizes(folds, len(at)))
         count = cloud.with_spares(int(k.max()), folds is not None) + 1
         stops_at_k = weighting.kernel.compact and weighting.width is None
-        if stops_at_k and count <= min(MOST_FROM_A_TREE, len(cloud.y) // 8) and at.shape[1] <= MOST_INPUTS:
-            whole = np.zeros(len(at), bool)
-            for near in self._from_tree(weighting, start, folds, k, count):
+        while (
+            stops_at_k
+            and len(rows)
+            and count <= min(MOST_FROM_A_TREE, len(cloud.y) // 8)
+            and at.shape[1] <= MOST_INPUTS
+        ):
+            whole = np.zeros(len(rows), bool)
+            for near in self._from_tree(weighting, start[rows], select(folds, rows), k[rows], count):
                 whole[near.rows] = True
-                yield near
-            rows = rows[~whole]
+                yield near._replace(rows=rows[near.rows])
+            rows, count = rows[~whole], 2 * count
         for group in groups(cloud, weighting, start[rows], select(folds, rows), GAUSSIAN_END) if len(rows) else ():
             group.rows = rows[group.rows]
             yield from self._screened(weighting, group, k[group.rows], cloud.magnitude(start[group.rows])[:, 0])
@@ -75,7 +80,9 @@ class Search:
         """The `count` nearest points, for the places where that misses none."""
         cloud = self.cloud
         places, magnitude = cloud.enlarged(cloud.scaled(at)), cloud.magnitude(at)
-        in_cache = len(cloud.y) < 10_000  # otherwise places that are close together are best asked for together
+        in_cache = (
+            min(len(at), len(cloud.y)) < 10_000
+        )  # otherwise places that are close together are best asked for together
         order = np.arange(len(at)) if in_cache else _tree_of(places, 64).indices
         for block in blocks(len(at), block_rows(weighting, count, at.shape[1])):
             rows = order[block]

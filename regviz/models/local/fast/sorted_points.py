@@ -20,7 +20,7 @@ class SortedPoints:
 
     def __init__(self, x: Floats, y: Floats, partition: Partition | None, weights: Weights = None) -> None:
         self.n = len(x)
-        self.order = np.argsort(x)
+        self.order = np.arange(self.n) if (x[1:] >= x[:-1]).all() else np.argsort(x)
         self.padded = np.append(x[self.order], np.inf)  # positions −1 and n are infinitely far away
         self.x, self.y = self.padded[:-1], y[self.order]
         self.weights = of_rows(weights, self.order)
@@ -79,7 +79,12 @@ class SortedPoints:
         return np.array([first, np.maximum(first, self.x.searchsorted(high, "right"))])
 
     def training(self, folds: Ints | None) -> "TrainingSet":
-        return TrainingSet(self) if folds is None else TrainingWithoutFold(self, folds)
+        return AllPoints(self) if folds is None else TrainingWithoutFold(self, folds)
+
+    def without(self, fold: int) -> "SortedPoints":
+        assert self.partition is not None
+        training = self.partition.training(fold)
+        return SortedPoints(self.x[training], self.y[training], None, of_rows(self.weights, training))
 
 
 class Sums:
@@ -103,6 +108,7 @@ class Folded:
         self.partition, self.members = partition, partition.order
         self.labels, self.stride = partition.labels[self.members], points.n + 2
         self.keys = self.labels * self.stride + self.members
+        self._table, self._tabled = self.keys[:0], (0, -1)
 
     def index(self, folds: Ints, positions: Ints) -> Ints:
         """The index in `members` of each fold's first point from a position on."""
@@ -131,14 +137,20 @@ class Folded:
     def rank_keys(self) -> Ints:
         return self.labels * self.stride + self.ranks
 
-    @cached_property
-    def table(self) -> Ints | None:
-        """If there is room: for each fold in turn, 1 + the keys of −1, its training positions, and n."""
-        if self.partition.count * self.points.n > LARGEST_TABLE:
-            return None
-        trains = np.ones(self.partition.count * self.stride, bool)
-        trains[self.keys[self.partition.bounds[0] :] + 1] = False
-        return np.flatnonzero(trains)
+    def table(self, folds: Ints) -> tuple[Ints, Ints] | None:
+        """If it pays: −1, the training positions and n for each fold in turn, and where each place's rank 0 is."""
+        n, (low, high), bounds = self.points.n, self._tabled, self.partition.bounds
+        first, last = int(folds.min()), int(folds.max())
+        if not low <= first <= last <= high:
+            if self.partition.count * n <= LARGEST_TABLE:
+                first, last = 0, self.partition.count - 1
+            elif (last - first + 1) * n > 200 * len(folds):
+                return None
+            trains = np.ones((last - first + 1, self.stride), bool)
+            trains.ravel()[self.keys[bounds[first] : bounds[last + 1]] + 1 - first * self.stride] = False
+            self._table = np.broadcast_to(np.arange(-1, n + 1), trains.shape)[trains]
+            low, high = self._tabled = first, last
+        return self._table, (folds - low) * self.stride - bounds[folds] + (bounds[low] + 1)
 
 
 class TrainingSet:
@@ -163,7 +175,7 @@ class TrainingSet:
         return high - low if (sums := self.points.weight_sums) is None else self._between(sums, low, high)
 
     def _between(self, sums: Sums, low: Ints, high: Ints) -> Floats:
-        return _added([layer[high] - layer[low] for layer in sums.whole])
+        return _added([layer.take(high) - layer.take(low) for layer in sums.whole])
 
     def run_total(self, first: Ints, k: Ints) -> Floats:
         """`total` for k ranks from `first`. A few are quicker to add than prefix sums are to prepare."""
@@ -172,20 +184,43 @@ class TrainingSet:
         return _added([self.points.weighted_y[self.position(first + step)] for step in range(count)])
 
     def x(self, rank: Ints) -> Floats:
-        return self.points.padded[self.position(rank)]
+        return self.points.padded.take(self.position(rank))
 
     def locate(self, at: Floats, side: Literal["left", "right"] = "left") -> Ints:
         return self.rank(self.points.x.searchsorted(at, side))
 
-    def nearest(self, at: Floats, rank: Ints, k: Ints) -> tuple[Ints, Floats]:
-        """The first rank of the k nearest points, and the distance to the farthest. `rank` is locate(at)."""
+    def nearest(self, at: Floats, rank: Ints, k: Ints) -> tuple[Ints, Floats, Floats]:
+        """The first rank of the k nearest points, and how far the farthest and the next are. `rank` is locate(at)."""
         first, last = np.maximum(rank - k, 0), np.minimum(rank, self.size - k)
         step = 1 << int(k.max()).bit_length()
         while step := step >> 1:  # the last window that beats the one before it, bit by bit
             trial = np.minimum(first + step, last)
             before = trial - 1
             first += (at - self.x(before) > self.x(before + k) - at) * (trial - first)
-        return first, np.maximum(at - self.x(first), self.x(first + k - 1) - at)
+        return self._measured(at, first, k)
+
+    def _measured(self, at: Floats, first: Ints, k: Ints) -> tuple[Ints, Floats, Floats]:
+        stop = first + k
+        radius = np.maximum(at - self.x(first), self.x(stop - 1) - at)
+        return first, radius, np.minimum(np.abs(self.x(first - 1) - at), np.abs(self.x(stop) - at))
+
+
+class AllPoints(TrainingSet):
+    def nearest(self, at: Floats, rank: Ints, k: Ints) -> tuple[Ints, Floats, Floats]:
+        """The k nearest change midway between points that are k apart, so many places need only one search."""
+        low, high, x = int(rank.min()), int(rank.max()), self.points.x
+        if len(at) < 500 or high - low > 30 * len(at):
+            return super().nearest(at, rank, k)
+        first, twice = np.empty(np.broadcast_shapes(k.shape, at.shape), np.intp), 2 * at
+        for row, count in zip(first.reshape(-1, len(at)), k[..., 0].ravel().tolist(), strict=True):
+            start, stop = max(low - count, 0), min(high, self.size - count)
+            np.add((x[start:stop] + x[start + count : stop + count]).searchsorted(twice), start, out=row)
+        first, radius, following = self._measured(at, first, k)
+        if (misled := following < radius).any():  # by the rounding of a midpoint
+            where = np.nonzero(misled)
+            again = super().nearest(at[where[-1]], rank[where[-1]], np.broadcast_to(k, first.shape)[where])
+            first[where], radius[where], following[where] = again
+        return first, radius, following
 
 
 class TrainingWithoutFold(TrainingSet):
@@ -196,13 +231,11 @@ class TrainingWithoutFold(TrainingSet):
         self.folded = folded = points.folded
         self.size = points.n - folded.partition.sizes[folds]
         self.folds, self.key, self.start = folds, folds * folded.stride, folded.partition.bounds[folds]
-        self.shift = self.key + 1
-        self.row = self.shift - self.start + folded.partition.bounds[0]
+        self._table = folded.table(folds)
 
     def position(self, rank: Ints) -> Ints:
-        if self.folded.table is not None:
-            positions: Ints = self.folded.table[self.row + rank] - self.shift
-            return positions
+        if self._table is not None:
+            return self._table[0].take(self._table[1] + rank)
         return rank + self.folded.rank_keys.searchsorted(self.key + rank, "right") - self.start
 
     def rank(self, position: Ints) -> Ints:

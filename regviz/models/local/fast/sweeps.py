@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import BLOCK
 from regviz.models.local.fast.prefix_sums import average
-from regviz.models.local.fast.router import Router
+from regviz.models.local.fast.router import Places, Router
 from regviz.models.local.fast.running_means import means_of_nearest
+from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.rounding import run_starts
 from regviz.models.local.weighting import Weighting
 from regviz.models.scaling import Scaling
@@ -45,11 +47,20 @@ def sweep(weightings: Sequence[Weighting], scaling: Scaling | None, scoring: Sco
 
 
 def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
+    def means(points: SortedPoints, held_out: bool, rows: Ints, places: Places) -> Predicted:
+        for block in blocks(len(rows), max(1, 2 * BLOCK // len(ks))):
+            at, folds, ranks = places.take(block)
+            yield held_out, rows[block], average(points, weighting, at[:, 0], folds, ranks, ks[:, None]).values
+
     for held_out in steps((False, True)):
         rows, places = router.own_places(held_out, sorts=True)
-        for block in blocks(len(rows), max(1, BLOCK // len(ks))):
-            at, folds, ranks = places.take(block)
-            yield held_out, rows[block], average(router.sorted, weighting, at[:, 0], folds, ranks, ks[:, None]).values
+        starts = [0] if places.folds is None else run_starts(places.folds).tolist()
+        if places.folds is None or len(starts) > min(len(ks), len(rows) // 500):
+            yield from means(router.sorted, held_out, rows, places)
+            continue
+        for fold, (start, stop) in enumerate(steps(list(pairwise([*starts, len(rows)])))):  # each worth a copy
+            own = places.take(slice(start, stop))._replace(folds=None)
+            yield from means(router.sorted.without(fold), held_out, rows[start:stop], own)
 
 
 def _through_space(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
