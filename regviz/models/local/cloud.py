@@ -16,6 +16,7 @@ from regviz.models.weights import Weights, of_rows
 from regviz.work import blocks, steps
 
 BLOCK = 2**15  # numbers in a temporary array that stays in the cache
+FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
 
 
 class PointCloud:
@@ -69,7 +70,7 @@ class PointCloud:
         """Neighbourhoods whose candidates are the rows `index`, at these distances from `start`."""
         (start, beyond), k = self.start(at), weighting.neighbours(self.sizes(folds, len(at)))[:, None]
         radius = beyond if weighting.width is not None else kth_smallest(distances, k)
-        x = self.raw[index] if weighting.degree else self.raw[None]
+        x = self.raw.take(index, axis=0) if weighting.degree and isinstance(index, np.ndarray) else self.raw[None]
         weights = of_rows(self.sample_weight, index)
         return Neighbourhoods(at, x, self.y[index], distances, None, beyond, self.magnitude(start), k, radius, weights)
 

@@ -113,24 +113,32 @@ class _Fits:
             degree -= 1
         rows = np.arange(len(weights))
         origin = x[rows if len(x) > 1 else 0, weights.argmax(axis=1)][:, :, None]
-        offsets = np.subtract(x.mT, origin, order="C")
-        offsets *= (weights > 0)[:, None]
-        unit = np.abs(offsets).max(axis=2, keepdims=True)
+        self.design, self.weighted = np.empty((2, len(rows), term_count(inputs, max(degree, 1)), count))
+        offsets, sizes = self.design[:, 1 : 1 + inputs], self.weighted[:, 1 : 1 + inputs]
+        np.subtract(x.mT, origin, out=offsets)
+        if not weights.all():
+            offsets *= np.sign(weights)[:, None]
+        unit = np.abs(offsets, out=sizes).max(axis=2, keepdims=True)
         unit[unit == 0] = 1
+        zero = slack(np.abs(origin), 0.0)
+        clear = terms(sizes > zero, degree)
         offsets /= unit
-        zero = slack(np.abs(origin), 0.0) / unit
-        self.design, self.target = terms(offsets, degree), terms((at - origin) / unit, degree)
-        clear = terms(np.abs(offsets) > zero, degree)
+        self.design[:, 0], self.target = 1, terms((at - origin) / unit, degree)
         if degree == 2 and inputs == 1:
-            second = offsets[rows, :, (weights * self.design[:, 2]).argmax(axis=1)][:, :, None]
+            second = offsets[rows, :, (weights * offsets[:, 0] ** 2).argmax(axis=1)][:, :, None]
             self.design[:, 2:] = offsets * (offsets - second)
             self.target[:, 2:] = self.target[:, 1:2] * (self.target[:, 1:2] - second)
-            clear[:, 2:] &= np.abs(offsets - second) > zero + slack(np.abs(second), 0.0)
-        self.weighted = self.design * weights[:, None]
+            clear[:, 2:] &= np.abs(offsets - second) > zero / unit + slack(np.abs(second), 0.0)
+        elif degree == 2:
+            first, other = pairs_of(inputs)
+            np.multiply(offsets[:, first], offsets[:, other], out=self.design[:, 1 + inputs :])
+        self.design, self.weighted = self.design[:, : clear.shape[1]], self.weighted[:, : clear.shape[1]]
+        np.multiply(self.design, weights[:, None], out=self.weighted)
         gram = np.ascontiguousarray((self.weighted @ self.design.mT).transpose(1, 2, 0))
         self.lower, self.pivots = factor(gram)
         # A term must owe most of its pivot to points that differ by more than rounding.
-        rounding = np.vecdot(self.weighted * ~clear, self.design).T
+        blurred = (self.design != 0) > clear
+        rounding = np.vecdot(self.weighted * blurred, self.design).T if blurred.any() else 0.0
         sound = self.pivots > 2 * rounding + 1e-290
         inflation = _inverse_diagonals(self.lower, self.pivots) * np.einsum("jjm->jm", gram)
         self.sizes = np.zeros(len(rows), np.intp)  # how many terms each fit can afford

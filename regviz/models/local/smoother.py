@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from regviz.arrays import Floats
 from regviz.models.capabilities import Formula, Script
 from regviz.models.local.fast.router import Router
-from regviz.models.local.fast.sweeps import sweep
+from regviz.models.local.fast.sweeps import sweep_each, sweep_k
 from regviz.models.local.fit import SmootherFit
 from regviz.models.local.scripts import smoother_script
 from regviz.models.local.weighting import Weighting
@@ -79,6 +79,9 @@ class Smoother(ScaledModel):
         trains = partition.count and partition.sizes.max() < len(x)
         if name == "standardize" or self.loss_function != SQUARED or not trains:
             return None
-        scaling = self.with_value(name, values[0]).resolved(x).scaling
-        models = (replace(self.with_value(name, value), scaling=scaling).resolved(x) for value in values)
-        return sweep([model.weighting(x.shape[1]) for model in models], scaling, scoring)
+        first = self.with_value(name, values[0]).resolved(x)
+        if name == "k":
+            return sweep_k(first.weighting(x.shape[1]), values, first.scaling, scoring)
+        scaled = replace(self, scaling=first.scaling)
+        weightings = [scaled.with_value(name, value).resolved(x).weighting(x.shape[1]) for value in values]
+        return sweep_each(weightings, first.scaling, scoring)

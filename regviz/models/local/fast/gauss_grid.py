@@ -7,8 +7,8 @@ of a sweep share them.
 """
 
 import math
-from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,7 +20,8 @@ from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks
 
 TERMS = 20
-STRETCH = 2**14  # places at a time
+STRETCH = 2**13  # places at a time
+SHORT_RUN = 8  # of places in one cell and fold: too few for a matrix product of their own
 FARTHEST_CELL = 2.0**34  # beyond it, points that differ only by rounding could pass for distinct
 
 
@@ -35,18 +36,17 @@ class Grid:
         points, degree, width = self.points, weighting.degree, weighting.width or 0.0
         found, trusted = LocalEstimates.undefined(len(at)), np.zeros(len(at), bool)
         self._divide(math.ldexp(1.0, math.frexp(min(width, (points.x[-1] - points.x[0]) or width))[1]))
-        if self.sums is None or (folds is not None and len(self.sums) == 1 and not self._leaves_one_out):
+        if self.sums is None or (folds is not None and self.sums.shape[1] == 1 and not self._leaves_one_out):
             return found, trusted
         translation = _translation(self.size / width, degree, points.negligible_beyond)
-        alone, size = len(self.sums) == 1, degree + 1
+        alone, size = self.sums.shape[1] == 1, degree + 1
         for block in blocks(len(at), STRETCH):
             cells, t = self._located(at[block])
             sets = np.full(len(t), -1) if folds is None or alone else folds[block]
             starts = run_starts(cells, sets)
             series, bounds = self._series(cells[starts], sets[starts], *translation)
-            sums, lengths = np.empty((series.shape[1], len(t))), np.diff(starts, append=len(t))
-            for run, own, basis in _runs(t, starts):
-                np.matmul(series[run], basis, out=sums[:, own])
+            lengths = np.diff(starts, append=len(t))
+            sums = _evaluated(series, powers(t, TERMS), lengths)
             bounds = np.repeat(bounds, lengths, axis=1)
             if folds is not None and alone:  # each point is its own fold
                 own = points.folded.members[folds[block]]
@@ -70,7 +70,7 @@ class Grid:
         return cells, 2 * (t - cells) - 1
 
     def _divide(self, size: float) -> None:
-        """Sums (sets, cells, 3, TERMS) of w tʲ, w y tʲ and w |y| tʲ: without each fold if they fit, then of all."""
+        """Sums (3, sets, cells, TERMS) of w tʲ, w y tʲ and w |y| tʲ: without each fold if they fit, then of all."""
         if size == self.size:
             return
         points, self.size = self.points, size
@@ -88,44 +88,53 @@ class Grid:
             labels = points.folded.labels[block] if count else np.full(len(t), -1)
             starts, y = run_starts(cells, labels), points.weighted_y[rows]
             values = np.array([np.ones(len(t)) if points.weights is None else points.weights[rows], y, np.abs(y)])
-            found = np.zeros((len(starts), 3, TERMS))
-            for run, own, basis in _runs(t, starts):
-                found[run] += values[:, own] @ basis.T
+            found = _summed(values, powers(t, TERMS), starts)
             sums[labels[starts], self.cells.searchsorted(cells[starts])] += found
         # Adding the folds before to those after, rather than taking one from all, cancels nothing.
-        self.sums = np.zeros_like(sums)
+        self.sums = np.empty((3, count + 1, len(self.cells), TERMS))
+        sets, total = self.sums.transpose(1, 2, 0, 3), sums[-1].copy()
         for fold in range(count):
-            self.sums[fold + 1] = self.sums[fold] + sums[fold]
-        after = sums[-1]
-        for fold in range(count, -1, -1):
-            self.sums[fold] += after
-            after = after + sums[fold] * (fold < count)
+            sets[fold] = total
+            total += sums[fold]
+        sets[-1], total = total, np.zeros_like(total)
+        for fold in reversed(range(count)):
+            sets[fold] += total
+            total += sums[fold]
 
     def _series(self, cells: Floats, sets: Ints, matrix: Floats, errors: Floats) -> tuple[Floats, Floats]:
         """For each run of places, polynomials for Σ K tʲ and Σ K tʲ y, and error bounds for Σ K t²ʲ and Σ K y."""
         assert self.sums is not None
         size, reach = len(errors), errors.shape[1] // 2
         series, bounds = np.empty((len(cells), matrix.shape[1] + size * TERMS)), np.empty((size + 1, len(cells)))
-        every = self.sums.reshape(-1, 3, TERMS)
+        of_w, of_y, of_size = self.sums.reshape(3, -1, TERMS)
         for block in blocks(len(cells), 256):
             wanted = cells[block, None] + np.arange(-reach, reach + 1)
             near = self.cells.searchsorted(wanted)
             near[self.cells[near] != wanted] = len(self.cells) - 1
             near += sets[block, None] * len(self.cells)
-            series[block, : matrix.shape[1]] = every[near, 0].reshape(len(near), -1) @ matrix
-            series[block, matrix.shape[1] :] = every[near, 1].reshape(len(near), -1) @ matrix[:, : size * TERMS]
-            bounds[:-1, block], bounds[-1, block] = errors @ every[near, 0, 0].T, errors[0] @ every[near, 2, 0].T
+            masses, outputs = (sums.take(near, axis=0).reshape(len(near), -1) for sums in (of_w, of_y))
+            series[block] = np.hstack((masses @ matrix, outputs @ matrix[:, : size * TERMS]))
+            bounds[:-1, block], bounds[-1, block] = errors @ masses[:, ::TERMS].T, of_size[near, 0] @ errors[0]
         left_out = self.points.n * self.points.heaviest * errors[:, :1]  # as if all lay in the last cell
         bounds[:-1] += np.where(np.abs(cells) < FARTHEST_CELL, left_out / EPSILON, np.inf)
         return series.reshape(len(cells), -1, TERMS), bounds
 
 
-def _runs(t: Floats, starts: Ints) -> Iterator[tuple[int, slice, Floats]]:
-    """The number of each run, its rows, and their powers of t."""
-    basis, ends = powers(t, TERMS), [*starts.tolist(), len(t)]
-    for run in range(len(starts)):
-        own = slice(ends[run], ends[run + 1])
-        yield run, own, basis[:, own]
+def _summed(values: Floats, basis: Floats, starts: Ints) -> Floats:
+    """Values (v, m) times powers (TERMS, m), summed over each run."""
+    if basis.shape[1] < SHORT_RUN * len(starts):
+        return np.add.reduceat(values.T[:, :, None] * basis.T[:, None], starts)
+    return np.array([values[:, start:stop] @ basis[:, start:stop].T for start, stop in pairwise([*starts, None])])
+
+
+def _evaluated(series: Floats, basis: Floats, lengths: Ints) -> Floats:
+    """Each run's polynomials (runs, v, TERMS) at its own places."""
+    if basis.shape[1] < SHORT_RUN * len(lengths):
+        return np.matvec(np.repeat(series, lengths, axis=0), basis.T).T.copy()
+    values, ends = np.empty((series.shape[1], basis.shape[1])), np.cumsum(lengths).tolist()
+    for polynomials, (start, stop) in zip(series, pairwise([0, *ends]), strict=True):
+        np.matmul(polynomials, basis[:, start:stop], out=values[:, start:stop])
+    return values
 
 
 def _translation(size: float, degree: int, widths: float) -> tuple[Floats, Floats]:

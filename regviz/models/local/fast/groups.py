@@ -78,21 +78,23 @@ def medians(columns: Floats) -> Floats:
     return np.partition(columns, middle, axis=1)[:, middle, None]
 
 
-def groups(cloud: PointCloud, weighting: Weighting, at: Floats, folds: Ints | None, widths: float) -> Iterator[Group]:
-    """A k-d tree of the places, whose folds must be in order. A Gaussian counts out to this many widths."""
+def groups(
+    cloud: PointCloud, weighting: Weighting, at: Floats, folds: Ints | None, widths: float, most: int = 4 * MOST_PLACES
+) -> Iterator[Group]:
+    """The leaves of a k-d tree of the places, whose folds must be in order. A Gaussian counts for so many widths."""
     index, labels = np.arange(len(cloud.y)), None
     if cloud.partition is not None and folds is not None:
         index, labels = cloud.partition.order, cloud.partition.labels[cloud.partition.order]
     places, x = cloud.enlarged(cloud.scaled(at)).T.copy(), cloud.columns.take(index, axis=1)
 
     def divided(group: Group) -> Iterator[Group]:
-        pairs, fewest = len(group.rows) * len(group.index), PLACES_PER_INPUT * len(x)
-        if pairs > PAIRS // 4 and len(x) <= MOST_INPUTS:
-            k = int(weighting.neighbours(cloud.sizes(group.folds, len(group.rows))).max())
+        count, enough = len(group.rows), PLACES_PER_INPUT * len(x)
+        if len(group.index) > 1000 and count * len(group.index) > PAIRS // 8 and len(x) <= MOST_INPUTS:
+            k = int(weighting.neighbours(cloud.sizes(group.folds, count)).max())
             group = _pruned(group, weighting, k, cloud.magnitude(at[group.rows]).max() / cloud.unit, cloud.unit, widths)
-            narrow = np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach  # its halves would drop little
-            pairs, fewest = len(group.rows) * len(group.index), MOST_PLACES if narrow else fewest
-        if len(group.rows) <= fewest or (pairs <= PAIRS and len(group.rows) <= 4 * MOST_PLACES):
+            if np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach:  # its halves would drop little
+                enough = MOST_PLACES
+        if count <= min(most, max(enough, PAIRS // len(group.index))):
             yield group
         else:
             for half in steps(group.halves()):
@@ -112,8 +114,9 @@ def _pruned(group: Group, weighting: Weighting, k: int, magnitude: Floats, unit:
     offsets -= (high - low) / 2
     np.clip(offsets, 0, np.inf, out=offsets)
     kept = np.flatnonzero(np.einsum("dw,dw->w", offsets, offsets) <= reach * reach)
-    drops = 0 < len(kept) < 0.95 * len(group.index)
-    return group.keeping(kept, reach) if drops else replace(group, reach=min(reach, group.reach))
+    if len(kept) > 0.95 * len(group.index):
+        return replace(group, reach=min(reach, group.reach))
+    return group.keeping(kept if len(kept) else np.arange(1), reach)
 
 
 def _enclosing(squares: Floats, k: int, labels: Ints | None) -> Any:

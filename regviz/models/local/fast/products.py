@@ -3,8 +3,8 @@
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
-from regviz.models.local.cloud import BLOCK, PointCloud, kth_smallest
-from regviz.models.local.fast.groups import Group, groups, medians
+from regviz.models.local.cloud import BLOCK, PointCloud, kth_smallest, select
+from regviz.models.local.fast.groups import MOST_INPUTS, PAIRS, Group, groups, medians
 from regviz.models.local.fast.moments import from_moments
 from regviz.models.local.kernels import Kernel, raised
 from regviz.models.local.polynomials import pairs_of, term_count, terms
@@ -13,6 +13,7 @@ from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.work import blocks
 
 MOST_TERMS = 66
+GROUP_SIZES = 4096, 64  # the second is a second try: a smaller group has a nearer centre, so less cancels
 # The most that a squared distance may be out, in squared widths. A flat kernel must still see ties as ties.
 MOST_ERROR, MOST_ERROR_IF_FLAT = 1e-10, 2e-13
 
@@ -22,10 +23,17 @@ def by_products(
 ) -> tuple[LocalEstimates, Bools]:
     """For a width or a span. Also says where the estimates can be trusted."""
     found, trusted = LocalEstimates.undefined(len(at)), np.zeros(len(at), bool)
-    if term_count(at.shape[1], weighting.degree) <= MOST_TERMS:
-        for group in groups(cloud, weighting, at, folds, cloud.negligible_beyond):
-            estimates, trusted[group.rows] = _estimates(cloud, weighting, group, at[group.rows])
-            found.put(group.rows, estimates)
+    if term_count(at.shape[1], weighting.degree) > MOST_TERMS:
+        return found, trusted
+    rows = np.arange(len(at))
+    for most in GROUP_SIZES:
+        for group in groups(cloud, weighting, at[rows], select(folds, rows), cloud.negligible_beyond, most):
+            own = rows[group.rows]
+            estimates, trusted[own] = _estimates(cloud, weighting, group, at[own])
+            found.put(own, estimates)
+        rows = rows[~trusted[rows]]
+        if len(rows) * len(cloud.y) < PAIRS // 8 or at.shape[1] > MOST_INPUTS:
+            break
     return found, trusted
 
 
@@ -92,7 +100,9 @@ def _sums(
     size = term_count(len(origin), weighting.degree)
     first, second = pairs_of(size)
     sums = np.zeros((len(left), len(first) + size))
-    across = max(2 * BLOCK // len(left), 256)
+    down = min(len(left), 256 if size < 8 else 1024)
+    across = max(BLOCK // down, 256)
+    room = np.empty(down * min(across, len(group.index)))
     # exp is slow where it underflows.
     steep = (np.sqrt(-left[:, -2]) + np.sqrt(-left[:, -1] * right[-1].max(initial=0))).max() ** 2 > 600
     for stretch in blocks(len(group.index), across * max(1, 4 * BLOCK // across // sums.shape[1])):
@@ -109,8 +119,10 @@ def _sums(
         np.multiply(heavier, cloud.y[index], out=features[-size:])
         for tile in blocks(len(index), across):
             columns = slice(stretch.start + tile.start, stretch.start + tile.stop)
-            for rows in blocks(len(left), 8 * BLOCK // across):
-                weights = _weights(weighting.kernel, left[rows] @ right[:, columns], margin[rows, None], steep)
+            for rows in blocks(len(left), down):
+                shape = rows.stop - rows.start, tile.stop - tile.start
+                squares = np.matmul(left[rows], right[:, columns], out=room[: shape[0] * shape[1]].reshape(shape))
+                weights = _weights(weighting.kernel, squares, margin[rows, None], steep)
                 group.leave_out(weights, rows, columns, 0.0)
                 # Two columns are quicker one at a time.
                 sums[rows] += weights @ features[:, tile].T if size > 1 else np.matvec(weights, features[:, tile]).T

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.cloud import PointCloud, select
+from regviz.models.local.cloud import FEW_PAIRS, PointCloud, select
 from regviz.models.local.fast.gauss_grid import Grid
 from regviz.models.local.fast.products import by_products
 from regviz.models.local.fast.routes import along_line
@@ -18,7 +18,6 @@ from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights
 
-FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
 WORTH_A_GRID = 300_000  # pairs
 _WEIGHT_RATIO = 1e8
 
@@ -123,7 +122,7 @@ class Router:
         at, folds, ranks = places
         if sorts:
             return along_line(self.sorted, weighting, at[:, 0], folds, ranks)
-        return (self.search if len(at) * len(self.y) > FEW_PAIRS else self.cloud).estimate(weighting, at, folds)
+        return self.search.estimate(weighting, at, folds)
 
 
 def _is_one_bell(weighting: Weighting) -> bool:

@@ -4,14 +4,14 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import PointCloud
-from regviz.models.local.fast.search import Ranked
+from regviz.models.local.fast.search import Nearby
 from regviz.models.local.rounding import slack
 from regviz.models.local.weighting import Weighting, by_distance
 from regviz.models.weights import of_rows, weighted
 
 
-def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Ranked, k: Ints) -> Floats:
-    """Means (len(k), m) at some of the cloud's own points, from a ranking that reaches the largest k (len(k), m)."""
+def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Nearby, k: Ints) -> Floats:
+    """Means (len(k), m) at some of the cloud's own points, for k (len(k), m) of the points nearby, nearest first."""
     distances, length = near.distances, near.distances.shape[1]
     start, beyond = cloud.start(cloud.raw[near.rows])
     magnitude, starts = cloud.magnitude(start), np.arange(0, distances.size, length)

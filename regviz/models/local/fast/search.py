@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.cloud import PointCloud, block_rows, kth_smallest, select, similar_lengths
+from regviz.models.local.cloud import FEW_PAIRS, PointCloud, block_rows, kth_smallest, select, similar_lengths
 from regviz.models.local.fast.groups import MOST_INPUTS, PAIRS, Group, groups
 from regviz.models.local.kernels import GAUSSIAN_END
 from regviz.models.local.rounding import slack
@@ -19,24 +19,19 @@ MOST_FROM_A_TREE = 100  # neighbours
 SINGLE = np.finfo(np.float32)
 
 
-class Ranked(NamedTuple):
-    """For some places, rows of points by distance, nearest first. Those that do not count are infinitely far."""
+class Nearby(NamedTuple):
+    """For some places, rows of points and their distances. Those that do not count are infinitely far."""
 
     rows: Ints
     points: Ints
     distances: Floats
 
-    def take(self, some: Any) -> "Ranked":
-        return Ranked(self.rows[some], self.points[some], self.distances[some])
+    def take(self, some: Any) -> "Nearby":
+        return Nearby(self.rows[some], self.points[some], self.distances[some])
 
-    def ordered(self, order: Ints) -> "Ranked":
+    def ordered(self, order: Ints) -> "Nearby":
         order += np.arange(0, order.size, order.shape[1])[:, None]
-        return Ranked(self.rows, self.points.take(order), self.distances.take(order))
-
-    def without(self, folds: Ints, labels: Ints) -> "Ranked":
-        own = labels.take(self.points) == folds[:, None]
-        masked = self._replace(distances=np.where(own, np.inf, self.distances))
-        return masked.ordered(np.argsort(own, axis=1, kind="stable"))
+        return Nearby(self.rows, self.points.take(order), self.distances.take(order))
 
 
 class Search:
@@ -45,54 +40,55 @@ class Search:
 
     def estimate(self, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
         cloud, n = self.cloud, len(self.cloud.y)
-        if n < FEWEST_POINTS or len(at) < 8 or (weighting.span and not weighting.kernel.compact):
+        if weighting.kernel.compact:
+            pays = n >= FEWEST_POINTS + 4 * weighting.neighbours(np.array(n)) and len(at) * n > FEW_PAIRS
+        else:
+            pays = weighting.span is None and len(at) * n > 8 * FEW_PAIRS
+        if not pays:
             return cloud.estimate(weighting, at, folds)
         found = LocalEstimates.undefined(len(at))
-        for rows, points, distances in self.ranked(weighting, at, folds):
-            found.put(
-                rows, weighting.estimates(cloud.around(weighting, at[rows], select(folds, rows), points, distances))
-            )
+        for rows, points, distances in self.nearby(weighting, at, folds):
+            near = cloud.around(weighting, at[rows], select(folds, rows), points, distances)
+            found.put(rows, weighting.estimates(near))
         return found
 
-    def ranked(self, weighting: Weighting, at: Floats, folds: Ints | None) -> Iterator[Ranked]:
+    def nearby(self, weighting: Weighting, at: Floats, folds: Ints | None) -> Iterator[Nearby]:
         """Each place once, with every point that has weight there. The folds must be in order."""
-        cloud, rows = self.cloud, np.arange(len(at))
-        start = cloud.start(at)[0]
-        k = weighting.neighbours(cloud.sizes(folds, len(at)))
+        cloud, rows, (n, inputs) = self.cloud, np.arange(len(at)), self.cloud.x.shape
+        if n < FEWEST_POINTS:
+            distances = cloud.everything(weighting, at, folds).distances
+            yield Nearby(rows, np.tile(np.arange(n), (len(at), 1)), distances)
+            return
+        start, k = cloud.start(at)[0], weighting.neighbours(cloud.sizes(folds, len(at)))
         count = cloud.with_spares(int(k.max()), folds is not None) + 1
-        stops_at_k = weighting.kernel.compact and weighting.width is None
-        while (
-            stops_at_k
-            and len(rows)
-            and count <= min(MOST_FROM_A_TREE, len(cloud.y) // 8)
-            and at.shape[1] <= MOST_INPUTS
-        ):
+        suits_a_tree = weighting.kernel.compact and weighting.width is None and inputs <= MOST_INPUTS
+        while suits_a_tree and count <= min(MOST_FROM_A_TREE, n // 8):
             whole = np.zeros(len(rows), bool)
             for near in self._from_tree(weighting, start[rows], select(folds, rows), k[rows], count):
                 whole[near.rows] = True
                 yield near._replace(rows=rows[near.rows])
             rows, count = rows[~whole], 2 * count
-        for group in groups(cloud, weighting, start[rows], select(folds, rows), GAUSSIAN_END) if len(rows) else ():
-            group.rows = rows[group.rows]
-            yield from self._screened(weighting, group, k[group.rows], cloud.magnitude(start[group.rows])[:, 0])
+            if not len(rows):
+                return
+        for group in groups(cloud, weighting, start[rows], select(folds, rows), GAUSSIAN_END):
+            own = rows[group.rows]
+            for near in self._screened(weighting, group, k[own], cloud.magnitude(start[own])[:, 0]):
+                yield near._replace(rows=own[near.rows])
 
-    def _from_tree(self, weighting: Weighting, at: Floats, folds: Ints | None, k: Ints, count: int) -> Iterator[Ranked]:
+    def _from_tree(self, weighting: Weighting, at: Floats, folds: Ints | None, k: Ints, count: int) -> Iterator[Nearby]:
         """The `count` nearest points, for the places where that misses none."""
         cloud = self.cloud
         places, magnitude = cloud.enlarged(cloud.scaled(at)), cloud.magnitude(at)
-        in_cache = (
-            min(len(at), len(cloud.y)) < 10_000
-        )  # otherwise places that are close together are best asked for together
-        order = np.arange(len(at)) if in_cache else _tree_of(places, 64).indices
+        # Places that are close together find their part of a large tree in the cache.
+        order = np.arange(len(at)) if min(len(at), len(cloud.y)) < 30_000 else _tree_of(places, 64).indices
         for block in blocks(len(at), block_rows(weighting, count, at.shape[1])):
             rows = order[block]
             distances, points = self._tree.query(places[rows], count)
-            near = Ranked(rows, points, distances * cloud.unit)
-            farthest = near.distances[:, -1:]
+            distances *= cloud.unit
+            covered = distances[:, -1:] - 3 * slack(magnitude[rows], distances[:, -1:])
             if cloud.partition is not None and folds is not None:
-                near = near.without(folds[rows], cloud.partition.labels)
-            radius = np.take_along_axis(near.distances, k[rows, None] - 1, axis=1)
-            whole = (farthest > radius + 3 * slack(magnitude[rows], radius))[:, 0]
+                np.putmask(distances, cloud.partition.labels.take(points) == folds[rows, None], np.inf)
+            near, whole = Nearby(rows, points, distances), (distances < covered) @ np.ones(count) >= k[rows]
             if whole.any():
                 yield near if whole.all() else near.take(whole)
 
@@ -100,39 +96,35 @@ class Search:
     def _tree(self) -> Any:
         return _tree_of(self.cloud.enlarged_x, 16)
 
-    def _screened(self, weighting: Weighting, group: Group, k: Ints, magnitude: Floats) -> Iterator[Ranked]:
+    def _screened(self, weighting: Weighting, group: Group, k: Ints, magnitude: Floats) -> Iterator[Nearby]:
         """Distances in single precision rule out most points, allowing for their error. The rest are measured."""
-        left, right = group.factors()
-        scale, unit, size = (
-            float(max(left[:, -2].max(), 1e-20 * right[-1].max(), 1e-280)),
-            self.cloud.unit,
-            len(right.T),
-        )
-        powers = scale ** -np.array([0.5] * len(group.x) + [1, 0])
-        rough_left, rough_right = (left * powers).astype(np.float32), np.empty(right.shape, np.float32)
-        np.multiply(right, (1 / scale / powers)[:, None], out=rough_right, casting="same_kind")
-        for block in blocks(len(k), max(2 * len(group.x), PAIRS // size)):
-            squares = rough_left[block] @ rough_right
+        (left, right), unit, (inputs, size) = group.factors(), self.cloud.unit, group.x.shape
+        scale = float(max(left[:, -2].max(), 1e-20 * right[-1].max(), 1e-280))  # keeps the squares within range
+        shares = scale ** -np.array([0.5] * inputs + [1, 0])
+        rough_left, rough_right = (left * shares).astype(np.float32), np.empty(right.shape, np.float32)
+        np.multiply(right, 1 / (scale * shares[:, None]), out=rough_right, casting="same_kind")
+
+        def at_most(block: slice, distance: Floats) -> Floats:
+            return distance**2 + 2 * SINGLE.eps * group.rounding(left[block], distance) + 1e-30 * scale
+
+        room = np.empty((min(max(2 * inputs, PAIRS // size), len(k)), size), np.float32)
+        for block in blocks(len(k), len(room)):
+            squares = np.matmul(rough_left[block], rough_right, out=room[: block.stop - block.start])
             group.leave_out(squares, block, np.s_[:], np.inf)
-            radius = np.sqrt(np.maximum(_at_least_kth(squares, k[block]), 0) * scale)
-            radius = np.sqrt(radius**2 + 4 * SINGLE.eps * group.rounding(left[block], radius) + 1e-30 * scale)
+            radius = np.sqrt(at_most(block, np.sqrt(np.abs(_at_least_kth(squares, k[block])) * scale)))
             reach = weighting.reach(radius * unit, GAUSSIAN_END)
-            reach = (reach + 3 * slack(magnitude[block], reach)) / unit
-            limit = (reach**2 + 4 * SINGLE.eps * group.rounding(left[block], reach)) / scale + 1e-30
+            limit = at_most(block, (reach + 3 * slack(magnitude[block], reach)) / unit) / scale
             kept = np.flatnonzero(squares <= np.fmin(limit, SINGLE.max).astype(np.float32)[:, None])
             starts = kept.searchsorted(np.arange(len(squares) + 1) * size)
             lengths = np.diff(starts)
-            for some in similar_lengths(weighting, lengths, len(group.x)):
-                along = np.arange(lengths[some[0]])
-                columns = (
-                    kept.take(starts[some, None] + np.minimum(along, lengths[some, None] - 1)) - size * some[:, None]
-                )
+            for some in similar_lengths(weighting, lengths, inputs):
+                along, last = np.arange(lengths[some[0]]), lengths[some, None] - 1
+                columns = kept.take(starts[some, None] + np.minimum(along, last)) - size * some[:, None]
                 offsets = group.x.take(columns, axis=1)
                 offsets -= group.places[:, block.start + some, None]
                 distances = np.sqrt(np.einsum("dmw,dmw->mw", offsets, offsets)) * unit
-                np.putmask(distances, along >= lengths[some, None], np.inf)
-                near = Ranked(group.rows[block.start + some], group.index.take(columns), distances)
-                yield near.ordered(np.argsort(distances, axis=1))
+                np.putmask(distances, along > last, np.inf)
+                yield Nearby(block.start + some, group.index.take(columns), distances)
 
 
 def _at_least_kth(squares: Any, k: Ints) -> Floats:

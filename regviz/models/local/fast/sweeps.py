@@ -1,4 +1,4 @@
-"""Sweeps that sort or search once. The k nearest points are among the k + 1 nearest."""
+"""Sweeps that sort or search once."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,6 +11,7 @@ from regviz.models.local.cloud import BLOCK
 from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.router import Places, Router
 from regviz.models.local.fast.running_means import means_of_nearest
+from regviz.models.local.fast.search import Nearby
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.rounding import run_starts
 from regviz.models.local.weighting import Weighting
@@ -23,19 +24,24 @@ from regviz.work import blocks, steps
 Predicted = Iterator[tuple[bool, Ints, Floats]]
 
 
-@np.errstate(all="ignore")
-def sweep(weightings: Sequence[Weighting], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
+def sweep_each(weightings: Sequence[Weighting], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
     x, y, partition, score, weights = scoring
-    router, first = Router(x, y, scaling, partition, weights), weightings[0]
-    train, folds = np.zeros(len(weightings)), np.zeros((len(weightings), partition.count))
-    if first.width or first.span or any(replace(each, k=first.k) != first for each in weightings):
-        for index, weighting in enumerate(steps(weightings)):
-            train[index] = score.mean(y - router.at_points(weighting).values, weights)
-            folds[index] = score.by_fold(y - router.at_points(weighting, held_out=True).values, partition, weights)
-        return train, folds
-    ks = np.array([min(each.k, len(y)) for each in weightings])
-    each_k = _along_line if x.shape[1] == 1 and first.averages else _through_space
-    for held_out, rows, values in each_k(router, first, ks):
+    router = Router(x, y, scaling, partition, weights)
+    train, folds = np.empty(len(weightings)), np.empty((len(weightings), partition.count))
+    for index, weighting in enumerate(steps(weightings)):
+        train[index] = score.mean(y - router.at_points(weighting).values, weights)
+        folds[index] = score.by_fold(y - router.at_points(weighting, held_out=True).values, partition, weights)
+    return train, folds
+
+
+@np.errstate(all="ignore")
+def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
+    """The k nearest points are among the k + 1 nearest."""
+    x, y, partition, score, weights = scoring
+    router, ks = Router(x, y, scaling, partition, weights), np.array([min(k, len(y)) for k in values])
+    train, folds = np.zeros(len(ks)), np.zeros((len(ks), partition.count))
+    each_k = _along_line if x.shape[1] == 1 and weighting.averages else _through_space
+    for held_out, rows, values in each_k(router, weighting, ks):
         errors = weighted(score.errors(router.y[rows] - values), of_rows(weights, rows))
         if held_out:
             order = np.argsort(partition.labels[rows], kind="stable")
@@ -67,17 +73,25 @@ def _through_space(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
     """A few neighbours to spare let one search serve for the fit and, nearly always, for the point's fold too."""
     cloud, partition = router.cloud, router.partition
     assert partition is not None
-    count, tested = min(cloud.with_spares(int(ks.max()), True), len(cloud.y)), partition.labels >= 0
-    for near in router.search.ranked(replace(weighting, k=count), cloud.raw, None):
-        yield False, near.rows, means_of_nearest(cloud, weighting, near, np.repeat(ks[:, None], len(near.rows), axis=1))
-        folds, radius = partition.labels[near.rows], near.distances[:, count - 1]
-        near, k = near.without(folds, partition.labels), np.minimum(ks[:, None], cloud.sizes(folds, len(folds)))
-        whole = tested[near.rows] & (near.distances[np.arange(len(folds)), k.max(axis=0) - 1] <= radius)
-        if whole.any():
-            tested[near.rows[whole]] = False
-            yield True, near.rows[whole], means_of_nearest(cloud, weighting, near.take(whole), k[:, whole])
-    if len(rows := partition.order[tested[partition.order]]):
-        folds = partition.labels[rows]
-        for near in router.search.ranked(replace(weighting, k=int(ks.max())), cloud.raw[rows], folds):
-            k = np.minimum(ks[:, None], cloud.sizes(folds[near.rows], len(near.rows)))
-            yield True, rows[near.rows], means_of_nearest(cloud, weighting, near._replace(rows=rows[near.rows]), k)
+    count, waiting = min(cloud.with_spares(int(ks.max()), True), len(cloud.y)), partition.labels >= 0
+
+    def ranked(k: int, rows: Ints, folds: Ints | None) -> Iterator[Nearby]:
+        for near in router.search.nearby(replace(weighting, k=k), cloud.raw[rows], folds):
+            yield near._replace(rows=rows[near.rows]).ordered(np.argsort(near.distances, axis=1))
+
+    def means(near: Nearby, folds: Ints | None) -> Floats:
+        return means_of_nearest(cloud, weighting, near, np.minimum(ks[:, None], cloud.sizes(folds, len(near.rows))))
+
+    for near in ranked(count, np.arange(len(cloud.y)), None):
+        yield False, near.rows, means(near, None)
+        folds = partition.labels[near.rows]
+        own = partition.labels.take(near.points) == folds[:, None]
+        whole = count - own[:, :count].sum(axis=1) >= np.minimum(ks.max(), cloud.sizes(folds, len(folds)))
+        if (whole := whole & waiting[near.rows]).any():
+            np.putmask(near.distances, own, np.inf)
+            near = near.take(whole).ordered(np.argsort(own[whole], axis=1, kind="stable"))
+            waiting[near.rows] = False
+            yield True, near.rows, means(near, folds[whole])
+    if len(rows := partition.order[waiting[partition.order]]):
+        for near in ranked(int(ks.max()), rows, partition.labels[rows]):
+            yield True, near.rows, means(near, partition.labels[near.rows])
