@@ -14,7 +14,7 @@ from regviz.models.local.weighting import Weighting
 from regviz.work import steps
 
 PAIRS = 2**20  # of a place and a point: fewer are not worth dividing
-PLACES_PER_INPUT, MOST_PLACES = 48, 1024
+PLACES_PER_INPUT, MOST_PLACES = 64, 1024
 MOST_INPUTS = 8  # with more, a box round some places rules out next to nothing
 
 

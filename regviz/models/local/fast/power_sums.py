@@ -45,7 +45,8 @@ def power_sums(
         np.add.reduceat(power, starts, axis=1, out=totals[j])
         if cuts is not None:
             power[:, starts[1:]] = -totals[j, :, :-1]  # each stretch's running sum starts again from zero
-            running = power.cumsum(axis=1).take(slots, axis=1)
-            np.subtract(running[:, 1:], running[:, :-1], out=pieces[j])
+            for row, piece in zip(power, pieces[j], strict=True):  # along an axis, cumsum holds the interpreter's lock
+                running = row.cumsum().take(slots)
+                np.subtract(running[1:], running[:-1], out=piece)
         power *= t
     return totals, pieces

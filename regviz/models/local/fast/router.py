@@ -30,6 +30,11 @@ class Places(NamedTuple):
     def take(self, rows: Ints | slice) -> "Places":
         return Places(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
 
+    def distinct(self) -> tuple["Places", Ints]:
+        """One of each run of equal places, and which of those each place is."""
+        firsts = run_starts(*self.at.T) if self.folds is None else run_starts(*self.at.T, self.folds)
+        return self.take(firsts), run_numbers(firsts, len(self.at))
+
 
 class Router:
     """At least one point, and perhaps their folds. With one input the weighting's width must be in x's units."""
@@ -67,28 +72,39 @@ class Router:
         """Predictions at the points themselves, from all of them or from those outside each one's fold."""
         found, sorts = LocalEstimates.undefined(len(self.y)), self._sorts(weighting, len(self.y))
         rows, places = self.own_places(held_out, sorts)
-        if sorts and self.sorted.repeats:
-            x, folds = places.at[:, 0], places.folds
-            firsts = run_starts(x) if folds is None else run_starts(x, folds)
-            found.put(rows, self._estimate(weighting, places.take(firsts)).take(run_numbers(firsts, len(rows))))
+        if self.sorted.repeats if sorts else self._like_with_like is not None:
+            places, numbers = places.distinct()
+            found.put(rows, self._estimate(weighting, places).take(numbers))
         else:
             found.put(rows, self._estimate(weighting, places))
         return found
 
     def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, Places]:
-        """The points to predict at, in the order that searches like best, and their row numbers."""
-        if not held_out or self.partition is None:
-            every = np.arange(len(self.y))
-            return (
-                (self.sorted.order, Places(self.sorted.x[:, None], None, every)) if sorts else (every, Places(self.x))
-            )
-        tested = slice(self.partition.bounds[0], None)
-        if not sorts:
-            rows = self.partition.order[tested]
-            return rows, Places(self.x[rows], self.partition.labels[rows])
-        folded = self.sorted.folded
-        places = Places(folded.x[:, None], folded.labels, folded.ranks)
-        return self.sorted.order[folded.members[tested]], places.take(tested)
+        """The points to predict at, fold by fold and with equal ones together, and their row numbers."""
+        partition = self.partition if held_out else None
+        if sorts and partition is None:
+            return self.sorted.order, Places(self.sorted.x[:, None], None, np.arange(len(self.y)))
+        if partition is None:
+            rows = np.arange(len(self.y)) if self._like_with_like is None else self._like_with_like
+            return rows, Places(self.x.take(rows, axis=0))
+        tested = slice(partition.bounds[0], None)
+        if sorts:
+            folded = self.sorted.folded
+            places = Places(folded.x[:, None], folded.labels, folded.ranks)
+            return self.sorted.order[folded.members[tested]], places.take(tested)
+        order = self._like_with_like
+        rows = (partition.order if order is None else order[Partition(partition.labels[order], partition.count).order])[
+            tested
+        ]
+        return rows, Places(self.x.take(rows, axis=0), partition.labels[rows])
+
+    @cached_property
+    def _like_with_like(self) -> Ints | None:
+        """If there are many points and many repeat, an order that puts equal ones together."""
+        if len(self.y) < 500:
+            return None
+        keys = self.x @ np.cos(np.arange(self.x.shape[1]))
+        return np.argsort(keys) if len(run_starts(np.sort(keys))) < 0.8 * len(keys) else None
 
     def _sorts(self, weighting: Weighting, places: int) -> bool:
         fewest = WORTH_A_GRID if _is_one_bell(weighting) else FEW_PAIRS

@@ -137,8 +137,11 @@ class Folded:
     def rank_keys(self) -> Ints:
         return self.labels * self.stride + self.ranks
 
-    def table(self, folds: Ints) -> tuple[Ints, Ints] | None:
-        """If it pays: −1, the training positions and n for each fold in turn, and where each place's rank 0 is."""
+    def table(self, folds: Ints) -> tuple[Ints, Ints, Ints] | None:
+        """If it pays: a table, and each place's `row` and `shift`, with which position = table[row + rank] − shift.
+
+        It holds −1, the training positions and n for each fold in turn: all the folds if there is room.
+        """
         n, (low, high), bounds = self.points.n, self._tabled, self.partition.bounds
         first, last = int(folds.min()), int(folds.max())
         if not low <= first <= last <= high:
@@ -148,9 +151,10 @@ class Folded:
                 return None
             trains = np.ones((last - first + 1, self.stride), bool)
             trains.ravel()[self.keys[bounds[first] : bounds[last + 1]] + 1 - first * self.stride] = False
-            self._table = np.broadcast_to(np.arange(-1, n + 1), trains.shape)[trains]
+            self._table = np.flatnonzero(trains)
             low, high = self._tabled = first, last
-        return self._table, (folds - low) * self.stride - bounds[folds] + (bounds[low] + 1)
+        shift = (folds - low) * self.stride + 1
+        return self._table, shift - bounds[folds] + bounds[low], shift
 
 
 class TrainingSet:
@@ -235,7 +239,8 @@ class TrainingWithoutFold(TrainingSet):
 
     def position(self, rank: Ints) -> Ints:
         if self._table is not None:
-            return self._table[0].take(self._table[1] + rank)
+            table, row, shift = self._table
+            return table.take(row + rank) - shift
         return rank + self.folded.rank_keys.searchsorted(self.key + rank, "right") - self.start
 
     def rank(self, position: Ints) -> Ints:

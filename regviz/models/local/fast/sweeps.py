@@ -55,8 +55,9 @@ def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None
 def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
     def means(points: SortedPoints, held_out: bool, rows: Ints, places: Places) -> Predicted:
         for block in blocks(len(rows), max(1, 2 * BLOCK // len(ks))):
-            at, folds, ranks = places.take(block)
-            yield held_out, rows[block], average(points, weighting, at[:, 0], folds, ranks, ks[:, None]).values
+            (at, folds, ranks), numbers = places.take(block).distinct()
+            values = average(points, weighting, at[:, 0], folds, ranks, ks[:, None]).values
+            yield held_out, rows[block], values if len(at) == len(numbers) else values.take(numbers, axis=1)
 
     for held_out in steps((False, True)):
         rows, places = router.own_places(held_out, sorts=True)
