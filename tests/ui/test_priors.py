@@ -106,7 +106,7 @@ def test_the_inside_is_the_covariance_before_and_after(launch):
     _, posterior = (mark for mark in every_mark(panel.plot.chart) if isinstance(mark, Patch))
     same(posterior.shares, np.maximum(covariance, 0) / covariance.max(), 1e-6)
     app.push(app.find("covariance.mode").buttons["weights"])
-    assert "share in the prediction" in panel.plot.figure.title
+    assert "Shares in the prediction" in panel.plot.figure.title
 
 
 def test_sliders_show_the_tuned_values_until_they_are_held(launch):
