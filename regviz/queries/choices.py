@@ -1,9 +1,8 @@
 """Choosing a model: complexity curves, heat maps and the comparison table."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from regviz.data.generators import Generator
 from regviz.data.naming import title
 from regviz.data.sample import Sample
 from regviz.errors import InputError
+from regviz.expressions.tree import Expression
 from regviz.models.base import Model
 from regviz.models.catalog import CATALOG
 from regviz.models.partition import Partition
@@ -127,6 +127,40 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class _WithInputs(Query[tuple[Sample, Partition]]):
+    """On the points that are complete in every row's inputs."""
+
+    points: Points
+    inputs: tuple[Expression, ...]
+    choices: frozenset[tuple[Expression, ...]]
+
+    def run(self, ask: Ask) -> tuple[Sample, Partition]:
+        return self.points.with_inputs(self.inputs, self.points.complete_in(self.choices))
+
+
+@dataclass(frozen=True)
+class RowScored(Query[Standing]):
+    batch = True
+    model: Model
+    sampled: _WithInputs
+    score: Score
+
+    def run(self, ask: Ask) -> Standing:
+        try:
+            data, partition = ask(self.sampled)
+            training, _ = ask(Trained(self.model, data, self.score))
+            score = ask(Scored(self.model, data, partition, self.score))
+        except InputError as error:
+            return Standing(note=str(error))
+        freedom = ask(Fitted(self.model, data)).degrees_of_freedom
+        return Standing(training, score.score, score.score_se, freedom, " ".join(score.notes), data.n)
+
+    def is_like(self, other: Self) -> bool:
+        """Whether only the points differ, so that one's answer can stand in for the other's."""
+        return (self.model, self.sampled.inputs, self.score) == (other.model, other.sampled.inputs, other.score)
+
+
+@dataclass(frozen=True)
 class Compared(Query[list[Standing]]):
     batch = True
     rows: tuple[Candidate, ...]
@@ -137,22 +171,16 @@ class Compared(Query[list[Standing]]):
     def of(cls, document: Document) -> Self:
         return cls(document.compared, document.points, document.score)
 
-    def run(self, ask: Ask) -> list[Standing]:
+    @property
+    def each(self) -> list[RowScored]:
         choices = [row.inputs or self.points.roles.inputs for row in self.rows]
-        among = self.points.complete_in(choices)
-        sample_for = cache(lambda inputs: self.points.with_inputs(inputs, among))
-        rows = zip(steps(self.rows), choices, strict=True)
-        return [self._standing(ask, row.model, partial(sample_for, inputs)) for row, inputs in rows]
+        return [
+            RowScored(row.model, _WithInputs(self.points, inputs, frozenset(choices)), self.score)
+            for row, inputs in zip(self.rows, choices, strict=True)
+        ]
 
-    def _standing(self, ask: Ask, model: Model, sampled: Callable[[], tuple[Sample, Partition]]) -> Standing:
-        try:
-            data, partition = sampled()
-            training, _ = ask(Trained(model, data, self.score))
-            score = ask(Scored(model, data, partition, self.score))
-        except InputError as error:
-            return Standing(note=str(error))
-        freedom = ask(Fitted(model, data)).degrees_of_freedom
-        return Standing(training, score.score, score.score_se, freedom, " ".join(score.notes), data.n)
+    def run(self, ask: Ask) -> list[Standing]:
+        return [ask(row) for row in steps(self.each)]
 
 
 def row_title(document: Document, row: Candidate) -> str:
@@ -178,28 +206,21 @@ def three_classics(inputs: int) -> tuple[Candidate, ...]:
     return Candidate("ols", CATALOG["ols"].model), quadratic, memoriser
 
 
-@dataclass(frozen=True)
-class BestOfEachFamily(Query[tuple[Candidate, ...]]):
-    data: Sample
-    partition: Partition
-    score: Score = MSE
-    like: Model = CATALOG["ols"].model  # whose loss they take, where they have a choice
-
-    def run(self, ask: Ask) -> tuple[Candidate, ...]:
-        OnFolds(CATALOG["ols"].model, self.data, self.partition).require_folds()
-        rows = []
-        for entry in steps(list(CATALOG.values())):
-            model = with_loss_of(usual_model(entry.name, self.data.width), self.like)
-            is_typed = any(isinstance(param, Typed) for param in model.params().values())
-            if is_typed or not takes(model, self.data) or (entry.costly and self.data.x.size > _MOST_IF_COSTLY):
-                continue
-            name = model.complexity
-            tunes_itself = name is not None and model.traits.fit_chooses and getattr(model, name) is None
-            if name is None or name in entry.pinned or tunes_itself or entry.costly:
-                rows.append(Candidate(entry.name, model))
-                continue
-            with suppress(InputError):  # a family that cannot be fitted here has no best
-                sweep = ask(Swept(model, self.data, self.partition, name, score=self.score))
-                if sweep.best_index is not None:
-                    rows.append(Candidate(entry.name, model.with_value(name, sweep.best), tuned=True))
-        return tuple(rows)
+def best_of_each(document: Document, ask: Ask) -> Iterator[Candidate]:
+    """Each family's winner as it is found, the costly ones last. They take the current model's loss if they can."""
+    data, partition = document.data, document.partition
+    OnFolds(CATALOG["ols"].model, data, partition).require_folds()
+    for entry in steps(sorted(CATALOG.values(), key=lambda entry: entry.costly)):
+        model = with_loss_of(usual_model(entry.name, data.width), document.model)
+        is_typed = any(isinstance(param, Typed) for param in model.params().values())
+        if is_typed or not takes(model, data) or (entry.costly and data.x.size > _MOST_IF_COSTLY):
+            continue
+        name = model.complexity
+        tunes_itself = name is not None and model.traits.fit_chooses and getattr(model, name) is None
+        if name is None or name in entry.pinned or tunes_itself or entry.costly:
+            yield Candidate(entry.name, model)
+            continue
+        with suppress(InputError):  # a family that cannot be fitted here has no best
+            sweep = ask(Swept(model, data, partition, name, score=document.score))
+            if sweep.best_index is not None:
+                yield Candidate(entry.name, model.with_value(name, sweep.best), tuned=True)

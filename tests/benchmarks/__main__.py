@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [PART ...] [--orange PYTHON SCRIPT]"""
+"""python -m tests.benchmarks [PART ...] [--orange PYTHON] [--models NAME ...] [--sizes POINTSxINPUTS ...]"""
 
 import argparse
 import os
@@ -12,13 +12,14 @@ from importlib.metadata import version
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
 IN_A_WINDOW = {"window": "window.main", "models": "window.models", "drags": "drags.main", "motion": "window.motion"}
-PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "peers", "tables", "wide")}
-PARTS["formulas"] = "peers.formulas"
+PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "grid", "jobs", "formulas", "tables", "wide")}
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
+parser.add_argument("--orange", metavar="PYTHON", help="the Python of Orange's own environment")
+parser.add_argument("--models", nargs="+", metavar="NAME", help="only these rows of the grid")
 parser.add_argument(
-    "--orange", nargs=2, metavar=("PYTHON", "SCRIPT"), help="Orange's own Python, and the script that times it"
+    "--sizes", nargs="+", type=lambda size: tuple(map(int, size.split("x"))), help="the grid's columns, as 1000x3"
 )
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):

@@ -13,9 +13,8 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import regviz
-from tests.benchmarks.measure import median_ms, print_table, sample
+from tests.benchmarks.measure import median_ms, print_table, sample, ten_folds
 
-TEN = regviz.KFold(10)
 SCORING = {"cv": KFold(10, shuffle=True, random_state=0), "scoring": "neg_mean_squared_error"}
 WIDTH = 0.3
 PREDICTIONS_TIMED = 50
@@ -36,8 +35,8 @@ def tested_by_statsmodels(x, y):
     return fit.pvalues, fit.conf_int(), fit.rsquared_adj, fit.f_pvalue, fit.aic, fit.bic
 
 
-def validated(model, cv=TEN):
-    return lambda x, y: regviz.cross_validate(model, x, y, cv)
+def validated(model, cv=ten_folds):
+    return lambda x, y: regviz.cross_validate(model, x, y, cv())
 
 
 # The work, the peer, the sizes, the goal, and what regviz and the peer run.
@@ -45,16 +44,16 @@ CASES = (
     ("Polynomial, 10-fold", "`cross_val_score`", (30, 1000, 100_000), "40×", validated(regviz.Polynomial(3)),
      lambda x, y: cross_val_score(polynomial(LinearRegression()), x, y, **SCORING)),
     ("Degrees 1 to 15, 10-fold", "`validation_curve`", (30, 1000, 100_000), "300×",
-     lambda x, y: regviz.sweep(regviz.Polynomial(), "degree", range(1, 16), x, y, TEN),
+     lambda x, y: regviz.sweep(regviz.Polynomial(), "degree", range(1, 16), x, y, ten_folds()),
      lambda x, y: validation_curve(polynomial(LinearRegression()), x, y, param_name="polynomialfeatures__degree",
                                    param_range=range(1, 16), **SCORING)),
     ("Polynomial, leave-one-out", "`RidgeCV`", (30, 1000, 100_000), "3× (2× at 100,000)",
-     validated(regviz.Polynomial(3, penalty=0.01), regviz.LeaveOneOut()),
+     validated(regviz.Polynomial(3, penalty=0.01), regviz.LeaveOneOut),
      lambda x, y: polynomial(RidgeCV(alphas=[0.01])).fit(x, y)),
     ("kNN, 10-fold", "`cross_val_score`", (30, 1000, 100_000), "15×", validated(regviz.NearestNeighbors(5)),
      lambda x, y: cross_val_score(KNeighborsRegressor(5), x, y, **SCORING)),
     ("k from 1 to 20, 10-fold", "`validation_curve`", (30, 1000), "100×",
-     lambda x, y: regviz.sweep(regviz.NearestNeighbors(), "k", range(1, 21), x, y, TEN),
+     lambda x, y: regviz.sweep(regviz.NearestNeighbors(), "k", range(1, 21), x, y, ten_folds()),
      lambda x, y: validation_curve(KNeighborsRegressor(), x, y, param_name="n_neighbors", param_range=range(1, 21),
                                    **SCORING)),
     ("Line, with its summary", "`OLS`", (30, 1000, 100_000), "2×", lambda x, y: regviz.Linear().fit(x, y).summary(),

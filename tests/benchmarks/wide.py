@@ -1,17 +1,17 @@
-"""Everything else that a user waits for: every model at size, sweeps, simulations, files and the command line."""
+"""Everything else that a user waits for: sweeps, simulations, files and the command line."""
 
 import subprocess
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from time import perf_counter
 
 import regviz
 from regviz.data.generators import Generator
 from regviz.data.sample import Sample
 from regviz.data.tables import read_table
 from regviz.data.writers import write_sheet
-from regviz.models.catalog import CATALOG
 from regviz.queries import choices as choosing
 from regviz.queries import inspection, sheets
 from regviz.queries import simulations as simulating
@@ -22,28 +22,6 @@ from tests.benchmarks.measure import median_ms, print_table, sample
 
 TEN = regviz.KFold(10)
 SIZES = (30, 1000, 100_000)
-
-
-def fit_and_score(model, x, y):
-    return model.fit(x, y).train_mse, regviz.cross_validate(model, x, y, TEN).mse
-
-
-def fits(model, n, layout):
-    try:
-        model.resolve(sample(n, layout)[0])
-    except regviz.InputError:
-        return False
-    return True
-
-
-def model_rows():
-    cases = ((1000, "uniform"), (100_000, "uniform"), (100_000, "tied"), (100_000, "clustered"), (10**6, "uniform"))
-    for entry in CATALOG.values():
-        times = []
-        for case in cases:
-            timed = (len(times) < 2 or times[1] < 1000) and fits(entry.model, *case)  # or it would take minutes
-            times.append(median_ms(partial(fit_and_score, entry.model), partial(sample, *case), 0.2) if timed else "–")
-        yield entry.title, *times
 
 
 def scene_of(n, model=None):
@@ -111,19 +89,17 @@ def job_rows(folder):
         "Bias and variance by degree": asking(decomposed),
         "Spread of scores": asking(lambda d: simulating.ScoresSpread(d.model, d.data, None, False)),
         "Learning curve": asking(lambda d: simulating.Learned(d.model, d.data, d.partition, d.scheme, None)),
-        "Best of each family": asking(lambda d: choosing.BestOfEachFamily(d.data, d.partition)),
+        "Best of each family": lambda n: partial(list, choosing.best_of_each(scene_of(n).document, Answers())),
         "Remove a point and undo": undo,
         **file_jobs(folder),
     }
     for title, make in jobs.items():
         yield (
             title,
-            *(median_ms(lambda work: work(), lambda make=make, n=n: [make(n)], budget=0.2, most=5) for n in SIZES),
+            *(median_ms(lambda work: work(), lambda make=make, n=n: [make(n)], 0.2, 5, perf_counter) for n in SIZES),
         )
 
 
 def main(_):
-    headings = ("Model", "1,000", "100,000", "100,000 tied", "100,000 clustered", "1,000,000")
-    print_table("Fit and 10-fold score at default settings, ms", headings, model_rows())
     with tempfile.TemporaryDirectory() as folder:
         print_table("Other work, ms", ("Work", *(f"{n:,} points" for n in SIZES)), job_rows(Path(folder)))

@@ -40,21 +40,21 @@ def launch():
 
 def edit_rows(orange):
     for n, goal in SIZES.items():
-        mine, theirs = frames(n=n, name="polynomial"), orange.get("latency", {}).get(str(n))
-        for gesture, peer_key in (("drag", "data_cv10"), ("slider", "degree_cv10")):
-            peer = theirs and float(theirs[peer_key]["wall_ms"])
+        mine, theirs = frames(n=n, name="polynomial"), orange.get(str(n))
+        for gesture in ("drag", "slider"):
+            peer = theirs and theirs[gesture]
             ratio = f"{peer / mine[gesture]:.0f}×" if peer else "–"
             yield n, gesture, mine[gesture], peer or "–", ratio, goal, mine["stall"], mine["idle"], mine["memory"]
 
 
 def main(options):
-    orange = run(*options.orange) if options.orange else {}
+    orange = run(options.orange, "-P", ROOT / "tests/benchmarks/time_orange.py") if options.orange else {}
     headings = ("Points", "Gesture", "regviz, ms", "Orange, ms", "Faster by", "Goal")
     print_table("The window", (*headings, "Longest stall, ms", "Idle CPU, ms/s", "Peak MB"), edit_rows(orange))
     starts = [("regviz", *launch())]
-    for key, title in (("start_widget", "Orange, its polynomial widget alone"), ("start_canvas", "Orange, the app")):
+    for key, title in (("launch_widget", "Orange, its polynomial widget alone"), ("launch_app", "Orange, the app")):
         if key in orange:
-            starts.append((title, 1e3 * orange[key]["wall_s"], float(orange[key]["rss_mib"])))
+            starts.append((title, *orange[key]))
     print_table("Launch to first paint", ("Program", "ms", "MB"), starts)
 
 

@@ -14,7 +14,7 @@ from regviz.figures.panels import side_by_side
 from regviz.figures.whiskers import p_statement, short_p
 from regviz.models.inference.nesting import FTest
 from regviz.models.score import MSE
-from regviz.queries.choices import Compared, Standing, chosen, row_title
+from regviz.queries.choices import Compared, RowScored, Standing, chosen, row_title
 from regviz.queries.query import Query
 from regviz.queries.results import Results
 from regviz.queries.significance import RowsTested, added_inputs
@@ -34,19 +34,14 @@ def wants(state: State) -> list[Query[Any]]:
     document = state.document
     curves = side_by_side.wants(state) if state.view.settings(ComparisonSettings).mode == "side-by-side" else []
     tests = [RowsTested.of(document)] if _shows_tests(state) else []
-    return [Compared.of(document), *curves, *tests]
+    return [*Compared.of(document).each, *curves, *tests]
 
 
 def picture(state: State, results: Results) -> Picture:
-    rows, standings, settings = (
-        state.document.compared,
-        results.value(Compared),
-        state.view.settings(ComparisonSettings),
-    )
-    score = state.document.score
-    if standings is None or (results.query(Compared).rows, results.query(Compared).score) != (rows, score):
-        standings = [Standing()] * len(rows)
-    best = chosen(standings) if BEST not in state.view.veils else None
+    rows, score, settings = state.document.compared, state.document.score, state.view.settings(ComparisonSettings)
+    known = [_standing(results, index, row) for index, row in enumerate(Compared.of(state.document).each)]
+    standings = [standing or Standing() for standing in known]
+    best = chosen(standings) if all(known) and BEST not in state.view.veils else None
     fewer = next((standing.n for standing in standings if 0 < standing.n < state.document.data.n), 0)
     tests, against = dict[int, FTest](), RowsTested.of(state.document).against
     if _shows_tests(state) and (found := results.value(RowsTested)):
@@ -67,6 +62,11 @@ def picture(state: State, results: Results) -> Picture:
     if not rows or not state.shows_fit:
         return replace(plain, charts=[Chart.saying(HIDDEN_FIT if rows else _EMPTY)])
     return replace(plain, charts=[side_by_side.models_chart(state, results, standings, best)])
+
+
+def _standing(results: Results, index: int, row: RowScored) -> Standing | None:
+    standing = results.value(RowScored, index)
+    return standing if standing and results.query(RowScored, index).is_like(row) else None
 
 
 def _shows_tests(state: State) -> bool:

@@ -3,15 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from regviz.data.writers import sheet_text
 from regviz.queries import sheets
-from regviz.queries.choices import BestOfEachFamily, three_classics
+from regviz.queries.choices import best_of_each, three_classics
 from regviz.queries.results import Results
 from regviz.scene import columns, edits
-from regviz.scene.document import Candidate
+from regviz.scene.document import Candidate, Document
 from regviz.scene.state import State
 from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.panels.panel import PicturePanel
@@ -45,7 +46,7 @@ class ComparisonPanel(PicturePanel):
             "compare-classics": button(
                 "Classic 3",
                 "Compare a line, a quadratic and join-the-dots.",
-                lambda: self._refill("Compare three models", three_classics(store.document.data.width)),
+                lambda: store.apply("Compare three models", lambda d: _refilled(d, three_classics(d.data.width))),
             ),
             "compare-best": button(
                 "Best of each", "Tune every family on these folds, and compare the winners.", self._best_of_each
@@ -75,25 +76,32 @@ class ComparisonPanel(PicturePanel):
             else:
                 RoleChooser(self, self.store).edit("Choose model", partial(columns.take_up, row=candidate))
 
-    def _refill(self, label: str, rows: tuple[Candidate, ...]) -> None:
-        """In place of the rows on these inputs."""
-        self._fill(label, (*(row for row in self.store.document.compared if row.inputs is not None), *rows))
-
     def _fill(self, label: str, rows: tuple[Candidate, ...]) -> None:
-        self.store.apply(label, lambda d: d if d.compared == rows else replace(d, compared=rows))
+        self.store.apply(label, partial(_filled, rows=rows))
 
     def _remove_current(self) -> None:
         document = self.store.document
         self._fill("Remove from comparison", tuple(row for row in document.compared if not document.is_current(row)))
 
     def _best_of_each(self) -> None:
-        document = self.store.document
-        query = BestOfEachFamily(document.data, document.partition, document.score, document.model)
-        with self.store.telling_refusals():
-            self._refill(
-                "Compare the best of each",
-                run_task(self, "Tuning every family", lambda: self.engine.answers(query)),
-            )
+        """The winners join the table as they are found, in one undo step. Cancel keeps those so far."""
+        document, found = self.store.document, list[Candidate]()
+        gesture = self.store.begin("Compare the best of each")
+
+        def show() -> None:
+            if found:
+                gesture.extend(partial(_refilled, rows=tuple(found)))
+
+        ticks = QTimer(self, interval=100)
+        ticks.timeout.connect(show)
+        ticks.start()
+        try:
+            with self.store.telling_refusals():
+                run_task(self, "Tuning every family", lambda: found.extend(best_of_each(document, self.engine.answers)))
+        finally:
+            ticks.deleteLater()
+            show()
+            gesture.commit()
 
     def _copy(self) -> None:
         scene, veils = self.store.scene, self.store.view.veils
@@ -107,3 +115,12 @@ class ComparisonPanel(PicturePanel):
             sheet = run_task(self, "Scoring the models", lambda: sheets.comparison(scene, self.engine.answers))
             QGuiApplication.clipboard().setText(sheet_text(sheet))
             self.store.told.emit("Copied the table.")
+
+
+def _filled(document: Document, rows: tuple[Candidate, ...]) -> Document:
+    return document if document.compared == rows else replace(document, compared=rows)
+
+
+def _refilled(document: Document, rows: tuple[Candidate, ...]) -> Document:
+    """In place of the rows on these inputs."""
+    return _filled(document, (*(row for row in document.compared if row.inputs is not None), *rows))
