@@ -1,10 +1,10 @@
 """Natural cubic splines on a few knots, as columns whose squared weights add up to the bending."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 
 _TOUCHING = 1e-9  # a gap, as a share of the range, that is too small to hold a piece
 
@@ -23,7 +23,8 @@ class BentCurves:
         """The knots ascend, over a range of about 1."""
         self.knots = knots = knots[np.append(True, knots[1:] - knots[:-1] > _TOUCHING)[: len(knots)]]
         self.count = count = max(len(knots) - 2, 0)
-        if not count:
+        if not count:  # only the lines, which any two knots can carry
+            self.knots, self._gaps, self._table = np.arange(2.0), np.ones(1), np.zeros((4, 0))
             return
         self._gaps = gaps = knots[1:] - knots[:-1]
         overlaps = np.diag((gaps[:-1] + gaps[1:]) / 3)  # ∫ of the products of the hat functions that f″ is made of
@@ -34,20 +35,36 @@ class BentCurves:
         table[: len(knots)] -= np.outer((knots - knots[0]) / gaps.sum(), table[len(knots) - 1])  # less the chord
         table[len(knots) + 1 : -1] = np.linalg.inv(root).T
 
+    def shares(self, at: Floats) -> tuple[Ints, Floats]:
+        """Each point's piece, and (4, m): what the heights at its two ends count for, and then f″ there."""
+        piece = np.searchsorted(self.knots[1:-1], at)
+        gap, shares = self._gaps[piece], np.empty((4, len(at)))
+        shares[1] = (at - self.knots[piece]) / gap
+        shares[0] = 1 - shares[1]
+        within = np.minimum(np.maximum(shares[:2], 0), 1)
+        shares[2:] = (within * within * within - shares[:2]) * (gap * gap / 6)
+        return piece, shares
+
+    @cached_property
+    def _ends(self) -> Ints:
+        """Each piece's four rows of the table."""
+        size = len(self.knots)
+        return np.arange(size - 1)[:, None] + [0, 1, size, size + 1]
+
+    @cached_property
+    def by_piece(self) -> Floats:
+        """(pieces, 4, 2 + count): what the shares multiply, for 1, x − ½ and the columns."""
+        lines = np.zeros((len(self._table), 2))
+        lines[: len(self.knots), 0], lines[: len(self.knots), 1] = 1, self.knots - 0.5
+        return np.concatenate((lines, self._table), axis=1)[self._ends]
+
     def columns(self, at: Floats) -> Floats:
         """(m,) -> (m, count). They go on straight beyond the knots."""
         if not self.count:
             return np.empty((len(at), 0))
-        knots, rows = self.knots, np.arange(len(at))
-        piece = np.searchsorted(knots[1:-1], at)
-        gap = self._gaps[piece]
-        after = (at - knots[piece]) / gap
-        shares = np.zeros((len(at), len(self._table)))
-        for place, share in ((piece, 1 - after), (piece + 1, after)):
-            within = np.minimum(np.maximum(share, 0), 1)
-            shares[rows, place] = share
-            shares[rows, place + len(knots)] = (within * within * within - share) * (gap * gap / 6)
-        return shares @ self._table
+        (piece, shares), spread = self.shares(at), np.zeros((len(at), len(self._table)))
+        spread[np.arange(len(at)), self._ends.T[:, piece]] = shares
+        return spread @ self._table
 
 
 @lru_cache(maxsize=64)  # the fit and its folds share them

@@ -16,6 +16,7 @@ LOWEST_RUNG = -36  # below it, a Gram matrix's eigenvalues are only rounding
 KNOTS_PER_FREEDOM = 2.5  # fewer would hold the curve back
 MOST_DENSE_KNOTS = 200
 _RUNGS = np.arange(0.0, LOWEST_RUNG - 1, -1)
+_MOST_PRODUCTS = 60_000  # at a time, so that they stay in the cache
 _TIE = 1 + 1e-9
 
 
@@ -82,20 +83,24 @@ def _leaves_a_pattern(knots: Knots, smoothed: Smoothed) -> Bools:
 
 
 def _grams(knots: Knots, curves: BentCurves) -> Floats:
-    """Of 1, x, the indicators, the curves and y."""
-    sets, _, width = knots.means.shape
-    size = 2 + curves.count + width
-    grams, own = np.zeros((sets, size, size)), np.append(np.arange(2, width + 1), size - 1)
-    for rows in blocks(len(knots.places), 2048):
-        places = knots.places[rows]
-        columns = np.empty((size, len(places)))
-        columns[0], columns[1], columns[width + 1 : -1] = 1, places - 0.5, curves.columns(places).T
-        for gram, weights, means in zip(grams, np.sqrt(knots.weights[:, rows]), knots.means[:, rows], strict=True):
-            columns[own] = means.T
-            whitened = columns * weights
-            gram += whitened @ whitened.T
-    grams[:, own[:, None], own] += knots.within
-    return grams
+    """Of 1, x, the indicators, the curves and y. A knot has four shares in the curves, so only those are summed."""
+    (sets, _, width), table = knots.means.shape, curves.by_piece
+    sums = np.zeros((sets, 4, 4 + width, len(table)))
+    for rows in blocks(len(knots.places), max(_MOST_PRODUCTS // sums[..., 0].size, 256)):
+        piece, shares = curves.shares(knots.places[rows])
+        both = np.empty((sets, 1, 4 + width, len(piece)))
+        both[:, 0, :4], both[:, 0, 4:] = shares, knots.means[:, rows].mT
+        both *= knots.weights[:, None, None, rows]
+        starts = np.flatnonzero(np.append(True, piece[1:] != piece[:-1]))
+        sums[..., piece[starts]] += np.add.reduceat(both * shares[:, None], starts, axis=3)
+    sums, size = sums.transpose(3, 1, 0, 2).reshape(len(table), 4 * sets, -1), table.shape[2]
+    halves = np.concatenate((sums[..., :4] @ table, sums[..., 4:]), axis=2).reshape(4 * len(table), -1)
+    grams = np.empty((sets, size + width, size + width))
+    grams[:, :size] = (table.reshape(-1, size).T @ halves).reshape(size, sets, -1).swapaxes(0, 1)
+    grams[:, size:, :size] = grams[:, :size, size:].mT
+    grams[:, size:, size:] = knots.within + (knots.means.mT * knots.weights[:, None]) @ knots.means
+    order = np.array([0, 1, *range(size, size + width - 1), *range(2, size), size + width - 1])
+    return grams.take(order, axis=1).take(order, axis=2) if width > 1 else grams
 
 
 def _by_spectrum(knots: Knots, curves: BentCurves) -> tuple[Floats, Floats]:
