@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.models.loss import Loss
 from regviz.queries.fits import Fitted, OnData, Polyline, Traced
 from regviz.queries.noise import OnCurve
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
 from regviz.work import steps
+
+_PLACES = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,7 @@ class Costs:
     residuals: Floats
     arguments: Floats  # what the loss is of: r, or with error bars r/σ
     costs: Floats  # w L(r)
+    spread_out: Ints  # the rows, less any that would only cover others along the loss
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,17 @@ class Costed(OnCurve, Query[Costs]):
         heights, errors = self.heights(ask), self.data.training.errors
         fit = ask(Fitted(self.model if self.hand is None else self.model.unpenalised(), self.data))
         residuals = fit.y - heights
-        return Costs(
-            fit.loss_function, residuals, residuals if errors is None else residuals / errors, fit.costs(residuals)
-        )
+        arguments = residuals if errors is None else residuals / errors
+        return Costs(fit.loss_function, residuals, arguments, fit.costs(residuals), _spread_out(arguments))
+
+
+def _spread_out(values: Floats) -> Ints:
+    """Evenly spaced in rank, for the thick of them, and in value, for the strays."""
+    if len(values) <= 2 * _PLACES:
+        return np.arange(len(values))
+    ordered = values[order := values.argsort()]
+    strays = ordered.searchsorted(np.linspace(ordered[0], np.nanmax(ordered), _PLACES))
+    return np.union1d(order[:: len(order) // _PLACES + 1], order.take(strays, mode="clip"))
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from regviz.validation.scores import shown_fit
 _NO_LEVERAGE = "Leverage is not defined here, because this fit is not linear in y."
 _NO_DISTANCE = "Cook’s distance is not defined here, because this fit is not linear in y."
 _FEWEST_FOR_A_TREND = 15
+MOST_EXTREMES = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,10 @@ class Spots:
     parameters: float = np.nan  # the p of Cook's distance
     approximate: str = ""  # a sentence, if the measure is
     in_units_of_y: bool = False
+    most_extreme: Ints = field(init=False)  # found by the worker, as that takes a while among a million
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "most_extreme", self.extremes(MOST_EXTREMES))
 
     @cached_property
     def plotted(self) -> Ints:

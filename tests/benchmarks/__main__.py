@@ -11,7 +11,13 @@ from importlib.metadata import version
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for regviz and its peers alike
 
-IN_A_WINDOW = {"window": "window.main", "models": "window.models", "drags": "drags.main", "motion": "window.motion"}
+IN_A_WINDOW = {
+    "window": "window.main",
+    "models": "window.models",
+    "drags": "drags.main",
+    "motion": "window.motion",
+    "stalls": "stalls.main",
+}
 PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "grid", "jobs", "formulas", "tables", "wide")}
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")

@@ -1,10 +1,11 @@
-"""Sweeps and spans on skewed data, beside the peers that are made for them. `loess` and `locpoly` approximate."""
+"""Sweeps and spans on skewed data, beside the peers that are made for them. The last few approximate."""
 
 import warnings
 from functools import partial
 
 import numpy as np
 from scipy.spatial import cKDTree
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import LassoCV, LinearRegression
 from sklearn.model_selection import KFold
 from sklearn.neighbors import NearestNeighbors
@@ -16,7 +17,7 @@ from regviz.data.sample import Sample
 from regviz.validation.sweeps import worthwhile_values
 from tests.benchmarks.grid import fit_and_score, verdict
 from tests.benchmarks.measure import FOLDS, LONGEST, median_ms, print_table, sample, ten_folds, within
-from tests.benchmarks.peers import Peer
+from tests.benchmarks.peers import Peer, estimator
 
 DEGREES, PENALTIES, NEIGHBOURS = (1, 2, 3), np.geomspace(1e-3, 1, 31), range(1, 51)
 _LOESS = "predict(loess(y ~ ., d, span = 0.3, degree = 1, normalize = FALSE, statistics = 'none'), test)"
@@ -92,6 +93,8 @@ def jobs():
         yield "Lasso on a quadratic, 31 λ", n, 20, path, WholeJob("LassoCV", lasso_cv)
     yield "k from 1 to 50", 20_000, 20, knn, *searches
     yield "k from 1 to 50", 300_000, 3, knn, *searches
+    binned = estimator(HistGradientBoostingRegressor(max_depth=3, min_samples_leaf=1, early_stopping=False))
+    yield "Boosting", 20_000, 3, partial(fit_and_score, regviz.Boosting()), binned
     span = partial(fit_and_score, regviz.LocallyWeighted(kernel="tricube", span=0.3))
     yield "Local lines, a span of 0.3", 20_000, 3, span, Peer("loess", _LOESS, lazy=True)
     for degree, (name, model) in enumerate(

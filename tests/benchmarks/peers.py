@@ -194,7 +194,9 @@ CASES = {
     "Boosting": (
         regviz.Boosting(),
         estimator(GradientBoostingRegressor()),
-        estimator(HistGradientBoostingRegressor(max_depth=3, min_samples_leaf=1, early_stopping=False)),
+        estimator(
+            HistGradientBoostingRegressor(max_depth=3, min_samples_leaf=1, early_stopping=False), most_points=255
+        ),
         Peer("gbm", f"predict({_GBM}, T, 100)", most_inputs=1),
     ),
     "Network": (

@@ -2,12 +2,15 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QProgressDialog, QPushButton
 
 import regviz
+from regviz.data.generators import Generator
 from regviz.figures.figure import Multiples
 from regviz.figures.marks import Boxes, Curve, Dots, Rule, Segments
+from regviz.queries.choices import Swept
 from regviz.queries.fits import Scored
 from regviz.queries.simulations import Bundled
 from regviz.scene import scenes
@@ -124,6 +127,42 @@ def test_the_comparison_scores_every_row_on_the_same_folds(launch):
     (menu,) = (b.menu() for b in panel.findChildren(QAbstractButton) if getattr(b, "menu", lambda: None)())
     menu.actions()[0].trigger()
     assert "optimistic" in QGuiApplication.clipboard().text()
+
+
+def test_the_best_of_each_arrive_with_their_scores_and_a_cancel_keeps_them(launch, monkeypatch):
+    run, app = Swept.run, launch(scenes.welcome())
+    panel = app.panel("comparison")
+
+    def endless_for_neighbours(query, ask):
+        for _ in steps(range(10**9 * (query.name == "k"))):
+            threading.Event().wait(0.001)
+        return run(query, ask)
+
+    def cancel_once_scored():
+        rows, dialog = app.document.compared, panel.findChild(QProgressDialog)
+        if dialog and rows and rows[-1].name == "join-the-dots" and panel.picture.table.bold is not None:
+            timer.stop()
+            dialog.canceled.emit()
+
+    monkeypatch.setattr(Swept, "run", endless_for_neighbours)
+    (timer := QTimer(interval=10)).timeout.connect(cancel_once_scored)
+    timer.start()
+    app.push("compare-best")
+    assert app.document.compared[-1].name == "join-the-dots"
+    assert panel.table.cells.cell(0, 2) == f"{fresh_score(app.document, regviz.Linear()).mse:#.3g}"
+    app.run("undo")
+    assert app.document.compared == ()
+
+
+def test_a_large_sample_is_drawn_beside_the_window(launch, monkeypatch):
+    app, threads, draw = launch(scenes.welcome()), [], Generator.sample
+    app.panel("generator")
+    monkeypatch.setattr(Generator, "sample", lambda self: threads.append(threading.current_thread()) or draw(self))
+    app.type(app.find("generator-n").parent().box, "250000")
+    app.push("redraw")
+    app.run("generate-line")
+    assert (app.document.data.y == draw(app.document.generator).y).all() and app.document.data.n == 250_000
+    assert len(threads) == 3 and threading.main_thread() not in threads
 
 
 def test_a_sketch_becomes_the_true_function(launch):

@@ -102,6 +102,13 @@ def test_a_comparison_has_one_score(launch):
     assert "pinball (τ = 0.8)" in panel.picture.caption
 
 
+def test_the_loss_panel_thins_a_crowd_and_keeps_its_strays(launch):
+    x, y = np.random.default_rng(0).normal(size=(2, 50_000))
+    y[[7, 70, 700]] = -40, 20, 30
+    dots = keyed(launch(scenes.of_points(Sample.of(x, y), regviz.Linear(), None)).panel("loss"))["dots:train"]
+    assert len(dots.x) <= 10_000 and np.sort(dots.x)[[0, -2, -1]] == pytest.approx([-40, 20, 30], abs=0.1)
+
+
 def test_the_loss_panel_has_each_residual_and_its_threshold_is_dragged(launch):
     app = with_model(launch, regviz.Linear(loss="huber", threshold=2))
     panel, r = app.panel("loss"), regviz.Linear(loss="huber", threshold=2).fit(X, Y).residuals

@@ -23,11 +23,13 @@ MOST_CURVES = 200
 
 
 def fold_dots(x: Floats, y: Floats, ids: Ints, labels: Ints, count: int, size: float) -> list[Dots]:
-    looks, crowd = np.where(labels < 0, -1, labels % FOLD_LOOKS), max(2, min(count, FOLD_LOOKS))
-    marks = [Dots(x[looks < 0], y[looks < 0], "point", size, crowd=2, ids=ids[looks < 0])]
-    for look in range(min(count, FOLD_LOOKS)):
-        inside, colour, shape = looks == look, fold_colour(look, count), fold_shape(look)
-        marks.append(Dots(x[inside], y[inside], colour, size + 1, shape=shape, crowd=crowd, ids=ids[inside]))
+    used = min(count, FOLD_LOOKS)
+    looks = np.append(np.arange(count) % FOLD_LOOKS, -1).astype(np.int8).take(labels)
+    rows = np.flatnonzero(looks < 0)  # taking rows is several times quicker than a random mask
+    marks = [Dots(x[rows], y[rows], "point", size, crowd=2, ids=ids[rows])]
+    for look in range(used):
+        rows, colour, shape = np.flatnonzero(looks == look), fold_colour(look, count), fold_shape(look)
+        marks.append(Dots(x[rows], y[rows], colour, size + 1, shape=shape, crowd=max(2, used), ids=ids[rows]))
     return marks
 
 

@@ -12,6 +12,7 @@ from regviz.queries.results import Results
 from regviz.scene.state import State
 
 _SIZES = 8
+_MOST_HALOS = 100_000  # more would only cover each other
 
 
 class Probe(Layer):
@@ -37,8 +38,10 @@ class Probe(Layer):
         if found.weights is None:
             note = "This fit is not a fixed weighted sum of the y values, so the points have no weights to show."
         elif np.isfinite(found.weights).all() and (largest := np.abs(found.weights).max()) > 0:
-            x, y = shown(data, view)
-            grades = np.round(_SIZES * np.sqrt(np.abs(found.weights) / largest)) * np.sign(found.weights)  # by area
+            rows = np.flatnonzero(np.abs(found.weights) > largest / (2 * _SIZES) ** 2)
+            rows = rows[:: len(rows) // _MOST_HALOS + 1]
+            (x, y), weights = (values[rows] for values in shown(data, view)), found.weights[rows]
+            grades = np.round(_SIZES * np.sqrt(np.abs(weights) / largest)) * np.sign(weights)  # by area
             for sign, colour, name in (
                 (1, "series1", "Weight in this prediction"),
                 (-1, "series0", "Negative weight"),

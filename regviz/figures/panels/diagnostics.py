@@ -12,14 +12,14 @@ from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch
 from regviz.figures.looks import MOST_STAMPS, dot_size
 from regviz.figures.marks import Curve, Dots, Label, Mark, Namings, Rule, Segments
 from regviz.figures.row_names import row_name, row_numbers
-from regviz.queries.diagnostics import Spots, Spotted
+from regviz.queries.diagnostics import MOST_EXTREMES, Spots, Spotted
 from regviz.queries.results import Results
 from regviz.scene.settings import DiagnosticSettings
 from regviz.scene.state import State
 
 WATCHES: tuple[str, ...] = ("selection",)
 _MOST_NAMED, _MOST_STEMS, _MOST_RINGS = 3, 200, 60
-_MOST_AVOIDED = 300  # a name keeps clear of this many extreme points, and of as many others
+_MOST_AVOIDED = MOST_EXTREMES  # a name keeps clear of this many extreme points, and of as many others
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def picture(state: State, results: Results) -> Picture:
     points = Dots(x, y, colour, size, alpha=1 if data.n <= 100 else 0.75, ids=data.ids, key="points")
     marks = [*guides, points]
     if data.n > MOST_STAMPS:  # a density would lose the very points that are looked for
-        far = spots.extremes(_MOST_AVOIDED)
+        far = spots.most_extreme
         marks.append(Dots(x[far], y[far], colour, size + 1, key="extremes"))
     if spots.trend is not None:
         marks.append(Curve(*spots.trend, "ink", 1.5, key="trend"))
@@ -139,7 +139,7 @@ def _guides(kind: str, spots: Spots, figure: Figure, n: int) -> tuple[list[Mark]
 
 def _names(state: State, data: Sample, spots: Spots, points: Dots) -> Namings:
     """Of the most extreme points. What is only rounding stands out from nothing."""
-    x, y, ranking = np.asarray(points.x), np.asarray(points.y), spots.extremes(_MOST_AVOIDED)
+    x, y, ranking = np.asarray(points.x), np.asarray(points.y), spots.most_extreme
     rows = ranking[: min(_MOST_NAMED, len(ranking) // 2)]
     rows = rows[spots.extremity[rows] > 1e-12 * (np.abs(data.y).max() if spots.in_units_of_y else 1)]
     names = tuple(row_name(state.document.points, row_id) for row_id in data.ids[rows].tolist())

@@ -43,23 +43,25 @@ def picture(state: State, results: Results) -> Picture:
         marks.append(Curve(r, SQUARED.of(r), "faint", 1.5, dashed=True))
         legend.append(Swatch("Squared", "faint", "dashed"))
     marks.append(Curve(r, loss.of(r), "accent", 2.5))
-    shown = np.clip(found.arguments, across.low, across.high)
-    inside, heights, size = shown == found.arguments, loss.of(shown), 0.8 * dot_size(data.n)
-    marks.append(Dots(shown[inside], heights[inside], "train", size, alpha=0.85, at_edge=True, ids=data.ids[inside]))
+    arguments, ids = found.arguments[found.spread_out], data.ids[found.spread_out]
+    shown = np.clip(arguments, across.low, across.high)
+    inside, heights, size = shown == arguments, loss.of(shown), 0.8 * dot_size(data.n)
+    marks.append(Dots(shown[inside], heights[inside], "train", size, alpha=0.85, at_edge=True, ids=ids[inside]))
     if not inside.all():
         marks.append(
             Dots(shown[~inside], heights[~inside], "train", size + 2, shape="triangle", at_edge=True, key="beyond")
         )
         legend.append(Swatch("Farther out", "train", "triangle"))
     if len(rows := data.rows_of(state.pointer.selection)):
-        marks.append(Dots(shown[rows], heights[rows], "accent", size + 9, hollow=True, at_edge=True, key="selected"))
+        chosen = np.clip(found.arguments[rows], across.low, across.high)
+        marks.append(Dots(chosen, loss.of(chosen), "accent", size + 9, hollow=True, at_edge=True, key="selected"))
     caption = "" if TRAIN in state.view.veils else _caption(found)
     chart = Chart(Figure(across, up, tuple(legend)), [*marks, *_grips(loss, across, up)])
     return Picture([chart], caption, offers=offers, stale=not results.fresh(Costed))
 
 
 def _axes(found: Costs, argument: str) -> tuple[Axis, Axis]:
-    loss, sizes = found.loss, np.abs(found.arguments)
+    loss, sizes = found.loss, np.abs(found.arguments[found.spread_out])
     reach = min(float(sizes[np.isfinite(sizes)].max(initial=0)) * 1.08, 1e90) or 1.0
     if isinstance(loss, HuberLoss) and loss.bend > 1e-6 * reach:
         reach = min(max(reach, 1.5 * loss.bend), _MOST_THRESHOLDS * loss.bend, 1e90)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from regviz.arrays import Ints
 from regviz.data.examples import EXAMPLES
 from regviz.data.generators import SHAPES
-from regviz.scene import columns, edits, scenes
+from regviz.scene import columns, edits
 from regviz.ui.canvas.table_menus import unlocking
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.columns import menus
@@ -17,14 +17,12 @@ from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.commands.showing import Showing
 from regviz.ui.files.importing import KEEPING, keep_columns, switch_columns
 from regviz.ui.files.session import Session
+from regviz.ui.state.drawing_samples import offer_shape, redraw
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.menus import Command, Item, Menu
 
 
 def data_menu(window: QWidget, store: Store, session: Session, panels: Showing) -> Menu:
-    def generate(shape: str) -> None:
-        store.offer("Generate points", scenes.with_shape(store.scene, shape))
-
     def has_table() -> bool:
         return store.document.points.measured
 
@@ -53,10 +51,11 @@ def data_menu(window: QWidget, store: Store, session: Session, panels: Showing) 
     return Menu("data", "&Data", (
         examples,
         Menu("generate", "&Generate", [
-            *(Command(f"generate-{name}", shape.title, partial(generate, name)) for name, shape in SHAPES.items()),
+            *(Command(f"generate-{name}", shape.title, partial(offer_shape, window, store, name))
+              for name, shape in SHAPES.items()),
             None,
             Command("sketch-truth", "From a sketch…", lambda: sketch.start(store, "truth"))]),
-        Command("redraw", "&Redraw the sample", lambda: store.apply("Redraw", edits.redraw), "D",
+        Command("redraw", "&Redraw the sample", partial(redraw, window, store), "D",
                 enabled=lambda: store.document.generator),
         Command("reshuffle", "Re&shuffle the folds", lambda: store.apply("Reshuffle", edits.reshuffle), "Shift+D",
                 enabled=lambda: store.document.scheme.shuffles),

@@ -1,11 +1,13 @@
 """Drawing a sample from a known function."""
 
+from functools import partial
+
 from regviz.data.generators import SHAPES, SKETCHED
 from regviz.queries.results import Results
-from regviz.scene import edits, scenes
 from regviz.scene.state import State
 from regviz.ui.canvas.tools import sketch
 from regviz.ui.panels.panel import Panel
+from regviz.ui.state.drawing_samples import generated, offer_shape, redraw
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import IconButton, Picker, column, holder, label, row, scrolling
@@ -18,14 +20,14 @@ class GeneratorPanel(Panel):
     def __init__(self, name: str, store: Store, engine: Engine) -> None:
         super().__init__(name, store, engine)
         self._grid = ControlGrid()
-        self._form = Form(store, self._grid, "generator", lambda document: document.generator, edits.generate)
+        self._form = Form(store, self._grid, "generator", lambda document: document.generator, partial(generated, self))
         self._shape = Picker("Function", "The true function to draw points from. They replace the current points.")
         self._shape.setObjectName("generator-picker")
         self._shape.picked.connect(self._choose)
         self._redraw = IconButton(
             "dices",
             "Redraw",
-            lambda: store.apply("Redraw", edits.redraw),
+            partial(redraw, self, store),
             "Draw a new sample of the same kind.",
             "Redraw",
         )
@@ -52,5 +54,5 @@ class GeneratorPanel(Panel):
         if shape == SKETCHED:
             sketch.start(store, "truth")
         elif shape in SHAPES:
-            store.offer("Generate points", scenes.with_shape(store.scene, shape))
+            offer_shape(self, store, shape)
         self.engine.invalidate(self)
