@@ -58,7 +58,7 @@ class StatusBar(QStatusBar, Presenter):
         parts = [f"{len(pointer.selection)} selected"] * bool(len(pointer.selection))
         parts += filter(None, [state.document.points.remark])
         parts += [f"{text.counted(state.document.skipped, 'row')} skipped"] * bool(state.document.skipped)
-        self.count.setText(f"n = {data.n}")
+        self.count.setText(f"n = {data.n:,}")
         say(self._remarks, "".join(f"{part} · " for part in parts).rstrip() * (state.view.stage == "canvas"))
         self._remarks.setToolTip(as_tooltip(" ".join(origin.notes)))
         place = settled(state, pointer.hover) if pointer.hover else ()

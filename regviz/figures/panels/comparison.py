@@ -70,7 +70,9 @@ def _standing(results: Results, index: int, row: RowScored) -> Standing | None:
 
 
 def _shows_tests(state: State) -> bool:
-    """A test would give away a hidden score, or which row is best."""
+    """A test would give away a hidden score, or which row is best. Tuning on these points would flatter its p."""
+    if any(row.tuned for row in state.document.compared):
+        return False
     hidden = any(name in state.view.veils for name in (BEST, TRAIN, HELD))
     as_table = state.view.settings(ComparisonSettings).mode == "table"
     return as_table and len(state.document.compared) > 1 and not hidden and not is_bare(state.staging.controls)

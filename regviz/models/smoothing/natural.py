@@ -49,7 +49,7 @@ class BentCurves:
     def _ends(self) -> Ints:
         """Each piece's four rows of the table."""
         size = len(self.knots)
-        return np.arange(size - 1)[:, None] + [0, 1, size, size + 1]
+        return np.add.outer(np.arange(size - 1), [0, 1, size, size + 1]).astype(np.intp)
 
     @cached_property
     def by_piece(self) -> Floats:
