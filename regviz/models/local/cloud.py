@@ -129,15 +129,13 @@ class PointCloud:
 
 
 def kth_smallest(distances: Floats, k: Ints) -> Floats:
-    low, high = int(k.min()), int(k.max())
-    if distances.shape[1] < 256:
+    """Of each row, as a column."""
+    if distances.shape[1] < 800:
         return np.take_along_axis(np.sort(distances, axis=1), k - 1, axis=1)
-    if low == high:  # NumPy selects one rank many times faster than two
-        return np.partition(distances, low - 1, axis=1)[:, low - 1 : low]
-    found = np.empty(k.shape)
-    for rows in (k[:, 0] == low, k[:, 0] > low):
-        found[rows] = kth_smallest(distances[rows], k[rows])
-    return found
+    # Positive floats are in the order of their bits, and whole numbers are selected a third faster.
+    bits, ranks = distances.view(f"i{distances.itemsize}"), (k[:, 0] - 1).tolist()
+    found = np.array([np.partition(row, rank)[rank] for row, rank in zip(bits, ranks, strict=True)])
+    return found.view(distances.dtype)[:, None]
 
 
 def select(values: Ints | None, rows: Any) -> Ints | None:

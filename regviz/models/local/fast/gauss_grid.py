@@ -32,7 +32,7 @@ class Grid:
         self.points, self.size = points, 0.0
 
     def estimates(self, weighting: Weighting, at: Floats, folds: Ints | None) -> tuple[LocalEstimates, Bools]:
-        """For places that are in order within each fold. Also says where the estimates can be trusted."""
+        """Also says where the estimates can be trusted. Places with folds had best be in order within each."""
         points, degree, width = self.points, weighting.degree, weighting.width or 0.0
         found, trusted = LocalEstimates.undefined(len(at)), np.zeros(len(at), bool)
         self._divide(math.ldexp(1.0, math.frexp(min(width, (points.x[-1] - points.x[0]) or width))[1]))
@@ -40,7 +40,9 @@ class Grid:
             return found, trusted
         translation = _translation(self.size / width, degree, points.negligible_beyond)
         alone, size = self.sums.shape[1] == 1, degree + 1
-        for block in blocks(len(at), STRETCH):
+        order = np.argsort(at) if (folds is None or alone) and (at[1:] < at[:-1]).any() else None
+        for stretch in blocks(len(at), STRETCH):
+            block = stretch if order is None else order[stretch]
             cells, t = self._located(at[block])
             sets = np.full(len(t), -1) if folds is None or alone else folds[block]
             starts = run_starts(cells, sets)

@@ -89,8 +89,8 @@ def groups(
 
     def divided(group: Group) -> Iterator[Group]:
         count, enough = len(group.rows), PLACES_PER_INPUT * len(x)
-        if len(group.index) > 1000 and count * len(group.index) > PAIRS // 8 and len(x) <= MOST_INPUTS:
-            k = int(weighting.neighbours(cloud.sizes(group.folds, count)).max())
+        k = int(weighting.neighbours(cloud.sizes(group.folds, count)).max())
+        if len(group.index) > max(1000, 5 * k, PAIRS // 8 // count) and len(x) <= MOST_INPUTS:
             group = _pruned(group, weighting, k, cloud.magnitude(at[group.rows]).max() / cloud.unit, cloud.unit, widths)
             if np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach:  # its halves would drop little
                 enough = MOST_PLACES

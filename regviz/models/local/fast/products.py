@@ -78,7 +78,7 @@ def _estimates(cloud: PointCloud, weighting: Weighting, group: Group, at: Floats
 def _radii(group: Group, left: Floats, right: Floats, k: Ints, magnitude: Floats) -> tuple[Floats, Ints]:
     """The distance from each place to its k-th nearest point, and the candidates that are as near to some place."""
     radii, needed = np.empty(len(k)), np.zeros(len(group.index), bool)
-    room = np.empty((min(max(len(right), 2 * BLOCK // len(needed)), len(k)), len(needed)))
+    room = np.empty((min(max(len(right), PAIRS // 2 // len(needed)), len(k)), len(needed)))
     for block in blocks(len(k), len(room)):
         squares = np.matmul(left[block], right, out=room[: block.stop - block.start])
         group.leave_out(squares, block, np.s_[:], np.inf)

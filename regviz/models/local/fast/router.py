@@ -62,11 +62,7 @@ class Router:
 
     def estimate(self, weighting: Weighting, at: Floats) -> LocalEstimates:
         """Predictions from all the points."""
-        if at.shape[1] > 1 or (at[1:] >= at[:-1]).all():
-            return self._estimate(weighting, Places(at))
-        found, order = LocalEstimates.undefined(len(at)), np.argsort(at[:, 0])
-        found.put(order, self._estimate(weighting, Places(at[order])))
-        return found
+        return self._estimate(weighting, Places(at))
 
     def at_points(self, weighting: Weighting, *, held_out: bool = False) -> LocalEstimates:
         """Predictions at the points themselves, from all of them or from those outside each one's fold."""

@@ -24,10 +24,11 @@ def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Nearby, k: I
     def up_to(sums: Floats | None, count: Ints, starts: Ints) -> Floats:
         return count * 1.0 if sums is None else np.where(count > 0, sums.take(starts + count - 1), 0)
 
-    means, radius = up_to(totals, k, starts) / up_to(masses, k, starts), distances.take(starts + k - 1)
+    last = k + (starts - 1)
+    means, radius = totals.take(last) / (k if masses is None else masses.take(last)), distances.take(last)
     margin = slack(magnitude.T, radius)
-    tied = np.nonzero((distances.take(starts + k, mode="clip") <= radius + margin) & (k < length))
-    if len(tied[0]):
+    if (ties := (distances.take(last + 1, mode="clip") <= radius + margin) & (k < length)).any():
+        tied = np.nonzero(ties)
         k, starts, radius, margin = k[tied], starts[tied[1]], radius[tied], margin[tied]
         nearer, within = (
             _count_up_to(distances, starts, end) for end in (np.nextafter(radius - margin, -1), radius + margin)

@@ -62,7 +62,8 @@ class Search:
         start, k = cloud.start(at)[0], weighting.neighbours(cloud.sizes(folds, len(at)))
         count = cloud.with_spares(int(k.max()), folds is not None) + 1
         suits_a_tree = weighting.kernel.compact and weighting.width is None and inputs <= MOST_INPUTS
-        while suits_a_tree and count <= min(MOST_FROM_A_TREE, n // 8):
+        suits_a_tree &= count <= MOST_FROM_A_TREE or 30 * len(at) < n  # scattered places share no candidates
+        while suits_a_tree and count <= min(3 * MOST_FROM_A_TREE, n // 8):
             whole = np.zeros(len(rows), bool)
             for near in self._from_tree(weighting, start[rows], select(folds, rows), k[rows], count):
                 whole[near.rows] = True
@@ -80,7 +81,9 @@ class Search:
         cloud = self.cloud
         places, magnitude = cloud.enlarged(cloud.scaled(at)), cloud.magnitude(at)
         # Places that are close together find their part of a large tree in the cache.
-        order = np.arange(len(at)) if min(len(at), len(cloud.y)) < 30_000 else _tree_of(places, 64).indices
+        order = np.arange(len(at))
+        if min(len(at), len(cloud.y)) > 10_000:
+            order = _tree_of(places, leafsize=64, compact_nodes=False, balanced_tree=False).indices
         for block in blocks(len(at), block_rows(weighting, count, at.shape[1])):
             rows = order[block]
             distances, points = self._tree.query(places[rows], count)
@@ -94,7 +97,7 @@ class Search:
 
     @cached_property
     def _tree(self) -> Any:
-        return _tree_of(self.cloud.enlarged_x, 16)
+        return _tree_of(self.cloud.enlarged_x, leafsize=16)
 
     def _screened(self, weighting: Weighting, group: Group, k: Ints, magnitude: Floats) -> Iterator[Nearby]:
         """Distances in single precision rule out most points, allowing for their error. The rest are measured."""
@@ -129,14 +132,14 @@ class Search:
 
 def _at_least_kth(squares: Any, k: Ints) -> Floats:
     """Not much above each row's k-th smallest: that of the minima of sets of columns, of which there are fewer."""
-    share = min(32, squares.shape[1] // (8 * int(k.max())))
+    share = min(64, squares.shape[1] // (16 * int(k.max())))
     if share > 1:
         count = squares.shape[1] // share
         squares = squares[:, : share * count].reshape(len(squares), share, count).min(axis=1)
     return kth_smallest(squares, k[:, None])[:, 0].astype(float)
 
 
-def _tree_of(x: Floats, leaf: int) -> Any:
+def _tree_of(x: Floats, **options: Any) -> Any:
     from scipy.spatial import KDTree
 
-    return KDTree(x, leaf, balanced_tree=False)
+    return KDTree(x, **options)

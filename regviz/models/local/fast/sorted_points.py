@@ -33,9 +33,9 @@ class SortedPoints:
         """The position at which each distinct x begins, and then n."""
         return np.append(run_starts(self.x), self.n)
 
-    @property
+    @cached_property
     def repeats(self) -> bool:
-        return len(self.groups) <= self.n
+        return bool((self.x[1:] == self.x[:-1]).any())
 
     @cached_property
     def outliers(self) -> Ints:
@@ -235,7 +235,10 @@ class TrainingWithoutFold(TrainingSet):
         self.folded = folded = points.folded
         self.size = points.n - folded.partition.sizes[folds]
         self.folds, self.key, self.start = folds, folds * folded.stride, folded.partition.bounds[folds]
-        self._table = folded.table(folds)
+
+    @cached_property
+    def _table(self) -> tuple[Ints, Ints, Ints] | None:
+        return self.folded.table(self.folds)
 
     def position(self, rank: Ints) -> Ints:
         if self._table is not None:

@@ -78,7 +78,9 @@ def _through_space(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
 
     def ranked(k: int, rows: Ints, folds: Ints | None) -> Iterator[Nearby]:
         for near in router.search.nearby(replace(weighting, k=k), cloud.raw[rows], folds):
-            yield near._replace(rows=rows[near.rows]).ordered(np.argsort(near.distances, axis=1))
+            in_order = (near.distances[:, 1:] >= near.distances[:, :-1]).all()
+            ranking = near if in_order else near.ordered(np.argsort(near.distances, axis=1))
+            yield ranking._replace(rows=rows[near.rows])
 
     def means(near: Nearby, folds: Ints | None) -> Floats:
         return means_of_nearest(cloud, weighting, near, np.minimum(ks[:, None], cloud.sizes(folds, len(near.rows))))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from regviz.arrays import Floats
 from regviz.models.base import Model
 from regviz.models.capabilities import Formula, Script
-from regviz.models.local.fast.adjacent_ranks import held_out_dots
+from regviz.models.local.fast.adjacent_runs import held_out_dots
 from regviz.models.local.interpolation import DotsFit
 from regviz.models.local.scripts import JOIN_THE_DOTS
 from regviz.models.partition import Partition
