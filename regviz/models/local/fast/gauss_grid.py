@@ -132,7 +132,7 @@ def _summed(values: Floats, basis: Floats, starts: Ints) -> Floats:
 def _evaluated(series: Floats, basis: Floats, lengths: Ints) -> Floats:
     """Each run's polynomials (runs, v, TERMS) at its own places."""
     if basis.shape[1] < SHORT_RUN * len(lengths):
-        return np.matvec(np.repeat(series, lengths, axis=0), basis.T).T.copy()
+        return np.array(np.matvec(np.repeat(series, lengths, axis=0), basis.T).T, order="C")
     values, ends = np.empty((series.shape[1], basis.shape[1])), np.cumsum(lengths).tolist()
     for polynomials, (start, stop) in zip(series, pairwise([0, *ends]), strict=True):
         np.matmul(polynomials, basis[:, start:stop], out=values[:, start:stop])

@@ -1,12 +1,14 @@
 """Every place's normal equations from matrix products: the kernel's weights times the points' terms."""
 
+from functools import cached_property
+
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.cloud import BLOCK, PointCloud, kth_smallest, select
 from regviz.models.local.fast.groups import MOST_INPUTS, PAIRS, Group, groups, medians
 from regviz.models.local.fast.moments import from_moments
-from regviz.models.local.kernels import Kernel, raised
+from regviz.models.local.kernels import raised
 from regviz.models.local.polynomials import pairs_of, term_count, terms
 from regviz.models.local.rounding import EPSILON, slack
 from regviz.models.local.weighting import LocalEstimates, Weighting
@@ -29,7 +31,7 @@ def by_products(
     for most in GROUP_SIZES:
         for group in groups(cloud, weighting, at[rows], select(folds, rows), cloud.negligible_beyond, most):
             own = rows[group.rows]
-            estimates, trusted[own] = _estimates(cloud, weighting, group, at[own])
+            estimates, trusted[own] = _Equations(cloud, weighting, group, at[own]).estimates()
             found.put(own, estimates)
         rows = rows[~trusted[rows]]
         if len(rows) * len(cloud.y) < PAIRS // 8 or at.shape[1] > MOST_INPUTS:
@@ -37,110 +39,102 @@ def by_products(
     return found, trusted
 
 
-def _estimates(cloud: PointCloud, weighting: Weighting, group: Group, at: Floats) -> tuple[LocalEstimates, Bools]:
-    kernel, degree, (left, right) = weighting.kernel, weighting.degree, group.factors()
-    magnitude = cloud.magnitude(at)[:, 0] / cloud.unit
-    if weighting.width is None:
-        k = weighting.neighbours(cloud.sizes(group.folds, len(at)))
-        width, kept = _radii(group, left, right, k, magnitude)
-        if kernel.compact:
-            group, right = group.keeping(kept, group.reach), right.take(kept, axis=1)
-    else:
-        width = np.full(len(at), weighting.width / cloud.unit)
-    margin = slack(magnitude, width) / width
-    error = (group.rounding(left, width) + 1e-280) / width**2  # of u², in epsilons
-    left = left * ((1 if kernel.compact else -0.5) / width**2)[:, None]
+class _Equations:
+    """Those of one group. The terms are centred on its places, and come from the inputs as they were given."""
 
-    # The terms are centred on the places, and come from the inputs as they were given.
-    origin, unit = medians(at.T), cloud.spread * (cloud.unit * width.min(where=width > 0, initial=1e150))
-    sums = _sums(cloud, weighting, group, left, right, margin, origin, unit)
-    size = term_count(at.shape[1], degree)
-    first, second = pairs_of(size)
-    gram = np.empty((size, size, len(at)))
-    gram[first, second] = gram[second, first] = sums[: len(first)]
+    def __init__(self, cloud: PointCloud, weighting: Weighting, group: Group, at: Floats) -> None:
+        self.cloud, self.kernel, self.degree, self.group, self.at = cloud, weighting.kernel, weighting.degree, group, at
+        (self.left, self.right), magnitude = group.factors(), cloud.magnitude(at)[:, 0] / cloud.unit
+        if weighting.width is None:
+            self.width = self._radii(weighting.neighbours(cloud.sizes(group.folds, len(at))), magnitude)
+        else:
+            self.width = np.full(len(at), weighting.width / cloud.unit)
+        self.margin = slack(magnitude, self.width) / self.width
+        self.length = self.width.min(where=self.width > 0, initial=1e150)
+        self.origin, self.unit = medians(at.T), cloud.spread * (cloud.unit * self.length)
+        self.size = term_count(at.shape[1], self.degree)
 
-    rounded, places = 8 * np.einsum("jjm->jm", gram), (at.T - origin) / unit
-    if degree:  # points that differ by rounding alone are one point
-        usual = np.sqrt(rounded[1 : 1 + len(places)] / rounded[0])
-        rounded += (
-            1e8 * rounded[0] * (terms(usual + slack(np.abs(at.T), 0.0) / unit, degree) - terms(usual, degree)) ** 2
-        )
-    if kernel.times:  # near the edge, a weight is not much larger than its error
-        rounded[0] += 8 * len(group.index)
-        rounded *= error / 8
-    elif not kernel.compact and group.reach < np.inf:  # the points left out
-        beyond = len(cloud.y) / EPSILON * np.exp(-0.5 * (group.reach / width) ** 2)
-        rounded += beyond * terms(np.abs(places) + group.reach * cloud.unit * cloud.spread / unit, degree) ** 2
-    found, trusted = from_moments(gram, sums[len(first) :], terms(places, degree), rounded, 1 / cloud.heaviest)
-    return found, trusted & (margin < 0.1) & (EPSILON * error < (MOST_ERROR_IF_FLAT if kernel.flat else MOST_ERROR))
+    def estimates(self) -> tuple[LocalEstimates, Bools]:
+        kernel, degree, group, sums = self.kernel, self.degree, self.group, self._sums()
+        (first, second), places = pairs_of(self.size), (self.at.T - self.origin) / self.unit
+        gram = np.empty((self.size, self.size, len(self.at)))
+        gram[first, second] = gram[second, first] = sums[: len(first)]
+        error = (group.rounding(self.left, self.width) + 1e-280) / self.width**2  # of u², over epsilon
+        rounded = np.einsum("jjm->jm", gram) * (error if kernel.times else 8)
+        if degree:  # points that differ by rounding alone are one point
+            usual, zero = np.sqrt(rounded[1 : 1 + len(places)] / rounded[0]), slack(np.abs(self.at.T), 0.0) / self.unit
+            rounded += 1e8 * gram[0, 0] * (terms(usual + zero, degree) - terms(usual, degree)) ** 2
+        if kernel.times:  # near the edge, a weight is not much larger than its error
+            rounded[0] += len(group.index) * error
+        elif not kernel.compact and group.reach < np.inf:  # the points left out
+            beyond = len(self.cloud.y) / EPSILON * np.exp(-0.5 * (group.reach / self.width) ** 2)
+            rounded += beyond * terms(np.abs(places) + group.reach / self.length, degree) ** 2
+        found, trusted = from_moments(gram, sums[len(first) :], terms(places, degree), rounded, 1 / self.cloud.heaviest)
+        exact = EPSILON * error < (MOST_ERROR_IF_FLAT if kernel.flat else MOST_ERROR)
+        return found, trusted & exact & (self.margin < 0.1)
 
+    def _radii(self, k: Ints, magnitude: Floats) -> Floats:
+        """The distance to each place's k-th nearest point. If the kernel stops there, drops the points beyond all."""
+        radii, needed = np.empty(len(k)), np.zeros(len(self.group.index), bool)
+        room = np.empty((min(max(len(self.right), PAIRS // 2 // len(needed)), len(k)), len(needed)))
+        for block in blocks(len(k), len(room)):
+            squares = np.matmul(self.left[block], self.right, out=room[: block.stop - block.start])
+            self.group.leave_out(squares, block, np.s_[:], np.inf)
+            radii[block] = radius = np.sqrt(np.abs(kth_smallest(squares, k[block, None])[:, 0]))
+            needed |= (squares <= ((radius + 2 * slack(magnitude[block], radius)) ** 2)[:, None]).any(axis=0)
+        if self.kernel.compact:
+            kept = np.flatnonzero(needed)
+            self.group, self.right = self.group.keeping(kept, np.inf), self.right.take(kept, axis=1)
+        return radii
 
-def _radii(group: Group, left: Floats, right: Floats, k: Ints, magnitude: Floats) -> tuple[Floats, Ints]:
-    """The distance from each place to its k-th nearest point, and the candidates that are as near to some place."""
-    radii, needed = np.empty(len(k)), np.zeros(len(group.index), bool)
-    room = np.empty((min(max(len(right), PAIRS // 2 // len(needed)), len(k)), len(needed)))
-    for block in blocks(len(k), len(room)):
-        squares = np.matmul(left[block], right, out=room[: block.stop - block.start])
-        group.leave_out(squares, block, np.s_[:], np.inf)
-        radii[block] = radius = np.sqrt(np.abs(kth_smallest(squares, k[block, None])[:, 0]))
-        needed |= (squares <= ((radius + 2 * slack(magnitude[block], radius)) ** 2)[:, None]).any(axis=0)
-    return radii, np.flatnonzero(needed)
+    def _sums(self) -> Floats:
+        """For each place, the upper triangle of Φᵀ K Φ and then Φᵀ K y, a tile of pairs at a time."""
+        left = self.left * ((1 if self.kernel.compact else -0.5) / self.width**2)[:, None]
+        sums = np.zeros((len(left), self.size * (self.size + 3) // 2))
+        down = min(len(left), 256 if self.size < 8 else 1024)
+        across = max(BLOCK // down, 256)
+        room = np.empty(down * min(across, len(self.group.index)))
+        for stretch in blocks(len(self.group.index), across * max(1, 4 * BLOCK // across // sums.shape[1])):
+            features = self._features(self.group.index[stretch])
+            for tile in blocks(features.shape[1], across):
+                columns, some = slice(stretch.start + tile.start, stretch.start + tile.stop), features[:, tile]
+                for rows in blocks(len(left), down):
+                    squares = room[: (rows.stop - rows.start) * some.shape[1]].reshape(-1, some.shape[1])
+                    weights = self._weights(np.matmul(left[rows], self.right[:, columns], out=squares), rows)
+                    self.group.leave_out(weights, rows, columns, 0.0)
+                    sums[rows] += weights @ some.T if self.degree else np.matvec(weights, some).T  # twice as quick
+        return np.ascontiguousarray(sums.T)
 
-
-def _sums(
-    cloud: PointCloud,
-    weighting: Weighting,
-    group: Group,
-    left: Floats,
-    right: Floats,
-    margin: Floats,
-    origin: Floats,
-    unit: Floats,
-) -> Floats:
-    """For each place, the upper triangle of Φᵀ K Φ and then Φᵀ K y, a tile of pairs at a time."""
-    size = term_count(len(origin), weighting.degree)
-    first, second = pairs_of(size)
-    sums = np.zeros((len(left), len(first) + size))
-    down = min(len(left), 256 if size < 8 else 1024)
-    across = max(BLOCK // down, 256)
-    room = np.empty(down * min(across, len(group.index)))
-    # exp is slow where it underflows.
-    steep = (np.sqrt(-left[:, -2]) + np.sqrt(-left[:, -1] * right[-1].max(initial=0))).max() ** 2 > 600
-    for stretch in blocks(len(group.index), across * max(1, 4 * BLOCK // across // sums.shape[1])):
-        index = group.index[stretch]
-        design = (
-            terms((cloud.raw.take(index, axis=0).T - origin) / unit, weighting.degree)
-            if size > 1
-            else np.ones((1, len(index)))
-        )
+    def _features(self, index: Ints) -> Floats:
+        cloud, size = self.cloud, self.size
+        design = np.ones((1, len(index)))
+        if self.degree:
+            design = terms(
+                np.subtract(cloud.raw.take(index, axis=0).T, self.origin, order="C") / self.unit, self.degree
+            )
         heavier = design if cloud.sample_weight is None else design * (cloud.sample_weight[index] / cloud.heaviest)
-        features = np.empty((sums.shape[1], len(index)))
-        for j, row in enumerate(np.flatnonzero(first == second).tolist()):
-            np.multiply(design[j:], heavier[j], out=features[row : row + size - j])
-        np.multiply(heavier, cloud.y[index], out=features[-size:])
-        for tile in blocks(len(index), across):
-            columns = slice(stretch.start + tile.start, stretch.start + tile.stop)
-            for rows in blocks(len(left), down):
-                shape = rows.stop - rows.start, tile.stop - tile.start
-                squares = np.matmul(left[rows], right[:, columns], out=room[: shape[0] * shape[1]].reshape(shape))
-                weights = _weights(weighting.kernel, squares, margin[rows, None], steep)
-                group.leave_out(weights, rows, columns, 0.0)
-                # Two columns are quicker one at a time.
-                sums[rows] += weights @ features[:, tile].T if size > 1 else np.matvec(weights, features[:, tile]).T
-    return np.ascontiguousarray(sums.T)
+        features, row = np.empty((size * (size + 3) // 2, len(index))), 0
+        for j in range(size):
+            np.multiply(design[j:], heavier[j], out=features[row : (row := row + size - j)])
+        np.multiply(heavier, cloud.y[index], out=features[row:])
+        return features
 
+    def _weights(self, squares: Floats, rows: slice) -> Floats:
+        """From u², or for the Gaussian from −u²/2, which it overwrites."""
+        if not self.kernel.compact:
+            bells: Floats = np.exp(squares.clip(-600.0, 0.0, out=squares) if self._underflows else squares, out=squares)
+            return bells
+        if self.kernel.flat:
+            return np.less_equal(squares, (1 + self.margin[rows, None]) ** 2, out=squares)
+        inside = squares < (1 - self.margin[rows, None]) ** 2
+        squares.clip(0.0, 1.0, out=squares)
+        if self.kernel.power == 3:
+            squares *= np.sqrt(squares)
+        np.subtract(1, squares, out=squares)
+        squares *= inside
+        return raised(squares, self.kernel.times)
 
-def _weights(kernel: Kernel, squares: Floats, margin: Floats, steep: bool) -> Floats:
-    """From u², or for the Gaussian from −u²/2, which it overwrites."""
-    if not kernel.compact:
-        bells: Floats = np.exp(squares.clip(-600.0, 0.0, out=squares) if steep else squares, out=squares)
-        return bells
-    if kernel.flat:
-        return np.less_equal(squares, (1 + margin) ** 2, out=squares)
-    inside = squares < (1 - margin) ** 2
-    squares.clip(0.0, 1.0, out=squares)
-    if kernel.power == 3:
-        squares *= np.sqrt(squares)
-    np.subtract(1, squares, out=squares)
-    squares *= inside
-    return raised(squares, kernel.times)
+    @cached_property
+    def _underflows(self) -> bool:
+        """Whether exp might, which is slow."""
+        return not (np.sqrt(self.left[:, -2].max()) + np.sqrt(self.right[-1].max())) / self.length < 34

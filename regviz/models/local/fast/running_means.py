@@ -22,7 +22,7 @@ def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Nearby, k: I
     masses = None if weights is None else np.cumsum(weights, axis=1)
 
     def up_to(sums: Floats | None, count: Ints, starts: Ints) -> Floats:
-        return count * 1.0 if sums is None else np.where(count > 0, sums.take(starts + count - 1), 0)
+        return count.astype(float) if sums is None else np.where(count > 0, sums.take(starts + count - 1), 0)
 
     last = k + (starts - 1)
     means, radius = totals.take(last) / (k if masses is None else masses.take(last)), distances.take(last)

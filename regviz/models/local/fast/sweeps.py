@@ -41,8 +41,8 @@ def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None
     router, ks = Router(x, y, scaling, partition, weights), np.array([min(k, len(y)) for k in values])
     train, folds = np.zeros(len(ks)), np.zeros((len(ks), partition.count))
     each_k = _along_line if x.shape[1] == 1 and weighting.averages else _through_space
-    for held_out, rows, values in each_k(router, weighting, ks):
-        errors = weighted(score.errors(router.y[rows] - values), of_rows(weights, rows))
+    for held_out, rows, means in each_k(router, weighting, ks):
+        errors = weighted(score.errors(router.y[rows] - means), of_rows(weights, rows))
         if held_out:
             order = np.argsort(partition.labels[rows], kind="stable")
             starts = run_starts(labels := partition.labels[rows[order]])
