@@ -167,3 +167,23 @@ def test_long_work_in_space_can_be_cancelled(model):
     job = Job(lambda job: setattr(job, "cancelled", job.progress > 0))
     with job.running(), pytest.raises(Cancelled):
         model.held_out(x, y, KFold().split(len(y)))
+
+
+def test_midpoints_that_round_the_wrong_way():
+    x, y = sample(1000)
+    x = 1.7e9 + 0.002 * x
+    fit = NearestNeighbors(5).fit(x, y)
+    assert_close(fit.fitted, [fit.point_weights(place) @ y for place in x])
+
+
+def test_neighbours_beyond_a_fold_that_fills_a_region(monkeypatch):
+    monkeypatch.setattr(groups, "PAIRS", 2**12)
+    x, y = sample(2400, 2, "sorted")
+    model, partition = NearestNeighbors(110), KFold(2, shuffle=False).split(2400)
+    assert_close(model.held_out(x, y, partition), model.refit_held_out(x, y, partition))
+
+
+def test_an_input_that_varies_by_rounding_alone_is_constant():
+    x, y = sample(300, 2)
+    x[:, 1] = np.where(y > 0, 0.3, 0.1 + 0.2)
+    assert_close(LocallyWeighted(width=0.1).fit(x, y).fitted, KernelRegression(width=0.1).fit(x, y).fitted)
