@@ -120,7 +120,8 @@ class RandomUser:
             return
         document, scores = self.app.document, self.app.window.stage.scores
         assert (
-            self.app.text("point-count").startswith(f"n = {document.data.n}") or not self.app.window.status.isVisible()
+            self.app.text("point-count").startswith(f"n = {document.data.n:,}")
+            or not self.app.window.status.isVisible()
         )
         if not scores.isVisible() or document.hand is not None or self.app.window.engine.has_cancelled:
             return

@@ -15,6 +15,7 @@ from regviz.ui.faults import catch_faults
 from regviz.ui.files.termination import before_termination
 from regviz.ui.system import require_desktop
 from regviz.ui.theme import Theme
+from regviz.ui.welcome import Welcome
 from regviz.ui.window import Window
 from regviz.version import __version__
 
@@ -74,7 +75,8 @@ def run(scene: Scene, path: Path | None = None, lesson: str | None = None) -> in
     before_termination(app, window.flush_autosaves)
     catch_faults(window.store.told.emit)
     window.session.guards_closing = True
-    window.stage.welcoming = path is None and scene.document.generator is not None
+    if path is None and lesson is None and scene.document.generator is not None:
+        Welcome(window)
     if scene.document.origin.title:
         window.store.point(tool="select")
     if sys.platform == "darwin":

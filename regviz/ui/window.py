@@ -120,7 +120,7 @@ class Window(QMainWindow):
             view_menu(store, appearance, self.projector, panels, self.sidebar, stage),
             lessons_menu(store, self.school),
         ]
-        return [*menus, help_menu(self, menus)]
+        return [*menus, help_menu(self, store, menus)]
 
     def show_to_fit(self) -> None:
         """A small screen is filled by the system, which knows what its title bar and its panels take."""

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QGraphicsView, QSlider
 
 import regviz
@@ -158,7 +159,10 @@ def test_a_slider_drag_is_one_step_and_models_keep_their_settings(launch):
     app.slide("param-degree", 0.2, 0.3, 0.5)
     assert app.document.model.degree == 15
     app.choose("model-picker", "ridge")
-    app.type(app.find("param-penalty").parent().box, "2.5")
+    app.type(box := app.find("param-penalty").parent().box, "1.523e-08")
+    assert box.text() == "1.523e-08" and box.cursorPositionAt(QPoint(6, 8)) == 0  # its start is in view
+    assert box.fontMetrics().horizontalAdvance(box.text()) < box.width() - 14
+    app.type(box, "2.5")
     app.type(app.find("param-penalty").parent().box, "-1")
     assert app.document.model == regviz.Linear(penalty=2.5)
     assert "penalty must be" in app.text("notice")

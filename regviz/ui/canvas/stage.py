@@ -23,7 +23,6 @@ class Stage(QFrame):
         super().__init__()
         self.setProperty("surface", "card")
         self._store, self._engine = store, engine
-        self.welcoming = False  # show the hint to click until the first edit
         self.buttons = ViewButtons(store)
         self.scores, self.mode_bar = Scores(engine, self.buttons), ModeBar(store)
         for score in (self.scores.train, self.scores.held):
@@ -87,9 +86,7 @@ class Stage(QFrame):
         state = self._store.state
         self.canvas.fit_note = self.scores.note
         say(self._notice, self.scores.note if self.canvas.isHidden() else "")
-        self.welcoming &= self._store.history.undo_label is None and state.pointer.before is None
-        self.welcoming &= not state.staging.in_lesson
         inviting = state.pointer.tool == "point" and state.mode is None and state.shown_fold is None
         inviting &= not state.document.locked
-        wanted = inviting and (self.welcoming or not state.document.data.n)
+        wanted = inviting and not state.document.data.n
         self.canvas.hint = "Click anywhere to add a point." if wanted else ""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
+from regviz.ui.state.store import Store
 from regviz.ui.theme import PAD, theme_of
 from regviz.ui.widgets.controls import button, column, described, row
 from regviz.ui.widgets.dialogs import inform
@@ -31,8 +32,14 @@ _ABOUT = (
 )
 
 
-def help_menu(window: QWidget, others: Sequence[Menu]) -> Menu:
+def help_menu(window: QWidget, store: Store, others: Sequence[Menu]) -> Menu:
+    def find() -> None:
+        from regviz.ui.commands.finder import Finder
+
+        Finder(window, store, (*others, menu)).open()
+
     commands = (
+        Command("search-features", "&Find a feature…", find, "Ctrl+Shift+F"),
         Command("manual", "&Manual", lambda: show_manual(window), "F1"),
         Command("shortcuts", "&Keyboard shortcuts", lambda: show_shortcuts(window, (*others, menu)), "Ctrl+/ or ?"),
         Command("about", "&About regviz", lambda: show_about(window)),

@@ -51,7 +51,8 @@ def view_menu(
             Command(f"workspace-{name}", title, partial(panels.switch_to, name), f"Ctrl+{index + 1}", tip=tip)
             for index, (name, (title, tip)) in enumerate(WORKSPACES.items())]),
         Menu("panels", "&Panel", [
-            Command(f"panel-{name}", home.title, partial(panels.reveal, name)) for name, home in PANELS.items()]),
+            Command(f"panel-{name}", home.title, partial(panels.reveal, name), tip=home.about)
+            for name, home in PANELS.items()]),
         Command("toggle-panels", "Panels", panels.toggle, "Ctrl+B", icon="panel-right", tip="Show or hide the panels.",
                 checked=lambda: store.view.panels and projector.shows_panels,
                 offered=lambda: projector.active and not store.state.staging.in_lesson),

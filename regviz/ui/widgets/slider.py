@@ -15,6 +15,7 @@ from regviz.ui.widgets.controls import IconButton, LiveText, column, described, 
 from regviz.ui.widgets.spoken import SpokenSlider
 
 _STOPS = 200
+_BOX_EDGES = 17  # pixels of border, padding and cursor
 _FRAMES = 1000  # values on the way through a whole run, so that every frame has a new one
 _WHOLE_RUN, _SLOWEST_STOP = 8.0, 0.6  # seconds, when it plays
 _PLAY_TIP = "Play this slider to its end, or pause. (Space)"
@@ -175,7 +176,9 @@ class SliderRow(QWidget):
         self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.travel.value(position)))
 
     def show_value(self, value: float, text: str, travel: Travel) -> None:
-        self.box.setFixedWidth(theme_of(self).px(self.box_width))
+        self.box.ensurePolished()
+        needed = self.box.fontMetrics().horizontalAdvance(text) + _BOX_EDGES
+        self.box.setFixedWidth(max(theme_of(self).px(self.box_width), needed))
         self.box.show_text(text)
         self.slider.show_reading(Reading(value, text), travel)
 

@@ -1,0 +1,82 @@
+"""The first screen's guidance: three ways in, over the canvas, and a sentence on each panel."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QFrame
+
+from regviz.notation import WEIGHT
+from regviz.ui.theme import GAP, TIGHT, theme_of
+from regviz.ui.widgets.controls import IconButton, row, say
+from regviz.ui.window import Window
+
+_WAYS_IN = {  # by the command that each runs
+    "clear": ("circle-plus", "Place points", "Start on an empty canvas. Or just click, to add to these points."),
+    "gallery": ("graduation-cap", "Start a lesson", "Guided lessons, with questions that check themselves."),
+    "open": ("folder-open", "Open data", "A CSV file or a workbook. You can also drop one on the window."),
+}
+_REMARKS = {
+    "basis": f"The curve adds up these shapes, each times its weight {WEIGHT}. Here z is just x, rescaled.",
+    "fold-errors": "Each part of the points is hidden from the fit in turn. A bar is the error on that part.",
+}
+
+
+class Welcome(QFrame):
+    """The ways in go at the first thing that is done. The sentences stay for as long as they are true."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(canvas := window.stage.canvas)
+        self.setObjectName("welcome")
+        self.setProperty("surface", "tint")
+        self._window, self._first, self._subject = window, window.store.state, _subject(window)
+        self.setLayout(buttons := row(gap=GAP, margin=TIGHT + 2))
+        for name, (picture, title, tip) in _WAYS_IN.items():
+            made = IconButton(picture, title, partial(self._enter, name), tip, title)
+            made.setObjectName(f"welcome-{name}")
+            buttons.addWidget(made)
+        self._remarks = [window.workspace.cards[name].remark for name in _REMARKS]
+        for remark, words in zip(self._remarks, _REMARKS.values(), strict=True):
+            say(remark, words)
+        canvas.framed.connect(self._place)
+        canvas.viewport().installEventFilter(self)
+        window.store.changed.connect(self._follow)
+        window.appearance.changed.connect(self._leave)
+        self.show()
+        self._place()
+
+    def _enter(self, command: str) -> None:
+        self.hide()
+        self._window.stage.canvas.setFocus()
+        self._window.bars.actions[command].trigger()
+
+    def _place(self) -> None:
+        plot, size = self._window.stage.canvas.frame.rect, self.sizeHint()
+        bottom = round(plot.bottom()) - theme_of(self).px(GAP)
+        self.setGeometry(
+            round(plot.center().x() - size.width() / 2), bottom - size.height(), size.width(), size.height()
+        )
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self.hide()
+        return False
+
+    def _follow(self) -> None:
+        state, first = self._window.store.state, self._first
+        if state.document is not first.document or state.view != first.view or state.pointer.tool != first.pointer.tool:
+            self.hide()
+        if _subject(self._window) != self._subject:
+            self._leave()
+
+    def _leave(self) -> None:
+        for remark in self._remarks:
+            remark.hide()
+        self.hide()
+        self.deleteLater()
+
+
+def _subject(window: Window) -> object:
+    state = window.store.state
+    model, view = state.document.model, state.view
+    settings = {name: value for name, value in model.values().items() if name != model.complexity}
+    return type(model), settings, state.document.scheme.name, view.panels, view.changed_settings, state.staging
