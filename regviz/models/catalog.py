@@ -7,6 +7,7 @@ from regviz.models.base import Model
 from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.models.process import GaussianProcess
+from regviz.models.trees import Boosting, Forest, Tree
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A separate weighted fit around every x"),
     ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
           "The mean of every curve that a prior and the points allow"),
+    ModelEntry("tree", "Tree", "Trees", Tree(),
+          "Flat pieces, from splitting the points again and again"),
+    ModelEntry("forest", "Forest", "Trees", Forest(),
+          "The mean of many trees, each grown on resampled points"),
+    ModelEntry("boosting", "Boosting", "Trees", Boosting(),
+          "A sum of small trees, each fitted to what is left"),
 )}
 # fmt: on
 

@@ -88,8 +88,8 @@ class Trained(OnData, Query[tuple[float, tuple[str, ...]]]):
     score: Score = MSE
 
     @classmethod
-    def of(cls, document: Document) -> Self:
-        return cls(document.model, document.data, document.score)
+    def of(cls, document: Document, model: Model | None = None) -> Self:
+        return cls(model or document.model, document.data, document.score)
 
     def run(self, ask: Ask) -> tuple[float, tuple[str, ...]]:
         fit, notes = self.fit(ask), []

@@ -131,7 +131,7 @@ class OriginRecord(Record):
 
 
 class TimelineRecord(Record):
-    track: Literal["folds", "descent"]
+    track: Literal["folds", "descent", "training"]
     position: Place
 
 

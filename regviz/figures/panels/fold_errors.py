@@ -34,9 +34,9 @@ _COLOURING = {"fold-colours", "fold-curves"}
 
 
 def wants(state: State) -> list[Query[Any]]:
-    model, data, partition = state.document.model, state.document.data, state.document.partition
+    model, data, partition = state.model, state.document.data, state.document.partition
     mode, folds = state.view.settings(FoldSettings).mode, range(partition.count)
-    queries: list[Query[Any]] = [Scored.of(state.document), Trained.of(state.document)]
+    queries: list[Query[Any]] = [Scored.of(state.document, model), Trained.of(state.document, model)]
     if mode == "plots":
         first = (state.view.fold or 0) // _PLOTS_PER_PAGE * _PLOTS_PER_PAGE
         page = folds[first : first + _PLOTS_PER_PAGE]

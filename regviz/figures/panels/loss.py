@@ -13,6 +13,7 @@ from regviz.figures.marks import Curve, Dots, Label, Mark, Rule
 from regviz.models.loss import SQUARED, HuberLoss, Loss, QuantileLoss
 from regviz.queries.costs import Costed, Costs
 from regviz.queries.results import Results
+from regviz.scene.scenes import Scene
 from regviz.scene.settings import LossSettings
 from regviz.scene.state import State
 from regviz.scene.veils import TRAIN
@@ -24,7 +25,9 @@ _MOST_THRESHOLDS = 12  # from the middle to the frame's edge, beyond which the b
 
 def wants(state: State) -> list[Costed]:
     """The second holds the axes still through a drag."""
-    return [Costed.of(state.document), Costed.of(state.pointer.before or state.document)]
+    return [
+        Costed.of(Scene(document, state.view)) for document in (state.document, state.pointer.before or state.document)
+    ]
 
 
 def picture(state: State, results: Results) -> Picture:
