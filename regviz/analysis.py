@@ -301,6 +301,26 @@ class Analysis:
 
         draw_elsewhere(self.scene, self.answers, Path(path), settings)
 
+    def animate(
+        self,
+        path: str | PathLike[str],
+        what: str,
+        values: Iterable[float] | None = None,
+        *,
+        seconds: float | None = None,
+        **settings: Any,
+    ) -> None:
+        """A looping .gif, or a .pdf with a page a frame, of "folds", "descent", "training" or a slider by name.
+
+        `what` can carry a range, as in "penalty=0.01:100". The other keywords are those of `plot`.
+        """
+        from regviz.figures.elsewhere import draw_elsewhere
+
+        if values is not None:
+            what = f"{what}={','.join(repr(as_number(value, 'Each value')) for value in values)}"
+        length = [] if seconds is None else [f"--seconds={as_number(seconds, 'seconds')}"]
+        draw_elsewhere(self.scene, self.answers, Path(path), settings, f"--animate={what}", *length)
+
     def show(self, block: bool = True) -> "Window":
         from regviz.ui.app import show_scene
 

@@ -11,6 +11,7 @@ _SUMMARIES = {
     "fit": "fit and validate a model, and print a summary",
     "sweep": "score a model at each value of one parameter",
     "render": "draw a scene or a lesson to .png, .svg or .pdf, with no display",
+    "handout": "make a lesson or a playlist into a PDF worksheet, or its answer key",
     "models": "list the models and their parameters",
     "lessons": "list the lessons",
 }
@@ -42,6 +43,8 @@ def parse(arguments: list[str]) -> Namespace:
         _add_render_options(parser)
     if command in ("fit", "sweep", "render"):
         _add_figure_options(parser)
+    if command == "handout":
+        _add_handout_options(parser)
     if command == "lessons":
         parser.add_argument("--playlists", action="store_true", help="list the playlists instead")
     if command in ("window", "fit", "sweep"):
@@ -109,6 +112,21 @@ def _add_render_options(parser: ArgumentParser) -> None:
     parser.add_argument("--panel", metavar="NAME", help="draw this panel, such as complexity, and not the canvas")
     parser.add_argument("--step", type=int, default=1, metavar="N", help="the lesson's step (default: 1)")
     parser.add_argument("--clicks", type=int, default=0, metavar="N", help="after this many presses of the clicker")
+    parser.add_argument(
+        "--animate",
+        metavar="WHAT",
+        help="write a looping .gif, or a .pdf with a page a frame, of folds, descent, training or a slider: "
+        "degree=1:12, penalty=0.01:100, penalty=0.1,1,10, or its name alone for its whole range",
+    )
+    parser.add_argument("--seconds", type=float, metavar="S", help="the animation's length (default: up to 10)")
+
+
+def _add_handout_options(parser: ArgumentParser) -> None:
+    parser.add_argument("lesson", metavar="LESSON", help="a lesson or playlist file, or lesson:SLUG")
+    parser.add_argument("out", type=Path, metavar="OUT", help="a .pdf")
+    parser.add_argument("--answers", action="store_true", help="make the answer key")
+    parser.add_argument("--hints", action="store_true", help="print each question's hint")
+    parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="default: a4")
 
 
 def _add_figure_options(parser: ArgumentParser) -> None:

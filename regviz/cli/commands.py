@@ -7,6 +7,7 @@ from pathlib import Path
 from regviz import text
 from regviz.analysis import Analysis
 from regviz.cli import job
+from regviz.cli.for_class import write_animation, write_handout
 from regviz.cli.loading import loading
 from regviz.cli.outputs import figure_values, write_figure, write_out, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
@@ -97,9 +98,11 @@ def models(_: Namespace) -> None:
 
 def render(options: Namespace) -> None:
     values = figure_values(options)
-    write_figure(
-        _state_to_render(options.scene, options.step, options.clicks), Answers(), options.out, values, options.panel
-    )
+    state = _state_to_render(options.scene, options.step, options.clicks)
+    if options.animate is not None or options.seconds is not None or options.out.suffix.lower() == ".gif":
+        write_animation(state, options, values)
+    else:
+        write_figure(state, Answers(), options.out, values, options.panel)
 
 
 def _state_to_render(source: str, step: int, clicks: int) -> State:
@@ -163,6 +166,7 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "fit": fit,
     "sweep": sweep,
     "render": render,
+    "handout": write_handout,
     "models": models,
     "lessons": lessons,
 }

@@ -2,7 +2,9 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
+from functools import partial
 from typing import Any
 
 from regviz import text
@@ -15,6 +17,7 @@ from regviz.errors import InputError
 from regviz.expressions.tree import Reference, references
 from regviz.models.base import Model
 from regviz.models.catalog import entry_for, entry_named
+from regviz.params import Param
 from regviz.scene import columns, edits, files, scenes
 from regviz.scene.defaults import usual_model
 from regviz.scene.scenes import Scene
@@ -120,19 +123,23 @@ def varied(model: Model, setting: str | None) -> tuple[str, list[Any] | None]:
     if "=" not in setting:
         return assignment(f"{setting}=", "--vary")[0], None
     name, spec = assignment(setting, "--vary")
+    return name, listed_values(spec, model.param(name), partial(model.parse, name), "--vary")
+
+
+def listed_values(spec: str, param: Param, parse: Callable[[str], Any], option: str) -> list[Any]:
     if spaced := re.fullmatch(r"([^:]+):([^:]+):\s*(log|linear)(?::\s*([0-9]{1,9}))?", spec.lower()):
-        low, high = (model.parse(name, end) for end in spaced.group(1, 2))
-        return name, values_between(low, high, spaced[3] == "log", model.param(name), int(spaced[4] or 31))
+        low, high = (parse(end) for end in spaced.group(1, 2))
+        return values_between(low, high, spaced[3] == "log", param, int(spaced[4] or 31))
     if ":" not in spec:
-        return name, [model.parse(name, item) for item in spec.split(",")]
+        return [parse(item) for item in spec.split(",")]
     try:
         start, stop, step = map(Decimal, spec.split(":") + ["1"] * (spec.count(":") == 1))
         count = int((stop - start) / step) + 1 if (stop - start) * step >= 0 else 0
     except (ValueError, ArithmeticError, InvalidOperation):
-        raise InputError(f"--vary takes a range such as 1:10, 0.5:2:0.25 or 0.01:100:log, not '{spec}'.") from None
+        raise InputError(f"{option} takes a range such as 1:10, 0.5:2:0.25 or 0.01:100:log, not '{spec}'.") from None
     if not 0 < count <= MOST_VALUES:
         raise InputError(f"The range {spec} holds {count:,} values; a sweep takes 1 to {MOST_VALUES:,}.")
-    return name, [model.parse(name, str(start + index * step)) for index in range(count)]
+    return [parse(str(start + index * step)) for index in range(count)]
 
 
 def _usual_roles(table: "tables.Table", frame: Frame, options: Namespace) -> Roles:

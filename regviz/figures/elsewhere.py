@@ -4,6 +4,7 @@ Qt chooses its display once for each process. Starting it off screen in the call
 """
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -20,22 +21,26 @@ from regviz.scene.scenes import Scene
 _REFUSED = 2
 
 
-def draw_elsewhere(scene: Scene, answers: Answers, out: Path, values: Mapping[str, Any]) -> None:
+def draw_elsewhere(scene: Scene, answers: Answers, out: Path, values: Mapping[str, Any], *options: str) -> None:
     scene = configured(scene, answers, values)
-    search = os.pathsep.join(filter(None, (str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH"))))
     with TemporaryDirectory() as folder:
         files.save_scene(scene, saved := Path(folder, f"figure{files.SUFFIX}"))
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "regviz", "render", str(saved), str(out.absolute())],
-            env=os.environ | {"PYTHONPATH": search, "PYTHONIOENCODING": "utf-8"},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            check=False,
-        )
+        run_elsewhere("render", str(saved), str(out.absolute()), *options)
+
+
+def run_elsewhere(*arguments: str) -> None:
+    search = os.pathsep.join(filter(None, (str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH"))))
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "regviz", *arguments],
+        env=os.environ | {"PYTHONPATH": search, "PYTHONIOENCODING": "utf-8"},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
     if done.returncode == _REFUSED:
         raise InputError(done.stderr.partition("regviz: ")[2].strip())
     if done.returncode:
         raise RuntimeError(f"The figure could not be drawn.\n{done.stderr}")
-    if remark := done.stderr.strip():
+    if remark := re.sub(r"(?m)^\w+ \d+%$", "", done.stderr).strip():  # without its progress
         print(remark, file=sys.stderr)

@@ -58,6 +58,7 @@ class Theme:
     mark_scale: float = 1.0  # of lines and markers
     least_type: int = 0  # pixels; no text on a stage is smaller
     letter: str = notation.USUAL  # for the weights
+    patterns: tuple[tuple[str, tuple[float, ...]], ...] = ()  # on paper, the dashes of lines of some colours
 
     @property
     def large_indices(self) -> bool:

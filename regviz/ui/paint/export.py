@@ -1,6 +1,8 @@
 """Pictures as PNG, SVG or PDF, laid out afresh at the size asked for."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
@@ -58,20 +60,40 @@ def save_picture(picture: Picture, path: Path, page: PageSize = SLIDE, letter: s
             with QPainter(svg) as painter:
                 remark = paint_page(picture, painter, page, letter)
         case _:
-            pdf = QPdfWriter(buffer)
-            pdf.setResolution(_PDF_DPI)
-            pdf.setCreator("regviz")
-            match_exactly = QPageSize.SizeMatchPolicy.ExactMatch
-            pdf.setPageSize(QPageSize(QSizeF(page.width, page.height), QPageSize.Unit.Millimeter, "", match_exactly))
-            pdf.setPageMargins(QMarginsF())
-            with QPainter(pdf) as painter:
-                ratio = page.width / MM_PER_INCH * _PDF_DPI / size.width()
-                painter.scale(ratio, ratio)
-                remark = paint_page(picture, painter, page, letter)
+            with replacing(path) as temporary, pdf_pages(temporary, page.width, page.height, size.width()) as new_page:
+                return paint_page(picture, new_page(), page, letter)
     content = bytes(buffer.data().data())
     with replacing(path) as temporary:
         temporary.write_bytes(_finished_svg(content, page) if path.suffix.lower() == ".svg" else content)
     return remark
+
+
+@contextmanager
+def pdf_pages(
+    path: Path, width: float, height: float, units: float, title: str = ""
+) -> Iterator[Callable[[], QPainter]]:
+    """A function that starts a page of so many millimetres, and gives a painter to which it is `units` wide."""
+    buffer, started = QBuffer(), False  # Qt would not tell of a full disk
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(_PDF_DPI)
+    pdf.setCreator("regviz")
+    pdf.setTitle(title)
+    match_exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(QSizeF(width, height), QPageSize.Unit.Millimeter, "", match_exactly))
+    pdf.setPageMargins(QMarginsF())
+    with QPainter(pdf) as painter:
+        painter.scale(ratio := width / MM_PER_INCH * _PDF_DPI / units, ratio)
+
+        def new_page() -> QPainter:
+            nonlocal started
+            if started:
+                pdf.newPage()
+            started = True
+            return painter
+
+        yield new_page
+    path.write_bytes(bytes(buffer.data().data()))
 
 
 def _finished_svg(content: bytes, page: PageSize) -> bytes:

@@ -34,16 +34,20 @@ def frame_of(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
     return frame
 
 
-def paint_chart(chart: Chart, painter: QPainter, rect: QRectF, theme: Theme, *, vector: bool) -> None:
-    figure, frame, wording = laid_out(chart.figure, (*chart.backdrop, *chart.marks), rect, theme)
+def paint_chart(
+    chart: Chart, painter: QPainter, rect: QRectF, theme: Theme, *, vector: bool, labelled: bool = True
+) -> None:
+    figure, frame, wording = laid_out(chart.figure, (*chart.backdrop, *chart.marks), rect, theme, labelled=labelled)
     surface = Surface(painter, frame, theme, vector)
     paint_axes(figure, surface, rect)
     paint_marks(surface, (*chart.backdrop, *chart.marks, *wording.marks))
 
 
-def laid_out(figure: Figure, marks: Sequence[Mark], rect: QRectF, theme: Theme) -> tuple[Figure, Viewport, Wording]:
+def laid_out(
+    figure: Figure, marks: Sequence[Mark], rect: QRectF, theme: Theme, *, labelled: bool = True
+) -> tuple[Figure, Viewport, Wording]:
     """Curves are labelled on the plot. One that has no room there stays in the legend."""
-    targets = label_targets(figure, marks)
+    targets = label_targets(figure, marks) if labelled else {}
     while True:
         frame = frame_of(bare := without(figure, targets), rect, theme)
         wording = Wording.placed(targets, marks, frame, theme)
@@ -92,10 +96,13 @@ def _beside_bar(figure: Figure, scale: Axis, rect: QRectF, theme: Theme) -> View
     return _plain_frame(figure, rect.adjusted(0, 0, -min(room, rect.width() / 3), 0), theme)
 
 
+def legend_rows(figure: Figure, rect: QRectF, theme: Theme) -> int:
+    return max((row + 1 for _, row, _ in _swatch_places(figure.legend, rect.width() - GAP, theme)), default=0)
+
+
 def _plain_frame(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
     line = theme.line_height()
-    rows = max((row + 1 for _, row, _ in _swatch_places(figure.legend, rect.width() - GAP, theme)), default=0)
-    rows = max(rows, figure.legend_rows) + bool(figure.title)
+    rows = max(legend_rows(figure, rect, theme), figure.legend_rows) + bool(figure.title)
     top = max(GAP, line / 2 - TIGHT) + (line + 2) * rows  # the top number stands half above the frame
     bottom = TIGHT + (line + 2) * ((figure.x.named != ()) + bool(figure.x.label))
     height = max(rect.height() - top - bottom, 10)

@@ -99,6 +99,9 @@ def stroke(surface: Surface, segments: Floats, colour: str, width: float, alpha:
     if surface.vector:
         if dashed:
             pen.setDashPattern([3, 3])
+        elif pattern := dict(surface.theme.patterns).get(colour):
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern(pattern)
         painter.strokePath(_path(segments), pen)
         return
     if dashed:

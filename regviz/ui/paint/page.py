@@ -4,7 +4,7 @@ Every page has one theme, and the unit of length is whatever gives that theme's 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -14,7 +14,7 @@ from regviz.errors import InputError
 from regviz.figures.figure import Chart, Figure, Phrase, Picture
 from regviz.notation import spelt
 from regviz.scene.figure_settings import MM_PER_INCH, POINTS_PER_INCH, PageSize
-from regviz.ui.paint.figure import frame_of, laid_out, paint_chart, paint_marks, y_title_room
+from regviz.ui.paint.figure import frame_of, laid_out, legend_rows, paint_chart, paint_marks, y_title_room
 from regviz.ui.paint.surface import Surface
 from regviz.ui.theme import GAP, PAD, TIGHT, Theme
 
@@ -39,11 +39,64 @@ def extent(page: PageSize) -> QSizeF:
     return size
 
 
-def paint_page(picture: Picture, painter: QPainter, page: PageSize, letter: str) -> str:
+@dataclass(frozen=True)
+class SharedLayout:
+    """What keeps the plots of an animation in one place while its words change."""
+
+    room: QRectF  # for the charts
+    legend_rows: tuple[int, ...]  # of each
+
+
+def shared_layout(pictures: Sequence[Picture], page: PageSize, letter: str) -> SharedLayout:
+    room, image = QRectF(QPointF(), extent(page)), QImage(1, 1, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        for picture in pictures:
+            sheet = _with_words(picture, painter, page, letter, roaming=False)[0]
+            room &= sheet.room
+    sheet.room, rows = room, [0] * max(len(picture.charts) for picture in pictures)
+    for picture in pictures:
+        for index, (chart, rect) in enumerate(zip(picture.charts, sheet.shares(picture.charts), strict=True)):
+            rows[index] = max(rows[index], legend_rows(chart.figure, rect, sheet.theme))
+    return SharedLayout(room, tuple(rows))
+
+
+def paint_page(
+    picture: Picture,
+    painter: QPainter,
+    page: PageSize,
+    letter: str,
+    layout: SharedLayout | None = None,
+    *,
+    vector: bool = True,
+) -> str:
     """Returns a sentence on anything that had to be left out."""
+    sheet, spot, remark = _with_words(picture, painter, page, letter, roaming=layout is None)
+    theme, charts = sheet.theme, picture.charts
+    if layout is not None:
+        sheet.room, pairs = layout.room, zip(charts, layout.legend_rows, strict=False)
+        charts = [replace(chart, figure=replace(chart.figure, legend_rows=rows)) for chart, rows in pairs]
+    for chart, rect in zip(charts, sheet.shares(charts), strict=True):
+        paint_chart(chart, painter, rect, theme, vector=vector, labelled=layout is None)
+        remark = remark or _TITLE_CUT * _cuts_a_title(chart, rect, theme)
+    if spot:
+        lines, box = spot
+        painter.fillRect(box.adjusted(-TIGHT, -2, TIGHT, 2), theme.colour("paper"))
+        sheet.write(lines, box.topLeft(), _type_size(page))
+    return remark
+
+
+def _type_size(page: PageSize) -> int:
+    return _BODY if page.printed else 13
+
+
+def _with_words(
+    picture: Picture, painter: QPainter, page: PageSize, letter: str, *, roaming: bool
+) -> "tuple[_PageWriter, tuple[list[Phrase], QRectF] | None, str]":
+    """Writes the head and the foot. If the equation is `roaming`, it may get a free corner of the plot instead."""
     whole, printed = QRectF(QPointF(), extent(page)), page.printed
     theme = replace(_THEME, letter=letter, mark_scale=_PRINT_MARKS if printed else _THEME.mark_scale)
-    margin, title_size, size = (TIGHT, 13, _BODY) if printed else (PAD, 16, 13)
+    (margin, title_size), size = (TIGHT, 13) if printed else (PAD, 16), _type_size(page)
+    painter.setClipping(False)
     painter.fillRect(whole.adjusted(0, 0, 2, 2), theme.colour("paper"))  # a PDF's page is rounded to whole points
     painter.setClipRect(whole)
     sheet = _PageWriter(painter, theme, whole.adjusted(margin, margin, -margin, -margin / 2))
@@ -55,20 +108,15 @@ def paint_page(picture: Picture, painter: QPainter, page: PageSize, letter: str)
     spot, remark = None, ""
     most = max(1, int((_HEADING_SHARE * whole.height() - sheet.room.top()) / theme.line_height(size)))
     for inset in picture.insets:
-        if not inset or (spot := _free_spot(inset, size, picture.charts[0], sheet.shares(picture.charts)[0], sheet)):
+        if inset and roaming:
+            spot = _free_spot(inset, size, picture.charts[0], sheet.shares(picture.charts)[0], sheet)
+        if not inset or spot:
             break
         if len(sheet.flowed(inset, size)) <= most:
             sheet.flow(inset, size)
             break
         remark = _NO_ROOM if inset is picture.insets[-1] else _NO_ROOM_FOR_EQUATION
-    for chart, rect in zip(picture.charts, sheet.shares(picture.charts), strict=True):
-        paint_chart(chart, painter, rect, theme, vector=True)
-        remark = remark or _TITLE_CUT * _cuts_a_title(chart, rect, theme)
-    if spot:
-        lines, box = spot
-        painter.fillRect(box.adjusted(-TIGHT, -2, TIGHT, 2), theme.colour("paper"))
-        sheet.write(lines, box.topLeft(), size)
-    return remark
+    return sheet, spot, remark
 
 
 class _PageWriter:

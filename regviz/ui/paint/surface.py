@@ -75,6 +75,8 @@ class Surface:
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if dashed:
             pen.setDashPattern([max(2.5, 4 / width), max(1.5, 3 / width)])
+        elif pattern := dict(self.theme.patterns).get(colour):
+            pen.setDashPattern(pattern)
         self.painter.setPen(pen)
         self.painter.drawLine(line)
 

@@ -1,5 +1,6 @@
 """Markup laid out at one width: lines of text, with formulas on their baselines, and pictures."""
 
+import math
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -34,6 +35,7 @@ _PARAGRAPH_GAP, _ITEM_GAP, _DISPLAY_GAP, _INDENT, _TALLEST_PICTURE = 0.7, 0.25, 
 class ProsePage:
     def __init__(self, text: str, width: int, font: QFont, theme: Theme, pictures: Mapping[str, bytes]) -> None:
         self.height = 0.0
+        self.breaks: list[float] = []  # the foot of each line
         self.layouts: list[QTextLayout] = []
         self.formulas: list[tuple[latex.SetFormula, QRectF]] = []
         self.pictures: list[tuple[bytes, QRectF]] = []
@@ -48,21 +50,25 @@ class ProsePage:
             if before is not None:
                 self.height += round(self._em * _gap(before, block))
             self._add(block)
+            self.breaks += [self.height] * (self.height not in self.breaks[-1:])
 
     @property
     def is_stale(self) -> bool:
         """Whether a formula has been typeset since its gap was left."""
         return any(latex.known(*formula) for formula in self.missing)
 
-    def paint(self, painter: QPainter, ink: QColor) -> None:
+    def paint(self, painter: QPainter, ink: QColor, top: float = -math.inf, bottom: float = math.inf) -> None:
+        """All of it or, where it runs over a page, what lies between two of its `breaks`."""
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         painter.setPen(ink)
         for layout in self.layouts:
-            layout.draw(painter, QPointF())
+            for line in map(layout.lineAt, range(layout.lineCount())):
+                if top <= line.y() + line.ascent() / 2 < bottom:
+                    line.draw(painter, QPointF())
         for formula, place in self.formulas:
-            if formula.svg:
+            if formula.svg and top <= place.center().y() < bottom:
                 _renderer(formula.svg, ink.name()).render(painter, place)
-        for file, place in self.pictures:
+        for file, place in (each for each in self.pictures if top <= each[1].center().y() < bottom):
             pixels = (place.size() * painter.device().devicePixelRatioF()).toSize()
             painter.fillRect(place, Qt.GlobalColor.white)  # a clear background was drawn for paper
             painter.drawImage(place, _scaled(file, pixels.width(), pixels.height()))
@@ -134,6 +140,7 @@ class ProsePage:
                 edges = (line.cursorToX(index + side)[0] for side in (0, 1))  # type: ignore[index]
                 self._place(formula, min(edges), baseline, scale)
             self.height = baseline + max([self._metrics.descent(), *(f.descent * s for _, f, s in here)])
+            self.breaks.append(self.height)
         self.layouts.append(layout)
         return lines[0].y() + lines[0].ascent()
 
