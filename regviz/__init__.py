@@ -1,5 +1,6 @@
 """See regression happen. Importing regviz imports no Qt; `show` does."""
 
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
@@ -51,6 +52,7 @@ __all__ = [
     "analyse",
     "cross_validate",
     "f_test",
+    "handout",
     "show",
     "sweep",
     "values_between",
@@ -82,6 +84,24 @@ def show(
     from regviz.ui.app import show_scene
 
     return show_scene(scene, block=block)
+
+
+def handout(
+    lesson: str | PathLike[str],
+    path: str | PathLike[str],
+    *,
+    answers: bool = False,
+    hints: bool = False,
+    paper: str = "a4",
+) -> None:
+    """Write a PDF worksheet, or its answer key, on "a4" or "letter". `lesson` is a file or "lesson:SLUG"."""
+    from regviz.figures.elsewhere import run_elsewhere
+    from regviz.lessons.worksheets import Printing
+
+    paper = Printing(paper=paper).paper
+    run_elsewhere(
+        "handout", f"--paper={paper}", *["--answers"] * answers, *["--hints"] * hints, "--", str(lesson), str(path)
+    )
 
 
 def __getattr__(name: str) -> object:

@@ -75,7 +75,7 @@ def shots_of(cue: Cue, state: State, ask: Ask) -> list[Shot]:
         values = [dial.param.clean(cue.name, value) for value in cue.values]
         shares = np.full(len(values), _SLIDER_STOP)
     else:
-        first, last = (dial.param.clean(cue.name, end) for end in cue.ends or _whole_way(dial))
+        first, last = (dial.param.clean(cue.name, end) for end in cue.ends or whole_way(dial))
         if first == last and cue.name != FOLDS:
             raise InputError(f"There is nothing to play: {cue.name} starts and ends at {first:g}.")
         values, shares = _along(cue.name, dial, (first, last), seconds or _LONGEST_USUAL)
@@ -90,7 +90,7 @@ def shots_of(cue: Cue, state: State, ask: Ask) -> list[Shot]:
     return [Shot(state, time, words) for (state, words), time in zip(shots, times.tolist(), strict=True)]
 
 
-def _whole_way(dial: Dial) -> Sequence[float]:
+def whole_way(dial: Dial) -> Sequence[float]:
     """Round ends that are legal."""
     param = dial.param
     if isinstance(param, Integer):

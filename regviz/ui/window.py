@@ -118,7 +118,7 @@ class Window(QMainWindow):
             data_menu(self, store, session, panels),
             try_menu(store, panels),
             view_menu(store, appearance, self.projector, panels, self.sidebar, stage),
-            lessons_menu(store, self.school),
+            lessons_menu(store, self.school, exports),
         ]
         return [*menus, help_menu(self, menus)]
 

@@ -36,6 +36,8 @@ def file_menu(store: Store, session: Session, exports: Exports, appearance: Appe
         Command("save-as", "Save &as…", session.save_as, "Ctrl+Shift+S"),
         None,
         Command("export-figure", "Export &figure…", exports.figure, "Ctrl+E"),
+        Command("export-animation", "Export ani&mation…", exports.animation,
+                tip="Save the folds, a descent, training or any slider as a looping GIF for your slides."),
         Menu("export-table", "Export &table", [
             Command(f"export-{name}", f"{title}…", partial(exports.table, name))
             for name, (title, _) in SHEETS.items()]),

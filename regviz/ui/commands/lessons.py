@@ -3,13 +3,14 @@
 from functools import partial
 
 from regviz.lessons import TOPICS
+from regviz.ui.files.exporting import Exports
 from regviz.ui.lessons.keys import KEYS
 from regviz.ui.lessons.school import School
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.menus import Command, Item, Menu
 
 
-def lessons_menu(store: Store, school: School) -> Menu:
+def lessons_menu(store: Store, school: School, exports: Exports) -> Menu:
     def start(slug: str) -> None:
         school.classroom.open_built_in(slug)
 
@@ -27,6 +28,12 @@ def lessons_menu(store: Store, school: School) -> Menu:
 
     def in_lesson() -> bool:
         return store.state.staging.in_lesson
+
+    def handout() -> None:
+        from regviz.lessons.playlists import Playlist
+
+        playing = [Playlist("", (school.classroom.lesson,)), school.classroom.playlist] if in_lesson() else []
+        exports.handout(playing[:1] + [playlist for playlist in playing[1:] if playlist.title])
 
     def pressing(name: str, title: str, key: str) -> Command:
         return Command(name, title, partial(school.press, key), KEYS[key], enabled=in_lesson)
@@ -51,6 +58,8 @@ def lessons_menu(store: Store, school: School) -> Menu:
         Command("leave-lesson", "&Leave the lesson", lambda: school.classroom.leave(), KEYS["LEAVE"],
                 enabled=in_lesson),
         None,
+        Command("export-handout", "Export a hand&out…", handout,
+                tip="Save a lesson or a playlist as a PDF worksheet, or as its answer key."),
         Command("write-lesson", "&Write a lesson…", lambda: school.editor.present(), "Ctrl+Shift+L",
                 tip="Capture scenes as steps, add text and questions, and save one file for your students."),
         Command("capture-step", "Capture this &scene as a step", lambda: school.editor.capture(), "Ctrl+Shift+K",

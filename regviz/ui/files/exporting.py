@@ -1,6 +1,6 @@
 """Results out: tables, figures and scripts, to files or the clipboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -29,6 +29,7 @@ from regviz.ui.widgets.dialogs import accepted
 
 if TYPE_CHECKING:
     from regviz.figures.composition import Composition
+    from regviz.lessons.playlists import Playlist
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _TABLES = {".csv": "CSV table", ".xlsx": "Excel workbook"}
@@ -69,6 +70,21 @@ class Exports:
             accepted(dialog)
             if (chosen := dialog.settings) != self._store.document.figure:
                 self._store.apply("Change the figure", lambda document: replace(document, figure=chosen))
+
+    def animation(self) -> None:
+        from regviz.ui.files.animation_dialog import AnimationDialog
+
+        self._session.settle()
+        with self._session.reporting("The animation could not be exported."):
+            dialog = AnimationDialog(self._window, self._store.state, self._engine.answers, self._target)
+            if accepted(dialog):
+                self._store.told.emit(dialog.outcome)
+
+    def handout(self, open_now: "Sequence[Playlist]") -> None:
+        """It offers what is being played first."""
+        from regviz.ui.files.handout_dialog import HandoutDialog
+
+        accepted(HandoutDialog(self._window, open_now, self._session.chooser, self._engine.answers))
 
     def copy_figure(self, panel: str | None = None) -> None:
         with self._store.telling_refusals():

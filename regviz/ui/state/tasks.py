@@ -1,6 +1,7 @@
 """One-off work, such as reading a file, that the user waits for."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
@@ -44,10 +45,7 @@ def run_task(parent: QWidget, label: str, work: Callable[[], T]) -> T:
             return future.result()
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
-    dialog = QProgressDialog("", "Cancel", 0, 100, parent, autoClose=False, autoReset=False)
-    dialog.setLabel(QLabel(label, textFormat=Qt.TextFormat.PlainText))
-    dialog.setWindowTitle("regviz")
-    dialog.canceled.connect(lambda: setattr(job, "cancelled", True))
+    dialog = _progress_dialog(parent, label, job)
     loop, ticks = QEventLoop(), QTimer(dialog, interval=30)
     ticks.timeout.connect(lambda: loop.quit() if future.done() else dialog.setValue(int(100 * job.progress)))
     ticks.start()
@@ -61,3 +59,33 @@ def run_task(parent: QWidget, label: str, work: Callable[[], T]) -> T:
     if job.cancelled:
         raise Cancelled
     return result
+
+
+def run_painting(parent: QWidget, label: str, work: Callable[[], T]) -> T:
+    """As `run_task`, for work that paints. Fonts and pixmaps are shared with the window, so it stays on this thread."""
+    shown_from = time.monotonic() + 0.4
+
+    def breathe(job: Job) -> None:
+        if time.monotonic() >= shown_from and not job.cancelled:
+            if not dialog.isVisible():
+                dialog.open()
+            dialog.setValue(int(100 * job.progress))
+            QApplication.processEvents()
+            job.cancelled |= not parent.isVisible()  # the app is quitting
+
+    job = Job(breathe)
+    dialog = _progress_dialog(parent, label, job)
+    try:
+        with job.running():
+            return work()
+    finally:
+        dialog.hide()
+        dialog.deleteLater()
+
+
+def _progress_dialog(parent: QWidget, label: str, job: Job) -> QProgressDialog:
+    dialog = QProgressDialog("", "Cancel", 0, 100, parent, autoClose=False, autoReset=False)
+    dialog.setLabel(QLabel(label, textFormat=Qt.TextFormat.PlainText))
+    dialog.setWindowTitle("regviz")
+    dialog.canceled.connect(lambda: setattr(job, "cancelled", True))
+    return dialog
