@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from regviz.errors import InputError
+from regviz.models.additive import Additive
 from regviz.models.base import Fit, Model
-from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.inference.nesting import f_test
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.network import Network
+from regviz.models.nonlinear import Nonlinear
 from regviz.models.process import GaussianProcess
+from regviz.models.smoothing import SmoothingSpline
 from regviz.models.trees import Boosting, Forest, Tree
 from regviz.validation.ranges import values_between
 from regviz.validation.scores import Validation, cross_validate
@@ -23,7 +27,9 @@ if TYPE_CHECKING:
     from regviz.ui.window import Window
 
 __all__ = [
+    "Additive",
     "Boosting",
+    "CustomBasis",
     "Fit",
     "Folds",
     "Forest",
@@ -40,9 +46,12 @@ __all__ = [
     "LocallyWeighted",
     "Model",
     "NearestNeighbors",
+    "Network",
+    "Nonlinear",
     "Polynomial",
     "RadialBasis",
     "Sigmoid",
+    "SmoothingSpline",
     "Spline",
     "Sweep",
     "Tree",

@@ -10,6 +10,7 @@ from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.base import Model
 from regviz.models.basis import Linear
+from regviz.models.naming import Naming
 
 
 class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -41,7 +42,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         inputs, outputs = validate_data(self, X, y, y_numeric=True)
-        fit = self._model.fit(inputs, outputs, sample_weight)
+        fit = self._model.with_naming(Naming.of(X, y, inputs.shape[1])).fit(inputs, outputs, sample_weight)
         if not len(fit.y):
             raise InputError("Every sample_weight is zero, which leaves no row to fit.")
         self.fit_ = fit

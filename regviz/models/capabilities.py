@@ -1,6 +1,6 @@
 """What models and fits can offer beyond predictions. Callers ask for these, never for a model's class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +27,23 @@ class Expansion:
     weights: Floats
     intercept: float | None  # None for a model without one
     levels: tuple[int, ...] = ()  # of each function, where they come at several scales
+    centres: Floats | None = None  # along the one input, of functions whose places are learned
+    of_any_size: bool = False  # the functions were not made to match, so one may dwarf the others
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    """The p named numbers of a formula, as they are set by hand. A place is a value for each."""
+
+    names: tuple[str, ...]
+    values: Floats  # at the fit; NaN for one that a float cannot hold
+    ranges: Floats  # (p, 2): for sliders and the landscape
+    linear: tuple[int, ...]  # the curve is jointly linear in these
+    phases: tuple[int, ...]  # these are added to an angle
+    dates: frozenset[int]  # these are places along an input that is a date
+    path: Floats | None  # (steps + 1, p): from the start values to the fit
+    curves: Callable[[Floats, Floats], Floats]  # places (k, p) and inputs (m, d) -> (k, m)
+    slopes: Callable[[Floats, Floats], Floats]  # one place and inputs (m, d) -> ∂f/∂θ (p, m)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +71,26 @@ class Intervals:
     assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
 
 
+@dataclass(frozen=True, eq=False)
+class Bending:
+    """Of a curve that minimises SSE + penalty · total."""
+
+    knots: Floats
+    curvature: Floats  # f″ there. It is straight between them, and zero beyond
+    total: float  # ∫ f″²
+    penalty: float
+    freedom: float  # its own degrees of it, apart from any category's
+
+
+@dataclass(frozen=True, eq=False)
+class PartialEffects:
+    """A fit that is a constant plus a part for each column of x. Each part averages zero over the weighted points."""
+
+    freedom: Floats  # each column's effective degrees of freedom
+    of: Callable[[Sequence[int], Floats], Floats]  # the sum of some columns' parts, at their values (m, len(columns))
+    band: Callable[[Sequence[int], Floats], Interval | None]  # 95%, round that sum
+
+
 class LeastSquares(NamedTuple):
     """A fit that is the projection of y on a fixed set of curves, which is what t and F tests need."""
 
@@ -61,6 +98,7 @@ class LeastSquares(NamedTuple):
     intercept: bool
     curves: Callable[[Floats], Floats]  # (m, d) -> (rank, m): they are orthonormal over the weighted points
     why_not_separate: str = ""  # completes "The coefficients have no tests, as …"
+    is_tangent: bool = False  # the curves are a formula's slopes at its fit, so the tests are approximate
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 from regviz.errors import InputError
+from regviz.models.additive import Additive
 from regviz.models.base import Model
-from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
+from regviz.models.basis import CustomBasis, Fourier, Linear, Polynomial, RadialBasis, Sigmoid, Spline, Wavelet
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
+from regviz.models.network import Network
+from regviz.models.nonlinear import Nonlinear
 from regviz.models.process import GaussianProcess
+from regviz.models.smoothing import SmoothingSpline
 from regviz.models.trees import Boosting, Forest, Tree
 
 
@@ -44,6 +48,12 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A weighted sum of sines and cosines"),
     ModelEntry("wavelet", "Wavelet", _BASES, Wavelet(),
           "A weighted sum of short waves at several scales"),
+    ModelEntry("network", "Neural network", _BASES, Network(),
+          "A weighted sum of steps or hinges that learn where to stand"),
+    ModelEntry("custom-basis", "Your own basis", "Typed", CustomBasis(),
+          "A weighted sum of functions that you type"),
+    ModelEntry("nonlinear", "Typed formula", "Typed", Nonlinear(),
+          "Any curve that you type, such as a*exp(-k*x) + c"),
     ModelEntry("join-the-dots", "Join the dots", _LOCAL, JoinTheDots(),
           "Straight lines from each point to the next"),
     ModelEntry("knn", "Nearest neighbours (kNN)", _LOCAL, NearestNeighbors(),
@@ -52,6 +62,10 @@ CATALOG: dict[str, ModelEntry] = {entry.name: entry for entry in (
           "A mean of y in which nearer points weigh more"),
     ModelEntry("local", "Locally weighted", _LOCAL, LocallyWeighted(),
           "A separate weighted fit around every x"),
+    ModelEntry("smoothing-spline", "Smoothing spline", _LOCAL, SmoothingSpline(),
+          "A knot at every point, tamed by a penalty on bending"),
+    ModelEntry("additive", "Additive", _LOCAL, Additive(),
+          "A sum of smooth curves, one for each input"),
     ModelEntry("gp", "Gaussian process", _LOCAL, GaussianProcess(),
           "The mean of every curve that a prior and the points allow"),
     ModelEntry("tree", "Tree", "Trees", Tree(),

@@ -13,6 +13,9 @@ class Inside(Enum):
 
     BASIS_FUNCTIONS = "basis_functions"  # its `expansion`
     POINT_WEIGHTS = "point_weights"
+    PARAMETERS = "parameters"
+    BENDING = "bending"
+    PARTIAL_EFFECTS = "partial_effects"
     COVARIANCE = "covariance"  # its `prior_covariance`
     TREE = "tree"  # its `root`
     FOREST = "forest"  # its `parts`, and its point weights
@@ -25,7 +28,10 @@ class Capability(Enum):
     LEVERAGE = "leverage"
     POINT_WEIGHTS = "point_weights"
     LOCAL_FIT = "local_fit"
+    BENDING = "bending"
+    PARTIAL_EFFECTS = "partial_effects"
     EXPANSION = "expansion"
+    PARAMETERS = "parameters"  # its model then has the setting `start`, a mapping from their names
     COEFFICIENTS = "coefficients"
     STANDARD_ERRORS = "standard_errors"
     INTERVALS = "intervals"

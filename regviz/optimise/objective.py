@@ -78,7 +78,7 @@ class Objective:
             block = whitened(np.vstack((design.T, fit.y[rows] - fit.fitted[rows])), of_rows(fit.sample_weight, rows)).T
             longest = max(longest, float(np.einsum("ij,ij->i", block[:, :-1], block[:, :-1]).max()))
             factor = triangle(np.vstack((factor, block)))
-        return cls(fit, expansion, fit.x, fit.y, best, factor, longest, fit.model.penalty_term)
+        return cls(fit, expansion, fit.x, fit.y, best, factor, longest, fit.penalty_term)
 
     @property
     def n(self) -> int:

@@ -10,8 +10,10 @@ from regviz.models.base import Fit
 from regviz.models.capabilities import Equation, Expansion, Handles, Intervals, PenaltyPath
 from regviz.models.loss import Loss
 from regviz.queries.fits import Fitted, OnData, Polyline
+from regviz.queries.parameters import Deepest, formula_by_hand, settable
 from regviz.queries.query import Ask, Query
 from regviz.queries.slices import Transect
+from regviz.scene.starts import has_parameters
 from regviz.validation.scores import shown_fit
 from regviz.work import blocks
 
@@ -151,16 +153,19 @@ class Writing:
 class WrittenOut(OnData, Query[Writing]):
     def run(self, ask: Ask) -> Writing:
         fit = self.fit(ask)
+        equation = fit.equation(self.data.input_names, self.data.output.name, _EQUATION_DIGITS)
         if (expansion := fit.expansion) is None or not self.data.n:
-            return Writing(None, (), np.empty((0, 0)))
+            return Writing(equation, (), np.empty((0, 0)))
         names, rows = expansion.names, expansion.design(fit.x[:4])
         if expansion.intercept is not None:
             names, rows = ("1", *names), np.column_stack((np.ones(len(rows)), rows))
-        return Writing(fit.equation(self.data.input_names, self.data.output.name, _EQUATION_DIGITS), names, rows)
+        return Writing(equation, names, rows)
 
 
 def best_weights(fit: Fit) -> tuple[float, ...]:
     """The fit's own intercept (0 if it has none) and weights, laid out as a fit by hand is."""
+    if fit.parameters is not None:
+        return tuple(settable(fit).values.tolist())
     if (expansion := fit.expansion) is None:
         raise InputError("Only a model with weights can be fitted by hand.")
     return tuple(np.nan_to_num([expansion.intercept or 0.0, *expansion.weights]).tolist())
@@ -185,7 +190,7 @@ class HandFit:
     total: float  # Σ w L(r)
     least: float  # that any weights can reach: without a penalty
     loss: Loss
-    expansion: Expansion
+    expansion: Expansion | None  # None for a formula, whose parameters are what is set
     best: tuple[float, ...]
 
 
@@ -196,6 +201,8 @@ class ByHand(OnData, Query[HandFit]):
 
     def run(self, ask: Ask) -> HandFit:
         self.require_points()
+        if has_parameters(self.model):
+            return self._of_formula(ask(Deepest(self.model, self.data)))
         fit = ask(Fitted(self.model.unpenalised(), self.data))
         best = best_weights(fit)
         assert fit.expansion is not None
@@ -206,3 +213,10 @@ class ByHand(OnData, Query[HandFit]):
             total = float(fit.costs(fit.y - fitted).sum())
         heights = self.data.spread(fitted)
         return HandFit((positions, curve), heights, total, fit.total_loss, fit.loss_function, fit.expansion, best)
+
+    @np.errstate(all="ignore")
+    def _of_formula(self, fit: Fit) -> HandFit:
+        positions, fitted = self.line.positions(), formula_by_hand(fit, self.hand, fit.x)
+        curve = positions, formula_by_hand(fit, self.hand, self.line.inputs(positions, self.data))
+        total, heights = float(fit.costs(fit.y - fitted).sum()), self.data.spread(fitted)
+        return HandFit(curve, heights, total, fit.total_loss, fit.loss_function, None, best_weights(fit))

@@ -18,7 +18,8 @@ from regviz.queries.query import Answers
 EXAMPLES = Path(__file__).parents[2] / "resources" / "examples"
 SLUGS = """learning-problems coin gaussian least-squares ridge intercept descent polynomials radial-bases other-bases
 rbf-in-2d one-neighbor more-data kernels many-dimensions test-set leave-one-out k-fold choose-a-model bias-variance
-review review-choosing logs groups forecasting outliers quantiles priors trees boosting double-descent"""
+review review-choosing logs groups forecasting outliers quantiles own-basis growth-curves
+smoothness priors trees boosting network double-descent"""
 
 
 def values(slug, step, *names, answered=False):
@@ -125,6 +126,16 @@ def test_joining_the_dots_wins_only_on_shuffled_folds(step, splitter, winner):
 def test_bad_lesson_arguments_are_named(arguments, words, capsys):
     assert main(arguments) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_trend_and_a_season_forecast_better_than_a_polynomial():
+    own, polynomial = values("own-basis", 4, "cv_mse_of 1", "cv_mse_of 2")
+    assert 10 * own < polynomial
+
+
+def test_the_walk_misses_the_tide_and_the_search_finds_it():
+    assert values("growth-curves", 4, "parameter 4", answered=True)[0] > 20
+    assert values("growth-curves", 6, "parameter 4") == pytest.approx([12.42], abs=0.1)
 
 
 def test_a_deep_tree_overfits_and_a_forest_beats_every_depth():

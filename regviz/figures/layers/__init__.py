@@ -26,6 +26,7 @@ from regviz.figures.layers.predictions import AskedPredictions
 from regviz.figures.layers.probe import Probe
 from regviz.figures.layers.residuals import Residuals, ResidualSquares
 from regviz.figures.layers.sketch import SketchedCurve
+from regviz.figures.layers.start import Start
 from regviz.figures.layers.table_rows import ChangedPoints, ExcludedPoints, PointCard, PointNames
 from regviz.figures.layers.trees import BeforeLastTree, Leaves, SplitGrips, TreesOfForest
 from regviz.figures.layers.truth import TrueFunction
@@ -60,6 +61,7 @@ LAYERS: tuple[Layer, ...] = (
     AllFoldCurves(),
     ComparedCurves(),
     HighlightedFunction(),
+    Start(),
     FitCurve(),
     QuantileFan(),
     PenalisedIntercept(),

@@ -10,7 +10,6 @@ from regviz.figures.panels import coefficients
 from regviz.queries.inspection import Coefficients, PathOfWeights
 from regviz.queries.results import Results
 from regviz.scene import edits
-from regviz.scene.settings import CoefficientSettings
 from regviz.scene.state import State
 from regviz.ui.paint.curve_names import name_heights
 from regviz.ui.panels.panel import PicturePanel
@@ -90,7 +89,7 @@ class CoefficientsPanel(PicturePanel):
 
     @property
     def _mode(self) -> str:
-        return self.store.view.settings(CoefficientSettings).mode
+        return coefficients.mode_of(self.store.state)
 
     def _hover_row(self, row: int | None) -> None:
         first = coefficients.first_weight(report) if (report := self.results.value(Coefficients)) else 0

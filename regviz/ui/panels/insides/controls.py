@@ -26,6 +26,12 @@ class InsideControls:
         """A small card may leave out some of what an export has."""
         return chart
 
+    def resized(self) -> None:
+        """The panel has another size."""
+
+    def leaves_room_for_plots(self) -> bool:
+        return True
+
     def press(self, plot: int, touch: Touch) -> Drag | None:
         self.hover(plot, touch)
         return None
