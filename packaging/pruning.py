@@ -11,6 +11,7 @@ UNUSED_MODULES = [
     *("ssl", "_ssl", "_hashlib", "readline", "curses", "sqlite3", "tkinter", "setuptools"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools"),
     *("regviz.sklearn", "pyqtgraph.opengl", "pyqtgraph.examples"),
+    *("PIL._avif", "PIL._webp", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),  # Pillow only writes GIFs
 ]
 _UNUSED_FILES = re.compile(
     r"PySide6/(Qt/)?translations/|PySide6/(opengl32sw|Qt6Network)\.dll|pyqtgraph/colors/maps/"

@@ -48,6 +48,10 @@ def smoke_test(program: Path) -> None:
             regviz("render", f"lesson:{lessons[0]}" if suffix == "png" else "scene.regviz", f"figure.{suffix}")
             if not (folder / f"figure.{suffix}").read_bytes().startswith(signature):
                 sys.exit(f"figure.{suffix} is not of that format.")
+        regviz("render", "scene.regviz", "folds.gif", "--animate", "folds")
+        regviz("handout", f"lesson:{lessons[0]}", "handout.pdf")
+        if [(folder / name).read_bytes()[:4] for name in ("folds.gif", "handout.pdf")] != [b"GIF8", b"%PDF"]:
+            sys.exit("The animation or the handout is not of its format.")
         print(f"3 kinds of file, {len(models)} models, {len(lessons)} lessons, {len(_SIGNATURES)} kinds of figure")
         print(_output(_self_check(program), folder), end="")
 

@@ -1,7 +1,6 @@
 """Makes the manual's pictures and the README's animation from the real window: python -m tests.screenshots"""
 
 import os
-import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -12,9 +11,11 @@ from PySide6.QtCore import QPoint, QPointF, QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 import regviz
+from regviz.data.atomic import replacing
 from regviz.data.generators import Generator
 from regviz.scene import edits, scenes
 from regviz.ui.app import application
+from regviz.ui.paint.gif import GifWriter
 from tests.driver import Driver
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
@@ -40,9 +41,9 @@ def choosing():
     return app
 
 
-class Film:
-    def __init__(self, app, folder):
-        self.app, self.folder, self.frames = app, folder, []
+class Recording:
+    def __init__(self, app, file):
+        self.app, self.gif = app, GifWriter(file)
 
     def shoot(self, pointer, hundredths):
         self.app.settle()
@@ -52,8 +53,7 @@ class Film:
             painter.setPen(Qt.GlobalColor.white)
             painter.setBrush(Qt.GlobalColor.black)
             painter.drawPolygon(ARROW.translated(QPointF(pointer)))
-        picture.save(name := str(self.folder / f"{len(self.frames)}.png"))
-        self.frames += ["-delay", str(hundredths), name]
+        self.gif.add(picture.toImage(), hundredths)
 
     def drag(self, pixels, hundredths):
         self.app.press(pixels[0])
@@ -63,9 +63,9 @@ class Film:
         self.app.release(pixels[-1])
 
 
-def animate(folder):
+def animate(file):
     app = Driver(scenes.emptied(scenes.welcome()))
-    film = Film(app, folder)
+    film = Recording(app, file)
     for place in (
         (1, 4.2),
         (8.8, 5.2),
@@ -90,7 +90,7 @@ def animate(folder):
         app.move(pixel := app.pixel((fold, bars.figure.y.high / 8), bars))
         film.shoot(pixel, 70)
     app.close()
-    subprocess.run(["convert", *film.frames, "+dither", "-layers", "Optimize", IMAGES / "demo.gif"], check=True)
+    film.gif.finish()
 
 
 if __name__ == "__main__":
@@ -103,4 +103,5 @@ if __name__ == "__main__":
             app = make()
             app.window.grab().save(str(IMAGES / f"{name}.png"))
             app.close()
-        animate(Path(scratch))
+        with replacing(IMAGES / "demo.gif") as temporary, temporary.open("wb") as file:
+            animate(file)

@@ -56,12 +56,12 @@ def playable(state: State, ask: Ask) -> dict[str, Dial]:
 
 
 def dial_named(name: str, state: State, ask: Ask) -> Dial:
-    """A slider needs no prefix unless an earlier one has the same name."""
+    """A slider needs no prefix unless another has its name. The model's comes first, and then a formula's."""
     if name in TRACKS:
         return _track(name, state, ask)
     dials = dials_of(state, ask)
-    if found := dials.get(name) or next((dial for key, dial in dials.items() if key.endswith(f".{name}")), None):
-        return found
+    if keys := [key for key in dials if name in (key, key.partition(".")[2])]:
+        return dials[min(keys, key=lambda key: (key != name, not key.startswith("hand.")))]
     names = ", ".join(playable(state, ask)) or "nothing"
     raise InputError(f"There is nothing named '{name[:60]}' to play. This scene has {names}.")
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from regviz.errors import InputError
 from regviz.figures.axis import round_step
 from regviz.models.catalog import CATALOG
@@ -14,12 +16,14 @@ from regviz.params import Declared, Number, Scale
 from regviz.queries.fits import InForce
 from regviz.queries.inspection import ByHand
 from regviz.queries.landscape import LossOf
+from regviz.queries.parameters import Adjustable, place_by_hand
 from regviz.queries.query import Ask
 from regviz.queries.slices import Transect
 from regviz.scene import edits
 from regviz.scene.document import Document
 from regviz.scene.panels import LABS
 from regviz.scene.settings import DimensionSettings
+from regviz.scene.starts import has_parameters
 from regviz.scene.state import State
 
 _MOST_WEIGHTS = 30
@@ -51,7 +55,7 @@ def dials_of(state: State, ask: Ask) -> dict[str, Dial]:
             found.update(_declared(state, "descent.", document.optimiser, partial(_holding, "optimiser"), scale))
     found.update((*_of_dimensions(state), *_held_inputs(state)))
     with suppress(InputError):
-        found.update(_weights_by_hand(state, ask))
+        found.update((_parameters if has_parameters(document.model) else _weights_by_hand)(state, ask))
     return found
 
 
@@ -98,11 +102,27 @@ def _held_inputs(state: State) -> Iterator[tuple[str, Dial]]:
             yield f"held.{index + 1}", Dial(title, Number(title, ""), (float(low), float(high)), partial(set_to, index))
 
 
+def _parameters(state: State, ask: Ask) -> Iterator[tuple[str, Dial]]:
+    """Of a formula. Moving one takes the curve in hand."""
+    document = state.document
+    report = ask(Adjustable(document.model, document.data))
+    place = report.fitted.values if document.hand is None else place_by_hand(report.deepest, document.hand)
+
+    def set_to(index: int, value: float) -> State:
+        hand = tuple(value if at == index else old for at, old in enumerate(place.tolist()))
+        return replace(state, document=replace(document, hand=hand))
+
+    for index, name in enumerate(report.fitted.names if np.isfinite(place).all() else ()):
+        low, high = report.deepest.ranges[index].tolist()
+        yield f"hand.{name}", Dial(f"Parameter {name}", Number(name, ""), (low, high), partial(set_to, index))
+
+
 def _weights_by_hand(state: State, ask: Ask) -> Iterator[tuple[str, Dial]]:
     document = state.document
     if (hand := document.hand) is None:
         return
     fit = ask(ByHand(document.model, document.data, hand, Transect.across(state.view)))
+    assert fit.expansion is not None
 
     def set_to(index: int, value: float) -> State:
         weights = [*hand, *[0.0] * (index + 1 - len(hand))]

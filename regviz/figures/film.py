@@ -15,6 +15,7 @@ from regviz.figures.figure import Chart, Multiples, Phrase, Picture
 from regviz.figures.marks import Heat, Mark, Patch, ShadedDots
 from regviz.figures.morphs import morph, same_subject
 from regviz.figures.solids import Space
+from regviz.figures.veiled import UNKNOWN
 from regviz.queries.query import Answers
 from regviz.scene.figure_settings import PageSize
 from regviz.scene.memory import Ledger, footprint
@@ -44,9 +45,11 @@ class Film:
             if held.total > _MOST_BYTES:
                 raise InputError(f"{len(shots)} frames of so many points need too much memory. Make the clip shorter.")
         if not any(chart.marks for picture in pictures for chart in picture.charts):
-            raise InputError(f"There is nothing to animate. {pictures[-1].charts[0].figure.message}".strip())
+            why = pictures[-1].charts[0].figure.message
+            why = "The plot is hidden until a click." if why == UNKNOWN else why
+            raise InputError(f"There is nothing to animate. {why}".strip())
         ends = np.rint(100 * np.cumsum([shot.seconds for shot in shots])).astype(int)
-        return cls(steadied(pictures), np.maximum(np.diff(ends, prepend=0), _SHORTEST).tolist(), page)
+        return cls(steadied(said_once(pictures)), np.maximum(np.diff(ends, prepend=0), _SHORTEST).tolist(), page)
 
     def frames(self, index: int) -> Iterator[tuple[Picture, int]]:
         """The way to one picture, and then the picture, each with its hundredths of a second.
@@ -69,11 +72,17 @@ class Film:
 
 
 def picture_of(shot: Shot, answers: Answers, values: Mapping[str, Any], panel: str | None) -> tuple[Picture, PageSize]:
-    """With the shot's own words first under the title, unless the title says as much."""
+    """With the shot's own words first under the title."""
     picture, settings = composed(shot.state, answers, values, panel)
-    said = shot.words.lower() in f"{picture.title} {' '.join(words for words, _ in picture.phrases or ())}".lower()
-    phrases = [*[Phrase(shot.words, "ink")] * (not said), *(picture.phrases or ())]
-    return replace(picture, phrases=phrases), settings.page
+    return replace(picture, phrases=[Phrase(shot.words, "ink"), *(picture.phrases or ())]), settings.page
+
+
+def said_once(pictures: Sequence[Picture]) -> Sequence[Picture]:
+    """Without the shots' own words, if every heading says as much."""
+    headings = ([words.lower() for words, _ in (*(p.phrases or ()), (p.title, ""))] for p in pictures)
+    if all(any(own.partition(" of ")[0] in other for other in others) for own, *others in headings):
+        return [replace(picture, phrases=(picture.phrases or ())[1:]) for picture in pictures]
+    return pictures
 
 
 def steadied(pictures: Sequence[Picture]) -> list[Picture]:

@@ -26,6 +26,7 @@ PAGES = (
     "tables",
     "columns",
     "files",
+    "handouts",
     "command-line",
     "api",
     "performance",

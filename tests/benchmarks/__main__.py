@@ -14,6 +14,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for 
 IN_A_WINDOW = {"window": "window.main", "models": "window.models", "drags": "drags.main", "motion": "window.motion"}
 PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "peers", "tables", "wide")}
 PARTS["formulas"] = "peers.formulas"
+PARTS["exports"] = "exports.main"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")

@@ -58,7 +58,7 @@ def lessons_menu(store: Store, school: School, exports: Exports) -> Menu:
         Command("leave-lesson", "&Leave the lesson", lambda: school.classroom.leave(), KEYS["LEAVE"],
                 enabled=in_lesson),
         None,
-        Command("export-handout", "Export a hand&out…", handout,
+        Command("export-handout", "Export a hando&ut…", handout,
                 tip="Save a lesson or a playlist as a PDF worksheet, or as its answer key."),
         Command("write-lesson", "&Write a lesson…", lambda: school.editor.present(), "Ctrl+Shift+L",
                 tip="Capture scenes as steps, add text and questions, and save one file for your students."),

@@ -11,7 +11,7 @@ from regviz import text
 from regviz.errors import InputError
 from regviz.figures.clips import SECONDS, Cue, Shot, playable, shots_of, whole_way
 from regviz.figures.figure import Picture
-from regviz.figures.film import Film, picture_of
+from regviz.figures.film import Film, picture_of, said_once
 from regviz.queries.query import Answers
 from regviz.scene.panels import LABS, PANELS
 from regviz.scene.state import Pointer, State
@@ -54,7 +54,7 @@ class AnimationDialog(QDialog):
         self.what = Picker("Play", "What moves.", {name: dial.title for name, dial in self._dials.items()})
         self.subject = Picker("Plot", "The canvas, or a panel that is on show.", subjects)
         self.boxes = {name: described(QLineEdit(), *words) for name, words in _BOXES.items()}
-        self.preview, self.scrubber = FigurePreview(), described(Slider(), "Frame", "Look at any frame.")
+        self.preview, self.scrubber = FigurePreview(as_frame=True), described(Slider(), "Frame", "Look at any frame.")
         self.measures, self.problem = LiveText(), label(look="problem", wrap=True)
         self.save = button("Save…", "Save as a GIF or a PDF.", self._save, "primary")
         self._lay_out(parent)
@@ -120,11 +120,12 @@ class AnimationDialog(QDialog):
             return
         shot, subject = self._shots[self.scrubber.value()], self.subject.currentData()
         try:
-            self.preview.display(*run_task(self, "Drawing", lambda: picture_of(shot, self._answers, {}, subject)))
+            picture, page = run_task(self, "Drawing", lambda: picture_of(shot, self._answers, {}, subject))
         except (InputError, Cancelled) as error:
             self.preview.display(Picture(), self.preview.page)
             self._refuse(str(error))
         else:
+            self.preview.display(said_once([picture])[0], page)
             self._refuse("")
 
     def _refuse(self, why: str) -> None:

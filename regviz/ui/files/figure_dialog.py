@@ -34,8 +34,9 @@ class FigurePreview(QWidget):
 
     painted = Signal(str)  # with anything that the user should know
 
-    def __init__(self) -> None:
+    def __init__(self, *, as_frame: bool = False) -> None:
         super().__init__()
+        self._as_frame = as_frame
         described(self, "Preview of the figure").setToolTip("")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(240, 160)
@@ -55,7 +56,7 @@ class FigurePreview(QWidget):
         per_mm = ratio * min((self.width() - 2) / page.width, (self.height() - 2) / page.height)
         try:
             pixels = max(round(page.width * per_mm), 1), max(round(page.height * per_mm), 1)
-            self.image, remark = drawn(self.picture, page, pixels, theme_of(self).letter)
+            self.image, remark = drawn(self.picture, page, pixels, theme_of(self).letter, as_frame=self._as_frame)
         except InputError as error:
             self.image, remark = QImage(), str(error)
         self.image.setDevicePixelRatio(ratio)

@@ -185,7 +185,7 @@ class SheetLayout:
         left = min(longest + 3 * MM, width - room)
         for words, group in question.rows:
             answer = put.plain(group, room, bold=True) if group else [put.rule(room, 4.2)]
-            strips += [gap(1.2 if group else 3), *indented(put.prose(words, left - 3 * MM), 0)]
+            strips += [gap(1.2 if group else 3), *put.prose(words, left - 3 * MM)]
             strips[-1] = abreast((0, strips[-1:]), (left, answer))
         return strips
 

@@ -59,7 +59,7 @@ def abreast(*columns: tuple[float, Sequence[Strip]]) -> Strip:
 
 def indented(strips: Sequence[Strip], left: float, beside_first: Sequence[Strip] = ()) -> list[Strip]:
     return [
-        replace(abreast((0, beside_first * (not index)), (left, [strip])), clings=strip.clings)  # type: ignore[operator]
+        replace(abreast((0, () if index else beside_first), (left, [strip])), clings=strip.clings)
         for index, strip in enumerate(strips)
     ]
 

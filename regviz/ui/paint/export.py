@@ -14,14 +14,16 @@ from regviz.errors import InputError
 from regviz.figures.figure import Picture
 from regviz.notation import USUAL
 from regviz.scene.figure_settings import MM_PER_INCH, SLIDE, PageSize
-from regviz.ui.paint.page import extent, paint_page
+from regviz.ui.paint.page import extent, paint_page, shared_layout
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes them, and no viewer then opens the file
 _MOST_PIXELS = 100_000_000
 _PDF_DPI = 96
 
 
-def drawn(picture: Picture, page: PageSize, pixels: tuple[int, int], letter: str) -> tuple[QImage, str]:
+def drawn(
+    picture: Picture, page: PageSize, pixels: tuple[int, int], letter: str, *, as_frame: bool = False
+) -> tuple[QImage, str]:
     """The page in so many pixels, and a sentence on anything that had to be left out."""
     ratio = pixels[0] / extent(page).width()
     if pixels[0] * pixels[1] > _MOST_PIXELS:
@@ -30,7 +32,9 @@ def drawn(picture: Picture, page: PageSize, pixels: tuple[int, int], letter: str
     image.fill(0xFFFFFFFF)
     with QPainter(image) as painter:
         painter.scale(ratio, ratio)
-        remark = paint_page(picture, painter, page, letter)
+        remark = paint_page(
+            picture, painter, page, letter, shared_layout([picture], page, letter) if as_frame else None
+        )
     image.setDotsPerMeterX(per_metre := round(1000 * page.dpi / MM_PER_INCH))
     image.setDotsPerMeterY(per_metre)
     return image, remark

@@ -24,7 +24,9 @@ class GifWriter:
 
     def add(self, image: QImage, hundredths: int) -> None:
         image = image.convertToFormat(QImage.Format.Format_RGB32)
-        pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()) & 0xFFFFFF
+        pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width()) & np.uint32(
+            0xFFFFFF
+        )
         changed = np.ones(pixels.shape, bool) if self._shown is None else pixels != self._shown
         if not changed.any():
             changed[0, 0] = True  # a frame cannot be empty
