@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 def write_animation(state: State, options: Namespace, values: Mapping[str, Any]) -> None:
     if options.animate is None:
-        raise InputError("Say what to play, such as --animate degree=1:12, folds, descent or training.")
+        raise InputError(
+            "A figure is saved as .png, .svg or .pdf, and stands still. "
+            "Say what to play, such as --animate degree=1:12, folds, descent or training."
+        )
     with loading():
         from regviz.figures.film import Film
         from regviz.ui import headless

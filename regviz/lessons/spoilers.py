@@ -143,7 +143,7 @@ class Censor:
             self._shapes |= shapes
             self._words |= {picture.title, *_numbers(picture)}
             kept.append(picture)
-        self.met = self.met if needed else met
+        self.met = self.met if needed else met | (spared & {spoiler.number for spoiler in self._spoilers[-1:]})
         return kept, spared
 
     def _censored(self, picture: Picture) -> Picture:
@@ -174,7 +174,7 @@ class Censor:
             return UNKNOWN if spoiled else found[0]
 
         if any(isinstance(spoiler.question, Reach) and words in spoiler.words for spoiler in self._spoilers):
-            return words.partition(",")[0]  # a model, without its settings
+            return re.split(",| of ", words)[0]  # a model, without its settings
         return _NUMBER_OR_SHARE.sub(hidden, words)
 
     def _chart(self, chart: Chart) -> Chart:

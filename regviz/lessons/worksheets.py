@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from regviz.figures.figure import Picture
+from regviz.figures.figure import Chart, Picture
+from regviz.figures.veiled import UNKNOWN
 from regviz.figures.pictures import panel_picture, stage_picture
 from regviz.lessons import markup, values
 from regviz.lessons.checks import NumberWanted, answer_scene
@@ -157,14 +158,18 @@ def _pictures(state: State, answers: Answers) -> Iterator[Picture]:
     for name in (name for name in view.shown_panels if PANELS[name].pictured):
         picture = panel_picture(name, state, answers)
         if pictures or not PANELS[name].of_model:  # the model is named already, or is beside the point
-            picture = replace(
-                picture, phrases=[p for p in picture.phrases or () if p.words != state.document.model_title]
-            )
+            names = (state.document.model_title, *(each.title for each in pictures))
+            picture = replace(picture, phrases=[phrase for phrase in picture.phrases or () if phrase.words not in names])
         if (table := picture.table) and table.rows > MOST_TABLE_ROWS:
             remark = f"The first {MOST_TABLE_ROWS} of {table.rows:,} rows. {picture.caption}".strip()
             picture = replace(picture, table=replace(table, rows=MOST_TABLE_ROWS), caption=remark)
         pictures.append(picture)
-    return (picture for picture in pictures if picture.charts or picture.table)
+    return (picture for picture in pictures if picture.table or not all(map(_is_only_words, picture.charts)))
+
+
+def _is_only_words(chart: Chart) -> bool:
+    """Such as "The fit is hidden". Axes that wait for an answer are worth printing."""
+    return not (chart.marks or chart.backdrop) and chart.figure.message not in ("", UNKNOWN)
 
 
 def _rows(question: Question) -> list[tuple[str, str]]:

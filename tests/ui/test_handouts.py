@@ -125,7 +125,8 @@ def test_an_independent_reader_finds_all_the_text_once_and_no_secret(qapp, tmp_p
 
 @pytest.mark.parametrize(("paper", "points"), [("A4", (595, 842)), ("letter", (612, 792))])
 def test_pages_have_their_size_and_no_bitmap(qapp, tmp_path, paper, points):
-    assert main(["handout", "lesson:coin", str(path := tmp_path / "a.pdf"), "--paper", paper]) == 0
+    path = tmp_path / "a.pdf"
+    assert main(["handout", "lesson:coin", str(path), "--paper", paper]) == 0
     boxes = set(re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", path.read_bytes()))
     assert [tuple(round(float(side)) for side in box) for box in boxes] == [points]
     assert b"/Subtype /Image" not in path.read_bytes()

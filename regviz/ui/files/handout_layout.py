@@ -60,8 +60,10 @@ class SheetLayout:
             for index in range(len(step.parts)):
                 strips = self._block(step, index, 1)
                 whole = height_of(strips) <= (self._height if leaves[-1].numbers else self._room(leaves[-1]))
+                is_last = recap and step.parts[index] is sheet.steps[-1].parts[-1] and whole and leaves[-1].numbers
+                after = height_of(self._block(recap[0], 0, 1)) if is_last else 0  # no page has the recap alone
                 for run in [strips] if whole else _runs(strips):
-                    if height_of(run) > self._room(leaves[-1]) and leaves[-1].strips:
+                    if height_of(run) + after > self._room(leaves[-1]) and leaves[-1].strips:
                         leaves.append(Leaf(sheet.title))
                     leaf = leaves[-1]
                     leaf.strips += run[1:] if not leaf.strips and run[0] is strips[0] else run
@@ -80,7 +82,7 @@ class SheetLayout:
             if height_of(strips) <= self._height:
                 leaf.strips = strips
                 break
-        leaf.strips += [] if self._is_key else self._notes(self._room(leaf))
+        leaf.strips += [] if self._is_key or None in leaf.parts[-1:] else self._notes(self._room(leaf))
 
     def _room(self, leaf: Leaf) -> float:
         return self._height - height_of(leaf.strips)
@@ -138,9 +140,10 @@ class SheetLayout:
         tallest = _TALLEST[min(total, len(_TALLEST)) - 1]
         height = min(growth * (_TO_DRAW_ON if drawn_on and total == 1 else _BELOW), tallest)
         height = max(height, min(max(map(_tiers, row)) * _TIER * growth**0.5, _TALLEST[0]))
-        for picture in row:
-            width = room * _breadth(picture) / total
-            columns.append((left, self._set.figure(picture, width, height * MM)))
+        widths = [(picture, room * _breadth(picture) / total) for picture in row]
+        head_room = max(height_of(self._set.head(picture, width)) for picture, width in widths)
+        for picture, width in widths:
+            columns.append((left, self._set.figure(picture, width, height * MM, head_room)))
             left += width + _GUTTER * MM
         return abreast(*columns)
 

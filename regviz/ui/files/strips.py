@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter, QPen
 from regviz.figures.figure import Chart, Figure, Picture, Tabulation
 from regviz.figures.monochrome import line_patterns, with_shapes
 from regviz.lessons import latex, markup
+from regviz.notation import spelt
 from regviz.ui.paint.figure import frame_of, paint_chart
 from regviz.ui.paint.surface import Surface
 from regviz.ui.theme import Theme
@@ -20,6 +21,7 @@ _FINE = 3  # units to a pixel at 96 to the inch, so that rounding to whole units
 MM, _POINT = _FINE * 96 / 25.4, _FINE * 96 / 72
 BODY, SMALL = 10.0, 8.0  # points
 _PLOT_ZOOM = 7.5 * _POINT / 14  # a plot's type of 14 pixels comes out at 7.5 points
+_BETWEEN = "  ·  "
 _ROW = 6.2 * MM  # of a table
 
 
@@ -87,7 +89,10 @@ class Compositor:
         return [Strip(end - top + leading, partial(paint, top, end)) for top, end in pairwise((0.0, *page.breaks))]
 
     def plain(self, words: str, width: float, size: float = BODY, *, bold: bool = False) -> list[Strip]:
-        return self.prose(markup.escaped(self._theme.set_in_type(words, size, bold)[0]), width, size, bold=bold)
+        return self.prose(self._as_markup(words), width, size, bold=bold)
+
+    def _as_markup(self, words: str) -> str:
+        return markup.escaped(spelt(words, self._theme.letter))
 
     def width_of(self, words: str, size: float = BODY, *, bold: bool = False) -> float:
         return self._theme.width(words, size * _POINT / _FINE, bold=bold) + 2
@@ -120,11 +125,18 @@ class Compositor:
 
         return [replace(strip, paint=partial(paint, strip)) for strip in strips]
 
-    def figure(self, picture: Picture, width: float, height: float) -> list[Strip]:
-        """`height` is that of its charts."""
-        phrases = "  ·  ".join(_unbroken(words) for words, _ in picture.phrases or () if words)
-        title, said = (markup.escaped(self._theme.set_in_type(w, SMALL, False)[0]) for w in (picture.title, phrases))
-        head = self.prose("  ·  ".join(filter(None, (title and f"**{title}**", said))), width, SMALL)
+    def head(self, picture: Picture, width: float) -> list[Strip]:
+        """A plot's title, with its scores beside it or else below."""
+        said = _BETWEEN.join(_unbroken(words) for words, _ in picture.phrases or () if words)
+        title, said = self._as_markup(picture.title), self._as_markup(said)
+        parts = list(filter(None, (title and f"**{title}**", said)))
+        one_line = self.prose(_BETWEEN.join(parts), width, SMALL)
+        return one_line if len(one_line) == 1 else self.prose("\n".join(parts), width, SMALL)
+
+    def figure(self, picture: Picture, width: float, height: float, head_room: float = 0) -> list[Strip]:
+        """`height` is that of its charts. `head_room` lines them up with those of a neighbour."""
+        head = self.head(picture, width)
+        head.append(Strip(max(head_room - height_of(head), 0)))
         body = [Strip(height, partial(self._paint_charts, picture.charts, width, height))] * bool(picture.charts)
         body += self._table(picture.table, width) if picture.table else []
         return [*head, gap(0.5), *body, gap(0.5), *self.plain(picture.caption, width, SMALL - 1)]
