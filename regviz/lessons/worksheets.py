@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from regviz.figures.figure import Chart, Picture
-from regviz.figures.veiled import UNKNOWN
 from regviz.figures.pictures import panel_picture, stage_picture
+from regviz.figures.veiled import UNKNOWN
 from regviz.lessons import markup, values
 from regviz.lessons.checks import NumberWanted, answer_scene
 from regviz.lessons.lesson import Lesson, Step, naming_step
@@ -159,7 +159,9 @@ def _pictures(state: State, answers: Answers) -> Iterator[Picture]:
         picture = panel_picture(name, state, answers)
         if pictures or not PANELS[name].of_model:  # the model is named already, or is beside the point
             names = (state.document.model_title, *(each.title for each in pictures))
-            picture = replace(picture, phrases=[phrase for phrase in picture.phrases or () if phrase.words not in names])
+            picture = replace(
+                picture, phrases=[phrase for phrase in picture.phrases or () if phrase.words not in names]
+            )
         if (table := picture.table) and table.rows > MOST_TABLE_ROWS:
             remark = f"The first {MOST_TABLE_ROWS} of {table.rows:,} rows. {picture.caption}".strip()
             picture = replace(picture, table=replace(table, rows=MOST_TABLE_ROWS), caption=remark)
