@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage, QImageReader
 from PySide6.QtWidgets import QProgressDialog
 
@@ -215,13 +216,18 @@ def test_the_dialog_previews_refuses_and_saves(launch, tmp_path):
 def test_the_progress_dialog_cancels(launch, tmp_path, monkeypatch):
     app, said = launch(scene_of()), []
 
+    def cancel_amid_other_work(progress):
+        progress.canceled.emit()
+        checkpoint()  # as an autosave's would
+        said.append("The other work went on.")
+
     def until_cancelled(*_):
         for _ in range(2000):
             checkpoint()
             tasks.time.sleep(0.005)
             for progress in app.window.findChildren(QProgressDialog):
                 if progress.isVisible():
-                    progress.canceled.emit()
+                    QTimer.singleShot(0, progress, lambda progress=progress: cancel_amid_other_work(progress))
 
     def save(dialog):
         app.push(dialog.save)
@@ -231,4 +237,4 @@ def test_the_progress_dialog_cancels(launch, tmp_path, monkeypatch):
     monkeypatch.setattr(animation_dialog, "save_film", until_cancelled)
     with answering(app, save, typing_path(tmp_path / "a.gif")):
         app.run("export-animation")
-    assert said == ["Cancelled. Nothing was written."]
+    assert said == ["The other work went on.", "Cancelled. Nothing was written."]

@@ -133,6 +133,11 @@ class AnimationDialog(QDialog):
         self.save.setEnabled(bool(self._shots) and not why)
 
     def _save(self) -> None:
+        self.save.setEnabled(False)  # one at a time
+        self._write()
+        self.save.setEnabled(self.isVisible())
+
+    def _write(self) -> None:
         try:
             cue, subject, letter = self._cue(), self.subject.currentData(), theme_of(self).letter
             if (path := self._target("Export animation", cue.name.replace(".", "-"), _KINDS, self)) is None:

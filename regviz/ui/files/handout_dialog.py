@@ -74,6 +74,13 @@ class HandoutDialog(QDialog):
                 self._tell(_ABOUT)
 
     def _save(self, is_key: bool) -> None:
+        for each in (buttons := (self.worksheet, self.key, self.browse)):  # one at a time
+            each.setEnabled(False)
+        self._write(is_key)
+        for each in buttons:
+            each.setEnabled(self.isVisible())
+
+    def _write(self, is_key: bool) -> None:
         playlist, letter = self._offered[int(self.lesson.currentData())], theme_of(self).letter
         printing = Printing(is_key, self.hints.isChecked(), self.paper.currentData())
         kind = "answer key" if is_key else "worksheet"

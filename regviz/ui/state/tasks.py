@@ -67,10 +67,11 @@ def run_painting(parent: QWidget, label: str, work: Callable[[], T]) -> T:
 
     def breathe(job: Job) -> None:
         if time.monotonic() >= shown_from and not job.cancelled:
-            if not dialog.isVisible():
-                dialog.open()
-            dialog.setValue(int(100 * job.progress))
-            QApplication.processEvents()
+            with Job().running():  # what the window does meanwhile, such as an autosave, is not cancelled with it
+                if not dialog.isVisible():
+                    dialog.open()
+                dialog.setValue(int(100 * job.progress))
+                QApplication.processEvents()
             job.cancelled |= not parent.isVisible()  # the app is quitting
 
     job = Job(breathe)
