@@ -19,6 +19,7 @@ IN_A_WINDOW = {
     "stalls": "stalls.main",
 }
 PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "grid", "jobs", "formulas", "tables", "wide")}
+PARTS["exports"] = "exports.main"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")
