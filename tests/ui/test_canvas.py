@@ -168,7 +168,7 @@ def test_a_slider_drag_is_one_step_and_models_keep_their_settings(launch):
     assert "penalty must be" in app.text("notice")
     app.choose("model-picker", "polynomial")
     assert app.find("param-degree").value() == 15
-    for _ in range(4):
+    for _ in range(5):
         app.run("undo")
     assert app.document.model.degree == 3
 
