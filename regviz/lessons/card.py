@@ -124,7 +124,7 @@ def _passages(player: LessonPlayer) -> list[Filled]:
 def _summary(player: LessonPlayer, recap: str) -> str:
     """The author's words, or else the steps. Marks appear once the student has tried something."""
     lesson, efforts = player.lesson, player.efforts
-    asked = {index: efforts.get(index, Effort()) for index, step in enumerate(lesson.steps) if step.question}
+    asked = {index: efforts.get(index, Effort()) for index, step in enumerate(lesson.steps) if step.is_marked}
     if not any(effort.tried or effort.passed for effort in asked.values()):
         return recap or "\n".join(f"- {markup.escaped(lesson.title_of(index))}" for index in lesson.starts)
     tally = tally_of(lesson, efforts)

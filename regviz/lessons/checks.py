@@ -12,7 +12,7 @@ from regviz.errors import InputError
 from regviz.lessons import markup, values
 from regviz.lessons.lesson import Lesson, Step, naming_step
 from regviz.lessons.numerals import readings
-from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort
+from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort, WriteText
 from regviz.lessons.values import Snapshot
 from regviz.models.catalog import CATALOG
 from regviz.queries.differences import SketchAgainstFit
@@ -22,7 +22,7 @@ from regviz.scene import edits
 from regviz.scene.scenes import Scene
 from regviz.work import steps
 
-# A typed number; whether each option is ticked; or the group given to each example. The scene answers the rest.
+# A typed number or text; whether each option is ticked; or the group given to each example. The scene answers the rest.
 Response = str | tuple[bool, ...] | tuple[str, ...]
 
 _LEAST_COVERED = 0.9  # of the points' range of x, by a sketch
@@ -54,6 +54,8 @@ class Judged(Query[str]):
                     return _choice(question, tuple(map(bool, self.response)))
                 case Sort():
                     return _sorting(question, tuple(map(str, self.response)))
+                case WriteText() if is_blank(self.step, scene, self.response):
+                    return "Write your answer first."
         except InputError as error:
             return str(error)
         return ""
@@ -73,6 +75,8 @@ def is_blank(step: Step, scene: Scene, response: Response) -> bool:
             return not any(response)
         case Sort():
             return not (response and all(response))
+        case WriteText():
+            return not str(response).strip()
     return False
 
 

@@ -13,6 +13,7 @@ from regviz.errors import InputError
 from regviz.lessons import markup
 from regviz.lessons.lesson import Lesson, Step, naming_step
 from regviz.lessons.schema import (
+    MOST_LINES,
     MOST_PICTURES,
     Boxes,
     Choose,
@@ -27,6 +28,7 @@ from regviz.lessons.schema import (
     Sort,
     SortItem,
     TypedForm,
+    WriteText,
 )
 from regviz.lessons.version_1 import WORDS
 from regviz.scene.scenes import Scene
@@ -153,6 +155,7 @@ EMPTY_FORMS = {
     "number": TypedForm({"tolerance": "0.01"}),
     "choice": TypedForm({}, ({}, {})),
     "sort": TypedForm({}, ({}, {})),
+    "text": TypedForm({"lines": "4"}),
 }
 
 
@@ -177,6 +180,8 @@ def _form_of(question: Question) -> TypedForm:
             return TypedForm(typed(several=question.several), rows(question.options))
         case Sort():
             return TypedForm({}, rows(question.examples))
+        case WriteText():
+            return TypedForm(typed(lines=question.lines))
 
 
 def _question_of(kind: str, form: TypedForm, words: dict[str, Any]) -> Question:
@@ -205,6 +210,10 @@ def _question_of(kind: str, form: TypedForm, words: dict[str, Any]) -> Question:
                 for row in rows
             )
             return Choose(options, bool(boxes.get("several")), **words)
+        case "text":
+            if (lines := _number(boxes, "lines") or 0) not in range(1, MOST_LINES + 1):
+                raise InputError(f"The room for an answer must be from 1 to {MOST_LINES} lines.")
+            return WriteText(int(lines), **words)
     return Sort(tuple(SortItem(_words(row, "text"), _words(row, "group").strip()) for row in rows), **words)
 
 

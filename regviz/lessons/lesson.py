@@ -8,7 +8,7 @@ from functools import cached_property
 
 from regviz.errors import InputError
 from regviz.lessons import values
-from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Question, Reach, Setup, SketchFit, Sort
+from regviz.lessons.schema import Choose, GiveNumber, PlacePoints, Question, Reach, Setup, SketchFit, Sort, WriteText
 from regviz.models.catalog import CATALOG
 from regviz.scene.controls import PART_NAMES
 from regviz.scene.scenes import Scene
@@ -33,6 +33,11 @@ class Step:
         """The text, the prompt, the hint and the explanation: all that may quote values."""
         asked = self.question
         return (self.text, asked.prompt, asked.hint, asked.explanation) if asked else (self.text, "", "", "")
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has a question that the engine can judge."""
+        return self.question is not None and not isinstance(self.question, WriteText)
 
     @cached_property
     def all_words(self) -> tuple[str, ...]:

@@ -150,6 +150,8 @@ class LessonPlayer:
                 return type(self)(self.lesson).opened(0)
             case Key.RESTART:
                 return replace(self, efforts={**self.efforts, self.index: Effort()}).opened(self.index)
+            case Key.CHECK if self.is_open and not (self.step.is_marked or is_blank(self.step, state.scene, response)):
+                return self._shown(state, response)  # the model answer, to compare with
             case Key.CHECK if self.is_open:
                 tried = self.effort.tried or not is_blank(self.step, state.scene, response)
                 player = self._at(checked=self.attempt(state, response), hinted=False)
@@ -225,7 +227,7 @@ class LessonPlayer:
     def _shown(self, state: State, response: Response) -> Turn:
         """An answer that is there already is judged too."""
         live = isinstance(self.step.question, PlacePoints | Reach)
-        given = not (live or is_blank(self.step, state.scene, response))
+        given = self.step.is_marked and not (live or is_blank(self.step, state.scene, response))
         after = _answering(state, self._solution(state))
         if after.document.hand is not None:  # the answer is a curve by hand, which is to stay
             after = replace(after, staging=state.staging)

@@ -77,7 +77,7 @@ class _ProgressFile(schema.Header):
 
 def tally_of(lesson: Lesson, efforts: Mapping[int, Effort]) -> Tally:
     reached = {lesson.number_of(index) for index in efforts}
-    asked = [index for index, step in enumerate(lesson.steps) if step.question is not None]
+    asked = [index for index, step in enumerate(lesson.steps) if step.is_marked]
     right = sum(index in efforts and efforts[index].passed for index in asked)
     return Tally(len(reached), len(lesson.starts), right, len(asked))
 

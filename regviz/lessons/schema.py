@@ -11,6 +11,7 @@ VERSION = 2  # its scenes have the same version
 MOST_STEPS = 200
 MOST_ROWS = 12  # of options, examples or conditions
 MOST_TARGETS = 50
+MOST_LINES, LONGEST_ANSWER = 30, 10_000  # of free text: the room for it, and its characters
 MOST_PICTURES, MOST_PICTURE_BYTES = 100, 5 * 10**6
 PLAYLIST_FORMAT, PLAYLIST_VERSION = "regviz-playlist", 1
 MOST_LESSONS = 100  # in a playlist
@@ -88,7 +89,13 @@ class Sort(Asking, frozen=True, tag="sort"):
         return sorted({example.group for example in self.examples})
 
 
-Question = PlacePoints | SketchFit | Reach | GiveNumber | Choose | Sort
+class WriteText(Asking, frozen=True, tag="text"):
+    """Only a person can mark it. Its explanation is a model answer."""
+
+    lines: Annotated[int, Meta(ge=1, le=MOST_LINES)] = 4  # of room to write in
+
+
+Question = PlacePoints | SketchFit | Reach | GiveNumber | Choose | Sort | WriteText
 
 
 class Setup(Part, frozen=True):
@@ -137,7 +144,7 @@ class DraftRecord(Struct, forbid_unknown_fields=True):
     title: str
     text: str
     setup: Setup
-    kind: Literal["none", "points", "sketch", "condition", "number", "choice", "sort"]
+    kind: Literal["none", "points", "sketch", "condition", "number", "choice", "sort", "text"]
     prompt: str
     hint: str
     explanation: str

@@ -3,14 +3,23 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QGridLayout, QLabel, QLineEdit, QRadioButton, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QTextCursor
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QGridLayout,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QWidget,
+)
 
 from regviz.lessons import markup
 from regviz.lessons.card import RIGHT, WRONG
 from regviz.lessons.checks import Response
-from regviz.lessons.schema import Choose, GiveNumber, Question, Sort
+from regviz.lessons.schema import LONGEST_ANSWER, Choose, GiveNumber, Question, Sort, WriteText
 from regviz.ui.theme import GAP, TIGHT
 from regviz.ui.widgets.controls import Picker, button, column, described, label, row, styled
 from regviz.ui.widgets.prose import Prose
@@ -43,6 +52,8 @@ def form_for(
             form = ChoiceForm(question, see)
         case Sort():
             form = SortForm(question)
+        case WriteText():
+            form = TextAnswer(question)
         case _:
             return None
     for words in form.findChildren(Prose):
@@ -80,6 +91,51 @@ class NumberAnswer(AnswerForm):
         self.setVisible(not answered or bool(self.response.strip()))
         if answered:
             self.box.clearFocus()
+
+
+class _Lines(QPlainTextEdit):
+    def __init__(self, lines: int) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText="Your answer", acceptDrops=False)
+        self._lines = lines
+
+    def sizeHint(self) -> QSize:
+        margins = self.contentsMargins().top() + self.contentsMargins().bottom() + 2 * self.document().documentMargin()
+        return QSize(0, round(self._lines * self.fontMetrics().lineSpacing() + margins) + 1)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+class TextAnswer(AnswerForm):
+    def __init__(self, question: WriteText) -> None:
+        super().__init__()
+        self.box = described(_Lines(question.lines), "Your answer", "Write in your own words.")
+        self.box.textChanged.connect(self._keep_to_the_limit)
+        self._full = label(f"An answer holds at most {LONGEST_ANSWER:,} characters.", "muted", wrap=True)
+        self._full.hide()
+        self.setLayout(column(self.box, self._full, gap=TIGHT))
+
+    @property
+    def response(self) -> str:
+        return self.box.toPlainText()
+
+    def fill_in(self, response: Response) -> None:
+        self.box.setPlainText(response if isinstance(response, str) else "")
+
+    def mark(self, verdict: bool | None, *, answered: bool) -> None:
+        self.box.setReadOnly(answered)
+        self.setVisible(not answered or bool(self.response.strip()))
+
+    def _keep_to_the_limit(self) -> None:
+        """It is what was just typed or pasted that gives way, and not the end of what was there."""
+        if (excess := len(self.response) - LONGEST_ANSWER) > 0:
+            cursor = self.box.textCursor()
+            end = QTextCursor.MoveOperation.End
+            cursor.movePosition(end if cursor.atStart() else QTextCursor.MoveOperation.NoMove)
+            cursor.movePosition(QTextCursor.MoveOperation.PreviousCharacter, QTextCursor.MoveMode.KeepAnchor, excess)
+            cursor.removeSelectedText()
+        self._full.setVisible(len(self.response) >= LONGEST_ANSWER or excess > 0)
+        self.edited.emit()
 
 
 class _Caption(Prose):

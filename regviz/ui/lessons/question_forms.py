@@ -70,6 +70,10 @@ KINDS = {
         [_Box("text", "Example", "What the student sorts.", "markup")],
         [_Box("group", "Group", "The group it belongs to.")],
     ]),
+    "text": Kind("Write an answer", [
+        ["Room for", _Box("lines", "Lines", "How many lines the box shows. An answer may be longer.", "narrow"),
+         "lines"],
+    ], remark="regviz does not mark it. The explanation is your model answer."),
 }
 # fmt: on
 
