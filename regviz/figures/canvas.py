@@ -42,7 +42,7 @@ def legend_of(state: State, drawings: Sequence[Drawing]) -> tuple[Swatch, ...]:
     if not lines or colour in lines or not drawn:
         return legend
     rivals = any(pin.model != state.document.model and not pin.title for pin in state.document.pins)
-    return Swatch(state.document.model.describe() if rivals else "Fit", colour), *legend
+    return Swatch(state.model.describe() if rivals else "Fit", colour), *legend
 
 
 def _curves(drawings: Sequence[Drawing]) -> Iterator[Curve]:

@@ -41,12 +41,12 @@ class Heading:
 
 
 def wants(state: State) -> list[Query[Any]]:
-    model, data, hand = state.document.model, state.document.data, state.document.hand
+    model, data, hand = state.model, state.document.data, state.document.hand
     if hand is not None:
         return [ByHand(model, data, hand, Transect.across(state.view))]
     return [
-        Trained.of(state.document),
-        Scored.of(state.document),
+        Trained.of(state.document, model),
+        Scored.of(state.document, model),
         *[ReducedChiSquared(model, data)] * data.has_error_bars,
     ]
 
@@ -64,7 +64,7 @@ def heading(state: State, results: Results) -> Heading:
     # One sentence is enough: the fit's, or else the score's.
     scored = score.notes if score and document.data.n > 1 and held.shown else ()
     note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
-    return Heading(named or document.model_title, source, (train, held), note)
+    return Heading(named or state.model_title, source, (train, held), note)
 
 
 def _meaning(data: Sample, words: str) -> str:

@@ -17,6 +17,7 @@ PAGES = (
     "models",
     "losses",
     "priors",
+    "trees",
     "inference",
     "fitting",
     "tables",

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QKeyEvent
+
+from regviz.figures.figure import Chart
 from regviz.figures.panels.basis import inside_of, subject
 from regviz.models.traits import Inside
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.queries.stages import LastStage
+from regviz.scene.controls import put_away
 from regviz.scene.state import State
 from regviz.ui.panels.insides.controls import InsideControls
+from regviz.ui.panels.insides.transport import StageTransport
 from regviz.ui.panels.panel import PicturePanel, subclass_in
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
@@ -29,17 +35,22 @@ class BasisPanel(PicturePanel):
         for index, plot in enumerate(self.plots):
             self.body.addWidget(plot, 1)
             plot.on_press = partial(self._press, index)
+            plot.on_key = partial(self._key, index)
             plot.hovered.connect(partial(self._hover, index))
         self.body.addWidget(self._caption)
+        self.transport = StageTransport(store)
+        self.body.addWidget(self.transport)
         self.controls = self._controls_for(inside_of(store.state))
 
     def wants(self, state: State) -> Sequence[Query[Any]]:
-        self.watches = subject(state).WATCHES  # and so not every move of the pointer
-        return super().wants(state)
+        self.watches = (*subject(state).WATCHES, "playing_to", "dragged_from")  # not every move of the pointer
+        model, away = state.document.model, put_away(self.name, state.staging.controls)
+        plays = model.traits.stage_name and not state.hides_own_fit and "buttons" not in away
+        return [*super().wants(state), *([LastStage(model, state.document.data)] if plays else [])]
 
     def present(self, state: State, results: Results) -> None:
-        super().present(state, results)
         self.controls = self._controls_for(inside_of(state))
+        super().present(state, results)
         for made in self._made.values():
             for widget in filter(None, (made.tools, made.head, made.foot)):
                 widget.setVisible(made is self.controls)
@@ -47,7 +58,14 @@ class BasisPanel(PicturePanel):
         self.bars.setMaximumHeight(_ANY_HEIGHT if most is None else theme_of(self).px(most))
         self.body.setStretchFactor(self.plot, 1 if most is None else 3)
         say(self._caption, self.picture.caption)
+        last = results.value(LastStage) or 0
+        self.transport.setVisible(plays := last > state.document.model.traits.first_stage)
+        if plays:
+            self.transport.show_stages(last)
         self.controls.present()
+
+    def on_screen(self, chart: Chart) -> Chart:
+        return self.controls.on_screen(chart)
 
     def _controls_for(self, inside: Inside) -> InsideControls:
         if inside not in self._made:
@@ -57,11 +75,14 @@ class BasisPanel(PicturePanel):
             if made.head is not None:
                 self.body.insertWidget(0, made.head)
             if made.foot is not None:
-                self.body.addWidget(made.foot)
+                self.body.insertWidget(self.body.indexOf(self.transport), made.foot)
         return self._made[inside]
 
     def _press(self, plot: int, touch: Touch) -> Drag | None:
         return self.controls.press(plot, touch)
+
+    def _key(self, plot: int, event: QKeyEvent) -> bool:
+        return self.controls.key(plot, event)
 
     def _hover(self, plot: int, touch: Touch | None) -> None:
         self.controls.hover(plot, touch)
