@@ -35,6 +35,8 @@ def windows_version():
 
 def macos_properties():
     own = {"org.regviz.scene": ("regviz scene", "regviz"), "org.regviz.lesson": ("regviz lesson", "regviz-lesson")}
+    own["org.regviz.assignment"] = ("regviz assignment", "regviz-assignment")
+    own["org.regviz.handin"] = ("regviz hand-in", "regviz-handin")
     tables = ["public.comma-separated-values-text", "org.openxmlformats.spreadsheetml.sheet"]
     return {
         "CFBundleVersion": __version__,

@@ -19,6 +19,7 @@ from regviz.version import __version__
 
 if TYPE_CHECKING:
     from regviz.analysis import analyse
+    from regviz.homework.api import assign, grade
     from regviz.ui.window import Window
 
 __all__ = [
@@ -49,8 +50,10 @@ __all__ = [
     "Wavelet",
     "__version__",
     "analyse",
+    "assign",
     "cross_validate",
     "f_test",
+    "grade",
     "show",
     "sweep",
     "values_between",
@@ -86,6 +89,10 @@ def show(
 
 def __getattr__(name: str) -> object:
     """`analyse` brings the table reader and the scene, which a script on arrays need not wait for."""
+    if name in ("assign", "grade"):
+        from regviz.homework import api
+
+        return getattr(api, name)
     if name != "analyse":
         raise AttributeError(f"module 'regviz' has no attribute '{name}'")
     from regviz.analysis import analyse

@@ -10,4 +10,14 @@
     <icon name="regviz"/>
     <glob pattern="*.regviz-lesson"/>
   </mime-type>
+  <mime-type type="application/x-regviz-assignment">
+    <comment>regviz assignment</comment>
+    <icon name="regviz"/>
+    <glob pattern="*.regviz-assignment"/>
+  </mime-type>
+  <mime-type type="application/x-regviz-handin">
+    <comment>regviz hand-in</comment>
+    <icon name="regviz"/>
+    <glob pattern="*.regviz-handin"/>
+  </mime-type>
 </mime-info>

@@ -43,6 +43,14 @@ Root: HKCU; Subkey: "Software\Classes\.regviz-lesson"; ValueType: string; ValueD
 Root: HKCU; Subkey: "Software\Classes\regviz.lesson"; ValueType: string; ValueData: "regviz lesson"; Flags: uninsdeletekey
 Root: HKCU; Subkey: "Software\Classes\regviz.lesson\DefaultIcon"; ValueType: string; ValueData: "{app}\regvizw.exe,0"
 Root: HKCU; Subkey: "Software\Classes\regviz.lesson\shell\open\command"; ValueType: string; ValueData: """{app}\regvizw.exe"" ""%1"""
+Root: HKCU; Subkey: "Software\Classes\.regviz-assignment"; ValueType: string; ValueData: "regviz.assignment"; Flags: uninsdeletekey
+Root: HKCU; Subkey: "Software\Classes\regviz.assignment"; ValueType: string; ValueData: "regviz assignment"; Flags: uninsdeletekey
+Root: HKCU; Subkey: "Software\Classes\regviz.assignment\DefaultIcon"; ValueType: string; ValueData: "{app}\regvizw.exe,0"
+Root: HKCU; Subkey: "Software\Classes\regviz.assignment\shell\open\command"; ValueType: string; ValueData: """{app}\regvizw.exe"" ""%1"""
+Root: HKCU; Subkey: "Software\Classes\.regviz-handin"; ValueType: string; ValueData: "regviz.handin"; Flags: uninsdeletekey
+Root: HKCU; Subkey: "Software\Classes\regviz.handin"; ValueType: string; ValueData: "regviz hand-in"; Flags: uninsdeletekey
+Root: HKCU; Subkey: "Software\Classes\regviz.handin\DefaultIcon"; ValueType: string; ValueData: "{app}\regvizw.exe,0"
+Root: HKCU; Subkey: "Software\Classes\regviz.handin\shell\open\command"; ValueType: string; ValueData: """{app}\regvizw.exe"" ""%1"""
 Root: HKCU; Subkey: "Environment"; ValueType: expandsz; ValueName: "Path"; ValueData: "{olddata};{app}"; Tasks: path; Check: IsOffPath
 
 [Run]

@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
+from regviz.cli.homework import add_assign_options, add_grade_options
 from regviz.cli.reading import add_reading_options
 from regviz.version import __version__
 
@@ -13,6 +14,8 @@ _SUMMARIES = {
     "render": "draw a scene or a lesson to .png, .svg or .pdf, with no display",
     "models": "list the models and their parameters",
     "lessons": "list the lessons",
+    "assign": "write a lesson as homework, without its answers",
+    "grade": "mark a folder or a zip of hand-ins, and write a gradebook",
 }
 _MAY_BE_NEGATIVE = ("--at", "--at-y", "--drop", "--x", "--y", "--where", "--test", "--weight", "--error")
 
@@ -44,6 +47,8 @@ def parse(arguments: list[str]) -> Namespace:
         _add_figure_options(parser)
     if command == "lessons":
         parser.add_argument("--playlists", action="store_true", help="list the playlists instead")
+    if command in ("assign", "grade"):
+        (add_assign_options if command == "assign" else add_grade_options)(parser)
     if command in ("window", "fit", "sweep"):
         _add_job_options(parser)
     parser.set_defaults(command=command)
@@ -58,7 +63,7 @@ def _window_parser() -> ArgumentParser:
         + "\n".join(f"  {name:9}{summary}" for name, summary in _SUMMARIES.items()),
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a table, a scene or a lesson file")
+    parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="a table, a scene, a lesson or homework")
     parser.add_argument("--lesson", metavar="SLUG", help="open a lesson or a playlist; `regviz lessons` lists them")
     parser.add_argument("--version", action="version", version=f"regviz {__version__}")
     return parser

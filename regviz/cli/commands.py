@@ -6,7 +6,7 @@ from pathlib import Path
 
 from regviz import text
 from regviz.analysis import Analysis
-from regviz.cli import job
+from regviz.cli import homework, job
 from regviz.cli.loading import loading
 from regviz.cli.outputs import figure_values, write_figure, write_out, write_outputs
 from regviz.cli.printing import print_json, print_rows, progress
@@ -165,4 +165,6 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "render": render,
     "models": models,
     "lessons": lessons,
+    "assign": homework.assign,
+    "grade": homework.grade,
 }

@@ -40,7 +40,7 @@ def wants(player: LessonPlayer, state: State, response: Response) -> list[Query[
     coming = player.lesson.steps[player.index + 1 : player.index + 2]
     passages = [*_passages(player), *(fill for later in coming for fill in _opening_passages(later))]
     queries: list[Query[Any]] = [fill for fill in dict.fromkeys(passages) if quoted(fill.passage)]
-    if not player.asks:
+    if not (player.asks and player.judges):
         return queries
     if isinstance(step.question, GiveNumber):
         queries.append(NumberWanted(step))
@@ -67,6 +67,8 @@ def card_words(player: LessonPlayer, state: State, results: Results, response: R
     whole = [markup.up_to(part, markup.pauses(part)) for part in chain]
     text = _joined(*whole[:own], markup.up_to(chain[own], beat.pause))
     words = CardWords(lesson.title_of(player.index), text, _joined(*whole), False, prompt, explanation=explanation)
+    if not player.judges:
+        return replace(words, feedback=hint if beat.hinted else "")
     reason = results.value(Judged) if player.asks and results.fresh(Judged) else None
     if reason and isinstance(step.question, GiveNumber):  # it may repeat what was typed
         reason = markup.escaped(reason)

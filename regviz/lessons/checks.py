@@ -80,6 +80,28 @@ def is_blank(step: Step, scene: Scene, response: Response) -> bool:
     return False
 
 
+def misstep(step: Step, scene: Scene, response: Response) -> str:
+    """What is amiss with an answer whatever the key may be, or "". A student with no key can be told this much."""
+    start = step.scene
+    try:
+        match question := step.question:
+            case PlacePoints():
+                _require_own_points_kept(start, scene)
+            case SketchFit():
+                _sketched_range(start, scene)
+            case Reach():
+                _require_same_task(question, start, scene)
+                if start.document.hand is not None and scene.document.hand is None:
+                    return "The question is about your own fit by hand. Undo, or restart the step."
+            case GiveNumber():
+                readings(str(response), 0.0)
+            case Sort() if not all(response):
+                return "Give every example a group."
+    except InputError as error:
+        return str(error)
+    return ""
+
+
 @lru_cache(maxsize=16)
 def answer_scene(step: Step) -> Scene:
     """The scene that shows a step's answer. The same one each time, so that what it quotes is worked out once."""
@@ -134,16 +156,19 @@ def _defined(value: float, title: str) -> None:
 
 
 def _points(question: PlacePoints, start: Scene, scene: Scene) -> str:
-    if scene.document.data.d != 1:
-        return "These points have other inputs. Restart the step to get its own back."
-    missing, rows, old = _missing(question, start, scene), _rows(scene), _rows(start)
-    if len(missing):
+    if scene.document.data.d == 1 and len(missing := _missing(question, start, scene)):
         return f"There is no point at {_place(missing[0])} yet."
-    if not np.isin(_as_keys(old), _as_keys(rows)).all():
-        return "One of the step’s own points has moved or gone. Undo, or restart the step."
-    if (extra := len(rows) - len(old) - len(_missing(question, start, start))) > 0:
+    _require_own_points_kept(start, scene)
+    if (extra := scene.document.data.n - start.document.data.n - len(_missing(question, start, start))) > 0:
         return f"There {'is' if extra == 1 else 'are'} {text.counted(extra, 'point')} too many. Undo, or erase."
     return ""
+
+
+def _require_own_points_kept(start: Scene, scene: Scene) -> None:
+    if scene.document.data.d != 1:
+        raise InputError("These points have other inputs. Restart the step to get its own back.")
+    if not np.isin(_as_keys(_rows(start)), _as_keys(_rows(scene))).all():
+        raise InputError("One of the step’s own points has moved or gone. Undo, or restart the step.")
 
 
 def _missing(question: PlacePoints, start: Scene, scene: Scene) -> Floats:
@@ -159,29 +184,40 @@ def _missing(question: PlacePoints, start: Scene, scene: Scene) -> Floats:
     return np.reshape(missing, (-1, 2)).astype(float)
 
 
-def _sketch(question: SketchFit, start: Scene, scene: Scene, ask: Ask) -> str:
+def _sketched_range(start: Scene, scene: Scene) -> tuple[float, float]:
+    """The stretch of x that a sketch is judged over. Raises InputError unless it is there to be judged."""
     document = scene.document
     _require_same_points(start, scene)
     if document.model != start.document.model:
-        return f"The question is about this model: {start.document.model.describe()}. Undo, or restart the step."
+        model = start.document.model.describe()
+        raise InputError(f"The question is about this model: {model}. Undo, or restart the step.")
     low, high = np.clip(document.data.ranges[0], *start.view.x_range).tolist()
     low, high = (low, high) if low < high else start.view.x_range
     sketch, whole = document.sketch, f"from x = {text.number(low, 3)} to {text.number(high, 3)}"
     if not sketch.has_width:
-        return f"Draw your curve on the canvas first, {whole}."
+        raise InputError(f"Draw your curve on the canvas first, {whole}.")
     if min(sketch.x[-1], high) - max(sketch.x[0], low) < _LEAST_COVERED * (high - low):
-        return f"Your sketch stops short. Carry it all the way {whole}."
+        raise InputError(f"Your sketch stops short. Carry it all the way {whole}.")
+    return low, high
+
+
+def _sketch(question: SketchFit, start: Scene, scene: Scene, ask: Ask) -> str:
+    document, sketch, (low, high) = scene.document, scene.document.sketch, _sketched_range(start, scene)
     line = replace(Transect.across(start.view), low=low, high=high)
     size = np.ptp(start.view.ranges, axis=1).tolist()
     gap = ask(SketchAgainstFit(document.model, document.data, sketch, line, (size[0], size[1]), question.tolerance))
     return "" if gap.close_share >= _LEAST_CLOSE else gap.reason
 
 
-def _conditions(question: Reach, start: Scene, scene: Scene, ask: Ask) -> str:
+def _require_same_task(question: Reach, start: Scene, scene: Scene) -> None:
     if not question.may_edit_points:
         _require_same_points(start, scene)
     if not question.may_change_model and scene.document.model_name != (name := start.document.model_name):
-        return f"The question is about this model: {CATALOG[name].title}. Choose it again."
+        raise InputError(f"The question is about this model: {CATALOG[name].title}. Choose it again.")
+
+
+def _conditions(question: Reach, start: Scene, scene: Scene, ask: Ask) -> str:
+    _require_same_task(question, start, scene)
     for condition in question.conditions:
         quote = values.parse(condition.value)
         value, low, high = quote.of(scene, ask), condition.at_least, condition.at_most

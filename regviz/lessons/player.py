@@ -7,7 +7,7 @@ last step comes the summary. BACK undoes FORWARD, beat for beat.
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from regviz.lessons import markup
 from regviz.lessons.checks import Judged, Response, answer_scene, is_blank
@@ -65,6 +65,7 @@ class Beat:
 
 @dataclass(frozen=True)
 class LessonPlayer:
+    judges: ClassVar[bool] = True  # homework does not
     lesson: Lesson
     efforts: Mapping[int, Effort] = field(default_factory=dict)  # by step, for those that have been reached
     index: int = 0  # past the last step is the summary
@@ -126,7 +127,7 @@ class LessonPlayer:
         """With all that is on screen put on record."""
         if self.at_summary:
             return self
-        player = replace(self, left={**self.left, self.index: (self.beat, _at_rest(state))})
+        player = replace(self, left={**self.left, self.index: (self.beat, at_rest(state))})
         if self.effort.passed:
             return player
         worked = self.beat.before or state
@@ -232,7 +233,7 @@ class LessonPlayer:
         if after.document.hand is not None:  # the answer is a curve by hand, which is to stay
             after = replace(after, staging=state.staging)
         checked = self.attempt(state, response) if given else None
-        player = self._at(before=_at_rest(state), answered_on=Snapshot(after.scene), checked=checked, hinted=False)
+        player = self._at(before=at_rest(state), answered_on=Snapshot(after.scene), checked=checked, hinted=False)
         effort = {"response": response, "shown": True, "tried": self.effort.tried or given}
         return Turn(player._with_effort(**effort), after, glides=True)
 
@@ -294,7 +295,7 @@ def _answering(state: State, scene: Scene) -> State:
     return State(scene.document, view, pointer, replace(state.staging, holds_mode=False))
 
 
-def _at_rest(state: State) -> State:
+def at_rest(state: State) -> State:
     pointer = state.pointer
     return replace(state, pointer=Pointer(pointer.tool, pointer.snap, pointer.sketching, probe=pointer.probe))
 

@@ -65,25 +65,30 @@ def format_of(path: Path) -> str:
 
 
 def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> File:
-    noun = format_name.replace("-", " ")
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path.name} is past {_LIMITS}.")
-        content = path.read_bytes().removeprefix(_BOM)
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    return decoded_file(content, path.name, kind, format_name, newest)
+
+
+def decoded_file(content: bytes, name: str, kind: type[File], format_name: str, newest: int) -> File:
+    noun, content = format_name.replace("-", " ", 1), content.removeprefix(_BOM)
+    try:
         if _too_many_values(content):
-            raise InputError(f"{path.name} is past {_LIMITS}.")
+            raise InputError(f"{name} is past {_LIMITS}.")
         header = msgspec.json.decode(content, type=schema.Header)
         if header.format != format_name:
-            raise InputError(f"{path.name} is not a {noun}: its format is '{header.format[:40]}'.")
+            raise InputError(f"{name} is not a {noun}: its format is '{header.format[:40]}'.")
         if header.version > newest:
             raise InputError(
-                f"{path.name} was saved by a newer regviz (format version {header.version}; this one reads up to "
+                f"{name} was saved by a newer regviz (format version {header.version}; this one reads up to "
                 f"{newest}). Update regviz to open it."
             )
         return msgspec.json.decode(content, type=kind)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except RecursionError:
-        raise InputError(f"{path.name} is damaged: it is nested more deeply than any {noun}.") from None
+        raise InputError(f"{name} is damaged: it is nested more deeply than any {noun}.") from None
     except (msgspec.MsgspecError, UnicodeDecodeError) as error:
-        raise InputError(f"{path.name} is damaged, or is not a {noun}: {error}.") from None
+        raise InputError(f"{name} is damaged, or is not a {noun}: {error}.") from None

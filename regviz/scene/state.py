@@ -61,6 +61,7 @@ class Staging:
     controls: Collection[str] | None = None  # those that the strip shows
     stage: str | None = None  # a step that is set in a lab has no canvas to go back to
     page: Hashable = None  # tells one numbered step from another
+    sealed: bool = False  # homework: what the step hides, nothing shows
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,20 @@ class State:
     def pointing(self, **changes: Any) -> Self:
         return replace(self, pointer=replace(self.pointer, **changes))
 
+    def _resealed(self, before: "State") -> Self:
+        """With the veils, layers, panels and mode that it had, by whatever road they were changed."""
+        if before.document.hand is not None and self.document.hand is None:
+            return replace(self, document=before.document)
+        kept = {name: getattr(before.view, name) for name in ("veils", "layers", "panels", "stage")}
+        if any(getattr(self.view, name) != value for name, value in kept.items()):
+            return replace(self, view=replace(self.view, maximised=before.view.maximised, **kept))
+        sketching = before.pointer.sketching
+        return self if self.pointer.sketching == sketching else self.pointing(sketching=sketching)
+
     def following(self, before: "State") -> Self:
         """With the view and the pointer kept true to the document."""
+        if self.staging.sealed and before.staging.sealed and (resealed := self._resealed(before)) is not self:
+            return resealed.following(before)
         data, view, pointer = self.document.data, self.view, self.pointer
         if len(view.ranges) != data.d + 1:
             view = view.opened_on(data)

@@ -14,6 +14,7 @@ PAGES = (
     "window",
     "teaching",
     "writing",
+    "homework",
     "models",
     "losses",
     "priors",

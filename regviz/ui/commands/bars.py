@@ -23,6 +23,9 @@ _NEED_CANVAS = ("tool-", "layer-", "zoom-", "select-", "delete", "clear", "redra
                 "guess", "what-if", "by-hand", "next-fold", "previous-fold", "copy-points",
                 "copy-python", "exclude", "restore-", "find-")
 _ALSO_IN_LABS = ("tool-select", "tool-callout")
+# And those that would show what a question of homework hides.
+_UNSEALING = ("veil", "layer-", "panel-", "workspace-", "toggle-panels", "lab-", "tune", "by-hand", "guess", "pin",
+              "what-if", "predict", "sketch-truth", "copy-python", "find-")
 
 # By name. "|" is a separator, and ">" pushes the rest to the right.
 _TOOLBAR = ("menus", *(f"tool-{name}" for name in TOOLS), "snap", "pen", "veil", "|", "show", "try", "|", "gallery",
@@ -125,10 +128,11 @@ class Bars(Presenter):
             self._update_all()
 
     def _update_all(self) -> None:
-        in_lab = self._store.view.stage != "canvas"
+        in_lab, sealed = self._store.view.stage != "canvas", self._store.state.staging.sealed
         for name, command in self._declared.items():
             if isinstance(command, Command):
                 hidden = in_lab and name.startswith(_NEED_CANVAS) and name not in _ALSO_IN_LABS
+                hidden |= sealed and name.startswith((*_UNSEALING, "export-")) and name != "export-figure"
                 enabled = not hidden and (not command.enabled or command.enabled())
                 title = command.live_title() if command.live_title else command.title
                 now = bool(enabled), bool(command.checked and command.checked()), title
@@ -137,8 +141,9 @@ class Bars(Presenter):
                     action.setEnabled(now[0])
                     action.setChecked(now[1])
                     action.setText(title)
-            elif command.enabled is not None:
-                self.actions[name].setEnabled(bool(command.enabled()))
+            elif command.enabled is not None or name in _UNSEALING:
+                shut = sealed and name in _UNSEALING
+                self.actions[name].setEnabled(not shut and (not command.enabled or bool(command.enabled())))
         self._share_keys()
 
     def _share_keys(self) -> None:

@@ -28,8 +28,12 @@ def lessons_menu(store: Store, school: School) -> Menu:
     def in_lesson() -> bool:
         return store.state.staging.in_lesson
 
+    def judging() -> bool:
+        return in_lesson() and not school.in_homework
+
     def pressing(name: str, title: str, key: str) -> Command:
-        return Command(name, title, partial(school.press, key), KEYS[key], enabled=in_lesson)
+        enabled = judging if key in ("CHECK", "ANSWER") else in_lesson
+        return Command(name, title, partial(school.press, key), KEYS[key], enabled=enabled)
 
     # fmt: off
     return Menu("lessons", "&Lessons", (
@@ -46,7 +50,7 @@ def lessons_menu(store: Store, school: School) -> Menu:
         pressing("step-hint", "&Hint", "HINT"),
         pressing("step-answer", "Show the &answer", "ANSWER"),
         pressing("step-restart", "&Restart the step", "RESTART"),
-        Command("lesson-afresh", "Start the lesson a&fresh", lambda: school.classroom.start_afresh(), enabled=in_lesson,
+        Command("lesson-afresh", "Start the lesson a&fresh", lambda: school.classroom.start_afresh(), enabled=judging,
                 tip="Forget your answers to this lesson."),
         Command("leave-lesson", "&Leave the lesson", lambda: school.classroom.leave(), KEYS["LEAVE"],
                 enabled=in_lesson),
@@ -57,5 +61,17 @@ def lessons_menu(store: Store, school: School) -> Menu:
                 tip="Add what the window shows to the lesson that you are writing."),
         Command("make-playlist", "&Make a playlist…", lambda: school.playlist_editor.present(),
                 tip="Put lessons in the order of your lecture, and save them as one file."),
+        None,
+        Menu("homework", "H&omework", (
+            Command("assign", "&Assign a lesson…", school.assign,
+                    tip="Save a lesson without its answers, for students to work on at home."),
+            Command("grade", "&Grade hand-ins…", lambda: school.office.grade(with_names=True),
+                    tip="Turn a folder or a zip of hand-ins into a gradebook."),
+            Command("class-answers", "&Show the class its answers…", lambda: school.office.grade(with_names=False),
+                    tip="Everyone’s sketches, numbers and choices on the projector, without names."),
+            None,
+            Command("hand-in", "&Hand in…", lambda: school.study.hand_in(), enabled=lambda: school.in_homework,
+                    tip="Save your answers to this assignment as one file, for your course site."),
+        )),
     ))
     # fmt: on

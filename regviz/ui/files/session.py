@@ -62,6 +62,7 @@ class Session(QObject):
         self.recoverable: dict[str, Callable[[], Recoverable]] = {
             files.SUFFIX: lambda: Recoverable("Recover your work?", files.load_scene, _summary, self._recover)
         }
+        self.saving_instead: Callable[[], bool] | None = None  # during homework, Save hands in
         self._loan: _Loan | None = None
         self.autosave = Autosave(files.SUFFIX, lambda: self.work if self.modified else None, files.save_scene, self)
         self.autosave.failed.connect(store.told)
@@ -200,6 +201,8 @@ class Session(QObject):
         """During a lesson this saves a copy of the scene on screen, and leaves the user's own file alone."""
         if self._loan is None:
             return self._save_work(Filing())
+        if self.saving_instead is not None:
+            return self.saving_instead()
         self.settle()
         path = self.chooser.target("Save this scene of the lesson", "Lesson scene", _SCENES)
         if path is None or self._written(self._store.scene, path) is None:

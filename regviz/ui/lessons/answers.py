@@ -95,7 +95,8 @@ class NumberAnswer(AnswerForm):
 
 class _Lines(QPlainTextEdit):
     def __init__(self, lines: int) -> None:
-        super().__init__(tabChangesFocus=True, placeholderText="Your answer", acceptDrops=False)
+        super().__init__(tabChangesFocus=True, placeholderText="Your answer")
+        self.setAcceptDrops(False)
         self._lines = lines
 
     def sizeHint(self) -> QSize:

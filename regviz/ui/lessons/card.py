@@ -99,7 +99,9 @@ class LessonCard(QFrame, Presenter):
         self._bar.insertSpacing(3, TIGHT)
         self._bar.setStretch(0, 1)
         self._caption.hide()
-        self._layout = column(self._bar, self.scroller, gap=TIGHT)
+        self._foot_layout = column()
+        self._foot = holder(self._foot_layout)
+        self._layout = column(self._bar, self.scroller, self._foot, gap=TIGHT)
         self._layout.setStretch(1, 1)
         self._layout.setContentsMargins(PAD, GAP, PAD, GAP)
         self.setLayout(self._layout)
@@ -108,6 +110,10 @@ class LessonCard(QFrame, Presenter):
     @property
     def response(self) -> Response:
         return self.task.form.response if self.task.form else ""
+
+    def set_foot(self, foot: QWidget) -> None:
+        """What stays in sight during homework."""
+        self._foot_layout.addWidget(foot)
 
     def is_shown(self) -> bool:
         return self.isVisible()
@@ -128,7 +134,10 @@ class LessonCard(QFrame, Presenter):
         self._place.setText(
             "The end" if player.at_summary else f"{lesson.number_of(player.index)} of {len(lesson.starts)}"
         )
-        if not player.at_summary:
+        self._foot.setVisible(not player.judges)
+        if not player.judges and player.index == len(lesson.steps) - 1:
+            caption, tip = "Finish", "Go on to hand in"
+        elif not player.at_summary:
             caption, tip = "Next", "The next line or step"
         elif next_lesson is not None:
             caption, tip = "Next lesson", next_lesson
@@ -185,7 +194,7 @@ class LessonCard(QFrame, Presenter):
         for passage in self.findChildren(Prose):
             if passage.refresh():
                 self.updateGeometry()  # it keeps room for the answer, whose hidden label tells no layout
-        self._next.setDefault(not player.is_open)
+        self._next.setDefault(not (player.is_open and player.judges))
         if (words.text, words.feedback) != (before.text, before.feedback) and words.title == before.title:
             QTimer.singleShot(0, self, self._show_newest)
         if words.solved is not None:
@@ -210,6 +219,7 @@ class LessonCard(QFrame, Presenter):
         width = self.contentsRect().width() - margins.left() - margins.right()
         width -= self.scroller.verticalScrollBar().sizeHint().width()  # or the bar, once there, would need itself
         frame = margins.top() + margins.bottom() + self._bar.sizeHint().height() + TIGHT + 4
+        frame += 0 if self._foot.isHidden() else self._foot.heightForWidth(width) + TIGHT
         # Room for the lines and the answer to come, so that the panel below stays put.
         to_come = self.words.height_of(self.said.whole_text, width) - self.words.heightForWidth(width)
         return QSize(self.width(), frame + self._page.heightForWidth(width) + to_come + self.task.height_to_come(width))

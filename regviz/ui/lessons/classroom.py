@@ -1,10 +1,11 @@
 """Playing lessons in the window, with the user's own work set aside. The player decides; this carries it out."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from regviz.lessons.checks import Judged
@@ -24,6 +25,9 @@ from regviz.ui.workspace import Workspace
 
 
 class Classroom(QObject):
+    turned = Signal()  # to another step
+    finished = Signal()  # Next was pressed on the last step of homework
+
     def __init__(
         self,
         store: Store,
@@ -41,7 +45,8 @@ class Classroom(QObject):
         self.player = LessonPlayer(Lesson("", ()))
         self._played: dict[int, LessonPlayer] = {}  # the playlist's other lessons, as they were left
         self._gliding: Reel | None = None
-        self.register = Register(self._work, self)
+        self.register = self._notebook = Register(self.work, self)
+        self.may_restart: Callable[[], bool] = lambda: True  # a step of homework
         self.register.failed.connect(store.told)
         self.card = LessonCard(store, engine)
         self.card.setParent(workspace)
@@ -52,11 +57,11 @@ class Classroom(QObject):
         self.card.linked.connect(self._see)
         self.card.resumed.connect(lambda: self.go(self.player.resumes_at))
         self.card.solved.connect(self._accept, Qt.ConnectionType.QueuedConnection)  # once the frame is made
-        self.card.task.edited.connect(self.register.note_change)
+        self.card.task.edited.connect(self._note_change)
         self.card.worded.connect(self._brief_speaker)
         store.changed.connect(self._note_change)
         session.taking_back.connect(self._put_away)
-        session.closed.connect(self.register.flush)
+        session.closed.connect(lambda: self.register.flush())
         projector.toggled.connect(self._follow_projector)
 
     @property
@@ -98,6 +103,13 @@ class Classroom(QObject):
         self._enter(LessonPlayer(lesson, self.register.open(lesson)).opened(0))
         self._follow_projector(self._projector.active)
 
+    def sit(self, player: LessonPlayer, index: int, register: Register) -> None:
+        """Homework, which has a register of its own."""
+        self._put_away()
+        self.playlist, self.place, self._played, self.register = Playlist("", (player.lesson,)), 0, {}, register
+        self._enter(player.opened(index))
+        self._follow_projector(self._projector.active)
+
     def go(self, index: int) -> None:
         self._settle()
         self._take(self.player.leaving(self._store.state, self.card.response).opened(index))
@@ -105,10 +117,14 @@ class Classroom(QObject):
     def press(self, key: Key) -> None:
         """It never waits for a picture that is still on its way."""
         self._settle()
+        if key is Key.RESTART and not (self.player.judges or self.may_restart()):
+            return
         turn = self.player.pressed(key, self._store.state, self.card.response)
         if key is Key.RESTART:
             self.register.forget(range(len(self.lesson.steps)) if self.player.at_summary else [self.index])
-        if turn.outcome is Outcome.PAST_THE_END and self.next_title is None and key is Key.NEXT:
+        if turn.outcome is Outcome.PAST_THE_END and not self.player.judges:
+            self.finished.emit()
+        elif turn.outcome is Outcome.PAST_THE_END and self.next_title is None and key is Key.NEXT:
             self.leave()
         elif turn.outcome in (Outcome.PAST_THE_END, Outcome.BEFORE_THE_START):
             self._change_lesson(1 if turn.outcome is Outcome.PAST_THE_END else -1)
@@ -128,7 +144,7 @@ class Classroom(QObject):
         self._store.settle()
         (self._clock.finish if self._clock.reel is self._gliding else self._clock.pause)()
 
-    def _work(self) -> LessonPlayer | None:
+    def work(self) -> LessonPlayer | None:
         state = self._store.state
         return self.player.leaving(state, self.card.response) if state.staging.in_lesson else None
 
@@ -140,6 +156,7 @@ class Classroom(QObject):
         if self._store.state.staging.in_lesson:
             self._settle()
             self.register.close()
+            self.register, self._session.saving_instead = self._notebook, None
             self._workspace.set_lead(None)
             self._follow_projector(False)
 
@@ -188,6 +205,8 @@ class Classroom(QObject):
                 self.card.follow(turn.player)
                 self._store.advance("Show the answer", turn.state)
         self.register.note_change()
+        if turn.outcome is Outcome.OPENED:
+            self.turned.emit()
         if way is not None:
             self._glide(way)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from regviz.homework import ASSIGNMENT_SUFFIX, HAND_IN_SUFFIX
 from regviz.lessons import SUFFIX
 from regviz.ui.files.session import Session
 from regviz.ui.lessons.shelf import PLAYLIST_COPY, Shelf
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from regviz.ui.lessons.classroom import Classroom
     from regviz.ui.lessons.editor import Editor
     from regviz.ui.lessons.gallery import Gallery
+    from regviz.ui.lessons.homework.office import Office
+    from regviz.ui.lessons.homework.study import Study
     from regviz.ui.lessons.pane import WritingPane
     from regviz.ui.lessons.playlist_editor import PlaylistEditor
 
@@ -49,6 +52,8 @@ class School(QObject):
         self._store, self._engine, self._session = store, engine, session
         self._workspace, self._canvas, self._projector, self._clock = workspace, canvas, projector, clock
         session.openers[SUFFIX] = self._open
+        session.openers[ASSIGNMENT_SUFFIX] = lambda path: self.study.open_assignment(path)
+        session.openers[HAND_IN_SUFFIX] = lambda path: self.study.open_hand_in(path)
         session.recoverable[SUFFIX] = lambda: self.editor.recoverable
         session.recoverable[PLAYLIST_COPY] = lambda: self.playlist_editor.recoverable
 
@@ -91,6 +96,27 @@ class School(QObject):
 
         return self._seated(PlaylistEditor)
 
+    @cached_property
+    def study(self) -> "Study":
+        from regviz.ui.lessons.homework.study import Study
+
+        return Study(self._canvas.window(), self._session, self.classroom)
+
+    @cached_property
+    def office(self) -> "Office":
+        from regviz.ui.lessons.homework.office import Office
+
+        return Office(self._canvas.window(), self._store, self._session, self.shelf)
+
+    @property
+    def in_homework(self) -> bool:
+        return self._store.state.staging.in_lesson and not self.classroom.player.judges
+
+    def assign(self) -> None:
+        """It starts with the lesson that is open, or else the one that is being written."""
+        writing = self.editor.title.text().strip() if "editor" in vars(self) else None
+        self.office.assign(self._session.lesson_title or writing)
+
     def edit(self, path: Path) -> None:
         from regviz.lessons.playlists import is_playlist
 
@@ -123,7 +149,8 @@ class School(QObject):
         return pane
 
     def _choose_and_open(self) -> None:
-        if path := self._session.chooser.source("Open a lesson", f"Lessons and playlists (*{SUFFIX})"):
+        kinds = f"Lessons, playlists and homework (*{SUFFIX} *{ASSIGNMENT_SUFFIX} *{HAND_IN_SUFFIX})"
+        if path := self._session.chooser.source("Open a lesson", kinds):
             self._session.open(path)
 
     def _open(self, path: Path) -> None:

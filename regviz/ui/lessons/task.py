@@ -43,6 +43,7 @@ class Task(QWidget):
         for name, made in buttons.items():
             made.setObjectName(f"lesson-{name}")
         self._clear, self._hint = buttons["clear"], buttons["hint"]
+        self._judging = buttons["check"], buttons["answer"]
         self._buttons = holder(row(*buttons.values(), None, gap=TIGHT))
         self._layout = column(self.prompt, self._buttons, self.feedback)
         self.setLayout(self._layout)
@@ -62,6 +63,8 @@ class Task(QWidget):
         self.prompt.pictures = self.feedback.pictures = pictures
         self._clear.setVisible(isinstance(question, SketchFit))
         self._hint.setVisible(bool(question and question.hint))
+        for made in self._judging:
+            made.setVisible(player.judges)
         say(self.feedback, "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

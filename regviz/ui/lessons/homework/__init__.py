@@ -1,0 +1,1 @@
+"""Homework in the window: assigning, working, handing in, grading, and the class’s own answers."""
