@@ -112,7 +112,7 @@ def _alike(reasons: Sequence[str]) -> list[tuple[int, str]]:
     for reason in reasons:
         kinds.setdefault(_FIGURES.sub("", reason), Counter())[reason] += 1
     return [
-        (kind.total(), f"{'like this' if len(kind) > 1 else 'alike'}: {kind.most_common(1)[0][0]}")
+        (kind.total(), f"× {'such as: ' * (len(kind) > 1)}{kind.most_common(1)[0][0]}")
         for kind in kinds.values()
     ]
 

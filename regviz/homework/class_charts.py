@@ -116,7 +116,7 @@ def _fits(step: Step, question: Reach, scenes: Sequence[Scene], ask: Answers) ->
             curves += [_curve(Scene(scene.document, view), ask)] if scene.document.data.d == 1 else []
     right, start = (_curve(Scene(scene.document, view), ask) for scene in (answer_scene(step), step.scene))
     moves = not np.array_equal(right[1], start[1], equal_nan=True)
-    return _curves(step, curves, right, "The class’s", "A right one") if moves else None
+    return _curves(step, curves, right, "The class’s curves", "A right one") if moves else None
 
 
 def _points(step: Step, question: PlacePoints, scenes: Sequence[Scene]) -> Pair:
@@ -178,7 +178,7 @@ def _spread(numbers: Floats, limits: tuple[float, float], right: float | None, l
     heights, passing = np.bincount(bar), np.bincount(bar, passes)
     start, end = (places - 0.45) * width, (places + 0.45) * width
     across = Axis.covering(low - width, high + width, label=label, whole=whole, grid=False)
-    up = Axis.covering(heights, 1, zero=True, label="Students", whole=True)
+    up = Axis(0, 1.1 * heights.max(initial=1) + 0.05, "Students", whole=True)
     beyond = len(numbers) - len(shown)
     figure = Figure(across, up, title=f"{beyond} more beyond the axis" * bool(beyond), legend_rows=1)
     bars = Boxes(start, 0, end, heights, CLASS)

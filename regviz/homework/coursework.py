@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import structs
 
 from regviz.errors import InputError
@@ -66,6 +67,13 @@ class Coursework:
         if scene is not None and reply.asked.kind == "sketch":
             scene = effort_of(step, reply.asked, reply).scene
         return Readiness(True, misstep(step, scene or step.scene, effort.response))
+
+    def has_other_points(self, index: int) -> bool:
+        """On screen, at a question that is answered on the card. A number read from them would be wrong."""
+        scene, own = self._efforts[index].scene, self.lesson.steps[index].scene.document.data
+        if scene is None or self.assignment.questions[index].kind in IN_THE_SCENE:
+            return False
+        return not (np.array_equal(scene.document.data.x, own.x) and np.array_equal(scene.document.data.y, own.y))
 
     def hand_in(self) -> HandIn:
         heading = (schema.HAND_IN_FORMAT, schema.VERSION, self.lesson.title)

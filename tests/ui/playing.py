@@ -61,7 +61,8 @@ def solve(driver, step):
         case _:
             _BY_HAND.get(step.title, _set_controls)(driver, step)
     rest(driver)
-    if not isinstance(question, PlacePoints) and (form is not None or isinstance(question, SketchFit)):
+    judged = driver.window.school.classroom.player.judges
+    if judged and not isinstance(question, PlacePoints) and (form is not None or isinstance(question, SketchFit)):
         driver.push("lesson-check")
         rest(driver)
 

@@ -75,6 +75,7 @@ class ClassView(QDialog):
         self._layout = column(row(self.heading, self.tally, *buttons), self.prompt, self.body, margin=PAD + TIGHT)
         self.setLayout(self._layout)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setProperty("roomy", True)
         self._blank = Blank(self)
         self.appearance.changed.connect(self._restyle)
         self._restyle()
@@ -131,6 +132,8 @@ class ClassView(QDialog):
         for plot, chart in zip(self.body.findChildren(Plot), self._charts, strict=True):
             plot.display(chart)
         self.body.show()
+        if self.isVisible():
+            self._fit_side()
         self.setFocus()
 
     @property
@@ -178,18 +181,28 @@ class ClassView(QDialog):
         return grid
 
     def _side(self) -> QWidget:
-        page, parts = self.page, column(gap=GAP, margin=PAD)
+        page, parts, self._spare = self.page, column(gap=GAP, margin=PAD), list[QWidget]()
         if not self.revealed:
             parts.addWidget(self._prose(page.text, "example"))
-        elif page.mistakes:
-            parts.addWidget(label("COMMONEST MISTAKES", "heading"))
-            for count, words in page.mistakes:
-                parts.addWidget(self._prose(f"**{count}** {words}", "wrong"))
         else:
-            parts.addWidget(label("A MODEL ANSWER" if page.right is None else "WHY", "heading", wrap=True))
-            parts.addWidget(self._prose(page.explanation or "The lesson has none.", "right"))
+            mistakes = [self._prose(f"**{count}** {words}", "wrong") for count, words in page.mistakes]
+            why = [self._prose(page.explanation, "right")] if page.explanation else []
+            title = label("A MODEL ANSWER" if page.right is None else "WHY", "heading")
+            blocks: list[QWidget] = [label("COMMONEST MISTAKES", "heading"), *mistakes] if mistakes else []
+            blocks += [holder(column(title, *why))] if why else []
+            for block in blocks:
+                parts.addWidget(block)
+            self._spare = blocks[2:]
         parts.addStretch()
-        return _card(holder(parts))
+        self._side_page = holder(parts)
+        return _card(self._side_page)
+
+    def _fit_side(self) -> None:
+        """A room cannot scroll, so what matters least gives way."""
+        self._layout.activate()
+        room = self._side_page.parentWidget()
+        while self._spare and room and self._side_page.heightForWidth(room.width()) > room.height():
+            self._spare.pop().hide()
 
 
 def _card(content: QWidget) -> QWidget:

@@ -49,6 +49,7 @@ class GradeDialog(HomeworkDialog):
         if with_names:
             body = (holder(row(hand_ins, titled("Lesson", choice), gap=PAD)), self.summary, self.table, self._listed)
             self.furnish("Grade hand-ins", body, self.save, self.present, self.answers, leaving="Close")
+            self.parts.setStretchFactor(self.table, 1)
             theme = theme_of(parent)
             self.resize(min(theme.px(900), parent.width()), min(theme.px(600), parent.height() - 2 * PAD))
         else:
@@ -109,7 +110,7 @@ class GradeDialog(HomeworkDialog):
             if not 0 < column <= len(questions):
                 return f"{entry.total} of {entry.out_of}" if column else entry.student.name
             answer = entry.answers[questions[column - 1]]
-            unmarked = "?" if answer.doubt else text.counted(len(answer.words.split()), "word")
+            unmarked = "?" if answer.doubt else "text" if answer.words else "–"
             return unmarked if answer.mark is None else str(answer.mark)
 
         headings = ["Name", *(f"Q{number}" for number in range(1, len(questions) + 1)), "Total"] * bool(rows)

@@ -29,7 +29,8 @@ class HomeworkDialog(QDialog):
         self.setWindowTitle("regviz")
         doing.setDefault(True)
         foot = row(*others, None, button(leaving, "Close this (Esc).", self.reject), doing)
-        self.setLayout(column(label(title, "title", wrap=True), *body, foot, gap=PAD, margin=PAD + TIGHT))
+        self.parts = column(label(title, "title", wrap=True), *body, foot, gap=PAD, margin=PAD + TIGHT)
+        self.setLayout(self.parts)
         self.setMinimumWidth(theme_of(self.parentWidget()).px(440))
 
 
@@ -99,12 +100,14 @@ class Checklist(HomeworkDialog):
             lines.addLayout(entry)
         lines.addStretch()
         page = scrolling(holder(lines))
-        page.setMinimumHeight(min(lines.totalHeightForWidth(theme_of(parent).px(400)) + PAD, parent.height() // 2))
         rename = button("Change name…", "Correct your name or your number.", self._rename)
         note = "Upload the file to your course site. You can save another later, and the latest counts."
         save = button("Save it as it is…" if lacking else "Save the hand-in…", "Save one file to upload.", self.accept)
         body = (label(f"From {full_name(coursework.student)}", wrap=True), page, label(note, "muted", wrap=True))
         self.furnish(f"Hand in “{coursework.lesson.title}”", body, save, rename)
+        theme = theme_of(parent)
+        height = lines.totalHeightForWidth(theme.px(440)) + theme.px(190)
+        self.resize(theme.px(500), min(height, parent.height() - 2 * PAD))
 
     def _go(self, index: int) -> None:
         self.wanted_step = index

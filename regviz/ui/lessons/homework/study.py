@@ -183,8 +183,10 @@ class Study(QObject):
             as_left = " It is marked as you leave it." * (asked.kind in ("points", "condition"))
             state = fault or ("Answered." if answered else "Not answered yet.") + as_left
             own = " These points are your own." * asked.own_data
+            if moved := work.has_other_points(index):
+                own = " You have changed the points. Restart the step to get its own back."
             words = f"Question {list(work.replies).index(index) + 1}: {state}{own}"
-            styled(self.standing, "problem" if fault else "muted").setText(words)
+            styled(self.standing, "problem" if fault or moved else "muted").setText(words)
         self.standing.setVisible(asked is not None)
         count = sum(not is_empty(reply) for reply in work.replies.values())
         handed = self._preferences.text(self._key(work))
