@@ -38,6 +38,7 @@ from regviz.ui.columns.section import RoleBox
 from regviz.ui.picker.box import ModelPicker
 from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.touch import ARROWS
+from regviz.ui.widgets.typed import TypingBox
 from regviz.validation.levels import folds_with_unseen
 from regviz.validation.scores import checked_job, model_for, validate
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
@@ -45,6 +46,8 @@ from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
 TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",
          "1,2", "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0",
          "line > 3", "g == 'p'", "log(a)", "a*b", "p")  # fmt: skip
+FORMULAS = ("a*exp(-k*x) + c", "x; sin(x)", "a*(", "a*b*x", "log(x - k)", "", "2", "a/(x - b)", "x^x; 1/x", "a*(x > k)",
+            "sinusoid", "[<b>]", "a*x1 + b^x2", "k*(g == 'q')", "x/year")  # fmt: skip
 KEYS = (
     "Left",
     "Right",
@@ -248,6 +251,9 @@ class RandomUser:
         return key
 
     def typing(self):
+        if (box := self._any(TypingBox)) is not None and self.rng.random() < 0.7:
+            self.app.type(box, typed := self.rng.choice(FORMULAS))
+            return typed
         if (box := self._any(QLineEdit)) is None:
             return None
         name, typed = box.accessibleName(), self.rng.choice(TYPED)

@@ -89,6 +89,10 @@ def configured(scene: Scene, options: Namespace) -> Scene:
             if document.model == usual_model(document.model_name, document.data.width):
                 model = usual_model(name, document.data.width).with_values(values)
         document = edits.set_model(document, model, name)
+    if options.start:
+        if "start" not in document.model.params():
+            raise InputError("--start is for a typed formula: add --model nonlinear --set formula=…")
+        document = edits.set_parameter(document, "start", document.model.parse("start", ";".join(options.start)))
     if options.score is not None:
         document = edits.set_scoring(document, document.scoring.with_value("score", options.score.strip()))
     if options.test is not None or _fold_column(options):

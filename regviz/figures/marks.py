@@ -131,6 +131,7 @@ class Heat(Mark):
     shares: Floats
     _: KW_ONLY
     smooth: bool = False
+    wash: str | None = None  # in place of the scale: this one colour, as dense as the share
     alpha: float = 1.0
 
 
@@ -234,6 +235,7 @@ class Patch(Mark):
     y: Floats
     shares: Floats
     alpha: float = 1.0
+    wash: str | None = None  # as for `Heat`
 
 
 @dataclass(frozen=True, eq=False)

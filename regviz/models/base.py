@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, as_inputs, as_number, as_sample, column_names, frame_columns, frozen
 from regviz.errors import InputError
 from regviz.models.capabilities import (
+    Bending,
     Branch,
     Equation,
     Expansion,
@@ -23,6 +24,8 @@ from regviz.models.capabilities import (
     Handles,
     Intervals,
     LeastSquares,
+    Parameters,
+    PartialEffects,
     Parts,
     PenaltyPath,
     Posterior,
@@ -52,6 +55,8 @@ if TYPE_CHECKING:
 class Model(Declared, ABC):
     """A frozen recipe. `fit` returns a separate, immutable Fit."""
 
+    reads_names: ClassVar[bool] = False  # its settings call the inputs by name, so it needs `with_naming`
+
     error_bars: ErrorBars | None = field(default=None, kw_only=True, repr=False)  # if that is what the weights are
 
     @property
@@ -67,8 +72,9 @@ class Model(Declared, ABC):
         inputs, outputs = as_sample(x, y)
         inputs, outputs, weights = without_zeros(inputs, outputs, as_weights(sample_weight, len(outputs)))
         self.check_takes(weights)
-        fit = self.resolved(inputs).solve(inputs, outputs, weights)
-        fit.input_names, fit.naming = column_names(x), Naming.of(x, y, inputs.shape[1])
+        naming = Naming.of(x, y, inputs.shape[1])
+        fit = self.with_naming(naming).resolved(inputs).solve(inputs, outputs, weights)
+        fit.input_names, fit.naming = column_names(x), naming
         return fit
 
     def check_takes(self, weights: Weights) -> None:
@@ -77,7 +83,8 @@ class Model(Declared, ABC):
 
     def resolve(self, x: ArrayLike) -> Self:
         """The model with its centres, knots, widths and scaling fixed from x, as every fold uses them."""
-        return self.resolved(as_inputs(x))
+        inputs = as_inputs(x)
+        return self.with_naming(Naming.of(x, (), inputs.shape[1])).resolved(inputs)
 
     def resolved(self, x: Floats) -> Self:
         """`resolve` for a clean array. A model that is already resolved stays as it is."""
@@ -92,6 +99,13 @@ class Model(Declared, ABC):
 
     def with_indicators(self, count: int) -> Self:
         """For an x whose last columns are a category's indicators. By default they are inputs like any other."""
+        return self
+
+    def with_naming(self, naming: Naming) -> Self:
+        return self
+
+    def started_from(self, x: Floats, y: Floats, weights: Weights) -> Self:
+        """This resolved model, for parts of these points. One that searches then starts from its fit to them all."""
         return self
 
     def with_error_bars(self, error_bars: ErrorBars | None) -> Self:
@@ -155,6 +169,11 @@ class Model(Declared, ABC):
     def penalty_term(self) -> Penalty:
         """What the fit adds to its loss for large weights."""
         return NO_PENALTY
+
+    @property
+    def is_penalised(self) -> bool:
+        """True also of a penalty whose strength is left to the fit."""
+        return bool(self.penalty_term.strength)
 
     @property
     def strength_parameter(self) -> str | None:
@@ -381,10 +400,15 @@ class Fit(ABC):
         return self.sse / freedom
 
     @property
+    def penalty_term(self) -> Penalty:
+        """The model's, unless the fit chose its own."""
+        return self.model.penalty_term
+
+    @property
     def objective(self) -> float:
         """What was minimised: the total loss, plus the penalty on the expansion's weights."""
         total = self.costs(self.residuals).sum() if len(self.y) else np.nan
-        if (penalty := self.model.penalty_term).strength and self.expansion is not None:
+        if (penalty := self.penalty_term).strength and self.expansion is not None:
             total += penalty.of(self.expansion.weights).sum()
         return float(total)
 
@@ -419,6 +443,14 @@ class Fit(ABC):
         """The polynomial fitted around the point `at` (d,), evaluated at `along` (m, d)."""
         return None
 
+    @property
+    def bending(self) -> Bending | None:
+        return None
+
+    @property
+    def partial_effects(self) -> PartialEffects | None:
+        return None
+
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:
         """The curve of a one-input fit as a polyline from low to high, with NaN for gaps.
 
@@ -443,6 +475,10 @@ class Fit(ABC):
 
     @property
     def expansion(self) -> Expansion | None:
+        return None
+
+    @property
+    def parameters(self) -> Parameters | None:
         return None
 
     @property

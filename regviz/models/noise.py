@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 _SIZES = {ErrorBars.RELATIVE: "in proportion to the error bars", ErrorBars.ABSOLUTE: "of the size of the error bars"}
 
+ASSUMES_SMOOTHING = (
+    "Assumes independent Gaussian noise of one size, and ignores the bias of smoothing: "
+    "the bands surround the smoothed truth."
+)
+
 
 class Noise(NamedTuple):
     sigma: float  # of a point of weight 1

@@ -160,7 +160,8 @@ class Sidebar(ControlGrid, Presenter):
             )
             return
         room = max(1, self.width() // theme_of(self).px(190 if "validation" in wanted else 140))
-        columns = math.ceil(len(cells) / (math.ceil(len(cells) / room) or 1))
+        count = len(cells) + sum(bool(cell.property("wide")) for cell in cells)
+        columns = math.ceil(count / (math.ceil(count / room) or 1))
         if len(model + loss) <= room < len(cells):  # validation starts a row of its own
             columns = max(len(model + loss), min(len(validation + score), room))
         self.arrange(cells, max(columns, self.width() // theme_of(self).px(300), 1))

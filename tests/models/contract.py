@@ -15,10 +15,14 @@ MODELS = {name: entry.model for name, entry in CATALOG.items()} | {
     "spline-lasso": regviz.Spline(penalty=0.3, l1_ratio=1),
     "polynomial-huber": regviz.Polynomial(loss="huber"),
     "linear-quantile": regviz.Linear(loss="quantile", quantile=0.3, penalty=0.3),
+    "nonlinear": regviz.Nonlinear("sinusoid"),  # its first formula, a line, is linear in y without promising it
+    "custom-waves": regviz.CustomBasis("x; x^2; sin(x); x > 4", penalty=0.3),
     "knn-distance": regviz.NearestNeighbors(weights="distance"),
     "kernel-tricube": regviz.KernelRegression("tricube", 3),
     "local-quadratic": regviz.LocallyWeighted(2),
     "local-span": regviz.LocallyWeighted(kernel="tricube", span=0.5),
+    "smoothing-spline-df": regviz.SmoothingSpline(freedom=7),
+    "network-relu": regviz.Network(6, "relu", steps=8),
 }
 SCHEMES = [regviz.KFold(4), regviz.LeaveOneOut(), regviz.HoldOut(0.3)]
 AT = np.array([0.7, 2.31, 5.03, 8.88])
