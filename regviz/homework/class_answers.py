@@ -111,10 +111,7 @@ def _alike(reasons: Sequence[str]) -> list[tuple[int, str]]:
     kinds: dict[str, Counter[str]] = {}
     for reason in reasons:
         kinds.setdefault(_FIGURES.sub("", reason), Counter())[reason] += 1
-    return [
-        (kind.total(), f"× {'such as: ' * (len(kind) > 1)}{kind.most_common(1)[0][0]}")
-        for kind in kinds.values()
-    ]
+    return [(kind.total(), f"× {'such as: ' * (len(kind) > 1)}{kind.most_common(1)[0][0]}") for kind in kinds.values()]
 
 
 def _choices(page: ClassAnswers, question: Choose, given: Sequence[Marked]) -> ClassAnswers:
