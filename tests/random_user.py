@@ -30,8 +30,12 @@ import regviz
 from regviz import text
 from regviz.data.sample import Sample
 from regviz.data.tables import read_pasted
-from regviz.lessons.catalog import catalog
+from regviz.homework.api import prepared
+from regviz.homework.assignment import assignment_in
+from regviz.homework.schema import Student
+from regviz.lessons.catalog import built_in, catalog
 from regviz.models.score import MSE
+from regviz.queries.query import Answers
 from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.columns.section import RoleBox
@@ -107,7 +111,7 @@ class RandomUser:
     def act(self):
         moves = {self.command: 24, self.gesture: 24, self.button: 16, self.slider: 10, self.picker: 12, self.keys: 6,
                  self.typing: 4, self.row: 2, self.resize: 0.5, self.awkward: 1.5, self.table: 1.5,
-                 self.interrupt: 2, self.glimpse: 3, self.teach: 1}  # fmt: skip
+                 self.interrupt: 2, self.glimpse: 3, self.teach: 1, self.sit: 1}  # fmt: skip
         (move,) = self.rng.choices(list(moves), list(moves.values()))
         self.trail = [*self.trail[-20:], (move.__name__, move())]
         self.app.settle()
@@ -208,6 +212,13 @@ class RandomUser:
         self.app.window.school.classroom.open_built_in(slug := self.rng.choice(list(catalog())))
         self.app.keys(*["PgDown"] * (clicks := self.rng.randrange(12)))
         return slug, clicks
+
+    def sit(self):
+        slug = self.rng.choice(list(catalog()))
+        made = prepared(built_in(slug), hints=True, own_data=True, omit=(), ask=Answers())
+        self.app.window.school.study.begin(assignment_in(made.content), Student("Ada"))
+        self.app.window.school.classroom.go(index := self.rng.randrange(len(made.content.steps)))
+        return slug, index
 
     def button(self):
         if (made := self._any(QAbstractButton)) is None:

@@ -95,7 +95,7 @@ def _curve(scene: Scene, ask: Answers) -> tuple[Floats, Floats]:
     document, line = scene.document, Transect.across(scene.view)
     if document.hand is not None:
         return ask(ByHand(document.model, document.data, document.hand, line)).curve
-    return ask(Traced(document.model, document.data, line))
+    return ask(Traced(scene.view.staged(document.model), document.data, line))
 
 
 def _curves(step: Step, curves: Sequence[tuple[Floats, Floats]], right: tuple[Floats, Floats], *names: str) -> Pair:
@@ -110,11 +110,15 @@ def _fits(step: Step, question: Reach, scenes: Sequence[Scene], ask: Answers) ->
     on_canvas = view.stage == "canvas" and view.maximised is None and data.d == 1 and data.n and "fit" in view.layers
     if not (on_canvas and scenes) or question.may_edit_points:
         return None
+
+    def curve(scene: Scene) -> tuple[Floats, Floats]:
+        return _curve(Scene(scene.document, replace(view, timeline=scene.view.timeline)), ask)
+
     curves = []
     for scene in steps(scenes):
         with suppress(InputError):
-            curves += [_curve(Scene(scene.document, view), ask)] if scene.document.data.d == 1 else []
-    right, start = (_curve(Scene(scene.document, view), ask) for scene in (answer_scene(step), step.scene))
+            curves += [curve(scene)] if scene.document.data.d == 1 else []
+    right, start = curve(answer_scene(step)), curve(step.scene)
     moves = not np.array_equal(right[1], start[1], equal_nan=True)
     return _curves(step, curves, right, "The class’s curves", "A right one") if moves else None
 

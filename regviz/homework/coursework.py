@@ -48,6 +48,11 @@ class Coursework:
         index, reply = max(self.replies.items(), key=lambda entry: entry[1].changed)
         return index if reply.changed else 0
 
+    def is_behind(self, kept: Sequence[Reply]) -> bool:
+        """Whether another window has given a newer answer."""
+        found = matched(dict(self.assignment.questions), kept).items()
+        return any(reply.changed > self.replies[index].changed for index, reply in found)
+
     def note(self, efforts: Mapping[int, Effort]) -> list[Reply]:
         """Take in what is on screen, and give the replies that it changes."""
         changed = []

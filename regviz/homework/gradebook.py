@@ -17,6 +17,7 @@ from regviz.homework.hand_ins import full_name, one_line
 from regviz.homework.imprints import matched, wording
 from regviz.homework.marking import Marked, Marker
 from regviz.homework.own_data import folded
+from regviz.homework.replies import is_empty
 from regviz.homework.schema import HandIn, Reply, Student
 from regviz.homework.uploads import Upload
 from regviz.lessons.lesson import Lesson
@@ -143,11 +144,17 @@ def _latest(rows: list[GradeRow], problems: list[Snag]) -> list[GradeRow]:
         if later := next((other for key in keys for other in known.get(key, ()) if _same_person(row, other)), None):
             words = f"{full_name(row.student)} handed in more than once. The latest counts: {later.upload.file}"
             problems.append(Snag(row.upload.file, "duplicate", words))
+            if _answered(row) - _answered(later):
+                later.notes.append(f"An earlier hand-in has answers that this one lacks: {row.upload.file}")
         else:
             kept.append(row)
             for key in keys:
                 known.setdefault(key, []).append(row)
     return kept
+
+
+def _answered(row: GradeRow) -> set[int]:
+    return {index for index, reply in row.replies.items() if not is_empty(reply)}
 
 
 def _same_person(one: GradeRow, other: GradeRow) -> bool:

@@ -1,6 +1,7 @@
 """Telling which question a reply is to. A lesson's key may be mended, and its words too, after it was assigned."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
@@ -19,7 +20,12 @@ def digest(*parts: object) -> str:
 
 def imprints_of(lesson: Lesson) -> dict[int, Imprint]:
     """By step."""
-    return {index: _imprint(lesson, index) for index, step in enumerate(lesson.steps) if step.question}
+    found, seen = {}, Counter[Imprint]()
+    for index in (index for index, step in enumerate(lesson.steps) if step.question):
+        imprint = _imprint(lesson, index)
+        found[index] = msgspec.structs.replace(imprint, repeat=seen[imprint])
+        seen[imprint] += 1
+    return found
 
 
 def _imprint(lesson: Lesson, index: int) -> Imprint:
@@ -39,11 +45,12 @@ def _of_scene(step: Step) -> str:
     model, usual = document.model.values(), type(document.model)().values()
     settings = {name: value for name, value in model.items() if value != usual[name]}
     labs = document.coin.heads, document.coin.tails, document.gaussian.samples
-    return digest(points, document.model_name, settings, document.scheme.name, document.partition.count, labs)
+    folds = np.asarray(document.partition.labels, "<i4").tobytes()
+    return digest(points, document.model_name, settings, folds, labs)
 
 
 def wording(imprint: Imprint) -> tuple[object, ...]:
-    return imprint.title, imprint.prompt, imprint.text, sorted(imprint.rows)
+    return imprint.title, imprint.prompt, imprint.text, sorted(imprint.rows), imprint.repeat
 
 
 def matched(questions: dict[int, Imprint], replies: Sequence[Reply]) -> dict[int, Reply]:

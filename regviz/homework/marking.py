@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import msgspec
 
-from regviz.errors import InputError
 from regviz.homework.coursework import is_on
 from regviz.homework.imprints import imprints_of
 from regviz.homework.own_data import checksum, own_step, steps_that_can_differ
@@ -66,6 +65,6 @@ class Marker:
                 return Marked(step, None, response, words=words, doubt="has no right answer on these points")
             scene = as_judged(step, effort.scene) if effort.scene else step.scene
             reason = misstep(step, scene, response) or self.ask(Judged(step, Snapshot(scene), response))
-        except InputError:
-            return Marked(step, doubt="has a damaged answer")
+        except Exception:  # whatever one student's scene does to the engine, the others are still marked
+            return Marked(step, doubt="has an answer that cannot be judged")
         return Marked(step, int(not reason), response, effort.scene and scene, words, reason)

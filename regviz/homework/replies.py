@@ -48,7 +48,7 @@ def reply_of(step: Step, asked: Imprint, effort: Effort) -> Reply:
     changes = {
         name: after.get(name, Raw(b"null")) for name in {**before, **after} if after.get(name) != before.get(name)
     }
-    views = [(view.descent_step, view.options) for view in (scene.view, step.scene.view)]
+    views = [(view.with_fold(None).timeline, view.held, view.options) for view in (scene.view, step.scene.view)]
     answered = changes.keys() - _NO_ANSWER or (asked.kind == "condition" and views[0] != views[1])
     return Reply(asked, scene=changes if answered else {}, sample=sample)
 

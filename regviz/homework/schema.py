@@ -40,6 +40,7 @@ class Imprint(Part, frozen=True):
     text: Digest
     rows: Rows = ()  # the options, or the examples to sort
     own_data: bool = False
+    repeat: Annotated[int, Meta(ge=0, le=MOST_STEPS)] = 0  # how many earlier questions are alike in all of that
 
 
 class Posed(Part, frozen=True):

@@ -42,7 +42,7 @@ class Sitting(LessonPlayer):
         return Turn(player._with_effort(), state, Outcome.OPENED)
 
     def leaving(self, state: State, response: Response) -> Self:
-        """The view is kept too, since the optimiser's step is there."""
+        """The view is kept too, since the playhead can be the answer."""
         if self.step.question is None:
             return super().leaving(state, response)
         player = replace(self, left={**self.left, self.index: (self.beat, at_rest(state))})

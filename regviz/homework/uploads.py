@@ -27,7 +27,7 @@ _CLUTTER = re.compile(
 _ACCOUNTS = [
     re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_file.*"),  # Moodle
     re.compile(r".+?_(?P<name>[^_]+)_attempt_\d{4}(?:-\d\d){5}.*"),  # Blackboard
-    re.compile(r"(?P<name>[^\W\d_A-Z]+)_(?P<late>LATE_|late_)?(?P<id>\d+)_\d+_.+"),  # Canvas
+    re.compile(r"(?P<name>[^\s\d_A-Z]+)_(?P<late>LATE_|late_)?(?P<id>\d{2,})_\d{3,}_.+"),  # Canvas
 ]
 _FAULTS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 

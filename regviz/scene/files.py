@@ -1,6 +1,8 @@
 """Reading and writing regviz's own files: versioned JSON, checked against a schema."""
 
 import hashlib
+import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -62,6 +64,16 @@ def format_of(path: Path) -> str:
         return msgspec.json.decode(content.removeprefix(_BOM), type=schema.Header).format
     except (OSError, RecursionError, msgspec.MsgspecError, UnicodeDecodeError):
         return ""
+
+
+def own_suffix(path: Path) -> str:
+    """A course site or a browser may rename homework, so that goes by how it starts."""
+    if not path.is_file():  # reading a pipe would use it up
+        return path.suffix.lower()
+    with suppress(OSError), path.open("rb") as file:
+        if found := re.match(rb'{"format":"(regviz-assignment|regviz-hand-in)"', file.read(40)):
+            return "." + found[1].decode().replace("hand-in", "handin")
+    return path.suffix.lower()
 
 
 def read_file(path: Path, kind: type[File], format_name: str, newest: int) -> File:

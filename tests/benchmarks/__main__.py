@@ -13,6 +13,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # for 
 
 IN_A_WINDOW = {"window": "window.main", "models": "window.models", "drags": "drags.main", "motion": "window.motion"}
 PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "peers", "tables", "wide")}
+PARTS["homework"] = "homework.main"
 PARTS["formulas"] = "peers.formulas"
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")

@@ -120,6 +120,21 @@ def test_a_mistyped_number_drops_nobody(tmp_path):
         ("Ada", "1"), ("Ada", "2"), ("Bob", "1")]  # fmt: skip
 
 
+def test_a_later_hand_in_that_lacks_answers_is_pointed_out(tmp_path):
+    (tmp_path / "full").write_bytes(file_of())
+    (tmp_path / "blank").write_bytes(file_of(right=None, saved=2000.0))
+    (row,) = regviz.grade(every_kind(), tmp_path).rows
+    assert (row.total, row.notes) == (0, ["An earlier hand-in has answers that this one lacks: full"])
+
+
+def test_questions_that_look_alike_keep_their_own_answers(tmp_path):
+    lesson = replace(every_kind(), steps=(every_kind().steps[5],) * 2)
+    satchel, work = Satchel(tmp_path, "Week 1"), worked(assigned(lesson), lesson, 1, [False, True])
+    satchel.keep(work.student, work.replies.values())
+    again = Coursework(assigned(lesson), work.student, satchel.replies(work.student))
+    assert book_of(msgspec.json.encode(again.hand_in()), lesson).rows[0].marks == [0, 1]
+
+
 def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(uploads, "MOST_UNPACKED_BYTES", 10**5)
     (path := tmp_path / "a.zip").write_bytes(zipped({"a": bytes(10**6)}))

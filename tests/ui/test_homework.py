@@ -146,6 +146,16 @@ def test_work_lasts_over_sittings_and_moves_to_another_computer(launch, home, we
     assert row.marks == [1] * 9 + [None] and row.answers[9].words == students.TEXTS[2]
 
 
+def test_a_hand_in_has_what_a_second_window_answered(launch, home, week):
+    first, second = launch(), launch()
+    sit(first, week, student(1))
+    room = sit(second, week.rename(home / "week.json"))  # as a browser may have it
+    room.go(5)
+    QTest.keyClicks(room.card.task.form.box, "0.7")
+    second.window.close()
+    assert load_hand_in(hand_in(first, home / "a.regviz-handin")).replies[5].response == "0.7"
+
+
 def test_typing_is_kept_without_any_closing_and_survives_a_restart_of_the_step(launch, home, week):
     room = sit(app := launch(), week, student(1))
     room.go(9)
@@ -240,6 +250,8 @@ def test_a_built_in_lesson_solved_by_hand_gets_full_marks_after_a_reopening(laun
         if step.question is not None:
             room.go(index)
             rest(app)
+            prompt = room.card.task.prompt
+            assert prompt.visibleRegion().boundingRect().height() == prompt.height() > 0
             solve(app, step)
     sit(app, path)
     (row,) = regviz.grade(lesson, hand_in(app, home / "a.regviz-handin")).rows

@@ -167,7 +167,7 @@ class Session(QObject):
 
     def open(self, path: Path, *, always_preview: bool = False) -> None:
         with self.reporting(f"{path.name} could not be opened."):
-            if opener := self.openers.get(path.suffix.lower()):
+            if opener := self.openers.get(files.own_suffix(path)):
                 opener(path)
             elif not self._import(
                 f"Open {path.name}", lambda options: tables.read_table(path, options), always_preview

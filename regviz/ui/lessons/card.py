@@ -214,6 +214,10 @@ class LessonCard(QFrame, Presenter):
                 part.style().polish(part)
                 QApplication.sendEvent(part, QEvent(QEvent.Type.StyleChange))
 
+    def hasHeightForWidth(self) -> bool:
+        """The foot's would make layouts pass over the size hint."""
+        return False
+
     def sizeHint(self) -> QSize:
         margins = self._layout.contentsMargins()
         width = self.contentsRect().width() - margins.left() - margins.right()

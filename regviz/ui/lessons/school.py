@@ -114,8 +114,9 @@ class School(QObject):
 
     def assign(self) -> None:
         """It starts with the lesson that is open, or else the one that is being written."""
-        writing = self.editor.title.text().strip() if "editor" in vars(self) else None
-        self.office.assign(self._session.lesson_title or writing)
+        editor = self.editor if "editor" in vars(self) else None
+        if editor is None or editor.may_discard():  # what is assigned is the file, so it offers to save
+            self.office.assign(self._session.lesson_title or (editor.title.text().strip() if editor else None))
 
     def edit(self, path: Path) -> None:
         from regviz.lessons.playlists import is_playlist

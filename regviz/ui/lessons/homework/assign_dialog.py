@@ -39,7 +39,8 @@ class AssignDialog(HomeworkDialog):
         sides = row(titled("Steps", self.steps), titled("Warnings", self.warnings), gap=PAD)
         sides.setStretch(0, 2)
         sides.setStretch(1, 3)
-        note = "It holds no answers. Keep the lesson: you grade with it. For practice and coursework, not for exams."
+        note = "Keep the lesson: you grade with it. This is for practice and coursework, not exams. The file holds no"
+        note += " answers, but regviz can compute them, and every student has the built-in lessons."
         options = holder(column(row(self.hints, self.own_data, None, gap=2 * PAD), self.summary, gap=TIGHT))
         self.furnish("Assign a lesson", (choice, holder(sides), options, label(note, "muted", wrap=True)), self.save)
         theme = theme_of(parent)

@@ -46,6 +46,7 @@ class Study(QObject):
         self._preferences = Preferences()
         self.keeper: Keeper | None = None
         self.standing, self.progress = label(look="muted", wrap=True), LiveText()
+        self.standing.setAlignment(Qt.AlignmentFlag.AlignBottom)
         hand_in = button("Hand in…", "Save your answers as one file, for your course site.", self.hand_in)
         hand_in.setObjectName("hand-in")
         classroom.card.set_foot(holder(column(self.standing, row(self.progress, hand_in), gap=TIGHT)))
@@ -62,7 +63,7 @@ class Study(QObject):
         self._flush()
         title, known = assignment.lesson.title, _satchel(assignment.lesson.title).students()
         if accepted(dialog := SignIn(self._window, title, known, bool(assignment.own_data), None)):
-            self._begin(assignment, dialog.student)
+            self.begin(assignment, dialog.student)
             self._keep_copy(path, title)
 
     def open_hand_in(self, path: Path) -> None:
@@ -77,7 +78,7 @@ class Study(QObject):
         if source is not None:
             if (assignment := self._load(source)).lesson.title != hand_in.title:
                 raise InputError(f"It is for “{hand_in.title}”, and {source.name} is “{assignment.lesson.title}”.")
-            self._begin(assignment, hand_in.student, hand_in.replies)
+            self.begin(assignment, hand_in.student, hand_in.replies)
             self._keep_copy(source, hand_in.title)
 
     def hand_in(self) -> bool:
@@ -85,7 +86,7 @@ class Study(QObject):
             return False
         self._session.settle()
         keeper.flush()
-        work, saved = keeper.coursework, False
+        work, saved = self._caught_up(keeper), False
         if accepted(dialog := Checklist(self._window, work)):
             stem = file_stem(work.lesson.title, work.student.name, work.student.number)
             if path := self._session.chooser.target("Save the hand-in", stem, {HAND_IN_SUFFIX: "regviz hand-in"}):
@@ -102,6 +103,15 @@ class Study(QObject):
         self._show()
         return saved
 
+    def _caught_up(self, keeper: Keeper) -> Coursework:
+        """A second double-click opens a second window, and what was answered there belongs in the hand-in too."""
+        work, index = keeper.coursework, self._room.index
+        with suppress(InputError):
+            if work.is_behind(keeper.satchel.replies(work.student)):
+                self.begin(work.assignment, work.student)
+                self._room.go(index)
+        return (self.keeper or keeper).coursework
+
     def _load(self, path: Path) -> Assignment:
         return run_task(self._window, f"Opening {path.name}", lambda: load_assignment(path))
 
@@ -109,7 +119,7 @@ class Study(QObject):
         with suppress(InputError):  # without it, opening a hand-in asks for the assignment
             _satchel(title).keep_copy(path)
 
-    def _begin(self, assignment: Assignment, student: Student, brought: Sequence[Reply] = ()) -> None:
+    def begin(self, assignment: Assignment, student: Student, brought: Sequence[Reply] = ()) -> None:
         """Of the replies that are kept here and those that are brought, the newer counts."""
         self._flush()
         satchel, brought = (
@@ -150,7 +160,7 @@ class Study(QObject):
             if lost and not ask(self._window, "Change to other points?", detail, ("Change", "Cancel")):
                 return
             replies = [reply for reply in replies if not reply.asked.own_data]
-        self._begin(assignment, dialog.student, replies)
+        self.begin(assignment, dialog.student, replies)
 
     def _may_restart(self) -> bool:
         self._flush()
@@ -188,6 +198,8 @@ class Study(QObject):
             words = f"Question {list(work.replies).index(index) + 1}: {state}{own}"
             styled(self.standing, "problem" if fault or moved else "muted").setText(words)
         self.standing.setVisible(asked is not None)
+        lines = 2 if asked and asked.kind in IN_THE_SCENE else 1  # so that a panel under it stays put during a drag
+        self.standing.setMinimumHeight(lines * self.standing.fontMetrics().lineSpacing() + 2)
         count = sum(not is_empty(reply) for reply in work.replies.values())
         handed = self._preferences.text(self._key(work))
         news = "Hand-in saved" if handed == self._content(work) else "Changed since your hand-in" if handed else ""
