@@ -182,7 +182,7 @@ def _spread(numbers: Floats, limits: tuple[float, float], right: float | None, l
     heights, passing = np.bincount(bar), np.bincount(bar, passes)
     start, end = (places - 0.45) * width, (places + 0.45) * width
     across = Axis.covering(low - width, high + width, label=label, whole=whole, grid=False)
-    up = Axis(0, 1.1 * heights.max(initial=1) + 0.05, "Students", whole=True)
+    up = Axis(0, 1.1 * int(heights.max(initial=1)) + 0.05, "Students", whole=True)
     beyond = len(numbers) - len(shown)
     figure = Figure(across, up, title=f"{beyond} more beyond the axis" * bool(beyond), legend_rows=1)
     bars = Boxes(start, 0, end, heights, CLASS)

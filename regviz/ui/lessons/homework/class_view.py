@@ -1,6 +1,7 @@
 """The class's own answers on the projector: a question at a time, and its right answer on the next click."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
@@ -98,16 +99,15 @@ class ClassView(QDialog):
         if event.type() == QEvent.Type.ShortcutOverride:  # the clicker's keys are not for the window behind
             event.accept()
             return True
-        return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (*_FORWARD, *_BACK):
-            if not event.isAutoRepeat():
-                self.click(1 if event.key() in _FORWARD else -1)
-        elif event.key() in (_KEY.Key_B, _KEY.Key_Period):
+        key = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
+        if key in (*_FORWARD, *_BACK):
+            if not cast(QKeyEvent, event).isAutoRepeat():
+                self.click(1 if key in _FORWARD else -1)
+        elif key in (_KEY.Key_B, _KEY.Key_Period):
             self._blank.cover(True)
         else:
-            super().keyPressEvent(event)
+            return super().event(event)
+        return True
 
     def _restyle(self) -> None:
         self.theme = self.appearance.theme
