@@ -71,7 +71,7 @@ def class_answers(book: Gradebook, index: int, ask: Answers) -> ClassAnswers:
         len(answers),
         len(given),
         sum(answer.mark == 1 for answer in given) if step.is_marked else None,
-        remark="Each student had their own points." * own,
+        remark="Each student had their own points. The words beside are about the lesson’s." * own,
     )
     wrong = [answer for answer in given if answer.mark == 0]
     match question := step.question:
@@ -146,4 +146,4 @@ def _writings(page: ClassAnswers, given: Sequence[Marked], names: Sequence[str])
         w for quote in quotes for w in sorted(set(re.findall(r"[^\W\d_]{3,}", quote.casefold())) - passed_over)
     )
     votes = (Votes(text.shortened(word, 24), (count,)) for word, count in used.most_common(_MOST_WORDS) if count > 1)
-    return replace(page, votes=tuple(votes), quotes=quotes, remark="The words that most answers use.")
+    return replace(page, votes=tuple(votes), quotes=tuple(dict.fromkeys(quotes)), remark="The words that most answers use.")

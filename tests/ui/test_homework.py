@@ -15,8 +15,9 @@ from regviz.homework.assignment import load_assignment
 from regviz.homework.hand_ins import load_hand_in
 from regviz.homework.satchel import Satchel
 from regviz.lessons.catalog import built_in, catalog
-from regviz.lessons.files import save_lesson
-from regviz.lessons.schema import LONGEST_ANSWER, Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort
+from regviz.lessons.files import load_lesson, save_lesson
+from regviz.lessons.schema import LONGEST_ANSWER, Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort, WriteText
+from regviz.ui.lessons.question_page import QuestionPage
 from regviz.ui.lessons.homework.class_view import ClassView, VoteBar
 from regviz.ui.widgets.plot import Plot
 from tests.homework import students
@@ -314,6 +315,20 @@ def test_the_lecturer_grades_and_shows_the_class(launch, home, week):
     assert any("noise" in words.text() or "weights" in words.text() for words in view.body.findChildren(QLabel))
     QTest.keyClick(view, Qt.Key.Key_Escape)
     assert not view.isVisible()
+
+
+def test_the_editor_writes_a_free_text_question(launch, home):
+    app = launch()
+    app.run("capture-step")
+    editor = app.window.school.editor
+    editor.title.setText("Mine")
+    (page,) = editor.findChildren(QuestionPage)
+    app.choose(page.kind, "text")
+    page.prompt.setText("Why?")
+    page.form.options.boxes["lines"].setText("6")
+    with answering(app, typing_path(home / "mine")):
+        app.push(editor.buttons["save"])
+    assert load_lesson(home / "mine.regviz-lesson").steps[0].question == WriteText(6, prompt="Why?")
 
 
 def test_in_a_lesson_free_text_is_compared_with_the_model_answer(launch):
