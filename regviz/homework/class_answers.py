@@ -146,4 +146,6 @@ def _writings(page: ClassAnswers, given: Sequence[Marked], names: Sequence[str])
         w for quote in quotes for w in sorted(set(re.findall(r"[^\W\d_]{3,}", quote.casefold())) - passed_over)
     )
     votes = (Votes(text.shortened(word, 24), (count,)) for word, count in used.most_common(_MOST_WORDS) if count > 1)
-    return replace(page, votes=tuple(votes), quotes=tuple(dict.fromkeys(quotes)), remark="The words that most answers use.")
+    return replace(
+        page, votes=tuple(votes), quotes=tuple(dict.fromkeys(quotes)), remark="The words that most answers use."
+    )

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton
 
 import regviz
 from regviz.homework.assignment import load_assignment
@@ -17,13 +17,14 @@ from regviz.homework.satchel import Satchel
 from regviz.lessons.catalog import built_in, catalog
 from regviz.lessons.files import load_lesson, save_lesson
 from regviz.lessons.schema import LONGEST_ANSWER, Choose, GiveNumber, PlacePoints, Reach, SketchFit, Sort, WriteText
-from regviz.ui.lessons.question_page import QuestionPage
 from regviz.ui.lessons.homework.class_view import ClassView, VoteBar
+from regviz.ui.lessons.question_page import QuestionPage
 from regviz.ui.widgets.plot import Plot
 from tests.homework import students
 from tests.homework.students import every_kind, expected_marks, intentions, student
 from tests.ui.filing import answering, typing_path
 from tests.ui.playing import rest, solve
+from tests.ui.writing import write
 
 # The same test runs on a whole class with REGVIZ_STUDENTS=200.
 STUDENTS = int(os.environ.get("REGVIZ_STUDENTS", 3))
@@ -323,8 +324,9 @@ def test_the_editor_writes_a_free_text_question(launch, home):
     editor = app.window.school.editor
     editor.title.setText("Mine")
     (page,) = editor.findChildren(QuestionPage)
+    write(app, "A step")
     app.choose(page.kind, "text")
-    page.prompt.setText("Why?")
+    page.prompt.findChild(QPlainTextEdit).insertPlainText("Why?")
     page.form.options.boxes["lines"].setText("6")
     with answering(app, typing_path(home / "mine")):
         app.push(editor.buttons["save"])
