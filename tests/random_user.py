@@ -325,6 +325,7 @@ class RandomUser:
             for old in existing[:-8]:
                 old.unlink()
             path = self.folder / f"file{time.monotonic_ns()}" if saving else self.rng.choice(existing[-8:] or [None])
+            path = self.folder if dialog.fileMode() == QFileDialog.FileMode.Directory else path
             dialog.setFocus()  # the name cannot be set while it is being typed
             dialog.selectFile(str(path or ""))
             QTimer.singleShot(0, dialog, dialog.accept if path else dialog.reject)
