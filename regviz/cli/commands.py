@@ -6,7 +6,7 @@ from pathlib import Path
 
 from regviz import text
 from regviz.analysis import Analysis
-from regviz.cli import job
+from regviz.cli import homework, job
 from regviz.cli.for_class import write_animation, write_handout
 from regviz.cli.loading import loading
 from regviz.cli.outputs import figure_values, write_figure, write_out, write_outputs
@@ -169,4 +169,6 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "handout": write_handout,
     "models": models,
     "lessons": lessons,
+    "assign": homework.assign,
+    "grade": homework.grade,
 }
