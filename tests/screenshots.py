@@ -1,4 +1,4 @@
-"""Makes the manual's pictures and the README's animation from the real window: python -m tests.screenshots"""
+"""Makes the manual's pictures from the real window, and the README's animation: python -m tests.screenshots"""
 
 import os
 import tempfile
@@ -7,19 +7,22 @@ from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-from PySide6.QtCore import QPoint, QPointF, QSettings, QStandardPaths, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+import numpy as np
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
 
 import regviz
-from regviz.data.atomic import replacing
+from regviz.cli import main
 from regviz.data.generators import Generator
+from regviz.figures.marks import Boxes
 from regviz.scene import edits, scenes
+from regviz.scene.files import save_scene
 from regviz.ui.app import application
-from regviz.ui.paint.gif import GifWriter
+from regviz.ui.welcome import Welcome
 from tests.driver import Driver
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-ARROW = QPolygonF([QPointF(*corner) for corner in ((0, 0), (0, 19), (5, 15), (8, 22), (11, 20), (8, 14), (14, 14))])
 
 
 def radial_basis():
@@ -41,56 +44,48 @@ def choosing():
     return app
 
 
-class Recording:
-    def __init__(self, app, file):
-        self.app, self.gif = app, GifWriter(file)
-
-    def shoot(self, pointer, hundredths):
-        self.app.settle()
-        picture = self.app.window.grab()
-        with QPainter(picture) as painter:  # a grab has no pointer in it
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.GlobalColor.white)
-            painter.setBrush(Qt.GlobalColor.black)
-            painter.drawPolygon(ARROW.translated(QPointF(pointer)))
-        self.gif.add(picture.toImage(), hundredths)
-
-    def drag(self, pixels, hundredths):
-        self.app.press(pixels[0])
-        for pixel in pixels:
-            self.app.move(pixel)
-            self.shoot(pixel, hundredths)
-        self.app.release(pixels[-1])
+def first():
+    app = Driver(scenes.welcome())
+    Welcome(app.window)
+    app.settle()
+    return app
 
 
-def animate(file):
-    app = Driver(scenes.emptied(scenes.welcome()))
-    film = Recording(app, file)
-    for place in (
-        (1, 4.2),
-        (8.8, 5.2),
-        (3, 7.9),
-        (6.8, 2.4),
-        (5, 5.3),
-        (2, 7),
-        (7.8, 2.9),
-        (4, 6.6),
-        (0.4, 3),
-        (6, 3),
-        (9.5, 7),
-    ):
-        app.click(*place)
-        film.shoot(app.pixel(place), 35)
-    film.drag([app.pixel((5, 5.3 + step * 0.5)) for step in (*range(8), *range(8, -1, -1))], 7)
-    slider = app.find("param-degree")
-    stops = (8 + degree * (slider.width() - 16) / 30 for degree in (3, 4, 5, 6, 7, 8, 8, 7, 6, 5, 4, 3))
-    film.drag([slider.mapTo(app.window, QPoint(round(stop), 10)) for stop in stops], 30)
+def overfit():
+    app = Driver(scenes.welcome())
+    app.find("param-degree").setValue(12)
     bars = app.panel("fold-errors").plot
-    for fold in range(1, 6):
-        app.move(pixel := app.pixel((fold, bars.figure.y.high / 8), bars))
-        film.shoot(pixel, 70)
-    app.close()
-    film.gif.finish()
+    app.hover(
+        1 + int(np.argmax([bar.y1 for bar in bars.marks() if isinstance(bar, Boxes)])), bars.figure.y.high / 8, bars
+    )
+    return app
+
+
+def picker():
+    app = Driver(scenes.welcome())
+    app.find("model-picker").showPopup()
+    app.settle()
+    return app
+
+
+def grabbed(app):
+    """With any pop-up, which is a window of its own."""
+    picture = app.window.grab()
+    if popup := QApplication.activePopupWidget():
+        with QPainter(picture) as painter:
+            painter.drawPixmap(app.window.mapFromGlobal(popup.pos()), popup.grab())
+        popup.close()
+    return picture
+
+
+def animate(folder):
+    scene = scenes.welcome()
+    save_scene(replace(scene, view=scene.view.with_layer("residuals", True)), path := Path(folder, "demo.regviz"))
+    settings = ["--size", "960x540", "--figure", "dpi=96", "--figure", "equation=false", "--figure", "r2=false"]
+    assert (
+        main(["render", str(path), str(IMAGES / "demo.gif"), "--animate", "degree=0:12", "--seconds", "7", *settings])
+        == 0
+    )
 
 
 if __name__ == "__main__":
@@ -99,9 +94,8 @@ if __name__ == "__main__":
         QStandardPaths.writableLocation = staticmethod(lambda _: scratch)
         application()
         IMAGES.mkdir(exist_ok=True)
-        for name, make in {"window": radial_basis, "choose": choosing}.items():
-            app = make()
-            app.window.grab().save(str(IMAGES / f"{name}.png"))
+        makers = {"window": radial_basis, "choose": choosing, "first": first, "overfit": overfit, "picker": picker}
+        for name, make in makers.items():
+            grabbed(app := make()).save(str(IMAGES / f"{name}.png"))
             app.close()
-        with replacing(IMAGES / "demo.gif") as temporary, temporary.open("wb") as file:
-            animate(file)
+        animate(scratch)

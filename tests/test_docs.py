@@ -8,8 +8,12 @@ from pathlib import Path
 import pytest
 
 from regviz.cli import main
+from regviz.data.examples import EXAMPLES
 from regviz.models.catalog import CATALOG
+from regviz.scene import scenes
 from regviz.scene.files import load_scene
+from regviz.scene.panels import PANELS, WORKSPACES
+from regviz.ui.commands.features import features
 from regviz.ui.manual import PAGES, Manual
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -55,6 +59,34 @@ def test_the_example_scene_opens(tmp_path):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#]+)[^)]*\)", re.sub(r"`[^`\n]*`", "", page.read_text(encoding="utf-8")))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_menu_path_in_the_manual_is_in_the_window(launch):
+    app = launch(scenes.with_example(scenes.blank(), EXAMPLES["penguins"]))
+    ways = {f"{found.place} > {found.title}" for found in features(app.store, app.window.bars.menus)}
+    ways |= {f"{WORKSPACES[home.workspace][0]} > {home.title}" for home in PANELS.values()}
+    text = " ".join(" ".join(page.read_text(encoding="utf-8") for page in DOCUMENTS).split())
+    named = set(re.findall(r"\*\*((?:File|Edit|Data|Try|View|Lessons|Help|Inspect) > [^*…]+)…?\*\*", text))
+    assert len(named) > 20 and [way for way in named if not any(known.startswith(way) for known in ways)] == []
+
+
+def test_the_first_five_minutes_are_as_they_are_told(launch):
+    def errors():
+        scores = app.window.stage.scores
+        return [
+            float(re.search(r"MSE ([\d.,]+)", score.text())[1].replace(",", ""))
+            for score in (scores.train, scores.held)
+        ]
+
+    app = launch(scenes.welcome())
+    app.click(5, 6)
+    training, held_out = errors()
+    app.slide("param-degree", 0.4)
+    assert app.document.model.degree == 12 and errors()[0] < training and errors()[1] > 5 * held_out
+    app.run("workspace-choose")
+    app.push("tune")
+    app.push("compare-classics")
+    assert errors()[1] <= held_out and len(app.document.compared) == 3
 
 
 def test_every_model_and_parameter_is_documented():

@@ -11,6 +11,7 @@ from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import described, row
 
 PAGES = (
+    "start",
     "window",
     "teaching",
     "writing",

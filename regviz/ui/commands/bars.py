@@ -40,7 +40,7 @@ class Bars(Presenter):
     watches = ("tool", "sketching", "snap", "what_if", "selection", "dragged_from", "before")
 
     def __init__(self, window: QMainWindow, store: Store, menus: Sequence[Menu]) -> None:
-        self._window, self._store = window, store
+        self._window, self._store, self.menus = window, store, menus
         self.actions: dict[str, QAction] = {}
         self._declared: dict[str, Command | Menu] = {}
         self._shown: dict[str, tuple[bool, bool, str]] = {}

@@ -19,7 +19,8 @@ class Feature(NamedTuple):
 
     @property
     def title(self) -> str:
-        return _plain(self.command.title)
+        live = self.command.live_title
+        return _plain(live() if live else self.command.title)
 
     @property
     def text(self) -> str:
