@@ -1,5 +1,6 @@
 """See regression happen. Importing regviz imports no Qt; `show` does."""
 
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
@@ -23,6 +24,7 @@ from regviz.version import __version__
 
 if TYPE_CHECKING:
     from regviz.analysis import analyse
+    from regviz.homework.api import assign, grade
     from regviz.ui.window import Window
 
 __all__ = [
@@ -58,8 +60,11 @@ __all__ = [
     "Wavelet",
     "__version__",
     "analyse",
+    "assign",
     "cross_validate",
     "f_test",
+    "grade",
+    "handout",
     "show",
     "sweep",
     "values_between",
@@ -93,8 +98,30 @@ def show(
     return show_scene(scene, block=block)
 
 
+def handout(
+    lesson: str | PathLike[str],
+    path: str | PathLike[str],
+    *,
+    answers: bool = False,
+    hints: bool = False,
+    paper: str = "a4",
+) -> None:
+    """Write a PDF worksheet, or its answer key, on "a4" or "letter". `lesson` is a file or "lesson:SLUG"."""
+    from regviz.figures.elsewhere import run_elsewhere
+    from regviz.lessons.worksheets import Printing
+
+    paper = Printing(paper=paper).paper
+    run_elsewhere(
+        "handout", f"--paper={paper}", *["--answers"] * answers, *["--hints"] * hints, "--", str(lesson), str(path)
+    )
+
+
 def __getattr__(name: str) -> object:
     """`analyse` brings the table reader and the scene, which a script on arrays need not wait for."""
+    if name in ("assign", "grade"):
+        from regviz.homework import api
+
+        return getattr(api, name)
     if name != "analyse":
         raise AttributeError(f"module 'regviz' has no attribute '{name}'")
     from regviz.analysis import analyse

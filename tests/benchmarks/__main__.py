@@ -18,7 +18,9 @@ IN_A_WINDOW = {
     "motion": "window.motion",
     "stalls": "stalls.main",
 }
-PARTS = IN_A_WINDOW | {name: f"{name}.main" for name in ("engine", "grid", "jobs", "formulas", "tables", "wide")}
+PARTS = IN_A_WINDOW | {
+    name: f"{name}.main" for name in ("engine", "grid", "jobs", "formulas", "tables", "wide", "exports", "homework")
+}
 
 parser = argparse.ArgumentParser(description="Time regviz beside its peers, and print Markdown tables.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all")

@@ -3,13 +3,14 @@
 from functools import partial
 
 from regviz.lessons import TOPICS
+from regviz.ui.files.exporting import Exports
 from regviz.ui.lessons.keys import KEYS
 from regviz.ui.lessons.school import School
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.menus import Command, Item, Menu
 
 
-def lessons_menu(store: Store, school: School) -> Menu:
+def lessons_menu(store: Store, school: School, exports: Exports) -> Menu:
     def start(slug: str) -> None:
         school.classroom.open_built_in(slug)
 
@@ -28,8 +29,18 @@ def lessons_menu(store: Store, school: School) -> Menu:
     def in_lesson() -> bool:
         return store.state.staging.in_lesson
 
+    def handout() -> None:
+        from regviz.lessons.playlists import Playlist
+
+        playing = [Playlist("", (school.classroom.lesson,)), school.classroom.playlist] if judging() else []
+        exports.handout(playing[:1] + [playlist for playlist in playing[1:] if playlist.title])
+
+    def judging() -> bool:
+        return in_lesson() and not school.in_homework
+
     def pressing(name: str, title: str, key: str) -> Command:
-        return Command(name, title, partial(school.press, key), KEYS[key], enabled=in_lesson)
+        enabled = judging if key in ("CHECK", "ANSWER") else in_lesson
+        return Command(name, title, partial(school.press, key), KEYS[key], enabled=enabled)
 
     # fmt: off
     return Menu("lessons", "&Lessons", (
@@ -46,16 +57,30 @@ def lessons_menu(store: Store, school: School) -> Menu:
         pressing("step-hint", "&Hint", "HINT"),
         pressing("step-answer", "Show the &answer", "ANSWER"),
         pressing("step-restart", "&Restart the step", "RESTART"),
-        Command("lesson-afresh", "Start the lesson a&fresh", lambda: school.classroom.start_afresh(), enabled=in_lesson,
+        Command("lesson-afresh", "Start the lesson a&fresh", lambda: school.classroom.start_afresh(), enabled=judging,
                 tip="Forget your answers to this lesson."),
         Command("leave-lesson", "&Leave the lesson", lambda: school.classroom.leave(), KEYS["LEAVE"],
                 enabled=in_lesson),
         None,
+        Command("export-handout", "Export a hando&ut…", handout,
+                tip="Save a lesson or a playlist as a PDF worksheet, or as its answer key."),
         Command("write-lesson", "&Write a lesson…", lambda: school.editor.present(), "Ctrl+Shift+L",
                 tip="Capture scenes as steps, add text and questions, and save one file for your students."),
         Command("capture-step", "Capture this &scene as a step", lambda: school.editor.capture(), "Ctrl+Shift+K",
                 tip="Add what the window shows to the lesson that you are writing."),
         Command("make-playlist", "&Make a playlist…", lambda: school.playlist_editor.present(),
                 tip="Put lessons in the order of your lecture, and save them as one file."),
+        None,
+        Menu("homework", "H&omework", (
+            Command("assign", "&Assign a lesson…", school.assign,
+                    tip="Save a lesson without its answers, for students to work on at home."),
+            Command("grade", "&Grade hand-ins…", lambda: school.office.grade(with_names=True),
+                    tip="Turn a folder or a zip of hand-ins into a gradebook."),
+            Command("class-answers", "&Show the class its answers…", lambda: school.office.grade(with_names=False),
+                    tip="Everyone’s sketches, numbers and choices on the projector, without names."),
+            None,
+            Command("hand-in", "&Hand in…", lambda: school.study.hand_in(), enabled=lambda: school.in_homework,
+                    tip="Save your answers to this assignment as one file, for your course site."),
+        )),
     ))
     # fmt: on
