@@ -97,7 +97,7 @@ def test_few_points_are_measured_twice():
     fit = NearestNeighbors(5).fit(x, y)
     nearest = np.argsort(cdist(x[:200], x), axis=1)[:, :5]
     for near in Search(fit._router.cloud).nearby(fit._weighting, x[:200], None):
-        assert np.isfinite(near.distances).sum() < 7 * len(near.rows)
+        assert np.isfinite(near.distances).sum() < 13 * len(near.rows)
         assert all(set(nearest[row]) <= set(points) for row, points in zip(near.rows, near.points, strict=True))
 
 
@@ -187,3 +187,10 @@ def test_an_input_that_varies_by_rounding_alone_is_constant():
     x, y = sample(300, 2)
     x[:, 1] = np.where(y > 0, 0.3, 0.1 + 0.2)
     assert_close(LocallyWeighted(width=0.1).fit(x, y).fitted, KernelRegression(width=0.1).fit(x, y).fitted)
+
+
+@pytest.mark.parametrize("layout", ["skewed", "tied"])
+def test_neighbours_in_twenty_inputs(layout):
+    x, y = sample(2003, 20, layout)
+    x[1000:1900] = x[:900]
+    assert_as_defined(NearestNeighbors(2), x, y, SCHEMES)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import PointCloud, select
 from regviz.models.local.rounding import run_starts, slack
 from regviz.models.local.weighting import Weighting
-from regviz.work import steps
+from regviz.work import checkpoint, steps
 
 PAIRS = 2**20  # of a place and a point: fewer are not worth dividing
 PLACES_PER_INPUT, MOST_PLACES = 64, 1024
@@ -86,31 +86,41 @@ def groups(
     if cloud.partition is not None and folds is not None:
         index, labels = cloud.partition.order, cloud.partition.labels[cloud.partition.order]
     places, x = cloud.enlarged(cloud.scaled(at)).T.copy(), cloud.columns.take(index, axis=1)
-
-    def divided(group: Group) -> Iterator[Group]:
-        count, enough = len(group.rows), PLACES_PER_INPUT * len(x)
-        k = int(weighting.neighbours(cloud.sizes(group.folds, count)).max())
-        if len(group.index) > max(1000, 5 * k, PAIRS // 8 // count) and len(x) <= MOST_INPUTS:
-            group = _pruned(group, weighting, k, cloud.magnitude(at[group.rows]).max() / cloud.unit, cloud.unit, widths)
-            if np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach:  # its halves would drop little
-                enough = MOST_PLACES
-        if count <= min(most, max(enough, PAIRS // len(group.index))):
-            yield group
-        else:
-            for half in steps(group.halves()):
-                yield from divided(half)
-
-    return divided(Group(np.arange(len(at)), folds, places, index, labels, x, np.inf))
+    whole = Group(np.arange(len(at)), folds, places, index, labels, x, np.inf)
+    return _divided(whole, _Pruning(cloud, weighting, cloud.magnitude(at) / cloud.unit, widths), most)
 
 
-def _pruned(group: Group, weighting: Weighting, k: int, magnitude: Floats, unit: float, widths: float) -> Group:
+class _Pruning(NamedTuple):
+    cloud: PointCloud
+    weighting: Weighting
+    magnitude: Floats  # of each place
+    widths: float
+
+
+def _divided(group: Group, pruning: _Pruning, most: int) -> Iterator[Group]:
+    checkpoint()
+    (inputs, count), enough = group.places.shape, PLACES_PER_INPUT * len(group.places)
+    k = int(pruning.weighting.neighbours(pruning.cloud.sizes(group.folds, count)).max())
+    if len(group.index) > max(1000, 5 * k, PAIRS // 8 // count) and inputs <= MOST_INPUTS:
+        group = _pruned(group, pruning, k)
+        if np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach:  # its halves would drop little
+            enough = MOST_PLACES
+    if count <= min(most, max(enough, PAIRS // len(group.index))):
+        yield group
+    else:
+        for half in steps(group.halves()):
+            yield from _divided(half, pruning, most)
+
+
+def _pruned(group: Group, pruning: _Pruning, k: int) -> Group:
     """Without the points that are out of reach of the box round the places."""
+    weighting, unit = pruning.weighting, pruning.cloud.unit
     low, high = group.places.min(axis=1, keepdims=True), group.places.max(axis=1, keepdims=True)
     offsets, radius = np.abs(group.x - (low + high) / 2), 0.0
     if not (weighting.width and weighting.kernel.compact):
         radius = _enclosing(np.einsum("dw,dw->w", offsets, offsets), k, group.labels) + np.linalg.norm(high - low) / 2
-    reach = float(weighting.reach(radius * unit, widths)) / unit
-    reach += 8 * float(slack(magnitude, reach)) + 1e-150
+    reach = float(weighting.reach(radius * unit, pruning.widths)) / unit
+    reach += 8 * float(slack(pruning.magnitude[group.rows].max(), reach)) + 1e-150
     offsets -= (high - low) / 2
     np.clip(offsets, 0, np.inf, out=offsets)
     kept = np.flatnonzero(np.einsum("dw,dw->w", offsets, offsets) <= reach * reach)

@@ -1,5 +1,6 @@
 """Finds the points that have weight at each place, so that the others need not be weighed."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -61,7 +62,7 @@ class Search:
             return
         start, k = cloud.start(at)[0], weighting.neighbours(cloud.sizes(folds, len(at)))
         count = cloud.with_spares(int(k.max()), folds is not None) + 1
-        suits_a_tree = weighting.kernel.compact and weighting.width is None and inputs <= MOST_INPUTS
+        suits_a_tree = _stops_at_k(weighting) and inputs <= MOST_INPUTS
         suits_a_tree &= count <= MOST_FROM_A_TREE or 30 * len(at) < n  # scattered places share no candidates
         while suits_a_tree and count <= min(3 * MOST_FROM_A_TREE, n // 8):
             whole = np.zeros(len(rows), bool)
@@ -110,24 +111,43 @@ class Search:
         def at_most(block: slice, distance: Floats) -> Floats:
             return distance**2 + 2 * SINGLE.eps * group.rounding(left[block], distance) + 1e-30 * scale
 
-        room = np.empty((min(max(2 * inputs, PAIRS // size), len(k)), size), np.float32)
-        for block in blocks(len(k), len(room)):
-            squares = np.matmul(rough_left[block], rough_right, out=room[: block.stop - block.start])
-            group.leave_out(squares, block, np.s_[:], np.inf)
+        # With few neighbours, a column stands for the nearest of several points, so that the arrays stay in the cache.
+        layers = max(1, math.isqrt(size // (100 * int(k.max())))) if _stops_at_k(weighting) else 1
+        length = -(-size // layers)
+        room = np.empty((2, min(max(3 * inputs, PAIRS // (length * min(layers, 6))), len(k)), length), np.float32)
+        for block in blocks(len(k), room.shape[1]):
+            squares, spare = room[:, : block.stop - block.start]
+            for first in range(0, size, length):
+                layer, used = slice(first, first + length), np.s_[:, : size - first]
+                found = np.matmul(rough_left[block], rough_right[:, layer], out=(spare if first else squares)[used])
+                group.leave_out(found, block, layer, np.inf)
+                if first:
+                    np.minimum(squares[used], found, out=squares[used])
             radius = np.sqrt(at_most(block, np.sqrt(np.abs(_at_least_kth(squares, k[block])) * scale)))
             reach = weighting.reach(radius * unit, GAUSSIAN_END)
             limit = at_most(block, (reach + 3 * slack(magnitude[block], reach)) / unit) / scale
             kept = np.flatnonzero(squares <= np.fmin(limit, SINGLE.max).astype(np.float32)[:, None])
-            starts = kept.searchsorted(np.arange(len(squares) + 1) * size)
-            lengths = np.diff(starts)
-            for some in similar_lengths(weighting, lengths, inputs):
-                along, last = np.arange(lengths[some[0]]), lengths[some, None] - 1
-                columns = kept.take(starts[some, None] + np.minimum(along, last)) - size * some[:, None]
-                offsets = group.x.take(columns, axis=1)
-                offsets -= group.places[:, block.start + some, None]
-                distances = np.sqrt(np.einsum("dmw,dmw->mw", offsets, offsets)) * unit
-                np.putmask(distances, along > last, np.inf)
-                yield Nearby(block.start + some, group.index.take(columns), distances)
+            starts = kept.searchsorted(np.arange(len(squares) + 1) * length)
+            counts = np.diff(starts)
+            for some in similar_lengths(weighting, counts * layers, inputs):
+                (along, layer_of), last = np.divmod(np.arange(counts[some[0]] * layers), layers), counts[some, None] - 1
+                columns = kept.take(starts[some, None] + np.minimum(along, last)) + length * (layer_of - some[:, None])
+                yield _measured(group, block.start + some, np.where(along > last, size, columns), unit)
+
+
+def _measured(group: Group, rows: Ints, columns: Ints, unit: float) -> Nearby:
+    """Exact distances to some of a group's candidates. A column past the last is padding."""
+    offsets = group.x.take(columns, axis=1, mode="clip")
+    offsets -= group.places[:, rows, None]
+    distances, absent = np.sqrt(np.einsum("dmw,dmw->mw", offsets, offsets)) * unit, columns >= len(group.index)
+    if group.labels is not None and group.folds is not None:
+        absent |= group.labels.take(columns, mode="clip") == group.folds[rows, None]
+    np.putmask(distances, absent, np.inf)
+    return Nearby(rows, group.index.take(columns, mode="clip"), distances)
+
+
+def _stops_at_k(weighting: Weighting) -> bool:
+    return weighting.kernel.compact and weighting.width is None
 
 
 def _at_least_kth(squares: Any, k: Ints) -> Floats:
