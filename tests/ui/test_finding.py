@@ -47,9 +47,12 @@ def test_placing_points_starts_on_an_empty_canvas(first):
     assert first.document.data.n == 0 and first.canvas.hint and not first.welcome.isVisible()
 
 
-def test_a_lesson_is_one_click_away(first):
+def test_the_lessons_and_the_labs_are_one_click_away(first):
     first.push("welcome-gallery")
-    assert first.window.school.gallery.isVisible()
+    gallery = first.window.school.gallery
+    assert gallery.isVisible()
+    QTest.mouseClick(gallery.labs["coin"], Qt.MouseButton.LeftButton)
+    assert first.store.view.stage == "coin" and not gallery.isVisible()
 
 
 def test_every_panel_that_shares_a_place_has_a_tab_on_show(launch):

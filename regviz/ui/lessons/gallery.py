@@ -19,6 +19,7 @@ from regviz.lessons.pictures import Cover
 from regviz.lessons.playlists import built_in_playlists
 from regviz.queries.query import Query
 from regviz.queries.results import Results
+from regviz.scene.panels import LABS
 from regviz.scene.state import State
 from regviz.ui.lessons.register import notebook
 from regviz.ui.lessons.shelf import Shelf
@@ -43,6 +44,7 @@ class GalleryDoors:
     write_lesson: Callable[[], object]
     make_playlist: Callable[[], object]
     choose_file: Callable[[], object]
+    open_lab: Callable[[str], object]
 
 
 class Gallery(QDialog):
@@ -81,7 +83,11 @@ class Gallery(QDialog):
         page.addStretch()
         words = label("Your own work is kept aside, and comes back when you leave the lesson.", "muted", wrap=True)
         self._close = button("Close", "Close the gallery.", self.reject)
-        foot = row(words, self._close)
+        self.labs = {
+            name: button(title, tip, partial(self._leave_by, partial(doors.open_lab, name)))
+            for name, (title, tip) in LABS.items()
+        }
+        foot = row(words, *self.labs.values(), self._close)
         foot.setStretch(0, 1)
         self.area = scrolling(holder(page))
         self.setLayout(column(self.area, foot, margin=PAD))
@@ -146,7 +152,7 @@ class Gallery(QDialog):
         for topic in TOPICS:
             self._grids[topic].arrange([t for slug, t in self.tiles.items() if catalog()[slug].topic == topic], columns)
         stops = [part for stop in self._stops() for part in (stop, *getattr(stop, "buttons", ()))]
-        for earlier, later in pairwise((*stops, self._close)):
+        for earlier, later in pairwise((*stops, *self.labs.values(), self._close)):
             QWidget.setTabOrder(earlier, later)
 
     def _stops(self) -> list[QAbstractButton]:

@@ -81,6 +81,7 @@ class School(QObject):
             write_lesson=lambda: self.editor.present(),
             make_playlist=lambda: self.playlist_editor.present(),
             choose_file=self._choose_and_open,
+            open_lab=lambda name: self._store.look(stage=name, maximised=None),
         )
         return Gallery(self._canvas.window(), self._engine, self.shelf, doors, self.keep_answers)
 
