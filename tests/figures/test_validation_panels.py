@@ -228,7 +228,7 @@ def test_the_comparison_ticks_the_lowest_held_out_error_and_stars_a_tuned_model(
         )
     assert fold_errors(2).mean() < min(fold_errors(1).mean(), fold_errors(5).mean())
     assert [row[0][0] for row in rows] == ["P", "✓", "*"] and (table.bold, table.marked) == (1, 2)
-    assert table.headings == ("Model", "Train", "CV", "df", "p (F)") and "* Optimistic" in picture.caption
+    assert table.headings == ("Model", "Train", "CV", "df") and "* Optimistic" in picture.caption
     assert [table.colour(2, column) for column in range(3)] == [candidate_colour(2), "train", "held"]
     split = panel("comparison", state_of(cv=HOLD_OUT, compared=three_polynomials().document.compared[:1]))
     assert (split.table.headings[2], cells(split.table)[0][2]) == (

@@ -52,7 +52,7 @@ class Card(QFrame):
         self._model, self.remark = LiveText("muted", right=True), label(look="muted", wrap=True)
         self._rows = row(self._plain, self.tabs, self.chooser, None, self._model, gap=0), row(None, gap=0)
         self._rows[0].setStretchFactor(self._model, 100)
-        layout = column(*self._rows, self.remark, panel, gap=TIGHT)
+        layout = self._layout = column(*self._rows, self.remark, panel, gap=TIGHT)
         layout.setStretchFactor(panel, 1)
         layout.setContentsMargins(*_MARGINS)
         self.setLayout(layout)
@@ -127,3 +127,4 @@ class Card(QFrame):
                 line.removeWidget(self._buttons)
             (lower if tools_under else upper).insertWidget(0 if tools_under else -1, tools)
             (lower if buttons_under else upper).addWidget(self._buttons)
+            self._layout.activate()  # now, or one frame would be painted with the old rows
