@@ -25,7 +25,7 @@ SHORT_RUN = 8  # of places in one cell and fold: too few for a matrix product of
 FARTHEST_CELL = 2.0**34  # beyond it, points that differ only by rounding could pass for distinct
 
 
-class Grid:
+class GaussGrid:
     """Keeps the sums of the cells that it used last."""
 
     def __init__(self, points: SortedPoints) -> None:

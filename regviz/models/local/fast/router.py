@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import FEW_PAIRS, PointCloud, select
-from regviz.models.local.fast.gauss_grid import Grid
+from regviz.models.local.fast.gauss_grid import GaussGrid
 from regviz.models.local.fast.products import by_products
 from regviz.models.local.fast.routes import along_line
 from regviz.models.local.fast.search import Search
@@ -22,15 +22,15 @@ WORTH_A_GRID = 300_000  # pairs
 _WEIGHT_RATIO = 1e8
 
 
-class Places(NamedTuple):
+class Targets(NamedTuple):
     at: Floats
     folds: Ints | None = None  # the fold that each place leaves out
     ranks: Ints | None = None  # where each lies in its training set, if that is known
 
-    def take(self, rows: Ints | slice) -> "Places":
-        return Places(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
+    def take(self, rows: Ints | slice) -> "Targets":
+        return Targets(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
 
-    def distinct(self) -> tuple["Places", Ints]:
+    def distinct(self) -> tuple["Targets", Ints]:
         """One of each run of equal places, and which of those each place is."""
         firsts = run_starts(*self.at.T) if self.folds is None else run_starts(*self.at.T, self.folds)
         return self.take(firsts), run_numbers(firsts, len(self.at))
@@ -57,12 +57,12 @@ class Router:
         return SortedPoints(self.x[:, 0], self.y, self.partition, self.cloud.sample_weight)
 
     @cached_property
-    def _grid(self) -> Grid:
-        return Grid(self.sorted)
+    def _grid(self) -> GaussGrid:
+        return GaussGrid(self.sorted)
 
     def estimate(self, weighting: Weighting, at: Floats) -> LocalEstimates:
         """Predictions from all the points."""
-        return self._estimate(weighting, Places(at))
+        return self._estimate(weighting, Targets(at))
 
     def at_points(self, weighting: Weighting, *, held_out: bool = False) -> LocalEstimates:
         """Predictions at the points themselves, from all of them or from those outside each one's fold."""
@@ -75,24 +75,24 @@ class Router:
             found.put(rows, self._estimate(weighting, places))
         return found
 
-    def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, Places]:
+    def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, Targets]:
         """The points to predict at, fold by fold and with equal ones together, and their row numbers."""
         partition = self.partition if held_out else None
         if sorts and partition is None:
-            return self.sorted.order, Places(self.sorted.x[:, None], None, np.arange(len(self.y)))
+            return self.sorted.order, Targets(self.sorted.x[:, None], None, np.arange(len(self.y)))
         if partition is None:
             rows = np.arange(len(self.y)) if self._like_with_like is None else self._like_with_like
-            return rows, Places(self.x.take(rows, axis=0))
+            return rows, Targets(self.x.take(rows, axis=0))
         tested = slice(partition.bounds[0], None)
         if sorts:
             folded = self.sorted.folded
-            places = Places(folded.x[:, None], folded.labels, folded.ranks)
+            places = Targets(folded.x[:, None], folded.labels, folded.ranks)
             return self.sorted.order[folded.members[tested]], places.take(tested)
         order = self._like_with_like
         rows = (partition.order if order is None else order[Partition(partition.labels[order], partition.count).order])[
             tested
         ]
-        return rows, Places(self.x.take(rows, axis=0), partition.labels[rows])
+        return rows, Targets(self.x.take(rows, axis=0), partition.labels[rows])
 
     @cached_property
     def _like_with_like(self) -> Ints | None:
@@ -113,7 +113,7 @@ class Router:
         return weights is None or bool(1e-30 < weights.max() < min(_WEIGHT_RATIO * weights.min(), 1e30))
 
     @np.errstate(all="ignore")
-    def _estimate(self, weighting: Weighting, places: Places) -> LocalEstimates:
+    def _estimate(self, weighting: Weighting, places: Targets) -> LocalEstimates:
         (at, folds, _), sorts = places, self._sorts(weighting, len(places.at))
         many = len(at) * len(self.y) > FEW_PAIRS
         if sorts and _is_one_bell(weighting):
@@ -130,7 +130,7 @@ class Router:
         values[np.isinf(values)] = np.nan
         return found
 
-    def _certain(self, weighting: Weighting, places: Places, sorts: bool) -> LocalEstimates:
+    def _certain(self, weighting: Weighting, places: Targets, sorts: bool) -> LocalEstimates:
         at, folds, ranks = places
         if sorts:
             return along_line(self.sorted, weighting, at[:, 0], folds, ranks)

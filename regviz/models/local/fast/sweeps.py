@@ -9,7 +9,7 @@ import numpy as np
 from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import BLOCK
 from regviz.models.local.fast.prefix_sums import average
-from regviz.models.local.fast.router import Places, Router
+from regviz.models.local.fast.router import Router, Targets
 from regviz.models.local.fast.running_means import means_of_nearest
 from regviz.models.local.fast.search import Nearby
 from regviz.models.local.fast.sorted_points import SortedPoints
@@ -53,7 +53,7 @@ def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None
 
 
 def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
-    def means(points: SortedPoints, held_out: bool, rows: Ints, places: Places) -> Predicted:
+    def means(points: SortedPoints, held_out: bool, rows: Ints, places: Targets) -> Predicted:
         for block in blocks(len(rows), max(1, 2 * BLOCK // len(ks))):
             (at, folds, ranks), numbers = places.take(block).distinct()
             values = average(points, weighting, at[:, 0], folds, ranks, ks[:, None]).values
