@@ -11,8 +11,8 @@ _SCRIPT = """
 given <- commandArgs(TRUE); width <- as.integer(given[2])
 all <- data.frame(matrix(readBin(given[1], "double", file.size(given[1]) / 8), ncol = width, byrow = TRUE))
 names(all) <- c("y", paste0("x", seq_len(width - 1))); held <- seq_len(nrow(all) %/% 10)
-d <- all[-held, ]; X <- as.matrix(d[, -1, drop = FALSE]); y <- d$y
-test <- all[held, ]; T <- as.matrix(test[, -1, drop = FALSE])
+d <- data.frame(all[-held, ], row.names = NULL); X <- as.matrix(d[, -1, drop = FALSE]); y <- d$y
+test <- data.frame(all[held, ], row.names = NULL); T <- as.matrix(test[, -1, drop = FALSE])
 job <- function() mean((test$y - suppressWarnings({{ {prediction} }}))^2)
 cpu <- function() sum(proc.time()[1:2])
 began <- cpu(); invisible(job()); first <- cpu() - began
