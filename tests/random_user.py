@@ -39,7 +39,9 @@ from regviz.queries.query import Answers
 from regviz.scene import scenes
 from regviz.ui.app import application
 from regviz.ui.columns.section import RoleBox
+from regviz.ui.commands.finder import Finder
 from regviz.ui.picker.box import ModelPicker
+from regviz.ui.welcome import Welcome
 from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.touch import ARROWS
 from regviz.ui.widgets.typed import TypingBox
@@ -320,6 +322,11 @@ class RandomUser:
         dialog = QApplication.activeModalWidget()
         if dialog is None or dialog.inherits("QProgressDialog"):
             self._tries = 0
+        elif isinstance(dialog, Finder):
+            dialog.box.setText(self.rng.choice(("mod", "view", "loss", "val", "less", "exam", "data", "exp", "(", "")))
+            usable = [row for row, found in enumerate(dialog.found) if found.command.name != "quit"]
+            dialog.list.setCurrentIndex(dialog.list.model().index(self.rng.choice(usable or [0]), 0))
+            QTimer.singleShot(0, dialog, dialog.box.returnPressed.emit if self.rng.random() < 0.8 else dialog.reject)
         elif isinstance(dialog, QFileDialog):
             saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
             existing = sorted(path for path in self.folder.glob("file*") if path.is_file())
@@ -367,6 +374,7 @@ def main(actions=50_000, seed=0):
         QStandardPaths.writableLocation = staticmethod(lambda _: folder)
         application()
         user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder, 0.015), time.monotonic(), set()
+        Welcome(user.app.window)
         for done in range(1, actions + 1):
             faulthandler.dump_traceback_later(90, exit=True)  # a hang
             began = time.monotonic()

@@ -65,7 +65,7 @@ def of_answers(step: Step, given: Sequence[Marked], ask: Answers) -> tuple[Seque
         case SketchFit():
             return of_scene(step, ask)
         case PlacePoints():
-            pairs = [_points(step, question, scenes)]
+            pairs = [_points(step, question, scenes, ask)]
         case Reach():
             pairs = [_fits(step, question, scenes, ask), _reached(step, question, given, ask)]
     return [pair[0] for pair in pairs if pair], [pair[1] for pair in pairs if pair]
@@ -100,8 +100,8 @@ def _curve(scene: Scene, ask: Answers) -> tuple[Floats, Floats]:
 
 def _curves(step: Step, curves: Sequence[tuple[Floats, Floats]], right: tuple[Floats, Floats], *names: str) -> Pair:
     drawn: list[Mark] = [Curve(*c, CLASS, 1.2, alpha=_alpha(len(curves)), key=f"{i}") for i, c in enumerate(curves)]
-    key: list[Mark] = [Curve(*right, "paper", 6.5, key="halo"), Curve(*right, RIGHT, 3.5, key="right")]
-    return _on_canvas(step, drawn, key, (Swatch(names[0], CLASS, "area", alpha=0.6), Swatch(names[1], RIGHT)))
+    key: list[Mark] = [Curve(*right, RIGHT, 3.5, dashed=True, key="right")]  # right sketches show through its gaps
+    return _on_canvas(step, drawn, key, (Swatch(names[0], CLASS, "area", alpha=0.6), Swatch(names[1], RIGHT, "dashed")))
 
 
 def _fits(step: Step, question: Reach, scenes: Sequence[Scene], ask: Answers) -> Pair | None:
@@ -123,7 +123,7 @@ def _fits(step: Step, question: Reach, scenes: Sequence[Scene], ask: Answers) ->
     return _curves(step, curves, right, "The class’s curves", "A right one") if moves else None
 
 
-def _points(step: Step, question: PlacePoints, scenes: Sequence[Scene]) -> Pair:
+def _points(step: Step, question: PlacePoints, scenes: Sequence[Scene], ask: Answers) -> Pair:
     def places(scene: Scene) -> set[tuple[float, float]]:
         data = scene.document.data
         return set(zip(data.column(0).tolist(), data.y.tolist(), strict=True)) if data.d == 1 else set()
@@ -134,7 +134,11 @@ def _points(step: Step, question: PlacePoints, scenes: Sequence[Scene]) -> Pair:
     placed = Dots(x, y, CLASS, 8, alpha=0.5, scales=scales, at_edge=True)
     wanted = Dots(*np.transpose(question.points), RIGHT, 30, hollow=True)  # type: ignore[call-arg]
     legend = Swatch("The class’s points", CLASS, "circle"), Swatch("Where they belong", RIGHT, "ring")
-    return _on_canvas(step, [placed], [wanted], legend)
+    key, answer = list[Mark](), answer_scene(step)
+    if answer.document.data.d == 1 and "fit" in answer.view.layers:  # which the explanation speaks of
+        with suppress(InputError):
+            key.append(Curve(*_curve(answer, ask), RIGHT, 2.5, key="right"))
+    return _on_canvas(step, [placed], [*key, wanted], legend)
 
 
 def _numbers(step: Step, question: GiveNumber, given: Sequence[Marked], ask: Answers, *, own: bool) -> Pair:

@@ -27,6 +27,8 @@ from regviz.scene.view import View
 from regviz.validation.scores import checked_scheme
 from regviz.validation.splits import Folds, Given, Scheme
 
+_WELCOMING = Generator("sine", n=20, noise=0.6, seed=163)
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -49,7 +51,7 @@ def blank() -> Scene:
 
 def welcome() -> Scene:
     start = of_points(Sample.empty(), usual_model("polynomial", 1), None)
-    return with_generator(start, Generator("sine", n=20, noise=0.6, seed=163))
+    return with_generator(start, _WELCOMING)
 
 
 def emptied(scene: Scene) -> Scene:
@@ -72,7 +74,11 @@ def of_points(data: Sample, model: Model | None, cv: Scheme | None) -> Scene:
 
 
 def with_points(scene: Scene, points: Points, origin: Origin) -> Scene:
-    return Scene(edits.with_points(scene.document, points, origin), scene.view.opened_on(points.sample))
+    """The first screen's cubic was nobody's choice, so a table does not inherit it."""
+    document = scene.document
+    if points.measured and (document.generator, document.model) == (_WELCOMING, usual_model("polynomial", 1)):
+        document = edits.choose_model(document, blank().document.model_name)
+    return Scene(edits.with_points(document, points, origin), scene.view.opened_on(points.sample))
 
 
 def with_data(scene: Scene, data: Sample) -> Scene:

@@ -51,6 +51,8 @@ class StatusBar(QStatusBar, Presenter):
         hint = (
             "Esc leaves this mode."
             if state.mode and not state.staging.holds_mode
+            else "Drag to draw, or click the corners."
+            if pointer.sketching
             else _PICTURE_HINTS.get(state.view.picture, tool_hint)
         )
         self._hint.setText(hint * (state.view.stage == "canvas"))

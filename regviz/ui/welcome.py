@@ -2,22 +2,26 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QMargins, QObject, QPoint, QRect
 from PySide6.QtWidgets import QFrame
 
 from regviz.notation import WEIGHT
 from regviz.ui.theme import GAP, TIGHT, theme_of
-from regviz.ui.widgets.controls import IconButton, row, say
+from regviz.ui.widgets.controls import IconButton, row
 from regviz.ui.window import Window
 
 _WAYS_IN = {  # by the command that each runs
-    "clear": ("circle-plus", "Place points", "Start on an empty canvas. Or just click, to add to these points."),
+    "clear": (
+        "circle-plus",
+        "Place points",
+        "Start on an empty canvas. Or just click, to add to these points.",
+    ),
     "gallery": ("graduation-cap", "Start a lesson", "Guided lessons, with questions that check themselves."),
     "open": ("folder-open", "Open data", "A CSV file or a workbook. You can also drop one on the window."),
 }
 _REMARKS = {
     "basis": f"The curve adds up these shapes, each times its weight {WEIGHT}. Here z is just x, rescaled.",
-    "fold-errors": "Each part of the points is hidden from the fit in turn. A bar is the error on that part.",
+    "fold-errors": "Each part of the points is hidden from the fit in turn. A bar is its mean squared error (MSE).",
 }
 
 
@@ -34,9 +38,8 @@ class Welcome(QFrame):
             made = IconButton(picture, title, partial(self._enter, name), tip, title)
             made.setObjectName(f"welcome-{name}")
             buttons.addWidget(made)
-        self._remarks = [window.workspace.cards[name].remark for name in _REMARKS]
-        for remark, words in zip(self._remarks, _REMARKS.values(), strict=True):
-            say(remark, words)
+        for name, words in _REMARKS.items():
+            window.workspace.cards[name].explain(words)
         canvas.framed.connect(self._place)
         canvas.viewport().installEventFilter(self)
         window.store.changed.connect(self._follow)
@@ -50,11 +53,14 @@ class Welcome(QFrame):
         self._window.bars.actions[command].trigger()
 
     def _place(self) -> None:
-        plot, size = self._window.stage.canvas.frame.rect, self.sizeHint()
-        bottom = round(plot.bottom()) - theme_of(self).px(GAP)
-        self.setGeometry(
-            round(plot.center().x() - size.width() / 2), bottom - size.height(), size.width(), size.height()
-        )
+        """At the foot of the plot: in the middle or, if it would cover a point there, at the left."""
+        frame, data, gap = self._window.stage.canvas.frame, self._first.document.data, theme_of(self).px(GAP)
+        room, box = frame.rect.toRect(), QRect(QPoint(), self.sizeHint())
+        box.moveBottomLeft(room.bottomLeft() + QPoint(gap, -gap))
+        places = box.translated(room.center().x() - box.center().x(), 0), box
+        points = [frame.pixel(x, y).toPoint() for x, y in zip(data.column(0).tolist(), data.y.tolist(), strict=True)]
+        margins = QMargins(gap, gap, gap, gap)
+        self.setGeometry(min(places, key=lambda place: sum(map(place.marginsAdded(margins).contains, points))))
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseButtonPress:
@@ -69,8 +75,8 @@ class Welcome(QFrame):
             self._leave()
 
     def _leave(self) -> None:
-        for remark in self._remarks:
-            remark.hide()
+        for name in _REMARKS:
+            self._window.workspace.cards[name].explain("")
         self.hide()
         self.deleteLater()
 

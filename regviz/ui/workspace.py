@@ -1,5 +1,6 @@
 """The column of panels, and the switcher between workspaces."""
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
 from regviz.scene.panels import PANELS, WORKSPACES, default_panels, module_name
@@ -9,6 +10,8 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.theme import theme_of
 from regviz.ui.widgets.controls import ButtonRow, column, holder
+
+_LEAST_FOR_TWO = 500  # pixels of height
 
 
 def make_panel(name: str, store: Store, engine: Engine) -> Panel:
@@ -25,6 +28,7 @@ class Workspace(QWidget):
         self._store, self._engine, self._figure_menu = store, engine, figure_menu
         self._last_shown = {name: default_panels(name) for name in WORKSPACES}
         self._lead: QWidget | None = None
+        self._open_place = 0  # the card that a low window shows
         self.cards: dict[str, Card] = {}
         self.switcher = ButtonRow(WORKSPACES, "tab")
         self.switcher.picked.connect(self.switch_to)
@@ -66,6 +70,25 @@ class Workspace(QWidget):
         panels = list(self._usual(home.workspace))
         panels[home.slot] = name
         self._store.look(panels=tuple(panels), maximised=None, stage="canvas")
+        self._unfold(name)
+
+    def _unfold(self, name: str) -> None:
+        if name in (names := self._store.view.shown_panels):
+            self._open_place = names.index(name)
+            self._share_height()
+
+    def _share_height(self) -> None:
+        """A lesson and a stage have chosen what is to be seen, so nothing of theirs is folded away."""
+        names, theme = self._store.view.shown_panels, theme_of(self)
+        is_low = self.isVisible() and self.height() < theme.px(_LEAST_FOR_TWO)
+        takes_turns = is_low and len(names) > 1 and self._lead is None and not theme.least_type
+        for place, name in enumerate(names):
+            self.cards[name].fold(takes_turns and place != self._open_place)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.StyleChange):
+            self._share_height()
+        return super().event(event)
 
     def _follow_view(self) -> None:
         view = self._store.view
@@ -90,7 +113,9 @@ class Workspace(QWidget):
         for name in names:
             if name not in self.cards:
                 self.cards[name] = Card(make_panel(name, self._store, self._engine), self._figure_menu)
+                self.cards[name].opened.connect(self._unfold)
             (self._overflow_layout if name in moved else self._layout).addWidget(self.cards[name], 1)
             self.cards[name].setMinimumHeight(theme_of(self).px(170) * led)
             self.cards[name].seat(maximised=name == view.maximised, led=led)
         self.overflow.setHidden(not moved)
+        self._share_height()

@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 
 import regviz
 from regviz.data.examples import EXAMPLES
+from regviz.data.tables import read_table
 from regviz.lessons.catalog import catalog
 from regviz.models.catalog import CATALOG
-from regviz.scene import scenes
+from regviz.scene import edits, scenes
 from regviz.scene.panels import PANELS, WORKSPACES
 from regviz.ui.commands.finder import Finder
 from regviz.ui.welcome import Welcome
@@ -131,3 +132,32 @@ def test_what_does_not_apply_or_is_not_there_does_nothing(launch):
     finder.box.setText("xyzzy")
     QTest.keyClick(finder.box, Qt.Key.Key_Return)
     assert finder.isVisible() and "Nothing" in finder.about.text() and app.store.state is before
+
+
+def test_in_a_low_window_the_panels_take_turns(launch):
+    app = launch(scenes.welcome(), (1024, 600))
+    ways, cards = Welcome(app.window), app.window.workspace.cards
+    app.settle()
+    assert not any(
+        ways.geometry().adjusted(-5, -5, 5, 5).contains(app.canvas.frame.pixel(*point).toPoint())
+        for point in app.points
+    )
+    assert cards["basis"].panel.plot.frame.rect.height() > 80 and not cards["fold-errors"].panel.isVisible()
+    app.tap(cards["fold-errors"].mapTo(app.window, cards["fold-errors"].rect().center()))
+    assert cards["fold-errors"].panel.plot.frame.rect.height() > 80 and not cards["basis"].panel.isVisible()
+    assert app.panel("landscape").isVisible() and app.panel("predict").isVisible()
+    app.window.resize(1280, 720)
+    app.settle()
+    assert cards["landscape"].panel.isVisible() and cards["predict"].panel.isVisible()
+
+
+def test_a_table_does_not_inherit_the_first_screens_cubic(tmp_path):
+    (path := tmp_path / "trial.csv").write_text(
+        "Dose,Weight,Sex,Response (mg)\n" + "".join(f"{i % 7},{60 + i % 5},{'MF'[i % 2]},{i * i}\n" for i in range(30))
+    )
+    table = read_table(path)
+    assert table.likely_columns() == (0, 3)
+    chosen, welcome = scenes.chosen_columns(table, [0], 3), scenes.welcome()
+    assert scenes.with_points(welcome, *chosen).document.model == regviz.Linear()
+    spline = scenes.Scene(edits.choose_model(welcome.document, "spline"), welcome.view)
+    assert scenes.with_points(spline, *chosen).document.model_name == "spline"

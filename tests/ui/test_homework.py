@@ -290,6 +290,12 @@ def test_the_lecturer_grades_and_shows_the_class(launch, home, week):
     def grade(dialog):
         dialog.take(folder)
         assert dialog.table.cells.rows == 12 and "essay.pdf" in dialog.problems.toPlainText()
+        table, marks = dialog.table, [row.marks[0] for row in dialog.book.rows]
+        wrong = next(place for place in range(12) if table.cells.cell(place, 1) == "0")
+        for place, words in ((marks.index(1), "Right."), (wrong, "your sketch")):
+            cell = table.visualRect(table.cells.index(place, 1)).center()
+            QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell)
+            assert dialog.book.rows[place].student.name in dialog.detail.text() and words in dialog.detail.text()
         dialog.save.click()
         dialog.present.click()
 

@@ -20,10 +20,11 @@ from regviz.data.tables.summaries import Summaries, unlabelled_summary
 from regviz.data.tables.surplus import intact_columns
 from regviz.data.tables.workbook import UNSAVED
 from regviz.errors import InputError
-from regviz.expressions.matching import columns_named
+from regviz.expressions.matching import columns_named, without_unit
 from regviz.work import steps
 
 _ROW_NAMES = re.compile(r"|unnamed: 0|row\.?names|index|#", re.IGNORECASE)
+_RESPONSES = re.compile(r"y|response|outcome|output|target", re.IGNORECASE)
 _IDENTIFIERS = re.compile(r"(?i:(.*[ _.])?(id|row|no\.?|nr\.?|obs|case))|.*[a-z]I[Dd]")
 _TIMES = re.compile(r"\b(t|time|second|minute|hour|day|week|month|quarter|year|period|age|step|epoch)s?\b", re.I)
 _RENAMES = re.compile(r"--(?:table|header-row|surplus|encoding)")  # the options that may bring other names
@@ -112,11 +113,14 @@ class Table:
         return (first,), second
 
     def likely_columns(self) -> tuple[int, ...]:
-        """An input and an output to start a choice from: the first two that do more than number the rows."""
+        """An input and an output to start from: the first two that do more than number rows, or a named response."""
         if default := self.default_columns():
             return (*default[0], default[1])
         numeric = [index for index, kind in enumerate(self.kinds) if kind != "text"]
-        return tuple(sorted(numeric[:50], key=self._numbers_rows)[:2])
+        useful = sorted(numeric[:50], key=self._numbers_rows)
+        if response := [index for index in numeric if _RESPONSES.fullmatch(without_unit(self.names[index]))][:1]:
+            return *[index for index in useful if index not in response][:1], *response
+        return tuple(useful[:2])
 
     def _numbers_rows(self, index: int) -> bool:
         name, cells = self.names[index], [cell.strip() for cell in self._columns[index].head(20)]

@@ -84,10 +84,9 @@ def picture(state: State, results: Results) -> Picture:
         chart = weight_bars(expansion.weights, names, lit, lying=lying, truth=truth)
         chart = _with_brief_steps(chart, state, report) if lying else chart
         if expansion.intercept is not None:
-            chart = replace(
-                chart,
-                figure=replace(chart.figure, title=f"Intercept b = {text.signed(text.number(expansion.intercept))}"),
-            )
+            in_z = " at z = 0, the mean of x" * (not lying and expansion.names[:1] == ("z",))
+            title = f"Intercept b = {text.signed(text.number(expansion.intercept))}{in_z}"
+            chart = replace(chart, figure=replace(chart.figure, title=title))
     elif mode == "path" and (path := results.value(PathOfWeights)) and path.weights.shape[1] == len(expansion.names):
         plain_x = state.document.data.input_names == ("x",)
         names = expansion.names if plain_x else report.names[first_weight(report) :]

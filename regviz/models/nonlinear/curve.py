@@ -29,6 +29,9 @@ class TypedCurve:
 def curve_of(formula: str, naming: Naming) -> TypedCurve:
     tree = tree_of(formula)
     says_x = "x" not in naming.inputs and Name("x") in nodes(tree)
+    used = [node for node in nodes(tree) if isinstance(node, Name)]
+    names_an_input = says_x or any(input_called(node, naming) is not None for node in used)
+    variable = "x" if names_an_input or len(naming.inputs) - naming.indicators > 1 else "t"  # as in V*exp(-t/tau)
 
     def meaning(node: Name) -> Expression:
         # Beside x, a letter is a parameter even if a column has that name, and so is x1 where there is no x2.
@@ -40,7 +43,7 @@ def curve_of(formula: str, naming: Naming) -> TypedCurve:
             raise no_such_input(node, naming)
         if node.name == "y":
             raise mistake("y is the output, so it cannot stand in its own formula.", node.at)
-        return Reference(0) if node.name == "x" else constant_called(node, naming) or node
+        return Reference(0) if node.name == variable else constant_called(node, naming) or node
 
     tree = bound(tree, naming, meaning)
     names = sorted({node.name for node in nodes(tree) if isinstance(node, Name)}, key=_natural)

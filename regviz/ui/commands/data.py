@@ -63,6 +63,7 @@ def data_menu(window: QWidget, store: Store, session: Session, panels: Showing) 
         Command("columns", "Choose &columns…", lambda: switch_columns(window, store), enabled=has_file),
         role("choose-output", "&Output", lambda chooser: menus.variable_items(chooser, chooser.roles.output)),
         role("choose-inputs", "&Inputs", menus.all_inputs_items),
+        role("choose-weights", "Error bars and &weights", menus.weight_items),
         role("choose-group", "Colour &by", lambda chooser: menus.optional_items(chooser, "group")),
         role("choose-label", "&Label by", lambda chooser: menus.optional_items(chooser, "label")),
         None,

@@ -48,7 +48,8 @@ def lessons_menu(store: Store, school: School, exports: Exports) -> Menu:
                 tip="Guided lessons, with questions that check themselves.", live_title=lambda: "&Gallery…"),
         None,
         Menu("playlists", "Pla&ylists", playlists),
-        *(Menu(f"topic-{name}", title, partial(topic, name)) for name, title in TOPICS.items()),
+        Menu("topics", "&By topic", [
+            Menu(f"topic-{name}", title, partial(topic, name)) for name, title in TOPICS.items()]),
         None,
         pressing("step-next", "&Next step", "NEXT"),
         pressing("step-back", "&Previous step", "PREVIOUS"),

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
 from regviz.scene.document import Document
 from regviz.scene.panels import PANELS, slot_mates
 from regviz.ui.panels.panel import Panel
 from regviz.ui.theme import GAP, TIGHT, theme_of
-from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, Picker, column, holder, label, row, styled
+from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, Picker, column, holder, label, row, say, styled
 
 FigureMenu = Callable[[str], QMenu]  # for a panel, by its name
 
@@ -21,6 +21,8 @@ _ONLY_WHILE: dict[str, Callable[[Document], bool]] = {
 
 
 class Card(QFrame):
+    opened = Signal(str)  # the user asks for this panel's place to be unfolded
+
     def __init__(self, panel: Panel, figure_menu: FigureMenu) -> None:
         super().__init__()
         self.setProperty("surface", "card")
@@ -49,14 +51,16 @@ class Card(QFrame):
             lambda: store.look(maximised=None if store.view.maximised == name else name),
         )
         self._buttons = holder(row(styled(more, "tight"), styled(self._maximise, "tight"), gap=0))
+        self._unfold = styled(IconButton("chevron-down", "Show this panel", lambda: self.opened.emit(name)), "tight")
+        self.folded, self._remark = False, ""
         self._model, self.remark = LiveText("muted", right=True), label(look="muted", wrap=True)
-        self._rows = row(self._plain, self.tabs, self.chooser, None, self._model, gap=0), row(None, gap=0)
+        self._rows = row(self._plain, self.tabs, self.chooser, None, self._model, self._unfold, gap=0), row(None, gap=0)
         self._rows[0].setStretchFactor(self._model, 100)
         layout = self._layout = column(*self._rows, self.remark, panel, gap=TIGHT)
         layout.setStretchFactor(panel, 1)
         layout.setContentsMargins(*_MARGINS)
         self.setLayout(layout)
-        for part in (self.tabs, self.chooser, self.remark):
+        for part in (self.tabs, self.chooser, self.remark, self._unfold):
             part.hide()
         self._offers_mates, self._placed = False, (False, False)
         self._place(tools_under=True, buttons_under=False)
@@ -75,6 +79,27 @@ class Card(QFrame):
         self._follow_state()
         self._arrange()
 
+    def fold(self, folded: bool) -> None:
+        """To its title, where the window is too low for two panels."""
+        if folded != self.folded:
+            self.folded = folded
+            for part in (self.panel, self._buttons):
+                part.setHidden(folded)
+            self.panel.tool_bar.setHidden(folded or not self.panel.tools.count())
+            self._unfold.setVisible(folded)
+            self.explain(self._remark)
+            policy = QSizePolicy.Policy
+            self.setSizePolicy(policy.Ignored, policy.Fixed if folded else policy.Ignored)
+            self._arrange()
+
+    def explain(self, words: str) -> None:
+        self._remark = words
+        say(self.remark, words * (not self.folded))
+
+    def mousePressEvent(self, _: object) -> None:
+        if self.folded:
+            self.opened.emit(self.panel.name)
+
     def _follow_state(self) -> None:
         state, name = self.panel.store.state, self.panel.name
         if not self._model.isHidden():  # in the canvas's absence
@@ -88,7 +113,9 @@ class Card(QFrame):
         self.tabs.select(name)
         self.chooser.select(name)
         panels = tuple(dict.fromkeys(other if shown == name else shown for shown in store.view.panels))
+        self.tabs.buttons[other].setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)  # it will get no leave event
         store.look(panels=panels, maximised=other if store.view.maximised else None)
+        self.opened.emit(other)
         for card in self.window().findChildren(Card) if by_keys else ():
             if card.panel.name == other:
                 card.tabs.buttons[other].setFocus()
@@ -106,9 +133,8 @@ class Card(QFrame):
         tools = self.panel.tool_bar.sizeHint().width() + GAP if not self.panel.tool_bar.isHidden() else 0
         buttons = self._buttons.sizeHint().width()
         spare = room - title.sizeHint().width() - buttons
-        self._place(
-            tools_under=spare < tools, buttons_under=title is self.tabs and spare < 0 and tools + buttons <= room
-        )
+        buttons_under = title is self.tabs and spare < 0 and tools + buttons <= room and not self.folded
+        self._place(tools_under=spare < tools and not self.folded, buttons_under=buttons_under)
 
     def _title_for_room(self) -> QWidget:
         """On a stage the title is all that the class should read."""

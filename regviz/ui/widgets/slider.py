@@ -172,7 +172,8 @@ class SliderRow(QWidget):
         self._reel: Reel | None = None
         self.slider.installEventFilter(self)
         self.heading = row(self.title, self.play, self.box, gap=TIGHT)
-        self.setLayout(column(self.heading, self.slider, gap=0))
+        self.rail = row(self.slider, gap=TIGHT)
+        self.setLayout(column(self.heading, self.rail, gap=0))
         self.slider.valueChanged.connect(lambda position: self.slid.emit(self.slider.travel.value(position)))
 
     def show_value(self, value: float, text: str, travel: Travel) -> None:

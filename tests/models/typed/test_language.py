@@ -47,3 +47,9 @@ def test_latex(formula, latex):
     assert in_latex(tree_of(formula)) == latex
     with typesetter(16) as ziamath:
         assert "<svg" in ziamath.Latex(latex).svg()
+
+
+def test_t_is_the_input_only_where_nothing_else_is():
+    x = np.linspace(0, 5, 12)
+    assert Nonlinear("V*exp(-t/tau)").fit(x, 3 * np.exp(-x / 2)).coefficients == pytest.approx([2, 3])
+    assert Nonlinear("V*exp(-x/t)").fit(x, 3 * np.exp(-x / 2)).coefficients == pytest.approx([2, 3])

@@ -3,13 +3,16 @@
 from collections import Counter
 from pathlib import Path
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
 from regviz import text
 from regviz.errors import InputError
 from regviz.homework.api import lesson_from
 from regviz.homework.gradebook import Gradebook, graded
+from regviz.homework.hand_ins import full_name
 from regviz.homework.uploads import Upload, uploads_in
+from regviz.lessons import markup
 from regviz.ui.files.chooser import Chooser
 from regviz.ui.lessons.fields import tick, titled
 from regviz.ui.lessons.homework.lesson_choice import LessonChoice
@@ -18,7 +21,7 @@ from regviz.ui.lessons.homework.study import file_stem
 from regviz.ui.preferences import Preferences
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import PAD, TIGHT, theme_of
-from regviz.ui.widgets.controls import LiveText, button, described, holder, label, row, styled
+from regviz.ui.widgets.controls import LiveText, button, described, holder, label, row, say, styled
 from regviz.ui.widgets.table import TableView
 from regviz.work import Cancelled
 
@@ -39,15 +42,23 @@ class GradeDialog(HomeworkDialog):
         self.pick_folder = button("A folder…", "A folder of hand-ins, with any folders in it.", self._choose_folder)
         self.summary = label(wrap=True)
         self.table = TableView("Marks", text_columns=1)
+        self.detail = label(look="muted", wrap=True)
+        self.table.selectionModel().currentChanged.connect(self._explain)
         self.problems = described(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "To look at")
         self.problems.setMaximumHeight(theme_of(parent).px(104))
         self._listed = titled("To look at", self.problems)
-        self.answers = tick("With their answers", "Add a column for what each student gave.", False)
+        self.answers = tick("Save their answers too", "Add a column to the gradebook for what each gave.", False)
         self.save = button("Save the gradebook…", "A row for each student, and a column for each question.", self._save)
         self.present = button("Show the class", "Their answers on the projector, without names.", self.accept)
         hand_ins = titled("Hand-ins", holder(row(self.pick_zip, self.pick_folder, self._where, gap=TIGHT)))
         if with_names:
-            body = (holder(row(hand_ins, titled("Lesson", choice), gap=PAD)), self.summary, self.table, self._listed)
+            body = (
+                holder(row(hand_ins, titled("Lesson", choice), gap=PAD)),
+                self.summary,
+                self.table,
+                self.detail,
+                self._listed,
+            )
             self.furnish("Grade hand-ins", body, self.save, self.present, self.answers, leaving="Close")
             self.parts.setStretchFactor(self.table, 1)
             theme = theme_of(parent)
@@ -108,15 +119,27 @@ class GradeDialog(HomeworkDialog):
         def cell(place: int, column: int) -> str:
             entry = rows[place]
             if not 0 < column <= len(questions):
-                return f"{entry.total} of {entry.out_of}" if column else entry.student.name
+                return f"{entry.total} of {entry.out_of}" if column else full_name(entry.student)
             answer = entry.answers[questions[column - 1]]
-            unmarked = "?" if answer.doubt else "text" if answer.words else "–"
-            return unmarked if answer.mark is None else str(answer.mark)
+            if answer.doubt or not (answer.words or answer.mark):
+                return "?" if answer.doubt else "–"
+            return "text" if answer.mark is None else str(answer.mark)
 
         headings = ["Name", *(f"Q{number}" for number in range(1, len(questions) + 1)), "Total"] * bool(rows)
-        self.table.weights = (3, *[1] * len(questions), 1.5) if rows else ()
+        self.table.weights = (4, *[1] * len(questions), 1.5) if rows else ()
         self.table.row_tip = lambda place: " ".join((rows[place].upload.file, *rows[place].notes))
         self.table.fill(headings, len(rows), cell)
+        say(self.detail, "Click a mark for the answer, and why it is wrong. A dash was not answered." * bool(rows))
+
+    def _explain(self, index: QModelIndex) -> None:
+        if (book := self.book) is not None and 0 < index.column() <= len(book.questions):
+            entry, step = book.rows[index.row()], book.questions[index.column() - 1]
+            answer = entry.answers[step]
+            verdict = (
+                f"It {answer.doubt}." if answer.doubt else "Right." if answer.mark else markup.plain(answer.reason)
+            )
+            given = f"“{text.shortened(' '.join(answer.words.split()), 400)}”" if answer.words else "not answered."
+            say(self.detail, f"{entry.student.name}, {book.lesson.title_of(step)}: {given} {verdict}")
 
     def _save(self) -> None:
         if (book := self.book) is None:

@@ -190,7 +190,7 @@ class Study(QObject):
         work, index = keeper.coursework, self._room.index
         if asked := work.assignment.questions.get(index):
             answered, fault = work.standing(index)
-            as_left = " It is marked as you leave it." * (asked.kind in ("points", "condition"))
+            as_left = " The scene as it stands is your answer." * (asked.kind in ("points", "condition"))
             state = fault or ("Answered." if answered else "Not answered yet.") + as_left
             own = " These points are your own." * asked.own_data
             if moved := work.has_other_points(index):

@@ -30,9 +30,11 @@ class _ParameterRow(SliderRow):
     def __init__(self) -> None:
         super().__init__("Parameter", "Set this parameter by hand. After it stands its standard error.")
         self.error = LiveText()
-        self.heading.removeWidget(self.play)
         self.heading.addWidget(self.error)
-        self.heading.addWidget(self.play)
+        self.heading.removeWidget(self.play)
+        self.rail.addWidget(self.play)
+        (policy := self.play.sizePolicy()).setRetainSizeWhenHidden(True)  # or the handle would move as it is reached
+        self.play.setSizePolicy(policy)
         for part in (self, self.slider, self.box):  # they are the model's numbers, so a presentation keeps them on show
             part.setProperty("on_stage", True)
         self.title.shortest = self.error.shortest = 2
@@ -51,6 +53,7 @@ class ParameterControls(InsideControls):
         self._grid, self._edits = ControlGrid(), SliderEdits(self.store)
         self._grid.setProperty("on_stage", True)
         self.head = self._area = scrolling(self._grid)
+        self.foot = self._meaning = LiveText()
         self._count, self._has_plot = 0, True
         self._band = ButtonRow({_BAND: ("95% band", "Where the true curve may lie, if the formula is right.")})
         self.tools = holder(row(self._band))
@@ -75,6 +78,12 @@ class ParameterControls(InsideControls):
             assert report is not None
             self._display(self.rows[index], report, index, value)
         self._count = len(place)
+        data, has_errors = state.document.data, any(each.error.text() for each in self.rows[: len(place)])
+        source = (
+            "" if not data.has_error_bars else ", from the error bars" if data.absolute_errors else ", scaled by χ²"
+        )
+        self._meaning.setText(f"± is one standard error{source}." * has_errors)
+        self._meaning.setVisible(has_errors and not state.staging.in_lesson)
         self.resized()
 
     def resized(self) -> None:
