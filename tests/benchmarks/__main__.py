@@ -17,6 +17,7 @@ IN_A_WINDOW = {
     "drags": "drags.main",
     "motion": "window.motion",
     "stalls": "stalls.main",
+    "doors": "doors.main",
 }
 PARTS = IN_A_WINDOW | {
     name: f"{name}.main" for name in ("engine", "grid", "jobs", "formulas", "tables", "wide", "exports", "homework")
