@@ -83,7 +83,8 @@ class Workspace(QWidget):
         is_low = self.isVisible() and self.height() < theme.px(_LEAST_FOR_TWO)
         takes_turns = is_low and len(names) > 1 and self._lead is None and not theme.least_type
         for place, name in enumerate(names):
-            self.cards[name].fold(takes_turns and place != self._open_place)
+            if card := self.cards.get(name):  # a resize can come before a new panel has its card
+                card.fold(takes_turns and place != self._open_place)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.StyleChange):
