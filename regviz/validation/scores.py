@@ -10,6 +10,7 @@ from regviz.arrays import Floats, Ints, frozen
 from regviz.data.sample import Sample
 from regviz.errors import InputError
 from regviz.expressions.tree import Reference
+from regviz.models import doubts
 from regviz.models.base import Fit, Model
 from regviz.models.naming import Naming
 from regviz.models.partition import Partition
@@ -133,16 +134,19 @@ def validate(model: Model, sample: Sample, partition: Partition, score: Score = 
         model = resolved
         notes = model.fold_notes(sample.x, partition)
     known = {}
-    if partition.forward or unseen or score != MSE:
-        known["predictions"] = predictions = frozen(_held_out(model, sample, partition))
-        folds = score.by_fold(sample.y - predictions, partition, sample.weights)
-    else:
-        folds = model.fold_scores(sample.x, sample.y, partition, score, sample.weights)
+    with doubts.gathering() as doubted:
+        if partition.forward or unseen or score != MSE:
+            known["predictions"] = predictions = frozen(_held_out(model, sample, partition))
+            folds = score.by_fold(sample.y - predictions, partition, sample.weights)
+        else:
+            folds = model.fold_scores(sample.x, sample.y, partition, score, sample.weights)
     if unseen:
         notes = (UNSEEN_NOTE, *notes)
     folds = score.without_rounding(folds, sample.y)
     mean, error = mean_and_error(folds)
-    if np.isnan(mean):
+    if doubted:
+        notes = (*dict.fromkeys(doubt.note for doubt in doubted), *notes)
+    elif np.isnan(mean):
         notes = (why_undefined(resolved), *notes)
     validation = Validation(float(mean), float(error), frozen(folds), score, notes, model, sample, partition)
     vars(validation).update(known)

@@ -8,17 +8,19 @@ import numpy as np
 
 from regviz.arrays import LARGEST_VALUE, Floats, frozen
 from regviz.errors import InputError
+from regviz.models import doubts
 from regviz.models.base import Fit, Model
 from regviz.models.basis.functions.base import EPSILON
 from regviz.models.basis.functions.indicators import WithIndicators
 from regviz.models.basis.overflow import finite, quietly
 from regviz.models.basis.posterior import RidgePosterior, prior
+from regviz.models.basis.solver import rounding
+from regviz.models.basis.solver.penalised import path
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.basis.solver.solution import (
     Solution,
     curve,
     intercept_and_weights,
-    path,
     sparse_freedom,
 )
 from regviz.models.basis.text.equations import Notation, Term, plain_names, written
@@ -58,10 +60,23 @@ class BasisFit(Fit):
 
     @quietly
     def evaluate(self, at: Floats) -> Floats:
-        return finite(curve(self._problem, self._solution, at)) if len(self.y) else np.full(len(at), np.nan)
+        if not len(self.y):
+            return np.full(len(at), np.nan)
+        if doubts.are_wanted() and self._rounding_decides(at):
+            doubts.report(self.model, rounding.SCORE_NOTE)
+        return finite(curve(self._problem, self._solution, at))
+
+    @quietly
+    def _rounding_decides(self, at: Floats) -> bool:
+        return rounding.decides(self._problem, self._solution, self._penalty, self.x, at)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        rounded = len(self.y) > 1 and self._rounding_decides(rounding.probes(self.x))
+        return (rounding.CURVE_NOTE, *self._other_notes) if rounded else self._other_notes
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def _other_notes(self) -> tuple[str, ...]:
         if not self._solution.converged:
             return ("The search for the lowest loss did not converge, so this curve is only near it.", *self._remarks)
         if self._solution.unique:
@@ -125,9 +140,7 @@ class BasisFit(Fit):
 
     def _curves(self, factors: Floats, at: Floats) -> Floats:
         """A row for each of the spectrum's curves, times its factor."""
-        directions, _, strengths, axes = self._spectrum
-        weights = None if axes is None or strengths is None else axes * (factors / strengths)
-        return self._problem.curves(directions * factors, weights, factors, at)
+        return (self._spectrum.directions * factors).T @ self._basis.at(at)
 
     @quietly
     def _squared_lengths(self, factors: Floats, at: Floats) -> Floats:

@@ -15,8 +15,10 @@ from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.functions.indicators import WithIndicators
 from regviz.models.basis.overflow import each_quietly, finite, quietly
+from regviz.models.basis.solver.penalised import solve
 from regviz.models.basis.solver.problem import Problem
-from regviz.models.basis.solver.solution import Solution, lasso_steps, solve
+from regviz.models.basis.solver.solution import Solution
+from regviz.models.basis.solver.sparse import SparseSolver
 from regviz.models.basis.text import formulas, scripts
 from regviz.models.basis.traits import basis_traits
 from regviz.models.capabilities import Formula, Script
@@ -201,7 +203,7 @@ class BasisModel(ScaledModel):
             return None
         with np.errstate(all="ignore"):
             problem = Problem.of(self.whole_basis(x), x, y, weights)
-        solutions = each_quietly(lasso_steps(problem, self.penalty_term))
+        solutions = each_quietly(SparseSolver(problem).stages(self.penalty_term))
         return (self.fit_type(self, problem, solution, x, y, weights, self._remarks()) for solution in solutions)
 
     def describe(self) -> str:
@@ -252,12 +254,12 @@ class BasisModel(ScaledModel):
         return self.loss == "squared" and scoring.score == MSE
 
     def _downdater(self, scoring: Scoring) -> Downdater:
-        return Downdater(self.whole_basis, scoring.x, scoring.y, scoring.partition, scoring.weights)
+        return Downdater(self, scoring.x, scoring.y, scoring.partition, scoring.weights)
 
     @quietly
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
         if self.loss == "squared":
-            return Downdater(self.whole_basis, x, y, partition, weights).held_out(self.penalty_term)
+            return Downdater(self, x, y, partition, weights).held_out(self.penalty_term)
         predictions, doubtful = self._robust(x, y, weights).held_out(partition)
         for fold in steps(doubtful.tolist()):
             train, test = partition.training(fold), partition.held_out(fold)

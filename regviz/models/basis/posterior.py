@@ -27,7 +27,7 @@ class RidgePosterior:
 
     def __init__(self, problem: Problem, ridge: float, weights: Weights) -> None:
         self._problem, self._ridge, self._weights = problem, ridge, weights
-        directions, targets, strengths, axes = problem.spectrum
+        directions, targets, strengths, axes, _ = problem.spectrum
         assert strengths is not None and axes is not None
         lead = problem.basis.lead
         self._directions, self._strengths, self._axes = directions[:, lead:], strengths[lead:], axes[:, lead:]
@@ -59,7 +59,7 @@ class RidgePosterior:
         combinations = np.hstack((self._directions * self._strengths, lifted))
         strengths = np.append(self._strengths, np.zeros(unseen.shape[1]))
         sds = 1 / np.hypot(strengths, self._ridge**0.5)
-        curves = problem.curves(combinations * sds, axes * sds, strengths * sds, at)
+        curves = (combinations * sds).T @ problem.basis.at(at)
         # Turning back from the axes gives θ's symmetric root, which does not depend on their signs or order.
         root: Floats = curves.T @ axes.T
         if not problem.basis.intercept:

@@ -7,7 +7,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline
 from regviz.models.basis.fast import fold_factors
-from regviz.models.basis.fast.downdating import Downdater
+from regviz.models.partition import Partition
 from regviz.validation.scores import cross_validate
 from regviz.validation.splits import Folds, HoldOut, KFold, LeaveOneOut
 from tests.models.basis.cases import every_model, every_setting, sine
@@ -75,12 +75,13 @@ def test_very_many_folds():
 
 
 def test_only_the_affected_fold_is_refitted(monkeypatch):
-    refitted, refit = [], Downdater.refit
-    monkeypatch.setattr(Downdater, "refit", lambda *args: refitted.append(args[1]) or refit(*args))
     x, y = sine(50)
     x[17] = 1e6
     assert_agrees(Polynomial(), x, y, LeaveOneOut())
-    assert set(refitted) == {17}
+    refitted, training = [], Partition.training
+    monkeypatch.setattr(Partition, "training", lambda *args: refitted.append(args[1]) or training(*args))
+    cross_validate(Polynomial(), x, y, LeaveOneOut())
+    assert refitted == [17]
 
 
 @every_scheme

@@ -1,38 +1,64 @@
 """Cross-validation by downdating the fit to all points. A fold for which that is not accurate is refitted."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from regviz.arrays import Bools, Floats, Ints
+from regviz.arrays import Bools, Floats
+from regviz.models import doubts
 from regviz.models.basis.fast.fold_factors import FoldRows
+from regviz.models.basis.fast.kernel_trick import KernelTrick
 from regviz.models.basis.fast.lasso_downdating import SparseDowndate
 from regviz.models.basis.fast.press import press_residuals
 from regviz.models.basis.fast.woodbury import downdate, least_remainder, squared_errors
-from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.overflow import finite
-from regviz.models.basis.solver.factors import size_of
-from regviz.models.basis.solver.problem import Problem, Spectrum, offset_of
-from regviz.models.basis.solver.solution import Solution, curve, solve
+from regviz.models.basis.solver import rounding
+from regviz.models.basis.solver.penalised import solver_for
+from regviz.models.basis.solver.problem import Problem, offset_of
+from regviz.models.basis.solver.solution import Solution, curve
+from regviz.models.basis.solver.sparse import SparseSolver
 from regviz.models.partition import Partition
 from regviz.models.penalty import Penalty
 from regviz.models.score import MSE, SweptScores
-from regviz.models.weights import Weights, of_rows, total_weight
-from regviz.work import checkpoint, steps
+from regviz.models.weights import Weights, of_rows, total_weight, weighted
+from regviz.work import steps
 
-BasisFor = Callable[[Floats], Basis]
-Group = tuple[slice, Floats, Floats, Bools]  # folds, their rows, their combinations, and which of those hold
+if TYPE_CHECKING:
+    from regviz.models.basis.model import BasisModel
 
-_WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
-_MOST_REFITS = 100
+MOST_REFITS = 5000
+_TOO_MANY = (
+    f"The score is undefined: the functions are so alike that each fold must be refitted, and {MOST_REFITS:,} folds "
+    "is the most for that. Use fewer folds, fewer functions or a penalty."
+)
+_FEW_FOLDS, _MANY_FUNCTIONS = 20, 16  # such folds seldom keep all of a lasso's signs
+
+
+@dataclass(eq=False)
+class _Task:
+    """One penalty. Its folds' results are their MSEs or, if `predictions` is there to fill, those."""
+
+    penalty: Penalty
+    errors: Floats
+    predictions: Floats | None = None
+    train: float = np.nan
+    start: Floats | None = None  # the whole fit's weights
+    left: Bools = field(init=False)  # the folds still to do
+
+    def __post_init__(self) -> None:
+        self.left = np.ones(len(self.errors), bool)
 
 
 class Downdater:
-    def __init__(self, basis_for: BasisFor, x: Floats, y: Floats, partition: Partition, weights: Weights) -> None:
-        self._basis_for, self.x, self.y, self.partition, self.weights = basis_for, x, y, partition, weights
+    """For a resolved model, under any penalties."""
+
+    def __init__(self, model: "BasisModel", x: Floats, y: Floats, partition: Partition, weights: Weights) -> None:
+        self.model, self.x, self.y, self.partition, self.weights = model, x, y, partition, weights
         self.total, self.fold_totals = total_weight(weights, len(y)), partition.totals(weights)
-        self.basis = basis_for(x)
+        self.basis = model.whole_basis(x)
         self._offset = offset_of(self.basis, y)
 
     @cached_property
@@ -47,100 +73,136 @@ class Downdater:
 
     def errors(self, penalties: Sequence[Penalty]) -> SweptScores:
         """The training MSE and the folds' MSEs at each penalty."""
-        train, folds = np.empty(len(penalties)), np.empty((len(penalties), self.partition.count))
-        start = None
-        for index in steps(sorted(range(len(penalties)), key=penalties.__getitem__, reverse=True)):
-            penalty = penalties[index]
-            solution = solve(self.problem, penalty, start)
-            train[index] = self.problem.sse(solution.combination) / self.total
-            start = solution.weights if penalty.pull else None
-            if self._rounding_decides(penalty, solution):
-                whole = Problem.of(self.basis, self.x, self.y, self.weights)
-                train[index] = whole.sse(solve(whole, penalty).combination) / self.total
-                folds[index] = [self.refit_mse(fold, penalty) for fold in steps(range(self.partition.count))]
-            else:
-                folds[index] = self._fold_mse(penalty, solution)
-        return train, folds
+        folds = np.full((len(penalties), self.partition.count), np.nan)
+        tasks = list(map(_Task, penalties, folds))
+        self._run(sorted(tasks, key=lambda task: task.penalty, reverse=True))
+        return np.array([task.train for task in tasks]), folds
 
-    def _rounding_decides(self, penalty: Penalty, solution: Solution) -> bool:
-        """Whether the functions are so alike, as very wide bumps are, that only a refit gives the refit's digits."""
-        if self.basis.graded or solution.spectrum is None or self.partition.count > _MOST_REFITS:
-            return False
-        directions = solution.spectrum.directions * np.sqrt(solution.spectrum.shares(penalty.ridge))
-        return self.problem.size * size_of(directions) > _WORST_CONDITION
-
-    def _fold_mse(self, penalty: Penalty, solution: Solution) -> Floats:
-        errors = np.empty(self.partition.count)
-        if self.partition.leaves_one_out and solution.spectrum is not None:
-            errors[self.partition.labels] = self._one_out(penalty, solution.spectrum) ** 2
-            return errors
-        for folds, stack, combinations, trusted in self._groups(penalty, solution):
-            errors[folds] = squared_errors(stack, combinations) / self.fold_totals[folds]
-            for fold in _doubtful(folds, trusted):
-                errors[fold] = self.refit_mse(fold, penalty)
-        return errors
-
-    def held_out(self, penalty: Penalty) -> Floats | None:
-        solution, partition = solve(self.problem, penalty), self.partition
-        if self._rounding_decides(penalty, solution):
-            return None
-        if partition.leaves_one_out and solution.spectrum is not None:
-            return finite(self.y - self._one_out(penalty, solution.spectrum))
+    def held_out(self, penalty: Penalty) -> Floats:
         predictions = np.full(len(self.y), np.nan)
-        for folds, _, combinations, trusted in self._groups(penalty, solution):
-            held = partition.order[partition.bounds[folds.start] : partition.bounds[folds.stop]]
-            for rows in self.basis.blocks(len(held)):
-                points = held[rows]
-                own = combinations[partition.labels[points] - folds.start]
-                predictions[points] = np.einsum("ij,ji->i", own, self.basis.at(self.x[points])) + self._offset
-            for fold in _doubtful(folds, trusted):
-                predictions[partition.held_out(fold)] = self.refit(fold, penalty)
+        self._run([_Task(penalty, np.empty(self.partition.count), predictions)])
         return finite(predictions)
 
-    def refit(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> Floats:
-        """The predictions for one fold, by the definition."""
-        checkpoint()
-        training = self.partition.training(fold)
-        x, y = self.x[training], self.y[training]
-        problem = Problem.of((basis_for or self._basis_for)(x), x, y, of_rows(self.weights, training))
-        return curve(problem, solve(problem, penalty), self.x[self.partition.held_out(fold)])
+    def refit_mse(self, fold: int, model: "BasisModel") -> float:
+        """By the definition."""
+        train, held = self.partition.training(fold), self.partition.held_out(fold)
+        fit = model.solve(self.x[train], self.y[train], of_rows(self.weights, train))
+        return MSE.mean(self.y[held] - fit.evaluate(self.x[held]), of_rows(self.weights, held))
 
-    def refit_mse(self, fold: int, penalty: Penalty, basis_for: BasisFor | None = None) -> float:
-        held = self.partition.held_out(fold)
-        return MSE.mean(self.y[held] - self.refit(fold, penalty, basis_for), of_rows(self.weights, held))
+    def _run(self, tasks: list[_Task]) -> None:
+        for stage in steps((self._from_the_whole, self._from_merged_factors, self._refit)):
+            if tasks:
+                stage(tasks)
+                tasks = [task for task in tasks if task.left.any()]
 
-    def _one_out(self, penalty: Penalty, spectrum: Spectrum) -> Floats:
-        """Each point's residual when it is left out."""
-        residuals, trusted = press_residuals(self.problem, spectrum, penalty.ridge, self.x, self.y, self.weights)
-        for point in np.flatnonzero(~trusted).tolist():
-            residuals[point] = self.y[point] - self.refit(int(self.partition.labels[point]), penalty)[0]
-        return residuals
+    def _from_the_whole(self, tasks: list[_Task]) -> None:
+        solve, wide = None, None
+        if len(self.y) <= self.basis.size:
+            wide = KernelTrick(self.basis, self.x, self.y - self._offset, self.partition, self.weights)
+        for task in steps(tasks):
+            penalty = task.penalty
+            if wide and not penalty.pull and (both := wide.residuals(penalty.ridge)) is not None:
+                task.train = float(weighted(both[0], self.weights) @ both[0]) / self.total
+                self._take_residuals(task, both[1], np.ones(len(self.y), bool))
+                continue
+            solution = (solve := solve or solver_for(self.problem))(penalty)
+            task.train, task.start = self.problem.sse(solution.combination) / self.total, solution.weights
+            if solution.spectrum is None:
+                self._downdate_sparse(task, solution)
+            elif rounding.is_fragile(self.problem, solution.spectrum, penalty.ridge):
+                self._leave_to_refits(task)
+            else:
+                self._downdate(task, solution)
 
-    def _groups(self, penalty: Penalty, solution: Solution) -> Iterator[Group]:
-        if solution.spectrum is None:
-            yield from self._sparse_groups(penalty, solution)
+    def _leave_to_refits(self, task: _Task) -> None:
+        """The functions are so alike, as very wide bumps are, that only a refit gives the refit's digits."""
+        whole = Problem.of(self.basis, self.x, self.y, self.weights)
+        task.train = whole.sse(solver_for(whole)(task.penalty).combination) / self.total
+        if self.partition.count > MOST_REFITS:
+            task.left[:] = False
+            doubts.report(self._with(task.penalty), _TOO_MANY)
+
+    def _downdate(self, task: _Task, solution: Solution) -> None:
+        problem, spectrum, ridge = self.problem, solution.spectrum, task.penalty.ridge
+        assert spectrum is not None
+        if not ridge and doubts.are_wanted() and rounding.lost_rank(problem, spectrum, self.x):
+            doubts.report(self._with(task.penalty), rounding.SCORE_NOTE)
+        directions = spectrum.directions * np.sqrt(spectrum.shares(ridge))
+        least = least_remainder(rounding.condition(problem, spectrum, ridge))
+        if self.partition.leaves_one_out:
+            residuals, remainders = press_residuals(problem, spectrum, ridge, self.x, self.y, self.weights)
+            self._take_residuals(task, residuals, remainders > least)
             return
-        directions = solution.spectrum.directions * np.sqrt(solution.spectrum.shares(penalty.ridge))
-        least = least_remainder(self.problem.size, directions)
         for folds, stack in self.rows.groups():
             moves, trusted = downdate(stack, solution.combination, directions, least)
-            yield folds, stack, solution.combination + moves @ directions.T, trusted
+            self._take(task, folds, stack, solution.combination + moves @ directions.T, trusted)
 
-    def _sparse_groups(self, penalty: Penalty, solution: Solution) -> Iterator[Group]:
-        """A fold that keeps the whole fit's signs needs no search. The others start from those signs."""
-        same_signs = SparseDowndate(self.problem, penalty, solution)
-        for folds, stack in self.rows.groups():
-            combinations, trusted = same_signs.without(stack)
-            changed: Ints = np.flatnonzero(~trusted)
-            factors = self.rows.training_factors(changed + folds.start)
-            for index, training in zip(changed.tolist(), factors, strict=True):
-                count = len(self.y) - int(self.partition.sizes[folds.start + index])
-                problem = Problem(self.basis, training, count, self._offset)
-                if not self.basis.graded or problem.as_sound_as(self.problem):
-                    combinations[index] = solve(problem, penalty, solution.weights).combination
-                    trusted[index] = True
-            yield folds, stack, combinations, trusted
+    def _downdate_sparse(self, task: _Task, solution: Solution) -> None:
+        """A fold that keeps the whole fit's signs needs no search."""
+        if self.partition.count > _FEW_FOLDS or self.basis.size < _MANY_FUNCTIONS:
+            same_signs = SparseDowndate(self.problem, task.penalty, solution)
+            for folds, stack in self.rows.groups():
+                self._take(task, folds, stack, *same_signs.without(stack))
+
+    def _from_merged_factors(self, tasks: list[_Task]) -> None:
+        """The lasso's other folds search from those signs, in the whole fit's columns if that proves sure."""
+        if not (tasks := [task for task in tasks if task.penalty.pull]):
+            return
+        changed = _any_left(tasks)
+        for fold, factor in zip(steps(changed), self.rows.training_factors(np.array(changed)), strict=True):
+            own, count = [task for task in tasks if task.left[fold]], len(self.y) - int(self.partition.sizes[fold])
+            solver = SparseSolver(Problem(self.basis, factor, count, self._offset), own[0].start)
+            stack = self.rows.stack(folds := slice(fold, fold + 1))
+            for task in own:
+                found = solver.certified(task.penalty) if self.basis.graded else solver.solve(task.penalty)
+                if found is not None:
+                    self._take(task, folds, stack, found.combination[None], np.ones(1, bool))
+
+    def _refit(self, tasks: list[_Task]) -> None:
+        """The definition, with one factorisation of a fold for all its penalties."""
+        for fold in steps(_any_left(tasks)):
+            train, held = self.partition.training(fold), self.partition.held_out(fold)
+            x, at, own = self.x[train], self.x[held], [task for task in tasks if task.left[fold]]
+            problem = Problem.of(self.model.whole_basis(x), x, self.y[train], of_rows(self.weights, train))
+            solve = solver_for(problem, own[0].start)
+            for task in own:
+                predictions = curve(problem, solution := solve(task.penalty), at)
+                if doubts.are_wanted() and rounding.decides(problem, solution, task.penalty, x, at):
+                    doubts.report(self._with(task.penalty), rounding.SCORE_NOTE)
+                if task.predictions is None:
+                    task.errors[fold] = MSE.mean(self.y[held] - predictions, of_rows(self.weights, held))
+                else:
+                    task.predictions[held] = predictions
+
+    def _with(self, penalty: Penalty) -> "BasisModel":
+        if penalty == self.model.penalty_term:
+            return self.model
+        return replace(self.model, penalty=penalty.strength, l1_ratio=penalty.l1_ratio)
+
+    def _take(self, task: _Task, folds: slice, stack: Floats, combinations: Floats, trusted: Bools) -> None:
+        """Each fold's result from its combination of the whole fit's columns."""
+        task.left[folds], partition = ~trusted, self.partition
+        if task.predictions is None:
+            task.errors[folds] = squared_errors(stack, combinations) / self.fold_totals[folds]
+            return
+        held = partition.order[partition.bounds[folds.start] : partition.bounds[folds.stop]]
+        for rows in self.basis.blocks(len(held)):
+            points = held[rows]
+            own = combinations[partition.labels[points] - folds.start]
+            task.predictions[points] = np.einsum("ij,ji->i", own, self.basis.at(self.x[points])) + self._offset
+
+    def _take_residuals(self, task: _Task, residuals: Floats, trusted: Bools) -> None:
+        task.left[:] = False
+        if not trusted.all():
+            task.left[self.partition.labels[~trusted]] = True
+        if task.predictions is not None:
+            np.subtract(self.y, residuals, out=task.predictions)
+        elif self.partition.leaves_one_out:
+            task.errors[self.partition.labels] = residuals * residuals
+        else:
+            task.errors[:] = MSE.by_fold(residuals, self.partition, self.weights)
 
 
-def _doubtful(folds: slice, trusted: Bools) -> list[int]:
-    return [] if trusted.all() else [folds.start + index for index in np.flatnonzero(~trusted).tolist()]
+def _any_left(tasks: list[_Task]) -> list[int]:
+    folds: list[int] = np.flatnonzero(np.any([task.left for task in tasks], axis=0)).tolist()
+    return folds

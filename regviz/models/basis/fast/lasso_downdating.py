@@ -8,10 +8,12 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats
 from regviz.models.basis.fast.woodbury import downdate, least_remainder
-from regviz.models.basis.solver.factors import inverse_if_sound, triangle
+from regviz.models.basis.solver.factors import inverse_if_sound, size_of, triangle
 from regviz.models.basis.solver.problem import Problem
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.penalty import Penalty
+
+_WORST_CONDITION = 1e6
 
 
 class SparseDowndate:
@@ -36,14 +38,17 @@ class SparseDowndate:
         inverse = inverse_if_sound(upper / sizes, 1e-7)
         self._axes = None if inverse is None else inverse / sizes[:, None]
         self._used = functions[:, used]
+        reach = problem.column_sizes @ np.abs(self._used)
+        self._condition = np.inf if self._axes is None else size_of(reach[:, None] * self._axes)
 
     def without(self, stack: Floats) -> tuple[Floats, Bools]:
         """Each fold's combination, and whether it is that fold's one solution."""
         problem = self._problem
-        if self._axes is None:
+        if self._axes is None or not self._condition < _WORST_CONDITION:
             return np.zeros((len(stack), problem.basis.columns)), np.zeros(len(stack), bool)
         directions = self._used @ self._axes
-        moves, trusted = downdate(stack, self._combination, directions, least_remainder(problem.size, directions))
+        least = least_remainder(max(problem.size * size_of(directions), self._condition))
+        moves, trusted = downdate(stack, self._combination, directions, least)
         combinations = self._combination + moves @ directions.T
         weights = self._weights + moves @ self._axes[problem.basis.lead :].T
         # Each column's product with the training residuals: that over all points, less that over the fold.

@@ -5,24 +5,28 @@ belongs to those columns alone.
 """
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
-from regviz.models.basis.fast.downdating import BasisFor, Downdater
+from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.woodbury import downdate, least_remainder, squared_errors
-from regviz.models.basis.solver.factors import triangle
+from regviz.models.basis.solver.factors import size_of, triangle
 from regviz.models.penalty import NO_PENALTY
 from regviz.models.score import SweptScores
 from regviz.models.weights import of_rows, weighted
 from regviz.work import steps
 
+if TYPE_CHECKING:
+    from regviz.models.basis.model import BasisModel
+
 _WORST_CONDITION = 1e8
 _MOST_MERGED_VALUES = 2**18
 
 
-def degree_errors(highest: Downdater, widths: Sequence[int], basis_for: Callable[[int], BasisFor]) -> SweptScores:
-    """Training and fold MSEs for each number of leading columns. `basis_for` takes an index into `widths`."""
+def degree_errors(highest: Downdater, widths: Sequence[int], model_for: Callable[[int], "BasisModel"]) -> SweptScores:
+    """Training and fold MSEs for each number of leading columns. `model_for` takes an index into `widths`."""
     partition, taken = highest.partition, np.array(widths)
     count, width = partition.count, highest.basis.columns + 1
     few = count * count * width * width <= _MOST_MERGED_VALUES and count < len(highest.y)
@@ -32,9 +36,9 @@ def degree_errors(highest: Downdater, widths: Sequence[int], basis_for: Callable
     for index in steps(np.flatnonzero(~(sound & trusted.all(axis=1))).tolist()):
         if sound[index]:
             for fold in np.flatnonzero(~trusted[index]).tolist():
-                folds[index, fold] = highest.refit_mse(fold, NO_PENALTY, basis_for(index))
+                folds[index, fold] = highest.refit_mse(fold, model_for(index))
         else:
-            alone = Downdater(basis_for(index), highest.x, highest.y, partition, highest.weights)
+            alone = Downdater(model_for(index), highest.x, highest.y, partition, highest.weights)
             train[index : index + 1], folds[index : index + 1] = alone.errors([NO_PENALTY])
     return train, folds
 
@@ -78,7 +82,7 @@ def _by_downdating(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Flo
     problem, partition = highest.problem, highest.partition
     (inverse,), (combinations,), (sound,) = _nested(problem.factor[None], widths, highest.basis.noise)
     folds, trusted = np.empty((len(widths), partition.count)), np.zeros((len(widths), partition.count), bool)
-    least = np.array([least_remainder(problem.size, inverse[:, :width]) for width in widths])
+    least = np.array([least_remainder(problem.size * size_of(inverse[:, :width])) for width in widths])
     if partition.leaves_one_out:
         used = (np.arange(len(inverse)) < widths[:, None]).astype(float)
         for rows in highest.basis.blocks(partition.count):

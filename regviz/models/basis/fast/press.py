@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from regviz.arrays import Bools, Floats
-from regviz.models.basis.fast.woodbury import least_remainder
+from regviz.arrays import Floats
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.weights import Weights, of_rows, weighted
 
 
 def press_residuals(
     problem: Problem, spectrum: Spectrum, ridge: float, x: Floats, y: Floats, weights: Weights
-) -> tuple[Floats, Bools]:
-    """Each point's residual when it is left out, and whether its leverage is far enough from 1 to trust that."""
+) -> tuple[Floats, Floats]:
+    """Each point's residual when it is left out, and 1 − leverage."""
     basis, shares = problem.basis, spectrum.shares(ridge)
     residuals, remainders = np.empty(len(y)), np.empty(len(y))
     for rows in basis.blocks(len(y)):
@@ -20,4 +19,4 @@ def press_residuals(
         along *= along
         remainders[rows] = 1 - weighted(shares @ along, of_rows(weights, rows))
     residuals /= remainders
-    return residuals, remainders > least_remainder(problem.size, spectrum.directions * np.sqrt(shares))
+    return residuals, remainders

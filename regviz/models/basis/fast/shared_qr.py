@@ -5,8 +5,9 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.overflow import finite
-from regviz.models.basis.solver.factors import factor, size_of
+from regviz.models.basis.solver.factors import factor
 from regviz.models.basis.solver.problem import Problem
+from regviz.models.basis.solver.rounding import condition
 from regviz.models.penalty import Penalty
 from regviz.models.weights import Weights, of_rows, weighted
 
@@ -17,12 +18,12 @@ def predict_together(
     basis: Basis, penalty: Penalty, x: Floats, outputs: Floats, at: Floats, weights: Weights
 ) -> Floats | None:
     """Predictions (samples, m), or None where only separate fits are accurate."""
-    if penalty.pull or not len(x) or basis.anchors is not None:
+    if penalty.pull or not len(x):
         return None
     problem = Problem(basis, factor(basis, x, outputs[0], 0.0, weights), len(x), 0.0)
     spectrum = problem.spectrum_for(penalty.ridge)
     directions = spectrum.directions * np.sqrt(spectrum.shares(penalty.ridge))
-    if not problem.size * size_of(directions) < _WORST_CONDITION:
+    if not condition(problem, spectrum, penalty.ridge) < _WORST_CONDITION:
         return None
     offsets = outputs[:, :1] * basis.intercept
     along = np.zeros((len(outputs), directions.shape[1]))

@@ -8,15 +8,14 @@ import numpy as np
 
 from regviz.arrays import Bools, Floats
 from regviz.models.basis.functions.base import EPSILON
-from regviz.models.basis.solver.factors import size_of
 
 
-def least_remainder(size: float, directions: Floats) -> float:
+def least_remainder(condition: float) -> float:
     """The smallest eigenvalue of I − ZᵀZ at which the formula still has about ten digits.
 
     Above the cap a refit would be no more accurate, and only a few folds can fall below it.
     """
-    return min(2e9 * EPSILON * max(size * size_of(directions), 1.0), 0.25)
+    return min(2e9 * EPSILON * max(condition, 1.0), 0.25)
 
 
 def downdate(stack: Floats, combination: Floats, directions: Floats, least: float) -> tuple[Floats, Bools]:

@@ -6,11 +6,13 @@ Arrays hold one function per row, which makes their transposes the column-major 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from regviz.arrays import Floats
 from regviz.errors import InputError
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers, floats
 from regviz.models.basis.text.equations import Notation, Term
 from regviz.work import blocks
 
@@ -56,18 +58,41 @@ class Basis(ABC):
         """Write the solver's columns into out (columns, m), whose column of ones is in place."""
         self.fill(x, out[self.lead :])
 
-    @property
-    def in_columns(self) -> Floats | None:
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers | None:
         """The ones and the functions as combinations of the columns; None where they are the columns."""
         return None
 
-    @property
-    def anchors(self) -> tuple[Floats, Floats] | None:
-        """Where `in_columns` would lose digits: the columns and the functions at points that fix the curve.
+    @cached_property
+    def in_columns(self) -> Floats | None:
+        return self.functions_in_columns(floats)
 
-        There is a row per point, largest values first, each less the values at one more point.
-        """
-        return None
+    @property
+    def mixed(self) -> int:
+        """After the ones, how many columns are part of functions other than their own."""
+        return self.columns - self.lead
+
+    def to_columns(self, weights: Floats) -> Floats:
+        """Σ θⱼ φⱼ as a combination of the columns, for a vector of weights or for each column of them."""
+        if (functions := self.in_columns) is None:
+            return np.concatenate((np.zeros((self.lead, *weights.shape[1:])), weights))
+        mixed = functions[: self.lead + self.mixed, self.lead :] @ weights
+        if len(mixed) == self.columns:
+            return mixed
+        return np.concatenate((mixed, (functions.diagonal()[len(mixed) :] * weights[self.mixed :].T).T))
+
+    def of_functions(self, rows: Floats, *, sizes: bool = False) -> Floats:
+        """Rows that multiply the weights, from rows that multiply the combination. With `sizes`, nothing cancels."""
+        if (functions := self.in_columns) is None:
+            return rows
+        functions, mixed = functions[self.lead :, self.lead :], self.mixed
+        found = rows[:, :mixed] @ (np.abs(functions[:mixed]) if sizes else functions[:mixed])
+        if mixed < len(functions):
+            found[:, mixed:] += rows[:, mixed:] * functions.diagonal()[mixed:]
+        return found
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        """A number of leading columns, and a rank that they surely have on these points but for rounding."""
+        return 0, 0
 
     def shown(self, combination: Floats) -> Floats:
         """The intercept and the smallest weights that equal a combination of the columns."""
@@ -108,6 +133,13 @@ class Basis(ABC):
 def check_size(size: int) -> None:
     if size > MOST_FUNCTIONS:
         raise InputError(f"This basis has {size:,} functions; the most that regviz fits is {MOST_FUNCTIONS:,}.")
+
+
+def distinct_rows(values: Floats, most: int) -> int:
+    """How many there are, up to `most`."""
+    if len(values) > 8 * most and distinct_rows(values[: 8 * most], most) == most:
+        return most
+    return min(len(np.unique(values[:, 0]) if values.shape[1] == 1 else np.unique(values, axis=0)), most)
 
 
 def rounding_noise(magnitude: float, length: float) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.basis.functions.base import EPSILON, Basis, rounding_noise
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers
 from regviz.models.basis.text.equations import Notation, Term
 
 
@@ -81,13 +82,12 @@ class BSplines(Basis):
         self.fill(x, out)
         out[: self.lead] = 1.0
 
-    @cached_property
-    def in_columns(self) -> Floats | None:
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers | None:
         if not self.intercept:
             return None
         functions = np.eye(self.size, self.size + 1, 1)
         functions[0, 0], functions[1:, 1] = 1.0, -1.0
-        return functions
+        return numbers(functions)
 
     def shown(self, combination: Floats) -> Floats:
         if not self.intercept:

@@ -1,12 +1,12 @@
 """A basis over the numeric inputs, with the indicators of categories beside it as they are."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.basis.functions.base import Basis, subscript
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers
 from regviz.models.basis.text.equations import Notation, Term
 
 
@@ -24,20 +24,19 @@ class WithIndicators(Basis):
         self.expanded.fill_columns(x[:, : -self.count], out[: -self.count])
         out[-self.count :] = x[:, -self.count :].T
 
-    @cached_property
-    def in_columns(self) -> Floats | None:
-        if (own := self.expanded.in_columns) is None:
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers | None:
+        if (own := self.expanded.functions_in_columns(numbers)) is None:
             return None
-        both = np.pad(own, (0, self.count))
-        both[-self.count :, -self.count :] = np.eye(self.count)
+        both = np.zeros(np.add(own.shape, self.count), own.dtype)
+        both[: -self.count, : -self.count], both[-self.count :, -self.count :] = own, numbers(np.eye(self.count))
         return both
 
-    @cached_property
-    def anchors(self) -> tuple[Floats, Floats] | None:
-        if (own := self.expanded.anchors) is None:
-            return None
-        columns, functions = (np.pad(part, ((0, 0), (0, self.count))) for part in own)  # they are at the first level
-        return columns, functions
+    @property
+    def mixed(self) -> int:
+        return super().mixed if self.redundant else self.expanded.mixed
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        return self.expanded.true_rank(x[:, : -self.count])
 
     def shown(self, combination: Floats) -> Floats:
         return np.concatenate((self.expanded.shown(combination[: -self.count]), combination[-self.count :]))

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers, floats
 
 _BLOCK = 16_000
 
@@ -15,7 +16,6 @@ _BLOCK = 16_000
 class Newton(NamedTuple):
     nodes: Floats
     scales: Floats
-    peaks: tuple[float, ...] = ()  # the point at which each is largest, unless it is zero on all points
 
     @classmethod
     def powers(cls, degree: int, centre: float = 0.0, spread: float = 1.0) -> Self:
@@ -34,7 +34,7 @@ class Newton(NamedTuple):
             return cls(nodes, scales)
         some = x[:: len(x) // 256 + 1]
         node = 0.0 if through_origin else float(some[np.abs(some - some.sum() / len(some)).argmin()])
-        values, peak, peaks = x - node, 1.0, []
+        values, peak = x - node, 1.0
         for j in range(degree):
             if j:
                 for start in range(0, len(x), _BLOCK):
@@ -46,11 +46,10 @@ class Newton(NamedTuple):
                 nodes[j], nodes[j + 1 :], scales[j:] = node, centre, scales[0]
                 break
             nodes[j], scales[j], node, peak = node, scale, float(x[largest]), peak * scale
-            peaks.append(node)
             if not 1e-6 < peak < 1e100:  # long before the next product could leave a float's range
                 values /= peak
                 peak = 1.0
-        return cls(nodes, scales, tuple(peaks))
+        return cls(nodes, scales)
 
     def fill(self, x: Floats, out: Floats) -> None:
         """Write ω₁, ω₂, … at x into the rows of out."""
@@ -59,13 +58,14 @@ class Newton(NamedTuple):
         for j in range(1, len(out)):
             out[j] *= out[j - 1]
 
-    def in_terms_of(self, other: "Newton") -> Floats:
+    def in_terms_of(self, other: "Newton", numbers: Arithmetic = floats) -> Numbers:
         """Column j holds ωⱼ as a combination of the other's polynomials."""
-        matrix = np.zeros((len(self.nodes) + 1,) * 2)
-        matrix[0, 0] = 1.0
-        stays = (other.nodes - self.nodes[:, None]) / self.scales[:, None]
-        rises = other.scales / self.scales[:, None]
-        for j in range(len(self.nodes)):
-            matrix[j + 1, :-1] = matrix[j, :-1] * stays[j]
-            matrix[j + 1, 1:] += matrix[j, :-1] * rises[j]
+        nodes, scales = numbers(self.nodes), numbers(self.scales)
+        their_nodes, their_scales = numbers(other.nodes), numbers(other.scales)
+        matrix = np.zeros((len(nodes) + 1,) * 2, nodes.dtype)
+        matrix[0, 0] = 1
+        for j in range(len(nodes)):
+            last = matrix[j, : j + 1] / scales[j]
+            matrix[j + 1, : j + 1] = last * (their_nodes[: j + 1] - nodes[j])
+            matrix[j + 1, 1 : j + 2] += last * their_scales[: j + 1]
         return matrix.T

@@ -1,7 +1,8 @@
 """All products of powers of the inputs up to a total degree, solved for in Newton's form."""
 
+import math
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from regviz.arrays import Floats, Ints, frozen
 from regviz.models.basis.functions.base import Basis, rounding_noise, subscript
 from regviz.models.basis.functions.newton import Newton
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers, floats
 from regviz.models.basis.text.equations import Notation, Term
 from regviz.models.scaling import Scaling
 
@@ -28,6 +30,23 @@ def _factors(inputs: int, degree: int) -> Ints:
     table = exponents(inputs, degree)[1:]
     rows = np.where(table > 0, table + degree * np.arange(inputs), 0)
     return frozen(np.sort(rows, axis=1)[:, -min(inputs, degree) :].T)
+
+
+@lru_cache(maxsize=16)
+def _divisors(inputs: int, degree: int) -> tuple[Ints, Ints, Ints]:
+    """Each pair of products of which the first divides the second, and the entries whose product converts them.
+
+    Those are places in the inputs' own conversions, laid end to end.
+    """
+    table = exponents(inputs, degree)
+    own = np.argsort(table == 0, axis=1, kind="stable")[:, : min(inputs, degree)]  # a product's inputs, then others
+    powers, totals = np.take_along_axis(table, own, axis=1), table.sum(axis=1)
+    lower = table[totals < degree].astype(np.int8)
+    shared = np.minimum(lower[:, own], powers.astype(np.int8)).sum(axis=2, dtype=np.int8)
+    highest = np.arange(len(lower), len(table))
+    rows, columns = (np.append(part, highest) for part in np.nonzero(shared == totals[: len(lower), None]))
+    entries = (own[columns] * (degree + 1) + table[rows[:, None], own[columns]]) * (degree + 1) + powers[columns]
+    return frozen(rows), frozen(columns), frozen(entries)
 
 
 class Powers(Basis):
@@ -66,38 +85,27 @@ class Powers(Basis):
             for rows in others:
                 out *= table[rows]
 
-    def conversion(self, source: Sequence[Newton], target: Sequence[Newton]) -> Floats:
+    def conversion(self, source: Sequence[Newton], target: Sequence[Newton], numbers: Arithmetic = floats) -> Numbers:
         """Column j holds the source's product j, counting the constant, as a combination of the target's."""
+        each = [mine.in_terms_of(theirs, numbers) for mine, theirs in zip(source, target, strict=True)]
         if self.inputs == 1:
-            return source[0].in_terms_of(target[0])
-        matrix = np.ones((len(self.exponents),) * 2)
-        for powers, mine, theirs in zip(self.exponents.T, source, target, strict=True):
-            involved = np.flatnonzero(powers)
-            matrix[:, involved] *= mine.in_terms_of(theirs)[powers[:, None], powers[involved]]
-            matrix[involved[:, None], np.flatnonzero(powers == 0)] = 0.0
+            return each[0]
+        rows, columns, entries = _divisors(self.inputs, self.degree)
+        matrix = np.zeros((len(self.exponents),) * 2, each[0].dtype)
+        matrix[rows, columns] = np.ravel(each)[entries].prod(axis=1)
         return matrix
 
-    def converted(self, source: Sequence[Newton], target: Sequence[Newton]) -> Floats:
+    def converted(self, source: Sequence[Newton], target: Sequence[Newton], numbers: Arithmetic = floats) -> Numbers:
         """`conversion` without the constant, where there is no intercept."""
-        return self.conversion(source, target)[1 - self.lead :, 1 - self.lead :]
+        return self.conversion(source, target, numbers)[1 - self.lead :, 1 - self.lead :]
 
-    @cached_property
-    def in_columns(self) -> Floats:
-        return self.converted(self.powers_of(self.scaling), self.newton)
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers:
+        return self.converted(self.powers_of(self.scaling), self.newton, numbers)
 
-    @cached_property
-    def anchors(self) -> tuple[Floats, Floats] | None:
-        """In Newton's form a high power, huge at an outlying x, is left as rounding noise near the centre."""
-        if self.inputs > 1 or not (form := self.newton[0]).peaks:
-            return None
-        points = np.array([form.nodes[0], *form.peaks])
-        distances = np.abs(points - self._centres[0])
-        reach = distances.max() / (1.0 if self.scaling is None else self.scaling.spread[0])
-        if reach**self.degree < 1e8 or distances.min() > distances.max() / 2:
-            return None
-        points = points[np.argsort(-distances), None]
-        columns, functions = self.at(points)[self.lead :].T, self.design(points)
-        return columns[:-1] - columns[-1], functions[:-1] - functions[-1]
+    @property
+    def mixed(self) -> int:
+        """A product of the highest degree is part of no other. That is worth knowing only where they are many."""
+        return self.size if self.size < 100 else math.comb(self.inputs + self.degree - 1, self.inputs) - 1
 
     def shown(self, combination: Floats) -> Floats:
         return self.converted(self.newton, self.powers_of(self.scaling)) @ combination

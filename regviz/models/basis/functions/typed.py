@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from regviz.expressions.graph import Graph, Program
 from regviz.expressions.tree import BINDING, Call, Constant, Expression, Name, Reference, references, spelled
 from regviz.models.basis.functions.base import EPSILON, Basis, rounding_noise
 from regviz.models.basis.functions.newton import Newton
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers, floats
 from regviz.models.basis.text.equations import Notation, Term
 from regviz.models.naming import Naming
 from regviz.models.typed.binding import bound, constant_called, input_called, no_such_input
@@ -126,20 +127,22 @@ class TypedFunctions(Basis):
             own[places] = run
 
     @np.errstate(all="ignore")
-    def _conversion(self, constants: Floats, diagonal: Floats, *, to_columns: bool) -> Floats:
+    def _conversion(self, constants: Floats, diagonal: Floats, numbers: Arithmetic, *, to_columns: bool) -> Numbers:
         matrix = np.diag(np.append(1.0, diagonal))
         matrix[0, 1:] = constants
+        matrix = numbers(matrix)
         for _, places, form in self._runs:
             powers, run = Newton.powers(len(places)), [0, *(place + 1 for place in places)]
-            matrix[np.ix_(run, run)] = powers.in_terms_of(form) if to_columns else form.in_terms_of(powers)
+            matrix[np.ix_(run, run)] = powers.in_terms_of(form, numbers) if to_columns else form.in_terms_of(powers)
         return matrix[1 - self.lead :, 1 - self.lead :]
 
-    @cached_property
-    def in_columns(self) -> Floats:
-        return self._conversion(self._centres, self._spreads, to_columns=True)
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers:
+        return self._conversion(self._centres, self._spreads, numbers, to_columns=True)
 
     def shown(self, combination: Floats) -> Floats:
-        return self._conversion(-self._centres / self._spreads, 1 / self._spreads, to_columns=False) @ combination
+        return (
+            self._conversion(-self._centres / self._spreads, 1 / self._spreads, floats, to_columns=False) @ combination
+        )
 
     def names(self) -> tuple[str, ...]:
         return self._functions.names

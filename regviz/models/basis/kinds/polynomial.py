@@ -109,4 +109,4 @@ class Polynomial(BasisModel):
             return super()._fast_sweep(name, values, scoring)
         highest = self.with_value(name, max(values)).resolved(scoring.x)
         widths = [_size(scoring.x.shape[1], degree) + self.intercept for degree in values]
-        return degree_errors(highest._downdater(scoring), widths, lambda i: highest.with_value(name, values[i]).basis)
+        return degree_errors(highest._downdater(scoring), widths, lambda i: highest.with_value(name, values[i]))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis.functions.base import Basis
+from regviz.models.basis.functions.base import Basis, distinct_rows
 from regviz.models.basis.kinds.centred import CentredModel
 from regviz.models.basis.kinds.placement import around, bell, width_param
 from regviz.models.basis.text.equations import Notation, Term
@@ -29,6 +29,12 @@ class Bumps(Basis):
             if index:
                 out += gaps
         bell(out)
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        if not (x != x[0]).any(axis=0).all():  # bumps that differ only along a constant input are proportional
+            return 0, 0
+        different = distinct_rows(np.hstack((self._centres, self._reaches)), self.size)
+        return self.columns, distinct_rows(x, self.lead + different)
 
     def landmarks(self, low: float, high: float, step: float) -> Floats:
         return around(self._centres[:, 0], self._reaches[:, 0], 8, step)

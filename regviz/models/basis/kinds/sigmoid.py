@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis.functions.base import Basis
+from regviz.models.basis.functions.base import Basis, distinct_rows
 from regviz.models.basis.kinds.centred import CentredModel
 from regviz.models.basis.kinds.placement import around, width_param
 from regviz.models.basis.text.equations import Notation, Term
@@ -26,6 +26,9 @@ class Steps(Basis):
         np.exp(np.clip(out, -50, 345, out=out), out=out)
         out += 1
         np.divide(near, out, out=out)
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        return self.columns, distinct_rows(x, self.lead + distinct_rows(self._centres[:, None], self.size))
 
     def landmarks(self, low: float, high: float, step: float) -> Floats:
         return around(self._centres, self._widths, 16, step)

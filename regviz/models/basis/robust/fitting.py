@@ -13,8 +13,9 @@ from regviz.models.basis.robust.coordinates import Coordinates
 from regviz.models.basis.robust.huber import HuberSearch
 from regviz.models.basis.robust.quantile import QuantileSearch
 from regviz.models.basis.solver.factors import factor
+from regviz.models.basis.solver.penalised import path, solve
 from regviz.models.basis.solver.problem import Problem
-from regviz.models.basis.solver.solution import Solution, path, solve
+from regviz.models.basis.solver.solution import Solution
 from regviz.models.capabilities import PenaltyPath
 from regviz.models.loss import HuberLoss, Loss
 from regviz.models.partition import Partition

@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.basis.functions.base import Basis
+from regviz.models.basis.solver.svd import truncated_svd
 from regviz.models.weights import Weights, of_rows
 
 
@@ -50,6 +51,28 @@ def inverse_if_sound(square: Floats, least: float) -> Floats | None:
         return None
     inverse = np.asarray(np.linalg.inv(square), np.float64)
     return inverse if size_of(inverse) * least < 1 else None
+
+
+def independent_rows(rows: Floats, target: Floats, least: float) -> tuple[Floats, Floats]:
+    """The same least squares, without the singular values up to `least`. A column of zeros stays one."""
+    live = rows.any(axis=0)
+    if len(rows) > (count := int(live.sum())):
+        both, rows = triangle(np.column_stack((rows[:, live], target)))[:count], np.zeros((count, len(live)))
+        rows[:, live], target = both[:, :-1], both[:, -1]
+    if len(rows) == count and inverse_if_sound(rows[:, live], least) is not None:
+        return rows, target
+    if len(rows) < count and is_above(rows @ rows.T, max(1e-6 * size_of(rows), least) ** 2):
+        return rows, target
+    left = truncated_svd(rows[:, live], least).left
+    return (rows, target) if left.shape[1] == len(rows) else (left.T @ rows, target @ left)
+
+
+def is_above(symmetric: Floats, least: float) -> bool:
+    """Whether every eigenvalue is."""
+    try:
+        return bool(np.isfinite(np.linalg.cholesky(symmetric - least * np.eye(len(symmetric))).trace()))
+    except np.linalg.LinAlgError:
+        return False
 
 
 def size_of(matrix: Floats) -> float:

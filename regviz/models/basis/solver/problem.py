@@ -8,10 +8,13 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.errors import InputError
 from regviz.models.basis.functions.base import EPSILON, Basis
-from regviz.models.basis.solver.factors import factor, inverse_if_sound, size_of, triangle
+from regviz.models.basis.solver.factors import factor, independent_rows, inverse_if_sound, size_of
+from regviz.models.basis.solver.precise import Precise
+from regviz.models.basis.solver.svd import SVD, graded_svd, truncated_svd
 from regviz.models.weights import Weights
 
-_MOST_FOR_JACOBI = 500
+# Up to so many functions, the condition beyond which Decimals are used. Their time grows as the cube of the count.
+_DECIMALS_FROM = {40: 1e5, 140: 1e8}
 
 
 class Spectrum(NamedTuple):
@@ -21,6 +24,7 @@ class Spectrum(NamedTuple):
     targets: Floats  # y's component along each
     strengths: Floats | None = None  # s, infinite for the intercept; None if only λ = 0 is wanted
     axes: Floats | None = None  # (size, rank): the unit vector of weights that gives s times each curve
+    intercepts: Floats | None = None  # of each curve, beside those weights
 
     def shares(self, penalty: float) -> Floats:
         if self.strengths is None or not penalty:
@@ -38,10 +42,7 @@ class Centred(NamedTuple):
 
     matrix: Floats
     target: Floats
-    # For a graded basis, the combination of columns is inverse @ fitted + unseen @ θ. Converting θ alone
-    # would cancel away its digits, so θ decides only the part that the points cannot see.
-    inverse: Floats | None = None
-    unseen: Floats | None = None
+    rows: Floats  # the same in the solver's columns
 
 
 def offset_of(basis: Basis, y: Floats) -> float:
@@ -68,6 +69,15 @@ class Problem:
         residuals = self.factor[:, -1] - self.factor[:, :-1] @ combination
         return float(residuals @ residuals)
 
+    @cached_property
+    def column_sizes(self) -> Floats:
+        return np.sqrt(np.einsum("ij,ij->j", self.rows, self.rows))
+
+    @cached_property
+    def function_sizes(self) -> Floats:
+        """Each function is known, on the points, to the rounding of a vector of this length."""
+        return self.basis.of_functions(self.column_sizes[None, self.basis.lead :], sizes=True)[0]
+
     def spectrum_for(self, penalty: float) -> Spectrum:
         if not penalty and (inverse := inverse_if_sound(self.rows, self.least)) is not None:
             return Spectrum(inverse, self.target)
@@ -76,120 +86,67 @@ class Problem:
     @cached_property
     def spectrum(self) -> Spectrum:
         centred, lead = self.centred, self.basis.lead
-        if self.basis.graded:
-            left, strengths, axes = _graded_svd(centred.matrix)
+        if self.precise is not None:
+            (left, strengths, axes), curves = self.precise.svd()
         else:
-            left, strengths, axes = _truncated_svd(centred.matrix, self.least)
+            left, strengths, axes = self._svd
+            curves = self.basis.to_columns(axes)
         rank = lead + len(strengths)
         directions, padded = np.zeros((self.basis.columns, rank)), np.zeros((self.basis.size, rank))
-        directions[:, lead:], padded[:, lead:] = self.lift(left, axes / strengths, 1.0), axes
-        if lead:
-            directions[0, 0] = 1 / self.rows[0, 0]
+        directions[:, lead:], padded[:, lead:] = self.of_mean_zero(curves := curves / strengths), axes
         targets = np.concatenate((self.target[:lead], centred.target @ left))
-        return Spectrum(directions, targets, np.concatenate(([np.inf], strengths)) if lead else strengths, padded)
+        if not lead:
+            return Spectrum(directions, targets, strengths, padded, np.zeros(rank))
+        directions[0, 0] = 1 / self.rows[0, 0]
+        intercepts = directions[0] - np.append(0.0, curves[0])
+        return Spectrum(directions, targets, np.append(np.inf, strengths), padded, intercepts)
 
-    @property
+    @cached_property
+    def _svd(self) -> SVD:
+        matrix = self.centred.matrix
+        return graded_svd(matrix) if self.basis.graded else truncated_svd(matrix, self.least)
+
+    @cached_property
+    def precise(self) -> Precise | None:
+        """Where floats would lose the digits of the weights, and Decimals can be afforded."""
+        worst = next((worst for most, worst in _DECIMALS_FROM.items() if self.basis.size <= most), None)
+        if not self.basis.graded or worst is None or not len(self.centred.target):
+            return None
+        (_, strengths, axes), sizes = self._svd, self.function_sizes
+        # Where some weights are unseen, the shortest θ depends on the functions' sizes too.
+        condition = (
+            size_of(sizes[:, None] * axes / strengths) if len(axes) == len(strengths) else sizes.max() / strengths[-1]
+        )
+        return None if condition < worst else Precise(self.basis, self.centred.rows)
+
+    @cached_property
     def unseen(self) -> tuple[Floats, Floats]:
         """Unit vectors of weights that change no fitted value, and the combination of the columns that each gives."""
-        assert self.spectrum.axes is not None
-        seen = self.spectrum.axes[:, self.basis.lead :]
+        if self.precise is not None:
+            axes, curves = self.precise.unseen()
+            return axes, self.of_mean_zero(curves)
+        seen = self._svd.right
         axes = np.asarray(np.linalg.qr(seen, mode="complete")[0][:, seen.shape[1] :], np.float64)
-        return axes, self.lift(np.zeros((len(self.centred.target), axes.shape[1])), axes, 1.0)
+        return axes, self.of_mean_zero(self.basis.to_columns(axes))
 
     @cached_property
     def centred(self) -> Centred:
-        lead, functions = self.basis.lead, self.basis.in_columns
-        rows, target = self.rows[lead:, lead:], self.target[lead:]
-        if functions is None:
-            return Centred(rows, target)
-        functions = functions[lead:, lead:]
+        """A graded basis has its rank decided in the columns, where that is safe."""
+        lead = self.basis.lead
         if not self.basis.graded:
-            return Centred(rows @ functions, target)
-        if not (np.abs(functions).max(initial=0) < 1e290 and (np.abs(functions.diagonal()) > 1e-290).all()):
-            raise InputError("These powers are beyond a float's range: standardize x or lower the degree.")
-        if (anchors := self.basis.anchors) is None:
-            return _of_full_rank(rows, target, functions, self.least)
-        # Change from combinations of the columns to the curve's values at the anchors, and back.
-        count, back = len(anchors[0]), np.eye(len(functions))
-        back[:count, :count] = np.linalg.inv(anchors[0][:, :count])
-        both = triangle(np.column_stack((rows @ back, target)))[: len(rows)]
-        functions = np.concatenate((anchors[1], functions[count:]))
-        matrix, target, inverse, unseen = _of_full_rank(both[:, :-1], both[:, -1], functions, self.least)
-        assert inverse is not None and unseen is not None
-        return Centred(matrix, target, back @ inverse, back @ unseen)
+            return self.in_functions(self.rows[lead:, lead:], self.target[lead:])
+        return self.in_functions(*independent_rows(self.rows[lead:, lead:], self.target[lead:], self.least))
 
-    def lift(self, fitted: Floats, weights: Floats, size: float) -> Floats:
-        """Combinations of the columns, of mean zero, for columns of weights and of their fitted values.
-
-        The fitted values are known to the rounding of numbers of this `size`.
-        """
-        centred, lead, functions = self.centred, self.basis.lead, self.basis.in_columns
-        rest = weights if functions is None else functions[lead:, lead:] @ weights
-        if centred.inverse is not None and centred.unseen is not None:
-            from_fit = centred.inverse @ fitted + centred.unseen @ weights
-            # Where the two routes agree to the fit's rounding, the weights give a tiny entry more exactly.
-            rounding = np.abs(centred.inverse).sum(axis=1, keepdims=True) * (64 * EPSILON * size)
-            rest = np.where(np.abs(rest - from_fit) <= rounding, rest, from_fit)
-        return np.concatenate((self.rows[:1, 1:] @ rest / -self.rows[0, 0], rest)) if lead else rest
-
-    def curves(self, combinations: Floats, weights: Floats | None, size: float | Floats, x: Floats) -> Floats:
-        """A row of values at x for each curve, given as in `lift` both by its combination and its weights."""
-        basis = self.basis
-        columns = basis.at(x)
-        values: Floats = combinations.T @ columns
-        if weights is None or basis.anchors is None or basis.in_columns is None:
-            return values
-        # Far from every anchor the columns can dwarf a penalised curve. Take the sum that rounds less there.
-        functions = basis.design(x).T
-        intercepts = basis.lead * (combinations[0] - basis.in_columns[0, basis.lead :] @ weights)
-        better = np.abs(weights.T) @ np.abs(functions) < 1e-3 * (np.abs(combinations) + size).T @ np.abs(columns)
-        return np.where(better, intercepts[:, None] + weights.T @ functions, values)
-
-    def as_sound_as(self, whole: "Problem") -> bool:
-        """Whether columns that were fitted to the whole suit this part of its points too."""
-        mine, theirs = self.centred.inverse, whole.centred.inverse
-        assert mine is not None and theirs is not None
-        return mine.shape == theirs.shape and size_of(mine) <= 1e4 * size_of(theirs)
-
-    def intercept(self, combination: Floats, weights: Floats) -> float:
-        if not self.basis.intercept:
-            return 0.0
+    def in_functions(self, rows: Floats, target: Floats) -> Centred:
         functions = self.basis.in_columns
-        return float(combination[0] - (0.0 if functions is None else functions[0, 1:] @ weights) + self.offset)
+        if self.basis.graded and functions is not None:
+            smallest = np.abs(functions.diagonal()).min(initial=1)
+            if not (self.function_sizes.max(initial=0) < 1e290 and smallest > 1e-290):
+                raise InputError("These powers are beyond a float's range: standardize x or lower the degree.")
+        return Centred(self.basis.of_functions(rows), target, rows)
 
-
-def _of_full_rank(rows: Floats, target: Floats, functions: Floats, least: float) -> Centred:
-    """Decide the rank in the columns, where that is safe. Triangular rows keep small entries accurate."""
-    live = np.count_nonzero(rows, axis=0) > 0
-    seen, unseen = rows[:, live], functions * ~live[:, None]
-    if not live.all():
-        both = triangle(np.column_stack((seen, target)))[: seen.shape[1]]
-        seen, target = both[:, :-1], both[:, -1]
-    if (inverse := inverse_if_sound(seen, least)) is None:
-        left, strengths, right = _truncated_svd(seen, least)
-        turn, seen = np.linalg.qr(strengths[:, None] * right.T)
-        target, inverse = target @ left @ turn, right / strengths @ turn
-        if len(strengths) < len(right):
-            unseen[live] = functions[live] - right @ (right.T @ functions[live])
-    padded = np.zeros((len(live), len(target)))
-    padded[live] = inverse
-    return Centred(seen @ functions[live], target, padded, unseen)
-
-
-def _truncated_svd(matrix: Floats, least: float) -> tuple[Floats, Floats, Floats]:
-    left, strengths, right = np.linalg.svd(matrix, full_matrices=False)
-    rank = np.count_nonzero(strengths > least)
-    return left[:, :rank], strengths[:rank], right[:rank].T
-
-
-def _graded_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
-    """The SVD of a matrix of full row rank. Jacobi's method gets even tiny singular values right."""
-    left, strengths, right = _truncated_svd(matrix, -1.0)
-    if 0 < len(strengths) <= _MOST_FOR_JACOBI and strengths[-1] < 1e-5 * strengths[0]:
-        from scipy.linalg.lapack import dgejsv
-
-        # Pivot rows and columns, and neither drop nor perturb small values.
-        values, tall, square, work, _, failed = dgejsv(matrix.T, joba=2, jobr=0, jobt=0, jobp=0)
-        if not failed:
-            left, strengths, right = square, values * (work[0] / work[1]), tall
-    return left, np.maximum(strengths, 1e-300), right
+    def of_mean_zero(self, curves: Floats) -> Floats:
+        """Combinations of the columns, each less its mean over the points if there is an intercept."""
+        if not self.basis.lead:
+            return curves
+        return np.concatenate((self.rows[:1, 1:] @ curves[1:] / -self.rows[0, 0], curves[1:]))

@@ -1,0 +1,94 @@
+"""Whether the rounding of the functions' values, or of y, reaches the sixth digit of a fit.
+
+To first order, rounding changes y by ε·(‖Φ‖‖θ‖ + κ·σ) along each curve of the spectrum, for the condition κ and the
+residuals' size σ.
+"""
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.models.basis.functions.base import EPSILON
+from regviz.models.basis.solver.factors import size_of
+from regviz.models.basis.solver.problem import Problem, Spectrum
+from regviz.models.basis.solver.solution import Solution
+from regviz.models.penalty import Penalty
+
+_CAUSE = "functions are all but dependent on the points. Fewer functions or a larger penalty would cure that."
+CURVE_NOTE = f"Rounding affects this curve: its {_CAUSE}"
+SCORE_NOTE = f"Rounding affects the score: a fold’s {_CAUSE}"
+
+_TOLERANCE = 1e-7
+_WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
+_PROBES = 32
+
+
+def condition(problem: Problem, spectrum: Spectrum, ridge: float) -> float:
+    """Triangular solves do not mind the columns' sizes. A plain SVD does."""
+    root = spectrum.directions * np.sqrt(spectrum.shares(ridge))
+    if spectrum.strengths is not None and not problem.basis.graded:
+        return problem.size * size_of(root)
+    return max(size_of(problem.column_sizes[:, None] * root), _condition_in_floats(problem, spectrum, ridge))
+
+
+def _condition_in_floats(problem: Problem, spectrum: Spectrum, ridge: float) -> float:
+    """That of a graded basis's own functions, unless Decimals stood in."""
+    if spectrum.axes is None or spectrum.strengths is None or not problem.basis.graded or problem.precise:
+        return 1.0
+    return size_of(problem.function_sizes[:, None] * spectrum.axes / np.hypot(spectrum.strengths, ridge**0.5))
+
+
+def is_fragile(problem: Problem, spectrum: Spectrum, ridge: float) -> bool:
+    """Whether another order of operations could give other digits, or another rank."""
+    if spectrum.strengths is None:  # the usual case, and a quick one
+        if (worst := problem.size * size_of(spectrum.directions)) < _WORST_CONDITION:
+            return False
+        return worst * problem.least > problem.size / 10 or condition(problem, spectrum, ridge) > _WORST_CONDITION
+    if not ridge and len(spectrum.targets) < len(problem.rows):
+        strengths = np.linalg.svd(problem.rows, compute_uv=False)
+        if strengths[len(spectrum.targets)] > problem.least / 3:
+            return True
+    return not condition(problem, spectrum, ridge) < _WORST_CONDITION
+
+
+def lost_rank(problem: Problem, spectrum: Spectrum, x: Floats) -> bool:
+    """Whether rounding made functions dependent that on these points are not."""
+    if len(spectrum.targets) == min(problem.basis.columns, len(x)):
+        return False
+    columns, rank = problem.basis.true_rank(x)
+    return rank > 1 and rank > np.linalg.matrix_rank(problem.rows[:, :columns], problem.least)
+
+
+def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, at: Floats) -> bool:
+    """For the fit to the points x, and its values at some places."""
+    basis, height = problem.basis, size_of(problem.factor[:, -1])
+    if penalty.pull:
+        assert solution.weights is not None
+        cancelled = problem.function_sizes @ np.abs(solution.weights)
+        return bool(EPSILON * cancelled > _TOLERANCE * height and not problem.precise)
+    spectrum = solution.spectrum or problem.spectrum_for(penalty.ridge)
+    if not height or not len(spectrum.targets):
+        return False
+    if not penalty.ridge and lost_rank(problem, spectrum, x):
+        return True
+    residual = (problem.sse(solution.combination) / problem.count) ** 0.5
+    shift = size_of(problem.column_sizes * solution.combination) + residual * condition(
+        problem, spectrum, penalty.ridge
+    )
+    shift += _condition_in_floats(problem, spectrum, penalty.ridge) * height / problem.count**0.5
+    curves = spectrum.directions * spectrum.shares(penalty.ridge)
+    usual = height / (abs(problem.rows[0, 0]) if basis.intercept else problem.count**0.5)
+    for rows in basis.blocks(len(at)):
+        columns = basis.at(at[rows])
+        errors = EPSILON * shift * np.hypot.reduce(curves.T @ columns)
+        if (errors > _TOLERANCE * np.maximum(np.abs(solution.combination @ columns), usual)).any():
+            return True
+    return False
+
+
+def probes(x: Floats) -> Floats:
+    """Places that stand for the whole curve: some of the points, and a line across them."""
+    some = x[:: len(x) // 256 + 1]
+    low, high = some.min(axis=0), some.max(axis=0)
+    return np.concatenate(
+        (some[:: len(some) // _PROBES + 1], low + np.arange(_PROBES + 1)[:, None] / _PROBES * (high - low))
+    )

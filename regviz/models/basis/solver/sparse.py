@@ -1,0 +1,134 @@
+"""The lasso and the elastic net on a problem, by the quickest search whose answer is sure."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from regviz.arrays import Floats
+from regviz.models.basis.solver.bordering import Bordering
+from regviz.models.basis.solver.decimals import Numbers, decimals, digits, floats
+from regviz.models.basis.solver.factors import size_of
+from regviz.models.basis.solver.lasso import Lasso
+from regviz.models.basis.solver.precise import Precise
+from regviz.models.basis.solver.problem import Problem
+from regviz.models.basis.solver.solution import Solution
+from regviz.models.penalty import Penalty
+
+_DEPENDENT = 1e-11  # of a square, in floats
+_MANY = 40  # functions in use, whose updates can make an inverse drift
+_MOST_DOUBLINGS = 5
+_EXACT = Decimal("1e-30")  # of the pull
+_TIE = Decimal("1e-9")
+_TRACE = Decimal("1e-18")  # of ridge beside the pull, which picks the shortest of tied solutions
+
+
+class SparseSolver:
+    """Each solution starts from the last, or at first from `start`. That only saves time."""
+
+    def __init__(self, problem: Problem, start: Floats | None = None) -> None:
+        self._problem, self._start = problem, start
+        self._is_at_start = start is None  # of the search in floats
+
+    def solve(self, penalty: Penalty) -> Solution:
+        if (found := self.certified(penalty)) is None:
+            if (precise := self._problem.precise) is not None:
+                found = self._in_decimals(precise, penalty, self._start)
+            else:
+                guess = self._search.weights
+                sparse = self._by_qr(penalty).solve(guess if np.isfinite(guess).all() else None)
+                found = self._solution(sparse.weights, sparse.unique)
+        self._start = found.weights
+        return found
+
+    def certified(self, penalty: Penalty) -> Solution | None:
+        """None where it takes more care. The columns need not have been fitted to these points."""
+        problem, search = self._problem, self._search
+        if not self._is_at_start:
+            search.restart(np.zeros(problem.basis.size) if self._start is None else self._start, penalty.ridge)
+        self._is_at_start = self._search_in_floats(penalty)
+        if not self._is_at_start and np.count_nonzero(search.weights) > _MANY and np.isfinite(search.weights).all():
+            search.restart(search.weights, penalty.ridge)
+            self._is_at_start = self._search_in_floats(penalty)
+        if not self._is_at_start:
+            return None
+        self._start = search.weights
+        return self._solution(self._start)
+
+    def _search_in_floats(self, penalty: Penalty) -> bool:
+        problem, search = self._problem, self._search
+        deque(search.search(penalty.pull, penalty.ridge, 20 + 10 * problem.basis.size), maxlen=0)
+        return search.certified(penalty.pull, problem.function_sizes, 0.0 if problem.basis.graded else problem.least)
+
+    def stages(self, penalty: Penalty) -> Iterator[Solution]:
+        """The search from θ = 0: each step lets one more function in, and may drop others."""
+        if (precise := self._problem.precise) is None:
+            yield from (self._solution(each.weights, each.unique) for each in self._by_qr(penalty).search())
+            return
+        search = self._precise_search(precise, count := 2 * precise.digits)
+        steps = search.search(Decimal(penalty.pull), Decimal(penalty.ridge), self._most_steps)
+        while True:
+            with digits(count):  # but not while the caller works
+                if next(steps, None) is None:
+                    break
+            yield (last := self._solution(search.weights))
+        if not (shortest := self._in_decimals(precise, penalty, last.weights)).unique:
+            yield shortest
+
+    @cached_property
+    def _search(self) -> Bordering:
+        problem, lead = self._problem, self._problem.basis.lead
+        matrix, target, _ = problem.in_functions(problem.rows[lead:, lead:], problem.target[lead:])
+        return Bordering(matrix, target, _DEPENDENT)
+
+    def _by_qr(self, penalty: Penalty) -> Lasso:
+        problem = self._problem
+        basis, centred = problem.basis, problem.centred
+        # A graded basis has had its rank decided already: if that is full, no function depends on others.
+        least = problem.least if not basis.graded else 0.0 if len(centred.target) == basis.size else None
+        return Lasso(centred.matrix, centred.target, penalty.pull, penalty.ridge, least)
+
+    @property
+    def _most_steps(self) -> int:
+        return 1000 + 100 * self._problem.basis.size
+
+    def _precise_search(self, precise: Precise, count: int) -> Bordering:
+        with digits(count):
+            return Bordering(+precise.matrix, decimals(self._problem.centred.target), Decimal(10) ** -(2 * count // 3))
+
+    def _in_decimals(self, precise: Precise, penalty: Penalty, start: Floats | None) -> Solution:
+        """With more and more digits, until the conditions for the minimum hold."""
+        pull, ridge, problem = Decimal(penalty.pull), Decimal(penalty.ridge), self._problem
+        steepest = Decimal(problem.function_sizes.max()) * Decimal(size_of(problem.target)) / pull
+        count, converged = 60 + max(steepest.adjusted(), 0), False
+        weights = decimals(np.zeros(problem.basis.size) if start is None else start)
+        for attempt in range(_MOST_DOUBLINGS):
+            search = self._precise_search(precise, count << attempt)
+            with digits(count << attempt):
+                search.restart(weights, ridge)
+                deque(search.search(pull, ridge, self._most_steps), maxlen=0)
+                first = weights = search.weights
+                if not (converged := search.is_optimal(pull, _EXACT)):
+                    continue
+                if ridge or not first.any() or search.is_optimal(pull, _EXACT, -_TIE):
+                    return self._solution(first)
+                deque(search.search(pull, pull * _TRACE / (largest := np.abs(first).max()), self._most_steps), maxlen=0)
+                if search.is_optimal(pull, _EXACT):
+                    return self._solution(search.weights, bool(np.abs(search.weights - first).max() < _TIE * largest))
+        return replace(self._solution(weights), converged=converged)
+
+    def _solution(self, weights: Numbers, unique: bool = True) -> Solution:
+        problem = self._problem
+        if weights.dtype == float:
+            curve = problem.basis.to_columns(weights)
+        else:
+            assert problem.precise is not None
+            curve = problem.precise.lifted(weights)
+        combination = problem.of_mean_zero(curve)
+        if not problem.basis.intercept:
+            return Solution(combination, floats(weights), unique)
+        combination[0] += problem.target[0] / problem.rows[0, 0]
+        return Solution(combination, floats(weights), unique, intercept=float(combination[0] - curve[0]))
