@@ -34,6 +34,7 @@ _TOO_MANY = (
     f"The score is undefined: the functions are so alike that each fold must be refitted, and {MOST_REFITS:,} folds "
     "is the most for that. Use fewer folds, fewer functions or a penalty."
 )
+_MANY_PENALTIES = 10  # for which factoring each fold once is the quicker way
 _FEW_FOLDS, _MANY_FUNCTIONS = 20, 16  # such folds seldom keep all of a lasso's signs
 
 
@@ -90,22 +91,28 @@ class Downdater:
         return MSE.mean(self.y[held] - fit.evaluate(self.x[held]), of_rows(self.weights, held))
 
     def _run(self, tasks: list[_Task]) -> None:
-        for stage in steps((self._from_the_whole, self._from_merged_factors, self._refit)):
-            if tasks:
-                stage(tasks)
-                tasks = [task for task in tasks if task.left.any()]
+        """Each way takes the folds that those before it have left."""
+        few_points = len(self.y) <= self.basis.size + self.basis.is_exact * self.basis.size // 3
+        ways = *[self._from_the_kernel] * few_points, self._from_the_whole, self._from_merged_factors, self._refit
+        for way in ways:
+            way(tasks)
+            if not (tasks := [task for task in tasks if task.left.any()]):
+                return
+
+    def _from_the_kernel(self, tasks: list[_Task]) -> None:
+        kernel = KernelTrick(self.basis, self.x, self.y - self._offset, self.partition, self.weights)
+        for task in steps([task for task in tasks if not task.penalty.pull]):
+            found = kernel.in_floats(task.penalty.ridge)
+            if found is None and self.basis.is_exact and len(tasks) < _MANY_PENALTIES:
+                found = kernel.in_decimals(task.penalty.ridge)
+            if found is not None:
+                task.train = float(weighted(found[0], self.weights) @ found[0]) / self.total
+                self._take_residuals(task, found[1], np.ones(len(self.y), bool))
 
     def _from_the_whole(self, tasks: list[_Task]) -> None:
-        solve, wide = None, None
-        if len(self.y) <= self.basis.size:
-            wide = KernelTrick(self.basis, self.x, self.y - self._offset, self.partition, self.weights)
+        solve = solver_for(self.problem)
         for task in steps(tasks):
-            penalty = task.penalty
-            if wide and not penalty.pull and (both := wide.residuals(penalty.ridge)) is not None:
-                task.train = float(weighted(both[0], self.weights) @ both[0]) / self.total
-                self._take_residuals(task, both[1], np.ones(len(self.y), bool))
-                continue
-            solution = (solve := solve or solver_for(self.problem))(penalty)
+            solution = solve(penalty := task.penalty)
             task.train, task.start = self.problem.sse(solution.combination) / self.total, solution.weights
             if solution.spectrum is None:
                 self._downdate_sparse(task, solution)

@@ -27,6 +27,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 class Basis(ABC):
     graded = False  # the functions' sizes may differ by many orders, and the columns are fitted to the points
+    is_exact = False  # it has `exact_values`, and its columns tell any two points apart
     redundant = False  # the functions sum to the intercept
     noise = 0.0  # how much the rounding of x can change a column, beyond the rounding of its own values
     jumps = NOWHERE  # where a one-input curve may be discontinuous
@@ -93,6 +94,10 @@ class Basis(ABC):
     def true_rank(self, x: Floats) -> tuple[int, int]:
         """A number of leading columns, and a rank that they surely have on these points but for rounding."""
         return 0, 0
+
+    def exact_values(self, x: Floats) -> Numbers:
+        """`design` in Decimals, if the basis `is_exact`."""
+        raise NotImplementedError
 
     def shown(self, combination: Floats) -> Floats:
         """The intercept and the smallest weights that equal a combination of the columns."""

@@ -8,9 +8,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from regviz.arrays import Floats, Ints, frozen
-from regviz.models.basis.functions.base import Basis, rounding_noise, subscript
+from regviz.models.basis.functions.base import Basis, distinct_rows, rounding_noise, subscript
 from regviz.models.basis.functions.newton import Newton
-from regviz.models.basis.solver.decimals import Arithmetic, Numbers, floats
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers, decimals, floats
 from regviz.models.basis.text.equations import Notation, Term
 from regviz.models.scaling import Scaling
 
@@ -59,6 +59,7 @@ class Powers(Basis):
         super().__init__(len(self.exponents) - 1, intercept)
         self._centres = (0.0,) * self.inputs if scaling is None else scaling.centre
         self.newton = [Newton.fitted_to(x[:, i], degree, not intercept, c) for i, c in enumerate(self._centres)]
+        self.is_exact = self.inputs == 1 and degree > 1
         if self.inputs > 1 and degree:  # one input may be another in different units, up to rounding
             self.noise = max(rounding_noise(abs(form.nodes[0]), form.scales[0]) for form in self.newton)
 
@@ -99,6 +100,11 @@ class Powers(Basis):
         """`conversion` without the constant, where there is no intercept."""
         return self.conversion(source, target, numbers)[1 - self.lead :, 1 - self.lead :]
 
+    def converting(self, source: Sequence[Newton], target: Sequence[Newton], known: Floats) -> tuple[Floats, Floats]:
+        """The target's weights for the source's, and the sizes of the terms of each. Any further weights are kept."""
+        matrix, own, others = self.conversion(source, target), known[: self.size + 1], known[self.size + 1 :]
+        return np.append(matrix @ own, others), np.append(np.abs(matrix, out=matrix) @ np.abs(own), 0 * others)
+
     def functions_in_columns(self, numbers: Arithmetic) -> Numbers:
         return self.converted(self.powers_of(self.scaling), self.newton, numbers)
 
@@ -106,6 +112,17 @@ class Powers(Basis):
     def mixed(self) -> int:
         """A product of the highest degree is part of no other. That is worth knowing only where they are many."""
         return self.size if self.size < 100 else math.comb(self.inputs + self.degree - 1, self.inputs) - 1
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        if self.inputs > 1:
+            return 0, 0
+        return self.columns, distinct_rows(x if self.intercept else x[x[:, 0] != 0], self.columns)
+
+    def exact_values(self, x: Floats) -> Numbers:
+        (form,) = self.powers_of(self.scaling)
+        return np.cumprod(
+            (decimals(x) - decimals(form.nodes[:1])) / decimals(form.scales[:1]) * np.ones(self.size, int), axis=1
+        )
 
     def shown(self, combination: Floats) -> Floats:
         return self.converted(self.newton, self.powers_of(self.scaling)) @ combination

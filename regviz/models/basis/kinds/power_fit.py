@@ -33,15 +33,17 @@ class PowerFit(BasisFit):
     def _in_powers(self, scaling: Scaling | None) -> Floats:
         """The constant, the weights of the powers under any scaling, and those of any indicators."""
         basis, target = self._expanded, self._expanded.powers_of(scaling)
-        # Weights that were solved for directly convert best, and keep the lasso's zeros exact.
-        if self._solution.weights is not None and (scaling is None or scaling == basis.scaling):
-            source, offset, known = basis.powers_of(basis.scaling), 0.0, np.append(*self._intercept_and_weights)
-        else:
-            source, offset = basis.newton, self._problem.offset
-            known = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
-        known[: basis.size + 1] = basis.conversion(source, target) @ known[: basis.size + 1]
-        known[0] += offset
-        return known
+        known = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
+        known[0] += self._problem.offset
+        if self._solution.weights is None:
+            return basis.converting(basis.newton, target, known)[0]
+        # Weights that were solved for directly keep the lasso's zeros exact. Each sum is taken where it cancels less.
+        weights = np.append(*self._intercept_and_weights)
+        if scaling == basis.scaling:
+            return weights
+        from_columns, their_sizes = basis.converting(basis.newton, target, known)
+        from_weights, sizes = basis.converting(basis.powers_of(basis.scaling), target, weights)
+        return np.where(sizes <= 100 * their_sizes, from_weights, from_columns)
 
     @property
     @quietly

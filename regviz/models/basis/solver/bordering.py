@@ -15,7 +15,7 @@ from regviz.models.basis.solver.decimals import Numbers
 from regviz.models.basis.solver.factors import size_of
 from regviz.work import checkpoint
 
-_TOLERANCE = 1e-8  # of the curve, as a share of y
+_TOLERANCE = 1e-9  # of y
 
 
 class Bordering:
@@ -164,8 +164,15 @@ class Bordering:
                 break
         else:
             return False
-        slopes -= step @ self._grams[:count]
-        reach = np.abs(slopes) + shift * sizes + noise * length
-        reach[active] = 0
-        sure = (values * signs > shift * spreads).all() and reach.max(initial=0) < pull * (1 - 1e-9)
-        return bool(sure and condition * shift <= _TOLERANCE * height)
+        if not (shift <= _TOLERANCE * height and (values * signs > shift * spreads).all()):
+            return False
+        room = pull * (1 - 1e-9) - np.abs(slopes - (correction := step @ self._grams[:count])) - noise * length
+        room[active] = np.inf
+        if len(close := np.flatnonzero(~(room > shift * sizes))):
+            # The last step has taken out the part of the rounding that lies along the active functions.
+            shares = inverse @ self._grams[:count, close]
+            outside = np.hypot.reduce(matrix[:, close] - matrix[:, active] @ shares)
+            outside += self._ridge**0.5 * np.hypot.reduce(shares, initial=0.0)
+            errors = shift * outside + 2 * EPSILON * length * (sizes[close] + sizes[active] @ np.abs(shares))
+            return bool((room[close] > errors + EPSILON * condition**2 * np.abs(correction[close])).all())
+        return True

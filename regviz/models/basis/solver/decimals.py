@@ -58,3 +58,14 @@ def pivoted_lq(matrix: Numbers, rank: int) -> tuple[Numbers, Numbers]:
         lower[left, step] = along = matrix[left] @ axes[step]
         squares[left] -= along * along
     return lower, axes
+
+
+def inverse_root(symmetric: Numbers) -> Numbers:
+    """The inverse of the lower Cholesky factor, of which only the lower half is read. NaN unless positive definite."""
+    root = np.full(symmetric.shape, Decimal(0))
+    for i, row in enumerate(symmetric):
+        checkpoint()
+        along = root[:i, :i] @ row[:i]
+        root[i, i] = scale = 1 / Decimal(row[i] - along @ along).sqrt()
+        root[i, :i] = -scale * along @ root[:i, :i]
+    return root

@@ -49,8 +49,19 @@ def inverse_if_sound(square: Floats, least: float) -> Floats | None:
     """The inverse of a triangular factor whose singular values are all surely above `least`."""
     if square.shape[0] != square.shape[1] or not all(abs(d) > least for d in square.diagonal().tolist()):
         return None
-    inverse = np.asarray(np.linalg.inv(square), np.float64)
+    inverse = triangular_inverse(square)
     return inverse if size_of(inverse) * least < 1 else None
+
+
+def triangular_inverse(upper: Floats) -> Floats:
+    """By halves, which takes a quarter of the work of a general inverse."""
+    if (half := len(upper) // 2) < 32:
+        return np.asarray(np.linalg.inv(upper), np.float64)
+    inverse = np.zeros(upper.shape)
+    inverse[:half, :half] = first = triangular_inverse(upper[:half, :half])
+    inverse[half:, half:] = last = triangular_inverse(upper[half:, half:])
+    inverse[:half, half:] = -first @ upper[:half, half:] @ last
+    return inverse
 
 
 def independent_rows(rows: Floats, target: Floats, least: float) -> tuple[Floats, Floats]:

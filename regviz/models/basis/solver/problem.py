@@ -14,7 +14,7 @@ from regviz.models.basis.solver.svd import SVD, graded_svd, truncated_svd
 from regviz.models.weights import Weights
 
 # Up to so many functions, the condition beyond which Decimals are used. Their time grows as the cube of the count.
-_DECIMALS_FROM = {40: 1e5, 140: 1e8}
+_DECIMALS_FROM = {40: 1e6, 140: 1e8}
 
 
 class Spectrum(NamedTuple):

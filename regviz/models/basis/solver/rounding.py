@@ -62,9 +62,7 @@ def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, a
     """For the fit to the points x, and its values at some places."""
     basis, height = problem.basis, size_of(problem.factor[:, -1])
     if penalty.pull:
-        assert solution.weights is not None
-        cancelled = problem.function_sizes @ np.abs(solution.weights)
-        return bool(EPSILON * cancelled > _TOLERANCE * height and not problem.precise)
+        return _decides_sparse(problem, solution, height)
     spectrum = solution.spectrum or problem.spectrum_for(penalty.ridge)
     if not height or not len(spectrum.targets):
         return False
@@ -83,6 +81,14 @@ def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, a
         if (errors > _TOLERANCE * np.maximum(np.abs(solution.combination @ columns), usual)).any():
             return True
     return False
+
+
+def _decides_sparse(problem: Problem, solution: Solution, height: float) -> bool:
+    assert solution.weights is not None
+    if not solution.is_precise:
+        return bool(EPSILON * (problem.function_sizes @ np.abs(solution.weights)) > _TOLERANCE * height)
+    strengths = np.linalg.svd(problem.centred.rows, compute_uv=False)  # Decimals cannot mend the columns themselves
+    return bool(strengths[-1] * _WORST_CONDITION < strengths[0])
 
 
 def probes(x: Floats) -> Floats:

@@ -20,6 +20,7 @@ class Solution:
     loss: Loss = SQUARED  # with any threshold that the points chose
     freedom: float | None = None  # where neither a spectrum nor the functions in use give it
     converged: bool = True
+    is_precise: bool = False  # a lasso that was solved in Decimals
     intercept: float | None = None  # beside the weights and less the offset, where they would give it less exactly
 
     @classmethod

@@ -18,7 +18,7 @@ from regviz.models.basis.solver.problem import Problem
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.penalty import Penalty
 
-_DEPENDENT = 1e-11  # of a square, in floats
+_DEPENDENT = 1e-13  # of a square, in floats
 _MANY = 40  # functions in use, whose updates can make an inverse drift
 _MOST_DOUBLINGS = 5
 _EXACT = Decimal("1e-30")  # of the pull
@@ -127,8 +127,8 @@ class SparseSolver:
         else:
             assert problem.precise is not None
             curve = problem.precise.lifted(weights)
-        combination = problem.of_mean_zero(curve)
-        if not problem.basis.intercept:
-            return Solution(combination, floats(weights), unique)
-        combination[0] += problem.target[0] / problem.rows[0, 0]
-        return Solution(combination, floats(weights), unique, intercept=float(combination[0] - curve[0]))
+        combination, intercept = problem.of_mean_zero(curve), 0.0
+        if problem.basis.intercept:
+            combination[0] += problem.target[0] / problem.rows[0, 0]
+            intercept = float(combination[0] - curve[0])
+        return Solution(combination, floats(weights), unique, is_precise=weights.dtype != float, intercept=intercept)

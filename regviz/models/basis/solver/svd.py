@@ -41,7 +41,9 @@ def graded_svd(matrix: Floats) -> SVD:
         values, tall, square, work, _, failed = dgejsv(matrix.T, joba=2, jobr=0, jobt=0, jobp=0)
         if not failed:
             left, strengths, right = square, values * (work[0] / work[1]), tall
-    return SVD(left, np.maximum(strengths, 1e-300), right)
+    strengths = np.maximum(strengths, 1e-300)
+    small = np.abs(matrix).max(axis=0)[:, None] * _MILD < strengths
+    return SVD(left, strengths, np.where(small, matrix.T @ left / strengths, right) if small.any() else right)
 
 
 def with_small_entries(matrix: Floats, found: SVD) -> SVD:
