@@ -72,7 +72,7 @@ def _r2(fit: Fit, data: Sample) -> str:
 
 
 def _equation(fit: Fit, data: Sample, lettered: bool) -> str:
-    if (coefficients := fit.coefficients) is None or (coefficients != 0).sum() > _MOST_COEFFICIENTS:
+    if (coefficients := fit.quick_coefficients) is None or (coefficients != 0).sum() > _MOST_COEFFICIENTS:
         return ""
     equation = fit.equation([f"v{index}" for index in range(data.width)], "y", _DIGITS)
     if equation is None or len(equation.text) > _LONGEST or re.search(r"inf|nan", equation.text):

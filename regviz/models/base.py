@@ -486,6 +486,11 @@ class Fit(ABC):
         """The intercept, if there is one, then the weights; in the user's units for lines and polynomials."""
         return None
 
+    @property
+    def quick_coefficients(self) -> Floats | None:
+        """The same without any work on their last digits, for what is shown rounded."""
+        return self.coefficients
+
     def coefficient_names(self, input_names: Sequence[str]) -> tuple[str, ...]:
         return ()
 

@@ -22,7 +22,8 @@ _gathered: ContextVar[list[Doubt] | None] = ContextVar("doubts", default=None)
 @contextmanager
 def gathering() -> Iterator[list[Doubt]]:
     """The list fills with each different doubt that is reported meanwhile."""
-    token = _gathered.set(found := [])
+    found: list[Doubt] = []
+    token = _gathered.set(found)
     try:
         yield found
     finally:

@@ -145,7 +145,7 @@ class Shifted(OnData, Query[Shift]):
 
     def run(self, ask: Ask) -> Shift:
         whole, rest = self.fit(ask), ask(FittedWithout(self.model, self.data, self.row_id))
-        before, after = whole.coefficients, rest.coefficients
+        before, after = whole.quick_coefficients, rest.quick_coefficients
         if self.data.width > 1 and before is not None and after is not None and len(before) == len(after):
             moves = np.nan_to_num(np.abs(after - before) / _units(whole, before))
             moves[0] *= whole.expansion is None or whole.expansion.intercept is None

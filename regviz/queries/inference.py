@@ -33,7 +33,7 @@ class TermsTested(OnData, Query[TermReport]):
         fit = self.fit(ask)
         return TermReport(
             fit.terms,
-            fit.coefficients,
+            fit.quick_coefficients,
             fit.standardised_coefficients,
             fit.inference,
             fit.date_slopes,

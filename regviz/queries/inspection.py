@@ -122,7 +122,7 @@ class Coefficients(OnData, Query[CoefficientReport]):
         fit = self.fit(ask)
         return CoefficientReport(
             fit.coefficient_names(self.data.input_names),
-            fit.coefficients,
+            fit.quick_coefficients,
             fit.standard_errors,
             fit.expansion,
             fit.r2,

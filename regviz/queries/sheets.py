@@ -254,14 +254,14 @@ def _off_jumps(positions: Floats) -> Floats:
 def coefficients(scene: Scene, ask: Ask) -> Sheet:
     document, names, terms, parts = scene.document, [], list[str](), []
     for name, data in [("", document.data), *_groups(document, ask)]:
-        found, errors = ask(TermsTested(document.model, data)), ask(Fitted(document.model, data)).standard_errors
-        if (values := found.coefficients) is None:
+        found, fit = ask(TermsTested(document.model, data)), ask(Fitted(document.model, data))
+        if (values := fit.coefficients) is None:
             raise InputError("This model has no coefficients: it predicts straight from the points.")
         names += [name] * len(values)
         terms += found.terms
         tests = found.inference
         low, high = (None, None) if tests.intervals is None else tests.intervals.T
-        columns = (values, errors, tests.t, tests.p, low, high, found.standardised)
+        columns = (values, fit.standard_errors, tests.t, tests.p, low, high, found.standardised)
         parts.append([values * np.nan if column is None else column for column in columns])
     headings = ["term", "coefficient", "standard error", "t", "p", "95% low", "95% high", "standardised"]
     sheet = Sheet("Coefficients", headings, [terms, *np.hstack(parts)])

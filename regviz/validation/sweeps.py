@@ -13,11 +13,13 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, first_lowest
 from regviz.data.sample import Sample
 from regviz.errors import InputError
+from regviz.models import doubts
 from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score, SweptScores
 from regviz.models.traits import Capability
 from regviz.params import Integer, Number, Scale
+from regviz.text import number
 from regviz.validation.levels import folds_with_unseen
 from regviz.validation.ranges import MOST_VALUES
 from regviz.validation.scores import (
@@ -33,9 +35,10 @@ from regviz.validation.scores import (
 )
 from regviz.validation.splits import Scheme
 from regviz.validation.stages import swept_stages
-from regviz.work import steps
+from regviz.work import blocks, steps
 
 _MOST_WEIGHTS = 300
+_MOST_FOLD_SCORES = 2**21  # held at once, if that is enough for a few values
 _FLAT = 0.02  # a score within this share of the best is as good
 _RISEN = 0.25  # and one this far above it shows overfitting
 _RUINED = 3  # times the simplest setting's score
@@ -50,9 +53,21 @@ class Sweep:
     cv_score: Floats
     score_se: Floats
     flexibility: int  # +1 if larger values are more flexible, −1 if less, 0 if neither
-    notes: tuple[str, ...] = ()  # why some scores are undefined
+    value_notes: tuple[tuple[str, ...], ...] = ()  # for each value, why its score is undefined or in doubt
     scorer: Score = MSE
     in_mse: "Callable[[list[Any]], Sweep] | None" = field(default=None, repr=False)  # if the score is another
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Each note once, with the values that it is about unless that is all of them."""
+        about: dict[str, list[Any]] = {}
+        for value, notes in zip(self.values, self.value_notes, strict=False):
+            for note in notes:
+                about.setdefault(note, []).append(value)
+        return tuple(
+            note if len(own) == len(self.values) else f"At {self.name} = {_listed(own)}: {note[0].lower()}{note[1:]}"
+            for note, own in about.items()
+        )
 
     @cached_property
     def _squared(self) -> "Sweep | None":
@@ -116,7 +131,13 @@ class Sweep:
         kept = np.sort(simplest_first[:count])
         values = [self.values[index] for index in kept]
         train, held_out, errors = self.train_score[kept], self.cv_score[kept], self.score_se[kept]
-        return replace(self, values=values, train_score=train, cv_score=held_out, score_se=errors)
+        notes = tuple(self.value_notes[index] for index in kept) if self.value_notes else ()
+        return replace(self, values=values, train_score=train, cv_score=held_out, score_se=errors, value_notes=notes)
+
+
+def _listed(values: list[Any]) -> str:
+    words = [number(value) if isinstance(value, float) else str(value) for value in values]
+    return ", ".join(words if len(words) <= 4 else [*words[:2], "…", words[-1]])
 
 
 def sweep(
@@ -146,20 +167,40 @@ def sweep_folds(
             raise InputError(f"A sweep takes at most {MOST_VALUES:,} values.")
     if not legal:
         raise InputError(f"There are no values of {name} to sweep.")
+    train, scores, errors = np.empty((3, len(legal)))
+    with doubts.gathering() as doubted:
+        for part in blocks(len(legal), max(_MOST_FOLD_SCORES // max(partition.count, 1), 2)):
+            train[part], scores[part], errors[part] = _scored(model, name, legal[part], sample, partition, score)
+
+    def notes_at(value: Any, mean: float) -> tuple[str, ...]:
+        own = tuple(dict.fromkeys(each.note for each in doubted if getattr(each.model, name, value) == value))
+        return own or (
+            (why_unscorable(partition) or why_undefined(model.with_value(name, value)),) if math.isnan(mean) else ()
+        )
+
+    flexibility = param.flexibility if isinstance(param, Number) else 0
+    in_mse = None if score == MSE else partial(sweep_folds, model, name, sample=sample, partition=partition)
+    notes = tuple(map(notes_at, legal, scores.tolist()))
+    return Sweep(
+        name, legal, score.without_rounding(train, sample.y), scores, errors, flexibility, notes, score, in_mse
+    )
+
+
+def _scored(
+    model: Model, name: str, values: list[Any], sample: Sample, partition: Partition, score: Score
+) -> tuple[Floats, Floats, Floats]:
+    """The training scores, and the held-out ones with their standard errors."""
     one_by_one = partition.forward or partition.test_set is not None or folds_with_unseen(sample, partition)
     if name == model.stage_parameter:
-        train, folds = swept_stages(model, name, legal, sample, partition, score)
+        train, folds = swept_stages(model, name, values, sample, partition, score)
     elif why_unscorable(partition) or one_by_one:
-        train, folds = _refitted([model.with_value(name, value) for value in legal], sample, partition, score)
+        train, folds = _refitted([model.with_value(name, value) for value in values], sample, partition, score)
     else:
-        train, folds = model.sweep_scores(name, legal, sample.x, sample.y, partition, score, sample.weights)
-    flexibility = param.flexibility if isinstance(param, Number) else 0
-    scores, errors = mean_and_error(score.without_rounding(folds, sample.y))
-    undefined = (model.with_value(name, value) for value, mean in zip(legal, scores, strict=True) if np.isnan(mean))
-    notes = tuple(dict.fromkeys(why_unscorable(partition) or why_undefined(each) for each in undefined))
-    in_mse = None if score == MSE else partial(sweep_folds, model, name, sample=sample, partition=partition)
-    train = score.without_rounding(train, sample.y)
-    return Sweep(name, legal, train, scores, errors, flexibility, notes, score, in_mse)
+        train, folds = model.sweep_scores(name, values, sample.x, sample.y, partition, score, sample.weights)
+    means, errors = np.empty((2, len(values)))
+    for rows in blocks(len(values), 2**16 // max(partition.count, 1) + 1):
+        means[rows], errors[rows] = mean_and_error(score.without_rounding(folds[rows], sample.y))
+    return train, means, errors
 
 
 def _refitted(models: list[Model], sample: Sample, partition: Partition, score: Score) -> SweptScores:

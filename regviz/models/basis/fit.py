@@ -218,7 +218,8 @@ class BasisFit(Fit):
     @property
     @quietly
     def standardised_coefficients(self) -> Floats | None:
-        return None if (factors := self.standardising_factors) is None else finite(self.coefficients * factors)
+        values, factors = self.quick_coefficients, self.standardising_factors
+        return None if values is None or factors is None else finite(values * factors)
 
     @property
     @quietly

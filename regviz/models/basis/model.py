@@ -153,7 +153,12 @@ class BasisModel(ScaledModel):
             lasso=penalty.pull > 0,
             ridge=penalty.ridge > 0,
             sums_to_intercept=self._sums_to_intercept,
+            slow_to_score=self._slow_to_score,
         )
+
+    @property
+    def _slow_to_score(self) -> bool:
+        return False
 
     @property
     def _sums_to_intercept(self) -> bool:

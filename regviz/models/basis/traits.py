@@ -15,6 +15,7 @@ def basis_traits(
     lasso: bool,
     ridge: bool,
     sums_to_intercept: bool,
+    slow_to_score: bool,
 ) -> Traits:
     offered = {Capability.EXPANSION, Capability.COEFFICIENTS, Capability.EQUATION, Capability.PENALTY_PATH}
     if squared and lasso:
@@ -30,6 +31,7 @@ def basis_traits(
         takes_weights=True,
         losses=(SquaredLoss, AbsoluteLoss, HuberLoss, QuantileLoss),
         fit_chooses=chooses,
+        slow_to_score=slow_to_score,
         linear_in_y=squared and not lasso,
         inside=Inside.BASIS_FUNCTIONS,
         capabilities=frozenset(offered),

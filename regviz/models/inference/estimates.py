@@ -107,7 +107,7 @@ def inferred(fit: "Fit") -> Inference:
 
 def _with_coefficients(whole: Inference, fit: "Fit", freedom: float) -> Inference:
     """Where the noise is known, its degrees of freedom are infinite and t is normal."""
-    errors, values = fit.standard_errors, fit.coefficients
+    errors, values = fit.standard_errors, fit.quick_coefficients
     assert errors is not None and values is not None
     with np.errstate(all="ignore"):
         t, reach = np.where(errors > 0, values / errors, np.nan), t_95(freedom) * errors
@@ -121,7 +121,7 @@ def date_slopes(fit: "Fit") -> tuple[DateSlope, ...]:
     """Each is per the largest unit of which its dates span two."""
     found = []
     for index in sorted(fit.naming.dates):
-        if (place := fit.slope_place(index)) is None or (values := fit.coefficients) is None or not len(fit.y):
+        if (place := fit.slope_place(index)) is None or (values := fit.quick_coefficients) is None or not len(fit.y):
             continue
         if not (span := float(np.ptp(fit.x[:, index]))):
             continue

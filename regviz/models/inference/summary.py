@@ -70,7 +70,7 @@ def _count(fit: "Fit") -> str:
 
 
 def _coefficients(fit: "Fit") -> str:
-    if (values := fit.coefficients) is None or not len(values):
+    if (values := fit.quick_coefficients) is None or not len(values):
         return ""
     tests, columns = fit.inference, [TextColumn("Term", fit.terms), numbers("Coefficient", values, DIGITS)]
     if not (tests.standard_errors is None or tests.t is None or tests.log_p is None or tests.intervals is None):

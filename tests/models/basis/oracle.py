@@ -185,11 +185,13 @@ def misses(seed, wanted=None):
     fitted, curve, theta, coefficients, scores = wanted or answers(seed)
     fit = model.solve(x, y, weights)
     scored = validate(model, replace(Sample.of(x, y), weights=weights), scheme.split(len(y)))
+    # A tiny weight can matter on a high power, but not on an indicator.
+    floors = np.where(np.arange(len(coefficients))[::-1] < model.indicators, 1e-9, 1e-200)
     found = {
         "at the points": miss(fit.fitted, fitted, y.std()),
         "between them": miss(fit.evaluate(between), curve, y.std()),
-        "weights": miss(fit.expansion.weights, theta, 1e-200),
-        "coefficients": miss(fit.coefficients, coefficients, 1e-200),
+        "weights": miss(fit.expansion.weights, theta, floors[model.intercept :]),
+        "coefficients": miss(fit.coefficients, coefficients, floors),
         "folds": max(
             miss(np.nan_to_num(scored.fold_scores[fold], nan=np.inf), score, y.var() / 100)
             for fold, score in scores.items()

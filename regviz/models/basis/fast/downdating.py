@@ -12,6 +12,7 @@ from regviz.models import doubts
 from regviz.models.basis.fast.fold_factors import FoldRows
 from regviz.models.basis.fast.kernel_trick import KernelTrick
 from regviz.models.basis.fast.lasso_downdating import SparseDowndate
+from regviz.models.basis.fast.normal_equations import NormalEquations
 from regviz.models.basis.fast.press import press_residuals
 from regviz.models.basis.fast.woodbury import downdate, least_remainder, squared_errors
 from regviz.models.basis.overflow import finite
@@ -47,6 +48,7 @@ class _Task:
     predictions: Floats | None = None
     train: float = np.nan
     start: Floats | None = None  # the whole fit's weights
+    by_refits: bool = False  # no other shortcut is worth trying
     left: Bools = field(init=False)  # the folds still to do
 
     def __post_init__(self) -> None:
@@ -93,7 +95,9 @@ class Downdater:
     def _run(self, tasks: list[_Task]) -> None:
         """Each way takes the folds that those before it have left."""
         few_points = len(self.y) <= self.basis.size + self.basis.is_exact * self.basis.size // 3
-        ways = *[self._from_the_kernel] * few_points, self._from_the_whole, self._from_merged_factors, self._refit
+        ways = [self._from_the_whole, self._from_merged_factors, self._refit]
+        if few_points or NormalEquations.pay(self.basis, self.partition):
+            ways.insert(0, self._from_the_kernel if few_points else self._from_normal_equations)
         for way in ways:
             way(tasks)
             if not (tasks := [task for task in tasks if task.left.any()]):
@@ -109,12 +113,32 @@ class Downdater:
                 task.train = float(weighted(found[0], self.weights) @ found[0]) / self.total
                 self._take_residuals(task, found[1], np.ones(len(self.y), bool))
 
+    def _from_normal_equations(self, tasks: list[_Task]) -> None:
+        if not (tasks := [task for task in tasks if not task.penalty.pull]):
+            return
+        equations = NormalEquations(self.basis, self.x, self.y - self._offset, self.partition, self.weights)
+        for task in steps(tasks):
+            if (whole := equations.solved(task.penalty.ridge, None)) is None:
+                return  # the smaller penalties would fare no better
+            task.train, task.by_refits = whole[1] / self.total, True
+            for fold in steps(range(self.partition.count)):
+                if (found := equations.solved(task.penalty.ridge, fold)) is not None:
+                    task.errors[fold], task.left[fold] = found[1] / self.fold_totals[fold], False
+                    if task.predictions is not None:
+                        held, lead = self.partition.held_out(fold), self.basis.lead
+                        combination = self.basis.to_columns(found[0][lead:])
+                        combination[:lead] += found[0][:lead]
+                        task.predictions[held] = self.basis.combine(combination, self.x[held]) + self._offset
+
     def _from_the_whole(self, tasks: list[_Task]) -> None:
+        if not (tasks := [task for task in tasks if not task.by_refits]):
+            return
         solve = solver_for(self.problem)
         for task in steps(tasks):
             solution = solve(penalty := task.penalty)
             task.train, task.start = self.problem.sse(solution.combination) / self.total, solution.weights
             if solution.spectrum is None:
+                task.by_refits = solution.is_precise
                 self._downdate_sparse(task, solution)
             elif rounding.is_fragile(self.problem, solution.spectrum, penalty.ridge):
                 self._leave_to_refits(task)
@@ -153,7 +177,7 @@ class Downdater:
 
     def _from_merged_factors(self, tasks: list[_Task]) -> None:
         """The lasso's other folds search from those signs, in the whole fit's columns if that proves sure."""
-        if not (tasks := [task for task in tasks if task.penalty.pull]):
+        if not (tasks := [task for task in tasks if task.penalty.pull and not task.by_refits]):
             return
         changed = _any_left(tasks)
         for fold, factor in zip(steps(changed), self.rows.training_factors(np.array(changed)), strict=True):
@@ -161,9 +185,9 @@ class Downdater:
             solver = SparseSolver(Problem(self.basis, factor, count, self._offset), own[0].start)
             stack = self.rows.stack(folds := slice(fold, fold + 1))
             for task in own:
-                found = solver.certified(task.penalty) if self.basis.graded else solver.solve(task.penalty)
-                if found is not None:
-                    self._take(task, folds, stack, found.combination[None], np.ones(1, bool))
+                if (found := solver.in_floats(task.penalty)) is None:
+                    break  # the smaller penalties would fare no better
+                self._take(task, folds, stack, found.combination[None], np.ones(1, bool))
 
     def _refit(self, tasks: list[_Task]) -> None:
         """The definition, with one factorisation of a fold for all its penalties."""

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.basis.fast.cholesky_qr import cholesky_factor
 from regviz.models.basis.functions.base import BLOCK_VALUES, Basis
-from regviz.models.basis.solver.factors import factor, merged, triangle
+from regviz.models.basis.solver.factors import cholesky_factor, householder_factor, merged, triangle
 from regviz.models.partition import Partition
 from regviz.models.weights import Weights, of_rows
 from regviz.work import blocks, steps
@@ -73,7 +72,7 @@ class FoldRows:
             if (rows := cholesky_factor(self._basis, *sample)) is not None:
                 return rows
             self._quick = False  # the other folds are likely to be as ill conditioned
-        return factor(self._basis, *sample)
+        return householder_factor(self._basis, *sample)
 
     def _rows(self, start: int, stop: int) -> Floats:
         """Rows that stand for a run of folds."""

@@ -44,7 +44,7 @@ class KernelTrick:
         if not 1e-100 < squares.max() < min(_MOST_UNEVEN * squares.min(), 1e100):
             return None
         try:
-            root = triangular_inverse(np.linalg.cholesky(matrix, upper=True)).T
+            root = triangular_inverse(floats(np.linalg.cholesky(matrix, upper=True))).T
             sound = (root * root).sum(axis=0) @ squares < _WORST_CONDITION
             return self._residuals(root, self._y, ridge) if sound else None
         except np.linalg.LinAlgError:

@@ -4,7 +4,7 @@ A lower degree uses the leading columns, and the leading block of a triangular f
 belongs to those columns alone.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,12 +25,12 @@ _WORST_CONDITION = 1e8
 _MOST_MERGED_VALUES = 2**18
 
 
-def degree_errors(highest: Downdater, widths: Sequence[int], model_for: Callable[[int], "BasisModel"]) -> SweptScores:
+def degree_errors(highest: Downdater, widths: Ints, model_for: Callable[[int], "BasisModel"]) -> SweptScores:
     """Training and fold MSEs for each number of leading columns. `model_for` takes an index into `widths`."""
-    partition, taken = highest.partition, np.array(widths)
+    partition = highest.partition
     count, width = partition.count, highest.basis.columns + 1
     few = count * count * width * width <= _MOST_MERGED_VALUES and count < len(highest.y)
-    train, sound, folds, trusted = (_by_merging if few else _by_downdating)(highest, taken)
+    train, sound, folds, trusted = (_by_merging if few else _by_downdating)(highest, widths)
     if sound.all() and trusted.all():
         return train, folds
     for index in steps(np.flatnonzero(~(sound & trusted.all(axis=1))).tolist()):

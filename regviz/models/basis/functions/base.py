@@ -140,6 +140,16 @@ def check_size(size: int) -> None:
         raise InputError(f"This basis has {size:,} functions; the most that regviz fits is {MOST_FUNCTIONS:,}.")
 
 
+def by_column(x: Floats) -> Floats:
+    """x.T, with each input's values side by side. Copied in blocks, it reads x once and not once for each input."""
+    if x.shape[1] < 4:
+        return x.T
+    columns, block = np.empty(x.shape[::-1]), BLOCK_VALUES // 4 // x.shape[1]
+    for start in range(0, len(x), block):
+        columns[:, start : start + block] = x[start : start + block].T
+    return columns
+
+
 def distinct_rows(values: Floats, most: int) -> int:
     """How many there are, up to `most`."""
     if len(values) > 8 * most and distinct_rows(values[: 8 * most], most) == most:

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import combinations_with_replacement
+from functools import lru_cache, reduce
+from itertools import accumulate, combinations_with_replacement
+from operator import mul
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints, frozen
-from regviz.models.basis.functions.base import Basis, distinct_rows, rounding_noise, subscript
+from regviz.models.basis.functions.base import Basis, by_column, distinct_rows, rounding_noise, subscript
 from regviz.models.basis.functions.newton import Newton
 from regviz.models.basis.solver.decimals import Arithmetic, Numbers, decimals, floats
+from regviz.models.basis.solver.double_double import DoubleDouble
 from regviz.models.basis.text.equations import Notation, Term
 from regviz.models.scaling import Scaling
 
@@ -57,8 +59,10 @@ class Powers(Basis):
         self._x, self.degree, self.inputs, self.scaling = x, degree, x.shape[1], scaling
         self.exponents = exponents(self.inputs, degree)
         super().__init__(len(self.exponents) - 1, intercept)
-        self._centres = (0.0,) * self.inputs if scaling is None else scaling.centre
-        self.newton = [Newton.fitted_to(x[:, i], degree, not intercept, c) for i, c in enumerate(self._centres)]
+        centres = (0.0,) * self.inputs if scaling is None else scaling.centre
+        self.newton = [
+            Newton.fitted_to(own, degree, not intercept, c) for own, c in zip(by_column(x), centres, strict=True)
+        ]
         self.is_exact = self.inputs == 1 and degree > 1
         if self.inputs > 1 and degree:  # one input may be another in different units, up to rounding
             self.noise = max(rounding_noise(abs(form.nodes[0]), form.scales[0]) for form in self.newton)
@@ -75,16 +79,32 @@ class Powers(Basis):
         self._fill(self.newton, x, out[self.lead :])
 
     def _fill(self, forms: Sequence[Newton], x: Floats, out: Floats) -> None:
-        plain = self.inputs == 1 or self.degree <= 1
-        table = out if plain else np.ones((1 + self.inputs * self.degree, len(x)))
-        for index, form in enumerate(forms):
-            start = index * self.degree + (not plain)
-            form.fill(x[:, index], table[start : start + self.degree])
-        if not plain:
+        if self.inputs == 1:
+            forms[0].fill(x[:, 0], out)
+        elif self.degree == 1:
+            nodes, scales = np.array(forms).swapaxes(0, 1)
+            np.subtract(x.T, nodes, out=out)
+            out *= 1 / scales
+        elif self.degree:
+            table = np.ones((1 + self.inputs * self.degree, len(x)))
+            for index, form in enumerate(forms):
+                form.fill(x[:, index], table[1 + index * self.degree :][: self.degree])
             first, *others = _factors(self.inputs, self.degree)
             out[:] = table[first]
             for rows in others:
                 out *= table[rows]
+
+    def exact_columns(self, x: Floats) -> DoubleDouble:
+        """The solver's columns, to 32 digits."""
+        table = [ones := DoubleDouble.of(np.ones(len(x)))]
+        for index, form in enumerate(self.newton):
+            gaps = DoubleDouble.difference(x[:, index], form.nodes[:, None])
+            factors = gaps * DoubleDouble.reciprocal(form.scales[:, None])
+            table += accumulate((factors[j] for j in range(self.degree)), mul)
+        rows = DoubleDouble.joined(table)
+        if self.inputs > 1 and self.degree > 1:
+            rows = DoubleDouble.joined([ones, reduce(mul, (rows[each] for each in _factors(self.inputs, self.degree)))])
+        return rows[1 - self.lead :]
 
     def conversion(self, source: Sequence[Newton], target: Sequence[Newton], numbers: Arithmetic = floats) -> Numbers:
         """Column j holds the source's product j, counting the constant, as a combination of the target's."""

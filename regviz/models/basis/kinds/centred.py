@@ -9,7 +9,7 @@ import numpy as np
 
 from regviz.arrays import Floats
 from regviz.errors import InputError
-from regviz.models.basis.functions.base import check_size
+from regviz.models.basis.functions.base import by_column, check_size
 from regviz.models.basis.kinds.placement import as_rows, count_param, legal_length, span, spread_centres
 from regviz.models.basis.model import STANDARDIZE, BasisModel
 from regviz.models.basis.text import scripts
@@ -53,8 +53,9 @@ class CentredModel(BasisModel):
             return model
         width = self.width
         if width is None:
-            ranges = np.array([high - low for low, high in map(span, x.T)]) / model._spreads(inputs)
-            varying = ranges[(x != x[:1]).any(axis=0)] if inputs > 1 else ranges
+            columns = by_column(x)
+            ranges = np.array([high - low for low, high in map(span, columns)]) / model._spreads(inputs)
+            varying = ranges[(columns != columns[:, :1]).any(axis=1)] if inputs > 1 else ranges
             spacing = float(max(varying, default=1.0)) / max(count ** (1 / inputs) - 1, 1)
             width = legal_length(self._default_width(spacing))
         return replace(model, count=count, centers=centres, width=width)  # type: ignore[arg-type]

@@ -7,7 +7,7 @@ import numpy as np
 
 from regviz.arrays import LARGEST_VALUE, Floats
 from regviz.errors import InputError
-from regviz.models.basis.functions.base import NOWHERE
+from regviz.models.basis.functions.base import NOWHERE, by_column
 from regviz.params import Integer, Number, Scale
 from regviz.text import counted
 from regviz.work import steps
@@ -31,7 +31,7 @@ def evenly(low: float, high: float, count: int) -> Floats:
 
 def spread_centres(x: Floats, count: int) -> Floats:
     """(count, d) centres that cover the inputs, whatever the order of the rows."""
-    inputs, spans = x.shape[1], [span(column) for column in x.T]
+    inputs, spans = x.shape[1], [span(column) for column in by_column(x)]
     side = round(count ** (1 / inputs))
     if inputs == 1 or count <= 1:
         return np.column_stack([evenly(*ends, count) for ends in spans])
@@ -46,20 +46,15 @@ def spread_centres(x: Floats, count: int) -> Floats:
 
 def _farthest_points(x: Floats, spans: Floats, count: int) -> Floats:
     """The point nearest the middle, then again and again the point farthest from all centres so far."""
-
-    def distances(centre: Floats) -> Floats:
-        total = np.zeros(len(x))
-        for column, place, (low, high) in zip(x.T, centre, spans, strict=True):
-            total += ((column - place) / (high - low)) ** 2
-        return total
-
-    centres, nearest, scores = [], np.full(len(x), np.inf), -distances(spans.mean(axis=1))
+    places = x - spans.mean(axis=1)
+    places /= spans[:, 1] - spans[:, 0]
+    squares = np.einsum("ij,ij->i", places, places)
+    centres, nearest, scores = [], np.full(len(x), np.inf), -squares
     for _ in steps(range(count)):
-        tied = x[scores >= scores.max() - 1e-9]
-        for index in range(x.shape[1]):
-            tied = tied[tied[:, index] == tied[:, index].min()]
-        centres.append(tied[0])
-        scores = nearest = np.minimum(nearest, distances(tied[0]))
+        tied = np.flatnonzero(scores >= scores.max() - 1e-9)
+        row = tied[np.lexsort(x[tied].T[::-1])[0]]
+        centres.append(x[row])
+        scores = nearest = np.minimum(nearest, squares - places @ (2 * places[row]) + squares[row])
     return np.array(centres)
 
 

@@ -3,7 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
+
+import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.basis.fast.nested_qr import degree_errors
@@ -17,6 +20,7 @@ from regviz.models.capabilities import Formula, Script
 from regviz.models.score import Scoring, SweptScores
 from regviz.params import Integer, Scale, declare
 
+_MOST_NESTED = 128
 _PRODUCTS = """\
 inputs = range(X.shape[1])
 products = [p for total in range(1, {degree} + 1) for p in combinations_with_replacement(inputs, total)]
@@ -76,6 +80,11 @@ class Polynomial(BasisModel):
     def complexity(self) -> str:
         return "degree"
 
+    @property
+    def _slow_to_score(self) -> bool:
+        """Each fold is then likely to be solved in Decimals."""
+        return self.penalty > 0 and self.degree > (20 if self.standardize else 12)
+
     def _title(self) -> str:
         return f"Polynomial, degree {self.degree}"
 
@@ -107,6 +116,20 @@ class Polynomial(BasisModel):
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
         if name != "degree" or self.penalty or self.indicators or not self._sums_of_squares(scoring):
             return super()._fast_sweep(name, values, scoring)
-        highest = self.with_value(name, max(values)).resolved(scoring.x)
-        widths = [_size(scoring.x.shape[1], degree) + self.intercept for degree in values]
-        return degree_errors(highest._downdater(scoring), widths, lambda i: highest.with_value(name, values[i]))
+        self.with_value(name, max(values)).resolved(scoring.x)  # refuse before any work
+        widths = np.array([_size(scoring.x.shape[1], degree) + self.intercept for degree in values])
+        # With more weights than points the degrees do not nest, and with very many there are quicker ways.
+        nested = widths <= min(scoring.partition.training_sizes.min(), _MOST_NESTED)
+        train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
+        if degrees := list(compress(values, nested)):
+            highest = self.with_value(name, max(degrees)).resolved(scoring.x)
+            found = degree_errors(
+                highest._downdater(scoring), widths[nested], lambda i: highest.with_value(name, degrees[i])
+            )
+            if nested.all():
+                return found
+            train[nested], folds[nested] = found
+        others = super()._fast_sweep(name, list(compress(values, ~nested)), scoring)
+        assert others is not None
+        train[~nested], folds[~nested] = others
+        return train, folds

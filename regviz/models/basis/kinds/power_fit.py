@@ -1,6 +1,7 @@
 """A fitted line or polynomial, whose coefficients are reported in the user's units."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from regviz.arrays import Floats
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.powers import Powers
 from regviz.models.basis.overflow import finite, quietly
+from regviz.models.basis.solver.refinement import refined_coefficients
 from regviz.models.basis.text.equations import (
     MOST_CANCELLATION,
     Notation,
@@ -19,6 +21,7 @@ from regviz.models.basis.text.equations import (
 from regviz.models.capabilities import Equation
 from regviz.models.scaling import Scaling
 
+_QUICK_DIGITS = 8
 _IN_Z = "Written in z because coefficients in the data's units cannot reproduce the curve."
 
 
@@ -47,8 +50,17 @@ class PowerFit(BasisFit):
 
     @property
     @quietly
-    def coefficients(self) -> Floats:
+    def quick_coefficients(self) -> Floats:
         return finite(self._in_powers(None))[1 - self._basis.lead :] + 0.0
+
+    @property
+    def coefficients(self) -> Floats:
+        return self.quick_coefficients if self._refined is None else self._refined + 0.0
+
+    @cached_property
+    @quietly
+    def _refined(self) -> Floats | None:
+        return refined_coefficients(self._problem, self._solution, self._expanded, self.x, self.y, self.sample_weight)
 
     def coefficient_notes(self, digits: int) -> tuple[str, ...]:
         equation = self.equation(self.naming.inputs, self.naming.output, digits)
@@ -74,7 +86,7 @@ class PowerFit(BasisFit):
         if not len(self.y):
             return None
         variables, output, note = plain_names(input_names, output_name)
-        raw = self._terms(None, variables)
+        raw = self._terms(None, variables, in_full=digits > _QUICK_DIGITS)
         if (lost := cancellation(raw, self._height)) > MOST_CANCELLATION:
             scaling, own = Scaling.of(self.model.own_inputs(self.x)), self._expanded.inputs
             letters = ("z",) if own == 1 else tuple(f"z{i + 1}" for i in range(own))
@@ -91,8 +103,10 @@ class PowerFit(BasisFit):
                 return written(output, lambda _: scaled, self._height, digits, [_IN_Z, note], where)
         return written(output, lambda _: raw, self._height, digits, [note])
 
-    def _terms(self, scaling: Scaling | None, variables: tuple[str, ...]) -> list[Term]:
+    def _terms(self, scaling: Scaling | None, variables: tuple[str, ...], *, in_full: bool = False) -> list[Term]:
         basis, known = self._expanded, self._in_powers(scaling)
+        if in_full and self._refined is not None:
+            known[1 - basis.lead :] = self._refined
         powers = basis.terms_in(scaling, known[1 : basis.size + 1], Notation(variables[: basis.inputs], 0))
         indicators = map(Term, known[basis.size + 1 :].tolist(), variables[basis.inputs :])
         return [Term(float(known[0]), ""), *powers, *indicators]

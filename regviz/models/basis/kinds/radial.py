@@ -1,6 +1,7 @@
 """Gaussian bumps: φⱼ(x) = exp(−‖x − μⱼ‖² / (2 widthⱼ²))."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -15,13 +16,32 @@ from regviz.models.capabilities import Formula, Handles, Script
 from regviz.models.scaling import Scaling
 from regviz.params import declare
 
+_MANY_INPUTS = 4
+
 
 class Bumps(Basis):
     def __init__(self, centres: Floats, reaches: Floats, intercept: bool) -> None:
         super().__init__(len(centres), intercept)
         self._centres, self._reaches = centres, reaches
 
+    @cached_property
+    def _about_middle(self) -> tuple[Floats, Floats] | None:
+        """The centres' mean, and their places from it in widths, if ‖x‖² − 2x·μ + ‖μ‖² then loses no digits."""
+        if self._centres.shape[1] < _MANY_INPUTS or not self.size or (self._reaches != self._reaches[0]).any():
+            return None
+        places = (self._centres - (middle := self._centres.mean(axis=0))) / self._reaches
+        return (middle, places) if np.vecdot(places, places).max() < 8 else None
+
     def fill(self, x: Floats, out: Floats) -> None:
+        if self._about_middle is not None:
+            middle, places = self._about_middle
+            gaps = x - middle
+            gaps *= 1 / self._reaches[0]
+            np.matmul(-2 * places, gaps.T, out=out)
+            out += np.vecdot(places, places)[:, None]
+            out += np.einsum("ij,ij->i", gaps, gaps)
+            bell(out)
+            return
         for index in range(x.shape[1]):
             gaps = np.subtract(x[:, index], self._centres[:, index, None], out=None if index else out)
             gaps *= 1 / self._reaches[:, index, None]

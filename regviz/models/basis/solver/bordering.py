@@ -9,38 +9,40 @@ from typing import Any
 
 import numpy as np
 
-from regviz.arrays import Floats
-from regviz.models.basis.functions.base import EPSILON
+from regviz.arrays import Floats, Ints
 from regviz.models.basis.solver.decimals import Numbers
 from regviz.models.basis.solver.factors import size_of
+from regviz.models.basis.solver.lasso import TIE, rounding_shift
 from regviz.work import checkpoint
-
-_TOLERANCE = 1e-9  # of y
 
 
 class Bordering:
     """Minimises ‖g − Aθ‖² + 2·pull·‖θ‖₁ + ridge·‖θ‖². Each search goes on from where the last one ended."""
 
     def __init__(self, matrix: Numbers, target: Numbers, dependent: Any) -> None:
-        """A column depends on others if they leave less than the share `dependent` of its square."""
+        """A column is too like others if they leave less than the share `dependent` of its square."""
         self._matrix, self._target, self._dependent = matrix, target, dependent
         self._products, self._size = target @ matrix, matrix.shape[1]
         self._known: dict[int, Numbers] = {}  # rows of AᵀA
         self._ridge: Any = 0
-        self._active: list[int] = []
+        self._order, self._count = np.zeros(self._size, np.intp), 0
         # For the active functions, in their order: rows of AᵀA + ridge, its inverse among them, θ and its signs.
         self._grams, self._inverse = np.zeros((2, self._size, self._size), matrix.dtype)
         self._values, self._signs = np.zeros((2, self._size), matrix.dtype)
 
     @property
+    def _active(self) -> Ints:
+        return self._order[: self._count]
+
+    @property
     def weights(self) -> Numbers:
         weights = np.zeros(self._size, self._matrix.dtype)
-        weights[self._active] = self._values[: len(self._active)]
+        weights[self._active] = self._values[: self._count]
         return weights
 
     def restart(self, weights: Numbers, ridge: Any) -> None:
         """From these weights, less any whose function depends on the others."""
-        wanted, self._active, self._ridge = np.flatnonzero(weights).tolist(), [], ridge
+        wanted, self._count, self._ridge = np.flatnonzero(weights).tolist(), 0, ridge
         if weights.dtype == float and len(wanted) > 4 and self._all_at_once(wanted, weights[wanted]):
             return
         for index in wanted:
@@ -59,7 +61,8 @@ class Bordering:
         inflations = inverse.diagonal() * square.diagonal()
         if not (inflations.min() > 0 and inflations.max() * self._dependent < 1):
             return False
-        self._active, self._values[:count], self._signs[:count] = wanted, values, np.sign(values)
+        self._order[:count], self._values[:count], self._signs[:count] = wanted, values, np.sign(values)
+        self._count = count
         return True
 
     def search(self, pull: Any, ridge: Any, most_steps: int) -> Iterator[Numbers]:
@@ -69,10 +72,10 @@ class Bordering:
         slopes = self._slopes()
         for _ in range(most_steps):
             checkpoint()
-            count = len(self._active)
+            count = self._count
             values, signs = self._values[:count], self._signs[:count]
             step = self._inverse[:count, :count] @ (slopes[self._active] - pull * signs)
-            blocked = np.flatnonzero((values + step) * signs < 0)
+            (blocked,) = ((values + step) * signs < 0).nonzero()
             if len(blocked):
                 self._go_until_zero(step, blocked)
                 slopes = self._slopes()
@@ -84,7 +87,10 @@ class Bordering:
             if not self._size or sizes[entering := int(sizes.argmax())] - pull <= pull * self._dependent:
                 return
             sign, (row, shares, pivot), value = 1 if slopes[entering] > 0 else -1, self._bordered(entering), 0
-            if not pivot > self._dependent * row[entering] or (count == len(self._target) and not ridge):
+            full = count == len(self._target) and not ridge
+            if full or not pivot > self._dependent * row[entering]:
+                if not full and self._values.dtype == float:
+                    return
                 # Trade it for the others, which keeps the fit.
                 if not len(blocked := np.flatnonzero(sign * shares * signs > 0)):
                     return
@@ -97,13 +103,15 @@ class Bordering:
                 slopes = self._slopes()
 
     def _slopes(self) -> Numbers:
-        count = len(self._active)
+        count = self._count
         slopes: Numbers = self._products - self._values[:count] @ self._grams[:count]
         return slopes
 
     def _row(self, index: int) -> Numbers:
-        if index not in self._known:
-            used = np.flatnonzero(column := self._matrix[:, index])
+        if index not in self._known and len(self._known) > self._size // 8 and self._matrix.dtype == float:
+            self._known = dict(enumerate(self._matrix.T @ self._matrix))  # by now that is the quicker way
+        elif index not in self._known:
+            (used,) = (column := self._matrix[:, index]).nonzero()
             end = used[-1] + 1 if len(used) else 1  # the matrix is often triangular
             self._known[index] = column[:end] @ self._matrix[:end]
         row = self._known[index].copy()
@@ -112,36 +120,35 @@ class Bordering:
 
     def _bordered(self, index: int) -> tuple[Numbers, Numbers, Any]:
         """A function's row, its fit on the active ones, and what that leaves of its square."""
-        count, row = len(self._active), self._row(index)
+        count, row = self._count, self._row(index)
         across = self._grams[:count, index]
         shares = self._inverse[:count, :count] @ across
         return row, shares, row[index] - across @ shares
 
     def _add(self, index: int, row: Numbers, shares: Numbers, pivot: Any, value: Any, sign: int) -> None:
-        count, inverse, edge = len(self._active), self._inverse, shares / pivot
+        count, inverse, edge = self._count, self._inverse, shares / pivot
         inverse[:count, :count] += edge[:, None] * shares
         inverse[count, :count] = inverse[:count, count] = -edge
         inverse[count, count], self._grams[count], self._values[count], self._signs[count] = 1 / pivot, row, value, sign
-        self._active.append(index)
+        self._order[count], self._count = index, count + 1
 
     def _go_until_zero(self, step: Numbers, blocked: Numbers) -> Any:
         """Drop the first of the blocked weights to reach zero. Gives the share of the step that was taken."""
-        count, last = len(self._active), len(self._active) - 1
+        count, last = self._count, self._count - 1
         rooms = -self._values[blocked] / step[blocked]
         leaving, room, inverse = int(blocked[rooms.argmin()]), rooms.min(), self._inverse[:count, :count]
         self._values[:count] += room * step
         inverse -= (inverse[leaving] / inverse[leaving, leaving])[:, None] * inverse[leaving]
         inverse[:, leaving] = inverse[:, last]
-        for each in (inverse, self._grams, self._values, self._signs):
+        for each in (inverse, self._grams, self._values, self._signs, self._order):
             each[leaving] = each[last]
-        self._active[leaving] = self._active[last]
-        self._active.pop()
+        self._count = last
         return room
 
     def is_optimal(self, pull: Any, tolerance: Any, slack: Any = None) -> bool:
         """Whether each active slope is the pull, to a share of it, and no other exceeds it by the share `slack`."""
         slopes = self._slopes() / pull
-        misses, slopes[self._active] = slopes[self._active] - self._signs[: len(self._active)], 0
+        misses, slopes[self._active] = slopes[self._active] - self._signs[: self._count], 0
         return bool((np.abs(misses) < tolerance).all() and (np.abs(slopes) < 1 + (slack or tolerance)).all())
 
     def certified(self, pull: float, sizes: Floats, noise: float) -> bool:
@@ -149,30 +156,16 @@ class Bordering:
 
         Column j is known to ε·sizes[j], and a slope to `noise` times the residuals' length.
         """
-        count, active, matrix = len(self._active), self._active, self._matrix
+        count, active, matrix = self._count, self._active, self._matrix
         values, signs, inverse = self._values[:count], self._signs[:count], self._inverse[:count, :count]
-        spreads, height = np.sqrt(inverse.diagonal()), size_of(self._target)
-        condition = size_of(spreads * sizes[active])
+        spreads = np.sqrt(inverse.diagonal())
         for _ in range(4):
             residuals = self._target - matrix @ self.weights
-            slopes, length = residuals @ matrix, size_of(residuals)
-            step = inverse @ (slopes[active] - self._ridge * values - pull * signs)
-            values += step
-            # Rounding acts as a change in y of this size.
-            shift = 2 * EPSILON * (height + sizes[active] @ np.abs(values) + condition * length)
+            slopes = residuals @ matrix
+            values += (step := inverse @ (slopes[active] - self._ridge * values - pull * signs))
+            shift = rounding_shift(self._target, residuals, sizes[active], values * signs, spreads)
             if (np.abs(step) <= shift * spreads).all():
-                break
-        else:
-            return False
-        if not (shift <= _TOLERANCE * height and (values * signs > shift * spreads).all()):
-            return False
-        room = pull * (1 - 1e-9) - np.abs(slopes - (correction := step @ self._grams[:count])) - noise * length
-        room[active] = np.inf
-        if len(close := np.flatnonzero(~(room > shift * sizes))):
-            # The last step has taken out the part of the rounding that lies along the active functions.
-            shares = inverse @ self._grams[:count, close]
-            outside = np.hypot.reduce(matrix[:, close] - matrix[:, active] @ shares)
-            outside += self._ridge**0.5 * np.hypot.reduce(shares, initial=0.0)
-            errors = shift * outside + 2 * EPSILON * length * (sizes[close] + sizes[active] @ np.abs(shares))
-            return bool((room[close] > errors + EPSILON * condition**2 * np.abs(correction[close])).all())
-        return True
+                reach = np.abs(slopes - step @ self._grams[:count]) + shift * sizes + noise * size_of(residuals)
+                reach[active] = 0
+                return bool(np.isfinite(shift) and reach.max(initial=0) < pull * (1 - TIE))
+        return False

@@ -10,6 +10,8 @@ from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.solver.svd import truncated_svd
 from regviz.models.weights import Weights, of_rows
 
+_FEWEST_FOR_CHOLESKY = 8  # columns
+
 
 def triangle(rows: Floats) -> Floats:
     """The R factor of a matrix, or of each in a stack."""
@@ -30,6 +32,13 @@ def merged(*factors: Floats) -> Floats:
 
 def factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights = None) -> Floats:
     """The R factor of the basis's columns and y − offset, built block by block."""
+    large = basis.columns >= _FEWEST_FOR_CHOLESKY and len(y) * basis.columns > 2**18 and len(y) > 2 * basis.columns
+    if large and (quick := cholesky_factor(basis, x, y, offset, weights)) is not None:
+        return quick
+    return householder_factor(basis, x, y, offset, weights)
+
+
+def householder_factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights) -> Floats:
     if len(y) <= basis.block:
         return triangle(whitened(basis.at(x, y, offset), weights).T)
     parts: list[Floats] = []
@@ -38,6 +47,34 @@ def factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights =
             parts = [merged(*parts)]
         parts.append(triangle(whitened(basis.at(x[rows], y[rows], offset), of_rows(weights, rows)).T))
     return merged(*parts)
+
+
+def cholesky_factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights) -> Floats | None:
+    """CholeskyQR: the R factor of A is the Cholesky factor of AᵀA. It is faster, but squares the condition."""
+    if len(y) > 4 * basis.block > 200 * basis.columns:  # a few of the points tell if it is worth trying
+        some = slice(None, None, len(y) // basis.block + 1)
+        if cholesky_factor(basis, x[some], y[some], offset, of_rows(weights, some)) is None:
+            return None
+    products = np.zeros((basis.columns + 1,) * 2)
+    for rows in basis.blocks(len(y)):
+        values = whitened(basis.at(x[rows], y[rows], offset), of_rows(weights, rows))
+        products += values @ values.T
+    return None if (found := sound_cholesky(products, products.diagonal())) is None else found[0]
+
+
+def sound_cholesky(products: Floats, squares: Floats) -> tuple[Floats, Floats] | None:
+    """The upper factor and its inverse, for columns that are known to the rounding of these squared lengths.
+
+    None unless eleven digits remain or, where hundreds of columns share that bound, about nine.
+    """
+    if not (squares.min() > 1e-280 and squares.max() < 1e280):
+        return None
+    try:
+        upper = np.asarray(np.linalg.cholesky(products, upper=True), np.float64)
+    except np.linalg.LinAlgError:
+        return None
+    inverse, worst = triangular_inverse(upper), min(max(10 * len(squares), 300), 5000)
+    return (upper, inverse) if np.einsum("ij,ij->i", inverse, inverse) @ squares < worst**2 else None
 
 
 def whitened(columns: Floats, weights: Weights) -> Floats:
@@ -66,7 +103,7 @@ def triangular_inverse(upper: Floats) -> Floats:
 
 def independent_rows(rows: Floats, target: Floats, least: float) -> tuple[Floats, Floats]:
     """The same least squares, without the singular values up to `least`. A column of zeros stays one."""
-    live = rows.any(axis=0)
+    live = np.count_nonzero(rows, axis=0) > 0
     if len(rows) > (count := int(live.sum())):
         both, rows = triangle(np.column_stack((rows[:, live], target)))[:count], np.zeros((count, len(live)))
         rows[:, live], target = both[:, :-1], both[:, -1]

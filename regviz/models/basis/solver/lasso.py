@@ -12,8 +12,11 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.basis.functions.base import EPSILON
-from regviz.models.basis.solver.factors import size_of
+from regviz.models.basis.solver.factors import inverse_if_sound, size_of
 from regviz.work import checkpoint
+
+TIE = 1e-9  # a slope within this share of the pull is level with it
+_TOLERANCE = 3e-8  # of y
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,25 @@ class Lasso:
                 lowest, idle = (reached, 0) if reached < lowest * (1 - 1e-14) else (lowest, idle + 1)
                 yield settled
 
+    def is_sure(self, found: Sparse, sizes: Floats) -> bool:
+        """Whether these are the signs of the one minimum, and the weights right, if column j is known to ε·sizes[j]."""
+        used = found.weights != 0
+        columns = np.concatenate((self.matrix, self.ridge**0.5 * np.eye(len(used)))) if self.ridge else self.matrix
+        turn, upper = np.linalg.qr(columns[:, used])
+        if (inverse := inverse_if_sound(upper, 0.0)) is None:
+            return False
+        spreads, length = np.hypot.reduce(inverse, axis=1, initial=0.0), size_of(found.residuals)
+        shift = rounding_shift(self.target, found.residuals, sizes[used], np.abs(found.weights[used]), spreads)
+        along = turn.T @ (others := columns[:, ~used])
+        errors = shift * np.hypot.reduce(others - turn @ along, initial=0.0)
+        errors += 2 * EPSILON * length * (sizes[~used] + sizes[used] @ np.abs(inverse @ along))
+        slopes = np.abs(found.residuals @ self.matrix[:, ~used])
+        return bool(np.isfinite(shift) and (slopes + errors < self.pull * (1 - TIE)).all())
+
+    def objective(self, weights: Floats) -> float:
+        value = self._objective(Sparse(weights, self.target - self.matrix @ weights))
+        return value if np.isfinite(value) else np.inf
+
     def _objective(self, found: Sparse) -> float:
         sizes = np.abs(found.weights)
         return float(found.residuals @ found.residuals + sizes @ (2 * self.pull + self.ridge * sizes))
@@ -120,7 +142,7 @@ class Lasso:
 
     def _smallest(self, found: Sparse, slopes: Floats) -> Sparse:
         """Of equally good solutions the shortest: the elastic net's limit, whatever the order of the rows."""
-        tied = np.flatnonzero((np.abs(slopes) >= self.pull * (1 - 1e-9)) | (found.weights != 0))
+        tied = np.flatnonzero((np.abs(slopes) >= self.pull * (1 - TIE)) | (found.weights != 0))
         if self.ridge or self.least == 0 or len(tied) == np.count_nonzero(found.weights):
             return found
         signs = np.sign(np.where(found.weights != 0, found.weights, slopes))[tied]
@@ -137,6 +159,16 @@ class Lasso:
         weights = np.zeros(len(slopes))
         weights[tied] = shortest * signs + 0.0
         return Sparse(weights, found.residuals, bool(np.abs(shortest - sizes).max() < 1e-9 * unit))
+
+
+def rounding_shift(target: Floats, residuals: Floats, sizes: Floats, values: Floats, spreads: Floats) -> float:
+    """The change in y that rounding amounts to; NaN if that is too much, or could take a weight through zero.
+
+    Each function in use has a size, a value |θ|, and a spread: how far a unit change in y can move it.
+    """
+    height = size_of(target)
+    shift = 2 * EPSILON * (height + float(sizes @ values) + size_of(spreads * sizes) * size_of(residuals))
+    return shift if shift <= _TOLERANCE * height and (values > shift * spreads).all() else np.nan
 
 
 def _shortest_non_negative(point: Floats, free: Floats) -> Floats:

@@ -22,9 +22,11 @@ def solve(problem: Problem, penalty: Penalty) -> Solution:
         return SparseSolver(problem).solve(penalty)
     spectrum = problem.spectrum_for(penalty.ridge)
     kept = spectrum.shares(penalty.ridge) * spectrum.targets
-    intercept = None if spectrum.intercepts is None else float(spectrum.intercepts @ kept)
     unique = penalty.ridge > 0 or len(spectrum.targets) == problem.basis.columns
-    return Solution(spectrum.directions @ kept, spectrum.weights(penalty.ridge), unique, spectrum, intercept=intercept)
+    found = spectrum.directions @ kept, spectrum.weights(penalty.ridge), unique, spectrum
+    if spectrum.intercepts is None:
+        return Solution(*found)
+    return Solution(*found, is_precise=problem.precise is not None, intercept=float(spectrum.intercepts @ kept))
 
 
 def solver_for(problem: Problem, start: Floats | None = None) -> Solver:

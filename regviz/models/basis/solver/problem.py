@@ -71,12 +71,13 @@ class Problem:
 
     @cached_property
     def column_sizes(self) -> Floats:
-        return np.sqrt(np.einsum("ij,ij->j", self.rows, self.rows))
+        sizes: Floats = np.sqrt(np.einsum("ij,ij->j", self.rows, self.rows))
+        return sizes
 
     @cached_property
     def function_sizes(self) -> Floats:
         """Each function is known, on the points, to the rounding of a vector of this length."""
-        return self.basis.of_functions(self.column_sizes[None, self.basis.lead :], sizes=True)[0]
+        return self.basis.of_functions(self.column_sizes[None, self.basis.lead :], sizes=True).ravel()
 
     def spectrum_for(self, penalty: float) -> Spectrum:
         if not penalty and (inverse := inverse_if_sound(self.rows, self.least)) is not None:

@@ -88,7 +88,8 @@ def _decides_sparse(problem: Problem, solution: Solution, height: float) -> bool
     if not solution.is_precise:
         return bool(EPSILON * (problem.function_sizes @ np.abs(solution.weights)) > _TOLERANCE * height)
     strengths = np.linalg.svd(problem.centred.rows, compute_uv=False)  # Decimals cannot mend the columns themselves
-    return bool(strengths[-1] * _WORST_CONDITION < strengths[0])
+    cancelled = size_of(problem.column_sizes * solution.combination)
+    return bool(strengths[-1] * _WORST_CONDITION < strengths[0] or EPSILON * cancelled > _TOLERANCE * height)
 
 
 def probes(x: Floats) -> Floats:

@@ -10,6 +10,8 @@ from regviz.models.basis.functions.base import Basis
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.loss import SQUARED, Loss
 
+_CANCELLED = 1e5
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -20,7 +22,7 @@ class Solution:
     loss: Loss = SQUARED  # with any threshold that the points chose
     freedom: float | None = None  # where neither a spectrum nor the functions in use give it
     converged: bool = True
-    is_precise: bool = False  # a lasso that was solved in Decimals
+    is_precise: bool = False  # by way of Decimals, so that every weight and entry is right
     intercept: float | None = None  # beside the weights and less the offset, where they would give it less exactly
 
     @classmethod
@@ -29,7 +31,19 @@ class Solution:
 
 
 def curve(problem: Problem, solution: Solution, x: Floats) -> Floats:
-    return problem.basis.combine(solution.combination, x) + problem.offset
+    basis, combination, weights = problem.basis, solution.combination, solution.weights
+    if not solution.is_precise or weights is None:
+        return basis.combine(combination, x) + problem.offset
+    # Between tight clusters the columns can dwarf a penalised curve. Each place takes the sum that cancels less.
+    values, intercept = np.empty(len(x)), solution.intercept or 0.0
+    for rows in basis.blocks(len(x)):
+        columns = basis.at(x[rows])
+        values[rows], sizes = combination @ columns, np.abs(combination) @ np.abs(columns)
+        if len(cancelled := np.flatnonzero(sizes > _CANCELLED * np.abs(values[rows]))):
+            functions = basis.design(x[rows][cancelled])
+            better = np.abs(functions) @ np.abs(weights) + abs(intercept) < sizes[cancelled]
+            values[rows][cancelled[better]] = functions[better] @ weights + intercept
+    return values + problem.offset
 
 
 def intercept_and_weights(problem: Problem, solution: Solution) -> tuple[float, Floats]:

@@ -9,20 +9,19 @@ from functools import cached_property
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.basis.functions.base import EPSILON
 from regviz.models.basis.solver.bordering import Bordering
 from regviz.models.basis.solver.decimals import Numbers, decimals, digits, floats
 from regviz.models.basis.solver.factors import size_of
-from regviz.models.basis.solver.lasso import Lasso
+from regviz.models.basis.solver.lasso import TIE, Lasso
 from regviz.models.basis.solver.precise import Precise
-from regviz.models.basis.solver.problem import Problem
+from regviz.models.basis.solver.problem import Centred, Problem
 from regviz.models.basis.solver.solution import Solution
 from regviz.models.penalty import Penalty
 
-_DEPENDENT = 1e-13  # of a square, in floats
-_MANY = 40  # functions in use, whose updates can make an inverse drift
+_DEPENDENT = 1e-10  # of a square, in floats
 _MOST_DOUBLINGS = 5
 _EXACT = Decimal("1e-30")  # of the pull
-_TIE = Decimal("1e-9")
 _TRACE = Decimal("1e-18")  # of ridge beside the pull, which picks the shortest of tied solutions
 
 
@@ -30,38 +29,41 @@ class SparseSolver:
     """Each solution starts from the last, or at first from `start`. That only saves time."""
 
     def __init__(self, problem: Problem, start: Floats | None = None) -> None:
-        self._problem, self._start = problem, start
-        self._is_at_start = start is None  # of the search in floats
+        self._problem = problem
+        self._start: Floats = np.zeros(problem.basis.size) if start is None else start
+        self._is_at_start = start is None  # the search in floats
+        self._searches: dict[int, Bordering] = {}  # in Decimals, by their digits
 
     def solve(self, penalty: Penalty) -> Solution:
-        if (found := self.certified(penalty)) is None:
-            if (precise := self._problem.precise) is not None:
-                found = self._in_decimals(precise, penalty, self._start)
-            else:
-                guess = self._search.weights
-                sparse = self._by_qr(penalty).solve(guess if np.isfinite(guess).all() else None)
-                found = self._solution(sparse.weights, sparse.unique)
-        self._start = found.weights
-        return found
+        return self.in_floats(penalty) or self._with_care(penalty)
 
-    def certified(self, penalty: Penalty) -> Solution | None:
+    def in_floats(self, penalty: Penalty) -> Solution | None:
         """None where it takes more care. The columns need not have been fitted to these points."""
-        problem, search = self._problem, self._search
+        problem, search, sizes = self._problem, self._search, self._problem.function_sizes
+        if problem.basis.graded and EPSILON * sizes.max(initial=0) * size_of(problem.target) > 10 * penalty.pull:
+            self._is_at_start = False
+            return None  # the rounding of a slope exceeds the pull
         if not self._is_at_start:
-            search.restart(np.zeros(problem.basis.size) if self._start is None else self._start, penalty.ridge)
-        self._is_at_start = self._search_in_floats(penalty)
-        if not self._is_at_start and np.count_nonzero(search.weights) > _MANY and np.isfinite(search.weights).all():
-            search.restart(search.weights, penalty.ridge)
-            self._is_at_start = self._search_in_floats(penalty)
-        if not self._is_at_start:
-            return None
-        self._start = search.weights
-        return self._solution(self._start)
-
-    def _search_in_floats(self, penalty: Penalty) -> bool:
-        problem, search = self._problem, self._search
+            search.restart(self._start, penalty.ridge)
         deque(search.search(penalty.pull, penalty.ridge, 20 + 10 * problem.basis.size), maxlen=0)
-        return search.certified(penalty.pull, problem.function_sizes, 0.0 if problem.basis.graded else problem.least)
+        self._is_at_start = search.certified(penalty.pull, sizes, 0.0 if problem.basis.graded else problem.least)
+        if self._is_at_start:
+            return self._solution(search.weights)
+        matrix, target, _ = self._uncut
+        lasso = Lasso(matrix, target, penalty.pull, penalty.ridge, None if problem.basis.graded else problem.least)
+        found = lasso.solve(min(self._start, np.nan_to_num(search.weights), key=lasso.objective))
+        self._start = found.weights
+        return (
+            self._solution(found.weights, found.unique)
+            if not problem.basis.graded or lasso.is_sure(found, sizes)
+            else None
+        )
+
+    def _with_care(self, penalty: Penalty) -> Solution:
+        if (precise := self._problem.precise) is not None:
+            return self._in_decimals(precise, penalty, self._start)
+        found = self._by_qr(penalty).solve(self._start)
+        return self._solution(found.weights, found.unique)
 
     def stages(self, penalty: Penalty) -> Iterator[Solution]:
         """The search from θ = 0: each step lets one more function in, and may drop others."""
@@ -74,15 +76,18 @@ class SparseSolver:
             with digits(count):  # but not while the caller works
                 if next(steps, None) is None:
                     break
-            yield (last := self._solution(search.weights))
-        if not (shortest := self._in_decimals(precise, penalty, last.weights)).unique:
+            yield self._solution(search.weights)
+        if not (shortest := self._in_decimals(precise, penalty, floats(search.weights))).unique:
             yield shortest
 
     @cached_property
-    def _search(self) -> Bordering:
+    def _uncut(self) -> Centred:
         problem, lead = self._problem, self._problem.basis.lead
-        matrix, target, _ = problem.in_functions(problem.rows[lead:, lead:], problem.target[lead:])
-        return Bordering(matrix, target, _DEPENDENT)
+        return problem.in_functions(problem.rows[lead:, lead:], problem.target[lead:])
+
+    @cached_property
+    def _search(self) -> Bordering:
+        return Bordering(self._uncut.matrix, self._uncut.target, _DEPENDENT)
 
     def _by_qr(self, penalty: Penalty) -> Lasso:
         problem = self._problem
@@ -99,29 +104,32 @@ class SparseSolver:
         with digits(count):
             return Bordering(+precise.matrix, decimals(self._problem.centred.target), Decimal(10) ** -(2 * count // 3))
 
-    def _in_decimals(self, precise: Precise, penalty: Penalty, start: Floats | None) -> Solution:
+    def _in_decimals(self, precise: Precise, penalty: Penalty, start: Floats) -> Solution:
         """With more and more digits, until the conditions for the minimum hold."""
         pull, ridge, problem = Decimal(penalty.pull), Decimal(penalty.ridge), self._problem
         steepest = Decimal(problem.function_sizes.max()) * Decimal(size_of(problem.target)) / pull
-        count, converged = 60 + max(steepest.adjusted(), 0), False
-        weights = decimals(np.zeros(problem.basis.size) if start is None else start)
+        count, converged = 19 * (4 + max(steepest.adjusted(), 0) // 19), False  # a word holds 19 digits
+        weights = decimals(start)
         for attempt in range(_MOST_DOUBLINGS):
-            search = self._precise_search(precise, count << attempt)
+            if (search := self._searches.get(count << attempt)) is None:
+                search = self._searches[count << attempt] = self._precise_search(precise, count << attempt)
             with digits(count << attempt):
                 search.restart(weights, ridge)
                 deque(search.search(pull, ridge, self._most_steps), maxlen=0)
                 first = weights = search.weights
                 if not (converged := search.is_optimal(pull, _EXACT)):
                     continue
-                if ridge or not first.any() or search.is_optimal(pull, _EXACT, -_TIE):
+                if ridge or not first.any() or search.is_optimal(pull, _EXACT, -Decimal(TIE)):
                     return self._solution(first)
                 deque(search.search(pull, pull * _TRACE / (largest := np.abs(first).max()), self._most_steps), maxlen=0)
                 if search.is_optimal(pull, _EXACT):
-                    return self._solution(search.weights, bool(np.abs(search.weights - first).max() < _TIE * largest))
+                    return self._solution(
+                        search.weights, bool(np.abs(search.weights - first).max() < Decimal(TIE) * largest)
+                    )
         return replace(self._solution(weights), converged=converged)
 
     def _solution(self, weights: Numbers, unique: bool = True) -> Solution:
-        problem = self._problem
+        problem, self._start = self._problem, floats(weights)
         if weights.dtype == float:
             curve = problem.basis.to_columns(weights)
         else:
@@ -131,4 +139,4 @@ class SparseSolver:
         if problem.basis.intercept:
             combination[0] += problem.target[0] / problem.rows[0, 0]
             intercept = float(combination[0] - curve[0])
-        return Solution(combination, floats(weights), unique, is_precise=weights.dtype != float, intercept=intercept)
+        return Solution(combination, self._start, unique, is_precise=weights.dtype != float, intercept=intercept)
