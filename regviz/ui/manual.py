@@ -11,9 +11,11 @@ from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
 from regviz.ui.widgets.controls import described, row
 
 PAGES = (
+    "start",
     "window",
     "teaching",
     "writing",
+    "homework",
     "models",
     "formulas",
     "losses",
@@ -26,6 +28,7 @@ PAGES = (
     "tables",
     "columns",
     "files",
+    "handouts",
     "command-line",
     "api",
     "performance",

@@ -118,9 +118,9 @@ class Window(QMainWindow):
             data_menu(self, store, session, panels),
             try_menu(store, panels),
             view_menu(store, appearance, self.projector, panels, self.sidebar, stage),
-            lessons_menu(store, self.school),
+            lessons_menu(store, self.school, exports),
         ]
-        return [*menus, help_menu(self, menus)]
+        return [*menus, help_menu(self, store, menus)]
 
     def show_to_fit(self) -> None:
         """A small screen is filled by the system, which knows what its title bar and its panels take."""
