@@ -8,6 +8,7 @@ import numpy as np
 from regviz import text
 from regviz.data.sample import Sample
 from regviz.figures.veiled import UNKNOWN
+from regviz.models.doubts import is_doubt
 from regviz.models.loss import SQUARED
 from regviz.models.score import MSE
 from regviz.models.weights import total_weight
@@ -61,9 +62,13 @@ def heading(state: State, results: Results) -> Heading:
         return Heading(f"By hand: {document.model.describe()}", source, _by_hand(state, results))
     notes, score = (results.value(Trained) or (np.nan, ()))[1], results.value(Scored)
     train, held = _training(state, results), _held_out(state, results)
-    # One sentence is enough: the fit's, or else the score's.
+    # One sentence is enough: the fit's, or else the score's, but a doubt about the numbers comes first.
     scored = score.notes if score and document.data.n > 1 and held.shown else ()
-    note = next(filter(None, (results.refusal(), *notes, *scored)), "") if document.data.n else ""
+    note = (
+        next(filter(None, (results.refusal(), *filter(is_doubt, (*notes, *scored)), *notes, *scored)), "")
+        if document.data.n
+        else ""
+    )
     return Heading(named or state.model_title, source, (train, held), note)
 
 
@@ -102,7 +107,7 @@ def _held_out(state: State, results: Results) -> ScoreText:
         (words + spread, words, f"Held-out {scorer.name} {error}"),
         HELD,
         f"{exact}The {_meaning(document.data, meaning)} on points that the fit did not see, ± its standard error. "
-        "Lower is better.",
+        + " ".join(("Lower is better.", *filter(is_doubt, found.notes if found else ()))),
         results.fresh(Scored),
         state.staging.scores == "both",
     )

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from regviz.models.base import Model
 
+OPENING = "Rounding affects"  # of any note that puts the numbers themselves in doubt
+
 
 class Doubt(NamedTuple):
     model: Model
@@ -30,6 +32,10 @@ def gathering() -> Iterator[list[Doubt]]:
         _gathered.reset(token)
         for doubt in found:  # a sweep may be gathering around one score
             report(*doubt)
+
+
+def is_doubt(note: str) -> bool:
+    return OPENING.lower() in note.lower()
 
 
 def are_wanted() -> bool:

@@ -3,8 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from regviz.models.basis import Polynomial
+from regviz.figures import heading
+from regviz.models.basis import Polynomial, Sigmoid
 from regviz.models.local import KernelRegression
+from regviz.queries.query import Answers
+from regviz.queries.results import Results
 from regviz.scene.document import Origin
 from regviz.scene.state import Staging
 from regviz.validation.splits import KFold
@@ -58,3 +61,11 @@ def test_the_caption_warns_of_more_weights_than_points():
 def test_why_a_score_is_undefined_is_told_only_where_that_score_shows():
     state = state_of([*X[:11] / 10, 9], Y, KernelRegression(kernel="epanechnikov", width=2.0))  # 9 is out of reach
     assert stage(state).caption and not stage(replace(state, staging=Staging(scores="training"))).caption
+
+
+def test_a_doubt_about_the_score_comes_before_other_notes():
+    x = np.array([0.96, 0.98, 1.17, 1.31, 2.37, 2.61, 2.96, 10.0])
+    state = state_of(x, np.sin(5 * x), model=Sigmoid(centers=(1, 1, 3, 8.2, 10), width=0.25), cv=KFold(4))
+    assert "not unique" in Sigmoid(centers=(1, 1, 3, 8.2, 10), width=0.25).fit(x, np.sin(5 * x)).notes[0]
+    shown = heading.heading(state, Results.of(heading.wants(state), Answers()))
+    assert shown.note.startswith("Rounding affects the score")

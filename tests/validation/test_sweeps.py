@@ -1,9 +1,13 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import regviz
+from regviz import LeaveOneOut, Polynomial, sweep
 from regviz.data.sample import Sample
+from regviz.validation import sweeps
 from regviz.validation.sweeps import Sweep, sweep_pair
 
 ISLR = [24.23151, 19.24821, 19.33498, 19.42443, 19.03321, 18.97864, 18.83305, 18.96115, 19.06863, 19.49093]
@@ -46,3 +50,16 @@ def test_exact_fits_tie_so_the_simplest_is_best():
 def test_a_sweep_says_why_a_score_is_undefined():
     swept = regviz.sweep(regviz.KernelRegression("uniform"), "width", [0.1, 9], [1, 2, 4], [1, 2, 3])
     assert swept.best == 9 and "no prediction" in swept.notes[0]
+
+
+def test_a_leave_one_out_sweep_holds_only_a_few_values_at_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    x, y, values = rng.uniform(size=20_000), rng.normal(size=20_000), np.geomspace(1e-3, 1e3, 60)
+    whole = sweep(Polynomial(), "penalty", values, x, y, LeaveOneOut())
+    monkeypatch.setattr(sweeps, "_MOST_FOLD_SCORES", 1)
+    tracemalloc.start()
+    in_parts = sweep(Polynomial(), "penalty", values, x, y, LeaveOneOut())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(values) * len(y) / 2
+    np.testing.assert_allclose([in_parts.cv_score, in_parts.score_se], [whole.cv_score, whole.score_se], rtol=1e-12)

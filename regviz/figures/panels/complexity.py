@@ -13,6 +13,7 @@ from regviz.figures.evidence import with_evidence
 from regviz.figures.figure import Chart, Figure, Offer, Picture
 from regviz.figures.marks import Dots, Heat, Mark
 from regviz.models.base import Model
+from regviz.models.doubts import is_doubt
 from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, tunable
 from regviz.queries.complexity import evidence_of, sweep_of, truth_of, varied
 from regviz.queries.fits import InForce, value_in_force
@@ -57,9 +58,9 @@ def picture(state: State, results: Results) -> Picture:
             sweep, model.param(sweep.name), truth, picks=picks, banded=banded, spacing=spacing, scale=scale
         )
         charts = with_evidence(chart, results, sweep.name, picks="best" in picks)
-        return Picture(
-            [replace(c, marks=[*current_value(c.figure.x, now[0]), *c.marks]) for c in charts], offers=offers
-        )
+        charts = [replace(c, marks=[*current_value(c.figure.x, now[0]), *c.marks]) for c in charts]
+        doubt = next(filter(is_doubt, sweep.notes), "") if banded else ""
+        return Picture(charts, doubt, offers=offers)
     if grid is not None and results.query(SweptPair).names == varying:
         return Picture([_heat_map(grid, model, varying, now, bool(picks))], offers=offers)
     return saying(results.refusal(), offers)

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
+from sklearn.preprocessing import PolynomialFeatures, scale
 
 from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline
 from regviz.models.basis.fast import fold_factors
 from regviz.models.partition import Partition
+from regviz.models.score import MSE
 from regviz.validation.scores import cross_validate
 from regviz.validation.splits import Folds, HoldOut, KFold, LeaveOneOut
 from tests.models.basis.cases import every_model, every_setting, sine
@@ -128,3 +130,41 @@ def test_fold_errors_match_scikit_learn():
 def test_uneven_folds_of_fewer_points_than_functions(setting):
     for seed in range(8):
         assert_agrees(Spline(20, degree=2, **setting), *sine(8, seed), KFold(5))
+
+
+@every_setting
+@pytest.mark.parametrize(("n", "degree"), [(40, 3), (400, 3), (25, 5)], ids=["wide", "tall", "hundreds of functions"])
+def test_many_inputs(setting, n, degree):
+    rng = np.random.default_rng(0)
+    x, weights = rng.lognormal(0, 0.5, (n, 6)), rng.uniform(0.5, 2, n)
+    y, model = np.log(x).sum(axis=1) + rng.standard_t(3, n), Polynomial(degree, **setting).resolved(x)
+    for scheme in (KFold(4), HoldOut()):
+        partition = scheme.split(n)
+        wanted = model.refit_held_out(x, y, partition, weights)
+        np.testing.assert_allclose(model.held_out(x, y, partition, weights), wanted, rtol=1e-8, atol=1e-8)
+        train, errors = model.sweep_scores("degree", [degree, 1], x, y, partition, weights=weights)
+        np.testing.assert_allclose(errors[0], MSE.by_fold(y - wanted, partition, weights), rtol=2e-8)
+        assert train[0] == pytest.approx(model.solve(x, y, weights).train_mse, rel=1e-8, abs=1e-15)
+
+
+def test_more_weights_than_points_match_scikit_learn():
+    x, y = sine(40, inputs=8)
+    products = PolynomialFeatures(3, include_bias=False).fit_transform(scale(x))
+    scored = cross_validate(Polynomial(), x, y, KFold(7))
+    wanted = cross_val_predict(LinearRegression(), products, y, cv=PredefinedSplit(scored.labels))
+    np.testing.assert_allclose(scored.predictions, wanted, atol=1e-9)
+    weights = LinearRegression().fit(products, y).coef_
+    np.testing.assert_allclose(Polynomial().fit(x, y).expansion.weights, weights, atol=1e-10)
+
+
+def test_a_large_fit_by_cholesky_matches_lstsq():
+    x, y = sine(30_000, inputs=10)
+    wanted = np.linalg.lstsq(np.column_stack((np.ones(len(y)), x)), y)[0]
+    np.testing.assert_allclose(Linear().fit(x, y).coefficients, wanted, rtol=1e-11)
+
+
+def test_bumps_over_many_inputs_are_their_formula():
+    x, y = sine(30, inputs=6)
+    fit = RadialBasis().fit(x + 1e6, y)
+    squares = ((fit.x[:, None] - np.array(fit.model.centers)) ** 2).sum(axis=2)
+    np.testing.assert_allclose(fit.expansion.design(fit.x), np.exp(-squares / 2 / fit.model.width**2), rtol=1e-14)

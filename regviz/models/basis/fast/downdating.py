@@ -36,7 +36,7 @@ _TOO_MANY = (
     "is the most for that. Use fewer folds, fewer functions or a penalty."
 )
 _MANY_PENALTIES = 10  # for which factoring each fold once is the quicker way
-_FEW_FOLDS, _MANY_FUNCTIONS = 20, 16  # such folds seldom keep all of a lasso's signs
+_FEW_FOLDS, _MANY_FUNCTIONS = 20, 48  # such folds seldom keep all of a lasso's signs
 
 
 @dataclass(eq=False)
@@ -187,7 +187,8 @@ class Downdater:
             for task in own:
                 if (found := solver.in_floats(task.penalty)) is None:
                     break  # the smaller penalties would fare no better
-                self._take(task, folds, stack, found.combination[None], np.ones(1, bool))
+                if found.unique or self.basis.redundant:  # a refit can tell whether rounding made the tie
+                    self._take(task, folds, stack, found.combination[None], np.ones(1, bool))
 
     def _refit(self, tasks: list[_Task]) -> None:
         """The definition, with one factorisation of a fold for all its penalties."""

@@ -89,6 +89,19 @@ class BSplines(Basis):
         functions[0, 0], functions[1:, 1] = 1.0, -1.0
         return numbers(functions)
 
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        """Schoenberg and Whitney: it is the number of functions that can each have a point of their own, in order."""
+        if self._natural:
+            return 0, 0
+        places, margin = np.unique(x), 1e-9 * (self._ends[1] - self._ends[0]) + 8 * EPSILON * self.jump_scale
+        firsts = places.searchsorted(np.append(-np.inf, self.knots[1 : self._count] + margin))
+        ends = places.searchsorted(np.append(self.knots[self.degree + 1 : -1] - margin, np.inf))
+        rank = free = 0
+        for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
+            if max(first, free) < end:
+                rank, free = rank + 1, max(first, free) + 1
+        return self.columns, rank
+
     def shown(self, combination: Floats) -> Floats:
         if not self.intercept:
             return combination

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.basis.functions.base import EPSILON, Basis, check_size, subscript
+from regviz.models.basis.functions.base import EPSILON, Basis, check_size, distinct_rows, subscript
 from regviz.models.basis.kinds.placement import around, bell, evenly, span
 from regviz.models.basis.model import BasisModel
 from regviz.models.basis.text.equations import Notation, Term
@@ -84,6 +84,9 @@ class MexicanHats(Dyadic):
         crest = (1 - np.minimum(out, 1000)) * self._heights[:, None]
         bell(out)
         out *= crest
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        return self.columns, distinct_rows(x, self.columns)
 
     def landmarks(self, low: float, high: float, step: float) -> Floats:
         return around(self._low + self._offsets, self._widths, 6, step)

@@ -15,6 +15,8 @@ from regviz.models.basis.solver.factors import size_of
 from regviz.models.basis.solver.lasso import TIE, rounding_shift
 from regviz.work import checkpoint
 
+_MOST_AT_ONCE = 300
+
 
 class Bordering:
     """Minimises ‖g − Aθ‖² + 2·pull·‖θ‖₁ + ridge·‖θ‖². Each search goes on from where the last one ended."""
@@ -24,6 +26,8 @@ class Bordering:
         self._matrix, self._target, self._dependent = matrix, target, dependent
         self._products, self._size = target @ matrix, matrix.shape[1]
         self._known: dict[int, Numbers] = {}  # rows of AᵀA
+        if matrix.dtype == float and self._size <= _MOST_AT_ONCE:
+            self._known = dict(enumerate(matrix.T @ matrix))
         self._ridge: Any = 0
         self._order, self._count = np.zeros(self._size, np.intp), 0
         # For the active functions, in their order: rows of AᵀA + ridge, its inverse among them, θ and its signs.
@@ -108,9 +112,7 @@ class Bordering:
         return slopes
 
     def _row(self, index: int) -> Numbers:
-        if index not in self._known and len(self._known) > self._size // 8 and self._matrix.dtype == float:
-            self._known = dict(enumerate(self._matrix.T @ self._matrix))  # by now that is the quicker way
-        elif index not in self._known:
+        if index not in self._known:
             (used,) = (column := self._matrix[:, index]).nonzero()
             end = used[-1] + 1 if len(used) else 1  # the matrix is often triangular
             self._known[index] = column[:end] @ self._matrix[:end]

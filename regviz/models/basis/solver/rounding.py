@@ -11,11 +11,12 @@ from regviz.models.basis.functions.base import EPSILON
 from regviz.models.basis.solver.factors import size_of
 from regviz.models.basis.solver.problem import Problem, Spectrum
 from regviz.models.basis.solver.solution import Solution
+from regviz.models.doubts import OPENING
 from regviz.models.penalty import Penalty
 
-_CAUSE = "functions are all but dependent on the points. Fewer functions or a larger penalty would cure that."
-CURVE_NOTE = f"Rounding affects this curve: its {_CAUSE}"
-SCORE_NOTE = f"Rounding affects the score: a fold’s {_CAUSE}"
+_CURE = "Use fewer functions or a larger penalty."
+CURVE_NOTE = f"{OPENING} this curve: the points can barely tell its functions apart. {_CURE}"
+SCORE_NOTE = f"{OPENING} the score: a fold can barely tell the functions apart. {_CURE}"
 
 _TOLERANCE = 1e-7
 _WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
@@ -62,7 +63,8 @@ def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, a
     """For the fit to the points x, and its values at some places."""
     basis, height = problem.basis, size_of(problem.factor[:, -1])
     if penalty.pull:
-        return _decides_sparse(problem, solution, height)
+        tied = not (solution.unique or basis.graded) and lost_rank(problem, problem.spectrum, x)
+        return tied or _decides_sparse(problem, solution, height)
     spectrum = solution.spectrum or problem.spectrum_for(penalty.ridge)
     if not height or not len(spectrum.targets):
         return False
