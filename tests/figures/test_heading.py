@@ -64,8 +64,8 @@ def test_why_a_score_is_undefined_is_told_only_where_that_score_shows():
 
 
 def test_a_doubt_about_the_score_comes_before_other_notes():
-    x = np.array([0.96, 0.98, 1.17, 1.31, 2.37, 2.61, 2.96, 10.0])
-    state = state_of(x, np.sin(5 * x), model=Sigmoid(centers=(1, 1, 3, 8.2, 10), width=0.25), cv=KFold(4))
-    assert "not unique" in Sigmoid(centers=(1, 1, 3, 8.2, 10), width=0.25).fit(x, np.sin(5 * x)).notes[0]
+    x, model = np.array([0, 0.3, 0.5, 0.9, 1.2, 1.5, 2, 10.0]), Sigmoid(centers=(1, 1, 9), width=0.1)
+    state = state_of(x, np.sin(5 * x), model=model, cv=KFold(4))
+    assert "not unique" in model.fit(x, np.sin(5 * x)).notes[0]
     shown = heading.heading(state, Results.of(heading.wants(state), Answers()))
-    assert shown.note.startswith("Rounding affects the score")
+    assert shown.note.startswith("Rounding affects the score") and shown.note in shown.scores[1].tip

@@ -67,12 +67,12 @@ class BasisFit(Fit):
         return finite(curve(self._problem, self._solution, at))
 
     @quietly
-    def _rounding_decides(self, at: Floats) -> bool:
+    def _rounding_decides(self, at: Floats | None) -> bool:
         return rounding.decides(self._problem, self._solution, self._penalty, self.x, at)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        rounded = len(self.y) > 1 and self._rounding_decides(rounding.probes(self.x))
+        rounded = len(self.y) > 1 and self._rounding_decides(None)
         return (rounding.CURVE_NOTE, *self._other_notes) if rounded else self._other_notes
 
     @property

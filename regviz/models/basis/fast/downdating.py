@@ -140,10 +140,12 @@ class Downdater:
             if solution.spectrum is None:
                 task.by_refits = solution.is_precise
                 self._downdate_sparse(task, solution)
-            elif rounding.is_fragile(self.problem, solution.spectrum, penalty.ridge):
+                continue
+            condition = rounding.condition(self.problem, solution.spectrum, penalty.ridge)
+            if rounding.is_fragile(self.problem, solution.spectrum, penalty.ridge, condition):
                 self._leave_to_refits(task)
             else:
-                self._downdate(task, solution)
+                self._downdate(task, solution, least_remainder(condition))
 
     def _leave_to_refits(self, task: _Task) -> None:
         """The functions are so alike, as very wide bumps are, that only a refit gives the refit's digits."""
@@ -153,17 +155,16 @@ class Downdater:
             task.left[:] = False
             doubts.report(self._with(task.penalty), _TOO_MANY)
 
-    def _downdate(self, task: _Task, solution: Solution) -> None:
+    def _downdate(self, task: _Task, solution: Solution, least: float) -> None:
         problem, spectrum, ridge = self.problem, solution.spectrum, task.penalty.ridge
         assert spectrum is not None
         if not ridge and doubts.are_wanted() and rounding.lost_rank(problem, spectrum, self.x):
             doubts.report(self._with(task.penalty), rounding.SCORE_NOTE)
-        directions = spectrum.directions * np.sqrt(spectrum.shares(ridge))
-        least = least_remainder(rounding.condition(problem, spectrum, ridge))
         if self.partition.leaves_one_out:
             residuals, remainders = press_residuals(problem, spectrum, ridge, self.x, self.y, self.weights)
             self._take_residuals(task, residuals, remainders > least)
             return
+        directions = spectrum.directions * np.sqrt(spectrum.shares(ridge))
         for folds, stack in self.rows.groups():
             moves, trusted = downdate(stack, solution.combination, directions, least)
             self._take(task, folds, stack, solution.combination + moves @ directions.T, trusted)

@@ -39,7 +39,8 @@ class PowerFit(BasisFit):
         known = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
         known[0] += self._problem.offset
         if self._solution.weights is None:
-            return basis.converting(basis.newton, target, known)[0]
+            known[: basis.size + 1] = basis.conversion(basis.newton, target) @ known[: basis.size + 1]
+            return known
         # Weights that were solved for directly keep the lasso's zeros exact. Each sum is taken where it cancels less.
         weights = np.append(*self._intercept_and_weights)
         if scaling == basis.scaling:

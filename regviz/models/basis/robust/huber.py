@@ -20,6 +20,8 @@ from regviz.work import blocks, checkpoint
 
 PER_MEDIAN = 1.345 / 0.6745  # δ over the median |r|: 95% efficient under Gaussian noise
 _LEAST_DAMPING = 1e-9
+_CHEAP_STEPS = 8
+_OVERSHOOT = 1.2  # about 1 over the share of the points within δ
 _MOST_STEPS = 1000
 _BLOCK = 2**18
 
@@ -75,6 +77,8 @@ class HuberSearch:
         floor = 1e-13 * (grams + space.penalty.lasso / space.unit * space.squares)  # keeps a step finite
         corner = Corner.at(np.zeros((count, space.size)), lasso)
         places = self._stepped(corner, np.zeros((count, space.size)), grams + floor, weights * space.targets @ rows)
+        if self._threshold is None and not space.penalty.strength:
+            places = self._approached(places, np.asarray(np.linalg.inv(grams), np.float64), weights, trains)
         residuals = space.targets - places @ rows.T
         scale = _Scale(self._wanted(residuals, trains))
         damping, done = np.full((count, 1), _LEAST_DAMPING), np.zeros(count, bool)
@@ -105,6 +109,16 @@ class HuberSearch:
             if (done := settled & (moved <= 1e-4 + 1e-9 * np.abs(places).max(axis=1))).all():
                 break
         return Minimum(places, done, corner.slots), scale.thresholds
+
+    def _approached(self, places: Floats, inverses: Floats, weights: Floats, trains: Bools) -> Floats:
+        """Huber's own steps, which fit the clipped residuals. They need no solve, and bring δ near its end."""
+        space = self.space
+        for _ in range(_CHEAP_STEPS):
+            residuals = space.targets - places @ space.rows.T
+            reach = self._wanted(residuals, trains) * self._errors
+            pull = weights * np.minimum(np.maximum(residuals, -reach), reach) @ space.rows
+            places = places + _OVERSHOOT * np.matvec(inverses, pull)
+        return places
 
     def _wanted(self, residuals: Floats, trains: Bools) -> Floats:
         """δ as it was set, or else as these residuals ask for it."""

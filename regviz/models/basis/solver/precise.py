@@ -30,7 +30,7 @@ class Precise:
             functions = basis.functions_in_columns(decimals)
             assert functions is not None
             self._functions = functions[:, basis.lead :]
-            self.matrix = product(decimals(rows), self._functions[basis.lead :])
+            self.matrix = product(decimals(_with_exact_copies(rows)), self._functions[basis.lead :])
 
     def lifted(self, weights: Numbers) -> Floats:
         """The basis's `to_columns`, with each entry right however its terms cancel."""
@@ -55,3 +55,9 @@ class Precise:
         with digits(self.digits):
             axes = pivoted_lq(decimals(np.eye(size)) - seen.T @ seen, size - rank)[1].T
         return floats(axes), self.lifted(axes)
+
+
+def _with_exact_copies(rows: Floats) -> Floats:
+    """Columns that are equal on the points come out of a factorisation a little apart, which would break a tie."""
+    alike = np.abs(rows[:, :, None] - rows[:, None]).max(axis=0) <= 1e-14 * np.abs(rows).max(axis=0)
+    return rows[:, alike.argmax(axis=0)]

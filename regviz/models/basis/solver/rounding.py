@@ -20,6 +20,7 @@ SCORE_NOTE = f"{OPENING} the score: a fold can barely tell the functions apart. 
 
 _TOLERANCE = 1e-7
 _WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
+_MILD = 1e6
 _PROBES = 32
 
 
@@ -38,17 +39,15 @@ def _condition_in_floats(problem: Problem, spectrum: Spectrum, ridge: float) -> 
     return size_of(problem.function_sizes[:, None] * spectrum.axes / np.hypot(spectrum.strengths, ridge**0.5))
 
 
-def is_fragile(problem: Problem, spectrum: Spectrum, ridge: float) -> bool:
-    """Whether another order of operations could give other digits, or another rank."""
-    if spectrum.strengths is None:  # the usual case, and a quick one
-        if (worst := problem.size * size_of(spectrum.directions)) < _WORST_CONDITION:
-            return False
-        return worst * problem.least > problem.size / 10 or condition(problem, spectrum, ridge) > _WORST_CONDITION
-    if not ridge and len(spectrum.targets) < len(problem.rows):
-        strengths = np.linalg.svd(problem.rows, compute_uv=False)
-        if strengths[len(spectrum.targets)] > problem.least / 3:
-            return True
-    return not condition(problem, spectrum, ridge) < _WORST_CONDITION
+def is_fragile(problem: Problem, spectrum: Spectrum, ridge: float, worst: float) -> bool:
+    """Whether another order of operations could give other digits, or another rank. `worst` is its `condition`."""
+    if not worst < _WORST_CONDITION:
+        return True
+    if spectrum.strengths is None:
+        return size_of(spectrum.directions) * problem.least > 0.1
+    if ridge or len(spectrum.targets) == len(problem.rows):
+        return False
+    return bool(np.linalg.svd(problem.rows, compute_uv=False)[len(spectrum.targets)] > problem.least / 3)
 
 
 def lost_rank(problem: Problem, spectrum: Spectrum, x: Floats) -> bool:
@@ -59,8 +58,8 @@ def lost_rank(problem: Problem, spectrum: Spectrum, x: Floats) -> bool:
     return rank > 1 and rank > np.linalg.matrix_rank(problem.rows[:, :columns], problem.least)
 
 
-def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, at: Floats) -> bool:
-    """For the fit to the points x, and its values at some places."""
+def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, at: Floats | None = None) -> bool:
+    """For the fit to the points x: its values at some places, or else its whole curve."""
     basis, height = problem.basis, size_of(problem.factor[:, -1])
     if penalty.pull:
         tied = not (solution.unique or basis.graded) and lost_rank(problem, problem.spectrum, x)
@@ -70,11 +69,12 @@ def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, a
         return False
     if not penalty.ridge and lost_rank(problem, spectrum, x):
         return True
-    residual = (problem.sse(solution.combination) / problem.count) ** 0.5
-    shift = size_of(problem.column_sizes * solution.combination) + residual * condition(
-        problem, spectrum, penalty.ridge
-    )
-    shift += _condition_in_floats(problem, spectrum, penalty.ridge) * height / problem.count**0.5
+    residual, worst = problem.sse(solution.combination) ** 0.5, condition(problem, spectrum, penalty.ridge)
+    if worst * height < _MILD * residual:  # the noise moves the curve far more, everywhere
+        return False
+    shift = (worst * residual + _condition_in_floats(problem, spectrum, penalty.ridge) * height) / problem.count**0.5
+    shift += size_of(problem.column_sizes * solution.combination)
+    at = _probes(x) if at is None else at
     curves = spectrum.directions * spectrum.shares(penalty.ridge)
     usual = height / (abs(problem.rows[0, 0]) if basis.intercept else problem.count**0.5)
     for rows in basis.blocks(len(at)):
@@ -94,7 +94,7 @@ def _decides_sparse(problem: Problem, solution: Solution, height: float) -> bool
     return bool(strengths[-1] * _WORST_CONDITION < strengths[0] or EPSILON * cancelled > _TOLERANCE * height)
 
 
-def probes(x: Floats) -> Floats:
+def _probes(x: Floats) -> Floats:
     """Places that stand for the whole curve: some of the points, and a line across them."""
     some = x[:: len(x) // 256 + 1]
     low, high = some.min(axis=0), some.max(axis=0)
