@@ -65,7 +65,7 @@ class Sweep:
             for note in notes:
                 about.setdefault(note, []).append(value)
         return tuple(
-            note if len(own) == len(self.values) else f"At {self.name} = {_listed(own)}: {note[0].lower()}{note[1:]}"
+            note if len(own) == len(self.values) else f"At {self.name} = {listed(own)}: {note[0].lower()}{note[1:]}"
             for note, own in about.items()
         )
 
@@ -135,7 +135,7 @@ class Sweep:
         return replace(self, values=values, train_score=train, cv_score=held_out, score_se=errors, value_notes=notes)
 
 
-def _listed(values: list[Any]) -> str:
+def listed(values: list[Any]) -> str:
     words = [number(value) if isinstance(value, float) else str(value) for value in values]
     return ", ".join(words if len(words) <= 4 else [*words[:2], "…", words[-1]])
 
@@ -174,9 +174,9 @@ def sweep_folds(
 
     def notes_at(value: Any, mean: float) -> tuple[str, ...]:
         own = tuple(dict.fromkeys(each.note for each in doubted if getattr(each.model, name, value) == value))
-        return own or (
-            (why_unscorable(partition) or why_undefined(model.with_value(name, value)),) if math.isnan(mean) else ()
-        )
+        if own or not math.isnan(mean):
+            return own
+        return (why_unscorable(partition) or why_undefined(model.with_value(name, value)),)
 
     flexibility = param.flexibility if isinstance(param, Number) else 0
     in_mse = None if score == MSE else partial(sweep_folds, model, name, sample=sample, partition=partition)

@@ -13,7 +13,7 @@ from regviz.figures.evidence import with_evidence
 from regviz.figures.figure import Chart, Figure, Offer, Picture
 from regviz.figures.marks import Dots, Heat, Mark
 from regviz.models.base import Model
-from regviz.models.doubts import is_doubt
+from regviz.models.doubts import OPENING, is_doubt
 from regviz.queries.choices import ScoreGrid, Swept, SweptPair, TrueErrors, tunable
 from regviz.queries.complexity import evidence_of, sweep_of, truth_of, varied
 from regviz.queries.fits import InForce, value_in_force
@@ -23,7 +23,7 @@ from regviz.scene.controls import is_bare, put_away
 from regviz.scene.settings import ALONE, ComplexitySettings
 from regviz.scene.state import State
 from regviz.scene.veils import BEST
-from regviz.validation.sweeps import Sweep
+from regviz.validation.sweeps import Sweep, listed
 
 WATCHES: tuple[str, ...] = ("before",)
 
@@ -59,11 +59,15 @@ def picture(state: State, results: Results) -> Picture:
         )
         charts = with_evidence(chart, results, sweep.name, picks="best" in picks)
         charts = [replace(c, marks=[*current_value(c.figure.x, now[0]), *c.marks]) for c in charts]
-        doubt = next(filter(is_doubt, sweep.notes), "") if banded else ""
-        return Picture(charts, doubt, offers=offers)
+        return Picture(charts, _doubts(sweep) if banded else "", offers=offers)
     if grid is not None and results.query(SweptPair).names == varying:
         return Picture([_heat_map(grid, model, varying, now, bool(picks))], offers=offers)
     return saying(results.refusal(), offers)
+
+
+def _doubts(sweep: Sweep) -> str:
+    values = [value for value, notes in zip(sweep.values, sweep.value_notes, strict=False) if any(map(is_doubt, notes))]
+    return f"{OPENING} the scores at {listed(values)}." if values else ""
 
 
 def _scale(state: State, results: Results, sweep: Sweep) -> str:

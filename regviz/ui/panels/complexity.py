@@ -21,6 +21,7 @@ from regviz.scene.controls import put_away
 from regviz.scene.settings import ComplexitySettings
 from regviz.scene.state import State
 from regviz.scene.veils import BEST
+from regviz.ui.panels.linked import SteadyCaption
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
@@ -52,10 +53,14 @@ class ComplexityPanel(PicturePanel):
         for plot in self.plots:
             plot.on_press = self._press
             self.body.addWidget(plot, 1)
+        self.caption = SteadyCaption("complexity-caption")
+        self.body.addWidget(self.caption)
         self.add_foot(row(self.offers.control("across"), self.offers.control("up"), None, self._tune, gap=4))
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
+        self.caption.say(self.picture.caption)
+        self.caption.setVisible(bool(self.picture.caption))
         self._tune.setVisible("across" in self.picture.offers and BEST not in state.view.veils)
         offered, veils = "buttons" not in put_away(self.name, state.staging.controls), state.view.veils
         self._range.setVisible(offered and len(complexity.varied(state)) == 1)

@@ -148,3 +148,13 @@ def test_too_many_refits_are_declined_with_the_reason(monkeypatch):
     scored = cross_validate(RadialBasis(15, width=2.0), *sine(60), LeaveOneOut())
     assert np.isnan(scored.mse)
     assert "Use fewer folds" in scored.notes[0]
+
+
+def test_hundreds_of_unstandardised_products_fit_as_standardised_ones_do():
+    rng = np.random.default_rng(0)
+    x, y = (
+        rng.normal(size=(600, 8)) * [5, 1e3, 1, 1, 10, 0.01, 1, 1] + [2000, 5e3, 0, 3, 50, 1, 0, 0],
+        rng.normal(size=600),
+    )
+    x[:, -1] = x[:, -1] > 0
+    assert_allclose(Polynomial(standardize=False).fit(x, y).fitted, Polynomial().fit(x, y).fitted, atol=1e-10)

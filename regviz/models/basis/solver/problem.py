@@ -15,6 +15,7 @@ from regviz.models.weights import Weights
 
 # Up to so many functions, the condition beyond which Decimals are used. Their time grows as the cube of the count.
 _DECIMALS_FROM = {40: 1e6, 140: 1e8}
+_CANCELS = 1e6
 
 
 class Spectrum(NamedTuple):
@@ -92,6 +93,8 @@ class Problem:
         else:
             left, strengths, axes = self._svd
             curves = self.basis.to_columns(axes)
+            if self.basis.graded and self.basis.size > max(_DECIMALS_FROM):
+                self._mend(curves[lead:], left, strengths)
         rank = lead + len(strengths)
         directions, padded = np.zeros((self.basis.columns, rank)), np.zeros((self.basis.size, rank))
         directions[:, lead:], padded[:, lead:] = self.of_mean_zero(curves := curves / strengths), axes
@@ -101,6 +104,14 @@ class Problem:
         directions[0, 0] = 1 / self.rows[0, 0]
         intercepts = directions[0] - np.append(0.0, curves[0])
         return Spectrum(directions, targets, np.append(np.inf, strengths), padded, intercepts)
+
+    def _mend(self, curves: Floats, left: Floats, strengths: Floats) -> None:
+        """Where the change to columns has cancelled digits away, restore the curves' values at the points."""
+        if len(strengths) and self.function_sizes.max() > _CANCELS * strengths[-1]:
+            rows = self.centred.rows
+            inverse = np.linalg.pinv(rows[:, live := rows.any(axis=0)], rtol=0)
+            for _ in range(3):
+                curves[live] += inverse @ (left * strengths - rows @ curves)
 
     @cached_property
     def _svd(self) -> SVD:

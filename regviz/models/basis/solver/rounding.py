@@ -44,7 +44,7 @@ def is_fragile(problem: Problem, spectrum: Spectrum, ridge: float, worst: float)
     if not worst < _WORST_CONDITION:
         return True
     if spectrum.strengths is None:
-        return size_of(spectrum.directions) * problem.least > 0.1
+        return bool(size_of(spectrum.directions) * problem.least > 0.1)
     if ridge or len(spectrum.targets) == len(problem.rows):
         return False
     return bool(np.linalg.svd(problem.rows, compute_uv=False)[len(spectrum.targets)] > problem.least / 3)

@@ -53,11 +53,8 @@ class SparseSolver:
         lasso = Lasso(matrix, target, penalty.pull, penalty.ridge, None if problem.basis.graded else problem.least)
         found = lasso.solve(min(self._start, np.nan_to_num(search.weights), key=lasso.objective))
         self._start = found.weights
-        return (
-            self._solution(found.weights, found.unique)
-            if not problem.basis.graded or lasso.is_sure(found, sizes)
-            else None
-        )
+        sure = not problem.basis.graded or lasso.is_sure(found, sizes)
+        return self._solution(found.weights, found.unique) if sure else None
 
     def _with_care(self, penalty: Penalty) -> Solution:
         if (precise := self._problem.precise) is not None:
@@ -66,19 +63,15 @@ class SparseSolver:
         return self._solution(found.weights, found.unique)
 
     def stages(self, penalty: Penalty) -> Iterator[Solution]:
-        """The search from θ = 0: each step lets one more function in, and may drop others."""
-        if (precise := self._problem.precise) is None:
-            yield from (self._solution(each.weights, each.unique) for each in self._by_qr(penalty).search())
-            return
-        search = self._precise_search(precise, count := 2 * precise.digits)
-        steps = search.search(Decimal(penalty.pull), Decimal(penalty.ridge), self._most_steps)
-        while True:
-            with digits(count):  # but not while the caller works
-                if next(steps, None) is None:
-                    break
-            yield self._solution(search.weights)
-        if not (shortest := self._in_decimals(precise, penalty, floats(search.weights))).unique:
-            yield shortest
+        """The search from θ = 0: each step lets one more function in, and may drop others.
+
+        Where floats are not enough, one last step in Decimals goes the rest of the way.
+        """
+        lasso = self._by_qr(penalty)
+        for found in lasso.search():
+            yield self._solution(found.weights, found.unique)
+        if (precise := self._problem.precise) is not None and not lasso.is_sure(found, self._problem.function_sizes):
+            yield self._in_decimals(precise, penalty, found.weights)
 
     @cached_property
     def _uncut(self) -> Centred:
@@ -96,10 +89,6 @@ class SparseSolver:
         least = problem.least if not basis.graded else 0.0 if len(centred.target) == basis.size else None
         return Lasso(centred.matrix, centred.target, penalty.pull, penalty.ridge, least)
 
-    @property
-    def _most_steps(self) -> int:
-        return 1000 + 100 * self._problem.basis.size
-
     def _precise_search(self, precise: Precise, count: int) -> Bordering:
         with digits(count):
             return Bordering(+precise.matrix, decimals(self._problem.centred.target), Decimal(10) ** -(2 * count // 3))
@@ -109,23 +98,22 @@ class SparseSolver:
         pull, ridge, problem = Decimal(penalty.pull), Decimal(penalty.ridge), self._problem
         steepest = Decimal(problem.function_sizes.max()) * Decimal(size_of(problem.target)) / pull
         count, converged = 19 * (4 + max(steepest.adjusted(), 0) // 19), False  # a word holds 19 digits
-        weights = decimals(start)
+        weights, most_steps = decimals(start), 1000 + 100 * len(start)
         for attempt in range(_MOST_DOUBLINGS):
             if (search := self._searches.get(count << attempt)) is None:
                 search = self._searches[count << attempt] = self._precise_search(precise, count << attempt)
             with digits(count << attempt):
                 search.restart(weights, ridge)
-                deque(search.search(pull, ridge, self._most_steps), maxlen=0)
+                deque(search.search(pull, ridge, most_steps), maxlen=0)
                 first = weights = search.weights
                 if not (converged := search.is_optimal(pull, _EXACT)):
                     continue
                 if ridge or not first.any() or search.is_optimal(pull, _EXACT, -Decimal(TIE)):
                     return self._solution(first)
-                deque(search.search(pull, pull * _TRACE / (largest := np.abs(first).max()), self._most_steps), maxlen=0)
+                deque(search.search(pull, pull * _TRACE / (largest := np.abs(first).max()), most_steps), maxlen=0)
                 if search.is_optimal(pull, _EXACT):
-                    return self._solution(
-                        search.weights, bool(np.abs(search.weights - first).max() < Decimal(TIE) * largest)
-                    )
+                    moved = np.abs(search.weights - first).max() / largest
+                    return self._solution(search.weights, float(moved) < TIE)
         return replace(self._solution(weights), converged=converged)
 
     def _solution(self, weights: Numbers, unique: bool = True) -> Solution:
