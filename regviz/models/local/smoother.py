@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from regviz.arrays import Floats
 from regviz.models.capabilities import Formula, Script
-from regviz.models.local.fast.nested_neighbours import sweep_k
 from regviz.models.local.fast.router import Router
+from regviz.models.local.fast.sweeps import sweep_each, sweep_k
 from regviz.models.local.fit import SmootherFit
 from regviz.models.local.scripts import smoother_script
 from regviz.models.local.weighting import Weighting
@@ -75,7 +75,13 @@ class Smoother(ScaledModel):
         return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        if name != "k" or self.loss_function != SQUARED:
+        x, partition = scoring.x, scoring.partition
+        trains = partition.count and partition.sizes.max() < len(x)
+        if name == "standardize" or self.loss_function != SQUARED or not trains:
             return None
-        model = self.with_value(name, values[0]).resolved(scoring.x)
-        return sweep_k(model.weighting(scoring.x.shape[1]), model.scaling, values, scoring)
+        first = self.with_value(name, values[0]).resolved(x)
+        if name == "k":
+            return sweep_k(first.weighting(x.shape[1]), values, first.scaling, scoring)
+        scaled = replace(self, scaling=first.scaling)
+        weightings = [scaled.with_value(name, value).resolved(x).weighting(x.shape[1]) for value in values]
+        return sweep_each(weightings, first.scaling, scoring)

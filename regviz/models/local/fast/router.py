@@ -1,35 +1,39 @@
 """Applies a weighting to a set of points by the quickest exact route."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.local.cloud import BLOCK, PointCloud, select
-from regviz.models.local.fast.kd_tree import TreeSearch
-from regviz.models.local.fast.prefix_sums import average
-from regviz.models.local.fast.routes import FEW_PAIRS, along_line, through_space
-from regviz.models.local.fast.running_means import means_of_nearest
+from regviz.models.local.cloud import FEW_PAIRS, PointCloud, select
+from regviz.models.local.fast.gauss_grid import GaussGrid
+from regviz.models.local.fast.products import by_products
+from regviz.models.local.fast.routes import along_line
+from regviz.models.local.fast.search import Search
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.rounding import offset, run_numbers, run_starts
 from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights
-from regviz.work import blocks
 
+WORTH_A_GRID = 300_000  # pairs
 _WEIGHT_RATIO = 1e8
 
 
-class _Places(NamedTuple):
+class Targets(NamedTuple):
     at: Floats
     folds: Ints | None = None  # the fold that each place leaves out
     ranks: Ints | None = None  # where each lies in its training set, if that is known
 
-    def take(self, rows: Ints | slice) -> "_Places":
-        return _Places(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
+    def take(self, rows: Ints | slice) -> "Targets":
+        return Targets(self.at[rows], select(self.folds, rows), select(self.ranks, rows))
+
+    def distinct(self) -> tuple["Targets", Ints]:
+        """One of each run of equal places, and which of those each place is."""
+        firsts = run_starts(*self.at.T) if self.folds is None else run_starts(*self.at.T, self.folds)
+        return self.take(firsts), run_numbers(firsts, len(self.at))
 
 
 class Router:
@@ -46,60 +50,61 @@ class Router:
         self.x, self.partition, self.offset = x, partition, offset(y)
         self.y = y - self.offset if self.offset else y
         self.cloud = PointCloud(x, self.y, scaling if x.shape[1] > 1 else None, partition, weights)
-        self._search = TreeSearch(self.cloud)
+        self.search = Search(self.cloud)
 
     @cached_property
     def sorted(self) -> SortedPoints:
         return SortedPoints(self.x[:, 0], self.y, self.partition, self.cloud.sample_weight)
 
+    @cached_property
+    def _grid(self) -> GaussGrid:
+        return GaussGrid(self.sorted)
+
     def estimate(self, weighting: Weighting, at: Floats) -> LocalEstimates:
         """Predictions from all the points."""
-        return self._estimate(weighting, _Places(at))
+        return self._estimate(weighting, Targets(at))
 
     def at_points(self, weighting: Weighting, *, held_out: bool = False) -> LocalEstimates:
         """Predictions at the points themselves, from all of them or from those outside each one's fold."""
-        found, sorts = LocalEstimates.undefined(len(self.y)), self._sorts(len(self.y))
-        rows, places = self._own_places(held_out, sorts)
-        if sorts and self.sorted.repeats:
-            x, folds = places.at[:, 0], places.folds
-            firsts = run_starts(x) if folds is None else run_starts(x, folds)
-            found.put(rows, self._estimate(weighting, places.take(firsts)).take(run_numbers(firsts, len(rows))))
+        found, sorts = LocalEstimates.undefined(len(self.y)), self._sorts(weighting, len(self.y))
+        rows, places = self.own_places(held_out, sorts)
+        if self.sorted.repeats if sorts else self._like_with_like is not None:
+            places, numbers = places.distinct()
+            found.put(rows, self._estimate(weighting, places).take(numbers))
         else:
             found.put(rows, self._estimate(weighting, places))
         return found
 
-    @np.errstate(all="ignore")
-    def each_k(self, weighting: Weighting, ks: Ints, *, held_out: bool = False) -> Floats:
-        """`at_points` for plain, unweighted means and several k at once, as a row of predictions each."""
-        values, sorts = np.full((len(ks), len(self.y)), np.nan), self.x.shape[1] == 1
-        rows, places = self._own_places(held_out, sorts)
+    def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, Targets]:
+        """The points to predict at, fold by fold and with equal ones together, and their row numbers."""
+        partition = self.partition if held_out else None
+        if sorts and partition is None:
+            return self.sorted.order, Targets(self.sorted.x[:, None], None, np.arange(len(self.y)))
+        if partition is None:
+            rows = np.arange(len(self.y)) if self._like_with_like is None else self._like_with_like
+            return rows, Targets(self.x.take(rows, axis=0))
+        tested = slice(partition.bounds[0], None)
         if sorts:
-            for block in blocks(len(rows), max(1, BLOCK // 2 // len(ks))):
-                at, folds, ranks = places.take(block)
-                values[:, rows[block]] = average(self.sorted, weighting, at[:, 0], folds, ranks, ks[:, None]).values
-        else:
-            for part, near in self._search.neighbourhoods(replace(weighting, k=int(ks.max())), places.at, places.folds):
-                values[:, rows[part]] = means_of_nearest(weighting, near, ks)
-        values += self.offset
-        return values
+            folded = self.sorted.folded
+            places = Targets(folded.x[:, None], folded.labels, folded.ranks)
+            return self.sorted.order[folded.members[tested]], places.take(tested)
+        order = self._like_with_like
+        rows = (partition.order if order is None else order[Partition(partition.labels[order], partition.count).order])[
+            tested
+        ]
+        return rows, Targets(self.x.take(rows, axis=0), partition.labels[rows])
 
-    def _own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, _Places]:
-        """The points to predict at, in the order that searches like best, and their row numbers."""
-        if not held_out or self.partition is None:
-            every = np.arange(len(self.y))
-            return (
-                (self.sorted.order, _Places(self.sorted.x[:, None], None, every)) if sorts else (every, _Places(self.x))
-            )
-        tested = slice(self.partition.bounds[0], None)
-        if not sorts:
-            rows = self.partition.order[tested]
-            return rows, _Places(self.x[rows], self.partition.labels[rows])
-        folded = self.sorted.folded
-        places = _Places(folded.x[:, None], folded.labels, folded.ranks)
-        return self.sorted.order[folded.members[tested]], places.take(tested)
+    @cached_property
+    def _like_with_like(self) -> Ints | None:
+        """If there are many points and many repeat, an order that puts equal ones together."""
+        if len(self.y) < 500:
+            return None
+        keys = self.x @ np.cos(np.arange(self.x.shape[1]))
+        return np.argsort(keys) if len(run_starts(np.sort(keys))) < 0.8 * len(keys) else None
 
-    def _sorts(self, places: int) -> bool:
-        return self.x.shape[1] == 1 and places * len(self.y) > FEW_PAIRS and self._weights_are_alike
+    def _sorts(self, weighting: Weighting, places: int) -> bool:
+        fewest = WORTH_A_GRID if _is_one_bell(weighting) else FEW_PAIRS
+        return self.x.shape[1] == 1 and places * len(self.y) > fewest and self._weights_are_alike
 
     @cached_property
     def _weights_are_alike(self) -> bool:
@@ -108,12 +113,29 @@ class Router:
         return weights is None or bool(1e-30 < weights.max() < min(_WEIGHT_RATIO * weights.min(), 1e30))
 
     @np.errstate(all="ignore")
-    def _estimate(self, weighting: Weighting, places: _Places) -> LocalEstimates:
-        if self._sorts(len(places.at)):
-            found = along_line(self.sorted, weighting, places.at[:, 0], places.folds, places.ranks)
+    def _estimate(self, weighting: Weighting, places: Targets) -> LocalEstimates:
+        (at, folds, _), sorts = places, self._sorts(weighting, len(places.at))
+        many = len(at) * len(self.y) > FEW_PAIRS
+        if sorts and _is_one_bell(weighting):
+            found, trusted = self._grid.estimates(weighting, at[:, 0], folds)
+        elif many and not sorts and (weighting.width or (weighting.span and at.shape[1] > 1)):
+            found, trusted = by_products(self.cloud, weighting, at, folds)
         else:
-            found = through_space(self._search, weighting, places.at, places.folds)
+            found, trusted = self._certain(weighting, places, sorts), np.ones(0, bool)
+        if not trusted.all():
+            rest = np.flatnonzero(~trusted)
+            found.put(rest, self._certain(weighting, places.take(rest), sorts))
         values = found.values
         values += self.offset
         values[np.isinf(values)] = np.nan
         return found
+
+    def _certain(self, weighting: Weighting, places: Targets, sorts: bool) -> LocalEstimates:
+        at, folds, ranks = places
+        if sorts:
+            return along_line(self.sorted, weighting, at[:, 0], folds, ranks)
+        return self.search.estimate(weighting, at, folds)
+
+
+def _is_one_bell(weighting: Weighting) -> bool:
+    return weighting.width is not None and not weighting.kernel.compact

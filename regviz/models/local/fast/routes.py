@@ -5,32 +5,15 @@ import numpy as np
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.local.cloud import BLOCK, select
 from regviz.models.local.fast.gauss_transform import expand
-from regviz.models.local.fast.kd_tree import TreeSearch
-from regviz.models.local.fast.moments import by_products, has_products
 from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.fast.windows import Windows, weigh
 from regviz.models.local.weighting import LocalEstimates, Weighting
-from regviz.models.weights import of_rows
 from regviz.work import blocks, steps
 
-FEW_PAIRS = 8000  # of a place and a point: below this, weighing them all beats any preparation
 SHORT_WINDOW = 24
 WORTH_A_SERIES = 30_000  # pairs
 FINENESSES = (1, 8, 64, 512)
-
-
-def through_space(search: TreeSearch, weighting: Weighting, at: Floats, folds: Ints | None) -> LocalEstimates:
-    cloud = search.cloud
-    n = len(cloud.y)
-    # A kernel that stops is better served by a search, unless it has a polynomial to fit to most points.
-    dense = not weighting.kernel.compact or (weighting.degree and (n <= 1500 or (weighting.span or 0) > 0.1))
-    if not dense or len(at) * n <= FEW_PAIRS or not has_products(cloud, weighting):
-        return search.estimate(weighting, at, folds)
-    found, trusted = by_products(cloud, weighting, at, folds)
-    if not trusted.all():
-        found.put(~trusted, search.estimate(weighting, at[~trusted], select(folds, ~trusted)))
-    return found
 
 
 def along_line(
@@ -65,11 +48,10 @@ def _refit_costly_folds(
     points: SortedPoints, weighting: Weighting, windows: Windows, rows: Ints, found: LocalEstimates
 ) -> Ints:
     """Where a fold is most of the points nearby, all less the fold is rounding alone. Returns the rest."""
-    assert points.partition is not None and windows.folds is not None
+    assert windows.folds is not None
     folds = windows.folds[rows]
     costly = np.bincount(folds, windows.length[rows]) > 10 * points.n + WORTH_A_SERIES
     for fold in steps(np.flatnonzero(costly).tolist()):
-        training, own = points.partition.training(fold), rows[folds == fold]
-        rest = SortedPoints(points.x[training], points.y[training], None, of_rows(points.weights, training))
-        found.put(own, along_line(rest, weighting, windows.at[own], None))
+        own = rows[folds == fold]
+        found.put(own, along_line(points.without(fold), weighting, windows.at[own], None))
     return rows[~costly[folds]]
