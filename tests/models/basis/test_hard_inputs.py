@@ -203,3 +203,14 @@ def test_ridge_at_high_degree_is_exact_between_uneven_points(kind, n, degree):
     np.testing.assert_allclose(weights @ y, curve, rtol=1e-6, atol=1e-8)
     lengths = np.ptp(fit.intervals(at[:, None]).confidence, axis=0) / np.linalg.norm(weights, axis=1)
     np.testing.assert_allclose(lengths, lengths[0], rtol=1e-6)
+
+
+def test_few_points_on_a_few_levels_of_several_inputs():
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        n = rng.integers(3, 12)
+        x, y = rng.integers(0, rng.integers(1, 4, 3), (n, 3)).astype(float), rng.normal(size=n)
+        fit = Polynomial(int(rng.integers(1, 4))).fit(x, y)
+        design = fit.expansion.design(x)
+        wanted = np.linalg.lstsq(design - design.mean(axis=0), y - y.mean(), rcond=1e-10)[0]
+        np.testing.assert_allclose(fit.expansion.weights, wanted, atol=1e-9)

@@ -104,7 +104,7 @@ def triangular_inverse(upper: Floats) -> Floats:
 def independent_rows(rows: Floats, target: Floats, least: float) -> tuple[Floats, Floats]:
     """The same least squares, without the singular values up to `least`. A column of zeros stays one."""
     live = np.count_nonzero(rows, axis=0) > 0
-    if len(rows) > (count := int(live.sum())):
+    if len(rows) >= (count := int(live.sum())) and not live.all():
         both, rows = triangle(np.column_stack((rows[:, live], target)))[:count], np.zeros((count, len(live)))
         rows[:, live], target = both[:, :-1], both[:, -1]
     if len(rows) == count and inverse_if_sound(rows[:, live], least) is not None:
