@@ -76,7 +76,7 @@ class Downdater:
 
     def errors(self, penalties: Sequence[Penalty]) -> SweptScores:
         """The training MSE and the folds' MSEs at each penalty."""
-        folds = np.full((len(penalties), self.partition.count), np.nan)
+        folds = np.empty((len(penalties), self.partition.count))
         tasks = list(map(_Task, penalties, folds))
         self._run(sorted(tasks, key=lambda task: task.penalty, reverse=True))
         return np.array([task.train for task in tasks]), folds
@@ -152,7 +152,7 @@ class Downdater:
         whole = Problem.of(self.basis, self.x, self.y, self.weights)
         task.train = whole.sse(solver_for(whole)(task.penalty).combination) / self.total
         if self.partition.count > MOST_REFITS:
-            task.left[:] = False
+            task.left[:], task.errors[:] = False, np.nan
             doubts.report(self._with(task.penalty), _TOO_MANY)
 
     def _downdate(self, task: _Task, solution: Solution, least: float) -> None:
@@ -161,8 +161,7 @@ class Downdater:
         if not ridge and doubts.are_wanted() and rounding.lost_rank(problem, spectrum, self.x):
             doubts.report(self._with(task.penalty), rounding.SCORE_NOTE)
         if self.partition.leaves_one_out:
-            residuals, remainders = press_residuals(problem, spectrum, ridge, self.x, self.y, self.weights)
-            self._take_residuals(task, residuals, remainders > least)
+            self._take_residuals(task, *press_residuals(problem, spectrum, ridge, self.x, self.y, self.weights, least))
             return
         directions = spectrum.directions * np.sqrt(spectrum.shares(ridge))
         for folds, stack in self.rows.groups():
@@ -231,7 +230,7 @@ class Downdater:
         if task.predictions is not None:
             np.subtract(self.y, residuals, out=task.predictions)
         elif self.partition.leaves_one_out:
-            task.errors[self.partition.labels] = residuals * residuals
+            task.errors[self.partition.labels] = np.square(residuals, out=residuals)
         else:
             task.errors[:] = MSE.by_fold(residuals, self.partition, self.weights)
 

@@ -12,6 +12,7 @@ from regviz.models.weights import Weights, of_rows
 from regviz.work import steps
 
 _FEWEST_FUNCTIONS = 64
+_MOST_FOLDS = 20
 _MOST_VALUES = 5e7
 
 
@@ -21,8 +22,8 @@ class NormalEquations:
     @staticmethod
     def pay(basis: Basis, partition: Partition) -> bool:
         width, count = basis.size + 2, partition.count
-        roomy = count * width * width <= _MOST_VALUES and partition.training_sizes.min() > width
-        return bool(width > _FEWEST_FUNCTIONS and count <= 20 and roomy)
+        suits = width > _FEWEST_FUNCTIONS and count <= _MOST_FOLDS and count * width * width <= _MOST_VALUES
+        return suits and bool(partition.training_sizes.min() > width)
 
     def __init__(self, basis: Basis, x: Floats, y: Floats, partition: Partition, weights: Weights) -> None:
         self._basis, self._x, self._y, self._weights = basis, x, y, weights

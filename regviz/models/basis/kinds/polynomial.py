@@ -116,13 +116,13 @@ class Polynomial(BasisModel):
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
         if name != "degree" or self.penalty or self.indicators or not self._sums_of_squares(scoring):
             return super()._fast_sweep(name, values, scoring)
-        self.with_value(name, max(values)).resolved(scoring.x)  # refuse before any work
+        highest = self.with_value(name, max(values)).resolved(scoring.x)  # refuse before any work
         widths = np.array([_size(scoring.x.shape[1], degree) + self.intercept for degree in values])
         # With more weights than points the degrees do not nest, and with very many there are quicker ways.
         nested = widths <= min(scoring.partition.training_sizes.min(), _MOST_NESTED)
         train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
         if degrees := list(compress(values, nested)):
-            highest = self.with_value(name, max(degrees)).resolved(scoring.x)
+            highest = highest if nested.all() else highest.with_value(name, max(degrees))
             found = degree_errors(
                 highest._downdater(scoring), widths[nested], lambda i: highest.with_value(name, degrees[i])
             )

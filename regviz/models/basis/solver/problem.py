@@ -125,10 +125,10 @@ class Problem:
         if not self.basis.graded or worst is None or not len(self.centred.target):
             return None
         (_, strengths, axes), sizes = self._svd, self.function_sizes
-        # Where some weights are unseen, the shortest θ depends on the functions' sizes too.
-        condition = (
-            size_of(sizes[:, None] * axes / strengths) if len(axes) == len(strengths) else sizes.max() / strengths[-1]
-        )
+        condition = size_of(sizes) / strengths[-1]
+        # The functions' sizes do no harm, unless some weights are unseen and the shortest θ is wanted.
+        if condition > worst and len(axes) == len(strengths):
+            condition = size_of(sizes[:, None] * axes / strengths)
         return None if condition < worst else Precise(self.basis, self.centred.rows)
 
     @cached_property

@@ -20,16 +20,18 @@ SCORE_NOTE = f"{OPENING} the score: a fold can barely tell the functions apart. 
 
 _TOLERANCE = 1e-7
 _WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
+_SMALL = 1e3  # a condition that is not worth a closer look
 _MILD = 1e6
 _PROBES = 32
 
 
 def condition(problem: Problem, spectrum: Spectrum, ridge: float) -> float:
     """Triangular solves do not mind the columns' sizes. A plain SVD does."""
-    root = spectrum.directions * np.sqrt(spectrum.shares(ridge))
-    if spectrum.strengths is not None and not problem.basis.graded:
-        return problem.size * size_of(root)
-    return max(size_of(problem.column_sizes[:, None] * root), _condition_in_floats(problem, spectrum, ridge))
+    root = spectrum.directions * np.sqrt(spectrum.shares(ridge)) if ridge else spectrum.directions
+    worst, by_plain_svd = problem.size * size_of(root), spectrum.strengths is not None and not problem.basis.graded
+    if worst > _SMALL and not by_plain_svd:
+        worst = size_of(problem.column_sizes[:, None] * root)
+    return max(worst, _condition_in_floats(problem, spectrum, ridge))
 
 
 def _condition_in_floats(problem: Problem, spectrum: Spectrum, ridge: float) -> float:
