@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.basis.functions.base import EPSILON, Basis, rounding_noise
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers
 from regviz.models.basis.text.equations import Notation, Term
 
 
@@ -81,13 +82,25 @@ class BSplines(Basis):
         self.fill(x, out)
         out[: self.lead] = 1.0
 
-    @cached_property
-    def in_columns(self) -> Floats | None:
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers | None:
         if not self.intercept:
             return None
         functions = np.eye(self.size, self.size + 1, 1)
         functions[0, 0], functions[1:, 1] = 1.0, -1.0
-        return functions
+        return numbers(functions)
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        """Schoenberg and Whitney: it is the number of functions that can each have a point of their own, in order."""
+        if self._natural:
+            return 0, 0
+        places, margin = np.unique(x), 1e-9 * (self._ends[1] - self._ends[0]) + 8 * EPSILON * self.jump_scale
+        firsts = places.searchsorted(np.append(-np.inf, self.knots[1 : self._count] + margin))
+        ends = places.searchsorted(np.append(self.knots[self.degree + 1 : -1] - margin, np.inf))
+        rank = free = 0
+        for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
+            if max(first, free) < end:
+                rank, free = rank + 1, max(first, free) + 1
+        return self.columns, rank
 
     def shown(self, combination: Floats) -> Floats:
         if not self.intercept:

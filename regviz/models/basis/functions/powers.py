@@ -1,14 +1,18 @@
 """All products of powers of the inputs up to a total degree, solved for in Newton's form."""
 
+import math
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement
+from functools import lru_cache, reduce
+from itertools import accumulate, combinations_with_replacement
+from operator import mul
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints, frozen
-from regviz.models.basis.functions.base import Basis, rounding_noise, subscript
+from regviz.models.basis.functions.base import Basis, by_column, distinct_rows, rounding_noise, subscript
 from regviz.models.basis.functions.newton import Newton
+from regviz.models.basis.solver.decimals import Arithmetic, Numbers, decimals, floats
+from regviz.models.basis.solver.double_double import DoubleDouble
 from regviz.models.basis.text.equations import Notation, Term
 from regviz.models.scaling import Scaling
 
@@ -30,6 +34,23 @@ def _factors(inputs: int, degree: int) -> Ints:
     return frozen(np.sort(rows, axis=1)[:, -min(inputs, degree) :].T)
 
 
+@lru_cache(maxsize=16)
+def _divisors(inputs: int, degree: int) -> tuple[Ints, Ints, Ints]:
+    """Each pair of products of which the first divides the second, and the entries whose product converts them.
+
+    Those are places in the inputs' own conversions, laid end to end.
+    """
+    table = exponents(inputs, degree)
+    own = np.argsort(table == 0, axis=1, kind="stable")[:, : min(inputs, degree)]  # a product's inputs, then others
+    powers, totals = np.take_along_axis(table, own, axis=1), table.sum(axis=1)
+    lower = table[totals < degree].astype(np.int8)
+    shared = np.minimum(lower[:, own], powers.astype(np.int8)).sum(axis=2, dtype=np.int8)
+    highest = np.arange(len(lower), len(table))
+    rows, columns = (np.append(part, highest) for part in np.nonzero(shared == totals[: len(lower), None]))
+    entries = (own[columns] * (degree + 1) + table[rows[:, None], own[columns]]) * (degree + 1) + powers[columns]
+    return frozen(rows), frozen(columns), frozen(entries)
+
+
 class Powers(Basis):
     graded = True
 
@@ -38,8 +59,11 @@ class Powers(Basis):
         self._x, self.degree, self.inputs, self.scaling = x, degree, x.shape[1], scaling
         self.exponents = exponents(self.inputs, degree)
         super().__init__(len(self.exponents) - 1, intercept)
-        self._centres = (0.0,) * self.inputs if scaling is None else scaling.centre
-        self.newton = [Newton.fitted_to(x[:, i], degree, not intercept, c) for i, c in enumerate(self._centres)]
+        centres = (0.0,) * self.inputs if scaling is None else scaling.centre
+        self.newton = [
+            Newton.fitted_to(own, degree, not intercept, c) for own, c in zip(by_column(x), centres, strict=True)
+        ]
+        self.is_exact = self.inputs == 1 and degree > 1
         if self.inputs > 1 and degree:  # one input may be another in different units, up to rounding
             self.noise = max(rounding_noise(abs(form.nodes[0]), form.scales[0]) for form in self.newton)
 
@@ -55,49 +79,70 @@ class Powers(Basis):
         self._fill(self.newton, x, out[self.lead :])
 
     def _fill(self, forms: Sequence[Newton], x: Floats, out: Floats) -> None:
-        plain = self.inputs == 1 or self.degree <= 1
-        table = out if plain else np.ones((1 + self.inputs * self.degree, len(x)))
-        for index, form in enumerate(forms):
-            start = index * self.degree + (not plain)
-            form.fill(x[:, index], table[start : start + self.degree])
-        if not plain:
+        if self.inputs == 1:
+            forms[0].fill(x[:, 0], out)
+        elif self.degree == 1:
+            nodes, scales = np.array(forms).swapaxes(0, 1)
+            np.subtract(x.T, nodes, out=out)
+            out *= 1 / scales
+        elif self.degree:
+            table = np.ones((1 + self.inputs * self.degree, len(x)))
+            for index, form in enumerate(forms):
+                form.fill(x[:, index], table[1 + index * self.degree :][: self.degree])
             first, *others = _factors(self.inputs, self.degree)
             out[:] = table[first]
             for rows in others:
                 out *= table[rows]
 
-    def conversion(self, source: Sequence[Newton], target: Sequence[Newton]) -> Floats:
+    def exact_columns(self, x: Floats) -> DoubleDouble:
+        """The solver's columns, to 32 digits."""
+        table = [ones := DoubleDouble.of(np.ones(len(x)))]
+        for index, form in enumerate(self.newton):
+            gaps = DoubleDouble.difference(x[:, index], form.nodes[:, None])
+            factors = gaps * DoubleDouble.reciprocal(form.scales[:, None])
+            table += accumulate((factors[j] for j in range(self.degree)), mul)
+        rows = DoubleDouble.joined(table)
+        if self.inputs > 1 and self.degree > 1:
+            rows = DoubleDouble.joined([ones, reduce(mul, (rows[each] for each in _factors(self.inputs, self.degree)))])
+        return rows[1 - self.lead :]
+
+    def conversion(self, source: Sequence[Newton], target: Sequence[Newton], numbers: Arithmetic = floats) -> Numbers:
         """Column j holds the source's product j, counting the constant, as a combination of the target's."""
+        each = [mine.in_terms_of(theirs, numbers) for mine, theirs in zip(source, target, strict=True)]
         if self.inputs == 1:
-            return source[0].in_terms_of(target[0])
-        matrix = np.ones((len(self.exponents),) * 2)
-        for powers, mine, theirs in zip(self.exponents.T, source, target, strict=True):
-            involved = np.flatnonzero(powers)
-            matrix[:, involved] *= mine.in_terms_of(theirs)[powers[:, None], powers[involved]]
-            matrix[involved[:, None], np.flatnonzero(powers == 0)] = 0.0
+            return each[0]
+        rows, columns, entries = _divisors(self.inputs, self.degree)
+        matrix = np.zeros((len(self.exponents),) * 2, each[0].dtype)
+        matrix[rows, columns] = np.ravel(each)[entries].prod(axis=1)
         return matrix
 
-    def converted(self, source: Sequence[Newton], target: Sequence[Newton]) -> Floats:
+    def converted(self, source: Sequence[Newton], target: Sequence[Newton], numbers: Arithmetic = floats) -> Numbers:
         """`conversion` without the constant, where there is no intercept."""
-        return self.conversion(source, target)[1 - self.lead :, 1 - self.lead :]
+        return self.conversion(source, target, numbers)[1 - self.lead :, 1 - self.lead :]
 
-    @cached_property
-    def in_columns(self) -> Floats:
-        return self.converted(self.powers_of(self.scaling), self.newton)
+    def converting(self, source: Sequence[Newton], target: Sequence[Newton], known: Floats) -> tuple[Floats, Floats]:
+        """The target's weights for the source's, and the sizes of the terms of each. Any further weights are kept."""
+        matrix, own, others = self.conversion(source, target), known[: self.size + 1], known[self.size + 1 :]
+        return np.append(matrix @ own, others), np.append(np.abs(matrix, out=matrix) @ np.abs(own), 0 * others)
 
-    @cached_property
-    def anchors(self) -> tuple[Floats, Floats] | None:
-        """In Newton's form a high power, huge at an outlying x, is left as rounding noise near the centre."""
-        if self.inputs > 1 or not (form := self.newton[0]).peaks:
-            return None
-        points = np.array([form.nodes[0], *form.peaks])
-        distances = np.abs(points - self._centres[0])
-        reach = distances.max() / (1.0 if self.scaling is None else self.scaling.spread[0])
-        if reach**self.degree < 1e8 or distances.min() > distances.max() / 2:
-            return None
-        points = points[np.argsort(-distances), None]
-        columns, functions = self.at(points)[self.lead :].T, self.design(points)
-        return columns[:-1] - columns[-1], functions[:-1] - functions[-1]
+    def functions_in_columns(self, numbers: Arithmetic) -> Numbers:
+        return self.converted(self.powers_of(self.scaling), self.newton, numbers)
+
+    @property
+    def mixed(self) -> int:
+        """A product of the highest degree is part of no other. That is worth knowing only where they are many."""
+        return self.size if self.size < 100 else math.comb(self.inputs + self.degree - 1, self.inputs) - 1
+
+    def true_rank(self, x: Floats) -> tuple[int, int]:
+        if self.inputs > 1:
+            return 0, 0
+        return self.columns, distinct_rows(x if self.intercept else x[x[:, 0] != 0], self.columns)
+
+    def exact_values(self, x: Floats) -> Numbers:
+        (form,) = self.powers_of(self.scaling)
+        return np.cumprod(
+            (decimals(x) - decimals(form.nodes[:1])) / decimals(form.scales[:1]) * np.ones(self.size, int), axis=1
+        )
 
     def shown(self, combination: Floats) -> Floats:
         return self.converted(self.newton, self.powers_of(self.scaling)) @ combination

@@ -1,6 +1,7 @@
 """A fitted line or polynomial, whose coefficients are reported in the user's units."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from regviz.arrays import Floats
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.powers import Powers
 from regviz.models.basis.overflow import finite, quietly
+from regviz.models.basis.solver.refinement import refined_coefficients
 from regviz.models.basis.text.equations import (
     MOST_CANCELLATION,
     Notation,
@@ -19,6 +21,7 @@ from regviz.models.basis.text.equations import (
 from regviz.models.capabilities import Equation
 from regviz.models.scaling import Scaling
 
+_QUICK_DIGITS = 8
 _IN_Z = "Written in z because coefficients in the data's units cannot reproduce the curve."
 
 
@@ -33,20 +36,32 @@ class PowerFit(BasisFit):
     def _in_powers(self, scaling: Scaling | None) -> Floats:
         """The constant, the weights of the powers under any scaling, and those of any indicators."""
         basis, target = self._expanded, self._expanded.powers_of(scaling)
-        # Weights that were solved for directly convert best, and keep the lasso's zeros exact.
-        if self._solution.weights is not None and (scaling is None or scaling == basis.scaling):
-            source, offset, known = basis.powers_of(basis.scaling), 0.0, np.append(*self._intercept_and_weights)
-        else:
-            source, offset = basis.newton, self._problem.offset
-            known = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
-        known[: basis.size + 1] = basis.conversion(source, target) @ known[: basis.size + 1]
-        known[0] += offset
-        return known
+        known = np.concatenate((np.zeros(1 - basis.lead), self._solution.combination))
+        known[0] += self._problem.offset
+        if self._solution.weights is None:
+            known[: basis.size + 1] = basis.conversion(basis.newton, target) @ known[: basis.size + 1]
+            return known
+        # Weights that were solved for directly keep the lasso's zeros exact. Each sum is taken where it cancels less.
+        weights = np.append(*self._intercept_and_weights)
+        if scaling == basis.scaling:
+            return weights
+        from_columns, their_sizes = basis.converting(basis.newton, target, known)
+        from_weights, sizes = basis.converting(basis.powers_of(basis.scaling), target, weights)
+        return np.where(sizes <= 100 * their_sizes, from_weights, from_columns)
 
     @property
     @quietly
-    def coefficients(self) -> Floats:
+    def quick_coefficients(self) -> Floats:
         return finite(self._in_powers(None))[1 - self._basis.lead :] + 0.0
+
+    @property
+    def coefficients(self) -> Floats:
+        return self.quick_coefficients if self._refined is None else self._refined + 0.0
+
+    @cached_property
+    @quietly
+    def _refined(self) -> Floats | None:
+        return refined_coefficients(self._problem, self._solution, self._expanded, self.x, self.y, self.sample_weight)
 
     def coefficient_notes(self, digits: int) -> tuple[str, ...]:
         equation = self.equation(self.naming.inputs, self.naming.output, digits)
@@ -72,7 +87,7 @@ class PowerFit(BasisFit):
         if not len(self.y):
             return None
         variables, output, note = plain_names(input_names, output_name)
-        raw = self._terms(None, variables)
+        raw = self._terms(None, variables, in_full=digits > _QUICK_DIGITS)
         if (lost := cancellation(raw, self._height)) > MOST_CANCELLATION:
             scaling, own = Scaling.of(self.model.own_inputs(self.x)), self._expanded.inputs
             letters = ("z",) if own == 1 else tuple(f"z{i + 1}" for i in range(own))
@@ -89,8 +104,10 @@ class PowerFit(BasisFit):
                 return written(output, lambda _: scaled, self._height, digits, [_IN_Z, note], where)
         return written(output, lambda _: raw, self._height, digits, [note])
 
-    def _terms(self, scaling: Scaling | None, variables: tuple[str, ...]) -> list[Term]:
+    def _terms(self, scaling: Scaling | None, variables: tuple[str, ...], *, in_full: bool = False) -> list[Term]:
         basis, known = self._expanded, self._in_powers(scaling)
+        if in_full and self._refined is not None:
+            known[1 - basis.lead :] = self._refined
         powers = basis.terms_in(scaling, known[1 : basis.size + 1], Notation(variables[: basis.inputs], 0))
         indicators = map(Term, known[basis.size + 1 :].tolist(), variables[basis.inputs :])
         return [Term(float(known[0]), ""), *powers, *indicators]
