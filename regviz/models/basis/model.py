@@ -4,12 +4,14 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from regviz.arrays import Floats
 from regviz.models.basis.fast.downdating import Downdater
+from regviz.models.basis.fast.nested_qr import nested_errors
 from regviz.models.basis.fast.shared_qr import predict_together
 from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.base import Basis
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from regviz.models.basis.robust.fitting import RobustTask
 
 STANDARDIZE = Flag(STANDARDIZE_LABEL, STANDARDIZE_HELP)
+_MOST_NESTED = 128
 
 
 class _Strength(Number):
@@ -282,6 +285,30 @@ class BasisModel(ScaledModel):
         if name in ("penalty", "l1_ratio"):  # one factorisation serves them all
             penalties = [Penalty(v, self.l1_ratio) if name == "penalty" else Penalty(self.penalty, v) for v in values]
             return self.resolved(scoring.x)._downdater(scoring).errors(penalties)
+        sizes = None if self.penalty or self.indicators else self._nested_sizes(name, values, scoring.x.shape[1])
+        if sizes is None:
+            return self._sweep_each(name, values, scoring)
+        highest = self.with_value(name, max(values)).resolved(scoring.x)  # refuse before any work
+        widths = np.array(sizes) + self.intercept
+        # With more weights than points the fits do not nest, and with very many there are quicker ways.
+        nested = widths <= min(scoring.partition.training_sizes.min(), _MOST_NESTED)
+        train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
+        if inner := list(compress(values, nested)):
+            highest = highest if nested.all() else highest.with_value(name, max(inner))
+            found = nested_errors(
+                highest._downdater(scoring), widths[nested], lambda i: highest.with_value(name, inner[i])
+            )
+            if nested.all():
+                return found
+            train[nested], folds[nested] = found
+        train[~nested], folds[~nested] = self._sweep_each(name, list(compress(values, ~nested)), scoring)
+        return train, folds
+
+    def _nested_sizes(self, name: str, values: Sequence[Any], inputs: int) -> list[int] | None:
+        """The number of functions at each value, if raising this parameter only appends more."""
+        return None
+
+    def _sweep_each(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores:
         models = [self.with_value(name, value).resolved(scoring.x) for value in values]  # refuse before any work
         train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
         for rows in blocks(len(values), 1):

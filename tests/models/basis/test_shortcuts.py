@@ -6,8 +6,9 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.preprocessing import PolynomialFeatures, scale
 
-from regviz.models.basis import Linear, Polynomial, RadialBasis, Spline
+from regviz.models.basis import Fourier, Linear, Polynomial, RadialBasis, Spline
 from regviz.models.basis.fast import fold_factors
+from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.partition import Partition
 from regviz.models.score import MSE
 from regviz.validation.scores import cross_validate
@@ -96,6 +97,7 @@ def test_only_the_affected_fold_is_refitted(monkeypatch):
         (Polynomial(9), "penalty", [1, 0, 1e-6, 1e9]),
         (Polynomial(6, l1_ratio=1), "penalty", [0, 0.01, 1, 1e4]),
         (Spline(penalty=0.5), "l1_ratio", [0, 0.5, 1]),
+        (Fourier(), "harmonics", [3, 0, 1, 4]),
         (RadialBasis(), "count", [0, 1, 5]),
         (RadialBasis(), "width", [0.05, 0.3]),
     ],
@@ -168,3 +170,13 @@ def test_bumps_over_many_inputs_are_their_formula():
     fit = RadialBasis().fit(x + 1e6, y)
     squares = ((fit.x[:, None] - np.array(fit.model.centers)) ** 2).sum(axis=2)
     np.testing.assert_allclose(fit.expansion.design(fit.x), np.exp(-squares / 2 / fit.model.width**2), rtol=1e-14)
+
+
+@pytest.mark.parametrize("model", [Fourier(19), Fourier(20, penalty=1e-14), Spline(30)], ids=repr)
+def test_a_large_sample_with_nearly_dependent_functions_is_not_refitted(model, monkeypatch):
+    x, y = sine(20_000, 0)
+    x[0] += 2 * np.ptp(x) * isinstance(model, Spline)  # which leaves knots with no points, in one fold
+    partition = KFold(4).split(len(y))
+    wanted = refitted_mse(model, x, y, partition)
+    monkeypatch.setattr(Downdater, "_refit", lambda *_: pytest.fail("refitted"))
+    np.testing.assert_allclose(model.resolved(x).fold_scores(x, y, partition), wanted, rtol=1e-7)

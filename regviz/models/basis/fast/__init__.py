@@ -7,6 +7,6 @@ press.py             leave-one-out, from the leverages
 woodbury.py          larger folds, by the Woodbury identity
 lasso_downdating.py  the same for the lasso, while its signs hold
 fold_factors.py      each fold's points as a QR factor, merged as in TSQR
-nested_qr.py         every degree of a polynomial from one factor
+nested_qr.py         every degree, or number of harmonics, from one factor
 shared_qr.py         many y at the same x from one factor
 """

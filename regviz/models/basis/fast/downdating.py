@@ -95,7 +95,7 @@ class Downdater:
     def _run(self, tasks: list[_Task]) -> None:
         """Each way takes the folds that those before it have left."""
         few_points = len(self.y) <= self.basis.size + self.basis.is_exact * self.basis.size // 3
-        ways = [self._from_the_whole, self._from_merged_factors, self._refit]
+        ways = [self._from_the_whole, self._from_merged_factors, self._resolve, self._refit]
         if few_points or NormalEquations.pay(self.basis, self.partition):
             ways.insert(0, self._from_the_kernel if few_points else self._from_normal_equations)
         for way in ways:
@@ -189,6 +189,22 @@ class Downdater:
                     break  # the smaller penalties would fare no better
                 if found.unique or self.basis.redundant:  # a refit can tell whether rounding made the tie
                     self._take(task, folds, stack, found.combination[None], np.ones(1, bool))
+
+    def _resolve(self, tasks: list[_Task]) -> None:
+        """Merged factors are as sound as a refit's own, so the two agree wherever rounding does not decide."""
+        tasks = [task for task in tasks if not task.penalty.pull]
+        if self.basis.graded or len(self.y) <= 2 * self.basis.block or self.partition.count > _FEW_FOLDS:
+            return
+        left = _any_left(tasks)
+        for fold, factor in zip(steps(left), self.rows.training_factors(np.array(left)), strict=True):
+            x, at = self.x[self.partition.training(fold)], self.x[self.partition.held_out(fold)]
+            solve = solver_for(problem := Problem(self.basis, factor, len(x), self._offset))
+            for task in (task for task in tasks if task.left[fold]):
+                solution, folds = solve(task.penalty), slice(fold, fold + 1)
+                assert solution.spectrum is not None
+                doubted = rounding.has_fragile_rank(problem, solution.spectrum, task.penalty.ridge)
+                if not (doubted or rounding.decides(problem, solution, task.penalty, x, at)):
+                    self._take(task, folds, self.rows.stack(folds), solution.combination[None], np.ones(1, bool))
 
     def _refit(self, tasks: list[_Task]) -> None:
         """The definition, with one factorisation of a fold for all its penalties."""

@@ -1,6 +1,6 @@
-"""Every degree of an unpenalised polynomial from one factorisation.
+"""Every degree of an unpenalised polynomial, or every number of harmonics, from one factorisation.
 
-A lower degree uses the leading columns, and the leading block of a triangular factor, or of its inverse,
+A lower one uses the leading columns, and the leading block of a triangular factor, or of its inverse,
 belongs to those columns alone.
 """
 
@@ -25,7 +25,7 @@ _WORST_CONDITION = 1e8
 _MOST_MERGED_VALUES = 2**18
 
 
-def degree_errors(highest: Downdater, widths: Ints, model_for: Callable[[int], "BasisModel"]) -> SweptScores:
+def nested_errors(highest: Downdater, widths: Ints, model_for: Callable[[int], "BasisModel"]) -> SweptScores:
     """Training and fold MSEs for each number of leading columns. `model_for` takes an index into `widths`."""
     partition = highest.partition
     count, width = partition.count, highest.basis.columns + 1

@@ -1,8 +1,9 @@
 """Sines and cosines of 2πjx / period."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -118,3 +119,6 @@ class Fourier(BasisModel):
     def _features(self, inputs: int) -> Script | None:
         body = self._scaling_code() + _FEATURES.format(harmonics=self.harmonics, period=self.period)
         return Script(body) if self.harmonics else None
+
+    def _nested_sizes(self, name: str, values: Sequence[Any], inputs: int) -> list[int] | None:
+        return [2 * harmonics for harmonics in values] if name == "harmonics" else None

@@ -3,24 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import Any, Self
 
-import numpy as np
-
 from regviz.arrays import Floats
-from regviz.models.basis.fast.nested_qr import degree_errors
 from regviz.models.basis.functions.base import MOST_FUNCTIONS, check_size
 from regviz.models.basis.functions.powers import Powers
 from regviz.models.basis.kinds.power_fit import PowerFit
 from regviz.models.basis.model import STANDARDIZE, BasisModel
-from regviz.models.basis.overflow import quietly
 from regviz.models.basis.text.formulas import weighted_sum
 from regviz.models.capabilities import Formula, Script
-from regviz.models.score import Scoring, SweptScores
 from regviz.params import Integer, Scale, declare
 
-_MOST_NESTED = 128
 _PRODUCTS = """\
 inputs = range(X.shape[1])
 products = [p for total in range(1, {degree} + 1) for p in combinations_with_replacement(inputs, total)]
@@ -112,24 +105,5 @@ class Polynomial(BasisModel):
         body = self._scaling_code() + _PRODUCTS.format(degree=self.degree)
         return Script(body, ("from itertools import combinations_with_replacement",))
 
-    @quietly
-    def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        if name != "degree" or self.penalty or self.indicators or not self._sums_of_squares(scoring):
-            return super()._fast_sweep(name, values, scoring)
-        highest = self.with_value(name, max(values)).resolved(scoring.x)  # refuse before any work
-        widths = np.array([_size(scoring.x.shape[1], degree) + self.intercept for degree in values])
-        # With more weights than points the degrees do not nest, and with very many there are quicker ways.
-        nested = widths <= min(scoring.partition.training_sizes.min(), _MOST_NESTED)
-        train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
-        if degrees := list(compress(values, nested)):
-            highest = highest if nested.all() else highest.with_value(name, max(degrees))
-            found = degree_errors(
-                highest._downdater(scoring), widths[nested], lambda i: highest.with_value(name, degrees[i])
-            )
-            if nested.all():
-                return found
-            train[nested], folds[nested] = found
-        others = super()._fast_sweep(name, list(compress(values, ~nested)), scoring)
-        assert others is not None
-        train[~nested], folds[~nested] = others
-        return train, folds
+    def _nested_sizes(self, name: str, values: Sequence[Any], inputs: int) -> list[int] | None:
+        return [_size(inputs, degree) for degree in values] if name == "degree" else None

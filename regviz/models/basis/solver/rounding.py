@@ -43,8 +43,10 @@ def _condition_in_floats(problem: Problem, spectrum: Spectrum, ridge: float) -> 
 
 def is_fragile(problem: Problem, spectrum: Spectrum, ridge: float, worst: float) -> bool:
     """Whether another order of operations could give other digits, or another rank. `worst` is its `condition`."""
-    if not worst < _WORST_CONDITION:
-        return True
+    return not worst < _WORST_CONDITION or has_fragile_rank(problem, spectrum, ridge)
+
+
+def has_fragile_rank(problem: Problem, spectrum: Spectrum, ridge: float) -> bool:
     if spectrum.strengths is None:
         return bool(size_of(spectrum.directions) * problem.least > 0.1)
     if ridge or len(spectrum.targets) == len(problem.rows):
