@@ -33,7 +33,8 @@ parser.add_argument(
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no part {', '.join(unknown)}")
-parts = options.parts or list(PARTS)
+# In this order, as the processes that `window` starts would inherit the peak memory of any part before it.
+parts = [part for part in PARTS if part in (options.parts or PARTS)]
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY") and set(IN_A_WINDOW) & set(parts):
     if not shutil.which("xvfb-run"):
