@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from regviz import text
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.data.sample import Sample
 from regviz.figures.axis import LOG_SCALE, Axis
 from regviz.figures.figure import Chart, Figure, Offer, Phrase, Picture, Swatch
-from regviz.figures.looks import SERIES_COUNT, series
+from regviz.figures.hues import by_colour
+from regviz.figures.looks import series
 from regviz.figures.marks import Band, Boxes, Curve, Dots, Label, Mark, Rule
 from regviz.models.base import Model
 from regviz.models.basis.text.steps import step_interval
@@ -156,25 +157,31 @@ def _scaled_errors(sweep: Sweep, true_errors: Floats | None, scale: str) -> Axis
 
 
 def weight_bars(
-    weights: Floats, names: Sequence[str], highlighted: int | None, *, lying: bool = False, truth: Floats | None = None
+    weights: Floats,
+    names: Sequence[str],
+    colours: Sequence[str],
+    highlighted: int | None,
+    *,
+    lying: bool = False,
+    truth: Floats | None = None,
 ) -> Chart:
     """A bar per basis function, in the function's colour. Lying bars run down the page, at 0, −1, −2, …"""
 
-    def bars(which: slice, colour: str, alpha: float) -> Boxes:
+    def bars(which: Ints | list[int], colour: str, alpha: float) -> Boxes:
         places, heights = np.arange(len(weights))[which], weights[which]
         if lying:
             return Boxes(0, -places - 0.36, heights, -places + 0.36, colour, alpha=alpha)
         return Boxes(places - 0.36, 0, places + 0.36, heights, colour, alpha=alpha)
 
     marks: list[Mark] = [Rule(x=0, colour="line") if lying else Rule(y=0, colour="line")]
-    for first in range(min(len(weights), SERIES_COUNT)):
-        marks.append(bars(slice(first, None, SERIES_COUNT), series(first), 1 if highlighted is None else 0.3))
+    for colour, which in by_colour(colours, len(weights)):
+        marks.append(bars(which, colour, 1 if highlighted is None else 0.3))
     if truth is not None:
         across, up = (truth, -np.arange(len(truth))) if lying else (np.arange(len(truth)), truth)
         marks.append(Dots(across, up, "truth", 14, shape="star", key="truth"))
     if highlighted is not None and highlighted < len(weights):
         weight = weights[highlighted]
-        marks.append(bars(slice(highlighted, highlighted + 1), series(highlighted), 1))
+        marks.append(bars([highlighted], colours[highlighted], 1))
         x, y, anchor = (0, -highlighted, (weight >= 0, 0.5)) if lying else (highlighted, 0, (0.5, weight < 0))
         words = f"{names[highlighted]}: {text.number(weight)}"
         marks.append(Label(x, y, words, anchor=anchor, offset=(0, 0), bold=True, backed=True))

@@ -122,7 +122,7 @@ class Composition:
                 parts = list(filter(None, (each.equation * equations, each.r2 * settings.r2)))
                 if each.name and parts:
                     parts = [f"{each.name}: {', '.join(parts)}"]
-                lines += [Phrase(part, "ink") for part in parts]
+                lines += [Phrase(line, "ink") for part in parts for line in part.split("\n")]
             if self.statements and lines not in wordings:
                 wordings.append(lines)
         return wordings

@@ -84,6 +84,7 @@ class Tabulation:
     tip: Callable[[int], str] = lambda _: ""
     marked: int | None = None
     bold: int | None = None
+    spare: Sequence[Sequence[int]] = ()  # columns that a narrow table leaves out, a bunch at a time
     exact: Callable[[int, int], float | str | None] = lambda *_: None  # what to copy, if not the cell's own text
     sheet: Callable[[Ask], Sheet] | None = None  # a copy of it all, where going cell by cell will not do
 

@@ -86,7 +86,22 @@ def _equation(fit: Fit, data: Sample, lettered: bool) -> str:
         words += f", with {' and '.join(dates)} in days since 1970-01-01"
     if len(slopes := fit.date_slopes) == 1 and slopes[0].per != "day":
         words += " " + f"({text.rounded(slopes[0].slope)} per {slopes[0].per})".replace(" ", NO_BREAK)
-    return words
+    return words + _uncertainties(fit)
+
+
+def _uncertainties(fit: Fit) -> str:
+    """Of a formula's parameters, each rounded to its standard error's second digit."""
+    if (parameters := fit.parameters) is None or (errors := fit.standard_errors) is None:
+        return ""
+    parts = []
+    for index, (name, value, error) in enumerate(zip(parameters.names, parameters.values, errors, strict=True)):
+        if index in parameters.dates:
+            parts.append(f"{name} = {text.date(value)} ± {text.rounded(error, 2)} days")
+        elif value and 0 < error < math.inf and math.isfinite(value):
+            digits = 2 + math.floor(math.log10(abs(value))) - math.floor(math.log10(error))
+            parts.append(f"{name} = {text.rounded(value, min(max(digits, 1), 12))} ± {text.rounded(error, 2)}")
+    listed = ", ".join(part.replace(" ", NO_BREAK) for part in parts)
+    return f"\n{listed} (SE)" if parts else ""
 
 
 def in_print(formula: str, names: Sequence[str]) -> str:

@@ -40,7 +40,7 @@ def whisker_chart(
     assert report.coefficients is not None
     names, units = list(report.terms[shown]), np.ones(len(report.terms))
     if standardised and report.standardising is not None:
-        units, title = report.standardising, "Standardised coefficient"
+        units, title = report.standardising, "Standardized coefficient"
     else:
         title = "Coefficient"
         for slope in (slope for slope in report.date_slopes if slope.term in names):
@@ -116,6 +116,7 @@ def tested_table(report: TermReport, categories: Mapping[str, FTest], marked: in
         colour=lambda row, column: "accent" if column == 4 and numbers[row, 3] < LEVEL else None,
         tip=tip,
         marked=marked,
+        spare=((3,), (5, 6), (2,)),
         exact=lambda row, column: float(numbers[row, column - 1]) if column else None,
     )
 

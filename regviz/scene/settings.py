@@ -197,8 +197,8 @@ class CoefficientSettings(PanelSettings):
         None,
         Choice(
             "Units",
-            "Standardised coefficients can be compared: each is SDs of y for one SD of its term.",
-            {"standardised": "Standardised", "own": "Own units"},
+            "Standardized coefficients can be compared: each is SDs of y for one SD of its term.",
+            {"standardised": "Standardized", "own": "Own units"},
         ),
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import curve_fit
 
 import regviz
 from regviz.assets import RESOURCES
@@ -177,3 +178,11 @@ def test_a_chosen_panel_counts_while_it_is_on_show():
 def test_a_bad_setting_is_refused(values, words):
     with pytest.raises(InputError, match=words):
         picture_of(scene_of(), **values)
+
+
+def test_a_typed_formula_gives_its_parameters_with_their_standard_errors():
+    values, covariance = curve_fit(lambda x, p, q: p + q * np.sqrt(x), A, TABLE["out"])
+    _, stated, _ = lines(scene_of(model=regviz.Nonlinear("p + q*sqrt(x)")))
+    assert re.fullmatch(r"p = \S+ ± \S+, q = \S+ ± \S+ \(SE\)", stated)
+    assert numbers(stated)[::2] == pytest.approx(values, abs=0.05)
+    assert numbers(stated)[1::2] == pytest.approx(np.sqrt(np.diag(covariance)), rel=0.05)

@@ -23,7 +23,8 @@ from regviz.figures.solids import Mesh, Stems
 from regviz.models.catalog import CATALOG
 from regviz.scene import edits, files, scenes
 from regviz.scene.figure_settings import SLIDE
-from regviz.ui.canvas.inputs import HeldSliders, InputsBar
+from regviz.ui.canvas.held import HeldSliders
+from regviz.ui.canvas.inputs import InputsBar
 from regviz.ui.paint.areas import ramp
 from regviz.ui.paint.export import image_of
 from tests.driver import RIGHT

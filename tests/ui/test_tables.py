@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from regviz.figures.marks import Callout, Curve
+from regviz.figures.marks import Boxes, Callout, Curve
 from regviz.scene import files
 from tests.driver import LEFT, RIGHT
 from tests.test_tables import BIRDS, PENGUINS
@@ -151,6 +151,37 @@ def test_search_finds_a_row_and_the_table_says_why_it_is_out(mammals):
     QTest.mouseClick(panel.table.viewport(), LEFT, pos=QPoint(20, 8))
     mammals.push("restore-rows")
     assert mammals.document.data.x.max() == 2547 and panel.table.row_name(0) == "34"
+
+
+def with_species(app):
+    app.push("add-input")
+    pick(app, "species")
+
+
+def test_a_level_has_one_colour_on_the_canvas_and_among_the_weights(penguins):
+    with_species(penguins)
+    levels = [curve.colour for curve in penguins.marks("levels", Curve)]
+    bars = [mark.colour for mark in penguins.panel("coefficients").plot.chart.marks if isinstance(mark, Boxes)]
+    assert bars[1:] == levels[1:] and bars[0] not in levels
+    assert penguins.find("role-group").currentText() == "Automatic"
+
+
+def test_a_category_is_held_at_a_level_from_a_list(penguins):
+    with_species(penguins)
+    penguins.choose(held := penguins.find("held-1"), "2")
+    assert held.currentText() == "Gentoo"
+    assert [curve.width for curve in penguins.marks("levels", Curve)] == [2, 2, 3]
+
+
+def test_a_narrow_table_of_coefficients_leaves_out_whole_columns_and_says_which(penguins):
+    with_species(penguins)
+    panel = penguins.panel("coefficients")
+    penguins.push(panel.offers.controls["mode"].buttons["table"])
+    assert not panel.table.horizontalScrollBar().maximum() and not panel.table.isColumnHidden(4)
+    assert panel.more.isVisible() and panel.more.text() == "Enlarge the panel for t, 95% low, 95% high."
+    penguins.store.look(maximised="coefficients")
+    penguins.settle()
+    assert not panel.more.isVisible() and not any(map(panel.table.isColumnHidden, range(7)))
 
 
 def test_a_filter_is_typed_and_a_bad_one_changes_nothing(penguins):

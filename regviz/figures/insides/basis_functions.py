@@ -9,8 +9,8 @@ from regviz.arrays import Floats
 from regviz.figures.axis import Axis
 from regviz.figures.charts import HIDDEN_FIT, variable_axis, weight_bars
 from regviz.figures.figure import Chart, Figure, Picture, Swatch
+from regviz.figures.hues import by_colour, function_colours
 from regviz.figures.level_rows import in_rows, level_axis
-from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Boxes, Curve, Dots, Mark, Rule
 from regviz.figures.stage_errors import stage_chart, stage_errors
 from regviz.models.capabilities import Handles
@@ -92,50 +92,48 @@ def _functions(state: State, basis: BasisCurves) -> list[Chart]:
     if levels := _levels(state, basis):
         up, constant = level_axis(levels), None
 
-    width = 1.75 if len(curves) <= 12 else 1
+    width, colours = 1.75 if len(curves) <= 12 else 1, function_colours(state, expansion.names)
     marks: list[Mark] = [] if constant is None else [Rule(y=constant, colour="faint", width=1.25, dashed=True)]
-    for first in range(min(len(curves), SERIES_COUNT)):
-        marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.3))
+    for colour, which in by_colour(colours, len(curves)):
+        marks.append(Curve(x, curves[which], colour, width, alpha=1 if lit is None else 0.3))
     legend = [] if constant is None else [Swatch("Intercept" if weighted else "Constant", "faint", "dashed")]
     if len(curves) <= 5 and not levels:
         peaks = np.abs(curves).argmax(axis=1).tolist()
         places = [float(x[peak]) if 0 < peak < len(x) - 1 else None for peak in peaks]  # a bump is named at its top
         legend += [
-            Swatch(name, series(i), at=at) for i, (name, at) in enumerate(zip(expansion.names, places, strict=False))
+            Swatch(name, colour, at=at) for name, colour, at in zip(expansion.names, colours, places, strict=False)
         ]
     if weighted:
         marks.append(Curve(x, basis.total, "accent", 3))
         legend.append(Swatch("Sum", "accent"))
     if lit is not None and lit < len(curves):
-        marks.append(Curve(x, curves[lit], series(lit), 3))
+        marks.append(Curve(x, curves[lit], colours[lit], 3))
     if basis.handles is not None:
-        marks += _rail(basis.handles, view.axes[0], x, curves, up)
+        marks += _rail(basis.handles, view.axes[0], x, curves, colours, up)
     if learned and expansion.centres is not None:
-        marks += _learned_centres(expansion.centres, up)
+        marks += _triangles(expansion.centres, colours, up.at(0.05), 10)
     title = f"The first {len(curves)} of {len(expansion.names):,}" if len(curves) < len(expansion.names) else ""
     title = title if _unlike_sizes(state, basis) is None else "Each scaled to one height"
     across = variable_axis(data, view, view.axes[0], titled=data.d > 1)
     functions = Chart(Figure(across, up, tuple(legend), title), marks)
     if state.hides_own_fit or not data.n:
         return [functions]
-    bars = weight_bars(expansion.weights, expansion.names, lit)
+    bars = weight_bars(expansion.weights, expansion.names, colours, lit)
     return [functions, replace(bars, figure=replace(bars.figure, y=replace(bars.figure.y, label=WEIGHT)))]
 
 
-def _rail(handles: Handles, axis: int, x: Floats, curves: Floats, up: Axis) -> list[Mark]:
+def _rail(handles: Handles, axis: int, x: Floats, curves: Floats, colours: list[str], up: Axis) -> list[Mark]:
     places = handles.positions[:, axis]
     marks: list[Mark] = [Boxes(x[0], up.low, x[-1], up.at(RAIL * 0.9), "window")]
-    for first in range(min(len(places), SERIES_COUNT)):
-        colour = "ink" if handles.noun == "knot" else series(first)
-        marks.append(Dots(places[first::SERIES_COUNT], up.at(RAIL * 0.4), colour, 11, shape="triangle"))
+    marks += _triangles(places, ["ink"] * len(places) if handles.noun == "knot" else colours, up.at(RAIL * 0.4), 11)
     for index, (edge, height) in enumerate(width_grips(handles, axis, x, curves)):
-        marks += [Dots(edge, height, "paper", 9), Dots(edge, height, series(index), 8, hollow=True)]
+        marks += [Dots(edge, height, "paper", 9), Dots(edge, height, colours[index], 8, hollow=True)]
     return marks
 
 
-def _learned_centres(centres: Floats, up: Axis) -> list[Mark]:
-    firsts = range(min(len(centres), SERIES_COUNT))
-    return [Dots(centres[first::SERIES_COUNT], up.at(0.05), series(first), 10, shape="triangle") for first in firsts]
+def _triangles(places: Floats, colours: list[str], height: float, size: float) -> list[Mark]:
+    bunches = by_colour(colours, len(places))
+    return [Dots(places[which], height, colour, size, shape="triangle") for colour, which in bunches]
 
 
 def mode_of(state: State) -> str:

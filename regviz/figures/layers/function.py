@@ -1,8 +1,8 @@
 """The share of the fit that comes from the highlighted basis function."""
 
 from regviz.figures.figure import Swatch
+from regviz.figures.hues import function_colours
 from regviz.figures.layer import NOTHING, Drawing, Layer
-from regviz.figures.looks import series
 from regviz.figures.marks import Curve
 from regviz.queries.inspection import BasisShown
 from regviz.queries.results import Results
@@ -28,4 +28,5 @@ class HighlightedFunction(Layer):
         intercept = picture.expansion.intercept
         share = (intercept or 0) + picture.weighted()[:, index]
         title = f"{'' if intercept is None else 'Intercept + '}weighted {picture.expansion.names[index]}"
-        return Drawing([Curve(picture.positions, share, series(index), 2.5)], (Swatch(title, series(index)),))
+        colour = function_colours(state, picture.expansion.names)[index]
+        return Drawing([Curve(picture.positions, share, colour, 2.5)], (Swatch(title, colour),))

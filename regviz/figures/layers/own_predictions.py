@@ -12,6 +12,7 @@ from regviz.queries.results import Results
 from regviz.scene.state import State
 
 _MOST_RINGS = 400
+_MOST_BOLD = 60  # more full-sized rings would bury the points
 
 
 class OwnPredictions(Layer):
@@ -34,5 +35,8 @@ class OwnPredictions(Layer):
         curve = () if shows_levels(state) else (Swatch("Fit with the other inputs held", fit_colour(state.document)),)
         if data.n > _MOST_RINGS:
             return Drawing(legend=curve)
-        rings = Dots(data.column(state.view.axes[0]), fitted, "train", dot_size(data.n), hollow=True)
+        scale, alpha = (1.0, 1.0) if data.n <= _MOST_BOLD else (0.7, 0.45)
+        rings = Dots(
+            data.column(state.view.axes[0]), fitted, "train", scale * dot_size(data.n), hollow=True, alpha=alpha
+        )
         return Drawing([rings], (*curve, Swatch("Each point’s own prediction", "train", "ring")))

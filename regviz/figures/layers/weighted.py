@@ -4,8 +4,8 @@ import numpy as np
 
 from regviz import text
 from regviz.figures.figure import Swatch
+from regviz.figures.hues import by_colour, function_colours
 from regviz.figures.layer import NOTHING, Drawing, Layer, Switch
-from regviz.figures.looks import SERIES_COUNT, series
 from regviz.figures.marks import Band, Curve, Mark
 from regviz.models.traits import Inside
 from regviz.queries.inspection import BasisShown
@@ -37,18 +37,17 @@ class WeightedFunctions(Layer):
             return NOTHING
         x, intercept = basis.positions, basis.expansion.intercept
         ground = np.full(len(x), intercept or 0.0)
-        pieces = ground + basis.weighted().T
+        pieces, colours = ground + basis.weighted().T, function_colours(state, basis.expansion.names)
         marks: list[Mark] = [Curve(x, ground, "faint", 1.25, dashed=intercept is not None, key="intercept")]
         legend = [] if intercept is None else [Swatch("Intercept", "faint", "dashed")]
         if len(pieces) > _MOST_NAMED:
-            firsts = range(min(len(pieces), SERIES_COUNT))
-            marks += [Curve(x, pieces[first::SERIES_COUNT], series(first), 1.5) for first in firsts]
+            marks += [Curve(x, pieces[which], colour, 1.5) for colour, which in by_colour(colours, len(pieces))]
             return Drawing(marks, tuple(legend))
         for index, (piece, name) in enumerate(zip(pieces, basis.expansion.names, strict=False)):
             marks += [
-                Band(x, ground, piece, series(index), 0.12),
-                Curve(x, piece, series(index), 2, key=f"function {index + 1}"),
+                Band(x, ground, piece, colours[index], 0.12),
+                Curve(x, piece, colours[index], 2, key=f"function {index + 1}"),
             ]
             peak = float(x[np.abs(piece - ground).argmax()])
-            legend.append(Swatch(f"{text.rounded(basis.expansion.weights[index])} {name}", series(index), at=peak))
+            legend.append(Swatch(f"{text.rounded(basis.expansion.weights[index])} {name}", colours[index], at=peak))
         return Drawing(marks, tuple(legend))

@@ -10,7 +10,7 @@ from regviz import text
 from regviz.figures.axis import Axis
 from regviz.figures.charts import current_value, weight_bars
 from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch, Tabulation
-from regviz.figures.looks import SERIES_COUNT, series
+from regviz.figures.hues import by_colour, function_colours
 from regviz.figures.marks import Curve, CurveNames, Dots, Label, Mark, Rule
 from regviz.figures.veiled import UNKNOWN
 from regviz.figures.whiskers import slope_sentence, term_words, tested_table, whisker_chart
@@ -81,7 +81,7 @@ def picture(state: State, results: Results) -> Picture:
         names = report.names[first_weight(report) :] if lying else expansion.names
         truth = results.value(TrueWeights)
         truth = truth if truth is not None and len(truth) == len(names) else None
-        chart = weight_bars(expansion.weights, names, lit, lying=lying, truth=truth)
+        chart = weight_bars(expansion.weights, names, function_colours(state, names), lit, lying=lying, truth=truth)
         chart = _with_brief_steps(chart, state, report) if lying else chart
         if expansion.intercept is not None:
             in_z = " at z = 0, the mean of x" * (not lying and expansion.names[:1] == ("z",))
@@ -90,7 +90,9 @@ def picture(state: State, results: Results) -> Picture:
     elif mode == "path" and (path := results.value(PathOfWeights)) and path.weights.shape[1] == len(expansion.names):
         plain_x = state.document.data.input_names == ("x",)
         names = expansion.names if plain_x else report.names[first_weight(report) :]
-        chart = _path_chart(path, names, state.document.model.penalty_term.strength, lit)
+        chart = _path_chart(
+            path, names, function_colours(state, names), state.document.model.penalty_term.strength, lit
+        )
     else:
         chart = Chart()
     return replace(plain, charts=[chart])
@@ -180,26 +182,26 @@ def _summary(report: CoefficientReport) -> str:
     return f"R² {r2}  ·  RMSE {rmse}  ·  Effective df {freedom}"
 
 
-def _path_chart(path: PenaltyPath, names: Sequence[str], penalty: float, lit: int | None) -> Chart:
+def _path_chart(path: PenaltyPath, names: Sequence[str], colours: list[str], penalty: float, lit: int | None) -> Chart:
     curves, x = path.weights.T[:MOST_PATHS], path.penalties
     lit = lit if lit is not None and lit < len(curves) else None
     marks: list[Mark] = [Rule(y=0, colour="faint")]
-    for first in range(min(len(curves), SERIES_COUNT)):
+    for colour, which in by_colour(colours, len(curves)):
         width = 2 if len(curves) <= 12 else 1.5 if len(curves) <= 30 else 1
-        marks.append(Curve(x, curves[first::SERIES_COUNT], series(first), width, alpha=1 if lit is None else 0.25))
+        marks.append(Curve(x, curves[which], colour, width, alpha=1 if lit is None else 0.25))
     across = Axis.covering(x, log=True, label="Penalty λ")
     up, legend = Axis.covering(curves, zero=True, label=f"Weight {WEIGHT}"), tuple[Swatch, ...]()
     marks += current_value(across, penalty)
     if len(curves) <= _MOST_IN_LEGEND:
-        legend = tuple(Swatch(shortened(name, 24), series(index)) for index, name in enumerate(names))
+        legend = tuple(Swatch(shortened(name, 24), colours[index]) for index, name in enumerate(names))
     else:
         room = _NAMES_ROOM * min(max(map(len, names)) + 3, 13) / 13
-        across, colours = replace(across, low=across.at(-room)), tuple(map(series, range(len(curves))))
-        marks.append(CurveNames(float(x[0]), curves[:, 0], tuple(names[:MOST_PATHS]), colours, lit))
+        across = replace(across, low=across.at(-room))
+        marks.append(CurveNames(float(x[0]), curves[:, 0], tuple(names[:MOST_PATHS]), tuple(colours[:MOST_PATHS]), lit))
     if lit is not None:
         at = min(max(penalty, x[0]), x[-1])
         weight = float(np.interp(np.log(at), np.log(x), curves[lit]))
         words = f"{names[lit]}: {text.number(weight)} at λ = {text.number(at, 3)}"
-        marks += [Curve(x, curves[lit], series(lit), 3, key="lit"), Dots(at, weight, series(lit), 8)]
+        marks += [Curve(x, curves[lit], colours[lit], 3, key="lit"), Dots(at, weight, colours[lit], 8)]
         marks.append(Label(across.high, up.high, words, anchor=(1, 0), offset=(0, 0), bold=True, backed=True))
     return Chart(Figure(across, up, legend), marks)

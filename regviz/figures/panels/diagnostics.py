@@ -35,11 +35,11 @@ _KINDS = {
     "fitted": _Kind("Residual"),
     "actual": _Kind("Predicted"),
     "leverage": _Kind("Leverage"),
-    "qq": _Kind("Standardised residual", "Gaussian noise keeps to the line, which passes through the quartiles."),
-    "scale": _Kind("√|standardised residual|", "Noise of one size makes a level band. A slope means that it varies."),
+    "qq": _Kind("Standardized residual", "Gaussian noise keeps to the line, which passes through the quartiles."),
+    "scale": _Kind("√|standardized residual|", "Noise of one size makes a level band. A slope means that it varies."),
     "studentised": _Kind("Studentised residual", "With Gaussian noise, about 1 point in 20 lies beyond ±2."),
     "cook": _Kind("Cook’s distance", "How far the fit moves without each point. Look at those above 4/n."),
-    "influence": _Kind("Standardised residual", "A point pulls hard if it has both leverage and a large residual."),
+    "influence": _Kind("Standardized residual", "A point pulls hard if it has both leverage and a large residual."),
 }
 
 

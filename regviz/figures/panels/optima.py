@@ -28,13 +28,13 @@ def picture(state: State, results: Results) -> Picture:
         Dots(cloud.free[:, 0], cloud.free[:, 1], "faint", 5, alpha=0.55, key="free"),
         Dots(cloud.places[:, 0], cloud.places[:, 1], "accent", 6.5, alpha=0.7, key="optima"),
         Dots(x, y, "ink", 12, hollow=True, key="own"),
-        Label(x, y, "This sample", anchor=(1, 0), offset=(-11, 7), key="own label"),
+        Label(x, y, "This sample", anchor=(1, 0), offset=(-11, 7), backed=True, key="own label"),
     ]
     if cloud.truth is not None:
         (x, y), words = cloud.truth.tolist(), "True weights" if cloud.exact else "Without noise"
         marks += [
             Dots(x, y, "truth", 12, shape="star", key="truth"),
-            Label(x, y, words, "truth", anchor=(0, 1), offset=(11, -7), bold=True, key="truth label"),
+            Label(x, y, words, "truth", anchor=(0, 1), offset=(11, -7), bold=True, backed=True, key="truth label"),
         ]
     if state.staging.scores != "none":
         words = f"Spread {text.rounded(cloud.spread)}"

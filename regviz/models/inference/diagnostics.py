@@ -12,7 +12,7 @@ from regviz.models.inference.estimates import is_exact
 if TYPE_CHECKING:
     from regviz.models.base import Fit
 
-_NO_NOISE = "The residuals cannot be standardised, as the fit leaves no noise to measure."
+_NO_NOISE = "The residuals cannot be standardized, as the fit leaves no noise to measure."
 _NO_LEVERAGE = "This fit is not linear in y, so it has no leverages, and each residual is only divided by σ."
 _NOT_LEAST_SQUARES = "Only least squares has studentised residuals. For this fit the other measures are approximate."
 
@@ -31,7 +31,7 @@ class Diagnostics:
 
     @property
     def root_standardised(self) -> Floats:
-        """√|standardised residual|, for a scale-location plot."""
+        """√|standardized residual|, for a scale-location plot."""
         return np.sqrt(np.abs(self.standardised))
 
     @property

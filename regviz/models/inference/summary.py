@@ -84,7 +84,7 @@ def _coefficients(fit: "Fit") -> str:
         ]
     if fit.x.shape[1] > 1 and (standardised := fit.standardised_coefficients) is not None:
         cells = ["" if math.isnan(value) else f"{value:.3f}" for value in standardised.tolist()]
-        columns.append(TextColumn("Standardised", cells, numeric=True))
+        columns.append(TextColumn("Standardized", cells, numeric=True))
     tables = [tabulated(columns)]
     if "\n\n" in tables[0] and len(columns) > 6:  # the last column would stand alone
         tables = [tabulated(columns[:5]), tabulated([columns[0], *columns[5:]])]

@@ -180,7 +180,7 @@ class Network(ScaledModel):
             Formula(
                 "Hidden units",
                 rf"h_j(x) = {ACTIVATIONS[self.activation].latex}({product} + c_j)",
-                "Here z is x, standardised.",
+                "Here z is x, standardized.",
             ),
             Formula(
                 "Objective",

@@ -6,7 +6,8 @@ from regviz.figures.canvas import held_variables
 from regviz.scene.controls import put_away
 from regviz.ui.canvas.buttons import ViewButtons
 from regviz.ui.canvas.canvas import Canvas
-from regviz.ui.canvas.inputs import HeldSliders, InputsBar
+from regviz.ui.canvas.held import HeldSliders
+from regviz.ui.canvas.inputs import InputsBar
 from regviz.ui.canvas.modes import ModeBar
 from regviz.ui.canvas.scores import Scores
 from regviz.ui.canvas.solid import SolidView

@@ -10,6 +10,7 @@ from regviz.data.usage import as_factor
 from regviz.expressions.evaluation import FACTOR, LOG_BASES
 from regviz.expressions.tree import Call, Expression, Reference, rewritten
 from regviz.scene import columns
+from regviz.scene.points import Points
 from regviz.ui.columns.chooser import RoleChooser
 from regviz.ui.widgets.menus import Command, Item, Menu, plain_title
 from regviz.validation.splits import Given, TestRows
@@ -77,6 +78,12 @@ def new_input_items(chooser: RoleChooser) -> list[Item]:
     ]
 
 
+def without_group(points: Points) -> str:
+    """A category among several inputs colours a slice by itself."""
+    data = points.sample
+    return "Automatic" if data.d > 1 and any(variable.levels for variable in data.inputs) else "Nothing"
+
+
 def optional_items(chooser: RoleChooser, role: str) -> list[Item]:
     """For the group or the label."""
     current = getattr(chooser.roles, role)
@@ -84,8 +91,9 @@ def optional_items(chooser: RoleChooser, role: str) -> list[Item]:
     def recast(roles: Roles, expression: Expression) -> Roles:
         return replace(roles, **{role: expression})  # type: ignore[arg-type]
 
+    unset = without_group(chooser.document.points) if role == "group" else "Nothing"
     return [
-        Command("nothing", "&Nothing", lambda: chooser.set(role, None), checked=lambda: current is None),
+        Command("nothing", f"&{unset}", lambda: chooser.set(role, None), checked=lambda: current is None),
         Command("expression", "&Expression…", lambda: chooser.type_role("Expression", current, recast)),
         None,
         *_column_items(chooser, partial(chooser.set, role), [current]),

@@ -30,8 +30,8 @@ class RoleBox(Picker):
     def display(self, words: str) -> None:
         self.offer({"": words})
 
-    def display_role(self, points: Points, expression: Expression | None) -> None:
-        self.display("Nothing" if expression is None else title(points.frame.names, expression))
+    def display_role(self, points: Points, expression: Expression | None, unset: str = "Nothing") -> None:
+        self.display(unset if expression is None else title(points.frame.names, expression))
 
     def showPopup(self) -> None:
         pop_up(self, self.items(RoleChooser(self, self._store)))
@@ -69,7 +69,7 @@ class DataSection(QWidget):
             return
         self._shown, titles = (roles, points.frame.names), points.input_titles
         self._output.display_role(points, roles.output)
-        self._group.display_role(points, roles.group)
+        self._group.display_role(points, roles.group, menus.without_group(points))
         name = title(points.frame.names, roles.weighing) if roles.weighing else "Equal"
         self._weight.display(f"± {name}" if roles.error else name)
         together = len(titles) > _MOST_APART

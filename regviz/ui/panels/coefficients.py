@@ -49,12 +49,16 @@ class CoefficientsPanel(PicturePanel):
         self._copy.setObjectName("copy-summary")
         self.tools.addWidget(self._copy)
         self.note, self._scroller = label(look="muted", wrap=True), scrolling(holder(column(self.plot)))
-        for widget, stretch in ((self._scroller, 1), (self.table, 1), (self.summary, 1), (self.note, 0)):
-            self.body.addWidget(widget, stretch)
+        self.more = LiveText()
+        for widget in (self._scroller, self.table, self.summary):
+            self.body.addWidget(widget, 1)
+        self.body.addWidget(self.more)
+        self.body.addWidget(self.note)
         self.body.addLayout(row(self._line, self.offers.control("units"), gap=TIGHT))
         self.plot.on_press, self.plot.on_key = self._press, self._key
         self.plot.hovered.connect(self._hover)
         self.table.row_hovered.connect(self._hover_row)
+        self.table.left_out.connect(self._offer_columns)
 
     def present(self, state: State, results: Results) -> None:
         super().present(state, results)
@@ -66,6 +70,12 @@ class CoefficientsPanel(PicturePanel):
         self.plot.setMinimumHeight(theme_of(self).px(_ROW * rows + _MARGINS) if rows else 48)
         self._scroller.setVisible(bool(self.picture.charts))
         self._show_summary(self.picture.listing)
+        if self.picture.table is None:
+            self._offer_columns([])
+
+    def _offer_columns(self, headings: list[str]) -> None:
+        self.more.setText(f"Enlarge the panel for {', '.join(headings)}.")
+        self.more.setVisible(bool(headings) and self.picture.table is not None)
 
     def _show_summary(self, words: str) -> None:
         box = self.summary

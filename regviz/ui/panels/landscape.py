@@ -87,9 +87,10 @@ class LandscapePanel(PicturePanel):
         say(self._words, landscape.explanation(terrain) if terrain and roomy and not taught else "")
         if terrain is not None:
             for picker in (self.across, self.up):
-                picker.setMaximumWidth(theme_of(self).px(300 if roomy else 88))  # the axes spell the names out
-            self._held.setText("" if roomy else landscape.held_weights(terrain, values=False))
-            self._shape.setText(landscape.shape(terrain)[0])
+                picker.setMaximumWidth(theme_of(self).px(300 if roomy else 150))  # the axes spell the names out
+            self._held.setText("")
+            held = "" if roomy else landscape.held_weights(terrain, values=False)
+            self._shape.setText(f"{landscape.shape(terrain)[0]} {held}".strip())
             self._footer.setToolTip(as_tooltip(spelt_for(self, landscape.explanation(terrain))))
         self.measure.setVisible(not valleys.applies(state))
         if land := valleys.shown_land(state, results):

@@ -130,12 +130,14 @@ class _Editors(QStyledItemDelegate):
 class TableView(QTableView):
     typed = Signal(object, str, int, str)  # the row's id, the column's heading and place, and the text
     row_hovered = Signal(object)  # a row, or None on leaving
+    left_out = Signal(list)  # the headings of the columns that have no room
 
     def __init__(self, name: str, *, text_columns: int = 0, numbered: bool = False) -> None:
         super().__init__()
         self.text_columns, self.editable_columns = text_columns, 0
         self.weights: Sequence[float] = ()  # the columns' shares of the width; equal by default
         self.least_width = 52
+        self._spare: Sequence[Sequence[int]] = ()
         self.exact_cell: Cell | None = None  # what to edit, where the cell shown is rounded
         self.exact: Callable[[int, int], float | str | None] = lambda *_: None  # these two are as a Tabulation's
         self.sheet: Callable[[Ask], Sheet] | None = None
@@ -197,7 +199,7 @@ class TableView(QTableView):
     def display(self, table: Tabulation) -> None:
         moved = table.bold != self.bold_row
         self.colour, self.row_tip, self.bold_row = table.colour, table.tip, table.bold
-        self.exact, self.sheet = table.exact, table.sheet
+        self.exact, self.sheet, self._spare = table.exact, table.sheet, table.spare
         self.fill(table.headings, table.rows, table.cell)
         self.mark_row(table.marked)
         if moved and table.bold is not None:
@@ -253,19 +255,29 @@ class TableView(QTableView):
         weights = self.weights if len(self.weights) == count else [1.0] * count
         unit = max(self.viewport().width() / (sum(weights) or 1), theme.px(self.least_width))
         widths = [int(unit * weight) for weight in weights]
-        if self.text_columns and count > 1 and self.cells.rows <= _MOST_MEASURED:  # a name may be cut, a number never
-            metrics = QFontMetrics(theme.font(bold=True))
-            for column in range(1, count):
-                texts = (self.cells.headings[column], *(self.cells.cell(row, column) for row in range(self.cells.rows)))
-                widths[column] = max(map(metrics.horizontalAdvance, texts)) + theme.px(10)
-            widths[0] = self.viewport().width() - sum(widths[1:])
-            if widths[0] < theme.px(70):  # it scrolls anyway, so the names may as well be legible
-                longest = max(
-                    (metrics.horizontalAdvance(self.cells.cell(r, 0)) for r in range(self.cells.rows)), default=0
-                )
-                widths[0] = min(max(longest + theme.px(8), theme.px(70)), theme.px(130))
+        if self.text_columns and count > 1 and self.cells.rows <= _MOST_MEASURED:
+            widths = self._measured_widths()
         for column, width in enumerate(widths):
+            self.setColumnHidden(column, not width)
             self.setColumnWidth(column, width)
+        self.left_out.emit([heading for heading, width in zip(self.cells.headings, widths, strict=True) if not width])
+
+    def _measured_widths(self) -> list[int]:
+        """A name may be cut, a number never. A spare column that has no room gets none."""
+        theme, cells, room = theme_of(self), self.cells, self.viewport().width()
+        metrics = QFontMetrics(theme.font(bold=True))
+        names, *numbers = (
+            max(map(metrics.horizontalAdvance, (heading, *(cells.cell(row, column) for row in range(cells.rows)))))
+            + theme.px(10)
+            for column, heading in enumerate(cells.headings)
+        )
+        widths = [min(max(names, theme.px(70)), theme.px(130)), *numbers]
+        for bunch in self._spare:
+            if sum(widths) > room:
+                widths = [0 if column in bunch else width for column, width in enumerate(widths)]
+        if (left := room - sum(widths[1:])) >= theme.px(70):  # or it scrolls, and the names may as well be legible
+            widths[0] = left
+        return widths
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
