@@ -236,10 +236,10 @@ class RandomUser:
     def slider(self):
         if (slider := self._any(QSlider)) is None:
             return None
-        name, shares = (
-            slider.accessibleName(),
-            [self.rng.choice((0, 1, *[self.rng.random() ** 2] * 4)) for _ in range(2)],
-        )
+        if slider.visibleRegion().boundingRect() != slider.rect():  # partly scrolled away
+            return None
+        name = slider.accessibleName()
+        shares = [self.rng.choice((0, 1, *[self.rng.random() ** 2] * 4)) for _ in range(2)]
         self.app.slide(slider, *shares)
         return name, shares
 

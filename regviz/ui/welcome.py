@@ -56,6 +56,8 @@ class Welcome(QFrame):
         """At the foot of the plot: in the middle or, if it would cover a point there, at the left."""
         frame, data, gap = self._window.stage.canvas.frame, self._first.document.data, theme_of(self).px(GAP)
         room, box = frame.rect.toRect(), QRect(QPoint(), self.sizeHint())
+        if self.isVisible() and self._window.school.width_taken:  # an editor has opened
+            self.hide()
         box.moveBottomLeft(room.bottomLeft() + QPoint(gap, -gap))
         places = box.translated(room.center().x() - box.center().x(), 0), box
         points = [frame.pixel(x, y).toPoint() for x, y in zip(data.column(0).tolist(), data.y.tolist(), strict=True)]

@@ -34,6 +34,7 @@ from regviz.ui.theme import GAP, PAD, TIGHT
 from regviz.ui.transfers import accept_as_copy, paths_and_text
 from regviz.ui.widgets.controls import column, holder, row, scrolling
 from regviz.ui.widgets.menus import Menu
+from regviz.ui.widgets.overflow import Overflow
 from regviz.ui.widgets.style import dress
 from regviz.ui.widgets.toast import Toast
 from regviz.ui.workspace import Workspace
@@ -67,7 +68,7 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(store, self.engine)
         self.workspace = Workspace(store, engine, self.exports.figure_menu)
         self.status = StatusBar(store, engine)
-        self.setCentralWidget(body := QWidget())
+        self.setCentralWidget(Overflow(body := QWidget()))
         self.projector = Projector(self, body, store, self.appearance)
         self.school = School(store, engine, self.session, self.workspace, self.stage.canvas, self.projector, self.clock)
         self.bars: Bars = Bars(self, store, self._menus())

@@ -88,6 +88,18 @@ def test_tabs_that_would_not_fit_become_a_list(launch):
     assert app.store.view.panels[0] == "landscape"
 
 
+def test_large_text_in_a_small_window_scrolls_to_what_has_no_room(launch):
+    app = launch(scenes.welcome(), (760, 600))
+    area, data = app.window.centralWidget(), app.window.workspace
+    assert not area.horizontalScrollBar().isVisible() and not area.verticalScrollBar().isVisible()
+    for command in ("write-lesson", "panel-predict", *["text-larger"] * 3):
+        app.run(command)
+    bar = area.horizontalScrollBar()
+    assert bar.isVisible() and data.mapTo(area, data.rect().topRight()).x() > area.width()
+    bar.setValue(bar.maximum())
+    assert data.mapTo(area, data.rect().topRight()).x() < area.viewport().width()
+
+
 def searched(app, words):
     app.keys("Ctrl+Shift+F")
     finder = app.window.findChild(Finder)

@@ -115,7 +115,7 @@ class ScenePage(QWidget):
         listed = scene_words.shown_controls(scene, setup.controls or ())
         titles = scene_words.offered_controls(scene)
         titles |= {name: scene_words.control_title(name) for name in listed if name not in (*titles, BARE)}
-        boxes = _ticks(self.controls, titles, listed, self._list_control)
+        boxes = _ticks(self._grid, self.controls, titles, listed, self._list_control)
         self._grid.arrange(boxes if setup.controls is not None else [])
         follow_layout_with_tab(self)
 
@@ -136,16 +136,22 @@ class ScenePage(QWidget):
         lines = ["Hidden, and shown a click at a time:", *clicks] if clicks else ["Nothing is hidden."] * (not hidden)
         self.hidden.setText("\n".join([*lines, *[f"{counted(len(callouts), 'call-out')}."] * bool(callouts)]))
         offers = {name: f"Never show: {title}".replace("&", "&&") for name, title in titles.items()}
-        self._keeps.arrange(_ticks(self.keeps, offers, kept, self._keep_hidden))
+        self._keeps.arrange(_ticks(self._keeps, self.keeps, offers, kept, self._keep_hidden))
 
 
 def _ticks(
-    made: dict[str, QCheckBox], titles: Mapping[str, str], ticked: Sequence[str], toggle: Callable[[str], None]
+    grid: QWidget,
+    made: dict[str, QCheckBox],
+    titles: Mapping[str, str],
+    ticked: Sequence[str],
+    toggle: Callable[[str], None],
 ) -> list[QWidget]:
     """A box for each title, kept in `made` so that it holds the focus."""
     for name, title in titles.items():
         if name not in made:
             made[name] = tick(title, "", False)
+            made[name].setParent(grid)  # or one that is never laid out would outlive the page
+            made[name].hide()
             made[name].clicked.connect(lambda _=False, name=name: toggle(name))
         made[name].setText(title)
         made[name].setChecked(name in ticked)

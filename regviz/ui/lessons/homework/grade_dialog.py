@@ -65,6 +65,9 @@ class GradeDialog(HomeworkDialog):
             self.resize(min(theme.px(900), parent.width()), min(theme.px(600), parent.height() - 2 * PAD))
         else:
             self.furnish("Show the class its answers", (hand_ins, titled("Lesson", choice), self.summary), self.present)
+            for unused in (self.table, self.detail, self._listed, self.answers, self.save):
+                unused.setParent(self)  # so that it goes when the dialog does
+                unused.hide()
         self._with_names = with_names
         choice.chosen.connect(self._mark)
         self._show(None, "Choose the hand-ins, as your course site downloads them.")
