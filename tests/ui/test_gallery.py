@@ -108,7 +108,7 @@ def test_the_keys_go_through_the_sections_in_order(launch):
     playlists, lessons = list(gallery.playlists.values()), list(gallery.tiles.values())
     assert QApplication.focusWidget() is playlists[0] and press(driver, "Right") is playlists[1]
     assert press(driver, "Down") is gallery.buttons["write"] and press(driver, "Tab") is gallery.buttons["playlist"]
-    assert press(driver, "Down", "Down") is lessons[0]
+    assert press(driver, "Down", "Down", "Down") is lessons[0]
     assert press(driver, "End") is lessons[-1] and lessons[-1].visibleRegion().boundingRect() == lessons[-1].rect()
     press(driver, "Home", "Return")
     assert driver.window.school.classroom.playlist is next(iter(built_in_playlists().values()))

@@ -43,6 +43,7 @@ class GalleryDoors:
     edit: Callable[[Path], object]
     write_lesson: Callable[[], object]
     make_playlist: Callable[[], object]
+    assign: Callable[[], object]
     choose_file: Callable[[], object]
     open_lab: Callable[[str], object]
 
@@ -68,6 +69,9 @@ class Gallery(QDialog):
             "write": button("Write a lesson", "Capture scenes as steps.", partial(self._leave_by, doors.write_lesson)),
             "playlist": button(
                 "Make a playlist", "Put lessons in order.", partial(self._leave_by, doors.make_playlist)
+            ),
+            "assign": button(
+                "Set homework", "Assign a lesson, without its answers.", partial(self._leave_by, doors.assign)
             ),
             "open": button("Open a file…", "A lesson or a playlist.", partial(self._leave_by, doors.choose_file)),
         }

@@ -80,6 +80,7 @@ class School(QObject):
             edit=self.edit,
             write_lesson=lambda: self.editor.present(),
             make_playlist=lambda: self.playlist_editor.present(),
+            assign=self.assign,
             choose_file=self._choose_and_open,
             open_lab=lambda name: self._store.look(stage=name, maximised=None),
         )
