@@ -88,5 +88,7 @@ def in_words(asked: Imprint, response: Response, has_scene: bool) -> str:
         return {"points": "Points placed", "sketch": "A sketch"}.get(asked.kind, "A scene as it was left") * has_scene
     if isinstance(response, str):
         return response.strip()
-    rows = [(text.shortened(markup.plain(row), 80), given) for row, given in zip(asked.rows, response, strict=True)]
+    # A picture with no description has no words.
+    names = (text.shortened(markup.plain(row).strip(), 80) or f"No. {n}" for n, row in enumerate(asked.rows, 1))
+    rows = zip(names, response, strict=True)
     return "; ".join(row if given is True else f"{row}: {given}" for row, given in rows if given)

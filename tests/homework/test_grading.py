@@ -24,6 +24,8 @@ from regviz.homework.satchel import Satchel
 from regviz.homework.schema import Student
 from regviz.lessons.catalog import built_in
 from regviz.lessons.files import save_lesson
+from regviz.lessons.lesson import Lesson
+from regviz.lessons.schema import Choose, Option
 from regviz.queries.query import Answers
 from tests.homework.students import TEXTS, every_kind, expected_marks, hand_in_all, intentions, student, worked
 
@@ -246,3 +248,11 @@ def test_the_class_view_counts_what_was_given_and_names_nobody(tmp_path):
     signed = json.loads(file_of("Will Ng", "s123"))
     signed["replies"][9]["response"] = "It will overfit. Will NG, s123"
     assert class_answers(book_of(signed), 9, Answers()).quotes == ("It will overfit. … …, …",)
+
+
+def test_an_option_that_is_only_a_picture_can_be_right():
+    question = Choose((Option("![](a.png)"), Option("![](b.png)", correct=True)), prompt="Which overfits?")
+    step = replace(every_kind().steps[-1], question=question)
+    lesson = Lesson("Pictures", (step,))
+    row = book_of(file_of(lesson=lesson), lesson).rows[0]
+    assert (row.marks, row.answers[0].words) == ([1], "No. 2")
