@@ -51,7 +51,8 @@ class Graph:
         return self._known[key]
 
     def constant(self, value: float) -> int:
-        node = self._node(repr(value + 0.0), "", (), 0)
+        value += 0.0  # −0 shares the node of 0, and must not change its sign
+        node = self._node(repr(value), "", (), 0)
         self._constants[node] = value
         return node
 

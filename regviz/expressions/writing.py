@@ -51,7 +51,7 @@ def in_latex(expression: Expression, within: int = 0) -> str:
             binding = BINDING[function]
             second = in_latex(right, binding + (function != "*"))
             second = _bracketed(second) if second[0] == "-" and binding > COMPARING else second
-            times = r"\cdot" if second[0].isdigit() else r"\,"
+            times = r"\cdot" if re.match(r"(\\frac\{)?\d", second) else r"\,"  # or 2*(1/3) would read as 2⅓
             written = (
                 f"{in_latex(left, binding)} {times if function == '*' else _SIGNS.get(function, function)} {second}"
             )

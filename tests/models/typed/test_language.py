@@ -53,3 +53,15 @@ def test_t_is_the_input_only_where_nothing_else_is():
     x = np.linspace(0, 5, 12)
     assert Nonlinear("V*exp(-t/tau)").fit(x, 3 * np.exp(-x / 2)).coefficients == pytest.approx([2, 3])
     assert Nonlinear("V*exp(-x/t)").fit(x, 3 * np.exp(-x / 2)).coefficients == pytest.approx([2, 3])
+
+
+def test_a_number_times_a_fraction_is_no_mixed_number():
+    assert in_latex(tree_of("2*(1/3)")) == r"2 \cdot \frac{1}{3}"
+
+
+def test_a_zero_keeps_its_sign_whatever_else_the_graph_holds():
+    graph = Graph(2)
+    node = graph.of(Nonlinear("atan(a/max(x, 0))").curve(1).tree)
+    graph.call("negative", graph.constant(0.0))
+    with np.errstate(divide="ignore"):
+        assert graph.program([node])([1.0, -1.0]) == [np.pi / 2]
