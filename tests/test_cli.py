@@ -150,3 +150,17 @@ def test_the_api_and_fit_import_nothing_heavy(table):
 def test_a_console_without_greek_still_gets_the_summary(table):
     done = regviz_process("fit", table, "--model", "ridge", PYTHONIOENCODING="ascii")
     assert done.returncode == 0 and "Training MSE" in done.stdout
+
+
+@pytest.mark.parametrize("end", ["1e400", "1e5000", "1e999990", "inf"])
+def test_a_vast_range_is_refused_in_a_few_words(cli, table, end):
+    assert len(cli("sweep", table, "--vary", f"penalty=1:{end}", code=2)) < 120
+
+
+def test_the_window_takes_start_values_for_a_scenes_formula(cli, table, tmp_path, monkeypatch):
+    cli("fit", table, "--model", "nonlinear", "--set", "formula=a*x", "--save", path := tmp_path / "a.regviz")
+    opened = []
+    monkeypatch.setattr("regviz.ui.system.require_desktop", lambda: None)
+    monkeypatch.setattr("regviz.ui.app.run", lambda scene, *_: opened.append(scene))
+    cli(path, "--start", "a=2")
+    assert opened[0].document.model.start == {"a": 2}

@@ -133,10 +133,10 @@ def lessons(options: Namespace) -> None:
 
 def window(options: Namespace) -> int:
     """Given only a file, the window opens it and asks what it must. With options, they settle everything."""
+    given = (options.model, options.set, options.start, options.cv, options.no_shuffle, options.score)
     settled = (
-        job.sets_roles(options) or options.model or options.set or options.cv or options.no_shuffle or options.score
+        any(given) or job.sets_roles(options) or options.seed is not None or read_options(options) != ReadOptions()
     )
-    settled = settled or options.seed is not None or read_options(options) != ReadOptions()
     path = options.file
     if path is not None and not path.exists():
         raise InputError(f"There is no file or command '{path}'. `regviz --help` lists the commands.")

@@ -3,7 +3,7 @@
 import re
 from argparse import Namespace
 from collections.abc import Callable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -138,8 +138,8 @@ def listed_values(spec: str, param: Param, parse: Callable[[str], Any], option: 
         return [parse(item) for item in spec.split(",")]
     try:
         start, stop, step = map(Decimal, spec.split(":") + ["1"] * (spec.count(":") == 1))
-        count = int((stop - start) / step) + 1 if (stop - start) * step >= 0 else 0
-    except (ValueError, ArithmeticError, InvalidOperation):
+        count = int((stop - start) // step) + 1 if (stop - start) * step >= 0 else 0
+    except (ValueError, ArithmeticError):  # also a count too long for a Decimal's digits
         raise InputError(f"{option} takes a range such as 1:10, 0.5:2:0.25 or 0.01:100:log, not '{spec}'.") from None
     if not 0 < count <= MOST_VALUES:
         raise InputError(f"The range {spec} holds {count:,} values; a sweep takes 1 to {MOST_VALUES:,}.")
