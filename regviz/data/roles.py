@@ -1,8 +1,8 @@
 """How a frame is used: an expression over its columns for each role."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -43,10 +43,6 @@ class Roles:
 
     def optional(self) -> Iterator[tuple[str, Expression]]:
         return ((role, getattr(self, role)) for role in OPTIONAL_ROLES if getattr(self, role) is not None)
-
-    def mapped(self, change: Callable[[Expression], Expression]) -> Self:
-        others: dict[str, Any] = {role: change(expression) for role, expression in self.optional()}
-        return replace(self, inputs=tuple(map(change, self.inputs)), output=change(self.output), **others)
 
 
 def columns_of(*expressions: Expression) -> tuple[int, ...]:

@@ -163,9 +163,7 @@ def _rounded_down(value: float, digits: int = 2) -> float:
 
 def diverging(run: Run, step: int) -> bool:
     if run.optimiser.random:
-        return bool(run.losses[step] > 100 * run.losses[0] and run.outcome == "diverged") or (
-            run.outcome == "diverged" and step == run.last
-        )
+        return run.outcome == "diverged" and bool(run.losses[step] > 100 * run.losses[0] or step == run.last)
     return run.optimiser.descends and run.outcome != "converged" and run.step_size >= largest_step(run.objective)
 
 
