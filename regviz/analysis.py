@@ -293,7 +293,7 @@ class Analysis:
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a scene."""
-        files.save_scene(self.scene, Path(str(path).removesuffix(files.SUFFIX) + files.SUFFIX))
+        files.save_scene(self.scene, files.scene_path(path))
 
     def plot(self, path: str | PathLike[str], **settings: Any) -> None:
         """A figure as .png, .svg or .pdf. The keywords are its settings, such as size="column" or title="Cars"."""

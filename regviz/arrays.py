@@ -94,6 +94,10 @@ def true_runs(flags: Bools) -> Ints:
     return np.flatnonzero(np.diff(np.concatenate(([False], flags, [False])))).reshape(-1, 2)
 
 
+def is_masked(values: ArrayLike) -> bool:
+    return "numpy.ma" in sys.modules and bool(np.ma.is_masked(values))  # which is slow to import
+
+
 def _days(value: object) -> object:
     return days_since_1970(value) if isinstance(value, date) else value
 
@@ -108,8 +112,7 @@ def _numbers(values: ArrayLike) -> NDArray[Any]:
         given = np.vectorize(_days, [object])(given)
     if given.dtype.kind == "M":
         given = (given - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
-    masked = "numpy.ma" in sys.modules and np.ma.is_masked(values)  # which is slow to import
-    return np.where(np.ma.asarray(values).mask, np.nan, given) if masked else given
+    return np.where(np.ma.asarray(values).mask, np.nan, given) if is_masked(values) else given
 
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:

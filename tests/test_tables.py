@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
@@ -375,3 +376,40 @@ def test_levels_that_differ_only_in_case_get_a_note():
     rows = {"sex": ["male", "Male", "female", "female"], "x": [1, 2, 3, 4], "y": [2, 1, 5, 3]}
     assert "'Male' and 'male'" in regviz.analyse(rows, "x", "y", group="sex").notes[0]
     assert "Male" not in " ".join(regviz.analyse(rows, "x", "y").notes)
+
+
+def test_a_masked_value_is_missing():
+    y = np.ma.masked_equal([0, 2, 4, -5000, 8, 10], -5000)
+    names = np.ma.masked_equal(["a", "b", "?", "a", "b", "a"], "?")
+    analysis = regviz.analyse({"x": np.arange(6), "y": y, "name": names}, "x", "y")
+    assert_allclose(analysis.fit.coefficients, [0, 2], atol=1e-12)
+    assert (analysis.skipped, regviz.analyse({"y": y, "name": names}, "name", "y").skipped) == (1, 2)
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame, pl.DataFrame, dict])
+def test_a_duration_is_in_seconds_as_in_a_file(table):
+    rows = table({"lap": [timedelta(minutes=1), None, timedelta(minutes=3), timedelta(hours=1)], "y": [1, 2, 3, 60]})
+    assert_allclose(regviz.analyse(rows, "lap", "y").fit.coefficients, [0, 1 / 60], atol=1e-12)
+
+
+def test_years_to_predict_are_not_taken_for_days_since_1970():
+    days = np.array(["2020-01-01", "2020-01-02", "2020-01-03"], "datetime64[D]")
+    analysis = regviz.analyse({"day": days, "y": [0, 1, 2]}, "day", "y")
+    with pytest.raises(regviz.InputError, match="2021-01-01"):
+        analysis.predict({"day": [2021, None, 2022]})
+    assert_allclose(analysis.predict({"day": [18_266]}), [4])
+
+
+def test_a_filter_that_is_taken_can_be_saved_and_opened(tmp_path):
+    rows = {"x": [1, 2, 3], "y": [1, 2, 4], "the number of the participant": [1, 2, 3]}
+    filters = ["&".join(f"[#3]!={number}" for number in range(10, last)) for last in (50, 70)]
+    regviz.analyse(rows, "x", "y", where=filters[0]).save(path := tmp_path / "a.regviz")
+    assert files.load_scene(path).document.data.n == 3
+    with pytest.raises(regviz.InputError, match="2,000 characters"):
+        regviz.analyse(rows, "x", "y", where=filters[1])
+
+
+def test_more_columns_than_a_scene_opens_are_not_saved(tmp_path):
+    scene = regviz.analyse({f"c{number}": [1, 2] for number in range(5001)}, "c0", "c1").scene
+    with pytest.raises(regviz.InputError, match="5,000 columns"):
+        files.save_scene(replace(scene, document=columns.keeping_columns(scene.document, True)), tmp_path / "a.regviz")

@@ -31,7 +31,7 @@ def write_outputs(options: Namespace, scene: Scene, ask: Answers) -> None:
         from regviz.figures.composition import configured
 
         saved = configured(scene, ask, values)
-        files.save_scene(saved, Path(str(options.save).removesuffix(files.SUFFIX) + files.SUFFIX))
+        files.save_scene(saved, files.scene_path(options.save))
     if options.plot:
         write_figure(State.of(scene), ask, options.plot, values)
 

@@ -8,7 +8,7 @@ from regviz.data.frame import LINE, Frame
 from regviz.errors import InputError
 from regviz.expressions.evaluation import FACTOR
 from regviz.expressions.matching import columns_named
-from regviz.expressions.parsing import parse
+from regviz.expressions.parsing import MOST_CHARACTERS, parse
 from regviz.expressions.tree import (
     BINDING,
     Call,
@@ -41,6 +41,10 @@ def read_expression(frame: Frame, typed: str) -> Expression:
         raise InputError(f"Cannot use “{typed[:80]}”. {error}{advice}") from None
     if not references(expression):
         raise InputError(f"“{typed[:80]}” is no column and uses none. {_listed(frame.names)}")
+    if len(written(frame.names, expression)) > MOST_CHARACTERS:  # as a scene holds it
+        raise InputError(
+            f"With its columns' full names, an expression may have at most {MOST_CHARACTERS:,} characters."
+        )
     return expression
 
 

@@ -48,9 +48,19 @@ def rows_in(frame: Frame, variables: Sequence[Variable]) -> Floats:
             raise InputError(f"{variable.name} is text, but the rows to predict have numbers for it.")
         elif column.variable.is_date and not variable.is_date:
             raise InputError(f"{variable.name} is a number, but the rows to predict have dates for it.")
+        elif variable.is_date and not column.variable.is_date and (year := _first_of_years(column.usable[kept])):
+            raise InputError(
+                f"{variable.name} is a date, but the rows to predict have years for it. Write {year}-01-01."
+            )
         else:
             values.append(column.usable)
     return np.where(kept[:, None], np.column_stack(values), np.nan)
+
+
+def _first_of_years(values: Floats) -> int | None:
+    """If all of them are years. As days since 1970 they would fall in 1975."""
+    known = values[~np.isnan(values)]
+    return int(known[0]) if len(known) and np.isin(known, np.arange(1900, 2100)).all() else None
 
 
 def named_in_order(frame: Frame, variables: Sequence[Variable]) -> Frame:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from contextlib import suppress
+from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,9 +27,16 @@ _BOM = b"\xef\xbb\xbf"
 File = TypeVar("File", bound=schema.Header)
 
 
+def scene_path(name: str | PathLike[str]) -> Path:
+    """With the suffix, if the name lacks it."""
+    return Path(str(name).removesuffix(SUFFIX) + SUFFIX)
+
+
 def save_scene(scene: Scene, path: Path) -> bytes:
     if scene.document.points.frame.n > schema.MOST_POINTS:
         raise InputError(f"A scene holds at most {schema.MOST_POINTS:,} points. Export them as CSV instead.")
+    if len(scene.document.saved_columns) > schema.MOST_COLUMNS:
+        raise InputError(f"A scene holds at most {schema.MOST_COLUMNS:,} columns. Keep only those in use.")
     return write_file(
         schema.SceneFile(_FORMAT, schema.VERSION, msgspec.Raw(msgspec.json.encode(record_of(scene, path.parent)))), path
     )

@@ -9,7 +9,7 @@ from regviz.models.traits import MOST_INPUTS
 from regviz.scene.veils import MOST_VEILS
 
 VERSION = 2
-MOST_POINTS = 5_000_000
+MOST_POINTS, MOST_COLUMNS = 5_000_000, 5_000
 MOST_CALLOUTS, LONGEST_CALLOUT = 20, 200
 MOST_TITLES, LONGEST_TITLE = 100, 200
 
@@ -40,7 +40,7 @@ class ColumnRecord(Record):
     written: "ColumnRecord | None" = None  # a column of numbers as text
 
 
-Columns = Annotated[list[ColumnRecord], Meta(min_length=1, max_length=5_000)]
+Columns = Annotated[list[ColumnRecord], Meta(min_length=1, max_length=MOST_COLUMNS)]
 Role = Place | Text  # a column, or an expression
 Inputs = Annotated[list[Role], Meta(min_length=1, max_length=MOST_INPUTS)]
 
