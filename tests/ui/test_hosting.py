@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -97,3 +98,14 @@ def test_the_collector_is_off_until_the_last_worker_is_done_and_never_runs_on_on
     finally:
         gc.callbacks.remove(note)
     assert threads == {threading.main_thread()}
+
+
+def test_a_closed_window_keeps_no_cache_and_can_be_shown_again(show):
+    window = show()
+    assert comes_true(lambda: QApplication.processEvents() or window.engine.idle)
+    cache, score = weakref.ref(window.engine.answers), window.stage.scores.train.text()
+    window.close()
+    assert cache() is None
+    window.show()
+    assert comes_true(lambda: QApplication.processEvents() or window.engine.idle)
+    assert window.stage.scores.train.text() == score

@@ -153,6 +153,7 @@ class Engine(QObject):
         self._frame_done.set()
         for lane in self._lanes:
             lane.stop()
+        self.answers = Answers()  # a script's closed window lives on, and must not keep a full cache
 
     def refresh(self) -> None:
         self._frame.stop()

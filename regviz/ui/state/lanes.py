@@ -82,6 +82,7 @@ class Lane:
         self.cancel()
         if self._thread is not None:
             self._thread.join(2)
+        self._answers = Answers()  # the shared cache can now be freed
 
     def _serve(self) -> None:
         while True:
