@@ -229,3 +229,9 @@ def test_all_the_other_numbers_become_inputs_in_one_step(penguins):
     assert list(penguins.document.points.input_titles) == ["bill length (mm)", "flipper (mm)", "mass (g)"]
     penguins.run("undo")
     assert penguins.document is before
+
+
+def test_a_refused_filter_does_not_stay_for_the_next_table(penguins):
+    penguins.type(box := penguins.panel("table").filter, "species == Gentoo")
+    penguins.run("example-mammals")
+    assert box.isVisible() and (box.text(), penguins.text("filter-problem")) == ("", "")

@@ -32,7 +32,7 @@ class TablePanel(Panel):
         self.filter.setObjectName("filter")
         self.filter.setAcceptDrops(False)
         self.filter.editingFinished.connect(self._filter)
-        self._filtered_by: str | None = None
+        self._shown: object = None
         self._problem = label(look="problem", wrap=True)
         self._problem.setObjectName("filter-problem")
         self._problem.hide()
@@ -61,8 +61,8 @@ class TablePanel(Panel):
         self._controls.setVisible(points.measured)
         self._columns.setVisible(points.frame.source is not None or document.origin.link is not None)
         where = "" if points.roles.where is None else written(points.frame.names, points.roles.where)
-        if where != self._filtered_by:
-            self._filtered_by = where
+        if (shown := (where, points.frame.names)) != self._shown:
+            self._shown = shown
             self.filter.setText(where)
             say(self._problem, "")
         self._label.display_role(points, points.roles.label)
