@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QWidget
 
 import regviz
 from regviz.data.generators import Generator
@@ -182,3 +182,45 @@ def test_every_control_has_a_tooltip_and_a_name(launch):
         ]
         bare = [w for w in controls if w.isVisible() and not (w.toolTip() and w.accessibleName())]
         assert [w for w in bare if not w.inherits("QTableCornerButton")] == [], name
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        ("a*x^2", "·x²"),
+        ("a*x^0.5", "·x^0.5"),
+        ("a*x^12.5", "·x^12.5"),
+        ("a*x^1e-5", "·x^1e-05"),
+        ("a*x^2^0.5", "·x^2^0.5"),
+    ],
+)
+def test_only_a_whole_power_is_raised_in_the_equation(launch, formula, shown):
+    assert launch(scene(regviz.Nonlinear(formula))).panel("formula").equation.text().endswith(shown)
+
+
+def test_a_typed_point_that_is_refused_stays_in_its_box_with_the_reason(launch):
+    app = launch(scene(regviz.Linear()))
+    app.type(entry := app.panel("points").entry, "1e200, 1")
+    assert (app.document.data.n, entry.text()) == (len(X), "1e200, 1") and "new point" not in app.text("notice")
+
+
+def test_a_slider_without_stops_leaves_no_buttons_outside_the_window(launch):
+    before = QApplication.topLevelWidgets()
+    launch(scene(regviz.Polynomial(2)))
+    assert not [w for w in QApplication.topLevelWidgets() if isinstance(w, ButtonRow) and w not in before]
+
+
+def test_typed_centres_that_the_model_refuses_stay_in_their_dialog(launch):
+    app = launch(scene(regviz.RadialBasis(3)))
+    typing = next(a for a in app.panel("basis").tool_bar.findChildren(QAction) if a.text() == "Type the positions…")
+
+    def enter(dialog):
+        dialog.findChild(QLineEdit).setText("1; 2; 1e200")
+        dialog.accept()
+        stayed = dialog.isVisible() and dialog.problem.isVisible()
+        dialog.reject()
+        return stayed
+
+    stayed = app.expect_dialog(enter)
+    typing.trigger()
+    assert stayed == [True]

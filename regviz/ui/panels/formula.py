@@ -28,7 +28,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", "^")
 
 def _readable(equation: str) -> str:
     """As it is printed in a book. What is copied stays as it is typed into a program."""
-    raised = re.sub(r"\^\d+", lambda power: power[0].translate(_RAISED), equation)
+    raised = re.sub(r"\^\d+(?![\w.^])", lambda power: power[0].translate(_RAISED), equation)  # only whole powers
     return re.sub(r"(?<=[ (])-", "−", raised).replace("*", "·")
 
 

@@ -30,7 +30,8 @@ class PointEntry(QLineEdit):
         store = self._store
         with store.telling_refusals():
             rows = typed_row(self.text(), store.document.data)
-            store.apply("Add point", lambda document: edits.add_points(document, rows))
+            added = edits.add_points(store.document, rows)  # a refusal leaves the text to be mended
+            store.apply("Add point", lambda _: added)
             self.clear()
             if not all(low <= value <= high for value, (low, high) in zip(rows[0], store.view.ranges, strict=True)):
                 store.told.emit("The new point is outside the view. Fit the view to the points to see it.")

@@ -122,8 +122,9 @@ class _NumberRow(SliderRow):
         styled(self._automatic, "bare")
         self.heading.insertWidget(1, self._automatic)
         self._stops = ButtonRow({repr(v): (t, param.help) for v, t in (param.stops or {}).items()})
-        if param.stops and (layout := self.layout()):
+        if layout := self.layout():
             layout.addWidget(self._stops)
+        self._stops.setHidden(not param.stops)
         self._stops.picked.connect(lambda value: form.set(name, float(value)))
         self.slid.connect(lambda value: form.set(name, value, merge=self.slider.repeating))
         self.box.typed.connect(lambda typed: form.set(name, typed.strip() or "auto"))

@@ -109,7 +109,8 @@ class HandleRail:
 
         def use() -> None:
             if not np.array_equal(positions := read_positions(box.text(), variables, known), known):
-                store.apply(f"Type {nouns}", lambda document: handle_edits.placed(document, handles, positions))
+                placed = handle_edits.placed(store.document, handles, positions)  # a refusal keeps the dialog open
+                store.apply(f"Type {nouns}", lambda _: placed)
 
         hint = f"Values of {', '.join(v.plain_name for v in variables)}, with semicolons between the {nouns}."
         accepted(FieldsDialog(self.button.window(), f"Type the {nouns}", hint, {nouns.capitalize(): box}, use))
