@@ -15,6 +15,7 @@ from regviz.figures.looks import FOLD_ERROR, SERIES_COUNT
 
 # The one spacing scale, in pixels.
 TIGHT, GAP, PAD = 4, 8, 12
+ANY_HEIGHT = 2**24 - 1  # Qt's maximum for a widget that has no limit
 T = TypeVar("T")
 
 

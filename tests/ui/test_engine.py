@@ -278,7 +278,7 @@ def test_a_presenter_is_shown_again_only_for_what_it_depends_on(store, engine, s
     assert redrawn(lambda: store.become(replace(store.state, staging=Staging(True)))) == (1, 1)
     assert redrawn(lambda: engine.invalidate(other)) == (0, 1)
     assert redrawn(engine.invalidate) == (1, 1)
-    engine.remove(other)
+    other.is_shown = lambda: False
     assert redrawn(engine.invalidate) == (1, 0) and display.gate.started == [3900]
 
 

@@ -21,9 +21,7 @@ from regviz.ui.canvas.views import PictureView
 from regviz.ui.paint.space import projection_of
 from regviz.ui.state.store import Store
 from regviz.ui.widgets.controls import described
-from regviz.ui.widgets.touch import ARROWS, Drag, Touch, nearest, rotation
-
-_DEGREES_PER_KEY = 5
+from regviz.ui.widgets.touch import ARROWS, Drag, Touch, nearest, rotation, turned_by_key
 
 
 class SolidView(PictureView):
@@ -97,7 +95,5 @@ class SolidView(PictureView):
 
     def _key(self, event: QKeyEvent) -> bool:
         if (step := ARROWS.get(Qt.Key(event.key()))) is not None:
-            self._keep(
-                solid.camera_of(self._store.view).turned(_DEGREES_PER_KEY * step[0], -_DEGREES_PER_KEY * step[1])
-            )
+            self._keep(turned_by_key(solid.camera_of(self._store.view), step))
         return step is not None

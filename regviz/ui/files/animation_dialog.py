@@ -13,11 +13,10 @@ from regviz.figures.clips import SECONDS, Cue, Shot, playable, shots_of, whole_w
 from regviz.figures.figure import Picture
 from regviz.figures.film import Film, picture_of, said_once
 from regviz.queries.query import Answers
-from regviz.scene.panels import LABS, PANELS
 from regviz.scene.state import Pointer, State
 from regviz.scene.timeline import DESCENT
 from regviz.scene.veils import CANVAS
-from regviz.ui.files.figure_dialog import FigurePreview
+from regviz.ui.files.figure_dialog import FigurePreview, subject_titles
 from regviz.ui.paint.film import check_film, save_film
 from regviz.ui.state.tasks import run_painting, run_task
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
@@ -49,10 +48,8 @@ class AnimationDialog(QDialog):
         self.outcome = ""
 
         view = state.view
-        subjects = {CANVAS: LABS[view.stage][0] if view.stage in LABS else "Canvas"}
-        subjects |= {name: PANELS[name].title for name in view.shown_panels if PANELS[name].pictured}
         self.what = Picker("Play", "What moves.", {name: dial.title for name, dial in self._dials.items()})
-        self.subject = Picker("Plot", "The canvas, or a panel that is on show.", subjects)
+        self.subject = Picker("Plot", "The canvas, or a panel that is on show.", subject_titles(view, CANVAS))
         self.boxes = {name: described(QLineEdit(), *words) for name, words in _BOXES.items()}
         self.preview, self.scrubber = FigurePreview(as_frame=True), described(Slider(), "Frame", "Look at any frame.")
         self.measures, self.problem = LiveText(), label(look="problem", wrap=True)

@@ -17,7 +17,7 @@ from regviz.figures.figure import Picture
 from regviz.queries.script import python_script
 from regviz.queries.sheets import SHEETS
 from regviz.scene.figure_settings import PageSize
-from regviz.scene.panels import LABS, PANELS
+from regviz.scene.panels import PANELS
 from regviz.scene.scenes import Scene
 from regviz.ui.files.session import Session
 from regviz.ui.paint.export import image_of, save_picture
@@ -60,12 +60,11 @@ class Exports:
 
     def figure(self, panel: str | None = None) -> None:
         """A preview, which starts on this panel or else on what was last chosen. Its changes are one undo step."""
-        from regviz.ui.files.figure_dialog import FigureDialog
+        from regviz.ui.files.figure_dialog import FigureDialog, subject_titles
 
         with self._session.reporting("The figure could not be exported."):
             first, view = self._composition(self._window, panel), self._store.view
-            subjects = {view.stage: LABS[view.stage][0] if view.stage in LABS else "Canvas"}
-            subjects |= {name: PANELS[name].title for name in view.shown_panels if PANELS[name].pictured}
+            subjects = subject_titles(view, view.stage)
             dialog = FigureDialog(self._window, first, subjects, self._composition, save=self._save, copy=self._clip)
             accepted(dialog)
             if (chosen := dialog.settings) != self._store.document.figure:

@@ -14,7 +14,9 @@ from regviz.figures.composition import AXIS_TITLES, TITLE, Composition
 from regviz.figures.figure import Picture
 from regviz.params import Choice
 from regviz.scene.figure_settings import SLIDE, FigureSettings, PageSize
+from regviz.scene.panels import LABS, PANELS
 from regviz.scene.schema import LONGEST_TITLE
+from regviz.scene.view import View
 from regviz.ui.paint.export import drawn
 from regviz.ui.theme import GAP, PAD, TIGHT, spelt_for, theme_of
 from regviz.ui.widgets.controls import LiveText, Picker, button, column, described, holder, label, row, say, scrolling
@@ -27,6 +29,12 @@ _TITLES = dict(zip((TITLE, *AXIS_TITLES), ("Title", "x axis", "y axis", "z axis"
 _TITLE_TIP = "Leave it empty for the automatic title. What you type shows only while the same columns are plotted."
 _UNITS = {"width": "mm", "height": "mm", "type_size": "pt", "dpi": "dpi"}
 _SWITCHES = ("equation", "r2", "training", "held_out", "legend", "caption")
+
+
+def subject_titles(view: View, centre: str) -> dict[str, str]:
+    """What can be exported: the canvas or the lab in its place, under the key `centre`, and the panels on show."""
+    panels = {name: PANELS[name].title for name in view.shown_panels if PANELS[name].pictured}
+    return {centre: LABS[view.stage][0] if view.stage in LABS else "Canvas", **panels}
 
 
 class FigurePreview(QWidget):

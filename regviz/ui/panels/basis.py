@@ -19,11 +19,9 @@ from regviz.ui.panels.insides.transport import StageTransport
 from regviz.ui.panels.panel import PicturePanel, subclass_in
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
-from regviz.ui.theme import theme_of
+from regviz.ui.theme import ANY_HEIGHT, theme_of
 from regviz.ui.widgets.controls import label, say
 from regviz.ui.widgets.touch import Drag, Touch
-
-_ANY_HEIGHT = 2**24 - 1
 
 
 class BasisPanel(PicturePanel):
@@ -55,7 +53,7 @@ class BasisPanel(PicturePanel):
             for widget in filter(None, (made.tools, made.head, made.foot)):
                 widget.setVisible(made is self.controls)
         most = self.controls.lower_height
-        self.bars.setMaximumHeight(_ANY_HEIGHT if most is None else theme_of(self).px(most))
+        self.bars.setMaximumHeight(ANY_HEIGHT if most is None else theme_of(self).px(most))
         self.body.setStretchFactor(self.plot, 1 if most is None else 3)
         say(self._caption, self.picture.caption)
         last = results.value(LastStage) or 0

@@ -24,7 +24,7 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Edit, Store
 from regviz.ui.theme import TIGHT, spelt_for, theme_of
 from regviz.ui.widgets.controls import ButtonRow, IconButton, LiveText, as_tooltip, holder, label, row, say, styled
-from regviz.ui.widgets.touch import ARROWS, Drag, Touch, rotation
+from regviz.ui.widgets.touch import ARROWS, Drag, Touch, rotation, turned_by_key
 
 _ROOMY = 340  # pixels of height that leave room for whole sentences
 _KEYED = 270  # and for a legend
@@ -136,7 +136,7 @@ class LandscapePanel(PicturePanel):
         if (terrain := self._terrain) is None or (arrow := ARROWS.get(Qt.Key(event.key()))) is None:
             return False
         if camera := landscape.camera_of(self.store.state, terrain):
-            self._turn(camera.turned(5 * arrow[0], -5 * arrow[1]))
+            self._turn(turned_by_key(camera, arrow))
         else:
             hand = landscape.hand_place(self.store.state, terrain)
             start = terrain.plane.best if hand is None else hand

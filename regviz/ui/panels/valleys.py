@@ -10,7 +10,7 @@ from regviz.figures import valleys
 from regviz.figures.camera import Camera
 from regviz.queries.valleys import Land
 from regviz.ui.state.store import Edit, Store
-from regviz.ui.widgets.touch import Drag, Touch, rotation
+from regviz.ui.widgets.touch import Drag, Touch, rotation, turned_by_key
 
 _EDIT = "Move your fit"
 ADVICE = "Click a place to try it, then fit from there."
@@ -32,7 +32,7 @@ def press(store: Store, land: Land, touch: Touch, turn: Callable[[Camera], None]
 
 def nudge(store: Store, land: Land, arrow: tuple[int, int], turn: Callable[[Camera], None], *, merge: bool) -> None:
     if camera := valleys.camera_of(store.state, land):
-        turn(camera.turned(5 * arrow[0], -5 * arrow[1]))
+        turn(turned_by_key(camera, arrow))
         return
     hand = valleys.hand_place(store.state, land)
     spot = (land.best if hand is None else hand) + np.ptp(land.survey.window, axis=1) / 100 * arrow[: len(land.axes)]

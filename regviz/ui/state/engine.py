@@ -71,9 +71,6 @@ class Engine(QObject):
         self._seats.append(_Seat(presenter))
         self.schedule()
 
-    def remove(self, presenter: Presenter) -> None:
-        self._seats = [seat for seat in self._seats if seat.presenter is not presenter]
-
     def schedule(self) -> None:
         if not self._closed and not self._frame.isActive():
             self._frame.start()

@@ -17,7 +17,7 @@ from regviz.ui.paint.surface import Viewport
 
 GRAB_RADIUS = 11
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Down: (0, -1), Qt.Key.Key_Up: (0, 1)}
-_DEGREES_PER_PIXEL = 0.4
+_DEGREES_PER_PIXEL, _DEGREES_PER_KEY = 0.4, 5
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,10 @@ def rotation(start: Touch, camera: Camera, turned: Callable[[Camera], object]) -
         turned(camera.turned(moved.x(), moved.y()))
 
     return Drag(move)
+
+
+def turned_by_key(camera: Camera, arrow: tuple[int, int]) -> Camera:
+    return camera.turned(_DEGREES_PER_KEY * arrow[0], -_DEGREES_PER_KEY * arrow[1])
 
 
 def nearest(touch: Touch, px: Floats, py: Floats) -> int | None:

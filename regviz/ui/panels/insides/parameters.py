@@ -11,7 +11,7 @@ from regviz.scene.document import Document
 from regviz.ui.panels.insides.controls import InsideControls
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.store import SliderEdits
-from regviz.ui.theme import theme_of
+from regviz.ui.theme import ANY_HEIGHT, theme_of
 from regviz.ui.widgets.controls import ButtonRow, LiveText, holder, row, scrolling
 from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.slider import SliderRow, Travel
@@ -19,7 +19,6 @@ from regviz.ui.widgets.slider import SliderRow, Travel
 _BAND, _EDIT = "confidence", "Change parameter"
 _LEAST_PLOT = 110  # pixels
 _COLUMN = 160
-_ANY_HEIGHT = 2**24 - 1
 
 
 class _ParameterRow(SliderRow):
@@ -96,7 +95,7 @@ class ParameterControls(InsideControls):
         self._has_plot = has_room or bool(panel.plot.figure.message)
         panel.plot.setVisible(self._has_plot)
         self._area.setMinimumHeight(needed if has_room else 0)
-        self._area.setMaximumHeight(needed if self._has_plot else _ANY_HEIGHT)
+        self._area.setMaximumHeight(needed if self._has_plot else ANY_HEIGHT)
 
     def leaves_room_for_plots(self) -> bool:
         return self._has_plot
