@@ -71,9 +71,6 @@ class Engine(QObject):
         self._seats.append(_Seat(presenter))
         self.schedule()
 
-    def remove(self, presenter: Presenter) -> None:
-        self._seats = [seat for seat in self._seats if seat.presenter is not presenter]
-
     def schedule(self) -> None:
         if not self._closed and not self._frame.isActive():
             self._frame.start()
@@ -153,6 +150,7 @@ class Engine(QObject):
         self._frame_done.set()
         for lane in self._lanes:
             lane.stop()
+        self.answers = Answers()  # a script's closed window lives on, and must not keep a full cache
 
     def refresh(self) -> None:
         self._frame.stop()
