@@ -19,10 +19,10 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 _DIGITS = 3  # an equation takes more where fewer would not give the curve
 _MOST_COEFFICIENTS, _LONGEST = 10, 150  # the second in characters, with short names
 _MOST_GROUPS = 6
-_SIGNS = {" - ": " − ", " + ": " + ", "-": "−", "*": "·", "pi": "π", ">=": "≥"}
+_SIGNS = {" - ": " − ", " + ": " + ", "-": "−", "*": "·", "pi": "π", ">=": "≥", "<=": "≤", "!=": "≠"}
 _TOKEN = re.compile(
-    r"v(?P<name>\d+)(?P<raised>(?=\^))?|\^\(?(?P<power>(?<=\()-\d+(?=\))|\d+)(?:(?<=-\d)\))?"
-    r"|(?P<number>\d+(?:\.\d+)?)(?:e(?P<exponent>[-+]\d+))?(?P<times>\*(?!pi))?| [-+] |>=|pi|[-*]"
+    r"v(?P<name>\d+)|\^(?P<power>\d+|\(-\d+\))(?![\d.e^])"  # only a whole number can be raised
+    r"|(?P<number>\d+(?:\.\d+)?)(?:e(?P<exponent>[-+]\d+))?(?P<times>\*(?!pi|[-\d]))?| [-+] |[<>!]=|pi|[-*]"
 )
 
 
@@ -108,23 +108,28 @@ def in_print(formula: str, names: Sequence[str]) -> str:
     """A calculator's "2e-05*v0^2 - v1" in Unicode, with names for v0, v1, … A line may break only before a sign."""
 
     def printed(token: re.Match[str]) -> str:
+        follows = formula[: token.start()].rstrip("-").endswith(("/", "^"))  # as a divisor or an exponent
+        tight = follows or formula.startswith("^", token.end())
         if token["name"]:
-            return _as_factor(names[int(token["name"])], raised=token["raised"] is not None)
+            return _as_factor(names[int(token["name"])], tight=tight)
         if token["power"]:
-            return text.raised(int(token["power"]))
-        if token["number"]:
-            scale = f" × 10{text.raised(int(token['exponent']))}" if token["exponent"] else ""
-            return f"{token['number']}{scale}{' ' if token['times'] else ''}".replace(" ", NO_BREAK)
+            return text.raised(int(token["power"].strip("()")))
+        if number := token["number"]:
+            if token["exponent"]:
+                number += f" × 10{text.raised(int(token['exponent']))}"
+                number = f"({number})" if tight else number
+            times = "" if not token["times"] else "·" if follows else " "
+            return (number + times).replace(" ", NO_BREAK)
         return re.sub(r"(?<=\S) ", NO_BREAK, _SIGNS[token[0]])
 
     return _TOKEN.sub(printed, formula)
 
 
-def _as_factor(name: str, *, raised: bool) -> str:
-    """In brackets, if a coefficient or a power would otherwise seem to belong to a part of it."""
+def _as_factor(name: str, *, tight: bool) -> str:
+    """In brackets, if an operator would otherwise seem to take only a part of it. ^ and / are `tight`."""
     outside, count = name, 1
     while count:
         outside, count = re.subn(r"\([^()]*\)|\[[^\[\]]*\]", "", outside)
-    loose = re.search(r"^[\d.]|[-−+<>=]| (and|or) " + r"|[ */^×·]" * raised, outside)
+    loose = re.search(r"^[\d.]|[-−+<>=]| (and|or) " + r"|[ */^×·²³]" * tight, outside)
     name = name.replace(" ", NO_BREAK)
     return f"({name})" if loose else name
