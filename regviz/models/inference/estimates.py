@@ -92,7 +92,7 @@ def inferred(fit: "Fit") -> Inference:
     whole = Inference(
         sigma=variance**0.5,
         residual_df=freedom,
-        adjusted_r2=1 - variance * (n - form.intercept) / total if tested > 0 and total else 0.0,
+        adjusted_r2=1 - variance * (n - form.intercept) / total if (tested > 0 or form.is_tangent) and total else 0.0,
         f=f,
         f_df=tested if has_f else None,
         f_p=math.exp(f_log_p),

@@ -109,7 +109,7 @@ class Plan:
 
     def features(self, x: Floats, anchors: Sequence[float]) -> list[Floats]:
         found = self._features([*[0.0] * self.count, *x.T, *anchors])
-        return [np.ascontiguousarray(each) if each.ndim else np.full(len(x), each) for each in found]  # as 0·x is
+        return [np.ascontiguousarray(each) if np.ndim(each) else np.full(len(x), each) for each in found]  # as 0·x is
 
     # Between the working parameters and the typed ones.
 

@@ -230,3 +230,16 @@ def test_a_pole_is_a_gap_in_the_curve():
     x = np.array([0.0, 1, 2, 4, 5, 6])
     across, up = Nonlinear("a/(x - b)").fit(x, 2 / (x - 3.03)).trace(0, 6, 100)
     assert across[np.isnan(up)] == pytest.approx([3.03], abs=0.01)
+
+
+def test_one_parameter_costs_as_much_as_the_mean_so_r2_needs_no_adjusting():
+    x = np.arange(1.0, 9)
+    y = 2 * x + np.sin(x)
+    sse = np.sum((y - x * (x @ y) / (x @ x)) ** 2)
+    assert Nonlinear("a*x").fit(x, y).inference.adjusted_r2 == pytest.approx(1 - sse / (8 * y.var()))
+
+
+@pytest.mark.parametrize("shift", [0, 50])
+def test_a_factor_and_a_term_may_both_absorb_the_origin(shift):
+    x = np.linspace(0, 2, 9)
+    assert_allclose(Nonlinear("a*exp(b + x)").fit(x + shift, 3 * np.exp(x)).fitted, 3 * np.exp(x))
