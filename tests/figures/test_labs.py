@@ -168,3 +168,7 @@ def test_a_lab_can_show_one_plot_and_keep_its_answer_back(lab):
     assert told.caption and told.phrases and of_kind(told.charts[1].marks, Dots, "accent")
     assert not asked.caption and not asked.phrases
     assert not any(of_kind(chart.marks, kind, "accent") for chart in asked.charts for kind in (Dots, Rule, Segments))
+
+
+def test_a_tiny_likelihood_that_rounds_up_to_ten_carries():
+    assert coin_lab(1068, 1068).caption.endswith(f" {Decimal(2) ** -2136:.2e}.")

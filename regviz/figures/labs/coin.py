@@ -13,6 +13,7 @@ from regviz.figures.figure import Chart, Figure, Phrase, Picture, Swatch
 from regviz.figures.labs.showing import as_staged, tells
 from regviz.figures.marks import Band, Curve, Dots, Label, Mark, Rule
 from regviz.likelihood.settings import Coin
+from regviz.models.inference.wording import in_powers_of_ten
 from regviz.queries.likelihoods import CoinCurves, CoinLikelihood
 from regviz.queries.results import Results
 from regviz.scene.settings import CoinSettings
@@ -99,8 +100,7 @@ def _exponential(logarithm: float) -> str:
     """Even where a float would underflow."""
     if logarithm > -600:
         return text.number(math.exp(logarithm), 3)
-    power, rest = divmod(logarithm / math.log(10), 1)
-    return f"{10**rest:.2f}e{power:.0f}"
+    return "{}e{}".format(*in_powers_of_ten(logarithm, 3))
 
 
 def _peaked(theta: Floats, heights: Floats, peak: float, colour: str, key: str) -> list[Mark]:

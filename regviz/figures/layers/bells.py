@@ -10,6 +10,7 @@ from regviz.figures.axis import Axis
 from regviz.figures.layer import Drawing, Layer, Switch
 from regviz.figures.marks import Boxes, Curve, Label, Mark, Segments, Tint
 from regviz.figures.places import shown
+from regviz.models.inference.wording import in_powers_of_ten
 from regviz.queries.noise import CurveLikelihood, Plausibility
 from regviz.queries.results import Results
 from regviz.scene.state import State
@@ -87,9 +88,8 @@ def from_logarithm(logarithm: float) -> str:
         return text.number(math.exp(logarithm), 3)
     if not abs(logarithm) < 1e9:
         return "almost 0"
-    power, rest = divmod(logarithm / math.log(10), 1)
-    digits, carry = f"{10**rest:.1e}".split("e")
-    return f"{digits} × 10{text.raised(int(power) + int(carry))}"
+    digits, power = in_powers_of_ten(logarithm, 2)
+    return f"{digits} × 10{text.raised(power)}"
 
 
 def _fullness(found: Plausibility) -> float:

@@ -28,9 +28,14 @@ def p_value(log_p: float) -> str:
     """Three digits of exp(log_p), however small it is."""
     if not -1e12 < log_p < -700:
         return f"{math.exp(log_p):#.3g}" if math.isfinite(log_p) else text.number(math.exp(log_p))
-    exponent, rest = divmod(log_p / math.log(10), 1)
-    digits, _, carry = f"{10**rest:.2e}".partition("e")
-    return f"{digits}e{int(exponent) + int(carry)}"
+    return "{}e{}".format(*in_powers_of_ten(log_p, 3))
+
+
+def in_powers_of_ten(logarithm: float, digits: int) -> tuple[str, int]:
+    """The leading digits and the exponent of exp(logarithm), even where a float could not hold it."""
+    exponent, rest = divmod(logarithm / math.log(10), 1)
+    leading, _, carry = f"{10**rest:.{digits - 1}e}".partition("e")
+    return leading, int(exponent) + int(carry)
 
 
 def f_statement(f: float, above: int | None, below: int | None, log_p: float) -> str:
