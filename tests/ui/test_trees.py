@@ -15,7 +15,7 @@ from regviz.data.sample import Sample
 from regviz.figures.marks import Pill
 from regviz.figures.pictures import panel_picture, stage_picture
 from regviz.queries.query import Answers
-from regviz.scene import scenes
+from regviz.scene import edits, scenes
 from regviz.scene.settings import TreeSettings
 from regviz.scene.state import State
 from regviz.scene.timeline import TRAINING, Timeline
@@ -199,6 +199,13 @@ def test_halos_mark_the_points_that_the_first_tree_drew():
     canvas, fit = canvas_of(scene_of(Forest(9, 1), x, y, stage=1)), Forest(1, 1).fit(x, y)
     marked = np.concatenate([canvas[f"forest/drawn {times}"].y for times in (1, 2, 3)])
     assert sorted(marked) == sorted(y[np.abs(fit.residuals) < 1e-12]) and len(marked) < 12
+
+
+def test_halos_go_by_row_once_a_point_has_been_removed():
+    scene = scene_of(Forest(9, 1), *sample(12), stage=1)
+    document = edits.remove_points(scene.document, scene.document.data.ids[:1])
+    halos, data = canvas_of(replace(scene, document=document))["forest/drawn 1"], document.data
+    assert_allclose(halos.y, data.y[data.rows_of(halos.ids)])
 
 
 def test_the_weights_of_a_forest_add_up_to_its_prediction(launch):

@@ -102,7 +102,9 @@ class TreesOfForest(_OfInside):
             (x, y), draws = shown(data, state.view), np.minimum(stand.draws, 3)
             for times in (1, 2, 3):
                 drew, size = np.flatnonzero(draws == times), dot_size(data.n) * (1 + 0.7 * times)
-                marks.append(Dots(x[drew], y[drew], "series3", size, alpha=0.3, ids=drew, key=f"drawn {times}"))
+                marks.append(
+                    Dots(x[drew], y[drew], "series3", size, alpha=0.3, ids=data.ids[drew], key=f"drawn {times}")
+                )
             legend.append(Swatch(f"Drawn for tree {stand.count}", "series3", "circle"))
         return Drawing(marks, tuple(legend))
 
