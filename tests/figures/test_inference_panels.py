@@ -14,6 +14,7 @@ from regviz.figures.figure import Tabulation
 from regviz.figures.marks import Curve, CurveNames, Dots, Label, Segments
 from regviz.figures.whiskers import short_p
 from regviz.queries import sheets
+from regviz.queries.choices import three_classics
 from regviz.queries.query import Answers
 from regviz.scene import columns, edits, scenes
 from regviz.scene.state import Staging, State
@@ -219,3 +220,12 @@ def test_a_heat_map_is_exported_a_row_to_a_cell():
     degree, penalty, score = (column[7] for column in sheets.complexity(state.scene, Answers()).columns)
     fixed = state_of(model=regviz.Polynomial(degree=int(degree), penalty=penalty))
     same(score, np.mean(sheets.fold_errors(fixed.scene, Answers()).columns[3]))
+
+
+def test_a_veil_over_a_table_hides_answers_in_its_first_column():
+    state = state_of(compared=three_classics(1))
+    state = edited(state, inquiry=replace(state.document.inquiry, output="5"))
+    assert panel("predict", state).table.rows and "✓" in str(cells(panel("comparison", state).table))
+    hidden = viewed(state, veils=Veils(("predict", "comparison")))
+    assert panel("predict", hidden).table is None and chart_of("predict", hidden).figure.message == "?"
+    assert "✓" not in str(cells(panel("comparison", hidden).table))

@@ -41,7 +41,8 @@ def picture(state: State, results: Results) -> Picture:
     rows, score, settings = state.document.compared, state.document.score, state.view.settings(ComparisonSettings)
     known = [_standing(results, index, row) for index, row in enumerate(Compared.of(state.document).each)]
     standings = [standing or Standing() for standing in known]
-    best = chosen(standings) if all(known) and BEST not in state.view.veils else None
+    tells_best = all(known) and not any(name in state.view.veils for name in (BEST, "comparison"))
+    best = chosen(standings) if tells_best else None
     fewer = next((standing.n for standing in standings if 0 < standing.n < state.document.data.n), 0)
     tests, against = dict[int, FTest](), RowsTested.of(state.document).against
     if _shows_tests(state) and (found := results.value(RowsTested)):

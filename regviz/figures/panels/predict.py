@@ -49,6 +49,8 @@ def picture(state: State, results: Results) -> Picture:
     if table is None or results.refusal() or not state.shows_fit:
         idle = "" if wants(state) else "Open or paste new rows. Their columns are found by name."
         return Picture([Chart.saying(results.refusal() or idle if state.shows_fit else HIDDEN_FIT)], offers=offers)
+    if calibration is not None and "predict" in state.view.veils:  # a veil spares the first column, which has x
+        return Picture([Chart()], offers=offers)
     if calibration is None:
         table = replace(table, sheet=partial(new_rows, state.scene))
     return Picture(caption=" ".join(notes), table=table, offers=offers, stale=not results.fresh())
