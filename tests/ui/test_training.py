@@ -25,6 +25,7 @@ from regviz.scene.timeline import TRAINING, Timeline
 from regviz.text import rounded
 from regviz.validation.scores import validate
 from regviz.validation.stages import stage_scores
+from tests.figures.reading import about, numbers, panel
 from tests.models.contract import models_whose, sample, uneven
 
 X, Y = sample(30)
@@ -74,6 +75,16 @@ def test_the_canvas_and_its_numbers_are_those_of_the_stage(launch):
         app.push("training-step")
     app.slide("training-stage", 1)
     assert app.store.view.timeline == Timeline() and not app.store.history.undo_label
+
+
+def test_the_panels_about_the_fit_are_those_of_the_stage():
+    state = State.of(scene_at(1))
+    residuals = panel("diagnostics", state).charts[0].keyed()["points"]
+    assert_allclose(residuals.y, STAGES[1].residuals)
+    table = panel("coefficients", state, mode="table").table
+    assert_allclose([table.exact(row, 1) for row in range(table.rows)], STAGES[1].coefficients, atol=1e-12)
+    (equation,) = panel("design-matrix", state).charts[0].marks
+    assert numbers(" ".join(equation.weights[1:])) == about(STAGES[1].expansion.weights, 3)
 
 
 def test_playing_goes_through_the_stages_and_comes_to_rest(launch):

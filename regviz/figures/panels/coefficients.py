@@ -40,10 +40,10 @@ _NAMES_ROOM = 0.5  # beside the paths, as a share of their width
 
 
 def wants(state: State) -> list[Query[Any]]:
-    model, data, mode = state.document.model, state.document.data, mode_of(state)
+    model, data, mode = state.model, state.document.data, mode_of(state)
     queries: list[Query[Any]] = [Coefficients(model, data)]
     if mode == "path" and model.traits.offers(Capability.PENALTY_PATH):
-        queries.append(PathOfWeights(model.unpenalised(), data))
+        queries.append(PathOfWeights(state.document.model.unpenalised(), data))
     elif mode == "summary":
         queries.append(SummaryWritten(model, data, CategoriesTested.of(state.document)))
     elif _shows_tests(state):

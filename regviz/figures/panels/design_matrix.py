@@ -20,7 +20,7 @@ _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def wants(state: State) -> list[DesignRows]:
     picked = tuple(state.pointer.selection[: 2 * MOST_ROWS].tolist())
-    return [DesignRows(state.document.model, state.document.data, picked)]
+    return [DesignRows(state.model, state.document.data, picked)]
 
 
 def picture(state: State, results: Results) -> Picture:

@@ -44,7 +44,7 @@ _KINDS = {
 
 
 def wants(state: State) -> list[Spotted]:
-    return [Spotted(state.document.model, state.document.data, _kind(state))]
+    return [Spotted(state.model, state.document.data, _kind(state))]
 
 
 def picture(state: State, results: Results) -> Picture:

@@ -14,7 +14,7 @@ _MOST_TERMS = 3
 
 def wants(state: State) -> list[GroupResults]:
     document = state.document
-    return [GroupResults(document.model, document.points, document.score)] if document.data.groups else []
+    return [GroupResults(state.model, document.points, document.score)] if document.data.groups else []
 
 
 def picture(state: State, results: Results) -> Picture:
