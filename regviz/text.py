@@ -50,6 +50,15 @@ def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
 
 
+def shortened_term(name: str, most: int) -> str:
+    """In "column = level" the column gives way first, since it is the level that tells one term from the next."""
+    column, sign, level = name.partition(" = ")
+    if not sign or len(name) <= most:
+        return shortened(name, most)
+    kept = most - len(level) - 4
+    return f"{column[:kept]}… = {level}" if kept >= 3 else shortened(level, most)
+
+
 def raised(power: int) -> str:
     return str(power).translate(_RAISED)
 

@@ -19,7 +19,7 @@ from regviz.notation import WEIGHT
 from regviz.params import Integer, Number, Param
 from regviz.scene.document import Document
 from regviz.scene.view import View
-from regviz.text import shortened
+from regviz.text import shortened_term
 from regviz.validation.sweeps import Sweep
 
 HIDDEN_FIT = "The fit is hidden."
@@ -188,7 +188,7 @@ def weight_bars(
     legend = () if truth is None else (Swatch("True weight", "truth", "star"),)
     sizes = Axis.covering(weights, () if truth is None else truth, zero=True, grid=False, label=f"Weight {WEIGHT}")
     if lying:
-        named = tuple((-index, shortened(name, 24)) for index, name in enumerate(names))
+        named = tuple((-index, shortened_term(name, 24)) for index, name in enumerate(names))
         return Chart(Figure(sizes, Axis(0.4 - len(weights), 0.6, named=named, grid=False), legend), marks)
     brief = tuple(enumerate(step_interval(name) or name for name in names))
     return Chart(Figure(Axis(-0.6, len(weights) - 0.4, named=brief, grid=False), sizes, legend), marks)

@@ -13,7 +13,7 @@ from regviz.models.inference.estimates import DateSlope
 from regviz.models.inference.nesting import FTest
 from regviz.models.inference.wording import interval
 from regviz.queries.inference import TermReport
-from regviz.text import shortened
+from regviz.text import shortened_term
 
 MOST_WHISKERS = 40
 LEVEL = 0.05
@@ -80,7 +80,7 @@ def whisker_chart(
     up = Axis(
         0.4 - len(names),
         0.6,
-        named=tuple((-i, shortened(name, _LONGEST_NAME)) for i, name in enumerate(names)),
+        named=tuple((-i, shortened_term(name, _LONGEST_NAME)) for i, name in enumerate(names)),
         grid=False,
     )
     count = len(report.terms) - first

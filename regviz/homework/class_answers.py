@@ -88,9 +88,9 @@ def class_answers(book: Gradebook, index: int, ask: Answers) -> ClassAnswers:
             wanted = ask(NumberWanted(step))
             typed = Counter(written(n) for a in wrong if (n := class_charts.number_in(a, wanted)) is not None)
             mistakes = [(count, f"answered {markup.escaped(number)}.") for number, count in typed.items() if count > 1]
-            page = replace(page, mistakes=_commonest(mistakes or _sides(wrong)))
+            page = replace(page, mistakes=_commonest([*(mistakes or _sides(wrong)), _no_numbers(wrong)]))
         case GiveNumber():
-            page = replace(page, mistakes=_commonest(_sides(wrong)))
+            page = replace(page, mistakes=_commonest([*_sides(wrong), _no_numbers(wrong)]))
         case PlacePoints() | SketchFit() | Reach():
             page = replace(page, mistakes=_commonest(_alike([answer.reason for answer in wrong])))
     return replace(page, charts=class_charts.of_answers(step, given, ask))
@@ -104,6 +104,10 @@ def _sides(wrong: Sequence[Marked]) -> list[tuple[int, str]]:
     return [
         (sum(a.reason.endswith(f"too {side}.") for a in wrong), f"answered too {side}.") for side in ("high", "low")
     ]
+
+
+def _no_numbers(wrong: Sequence[Marked]) -> tuple[int, str]:
+    return sum(class_charts.number_in(answer, 0) is None for answer in wrong), "typed something that is not a number."
 
 
 def _alike(reasons: Sequence[str]) -> list[tuple[int, str]]:

@@ -185,6 +185,8 @@ def _spread(numbers: Floats, limits: tuple[float, float], right: float | None, l
     passes = (shown >= limits[0] - 1e-9 * abs(limits[0])) & (shown <= limits[1] + 1e-9 * abs(limits[1]))
     heights, passing = np.bincount(bar), np.bincount(bar, passes)
     start, end = (places - 0.45) * width, (places + 0.45) * width
+    if (low, high) == (ends[0], ends[-1]):  # the middle of the axis must not give the answer away
+        low, high = (low - (high - low) / 2, high) if round(low / width) % 2 else (low, high + (high - low) / 2)
     across = Axis.covering(low - width, high + width, label=label, whole=whole, grid=False)
     up = Axis(0, 1.1 * int(heights.max(initial=1)) + 0.05, "Students", whole=True)
     beyond = len(numbers) - len(shown)

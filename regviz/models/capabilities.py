@@ -69,6 +69,7 @@ class Intervals:
     confidence: Interval  # for the curve
     prediction: Interval  # for a new point of weight 1
     assumes: str  # "Assumes the model is right, with independent Gaussian noise of one size."
+    of_new_point: str = ""  # what the prediction interval assumes besides
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,7 @@ ASSUMES_SMOOTHING = (
     "Assumes independent Gaussian noise of one size, and ignores the bias of smoothing: "
     "the bands surround the smoothed truth."
 )
+MEDIAN_BAR, WEIGHT_1 = "A new point has the median error bar.", "A new point has weight 1."
 
 
 class Noise(NamedTuple):
@@ -35,15 +36,17 @@ class Noise(NamedTuple):
 
     def intervals(self, curve: Floats, variances: Floats, assumes: str, weights: Weights) -> Intervals:
         """`variances` are those of the curve in units of σ²: Σ lᵢ² / wᵢ."""
-        own = 1.0
+        own, of_new_point = 1.0, ""
         if self.error_bars is not None:
             own, assumes = new_point_variance(weights), assumes.replace("of one size", _SIZES[self.error_bars])
-            assumes += " A new point has the median error bar."
+            of_new_point = MEDIAN_BAR
         elif weights is not None:
-            assumes += " The noise's variance is divided by each point's weight, and a new point has weight 1."
+            assumes, of_new_point = f"{assumes} The noise's variance is divided by each point's weight.", WEIGHT_1
         reach = self.sigma * t_95(self.freedom)
         narrow, wide = reach * np.sqrt(variances), reach * np.sqrt(own + variances)
-        return Intervals(Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), assumes)
+        return Intervals(
+            Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), assumes, of_new_point
+        )
 
 
 def new_point_variance(weights: Weights) -> float:

@@ -93,8 +93,8 @@ def reads_backwards(document: Document) -> bool:
     return document.data.d == 1 and document.data.inputs[0].levels is None
 
 
-def asked(document: Document, mode: str) -> TypedForecast | TableForecast | Calibrated | None:
-    model, points, inquiry = document.model, document.points, document.inquiry
+def asked(model: Model, document: Document, mode: str) -> TypedForecast | TableForecast | Calibrated | None:
+    points, inquiry = document.points, document.inquiry
     if mode == "rows":
         return None if inquiry.rows is None else TableForecast(model, points, inquiry.rows)
     if inquiry.output and reads_backwards(document):

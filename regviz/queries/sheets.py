@@ -142,7 +142,7 @@ def new_predictions(scene: Scene, ask: Ask, rows: Floats, table: Frame | None = 
     else:
         table = table.reading_all()
         given = [(column.variable, table.values(index)) for index, column in enumerate(table.columns)]
-    found = predicted(ask(Fitted(document.model, document.data)), inputs_for(usage, document.data, rows))
+    found = predicted(ask(Fitted(scene.model, document.data)), inputs_for(usage, document.data, rows))
     more: dict[str, Cells] = {"prediction": found.values}
     if output.logged:
         more[f"predicted {output.plain_name}"] = _unlogged(output, found.values)
@@ -162,7 +162,7 @@ def new_rows(scene: Scene, ask: Ask) -> Sheet:
 
 
 def diagnostics(scene: Scene, ask: Ask) -> Sheet:
-    plain, found = points(scene, ask), ask(Diagnosed(scene.document.model, scene.document.data))
+    plain, found = points(scene, ask), ask(Diagnosed(scene.model, scene.document.data))
     more = {
         "prediction": found.fitted,
         "residual": found.residuals,
@@ -254,7 +254,7 @@ def _off_jumps(positions: Floats) -> Floats:
 def coefficients(scene: Scene, ask: Ask) -> Sheet:
     document, names, terms, parts = scene.document, [], list[str](), []
     for name, data in [("", document.data), *_groups(document, ask)]:
-        found, fit = ask(TermsTested(document.model, data)), ask(Fitted(document.model, data))
+        found, fit = ask(TermsTested(scene.model, data)), ask(Fitted(scene.model, data))
         if (values := fit.coefficients) is None:
             raise InputError("This model has no coefficients: it predicts straight from the points.")
         names += [name] * len(values)

@@ -85,8 +85,11 @@ def with_data(scene: Scene, data: Sample) -> Scene:
     return with_points(scene, Points.holding(data), Origin())
 
 
-def chosen_columns(table: "tables.Table", inputs: Sequence[int], output: int) -> tuple[Points, Origin]:
-    return chosen_roles(table, Frame.unread(table), Roles.of_columns(*inputs, output))
+def chosen_columns(
+    table: "tables.Table", inputs: Sequence[int], output: int, errors: int | None = None
+) -> tuple[Points, Origin]:
+    roles = replace(Roles.of_columns(*inputs, output), error=None if errors is None else Reference(errors))
+    return chosen_roles(table, Frame.unread(table), roles)
 
 
 def chosen_roles(

@@ -209,7 +209,7 @@ def test_the_loss_falls_step_by_step_towards_the_least_possible(step, start):
     chart, losses = picture.charts[0], sse(*walked(0.01, step, start or (0, 0)).T)
     stands_at(only(chart.marks, Curve), range(step + 1), losses)
     same([only(chart.marks, Rule).y, only(chart.marks, Dots).y[-1]], [sse(*BEST), losses[-1]])
-    assert numbers(only(chart.marks, Label).text) == about([losses[-1]], 3) and not picture.caption
+    assert numbers(only(chart.marks, Label).text) == about([0.01, losses[-1]], 3) and not picture.caption
     assert [phrase.words for phrase in picture.phrases[1:]] == [f"Step {step}", "α = 0.01"]
     assert covers(chart.figure.x, 0, step) and covers(chart.figure.y, losses, sse(*BEST))
     assert frames(chart, only(chart.marks, Label))

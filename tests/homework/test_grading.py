@@ -23,9 +23,10 @@ from regviz.homework.hand_ins import hand_in_from
 from regviz.homework.satchel import Satchel
 from regviz.homework.schema import Student
 from regviz.lessons.catalog import built_in
+from regviz.lessons.checks import NumberWanted
 from regviz.lessons.files import save_lesson
 from regviz.lessons.lesson import Lesson
-from regviz.lessons.schema import Choose, Option
+from regviz.lessons.schema import Choose, GiveNumber, Option
 from regviz.queries.query import Answers
 from tests.homework.students import TEXTS, every_kind, expected_marks, hand_in_all, intentions, student, worked
 
@@ -248,6 +249,16 @@ def test_the_class_view_counts_what_was_given_and_names_nobody(tmp_path):
     signed = json.loads(file_of("Will Ng", "s123"))
     signed["replies"][9]["response"] = "It will overfit. Will NG, s123"
     assert class_answers(book_of(signed), 9, Answers()).quotes == ("It will overfit. … …, …",)
+
+
+def test_words_in_place_of_a_number_are_a_mistake_and_the_axis_is_not_centred_on_the_answer():
+    index, step = next((i, s) for i, s in enumerate(every_kind().steps) if isinstance(s.question, GiveNumber))
+    content = json.loads(file_of())
+    content["replies"][index]["response"] = "about five"
+    page = class_answers(book_of(content), index, Answers())
+    assert page.mistakes == ((1, "typed something that is not a number."),)
+    across = page.charts[0][0].figure.x
+    assert abs(across.share(Answers()(NumberWanted(step))) - 0.5) > 0.1
 
 
 def test_an_option_that_is_only_a_picture_can_be_right():

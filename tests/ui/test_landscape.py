@@ -85,7 +85,7 @@ def test_one_step_on_screen_matches_the_hand_calculation(launch):
     # From zero, w = 0.03 · (2/3) · (Σy, Σxy) = 0.02 · (10, 23).
     assert line_of(app, "descent") == pytest.approx([0.2, 0.46])
     assert descent.note.text() == "θ = (0, 0) − 0.03 × (−6.667, −15.33) = (0.2, 0.46)."
-    assert list(descent.plot.marks())[-1].text == f"J = {1.34**2 + 1.88**2 + 3.42**2:.1f}"
+    assert list(descent.plot.marks())[-1].text == f"α = 0.03  ·  J = {1.34**2 + 1.88**2 + 3.42**2:.1f}"
     app.push("descent-reset")
     assert line_of(app, "descent") == pytest.approx([0, 0])
 

@@ -205,6 +205,19 @@ def test_a_clicker_plays_the_descent_and_the_next_step_stops_it(launch, qtbot):
     assert room.index == 4 and driver.window.clock.reel is None
 
 
+def test_a_click_during_a_descent_that_is_being_watched_goes_to_its_result(launch):
+    room = begin(driver := launch(), "descent", "Gradient descent")
+    index, clock = room.index, driver.window.clock
+    room.press(Key.FORWARD)
+    clock._show(clock.reel, clock.reel.stops // 2)
+    room.press(Key.FORWARD)
+    driver.settle()
+    assert room.index == index and clock.reel is None and feedback(driver)
+    assert driver.store.view.descent_step == room.step.solution.view.descent_step
+    room.press(Key.BACK)
+    assert room.index == index and room.player.is_open
+
+
 @pytest.mark.parametrize(("slug", "step"), [("k-fold", "Three models, three folds"), ("choose-a-model", 1)])
 def test_the_winner_is_ticked_only_once_it_has_been_asked_for(slug, step, launch):
     driver = launch()

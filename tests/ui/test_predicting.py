@@ -173,3 +173,18 @@ def test_a_copy_has_every_digit(column, typed, launch):
     app.keys("Ctrl+C")
     x, *others = numbers(QGuiApplication.clipboard().text().splitlines()[1])
     assert others == pytest.approx(cars(21)[0], rel=1e-12) if x == 21 else cars(x)[0, 0] == pytest.approx(60, rel=1e-12)
+
+
+def test_a_level_is_legible_in_its_box_and_its_prediction_has_no_levels_colour(launch):
+    app, _ = predicting(launch, PENGUINS, ["bill length", "flipper", "species"], "bill depth")
+    box = app.find("predict-species")
+    assert box.width() >= box.fontMetrics().horizontalAdvance("Chinstrap") + 30
+    assert drawn(app)["inside"].colour == "ink"
+
+
+def test_the_key_for_export_works_from_a_box(launch):
+    app, panel = predicting(launch, CARS)
+    panel.entries[0].box.setFocus()
+    with answering(app, lambda dialog: dialog.reject()) as asked:
+        app.keys("Ctrl+E")
+    assert asked == ["Export figure"]

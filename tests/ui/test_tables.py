@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from regviz.figures.marks import Boxes, Callout, Curve
 from regviz.scene import files
+from regviz.text import shortened_term
 from tests.driver import LEFT, RIGHT
 from tests.test_tables import BIRDS, PENGUINS
 from tests.ui.filing import answering, choosing, opened, saved_as
@@ -235,3 +236,29 @@ def test_a_refused_filter_does_not_stay_for_the_next_table(penguins):
     penguins.type(box := penguins.panel("table").filter, "species == Gentoo")
     penguins.run("example-mammals")
     assert box.isVisible() and (box.text(), penguins.text("filter-problem")) == ("", "")
+
+
+def test_error_bars_are_chosen_as_the_table_opens(launch, tmp_path):
+    (path := tmp_path / "lab.csv").write_text("t,rate,error\n0,9,0.5\n1,5,0.25\n2,3,2\n")
+
+    def choose(dialog):
+        dialog.errors.setCurrentText("error")
+        dialog.accept()
+
+    with answering(app := launch(), choose):
+        opened(app, path)
+    assert app.document.data.errors.tolist() == [0.5, 0.25, 2] and app.marks("error-bars")
+
+
+def test_the_tests_name_the_level_that_the_others_are_measured_from(penguins):
+    with_species(penguins)
+    panel = penguins.panel("coefficients")
+    penguins.push(panel.offers.controls["mode"].buttons["tests"])
+    assert panel.note.text() == "Levels are measured from Adelie."
+
+
+@pytest.mark.parametrize(
+    ("most", "words"), [(30, "Neighbourhood = Old Town"), (20, "Neighbou… = Old Town"), (12, "Old Town")]
+)
+def test_a_long_term_keeps_its_level(most, words):
+    assert shortened_term("Neighbourhood = Old Town", most) == words

@@ -15,6 +15,7 @@ from regviz.figures.stage_errors import stage_chart, stage_errors
 from regviz.lessons.lesson import Lesson, Step
 from regviz.lessons.player import Key, LessonPlayer
 from regviz.lessons.values import parse
+from regviz.queries import sheets
 from regviz.queries.query import Answers
 from regviz.queries.results import Results
 from regviz.queries.surfaces import predictor_for
@@ -85,6 +86,15 @@ def test_the_panels_about_the_fit_are_those_of_the_stage():
     assert_allclose([table.exact(row, 1) for row in range(table.rows)], STAGES[1].coefficients, atol=1e-12)
     (equation,) = panel("design-matrix", state).charts[0].marks
     assert numbers(" ".join(equation.weights[1:])) == about(STAGES[1].expansion.weights, 3)
+
+
+def test_predictions_and_exported_tables_are_those_of_the_stage():
+    scene, ask = scene_at(1), Answers()
+    assert_allclose(sheets.diagnostics(scene, ask).columns[2], STAGES[1].fitted)
+    assert_allclose(sheets.coefficients(scene, ask).columns[1], STAGES[1].coefficients, atol=1e-12)
+    at, predicted = sheets.new_rows(scene, ask).columns[:2]
+    assert_allclose(predicted, STAGES[1].predict(at))
+    assert numbers(panel("predict", State.of(scene)).table.cell(0, 1)) == about(predicted)
 
 
 def test_playing_goes_through_the_stages_and_comes_to_rest(launch):

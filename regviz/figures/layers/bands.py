@@ -25,11 +25,16 @@ class ConfidenceBand(Layer):
     def interval(self, bands: Intervals) -> Interval:
         return bands.confidence
 
+    def note(self, state: State, bands: Intervals) -> str:
+        return "" if PredictionBand.name in state.view.layers else bands.assumes
+
     def draw(self, state: State, results: Results) -> Drawing:
         if (found := results.value(Banded)) is None:
             return Drawing(note=results.refusal() or "")
         x, bands = found
-        return Drawing([Band(x, *self.interval(bands), self.swatch.colour, 0.16)], (self.swatch,), bands.assumes)
+        return Drawing(
+            [Band(x, *self.interval(bands), self.swatch.colour, 0.16)], (self.swatch,), self.note(state, bands)
+        )
 
 
 class PredictionBand(ConfidenceBand):
@@ -39,3 +44,6 @@ class PredictionBand(ConfidenceBand):
 
     def interval(self, bands: Intervals) -> Interval:
         return bands.prediction
+
+    def note(self, state: State, bands: Intervals) -> str:
+        return f"{bands.assumes} {bands.of_new_point}".strip()

@@ -69,6 +69,7 @@ class PlainPoints(StillPoints):
 
     def marks(self, state: State, data: Sample, still: slice | np.ndarray) -> list[Mark]:
         (x, y), size, alpha = places(state, data, still), dot_size(data.n), 1 if data.n <= 400 else 0.7
+        size = min(size, 6) if data.has_error_bars else size  # or a short bar is hidden behind its point
         if _shows_future(state):
             apart = state.document.partition.labels[: data.n][still] > (state.shown_fold or 0)
             others = Dots(x[apart], y[apart], "faint", size, alpha=0.5, ids=data.ids[still][apart])

@@ -1,5 +1,6 @@
 """What the Predict panel has been asked, on the canvas."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from regviz.figures.figure import Swatch
 from regviz.figures.layer import NOTHING, Drawing, Layer
 from regviz.figures.marks import Boxes, Dots, Label, Mark, Segments
 from regviz.figures.panels import predict
+from regviz.figures.places import colouring
 from regviz.models.inference.calibration import Calibration
 from regviz.queries.inference import Calibrated
 from regviz.queries.predictions import Forecast, TableForecast, TypedForecast
@@ -21,7 +23,6 @@ from regviz.scene.view import View
 
 _COLOUR = "guess"
 _MOST_DRAWN, _MOST_WITH_INTERVALS = 2000, 100
-_PREDICTED = Swatch("Prediction", _COLOUR, "diamond")
 
 
 class AskedPredictions(Layer):
@@ -45,6 +46,7 @@ class AskedPredictions(Layer):
 
 def _forwards(forecast: Forecast, data: Sample, view: View) -> Drawing:
     found, count = forecast.found, len(forecast.rows)
+    colour = "ink" if colouring(data, view) else _COLOUR  # which would pass for a level's
     some = slice(None, None, count // (_MOST_DRAWN + 1) + 1)
     x, far = forecast.places[some, view.axes[0]], found.extrapolated[some]
     y = found.values[some] if view.shows_output else forecast.places[some, view.axes[1]]
@@ -54,16 +56,22 @@ def _forwards(forecast: Forecast, data: Sample, view: View) -> Drawing:
     if view.shows_output and count <= _MOST_WITH_INTERVALS:
         for name, both, width in (("prediction", found.prediction, 1.5), ("confidence", found.confidence, 5.0)):
             if both is not None:
-                marks.append(Segments(x, both[:, 0], x, both[:, 1], _COLOUR, width, key=f"{name} interval"))
-    for key, rows, swatch in (("inside", ~far, _PREDICTED), ("beyond", far, Swatch("Extrapolation", _COLOUR, "ring"))):
+                marks.append(Segments(x, both[:, 0], x, both[:, 1], colour, width, key=f"{name} interval"))
+    for key, rows, swatch in (
+        ("inside", ~far, Swatch("Prediction", colour, "diamond")),
+        ("beyond", far, Swatch("Extrapolation", colour, "ring")),
+    ):
         if rows.any():
             shape = "circle" if key == "beyond" else "diamond"
             marks.append(Dots(x[rows], y[rows], "paper", size + 3, shape=shape, key=f"under {key}"))
-            marks.append(Dots(x[rows], y[rows], _COLOUR, size, shape=shape, hollow=key == "beyond", key=key))
+            marks.append(Dots(x[rows], y[rows], colour, size, shape=shape, hollow=key == "beyond", key=key))
             legend.append(swatch)
-    legend += [Swatch("95% intervals", _COLOUR)] * any(isinstance(mark, Segments) for mark in marks)
+    legend += [Swatch("95% intervals", colour)] * any(isinstance(mark, Segments) for mark in marks)
     if count == 1 and np.isfinite([x, y]).all():
-        marks.append(_tag(view, float(x[0]), float(y[0]), data.output.shown(float(found.values[0]), 5)))
+        words, (low, high) = data.output.shown(float(found.values[0]), 5), view.y_range
+        top = float(found.prediction[0, 1]) if view.shows_output and found.prediction is not None else np.nan
+        height = top if top < low + 0.9 * (high - low) else float(y[0])  # above the interval, clear of the curve
+        marks.append(replace(_tag(view, float(x[0]), height, words), colour=colour))
     held = [index for index in range(data.d) if index not in view.axes]
     if len(x) < count:
         return Drawing(marks, tuple(legend), f"Showing {len(x):,} of the {count:,} predictions.")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from regviz import text
+from regviz.data.sample import Sample
 from regviz.figures.axis import Axis
 from regviz.figures.charts import current_value, weight_bars
 from regviz.figures.figure import Chart, Figure, Offer, Picture, Swatch, Tabulation
@@ -29,7 +30,7 @@ from regviz.scene.settings import CoefficientSettings
 from regviz.scene.starts import has_parameters
 from regviz.scene.state import State
 from regviz.scene.veils import TRAIN
-from regviz.text import shortened
+from regviz.text import shortened, shortened_term
 
 WATCHES: tuple[str, ...] = ("function",)
 MOST_PATHS = 200
@@ -114,7 +115,7 @@ def _with_tests(
 ) -> Picture:
     settings, first, lit = state.view.settings(CoefficientSettings), first_weight(report), state.pointer.function
     tests, categories = tested.inference, results.value(CategoriesTested) or {}
-    sentences = [tests.why_not, *map(slope_sentence, tested.date_slopes)]
+    sentences = [tests.why_not, _baselines(state.document.data), *map(slope_sentence, tested.date_slopes)]
     scores, count = plain.caption, len(tested.terms) - first
     if mode_of(state) == "table":
         marked = None if lit is None else lit + first
@@ -136,6 +137,13 @@ def _with_tests(
             scores = f"R² {text.rounded(report.r2)}  ·  RMSE {text.rounded(report.rmse)}"
     remarks = " ".join(filter(None, sentences))
     return replace(plain, caption=f"{scores}{BEFORE_REMARKS}{remarks}" if remarks else scores)
+
+
+def _baselines(data: Sample) -> str:
+    """The level of each category that has no term of its own."""
+    used = data.design.used if data.design else {}
+    firsts = [shortened(data.inputs[index].shown(levels[0]), 24) for index, levels in used.items() if len(levels) > 1]
+    return f"Levels are measured from {', '.join(firsts[:3])}{', …' if firsts[3:] else '.'}" if firsts else ""
 
 
 def first_weight(report: CoefficientReport) -> int:
@@ -193,7 +201,7 @@ def _path_chart(path: PenaltyPath, names: Sequence[str], colours: list[str], pen
     up, legend = Axis.covering(curves, zero=True, label=f"Weight {WEIGHT}"), tuple[Swatch, ...]()
     marks += current_value(across, penalty)
     if len(curves) <= _MOST_IN_LEGEND:
-        legend = tuple(Swatch(shortened(name, 24), colours[index]) for index, name in enumerate(names))
+        legend = tuple(Swatch(shortened_term(name, 24), colours[index]) for index, name in enumerate(names))
     else:
         room = _NAMES_ROOM * min(max(map(len, names)) + 3, 13) / 13
         across = replace(across, low=across.at(-room))

@@ -56,11 +56,12 @@ def _chart(run: Run, step: int) -> Chart:
     few = slice(None) if step <= 30 else slice(-1, None)
     bottom, middle = floor if up.log else least, losses[(span + 3) // 4 : 3 * span // 4 + 1]
     clear = bottom if (middle > up.at(0.75)).any() else up.high  # of the curve
+    rate = f"α = {text.number(run.step_size, 3)}  ·  " * run.optimiser.descends  # a stage hides its slider
     marks = [
         Rule(y=bottom, colour="accent", dashed=True, label="Least possible"),
         Curve(steps, losses, DESCENT_COLOUR, 2 if step < 300 or run.batches is None else 1),
         Dots(steps[few], losses[few], DESCENT_COLOUR, 6),
-        Label(span / 2, clear, f"J = {text.rounded(run.losses[step])}", bold=True, backed=True),
+        Label(span / 2, clear, f"{rate}J = {text.rounded(run.losses[step])}", bold=True, backed=True),
     ]
     return Chart(Figure(across, up), marks)
 

@@ -33,7 +33,7 @@ _MEANINGS = {
 
 
 def wants(state: State) -> list[Query[Any]]:
-    query = asked(state.document, state.view.settings(PredictSettings).mode)
+    query = asked(state.model, state.document, state.view.settings(PredictSettings).mode)
     return [query] if query else []
 
 

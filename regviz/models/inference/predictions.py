@@ -59,7 +59,7 @@ def banded(fit: "Fit", at: Floats) -> Bands:
     if not len(fit.y) or is_exact(fit) or (found := fit.intervals(at[known] if known.any() else fit.x[:1])) is None:
         return Bands(values, None, None, f"There are no intervals, as {_why_no_intervals(fit)}.")
     confidence, prediction = (np.column_stack(each)[: known.sum()] for each in (found.confidence, found.prediction))
-    remark = f"The formula for the intervals {found.assumes[0].lower()}{found.assumes[1:]}"
+    remark = f"The formula for the intervals {found.assumes[0].lower()}{found.assumes[1:]} {found.of_new_point}".strip()
     return Bands(values, spread(confidence), spread(prediction), remark)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from regviz.queries.results import Results
 from regviz.scene.state import State
@@ -78,6 +78,7 @@ class Bars(Presenter):
         if on_stage != self._on_stage:
             self._on_stage = on_stage
             self._window.addToolBar(area.LeftToolBarArea if on_stage else area.TopToolBarArea, self.toolbar)
+            QApplication.sendEvent(self.toolbar, QEvent(QEvent.Type.StyleChange))  # its spacing depends on its side
             self._update_all()
         self.toolbar.setIconSize(QSize(theme.px(16), theme.px(16)))
         for name, made in self._buttons.items():

@@ -26,7 +26,7 @@ def new_rows(parent: QWidget, reader: Reader, variables: list[Variable]) -> Fram
         try:
             return run_task(parent, "Reading the rows", read)
         except AmbiguousError as doubt:
-            meanings = {words: value for value, words in doubt.choices.items()}
+            meanings = {words.replace("&", "&&"): value for value, words in doubt.choices.items()}
             if (answer := ask(parent, doubt.question, "", (*meanings, "Cancel"))) is None:
                 return None
             options = replace(options, **{doubt.option: meanings[answer]})  # type: ignore[arg-type]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QListWidget, QListWidgetItem, QWidget
 
 from regviz import text
@@ -56,10 +56,8 @@ class ImportPreview(QDialog):
         super().__init__(parent)
         self.setObjectName("import-preview")
         self.setWindowTitle("Choose the columns")
-        self.resize(
-            min(theme_of(parent).px(920), parent.window().width()),
-            min(theme_of(parent).px(600), parent.window().height()),
-        )
+        room, theme = parent.window().size(), theme_of(parent)
+        self.resize(QSize(theme.px(920), theme.px(600)).expandedTo(room * 0.75).boundedTo(room))
         self.chosen: tuple[Points, Origin] | None = None
         self._reader, self._table, self._options = reader, table, ReadOptions()
         self._sheets: tuple[str, ...] = ()  # and tables: they outlast a reading that fails, as the way back
@@ -74,6 +72,8 @@ class ImportPreview(QDialog):
         )
         self.inputs.setSpacing(2)
         self.output = Picker("Output", "The column to predict.")
+        self.errors = Picker("Error bars", "A column that holds each y’s standard error.")
+        error_row = holder(row(label("Error bars", "strong"), self.errors, gap=PAD))
         self.status, self._answers = label(wrap=True), row()
         self._open = button("Open", "Put these columns on the canvas.", self.accept, "primary")
         self._open.setDefault(True)
@@ -95,11 +95,12 @@ class ImportPreview(QDialog):
                 self.inputs,
                 label("Output y", "strong"),
                 self.output,
+                error_row,
                 self._thumbnail,
                 gap=TIGHT,
             )
         )
-        choice.setFixedWidth(theme_of(parent).px(270))
+        choice.setFixedWidth(theme.px(270))
         foot = row(
             self.status,
             self._answers,
@@ -109,12 +110,14 @@ class ImportPreview(QDialog):
         foot.setStretch(0, 1)
         strip_holder = holder(column(strip))
         self.setLayout(column(strip_holder, row(self.cells, choice, gap=PAD), foot, gap=PAD, margin=PAD))
-        strip_holder.setVisible(reader is not None)
+        for for_new_table in (strip_holder, error_row):
+            for_new_table.setVisible(reader is not None)
         self._just_ticked = False
         self.inputs.itemPressed.connect(lambda _: setattr(self, "_just_ticked", False))
         self.inputs.itemChanged.connect(self._tick)
         self.inputs.itemClicked.connect(self._use_alone)
         self.output.picked.connect(self._choose_output)
+        self.errors.picked.connect(self._select)
         if table is None:
             self._read()
         else:
@@ -199,6 +202,7 @@ class ImportPreview(QDialog):
                 item.setCheckState(Qt.CheckState.Checked if index in columns[:-1] else Qt.CheckState.Unchecked)
         self.output.offer({str(index): table.names[index] for index in numeric or range(len(table.names))})
         self.output.select(str(columns[-1]) if columns else "")
+        self.errors.offer({"": "None"} | {str(i): table.names[i] for i in numeric if table.kinds[i] != "date"})
         self._select()
 
     def _columns(self) -> tuple[int, ...]:
@@ -215,8 +219,9 @@ class ImportPreview(QDialog):
         try:
             if table is None or not columns:
                 raise InputError("Tick an input, and choose an output that holds numbers or dates.")
+            errors = int(key) if (key := self.errors.currentData()) else None
             self.chosen = points, origin = run_task(
-                self, "Reading the columns", lambda: chosen_columns(table, columns[:-1], columns[-1])
+                self, "Reading the columns", lambda: chosen_columns(table, columns[:-1], columns[-1], errors)
             )
         except (InputError, Cancelled) as error:
             self._refuse(error)

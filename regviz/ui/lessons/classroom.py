@@ -23,6 +23,8 @@ from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
 from regviz.ui.workspace import Workspace
 
+_WATCHED = 0.6  # seconds. A click that comes sooner is skipping ahead
+
 
 class Classroom(QObject):
     turned = Signal()  # to another step
@@ -116,7 +118,10 @@ class Classroom(QObject):
 
     def press(self, key: Key) -> None:
         """It never waits for a picture that is still on its way."""
+        cuts_short = key is Key.FORWARD and self._is_gliding and self._clock.played > _WATCHED
         self._settle()
+        if cuts_short:  # or the class would never see the result, nor read what it means
+            return
         if key is Key.RESTART and not (self.player.judges or self.may_restart()):
             return
         turn = self.player.pressed(key, self._store.state, self.card.response)
@@ -140,9 +145,13 @@ class Classroom(QObject):
     def leave(self) -> None:
         self._session.take_back()
 
+    @property
+    def _is_gliding(self) -> bool:
+        return self._gliding is not None and self._clock.reel is self._gliding
+
     def _settle(self) -> None:
         self._store.settle()
-        (self._clock.finish if self._clock.reel is self._gliding else self._clock.pause)()
+        (self._clock.finish if self._is_gliding else self._clock.pause)()
 
     def work(self) -> LessonPlayer | None:
         state = self._store.state
@@ -186,7 +195,7 @@ class Classroom(QObject):
     def _accept(self, attempt: Judged) -> None:
         state, beat = self._store.state, self.player.beat
         current = beat.checked if beat.answered_on else self.player.attempt(state, self.card.response)
-        gliding = self._clock.reel is not None and self._clock.reel is self._gliding
+        gliding = self._is_gliding
         if state.staging.in_lesson and attempt == current and not (gliding and self.player.is_open):
             if not gliding:  # a slider that is playing stops at the answer
                 self._clock.pause()

@@ -25,12 +25,14 @@ from regviz.ui.files.session import Session
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.store import Store
-from regviz.ui.theme import TIGHT, service_of, theme_of
+from regviz.ui.theme import PAD, TIGHT, service_of, theme_of
 from regviz.ui.transfers import paths_and_text
 from regviz.ui.widgets.controls import IconButton, LiveText, Picker, button, holder, label, row, say, scrolling
 from regviz.ui.widgets.form import ControlGrid
 from regviz.ui.widgets.slider import ValueBox
 from regviz.ui.widgets.table import TableView
+
+_MOST_MEASURED = 50  # levels
 
 
 class _Entry(QWidget):
@@ -44,10 +46,14 @@ class _Entry(QWidget):
         self.box = Picker(variable.name, tip, levels) if levels else ValueBox(variable.plain_name, tip)
         self.box.setObjectName(f"predict-{variable.plain_name}")
         self.entered = self.box.picked if isinstance(self.box, Picker) else self.box.typed
-        layout = row(name, self.box, gap=TIGHT)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
-        self.setLayout(layout)
+        self.line = row(name, self.box, gap=TIGHT)
+        self.setLayout(self.line)
+
+    def needs(self) -> tuple[int, int]:
+        """The widths at which neither the name nor the box is cut."""
+        metrics, theme = self.fontMetrics(), theme_of(self)
+        longest = max(map(metrics.horizontalAdvance, (self.variable.levels or ("",))[:_MOST_MEASURED]))
+        return metrics.horizontalAdvance(self.variable.plain_name) + PAD, max(longest + theme.px(44), theme.px(66))
 
     def display(self, typed: str, in_force: str) -> None:
         """A value that was not typed is faint."""
@@ -130,16 +136,23 @@ class PredictPanel(PicturePanel):
         backwards = "Type a value of y, to read the curve backwards."
         self.entries = [_Entry(v, forwards if index < inputs else backwards) for index, v in enumerate(variables)]
         for index, entry in enumerate(self.entries):
+            entry.setParent(self._grid)
             entry.entered.connect(partial(self._type_input, entry.variable) if index < inputs else self._type_output)
         self._asking_for = variables
 
     def _arrange(self) -> None:
         """The answer keeps its room, and many boxes scroll."""
         theme = theme_of(self)
-        columns = max(1, self.width() // theme.px(165)) if len(self.entries) > 2 else 1
+        widths = np.max([(1, 1), *(entry.needs() for entry in self.entries)], axis=0).clip(max=theme.px(180)).tolist()
+        for entry in self.entries:
+            for place, width in enumerate(widths):
+                entry.line.setStretch(place, width)
+        columns = max(1, self.width() // max(sum(widths) + PAD, theme.px(165))) if len(self.entries) > 2 else 1
         self._grid.arrange(self.entries, columns)
         wanted = self._grid.sizeHint().height()
-        self._form.setFixedHeight(min(wanted, max(self.height() - theme.px(120), theme.px(56))))
+        self._form.setFixedHeight(
+            min(wanted, max(self.height() - theme.px(120 if self.picture.caption else 86), theme.px(56)))
+        )
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() == Qt.FocusReason.OtherFocusReason and not self._takes_rows:

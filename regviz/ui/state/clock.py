@@ -53,6 +53,11 @@ class Clock(QObject, Presenter):
         """Whether the user wants to see the way from one picture to the next."""
         return self._motion.enabled
 
+    @property
+    def played(self) -> float:
+        """The seconds of the reel that have been shown."""
+        return self.reel.seconds * self._stop / self.reel.stops if self.reel else 0.0
+
     def lingering(self) -> AbstractContextManager[None]:
         """For a step that makes a lesson's point, and has no slider to go along."""
         return self._motion.paced(_REVEAL_SECONDS)

@@ -15,6 +15,7 @@ from regviz.ui.widgets.controls import IconButton, LiveText, column, described, 
 from regviz.ui.widgets.spoken import SpokenSlider
 
 _STOPS = 200
+_CLAIMING_EXPORT = QEvent.Type.ShortcutOverride, Qt.Key.Key_E, Qt.KeyboardModifier.ControlModifier
 _BOX_EDGES = 17  # pixels of border, padding and cursor
 _FRAMES = 1000  # values on the way through a whole run, so that every frame has a new one
 _WHOLE_RUN, _SLOWEST_STOP = 8.0, 0.6  # seconds, when it plays
@@ -138,6 +139,13 @@ class ValueBox(QLineEdit):
         if (changed or not self.isModified()) and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        """On X11 a box would take Ctrl+E, which exports, for End."""
+        if isinstance(event, QKeyEvent) and (event.type(), event.key(), event.modifiers()) == _CLAIMING_EXPORT:
+            event.ignore()
+            return False
+        return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

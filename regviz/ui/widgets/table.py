@@ -155,6 +155,7 @@ class TableView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(numbered)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle if text_columns else Qt.TextElideMode.ElideRight)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
         self.setMinimumHeight(48)
@@ -271,10 +272,12 @@ class TableView(QTableView):
             + theme.px(10)
             for column, heading in enumerate(cells.headings)
         )
-        widths = [min(max(names, theme.px(70)), theme.px(130)), *numbers]
+        widths = [min(max(names, theme.px(70)), max(theme.px(130), room * 2 // 5)), *numbers]
         for bunch in self._spare:
             if sum(widths) > room:
                 widths = [0 if column in bunch else width for column, width in enumerate(widths)]
+        air = min(max(room - names - sum(widths[1:]), 0) // len(widths), theme.px(20))
+        widths[1:] = [width and width + air for width in widths[1:]]
         if (left := room - sum(widths[1:])) >= theme.px(70):  # or it scrolls, and the names may as well be legible
             widths[0] = left
         return widths

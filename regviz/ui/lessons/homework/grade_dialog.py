@@ -142,7 +142,8 @@ class GradeDialog(HomeworkDialog):
                 f"It {answer.doubt}." if answer.doubt else "Right." if answer.mark else markup.plain(answer.reason)
             )
             given = f"“{text.shortened(' '.join(answer.words.split()), 400)}”" if answer.words else "not answered."
-            say(self.detail, f"{entry.student.name}, {book.lesson.title_of(step)}: {given} {verdict}")
+            said = verdict if answer.scene is not None else f"{given} {verdict}"  # a scene has no words to quote
+            say(self.detail, f"{entry.student.name}, {book.lesson.title_of(step)}: {said}")
 
     def _save(self) -> None:
         if (book := self.book) is None:

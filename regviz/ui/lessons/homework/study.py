@@ -126,7 +126,8 @@ class Study(QObject):
             _satchel(assignment.lesson.title),
             [reply for reply in brought if reply.changed or not is_empty(reply)],
         )
-        if self.keeper and self.keeper.coursework.student == student:
+        last = self.keeper and self.keeper.coursework
+        if self.keeper and last and (last.student, last.lesson.title) == (student, assignment.lesson.title):
             brought += self.keeper.unkept.values()
         try:
             kept = satchel.replies(student)
@@ -190,7 +191,8 @@ class Study(QObject):
         work, index = keeper.coursework, self._room.index
         if asked := work.assignment.questions.get(index):
             answered, fault = work.standing(index)
-            as_left = " The scene as it stands is your answer." * (asked.kind in ("points", "condition"))
+            as_left = " The scene as it stands is your answer." if answered else " Answer it in the scene."
+            as_left *= asked.kind in ("points", "condition")
             state = fault or ("Answered." if answered else "Not answered yet.") + as_left
             own = " These points are your own." * asked.own_data
             if moved := work.has_other_points(index):

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from regviz.figures.figure import Chart
-from regviz.figures.insides.basis_functions import drawn_curves, shows_training
+from regviz.figures.insides.basis_functions import RAIL, drawn_curves, shows_training
 from regviz.queries.inspection import BasisCurves, BasisShown
 from regviz.ui.panels.insides.controls import InsideControls
 from regviz.ui.panels.insides.handle_rail import HandleRail
 from regviz.ui.panels.insides.transport import scrubbing
 from regviz.ui.panels.panel import PicturePanel
 from regviz.ui.widgets.controls import holder, row
-from regviz.ui.widgets.touch import Drag, Touch
+from regviz.ui.widgets.touch import Drag, Touch, nearest
 
 
 class BasisFunctionControls(InsideControls):
@@ -56,6 +56,9 @@ class BasisFunctionControls(InsideControls):
     def _function_at(self, touch: Touch) -> int | None:
         if (shown := self._curves) is None or not shown.functions.shape[1]:
             return None
+        if shown.handles is not None and touch.frame.y.share(touch.y) <= RAIL:  # where every bump has died away
+            places = touch.frame.px(shown.handles.positions[:, self.store.view.axes[0]])
+            return nearest(touch, places, np.array(touch.pixel.y())) if shown.handles.noun == "centre" else None
         x, curves = shown.positions, drawn_curves(self.store.state, shown)
         heights = curves[:, min(int(np.searchsorted(x, touch.x)), len(x) - 1)]
         distances = np.nan_to_num(np.abs(touch.frame.py(heights) - touch.pixel.y()), nan=np.inf)

@@ -114,9 +114,7 @@ class ParameterControls(InsideControls):
         needed = (control.box.fontMetrics().horizontalAdvance(shown) + 16) / theme_of(control).text_scale
         control.box_width = max(_ParameterRow.box_width, math.ceil(needed))
         control.error.setText(
-            ""
-            if math.isnan(error)
-            else f"± {text.number(float(f'{error:.2g}'), 5)}" + " d" * (index in report.fitted.dates)
+            "" if math.isnan(error) else f"± {text.rounded(error, 2)}" + " d" * (index in report.fitted.dates)
         )
         control.show_value(value, shown, Travel(min(low, value), max(high, value)))
 
