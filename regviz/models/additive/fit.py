@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from regviz.arrays import LARGEST_VALUE, Floats, Ints, frozen
+from regviz.models.additive.factors import invert
 from regviz.models.additive.solving import BLOCK, grams_between, solved
 from regviz.models.base import Fit
 from regviz.models.capabilities import Interval, Intervals, PartialEffects
@@ -60,7 +61,8 @@ class AdditiveFit(Fit):
     @cached_property
     def _posterior(self) -> Floats:
         """(G + Λ)⁻¹ of the lines and the curves together, by its Schur complement."""
-        parts, shrinking, lines = self._solution.parts, self._solution.shrinking[0], self.x.shape[1]
+        parts, upper, lines = self._solution.parts, invert(self._solution.factors.copy())[0], self.x.shape[1]
+        shrinking = upper + np.triu(upper, 1).T
         through = np.vstack((-parts.fits[0, :, :-1], np.eye(len(shrinking))))
         posterior: Floats = through @ shrinking @ through.T
         posterior[:lines, :lines] += parts.inverses[0]

@@ -4,14 +4,14 @@ The weights of input j's curves are taken as random, with the variance θⱼ σ�
 −2 log likelihood = ν log(SSE + penalty) + log det(I + Θ½ G Θ½), for ν points to spare after the lines.
 """
 
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from regviz.arrays import Bools, Floats, Ints
+from regviz.models.additive.factors import diagonals_of, divided, factored, invert
 from regviz.models.grams import Partialled
-from regviz.work import checkpoint
 
 LARGEST_RATIO = 1e12  # of an input's curves' variance to the noise's. Beyond it, the rounding in G would count
 SMALLEST_SHARE = 1e-8  # of that variance, that is left after the lines
@@ -19,26 +19,7 @@ FLATTEST = 1e-6  # of φ = log(1 + θ tr G), which is the coordinate that is sea
 FIRST_RATIO = 7.0  # at the start, θ times the median of G's diagonal
 _LONGEST_STEP = 3.0
 _MOST_STEPS = 100
-
-
-def inverses(grams: Floats, roots: Floats) -> tuple[Floats, Floats]:
-    """Of I + Θ½ G Θ½, with the logs of their determinants. `roots` is the diagonal of Θ½."""
-    stack, size = grams * roots[:, :, None], grams.shape[1]
-    stack *= roots[:, None]
-    stack.reshape(len(stack), -1)[:, :: size + 1] += 1
-    diagonals = np.ones_like(roots)
-    for matrix, diagonal in zip(stack, diagonals, strict=True) if size else ():
-        checkpoint()
-        factor, failed = lapack.dpotrf(matrix.T, lower=1)
-        if failed:  # rounding, where inputs all but repeat each other. No eigenvalue is truly below 1
-            values, vectors = np.linalg.eigh(matrix)
-            diagonal[:] = np.sqrt(np.maximum(values, 1))
-            half = (vectors / diagonal).T
-        else:
-            diagonal[:] = factor.diagonal()
-            half = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
-        np.matmul(half.T, half, out=matrix)
-    return stack, 2 * np.log(diagonals).sum(axis=1)
+_AT_ONCE = 30_000  # entries of the sets' matrices, so that they stay in the cache
 
 
 class _Slopes(NamedTuple):
@@ -59,6 +40,52 @@ def largest_variances(parts: Partialled, sizes: list[int]) -> Floats:
     return np.asarray(LARGEST_RATIO / ((own + means * means) @ _members(sizes) + 1e-40))
 
 
+class _Criterion:
+    def __init__(self, parts: Partialled, spare: Ints, traces: Floats, sizes: list[int]) -> None:
+        self._parts, self._spare, self._traces, self._members = parts, spare, traces, _members(sizes)
+        self._runs = [(len(list(alike)), size) for size, alike in groupby(sizes)]
+
+    def slopes(self, sets: Ints, place: Floats) -> _Slopes:
+        """With the weights β = (G + Λ)⁻¹ Xᵀy, and M = (G + Λ)⁻¹ − Θ, of which Λ½ M Λ½ is minus the hat matrix."""
+        parts, members, nu = self._parts, self._members, self._spare[sets, None]
+        penalties = self._traces[sets] / np.expm1(place)
+        each, products = penalties @ members.T, parts.products[sets]
+        weights, pivots, diagonals = np.empty((3, *each.shape))
+        forms, squares = np.empty((2, len(sets), *members.T.shape))
+        size = max(_AT_ONCE // len(members) ** 2, 1)
+        for some in (slice(start, start + size) for start in range(0, len(sets), size)):
+            stack = factored([parts.grams[index] for index in sets[some]], each[some])
+            diagonal = diagonals_of(stack)
+            weights[some], pivots[some] = divided(stack, products[some]), diagonal
+            invert(stack)
+            diagonals[some] = diagonal - 1 / each[some]
+            diagonal[:] = 0
+            self._sum_by_input(weights[some], stack, forms[some])
+            self._sum_by_input(each[some], np.square(stack, out=stack), squares[some])
+        least = np.maximum(parts.squares[sets] - np.vecdot(products, weights), 1e-13 * parts.squares[sets])[:, None]
+        diagonals *= each
+        shares, twice = weights * weights * each / least, 2 * nu
+        # Of 2 ν λⱼλₖ βⱼᵀ Mⱼₖ βₖ / least + λⱼλₖ ‖Mⱼₖ‖², the terms above the diagonal of M, and then those on it.
+        forms *= (twice / least * penalties)[:, :, None] * weights[:, None]
+        above = (forms + squares) @ members * penalties[:, None]
+        on = ((twice * shares + diagonals) * diagonals) @ members
+        shares = shares @ members
+        rate = -1 / np.expm1(-place)  # d log θ / dφ
+        gradient = -(diagonals @ members + nu * shares) * rate
+        hessian = above + above.mT + (nu * shares)[:, :, None] * shares[:, None]
+        hessian *= rate[:, :, None] * -rate[:, None]
+        diagonals_of(hessian)[:] += gradient - on * rate * rate
+        return _Slopes((nu * np.log(least))[:, 0] + np.log(pivots * pivots / each).sum(axis=1), gradient, hessian)
+
+    def _sum_by_input(self, factors: Floats, stack: Floats, out: Floats) -> None:
+        """The rows of each input's curves, times their factors. Neighbouring inputs of one size go together."""
+        row = first = 0
+        for count, size in self._runs:
+            rows, shape = slice(row, row + count * size), (len(stack), count, -1)
+            own = factors[:, rows].reshape(*shape, size) @ stack[:, rows].reshape(*shape, stack.shape[2])
+            out[:, first : first + count], row, first = own[:, :, 0], rows.stop, first + count
+
+
 def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
     """θ, (sets, inputs), for inputs with these positive numbers of curves. By Newton's method within bounds."""
     members, diagonals, largest = (
@@ -68,32 +95,13 @@ def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
     )
     traces = np.maximum(diagonals @ members, SMALLEST_SHARE * LARGEST_RATIO / largest)
     spare, highest = counts - parts.ranks, np.log1p(traces * largest)
-    blocks = np.split(diagonals, np.cumsum(sizes)[:-1], axis=1)
-    medians = np.column_stack([np.sort(block)[:, block.shape[1] // 2] for block in blocks])
-    first = np.log1p(traces * FIRST_RATIO / np.maximum(medians, 100 / largest))
-
-    def slopes(sets: Ints, place: Floats) -> _Slopes:
-        variances = np.expm1(place) / traces[sets]
-        roots = np.sqrt(variances) @ members.T
-        inverse, log_det = inverses(parts.grams[sets], roots)
-        products = parts.products[sets] * roots
-        weights = (inverse @ products[:, :, None])[:, :, 0]
-        least = np.maximum(parts.squares[sets] - np.vecdot(products, weights), 1e-13 * parts.squares[sets])
-        inverse.reshape(len(sets), -1)[:, :: len(members) + 1] -= 1  # now minus the curves' hat matrix
-        own, nu = weights[:, :, None] * members, spare[sets, None]
-        shares = (weights * weights) @ members / least[:, None]
-        gradient = -inverse.diagonal(axis1=1, axis2=2) @ members - nu * shares
-        hessian = -2 * own.mT @ (inverse @ own) / least[:, None, None] - shares[:, :, None] * shares[:, None]
-        hessian = nu[:, :, None] * hessian - members.T @ (np.square(inverse, out=inverse) @ members)
-        rate = -1 / np.expm1(-place)  # d log θ / dφ
-        gradient *= rate
-        hessian *= rate[:, :, None] * rate[:, None]
-        hessian.reshape(len(sets), -1)[:, :: len(sizes) + 1] += gradient
-        return _Slopes(nu[:, 0] * np.log(least) + log_det, gradient, hessian)
-
+    ascending = np.lexsort((diagonals, np.broadcast_to(np.arange(len(sizes)).repeat(sizes), diagonals.shape)))
+    middles = ascending[:, np.cumsum(sizes) - (np.array(sizes) + 1) // 2]
+    first = np.log1p(traces * FIRST_RATIO / np.maximum(np.take_along_axis(diagonals, middles, 1), 100 / largest))
+    criterion = _Criterion(parts, spare, traces, sizes)
     places = np.where(spare[:, None] > 1, first, FLATTEST)  # fewer points cannot tell
     if len(sets := np.flatnonzero(spare > 1)):
-        here, reach = slopes(sets, places[sets]), np.full(len(sets), _LONGEST_STEP)
+        here, reach = criterion.slopes(sets, places[sets]), np.full(len(sets), _LONGEST_STEP)
         for _ in range(_MOST_STEPS):
             start = places[sets]
             step = _newton_step(here, start <= FLATTEST, start >= highest[sets])
@@ -104,7 +112,7 @@ def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
             if not going.any():
                 break
             sets, trial, moved, here = sets[going], trial[going], moved[going], _Slopes(*(a[going] for a in here))
-            there = slopes(sets, trial)
+            there = criterion.slopes(sets, trial)
             better = there.value < here.value + 1e-12 * spare[sets]
             places[sets[better]], reach = trial[better], np.where(better, _LONGEST_STEP, moved / 3)
             for kept, found in zip(here, there, strict=True):

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.additive.reml import best_variances, inverses, largest_variances
+from regviz.models.additive.factors import divided, factored
+from regviz.models.additive.reml import best_variances, largest_variances
 from regviz.models.additive.terms import Terms
 from regviz.models.grams import Partialled, deviations, partialled
 from regviz.models.partition import Partition
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 BLOCK = 4096
 _MOST_PRODUCTS = 10_000_000  # of all the folds
-_AT_ONCE = 100_000
+_AT_ONCE = 400_000
 
 
 class AdditiveSolution(NamedTuple):
@@ -25,7 +26,7 @@ class AdditiveSolution(NamedTuple):
 
     parts: Partialled
     variances: Floats  # 1 / λ of each input that has curves
-    shrinking: Floats  # (G + Λ)⁻¹ of the curves
+    factors: Floats  # of G + Λ, for the curves
     weights: Floats  # of the columns
 
 
@@ -52,11 +53,10 @@ def solved(model: "Additive", terms: Terms, grams: Floats, counts: Ints) -> Addi
     else:
         given = np.resize(model.penalty, len(terms.each))[np.flatnonzero(terms.sizes)]
         variances = 1 / np.clip(given / grams[:, :1, 0], 1 / largest_variances(parts, sizes), 1e100)
-    roots = np.sqrt(variances).repeat(sizes, axis=1)
-    shrinking = inverses(parts.grams, roots)[0] * roots[:, :, None] * roots[:, None]
-    bent = shrinking @ parts.products[:, :, None]
+    factors = factored(parts.grams, 1 / variances.repeat(sizes, axis=1))
+    bent = divided(factors, parts.products)[:, :, None]
     straight = parts.fits[:, :, -1:] - parts.fits[:, :, :-1] @ bent
-    return AdditiveSolution(parts, variances, shrinking, np.concatenate((straight, bent), axis=1)[:, :, 0])
+    return AdditiveSolution(parts, variances, factors, np.concatenate((straight, bent), axis=1)[:, :, 0])
 
 
 def held_out(model: "Additive", x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
