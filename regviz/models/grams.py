@@ -29,7 +29,7 @@ class Partialled(NamedTuple):
     """For each of several sets of rows: the penalised columns and y, each less its fit on the free columns."""
 
     means: Floats  # (sets, columns): of all but the ones
-    covariances: Floats
+    moments: Floats  # their mean products
     inverses: Floats  # of the covariance of the free columns
     ranks: Ints  # of those, with the ones
     fits: Floats  # (sets, free, penalised + 1)
@@ -37,17 +37,24 @@ class Partialled(NamedTuple):
     products: Floats  # with y
     squares: Floats  # y's own
 
+    @property
+    def covariances(self) -> Floats:
+        return self.moments - self.means[:, :, None] * self.means[:, None, :]
+
 
 def partialled(grams: Floats, free: int) -> Partialled:
     """From the weighted products of a column of ones, `free` more columns, the penalised ones, and y."""
-    grams = grams / grams[:, :1, :1]
-    means = grams[:, 0, 1:]
-    centred = grams[:, 1:, 1:] - means[:, :, None] * means[:, None, :]
-    (inverses, ranks), across = pseudo_inverses(centred[:, :free, :free]), centred[:, :free, free:]
-    fits = inverses @ across
-    rest = centred[:, free:, free:] - across.mT @ fits
-    squares = np.maximum(rest[:, -1, -1], 0) + least_square(centred[:, -1, -1])
-    return Partialled(means, centred, inverses, ranks + 1, fits, rest[:, :-1, :-1], rest[:, :-1, -1], squares)
+    grams, edge = grams * (1 / grams[:, :1, :1]), free + 1
+    means, sides = grams[:, 0, 1:], grams[:, :edge].copy()
+    sides[:, 1:] -= grams[:, 1:edge, :1] * grams[:, :1]
+    (inverses, ranks), across = pseudo_inverses(sides[:, 1:, 1:edge]), sides[:, :, edge:]
+    fits = across.copy()  # on the ones, and then on the centred free columns
+    fits[:, 1:] = inverses @ across[:, 1:]
+    rest = across.mT @ fits
+    np.subtract(grams[:, edge:, edge:], rest, out=rest)
+    squares = np.maximum(rest[:, -1, -1], 0) + least_square(grams[:, -1, -1] - means[:, -1] ** 2)
+    own = rest[:, :-1, :-1], rest[:, :-1, -1], squares
+    return Partialled(means, grams[:, 1:, 1:], inverses, ranks + 1, fits[:, 1:], *own)
 
 
 def deviations(y: Floats) -> tuple[Floats, float, float]:

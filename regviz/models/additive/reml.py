@@ -35,9 +35,8 @@ def _members(sizes: list[int]) -> Floats:
 
 
 def largest_variances(parts: Partialled, sizes: list[int]) -> Floats:
-    own = parts.covariances.diagonal(axis1=1, axis2=2)[:, -1 - sum(sizes) : -1]
-    means = parts.means[:, -1 - sum(sizes) : -1]
-    return np.asarray(LARGEST_RATIO / ((own + means * means) @ _members(sizes) + 1e-40))
+    own = parts.moments.diagonal(axis1=1, axis2=2)[:, -1 - sum(sizes) : -1]
+    return np.asarray(LARGEST_RATIO / (own @ _members(sizes) + 1e-40))
 
 
 class _Criterion:

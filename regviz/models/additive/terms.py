@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.smoothing.natural import BentCurves, curves_on, spread_over
+from regviz.models.smoothing.natural import BentCurves, curves_on, distinct_values, spread_over
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,10 @@ class SmoothTerm:
 
     @classmethod
     def of(cls, x: Floats, count: int) -> Self:
-        distinct = np.unique(x)
+        distinct = distinct_values(x)
         low, length = float(distinct[0]), float(distinct[-1] - distinct[0]) or 1.0
-        return cls(low, length, tuple(((spread_over(distinct, count) - low) / length).tolist()))
+        knots = distinct if len(distinct) <= count else spread_over(distinct, count)
+        return cls(low, length, tuple(((knots - low) / length).tolist()))
 
     @cached_property
     def curves(self) -> BentCurves:

@@ -9,11 +9,25 @@ from regviz.arrays import Floats, Ints
 _TOUCHING = 1e-9  # a gap, as a share of the range, that is too small to hold a piece
 
 
+def distinct_values(x: Floats) -> Floats:
+    """`np.unique`, without its cost on few values."""
+    ordered = np.sort(x)
+    new = ordered[1:] > ordered[:-1]
+    return ordered if np.count_nonzero(new) == len(new) else ordered[np.append(True, new)]
+
+
 def spread_over(distinct: Floats, count: int) -> Floats:
-    """At most `count` of some ascending values, evenly spaced in rank, with both ends."""
-    if len(distinct) <= count:
-        return distinct
-    return distinct[np.linspace(0, len(distinct) - 1, count).round().astype(np.intp)]
+    """`count` of some ascending values, evenly spaced in rank, with both ends."""
+    return distinct[np.rint(np.arange(count) * ((len(distinct) - 1) / (count - 1))).astype(np.intp)]
+
+
+def cubic_shares(along: Floats, gaps: Floats) -> Floats:
+    """(4, m): what the heights at a piece's two ends count for, and then f″ there. Beyond them it is straight."""
+    shares = np.empty((4, len(along)))
+    np.subtract(1, np.divide(along, gaps, out=shares[1]), out=shares[0])
+    within = np.minimum(np.maximum(shares[:2], 0), 1)
+    np.multiply(within * within * within - shares[:2], gaps * gaps / 6, out=shares[2:])
+    return shares
 
 
 class BentCurves:
@@ -21,35 +35,37 @@ class BentCurves:
 
     def __init__(self, knots: Floats) -> None:
         """The knots ascend, over a range of about 1."""
-        self.knots = knots = knots[np.append(True, knots[1:] - knots[:-1] > _TOUCHING)[: len(knots)]]
-        self.count = count = max(len(knots) - 2, 0)
+        from scipy.linalg import lapack
+
+        if np.count_nonzero(touching := knots[1:] - knots[:-1] <= _TOUCHING):
+            knots = knots[np.append(True, ~touching)]
+        self.knots, size = knots, len(knots)
+        self.count = count = max(size - 2, 0)
         if not count:  # only the lines, which any two knots can carry
             self.knots, self._gaps, self._table = np.arange(2.0), np.ones(1), np.zeros((4, 0))
             return
         self._gaps = gaps = knots[1:] - knots[:-1]
-        overlaps = np.diag((gaps[:-1] + gaps[1:]) / 3)  # ∫ of the products of the hat functions that f″ is made of
-        overlaps.reshape(-1)[count :: count + 1] = gaps[1:-1] / 6
-        root = np.linalg.cholesky(overlaps)  # of the lower half. Its rows are also the changes of slope at each knot
-        self._table = table = np.zeros((2 * len(knots), count))  # heights at the knots, then f″ there
-        table[2 : len(knots)] = np.cumsum(gaps[1:, None] * np.cumsum(root, axis=0), axis=0)
-        table[: len(knots)] -= np.outer((knots - knots[0]) / gaps.sum(), table[len(knots) - 1])  # less the chord
-        table[len(knots) + 1 : -1] = np.linalg.inv(root).T
+        overlaps = np.zeros((count, count))  # ∫ of the products of the hat functions that f″ is made of
+        overlaps.ravel()[:: count + 1], overlaps.ravel()[count :: count + 1] = (
+            (gaps[:-1] + gaps[1:]) / 3,
+            gaps[1:-1] / 6,
+        )
+        root = lapack.dpotrf(overlaps, lower=1)[0]  # its rows are also the changes of slope at each knot
+        self._table = table = np.zeros((2 * size, count))  # heights at the knots, then f″ there
+        np.add.accumulate(gaps[1:, None] * np.add.accumulate(root), out=table[2:size])
+        table[:size] -= ((knots - knots[0]) / (knots[-1] - knots[0]))[:, None] * table[size - 1]  # less the chord
+        table[size + 1 : -1] = lapack.dtrtri(root, lower=1)[0].T
 
     def shares(self, at: Floats) -> tuple[Ints, Floats]:
-        """Each point's piece, and (4, m): what the heights at its two ends count for, and then f″ there."""
-        piece = np.searchsorted(self.knots[1:-1], at)
-        gap, shares = self._gaps[piece], np.empty((4, len(at)))
-        shares[1] = (at - self.knots[piece]) / gap
-        shares[0] = 1 - shares[1]
-        within = np.minimum(np.maximum(shares[:2], 0), 1)
-        shares[2:] = (within * within * within - shares[:2]) * (gap * gap / 6)
-        return piece, shares
+        """Each point's piece, and its `cubic_shares`."""
+        piece = self.knots[1:-1].searchsorted(at)
+        return piece, cubic_shares(at - self.knots[piece], self._gaps[piece])
 
     @cached_property
     def _ends(self) -> Ints:
         """Each piece's four rows of the table."""
         size = len(self.knots)
-        return np.add.outer(np.arange(size - 1), [0, 1, size, size + 1]).astype(np.intp)
+        return np.arange(size - 1)[:, None] + np.array([0, 1, size, size + 1])
 
     @cached_property
     def by_piece(self) -> Floats:
@@ -63,7 +79,7 @@ class BentCurves:
         if not self.count:
             return np.empty((len(at), 0))
         (piece, shares), spread = self.shares(at), np.zeros((len(at), len(self._table)))
-        spread[np.arange(len(at)), self._ends.T[:, piece]] = shares
+        spread.ravel()[self._ends[:1].T + (piece + np.arange(0, spread.size, len(self._table)))] = shares
         return spread @ self._table
 
 

@@ -3,7 +3,8 @@
 import textwrap
 
 from regviz.models.capabilities import Script
-from regviz.models.smoothing.every_knot.choosing import KNOTS_PER_FREEDOM, LOWEST_RUNG
+from regviz.models.smoothing.every_knot.choosing import KNOTS_PER_FREEDOM
+from regviz.models.smoothing.every_knot.spectrum import LOWEST_RUNG
 from regviz.models.smoothing.span import Span
 
 NULL_SPACE = "from scipy.linalg import null_space"

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from regviz.arrays import Floats
+from regviz.models.smoothing.natural import distinct_values, spread_over
 
 _FINEST = 129
 _STRIDES = {4: 150, 2: 80, 1: 200}  # each is used beyond this many values of x: small samples can afford more knots
@@ -18,10 +17,10 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, x: Floats) -> Self:
-        if not len(distinct := np.unique(x)):
+        if not len(distinct := distinct_values(x)):
             return cls(0.0, 1.0, 0, ())
         low, length = float(distinct[0]), float(distinct[-1] - distinct[0]) or 1.0
-        marks = distinct[np.linspace(0, len(distinct) - 1, _FINEST).round().astype(np.intp)]
+        marks = spread_over(distinct, _FINEST)
         return cls(low, length, len(distinct), tuple(((marks - low) / length).tolist()))
 
     @property

@@ -6,8 +6,9 @@ Reinsch's equations or B-splines, this keeps its digits with nearly tied x and w
 A penalty is given by its level: log λ, for weights that sum to 1 and x that runs from 0 to 1.
 """
 
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +27,23 @@ _MIDDLE = 4  # the diagonal's place in LAPACK's storage of two bands each side, 
 class Smoothed(NamedTuple):
     """Each column's own spline, and how they combine into the fit with its indicators."""
 
-    derivatives: Floats  # (sets, m, 4, columns), to the right of each knot
+    derivatives: Floats  # (sets, m, 4, columns), to the right of each knot; or the heights alone
     misses: Floats  # (sets, m, columns): the means less the splines
     inverses: Floats  # of Zᵀ W (I − S) Z
     mixes: Floats  # (sets, columns): −β, then 1
+
+    @classmethod
+    def of(cls, knots: Knots, derivatives: Floats) -> Self:
+        misses, mixes = knots.means - derivatives[:, :, 0], np.ones((len(derivatives), knots.means.shape[2]))
+        if mixes.shape[1] == 1:
+            return cls(derivatives, misses, np.empty((len(mixes), 0, 0)), mixes)
+        products = knots.within + (knots.weights[:, :, None] * misses).mT @ knots.means
+        inverses = pseudo_inverses(products[:, :-1, :-1])[0]
+        mixes[:, :-1] = -(inverses @ products[:, :-1, -1:])[:, :, 0]
+        return cls(derivatives, misses, inverses, mixes)
+
+
+Smoother = Callable[[Knots, Floats], Smoothed]  # at each set's level
 
 
 class BandedSystem:
@@ -90,15 +104,7 @@ class BandedSystem:
         return (self._solved(right) * self._units[:, None]).transpose(1, 2, 3, 0)
 
     def smoothed(self) -> Smoothed:
-        knots = self.knots
-        derivatives = self.derivatives(knots.means)
-        misses, mixes = knots.means - derivatives[:, :, 0], np.ones((len(derivatives), knots.means.shape[2]))
-        if mixes.shape[1] == 1:
-            return Smoothed(derivatives, misses, np.empty((len(mixes), 0, 0)), mixes)
-        products = knots.within + (knots.weights[:, :, None] * misses).mT @ knots.means
-        inverses = pseudo_inverses(products[:, :-1, :-1])[0]
-        mixes[:, :-1] = -(inverses @ products[:, :-1, -1:])[:, :, 0]
-        return Smoothed(derivatives, misses, inverses, mixes)
+        return Smoothed.of(self.knots, self.derivatives(self.knots.means))
 
     def influence(self, knot: int, powers: Floats) -> Floats:
         """Each knot's share in `powers` @ (f, f′, f″, f‴) at one of them, for the first set."""

@@ -5,19 +5,15 @@ from functools import cache
 import numpy as np
 
 from regviz.arrays import Bools, Floats
-from regviz.models.grams import least_square, partialled
-from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed
+from regviz.models.grams import least_square
+from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed, Smoother
 from regviz.models.smoothing.every_knot.knots import Knots
+from regviz.models.smoothing.every_knot.spectrum import TIE, by_spectrum
 from regviz.models.smoothing.natural import BentCurves, curves_on
 from regviz.models.smoothing.span import Span
-from regviz.work import blocks
 
-LOWEST_RUNG = -36  # below it, a Gram matrix's eigenvalues are only rounding
 KNOTS_PER_FREEDOM = 2.5  # fewer would hold the curve back
 MOST_DENSE_KNOTS = 200
-_RUNGS = np.arange(0.0, LOWEST_RUNG - 1, -1)
-_MOST_PRODUCTS = 60_000  # at a time, so that they stay in the cache
-_TIE = 1 + 1e-9
 
 
 def levels_for_freedom(knots: Knots, freedom: float) -> Floats:
@@ -53,93 +49,44 @@ def levels_for_freedom(knots: Knots, freedom: float) -> Floats:
     return levels
 
 
-def smoothed_by_gcv(knots: Knots, span: Span) -> tuple[Floats, Smoothed]:
+def smoothed_by_gcv(knots: Knots, span: Span, smooth: Smoother) -> tuple[Floats, Smoothed]:
     """GCV is minimised on a few knots, and then on more for any set whose curve could use them."""
-    levels, sets = np.zeros(len(knots.counts)), np.arange(len(knots.counts))
-    for coarse in span.coarse_knots:
-        levels[sets], freedom = _by_spectrum(knots.only(sets), curves_on(coarse))
-        if (enough := KNOTS_PER_FREEDOM * freedom <= len(coarse)).any():
-            smoothed = BandedSystem(knots, levels).smoothed()
-            enough &= ~_leaves_a_pattern(knots, smoothed)[sets]
-            if enough.all():
-                return levels, smoothed
-        sets = sets[~enough]
-    if len(knots.places) <= MOST_DENSE_KNOTS and not span.bunched:
-        levels[sets] = _by_spectrum(knots.only(sets), BentCurves(knots.places))[0]
-    else:
-        levels[sets] = [_on_every_knot(knots.only(np.array([each])), levels[each]) for each in sets]
-    return levels, BandedSystem(knots, levels).smoothed()
+    coarse, count = span.coarse_knots, len(knots.counts)
+    levels, waiting = np.zeros(count), [list(range(count)), *([] for _ in coarse)]  # the sets for each number of knots
+    while True:
+        settled = {}
+        for tier, marks in enumerate(coarse):
+            if sets := waiting[tier]:
+                levels[sets], freedoms = by_spectrum(
+                    knots if len(sets) == count else knots.only(sets), curves_on(marks)
+                )
+                for each, freedom in zip(sets, freedoms.tolist(), strict=True):
+                    if KNOTS_PER_FREEDOM * freedom <= len(marks):
+                        settled[each] = tier
+                    else:
+                        waiting[tier + 1].append(each)
+        if (sets := waiting[-1]) and len(knots.places) <= MOST_DENSE_KNOTS and not span.bunched:
+            levels[sets] = by_spectrum(knots.only(sets), BentCurves(knots.places))[0]
+        elif sets:
+            levels[sets] = [_on_every_knot(knots.only([each]), levels[each]) for each in sets]
+        smoothed, waiting = smooth(knots, levels), [[] for _ in waiting]
+        for each in _leaves_a_pattern(knots, smoothed).nonzero()[0].tolist() if settled else ():
+            if each in settled:
+                waiting[settled[each] + 1].append(each)
+        if not any(waiting):
+            return levels, smoothed
 
 
 def _leaves_a_pattern(knots: Knots, smoothed: Smoothed) -> Bools:
     """Whether neighbouring residuals go together, by three standard errors, as a season that was missed makes them."""
-    present = knots.weights > 0
-    residuals = (np.sqrt(knots.weights) * (smoothed.misses @ smoothed.mixes[:, :, None])[:, :, 0])[present]
-    products, ends = np.append(residuals[:-1] * residuals[1:], 0), present.sum(axis=1).cumsum()
-    products[ends - 1] = 0
-    starts = np.append(0, ends[:-1])
+    misses, own = smoothed.misses, (knots.weights.ravel() > 0).nonzero()[0]
+    mixed = misses[:, :, 0] if misses.shape[2] == 1 else np.vecdot(misses, smoothed.mixes[:, None])
+    residuals, products = (np.sqrt(knots.weights) * mixed).take(own), np.zeros(len(own))
+    starts = own.searchsorted(np.arange(0, mixed.size, mixed.shape[1]))
+    np.multiply(residuals[:-1], residuals[1:], out=products[1:])
+    products[starts] = 0
     errors = np.sqrt(np.add.reduceat(products * products, starts))
     return np.asarray(np.add.reduceat(products, starts) > 3 * errors + 1e-20)
-
-
-def _grams(knots: Knots, curves: BentCurves) -> Floats:
-    """Of 1, x, the indicators, the curves and y. A knot has four shares in the curves, so only those are summed."""
-    (sets, _, width), table = knots.means.shape, curves.by_piece
-    sums = np.zeros((sets, 4, 4 + width, len(table)))
-    for rows in blocks(len(knots.places), max(_MOST_PRODUCTS // sums[..., 0].size, 256)):
-        piece, shares = curves.shares(knots.places[rows])
-        both = np.empty((sets, 1, 4 + width, len(piece)))
-        both[:, 0, :4], both[:, 0, 4:] = shares, knots.means[:, rows].mT
-        both *= knots.weights[:, None, None, rows]
-        starts = np.flatnonzero(np.append(True, piece[1:] != piece[:-1]))
-        sums[..., piece[starts]] += np.add.reduceat(both * shares[:, None], starts, axis=3)
-    sums, size = sums.transpose(3, 1, 0, 2).reshape(len(table), 4 * sets, -1), table.shape[2]
-    halves = np.concatenate((sums[..., :4] @ table, sums[..., 4:]), axis=2).reshape(4 * len(table), -1)
-    grams = np.empty((sets, size + width, size + width))
-    grams[:, :size] = (table.reshape(-1, size).T @ halves).reshape(size, sets, -1).swapaxes(0, 1)
-    grams[:, size:, :size] = grams[:, :size, size:].mT
-    grams[:, size:, size:] = knots.within + (knots.means.mT * knots.weights[:, None]) @ knots.means
-    order = np.array([0, 1, *range(size, size + width - 1), *range(2, size), size + width - 1])
-    return grams.take(order, axis=1).take(order, axis=2) if width > 1 else grams
-
-
-def _by_spectrum(knots: Knots, curves: BentCurves) -> tuple[Floats, Floats]:
-    """The levels, and the curves' df there. In the Demmler–Reinsch basis, GCV at any λ is a sum over its functions."""
-    parts = partialled(_grams(knots, curves), knots.means.shape[2])
-    sizes, shapes = np.linalg.eigh(parts.grams)
-    sizes = np.maximum(sizes, 1e-18)
-    gains = (parts.products[:, None] @ shapes)[:, 0] ** 2 / sizes  # what each function would take off the SSE
-    floor = parts.squares - gains.sum(axis=1)  # the rounding of the smallest gains cancels when they are put back
-    spare = knots.counts - parts.ranks - sizes.shape[1]
-
-    lost = 1 / (1 + sizes[:, None] * np.exp(-_RUNGS)[:, None])  # the share of each function that is shrunk away
-    left = spare[:, None] + lost.sum(axis=2)
-    allowed = left > np.maximum(knots.counts[:, None] - 2, 1e-6) / 4  # near interpolation, GCV is only luck
-    least = 1e-13 * parts.squares
-    squares = np.maximum(floor[:, None] + ((lost * lost) @ gains[:, :, None])[:, :, 0], least[:, None])
-    scores = np.where(allowed, squares / np.where(allowed, left * left, 1), np.inf)
-    best, sets = np.argmax(scores <= scores.min(axis=1, keepdims=True) * _TIE, axis=1), np.arange(len(scores))
-    level = _RUNGS[best]
-    low = level - (allowed[sets, np.minimum(best + 1, len(_RUNGS) - 1)] & (level > LOWEST_RUNG))
-    high = np.minimum(level + 1, 0)
-    spare = np.where(allowed[:, 0], spare, 1)  # any number will do for a set that cannot move
-
-    for _ in range(40):  # Newton's method on log GCV, within the rungs on each side
-        lost = 1 / (1 + sizes * np.exp(-level)[:, None])
-        rate, part = lost - lost * lost, gains * lost
-        total, left = np.maximum(floor + np.vecdot(part, lost), least), spare + lost.sum(axis=1)
-        rise, fall = 2 * np.vecdot(part, rate) / total, rate.sum(axis=1) / left
-        slope = rise - 2 * fall
-        bend = np.vecdot(part * rate, 4 - 6 * lost) / total - rise * rise
-        bend -= 2 * (np.vecdot(rate, 1 - 2 * lost) / left - fall * fall)
-        slope[np.abs(slope) < 1e-11] = 0
-        low, high = np.where(slope < 0, level, low), np.where(slope > 0, level, high)
-        aim = level - slope / np.maximum(bend, 1e-12)
-        aim = np.where((aim >= low) & (aim <= high), aim, (low + high) / 2)
-        level, moved = aim, np.abs(aim - level).max()
-        if moved < 1e-6:
-            break
-    return level, 2 + sizes.shape[1] - lost.sum(axis=1)
 
 
 def _on_every_knot(knots: Knots, coarse_level: float) -> float:
@@ -163,7 +110,7 @@ def _on_every_knot(knots: Knots, coarse_level: float) -> float:
         rungs[0] += 2
     while not score(rungs[-1])[1] and rungs[-1] > INTERPOLATING:
         rungs.append(rungs[-1] - 2)
-    best = min(rungs, key=lambda rung: score(rung)[0] * _TIE**-rung)
+    best = min(rungs, key=lambda rung: score(rung)[0] * TIE**-rung)
     low, high = best - 2 * np.isfinite(score(best - 2)[0]), min(best + 2, 0)
     if low == high:
         return 0.0

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from regviz.arrays import Bools, Floats, Ints
+from regviz.arrays import Floats, Ints
 
 
 class Knots(NamedTuple):
@@ -18,33 +18,37 @@ class Knots(NamedTuple):
     counts: Ints  # of each set's points
     totals: Floats  # of its weights, as they were given
 
-    def only(self, sets: Ints | Bools) -> Self:
+    def only(self, sets: Ints | list[int]) -> Self:
         own = self.weights[sets], self.means[sets], self.within[sets], self.counts[sets], self.totals[sets]
         return type(self)(self.places, self.gaps, *own)
 
     @property
     def distinct(self) -> Ints:
-        return np.asarray(np.count_nonzero(self.weights, axis=1))
+        return np.asarray((self.weights > 0).sum(axis=1))
 
 
 class Ranking:
     """The order of x, and each point's knot."""
 
     def __init__(self, x: Floats, low: float, length: float) -> None:
-        self.order = np.argsort(x)
+        self.order, new = x.argsort(), np.ones(len(x), bool)
         ordered = x[self.order]
-        new = np.append(True, ordered[1:] > ordered[:-1])
-        self.starts, self.x = np.flatnonzero(new), ordered[new]
+        np.greater(ordered[1:], ordered[:-1], out=new[1:])
+        self.starts, self.x = new.nonzero()[0], ordered[new]
         self.knot = np.empty(len(x), np.intp)
-        self.knot[self.order] = np.cumsum(new) - 1
+        self.knot[self.order] = np.arange(len(x)) if len(self.x) == len(x) else new.cumsum() - 1
         self._places, self._gaps = (self.x - low) / length, (self.x[1:] - self.x[:-1]) / length
 
     def gathered(self, columns: Floats, weights: Floats) -> Knots:
         """`weights` has a row for each set."""
-        totals, counts = weights.sum(axis=1), np.count_nonzero(weights, axis=1)
-        shares, values, width = weights[:, self.order] / totals[:, None], columns[self.order], columns.shape[1]
+        totals, counts = weights.sum(axis=1), (weights > 0).sum(axis=1)
+        shares, values, width = (
+            weights.take(self.order, 1) / totals[:, None],
+            columns.take(self.order, 0),
+            columns.shape[1],
+        )
         if len(self.x) == len(columns):
-            means = np.broadcast_to(values, (len(weights), *values.shape))
+            means = values[None].repeat(len(weights), axis=0)
             within = np.zeros((len(weights), width, width))
             return Knots(self._places, self._gaps, shares, means, within, counts, totals)
         summed = np.add.reduceat(shares, self.starts, axis=1)

@@ -8,9 +8,10 @@ import numpy as np
 from regviz.arrays import Floats
 from regviz.models.grams import deviations
 from regviz.models.partition import Partition
-from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed
+from regviz.models.smoothing.every_knot.banded import INTERPOLATING, STRAIGHT, BandedSystem, Smoothed, Smoother
 from regviz.models.smoothing.every_knot.choosing import levels_for_freedom, smoothed_by_gcv
 from regviz.models.smoothing.every_knot.knots import Knots, Ranking
+from regviz.models.smoothing.every_knot.reinsch import reinsch_heights
 from regviz.models.smoothing.span import Span
 from regviz.models.weights import Weights, weighted
 from regviz.work import blocks
@@ -21,7 +22,16 @@ if TYPE_CHECKING:
 _AT_ONCE = 12_000  # values of all the sets together, so that their equations stay in the cache
 
 
-def solved(model: "SmoothingSpline", knots: Knots, span: Span) -> tuple[Floats, Smoothed]:
+def _whole(knots: Knots, levels: Floats) -> Smoothed:
+    return BandedSystem(knots, levels).smoothed()
+
+
+def _heights_alone(knots: Knots, levels: Floats) -> Smoothed:
+    heights = reinsch_heights(knots, levels)
+    return _whole(knots, levels) if heights is None else Smoothed.of(knots, heights[:, :, None])
+
+
+def solved(model: "SmoothingSpline", knots: Knots, span: Span, smooth: Smoother = _whole) -> tuple[Floats, Smoothed]:
     """Each set's level, and its spline."""
     if model.penalty == 0:
         levels = np.full(len(knots.totals), INTERPOLATING)
@@ -31,8 +41,8 @@ def solved(model: "SmoothingSpline", knots: Knots, span: Span) -> tuple[Floats, 
     elif model.freedom is not None:
         levels = levels_for_freedom(knots, model.freedom)
     else:
-        return smoothed_by_gcv(knots, span)
-    return levels, BandedSystem(knots, levels).smoothed()
+        return smoothed_by_gcv(knots, span, smooth)
+    return levels, smooth(knots, levels)
 
 
 def held_out(model: "SmoothingSpline", x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
@@ -45,9 +55,10 @@ def held_out(model: "SmoothingSpline", x: Floats, y: Floats, partition: Partitio
         knots = ranking.gathered(columns, weighted(trains, weights))
         if knots.distinct.min() < 2:
             return None
-        smoothed = solved(model, knots, span)[1]
-        sets, rows = np.nonzero(trains == 0)
-        apart = columns[rows] - smoothed.derivatives[sets, ranking.knot[rows], 0]
-        apart[:, -1] = -smoothed.derivatives[sets, ranking.knot[rows], 0, -1]
+        smoothed = solved(model, knots, span, _heights_alone)[1]
+        rows = ((labels >= folds.start) & (labels < folds.stop)).nonzero()[0]
+        sets = labels[rows] - folds.start
+        apart = -smoothed.derivatives[sets, ranking.knot[rows], 0]
+        apart[:, :-1] += x[rows, 1:]
         predictions[rows] = centre - spread * np.vecdot(apart, smoothed.mixes[sets])
     return predictions
