@@ -86,7 +86,8 @@ def symmetric_root(covariance: Floats) -> Floats:
     factor, order, rank, _ = lapack.dpstrf(covariance, tol=_ROUNDING, lower=1)
     if rank > len(covariance) / 2:
         variances, axes = np.linalg.eigh(covariance)
-        return np.asarray((axes * np.sqrt(np.maximum(variances, 0))) @ axes.T)
+        axes *= np.maximum(variances, 0) ** 0.25
+        return np.asarray(axes @ axes.T)
     axes, sds, _ = np.linalg.svd(np.tril(factor[:, :rank])[np.argsort(order)], full_matrices=False)
     return np.asarray((axes * sds) @ axes.T)
 
@@ -97,6 +98,14 @@ def between(x: Floats, kernel: Covariance, shape: KernelShape, apart: Floats | N
     for start in range(0, len(x), step):
         part = slice(start, start + step), slice(start, None)
         matrix[part] = kernel.correlation(distances(x[part[0]], x[start:]) if apart is None else apart[part], shape)
+    return matrix
+
+
+def across(first: Floats, second: Floats, kernel: Covariance, shape: KernelShape) -> Floats:
+    """The correlation of each of some places with each of some others."""
+    matrix, step = np.empty((len(first), len(second))), max(_BLOCK // max(len(second), 1), 8)
+    for start in range(0, len(first), step):
+        matrix[start : start + step] = kernel.correlation(distances(first[start : start + step], second), shape)
     return matrix
 
 
@@ -114,7 +123,7 @@ class EveryPair:
         self._factor = factored(whitened(between(places.x, kernel, shape), places), ratio)
 
     def _correlations(self, at: Floats) -> Floats:
-        return self._kernel.correlation(distances(at, self._places.x), self._shape)
+        return across(at, self._places.x, self._kernel, self._shape)
 
     def _solved(self, values: Floats) -> Floats:
         """(K + g W⁻¹)⁻¹ times them."""
@@ -131,7 +140,9 @@ class EveryPair:
         return heights
 
     def explained(self, at: Floats) -> tuple[Floats, Floats]:
-        return forward(self._factor, (self._correlations(at) * self._places.roots).T), np.empty((0, len(at)))
+        correlations = self._correlations(at)
+        correlations *= self._places.roots
+        return forward(self._factor, correlations.T), np.empty((0, len(at)))
 
     def place_weights(self, at: Floats) -> Floats:
         return self._solved(self._correlations(at)[0])

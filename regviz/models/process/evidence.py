@@ -114,8 +114,9 @@ class Evidence:
         for index, own in enumerate(points[:, : len(self.names)].tolist()):
             sharing.setdefault(tuple(own), []).append(index)
         costs, levels = np.empty(len(points)), points[:, -1] if self.has_level else np.zeros(len(points))
-        for coordinates, rows in sharing.items():
-            costs[rows] = self.costs(self.shape_at(coordinates), levels[rows])
+        groups = [(self.shape_at(coordinates), rows) for coordinates, rows in sharing.items()]
+        for shape, rows in sorted(groups, key=lambda group: not self.solver.has_ready(group[0])):
+            costs[rows] = self.costs(shape, levels[rows])
         return costs
 
     def rounding(self, point: Floats) -> float:

@@ -11,12 +11,12 @@ from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Interval, Intervals, Posterior, PriorCovariance
 from regviz.models.noise import new_point_variance
-from regviz.models.process.dense import symmetric_root
+from regviz.models.process.dense import across, symmetric_root
 from regviz.models.process.evidence import Evidence
 from regviz.models.process.fast.warm_folds import starts_from, tuned_from
 from regviz.models.process.kernels import KernelShape, usual_shape
 from regviz.models.process.limits import USUAL_EXTENT, USUAL_HEIGHT, USUAL_NOISE
-from regviz.models.process.places import Places, distances
+from regviz.models.process.places import Places
 from regviz.models.weights import Weights
 from regviz.text import number
 from regviz.work import blocks
@@ -62,7 +62,7 @@ class ProcessPrior(Fit):
     def _correlations(self, first: Floats, second: Floats) -> Floats:
         kernel, scaled = self.model.covariance, self.model.scaled
         shape = KernelShape(**{name: self.settings[name] for name in kernel.settings})
-        return kernel.correlation(distances(scaled(first), scaled(second)), shape)
+        return across(scaled(first), scaled(second), kernel, shape)
 
     @property
     def prior_covariance(self) -> PriorCovariance:
@@ -167,7 +167,10 @@ class ProcessFit(ProcessPrior):
     @np.errstate(all="ignore")
     def _belief(self, at: Floats) -> tuple[Floats, Floats, float]:
         taken, returned = self._seen.explained(self._among_places(at))
-        covariance = self._correlations(at, at) - taken.T @ taken + returned.T @ returned
+        covariance = self._correlations(at, at)
+        covariance -= taken.T @ taken
+        if len(returned):
+            covariance += returned.T @ returned
         return self.evaluate(at), covariance, self.log_evidence
 
     def trace(self, low: float, high: float, samples: int) -> tuple[Floats, Floats]:

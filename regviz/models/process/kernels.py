@@ -81,8 +81,10 @@ def _matern12(d: Floats, shape: KernelShape) -> Floats:
 
 
 def _matern32(d: Floats, shape: KernelShape) -> Floats:
-    u = np.minimum(d * (3**0.5 / shape.length), -_LEAST_EXPONENT)
-    return np.asarray((1 + u) * np.exp(-u))
+    exponent = d * (-(3**0.5) / shape.length)
+    faded = np.exp(np.maximum(exponent, _LEAST_EXPONENT, out=exponent))
+    faded *= np.subtract(1, exponent, out=exponent)
+    return faded
 
 
 def _matern52(d: Floats, shape: KernelShape) -> Floats:

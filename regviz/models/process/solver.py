@@ -53,6 +53,9 @@ class ProcessSolver:
     def is_small(self, shape: KernelShape) -> bool:
         return not self._plain and self._prepared(shape)[0] <= _SMALL
 
+    def has_ready(self, shape: KernelShape) -> bool:
+        return self._last is not None and self._last[0] == shape
+
     def terms(self, shape: KernelShape, ratios: Sequence[float]) -> Terms:
         return self._prepared(shape)[1](ratios)
 
@@ -83,7 +86,7 @@ class ProcessSolver:
         if self.crowded:
             raise self._too_fine()
         if kernel.order and places.in_a_line and len(places) > _SMALL and not self._plain:
-            return len(places), StateSpace(places, kernel.order, shape.length).terms
+            return len(places), partial(self._markov.terms, self._markov.band(shape.length))
         matrix = whitened(between(places.x, kernel, shape, self._distances), places)
         return len(places), partial(self._terms, matrix, places.roots * places.y)
 
@@ -98,6 +101,10 @@ class ProcessSolver:
                 del self._sums[next(iter(self._sums))]
             self._sums[key] = WaveSums(self.places, series)
         return self._sums[key]
+
+    @cached_property
+    def _markov(self) -> StateSpace:
+        return StateSpace(self.places, self.kernel.order)
 
     @cached_property
     def _distances(self) -> Floats:

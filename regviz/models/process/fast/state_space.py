@@ -1,61 +1,98 @@
 """The evidence under a Matérn kernel, whose curve is a Markov process along x.
 
-The state s holds the curve and p − 1 more numbers, with sᵢ = Φᵢ sᵢ₋₁ + N(0, Qᵢ). The banded system
-[−Q, D; Dᵀ, W / g] [μ; s] = [0; W y / g], where D takes those steps, has the determinant of I + W K / g. It never
+The state s holds the curve and p − 1 more numbers, with sᵢ = Φᵢ sᵢ₋₁ + N(0, Qᵢ). Gaussian elimination of the banded
+system [−Q, D; Dᵀ, W / g] [μ; s] = [0; W y / g], where D takes those steps, is Kalman's filter: at each place, the first
+pivot is minus the variance of the curve given the places before it, and the right side has become its mean. It never
 inverts Q, which is all but singular between places that are close.
+
+The rows must stay in order for that. So band k below the diagonal is multiplied by εᵏ and band k above it is divided,
+which changes no digit and leaves LAPACK no reason to swap any.
 """
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 from scipy.special import gammainc
 
+from regviz.arrays import Floats
 from regviz.models.process.dense import Terms
 from regviz.models.process.places import Places
 from regviz.work import checkpoint
 
 _FORGOTTEN = 50.0  # a step so long that the state starts afresh
+_EPSILON = 2.0**-150
+
+
+def _tilts(order: int) -> Floats:
+    """For each row of LAPACK's band storage, which has p to spare above the bands."""
+    return _EPSILON ** np.maximum(np.arange(-2.0 * order, order + 1), -order)
+
+
+@cache
+def _template(order: int) -> Floats:
+    """From the functions of a place's steps to its part of the band: [column of (μ, s), 2p + row − column]."""
+    top = 2 * order - 2
+    functions = np.eye(1 + top + 2 * order + 1)
+    gamma, *faded = functions[: top + 1]
+    arriving, leaving, one = functions[top + 1 : -1 - order], functions[-1 - order : -1], functions[-1]
+    # ∫ t^k e^(−2t) dt over the step, by a recurrence that only adds.
+    integrals = {top: gamma * (math.factorial(top) / 2 ** (top + 1))}
+    for power in range(top, 0, -1):
+        integrals[power - 1] = (2 * integrals[power] + faded[power - 1]) / power
+    unit = 2 ** (top + 1) / math.comb(top, order - 1)  # gives the curve a variance of 1
+    band = np.zeros((2 * order, 3 * order + 1, len(one)))
+    band[:order, 3 * order] = band[order:, order] = one
+    for row in range(order):
+        for column in range(order):
+            a, b = order - 1 - row, order - 1 - column
+            band[column, 2 * order + row - column] = -unit / (math.factorial(a) * math.factorial(b)) * integrals[a + b]
+            if (lag := column - row) >= 0:
+                band[row, order + lag] = arriving[lag] / -math.factorial(lag)
+                band[order + column, 3 * order - lag] = leaving[lag] / -math.factorial(lag)
+    return np.ascontiguousarray((band * _tilts(order)[:, None]).reshape(-1, len(one)).T)
 
 
 class StateSpace:
-    def __init__(self, places: Places, order: int, length: float) -> None:
-        self._places, self._order = places, order
-        steps = np.diff(places.x[:, 0]) * (math.sqrt(2 * order - 1) / length)
-        steps = np.append(_FORGOTTEN, np.minimum(steps, _FORGOTTEN))
-        self._decay = decay = np.exp(-steps)
-        top = 2 * order - 2
-        # ∫ t^k e^(−2t) dt over the step, by a recurrence that only adds.
-        integrals = {top: gammainc(top + 1, 2 * steps) * (math.factorial(top) / 2 ** (top + 1))}
-        for power in range(top, 0, -1):
-            integrals[power - 1] = (2 * integrals[power] + steps**power * decay**2) / power
-        unit = 2 ** (top + 1) / math.comb(top, order - 1)  # gives the curve a variance of 1
+    def __init__(self, places: Places, order: int) -> None:
+        self._places, self._order, self._pulls = places, order, places.weights * places.y
+        self._rates = np.append(np.inf, np.diff(places.x[:, 0]) * math.sqrt(2 * order - 1))
+        self._untilted = np.tile(1 / _tilts(order), 2 * order * len(places))
+        self._unswapped = np.arange(2 * order * len(places), dtype=np.int32).tobytes()
 
-        # LAPACK's band storage, turned round: [place, column of (μ, s), 2p + row − column].
-        self._band = band = np.zeros((len(steps), 2 * order, 3 * order + 1))
-        band[:, :order, 3 * order] = band[:, order:, order] = 1
-        for row in range(order):
-            for column in range(order):
-                a, b = order - 1 - row, order - 1 - column
-                size = unit / (math.factorial(a) * math.factorial(b))
-                band[:, column, 2 * order + row - column] = -size * integrals[a + b]
-                if (lag := column - row) >= 0:
-                    carried = decay[1:] * steps[1:] ** lag / -math.factorial(lag)
-                    band[:-1, order + column, 3 * order - lag] = band[1:, row, order + lag] = carried
+    def band(self, length: float) -> Floats:
+        """All of the system that does not depend on g, with a row for each place."""
+        order, template = self._order, _template(self._order)
+        steps, functions = np.minimum(self._rates / length, _FORGOTTEN), np.empty((len(template), len(self._rates)))
+        faded, arriving, leaving = functions[1 : 2 * order - 1], functions[2 * order - 1 :], functions[-1 - order : -1]
+        gammainc(2 * order - 1, 2 * steps, out=functions[0])
+        np.exp(-steps, out=arriving[0])
+        for lag in range(1, order):  # tᵏ e^(−t), and then tᵏ e^(−2t)
+            np.multiply(arriving[lag - 1], steps, out=arriving[lag])
+        for power, row in enumerate(faded, 1):
+            np.multiply(arriving[power // 2], arriving[power - power // 2], out=row)
+        arriving[:order, 0] = leaving[:, -1] = 0
+        leaving[:, :-1], functions[-1] = arriving[:order, 1:], 1
+        return functions.T @ template
 
-    def terms(self, ratios: Sequence[float]) -> Terms:
-        places, order, found = self._places, self._order, np.full((2, len(ratios)), np.inf)
+    def terms(self, band: Floats, ratios: Sequence[float]) -> Terms:
+        places, order, found = self._places, self._order, np.empty((2, len(ratios)))
+        rows, room = 3 * order + 1, np.zeros(band.size + 2 * order)
+        factors, lower = room[: band.size], room[2 * order :].reshape(-1, rows).T
+        by_place = factors.reshape(band.shape)
         for index, ratio in enumerate(ratios):
             checkpoint()
-            band, right = self._band.copy(), np.zeros(self._band.shape[:2])
-            band[:, order, 2 * order] = precisions = places.weights / ratio
-            right[:, order] = precisions * places.y
-            factors, _, solution, failed = lapack.dgbsv(
-                order, order, band.reshape(-1, 3 * order + 1).T, right.reshape(-1), overwrite_ab=1, overwrite_b=1
-            )
-            if not failed:
-                pulls = solution[:: 2 * order]  # (K + g W⁻¹)⁻¹ y is Dᵀ μ, which needs no subtraction from y
-                form = places.y @ pulls - places.y[:-1] @ (self._decay[1:] * pulls[1:])
-                found[:, index] = np.log(np.abs(factors[2 * order])).sum() + len(places) * math.log(ratio), form
+            by_place[:], right = band, np.zeros(lower.shape[1])
+            np.divide(places.weights, ratio, out=by_place[:, order * rows + 2 * order])
+            np.divide(self._pulls, ratio, out=right[order :: 2 * order])
+            _, swaps, failed = lapack.dgbtrf(factors.reshape(-1, rows).T, order, order, overwrite_ab=1)
+            if failed or swaps.tobytes() != self._unswapped:
+                found[:, index] = np.inf
+                continue
+            factors *= self._untilted
+            misses = places.y - blas.dtbsv(order, lower, right, lower=1, diag=1, overwrite_x=1)[:: 2 * order]
+            variances = ratio - places.weights * by_place[:, 2 * order]
+            found[0, index], found[1, index] = np.log(variances).sum(), (misses * places.weights / variances) @ misses
         return found[0], found[1]
