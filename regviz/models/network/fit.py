@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from regviz.arrays import LARGEST_VALUE, Floats
+from regviz.arrays import LARGEST_VALUE, Floats, Ints
 from regviz.models.base import Fit
 from regviz.models.basis.functions.base import subscript
 from regviz.models.capabilities import Expansion
@@ -32,25 +32,26 @@ class Layers(NamedTuple):
 
 
 class TrainingRun:
-    """The training of a resolved network, on each of some sets of weights on the points."""
+    """The training of a resolved network, on each of some sets of points."""
 
-    def __init__(self, model: "Network", x: Floats, y: Floats, weights: Floats) -> None:
+    def __init__(self, model: "Network", inputs: Floats, y: Floats, rows: Ints, weights: Floats) -> None:
+        """`rows` and their `weights` are (sets, n). `inputs` are those of `_with_ones`."""
         self._model, totals, (heights, centre, spread) = model, weights.sum(axis=1), deviations(y)
         shares = weights / totals[:, None]
-        anchors = heights[shares.argmax(axis=1)]  # so that a set whose y are all the same has exactly no spread
-        targets = heights - anchors[:, None]
+        # Measured from its own heaviest point, a set whose y are all the same has exactly no spread.
+        anchors = heights[rows[np.arange(len(rows)), shares.argmax(axis=1)]]
+        targets = heights[rows] - anchors[:, None]
         targets -= (means := np.vecdot(targets, shares))[:, None]
         sds = np.sqrt(np.vecdot(targets * shares, targets))
         targets /= np.where(sds > 0, sds, 1)[:, None]
         self._means, self._sds = centre + spread * (anchors + means), spread * sds
-        inputs = np.ones((x.shape[1] + 1, len(x)))
-        inputs[1:] = model.scaled(x).T
+        width, inputs = len(inputs) - 1, np.array([inputs.take(own, axis=1) for own in rows])
         if model.penalty is None:  # λ = σ² / the prior variance, with σ² = SSE / n
-            penalties = prior_precision(x.shape[1]) / np.count_nonzero(weights, axis=1)
+            penalties = prior_precision(width) / np.count_nonzero(weights, axis=1)
         else:
             penalties = np.minimum(model.penalty / totals, 1e30)
         task = TrainingSets(inputs, targets, shares, penalties, model.penalty is None, ACTIVATIONS[model.activation])
-        self.trainer = Trainer(task, first_layer(model.units, x.shape[1], model.seed))
+        self.trainer = Trainer(task, first_layer(model.units, width, model.seed))
 
     def positions(self) -> Iterator[Position]:
         return self.trainer.positions(self._model.steps)
@@ -72,8 +73,15 @@ class TrainingRun:
         return NetworkFit(self._model, x, y, weights, Layers(first, self.outputs(position)[0], penalty))
 
 
+def _with_ones(model: "Network", x: Floats) -> Floats:
+    """(1 + d, n): a row of ones, and the scaled inputs."""
+    inputs = np.ones((x.shape[1] + 1, len(x)))
+    inputs[1:] = model.scaled(x).T
+    return inputs
+
+
 def run_on(model: "Network", x: Floats, y: Floats, weights: Weights) -> TrainingRun:
-    return TrainingRun(model, x, y, weighted(np.ones((1, len(y))), weights))
+    return TrainingRun(model, _with_ones(model, x), y, np.arange(len(y))[None], weighted(np.ones((1, len(y))), weights))
 
 
 def held_out(
@@ -81,12 +89,23 @@ def held_out(
 ) -> Floats:
     """(steps, n): after the last step alone, or at the start and after each."""
     predictions = np.full((model.steps + 1 if every_step else 1, len(y)), np.nan)
+    inputs, activation = _with_ones(model, x), ACTIVATIONS[model.activation]
     for folds in blocks(partition.count, max(_AT_ONCE // (len(y) * model.units), 1)):
-        trains = 1.0 * (partition.labels != np.arange(folds.start, folds.stop)[:, None])
-        run, (sets, rows) = TrainingRun(model, x, y, weighted(trains, weights)), np.nonzero(trains == 0)
+        left_out, sizes = (
+            partition.labels == np.arange(folds.start, folds.stop)[:, None],
+            partition.training_sizes[folds],
+        )
+        rows = left_out.argsort(axis=1, kind="stable")[:, : sizes.max()]
+        own = 1.0 * (np.arange(rows.shape[1]) < sizes[:, None])
+        run = TrainingRun(model, inputs, y, rows, own if weights is None else own * weights[rows])
+        held, is_held = partition.padded(folds)
+        at = inputs[:, held].swapaxes(0, 1)
         for found, position in zip(predictions, run.positions() if every_step else [run.last()], strict=True):
-            layers = run.outputs(position)[sets]
-            found[rows] = np.vecdot(position.hidden[sets, :, rows], layers[:, :-1]) + layers[:, -1]
+            layers, hidden = (
+                run.outputs(position),
+                activation.apply(run.trainer.first_layers(position.parameters).mT @ at),
+            )
+            found[held[is_held]] = ((layers[:, None, :-1] @ hidden)[:, 0] + layers[:, -1:])[is_held]
     return predictions
 
 

@@ -1,7 +1,7 @@
 """Levenberg–Marquardt with variable projection: each step moves the units, and the output is then solved for.
 
 Several sets of points, such as the folds, are trained together.
-Rows run along the last axis of every array, and a point that a set leaves out has no weight in it.
+Rows run along the last axis of every array, and a set with fewer points than another is filled up with no weight.
 """
 
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ _BLOCK = 120_000  # entries of the Jacobian at a time
 class TrainingSets(NamedTuple):
     """In each set y is standardised, and the weights sum to 1."""
 
-    inputs: Floats  # (1 + d, n), with the ones first
+    inputs: Floats  # (sets, 1 + d, n), with the ones first
     targets: Floats  # (sets, n)
     shares: Floats  # (sets, n)
     penalties: Floats  # (sets,)
@@ -70,7 +70,7 @@ class Trainer:
     def _at(self, first: Floats, penalties: Floats, sets: Ints | slice) -> Position:
         """With these units, and the best output for them."""
         targets, shares = self.task.targets[sets], self.task.shares[sets]
-        hidden = self.task.activation.apply(self.first_layers(first).mT @ self.task.inputs)
+        hidden = self.task.activation.apply(self.first_layers(first).mT @ self.task.inputs[sets])
         parameters = np.concatenate((first, output_layers(hidden, targets, shares, penalties)), axis=1)
         residuals = targets - self._outputs(parameters, hidden)
         mse = np.vecdot(residuals * shares, residuals)
@@ -91,19 +91,20 @@ class Trainer:
     def _stepped(self, here: Position, damping: Floats) -> Position:
         """A set whose step does not help tries a shorter one. The damping is changed in place."""
         slopes = self.task.activation.slope(here.hidden) * here.parameters[:, -1 - self._units : -1, None]
-        downhill = self._pulled_back(here.hidden, slopes, here.residuals * self.task.shares)
+        downhill = _pulled_back(self.task.inputs, here.hidden, slopes, here.residuals * self.task.shares)
         penalties = self.penalties(here.mse)
         prices, bar = penalties[:, None] * self._penalised, (here.mse + penalties * here.size) * (1 + 1e-10)
         downhill -= prices * here.parameters
         curvatures = self._curvatures(here.hidden, slopes) if downhill.shape[1] <= MOST_FACTORED else None
         sets, there = np.arange(len(damping)), None
         for easing in (1 / EASING, *[1] * (TRIES - 1)):  # what took a second try is not eased
-            diagonals = prices[sets] + damping[sets, None]
+            own = slice(None) if len(sets) == len(damping) else sets  # a slice copies nothing
+            diagonals = prices[own] + damping[own, None]
             if curvatures is None:
-                step = self._by_conjugate_gradients(here.hidden[sets], slopes[sets], sets, diagonals, downhill[sets])
+                step = self._by_conjugate_gradients(here.hidden[own], slopes[own], own, diagonals, downhill[own])
             else:
                 step = _by_cholesky(curvatures[sets], diagonals, downhill[sets])
-            tried = self._at((here.parameters[sets] + step)[:, : -1 - self._units], penalties[sets], sets)
+            tried = self._at((here.parameters[own] + step)[:, : -1 - self._units], penalties[own], own)
             worse = ~(tried.mse + penalties[sets] * tried.size <= bar[sets])
             damping[sets] = np.clip(damping[sets] * np.where(worse, TIGHTENING, easing), LEAST_DAMPING, 1e9)
             there = tried if there is None else _with(there, sets, tried)
@@ -111,12 +112,6 @@ class Trainer:
                 return there
         assert there is not None
         return _with(there, sets, Position(*(part[sets] for part in here)))
-
-    def _pulled_back(self, hidden: Floats, slopes: Floats, errors: Floats) -> Floats:
-        """Jᵀ times the errors, which is backpropagation."""
-        first = (self.task.inputs * errors[:, None]) @ slopes.mT
-        second = (hidden @ errors[:, :, None])[:, :, 0]
-        return np.concatenate((first.reshape(len(errors), -1), second, errors.sum(axis=1, keepdims=True)), axis=1)
 
     def _curvatures(self, hidden: Floats, slopes: Floats) -> Floats:
         """Jᵀ W J."""
@@ -128,26 +123,35 @@ class Trainer:
             roots = self._roots[:, None, rows]
             jacobian = np.empty((sets, size, roots.shape[2]))
             first = jacobian[:, : -1 - units].reshape(sets, -1, units, roots.shape[2])
-            np.multiply((self.task.inputs[:, rows] * roots)[:, :, None], slopes[:, None, :, rows], out=first)
+            np.multiply((self.task.inputs[:, :, rows] * roots)[:, :, None], slopes[:, None, :, rows], out=first)
             np.multiply(hidden[:, :, rows], roots, out=jacobian[:, -1 - units : -1])
             jacobian[:, -1:] = roots
             curvatures += jacobian @ jacobian.mT
         return curvatures
 
     def _by_conjugate_gradients(
-        self, hidden: Floats, slopes: Floats, sets: Ints, diagonals: Floats, rest: Floats
+        self, hidden: Floats, slopes: Floats, sets: Ints | slice, diagonals: Floats, rest: Floats
     ) -> Floats:
+        inputs, shares = self.task.inputs[sets], self.task.shares[sets]
         step, direction, size = np.zeros_like(rest), rest, np.vecdot(rest, rest)[:, None] + 1e-300
         for _ in range(ROUNDS):
             checkpoint()
-            change = np.einsum("sun,sun->sn", self.first_layers(direction).mT @ self.task.inputs, slopes)
+            change = np.einsum("sun,sun->sn", self.first_layers(direction).mT @ inputs, slopes)
             change += self._outputs(direction, hidden)
-            bent = self._pulled_back(hidden, slopes, change * self.task.shares[sets]) + diagonals * direction
+            bent = _pulled_back(inputs, hidden, slopes, change * shares) + diagonals * direction
             length = size / (np.vecdot(direction, bent)[:, None] + 1e-300)
             step, rest, before = step + length * direction, rest - length * bent, size
             size = np.vecdot(rest, rest)[:, None] + 1e-300
             direction = rest + size / before * direction
         return step
+
+
+def _pulled_back(inputs: Floats, hidden: Floats, slopes: Floats, errors: Floats) -> Floats:
+    """Jᵀ times the errors, which is backpropagation."""
+    weighed = errors[:, None]
+    first = (inputs * weighed) @ slopes.mT if inputs.shape[1] < slopes.shape[1] else inputs @ (slopes * weighed).mT
+    second = (hidden @ errors[:, :, None])[:, :, 0]
+    return np.concatenate((first.reshape(len(errors), -1), second, errors.sum(axis=1, keepdims=True)), axis=1)
 
 
 def _by_cholesky(curvatures: Floats, diagonals: Floats, downhill: Floats) -> Floats:
