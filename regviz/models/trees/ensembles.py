@@ -11,6 +11,7 @@ from regviz.arrays import Bools, Floats
 from regviz.models.partition import Partition
 from regviz.models.trees.bags import bags
 from regviz.models.trees.fast.boosting import boost_runs, by_fold, centred
+from regviz.models.trees.fast.outright import boost_outright, is_plain
 from regviz.models.trees.fast.pieces import FEWEST_POINTS, boost_pieces
 from regviz.models.trees.fast.runs import Entries, grow_runs, suits
 from regviz.models.trees.groves import Branching, Grove
@@ -66,7 +67,7 @@ def single_trees(
 ) -> Iterator[Ensemble]:
     """The tree of all the points is always a table of nodes, since that is what is shown."""
     grown = _grower(points, depth, leaf, by_hand, quickly=partition is not None and not by_hand)
-    for sets in _batches(points, partition, _room(points)):
+    for sets in points.training(partition, _room(points)):
         grove = grown(sets)
         yield from (Ensemble(grove.some(index, index + 1)) for index in range(len(sets)))
 
@@ -82,7 +83,7 @@ def forests(
             own[:, rows] = bags(seed, int(np.count_nonzero(rows)), some)
         return counts.reshape(-1, points.n)
 
-    for sets in _batches(points, partition, _room(points) // trees):
+    for sets in points.training(partition, _room(points) // trees):
         parts = [grown(drawn(sets, some)) for some in blocks(trees, _room(points))]
         grove = parts[0].joined(parts)
         yield from (Ensemble(grove.some(index * trees, (index + 1) * trees)) for index in range(len(sets)))
@@ -93,7 +94,7 @@ def boosted(
 ) -> Iterator[Ensemble]:
     boost = _boosted_runs if suits(points) else _boosted_members
     room = _room(points) * (16 if boost is _boosted_runs and points.n >= FEWEST_POINTS else 1)  # pieces are few
-    for sets in _batches(points, partition, room):
+    for sets in points.training(partition, room):
         starts, grove = boost(points, sets, trees, depth, leaf, rate)
         for index, start in enumerate(starts.tolist()):
             yield Ensemble(grove.some(index * trees, (index + 1) * trees), start, rate)
@@ -116,7 +117,9 @@ def _boosted_members(
 def _boosted_runs(points: Ordered, sets: Bools, trees: int, depth: int, leaf: int, rate: float) -> tuple[Floats, Grove]:
     entries = Entries(points, sets)
     starts, residuals = centred(entries)
-    boost = boost_pieces if points.n >= FEWEST_POINTS else boost_runs
+    boost = (
+        boost_pieces if points.n >= FEWEST_POINTS else boost_outright if is_plain(points, depth, leaf) else boost_runs
+    )
     return starts, by_fold(entries, boost(entries, residuals, trees, depth, leaf, rate))
 
 
@@ -132,8 +135,3 @@ def _grower(
 def _room(points: Ordered) -> int:
     """How many trees to grow at once."""
     return max(BATCH // points.columns.size, 1)
-
-
-def _batches(points: Ordered, partition: Partition | None, size: int) -> Iterator[Bools]:
-    for folds in blocks(1 if partition is None else partition.count, max(size, 1)):
-        yield points.training(partition, folds)

@@ -1,6 +1,7 @@
 """The points in an order of their own, so that the order in which they were given cannot matter."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.partition import Partition
 from regviz.models.weights import Weights
+from regviz.work import blocks
 
 
 class Ordered:
@@ -36,13 +38,15 @@ class Ordered:
         ascending = np.take_along_axis(self.columns, self.by_input, axis=1)
         return np.flatnonzero((ascending[:, 1:] == ascending[:, :-1]).any(axis=1))
 
-    def training(self, partition: Partition | None, folds: slice) -> Bools:
-        """(folds, n): the points that each of some folds is fitted to. With no partition, one row for all of them."""
+    def training(self, partition: Partition | None, size: int) -> Iterator[Bools]:
+        """(folds, n): the points that each fold is fitted to, `size` folds at a time. With no partition, all."""
         if partition is None:
-            return np.ones((1, self.n), bool)
-        labels, numbers = partition.labels[self.rows], np.arange(folds.start, folds.stop)[:, None]
-        trains: Bools = labels < numbers if partition.forward else labels != numbers
-        return trains
+            yield np.ones((1, self.n), bool)
+            return
+        labels = partition.labels[self.rows]
+        for folds in blocks(partition.count, max(size, 1)):
+            numbers = np.arange(folds.start, folds.stop)[:, None]
+            yield labels < numbers if partition.forward else labels != numbers
 
 
 def unit_of(size: float) -> float:

@@ -57,6 +57,36 @@ def test_boosting_is_the_brute_force_one(points, depth, leaf, rate):
     assert_allclose(Boosting(3, depth, rate, leaf).fit(x, y, weights).predict(at), expected, atol=1e-12)
 
 
+@pytest.mark.parametrize(
+    "y",
+    [
+        np.arange(9.0),
+        np.array([0, 1, 2 + 1e-9]),
+        np.array([0, 3, 1, 7, 2, 2.5, 2, 9, 4.5, 6]),
+    ],
+    ids=["a tie", "beyond a tie", "a tie after some trees"],
+)
+@pytest.mark.parametrize("depth", [1, 3])
+def test_boosting_takes_the_first_of_tied_splits_where_no_x_is_tied(y, depth):
+    x = np.arange(len(y), dtype=float)[:, None]
+    for trees in (1, 35):
+        expected = oracle.boosting(x, y, None, x, depth, 1, trees, 0.125)
+        assert_allclose(Boosting(trees, depth, 0.125).fit(x, y).fitted, expected, atol=1e-12)
+
+
+def test_gains_within_rounding_of_each_other_are_tied():
+    assert_allclose(Boosting(1, 1, 1).fit([0, 1, 2], [0, 1, 2 + 3e-11]).fitted, [0, 1.5, 1.5], atol=1e-9)
+
+
+@pytest.mark.parametrize("model", [Boosting(), Boosting(43, 6, 1), Boosting(15, 1, 1e-9)], ids=repr)
+@pytest.mark.parametrize("digits", [3, 12])
+def test_splits_that_win_outright_are_those_of_weighing_every_tie(model, digits, monkeypatch):
+    (x, y), folds = sample(150), regviz.KFold(7).split(150)
+    quick = model.held_out(x, y.round(digits), folds)
+    monkeypatch.setattr(ensembles, "is_plain", lambda *_: False)
+    assert_allclose(model.held_out(x, y.round(digits), folds), quick, atol=1e-11)
+
+
 @given(tied_points(), st.integers(1, 3))
 def test_a_forest_is_the_mean_of_brute_force_trees_on_its_draws(points, leaf):
     x, y, weights, at = points

@@ -9,7 +9,7 @@ from regviz.models.trees.fast.runs import NO_GAIN, Entries, first_best
 from regviz.models.trees.fast.staircases import Staircases
 from regviz.work import steps
 
-Stage = tuple[Ints, Floats]  # the cuts of a tree in every fold, and the value between each two
+Leaves = tuple[Ints, Floats]  # of one or more stages, each in every fold: the cut at which each ends, and its value
 
 
 def centred(entries: Entries) -> tuple[Floats, Floats]:
@@ -20,7 +20,7 @@ def centred(entries: Entries) -> tuple[Floats, Floats]:
 
 
 @np.errstate(divide="ignore", invalid="ignore")  # at the cuts that there are already
-def boost_runs(entries: Entries, residuals: Floats, trees: int, depth: int, leaf: int, rate: float) -> list[Stage]:
+def boost_runs(entries: Entries, residuals: Floats, trees: int, depth: int, leaf: int, rate: float) -> list[Leaves]:
     """At this size the cost is in the number of calls, so the root's are made once."""
     weights, weight_before, bounds = entries.weights, entries.weight_before, entries.bounds
     weight, numbers, slopes = weight_before[:-1], np.arange(len(weights)), rate * weights
@@ -65,15 +65,18 @@ def boost_runs(entries: Entries, residuals: Floats, trees: int, depth: int, leaf
         added = values.repeat(sizes)
         added *= slopes
         residuals -= added
-        stages.append((cuts, values))
+        stages.append((ends, values))
     return stages
 
 
-def by_fold(entries: Entries, stages: Sequence[Stage]) -> Staircases:
+def by_fold(entries: Entries, stages: Sequence[Leaves]) -> Staircases:
     """The first fold's trees, then the second's, and so on."""
-    ends = np.concatenate([np.empty(0, np.intp), *(cuts[1:] for cuts, _ in stages)])
+    ends = np.concatenate([np.empty(0, np.intp), *(ends for ends, _ in stages)])
     values = np.concatenate([np.empty(0), *(values for _, values in stages)])
-    closing = entries.bounds.searchsorted(ends)
-    order = closing.argsort(kind="stable")
-    within = (entries.bounds[closing] != ends).astype(np.int32)  # these trees are never pruned
-    return entries.staircases(ends[order], entries.unit * values[order], np.ones(len(ends)), within[order])
+    if (folds := len(entries.bounds) - 1) > 1:
+        owners = np.arange(folds, dtype=np.uint16).repeat(np.diff(entries.bounds))
+        order = owners[ends - 1].argsort(kind="stable")  # a radix sort, for a narrow type
+        ends, values = ends[order], values[order]
+    within = np.ones(entries.bounds[-1] + 1, np.int32)  # these trees are never pruned
+    within[entries.bounds] = 0
+    return entries.staircases(ends, entries.unit * values, np.ones(len(ends)), within[ends])

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.trees.fast.boosting import Stage
+from regviz.models.trees.fast.boosting import Leaves
 from regviz.models.trees.fast.runs import NO_GAIN, Entries, first_best, prefix_sums, spanning
 from regviz.models.trees.groves import TIE
 from regviz.work import steps
@@ -19,7 +19,7 @@ FEWEST_POINTS = 5000  # for this to be the quicker way
 
 
 @np.errstate(divide="ignore", invalid="ignore")  # at the cuts that there are already
-def boost_pieces(entries: Entries, residuals: Floats, trees: int, depth: int, leaf: int, rate: float) -> list[Stage]:
+def boost_pieces(entries: Entries, residuals: Floats, trees: int, depth: int, leaf: int, rate: float) -> list[Leaves]:
     pieces, stages = _Pieces(entries, residuals), []
     for _ in steps(range(trees)):
         cuts = entries.bounds
@@ -29,7 +29,7 @@ def boost_pieces(entries: Entries, residuals: Floats, trees: int, depth: int, le
             cuts = np.union1d(cuts, chosen)
         sizes, _wholes, values = pieces.nodes(cuts, pieces.left_over())[1:]
         pieces.fitted += rate * values.repeat(sizes)
-        stages.append((cuts, values))
+        stages.append((cuts[1:], values))
     return stages
 
 
