@@ -96,7 +96,7 @@ def held_out(
             partition.training_sizes[folds],
         )
         rows = left_out.argsort(axis=1, kind="stable")[:, : sizes.max()]
-        own = 1.0 * (np.arange(rows.shape[1]) < sizes[:, None])
+        own = (np.arange(rows.shape[1]) < sizes[:, None]).astype(float)
         run = TrainingRun(model, inputs, y, rows, own if weights is None else own * weights[rows])
         held, is_held = partition.padded(folds)
         at = inputs[:, held].swapaxes(0, 1)

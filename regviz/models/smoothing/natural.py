@@ -18,7 +18,8 @@ def distinct_values(x: Floats) -> Floats:
 
 def spread_over(distinct: Floats, count: int) -> Floats:
     """`count` of some ascending values, evenly spaced in rank, with both ends."""
-    return distinct[np.rint(np.arange(count) * ((len(distinct) - 1) / (count - 1))).astype(np.intp)]
+    ranks: Ints = np.rint(np.arange(count) * ((len(distinct) - 1) / (count - 1))).astype(np.intp)
+    return distinct[ranks]
 
 
 def cubic_shares(along: Floats, gaps: Floats) -> Floats:
@@ -65,7 +66,7 @@ class BentCurves:
     def _ends(self) -> Ints:
         """Each piece's four rows of the table."""
         size = len(self.knots)
-        return np.arange(size - 1)[:, None] + np.array([0, 1, size, size + 1])
+        return np.asarray(np.arange(size - 1)[:, None] + np.array([0, 1, size, size + 1]))
 
     @cached_property
     def by_piece(self) -> Floats:

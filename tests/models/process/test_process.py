@@ -2,6 +2,7 @@
 
 import warnings
 
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +14,9 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, ExpSineSquared
 import regviz
 from regviz import GaussianProcess
 from regviz.data.sample import Sample
+from regviz.models.process.fast.state_space import StateSpace
 from regviz.models.process.kernels import COVARIANCES
+from regviz.models.process.places import Places
 from regviz.models.weights import ErrorBars
 from regviz.queries.query import Answers
 from regviz.queries.simulations import Bundled
@@ -228,3 +231,21 @@ def test_the_bootstraps_repeats_are_not_taken_for_a_lack_of_noise():
     data = Sample.of(x, np.sin(x[:, 0] / 2) + rng.normal(0, 0.3, 40))
     bundle = Answers()(Bundled(regviz.GaussianProcess(), data, None, 10, False, Transect(0, 0, 10, (0,))))
     assert bundle.parts.variance[0] < 0.3**2 / 3
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+@pytest.mark.parametrize("length", [1e-3, 0.3, 1e4])
+def test_kalmans_filter_keeps_its_digits_with_nearly_tied_x_at_any_noise(order, length):
+    x = np.array([0, 1e-13, 0.1, 0.3, 0.5, 0.5 + 1e-9, 0.5 + 2e-6, 0.501, 0.8, 1])
+    places, ratios = Places(x[:, None], np.sin(4 * x) + np.cos(1e3 * x), uneven(10)), [1e-10, 1e-3, 1e10]
+    space = StateSpace(places, order)
+    for ratio, determinant, form in zip(ratios, *space.terms(space.band(length), ratios), strict=True):
+        with mpmath.workdps(60):
+            at, roots = ([mpmath.mpf(value) for value in values] for values in (places.x[:, 0], places.roots))
+            matrix = ratio * mpmath.eye(10)
+            for i, j in np.ndindex(10, 10):
+                u = abs(at[i] - at[j]) * mpmath.sqrt(2 * order - 1) / length
+                matrix[i, j] += roots[i] * roots[j] * sum([1, u, u * u / 3][:order]) * mpmath.exp(-u)
+            y = mpmath.matrix(places.roots * places.y)
+            assert determinant == pytest.approx(float(mpmath.log(mpmath.det(matrix))), abs=1e-9)
+            assert form == pytest.approx(float((y.T * mpmath.lu_solve(matrix, y))[0]), rel=1e-9)

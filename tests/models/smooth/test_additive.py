@@ -10,6 +10,7 @@ from scipy.stats import t
 import regviz
 from regviz import Additive
 from regviz.assets import RESOURCES
+from regviz.models.additive.factors import factored
 from tests.models.contract import refitted_scores, responses, sample, uneven
 from tests.models.smooth.scripts import scripted
 
@@ -88,6 +89,22 @@ def test_folds_and_scripts_with_a_category_and_weights(model):
     found = model.resolve(x).fold_scores(x, y, partition, weights=weights)
     assert_allclose(found, refitted_scores(model, x, y, partition, np.square, weights), rtol=1e-7)
     assert_allclose(scripted(model.resolve(x), x, y, weights)(x), model.fit(x, y, weights).fitted, rtol=1e-6)
+
+
+def test_many_inputs_with_different_numbers_of_knots():
+    x, y = sample(150, 9)
+    x[:, 2], x[:, 3], x[:, 7] = x[:, 2] // 2, x[:, 3] > 5, x[:, 7] // 3
+    fit = Additive().fit(x, y)
+    assert_allclose(fit.fitted, scripted(Additive().resolve(x), x, y, np.ones(150))(x), atol=1e-5)
+    model = Additive(1e-3)
+    assert_allclose(model.fit(x, y).leverage, responses(model, x, x, None).diagonal())
+
+
+def test_a_factor_that_rounding_spoils_is_mended():
+    gram = np.array([[[1, 1 + 1e-9], [1 + 1e-9, 1]]])
+    (factor,) = factored(gram, np.full((1, 2), 1e-10))
+    assert factor[1, 0] == 0
+    assert_allclose(np.linalg.eigvalsh(factor.T @ factor), [1e-10, 2], rtol=1e-4)
 
 
 def test_a_repeated_input_changes_no_line_and_is_reported():

@@ -75,6 +75,17 @@ def test_nearly_tied_x_keep_their_digits(penalty):
     assert_allclose(fit.leverage, hat.diagonal(), atol=1e-9)
 
 
+@pytest.mark.parametrize("penalty", [1e-12, 1e-7, 0.1, 1e5])
+@pytest.mark.parametrize("gap", [1e-3, 1e-6, 1e-12])
+@pytest.mark.parametrize("knot", [0, 30], ids=["end", "middle"])
+def test_the_folds_keep_their_digits_too(penalty, gap, knot):
+    (x, y), weights, partition = ordered(60), uneven(60), regviz.KFold(6).split(60)
+    x[knot + 1] = x[knot] + gap
+    model, x = SmoothingSpline(penalty).resolve(x), x[:, None]
+    expected = model.refit_held_out(x, y, partition, weights)
+    assert_allclose(model.held_out(x, y, partition, weights), expected, rtol=1e-9, atol=1e-10)
+
+
 def test_many_points_keep_a_line_exactly_and_their_leverages_add_up():
     x, y = sample(30_000)
     stiff, line = SmoothingSpline(1e25).fit(x, y), np.polyfit(x[:, 0], y, 1)
@@ -100,7 +111,9 @@ def test_the_motorcycle_is_smoothed_as_r_smooths_it_in_any_units():
         assert SmoothingSpline().fit(scale * x, y / scale).degrees_of_freedom == pytest.approx(12.2533, abs=0.01)
 
 
-@pytest.mark.parametrize(("n", "cycles", "excess"), [(40, 1, 1e-9), (120, 1, 1e-5), (400, 1, 1e-3), (400, 5, 1e-3)])
+@pytest.mark.parametrize(
+    ("n", "cycles", "excess"), [(40, 1, 1e-9), (120, 1, 1e-5), (400, 1, 1e-3), (400, 5, 1e-3), (900, 2, 1e-3)]
+)
 def test_gcv_is_at_its_minimum(n, cycles, excess):
     (x, y), weights = ordered(n), uneven(n) ** 0.3
     y = y - np.sin(x) + np.sin(cycles * x)

@@ -28,7 +28,7 @@ _EPSILON = 2.0**-150
 
 def _tilts(order: int) -> Floats:
     """For each row of LAPACK's band storage, which has p to spare above the bands."""
-    return _EPSILON ** np.maximum(np.arange(-2.0 * order, order + 1), -order)
+    return np.asarray(_EPSILON ** np.maximum(np.arange(-2.0 * order, order + 1), -order))
 
 
 @cache

@@ -89,7 +89,7 @@ def _eigenvalues(parts: Partialled) -> Floats:
     if size < 2:
         found = np.array([parts.grams.diagonal(0, 1, 2)] * 2)
         found[1] -= parts.products**2 / parts.squares[:, None]
-        return np.maximum(found, 1e-18)
+        return np.asarray(np.maximum(found, 1e-18))
     bordered, found = np.zeros((sets, size + 1, size + 1)), np.empty((2, sets, size))
     bordered[:, 0, 1:], bordered[:, 1:, 1:] = parts.products / np.sqrt(parts.squares)[:, None], parts.grams
     for index, matrix in enumerate(bordered):
