@@ -100,6 +100,13 @@ def test_many_inputs_with_different_numbers_of_knots():
     assert_allclose(model.fit(x, y).leverage, responses(model, x, x, None).diagonal())
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_with_more_functions_than_points_the_folds_are_still_those_of_refitting(seed):
+    (x, y), partition = sample(20, 8, seed), regviz.KFold(5).split(20)
+    model = Additive().resolve(x)
+    assert_allclose(model.held_out(x, y, partition), model.refit_held_out(x, y, partition), rtol=1e-4, atol=1e-4)
+
+
 def test_a_factor_that_rounding_spoils_is_mended():
     gram = np.array([[[1, 1 + 1e-9], [1 + 1e-9, 1]]])
     (factor,) = factored(gram, np.full((1, 2), 1e-10))

@@ -22,6 +22,7 @@ _PENALTIES = np.exp(_RUNGS)[:, None]
 _FEW_PLACES = 500  # for which the curves are written out
 _MOST_PRODUCTS = 60_000  # at a time, so that they stay in the cache
 _LEAST_SHARE = 1e-13  # of a sum of squares, that is more than its rounding
+_LEAST_SIZE = -1e-17  # of an eigenvalue. Raising those near 0 would lose the differences between σ and μ
 _SETTLED = 1e-5  # the step after this one would be about its square
 
 
@@ -89,7 +90,7 @@ def _eigenvalues(parts: Partialled) -> Floats:
     if size < 2:
         found = np.array([parts.grams.diagonal(0, 1, 2)] * 2)
         found[1] -= parts.products**2 / parts.squares[:, None]
-        return np.asarray(np.maximum(found, 1e-18))
+        return np.asarray(np.maximum(found, _LEAST_SIZE))
     bordered, found = np.zeros((sets, size + 1, size + 1)), np.empty((2, sets, size))
     bordered[:, 0, 1:], bordered[:, 1:, 1:] = parts.products / np.sqrt(parts.squares)[:, None], parts.grams
     for index, matrix in enumerate(bordered):
@@ -97,7 +98,7 @@ def _eigenvalues(parts: Partialled) -> Floats:
         found[0, index] = lapack.dsterf(diagonal[1:], beside[1:])[0]
         diagonal[1] -= beside[0] ** 2
         found[1, index] = lapack.dsterf(diagonal[1:], beside[1:])[0]
-    return np.maximum(found, 1e-18, out=found)
+    return np.maximum(found, _LEAST_SIZE, out=found)
 
 
 def _written_out(knots: Knots, curves: BentCurves) -> Floats:
