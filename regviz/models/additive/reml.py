@@ -105,23 +105,27 @@ def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
             start = places[sets]
             step = _newton_step(here, start <= FLATTEST, start >= highest[sets])
             step *= (reach / np.maximum(np.abs(step).max(axis=1), reach))[:, None]
-            trial = np.clip(start + step, FLATTEST, highest[sets])
+            trial = np.minimum(np.maximum(start + step, FLATTEST), highest[sets])
             moved = np.abs(trial - start).max(axis=1)
             places[sets] = np.where((going := moved > 2e-4)[:, None], start, trial)  # the next would be its square
-            if not going.any():
+            if not (left := np.count_nonzero(going)):
                 break
-            sets, trial, moved, here = sets[going], trial[going], moved[going], _Slopes(*(a[going] for a in here))
+            if left < len(sets):
+                sets, trial, moved, here = sets[going], trial[going], moved[going], _Slopes(*(a[going] for a in here))
             there = criterion.slopes(sets, trial)
             better = there.value < here.value + 1e-12 * spare[sets]
             places[sets[better]], reach = trial[better], np.where(better, _LONGEST_STEP, moved / 3)
-            for kept, found in zip(here, there, strict=True):
-                kept[better] = found[better]
+            for kept, found in zip(here, there, strict=True) if np.count_nonzero(better) < left else ():
+                found[~better] = kept[~better]
+            here = there
     return np.asarray(np.expm1(places) / traces)
 
 
 def _newton_step(here: _Slopes, lowest: Bools, highest: Bools) -> Floats:
     """What is pressed against a bound stays there, and negative curvature counts as positive."""
     free = ~np.where(here.gradient > 0, lowest, highest) & (np.abs(here.gradient) > 1e-9)
+    if free.shape[1] == 1:
+        return np.asarray(-here.gradient * free / np.maximum(np.abs(here.hessian[:, 0]), 1e-6))
     values, vectors = np.linalg.eigh(here.hessian * (free[:, :, None] & free[:, None]))
     along = ((here.gradient * free)[:, None] @ vectors)[:, 0] / np.maximum(np.abs(values), 1e-6)
     return np.asarray(-(vectors @ along[:, :, None])[:, :, 0] * free)
