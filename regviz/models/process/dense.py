@@ -17,6 +17,7 @@ from regviz.work import blocks, checkpoint
 
 Terms = tuple[Floats, Floats]  # log det A and yᵀ W½ A⁻¹ W½ y at each of some g; infinite where rounding spoils A
 _SLOW = 1200  # rows; NumPy's factorisation is slower than SciPy's, but lets the window's thread run
+_BRIEF = 200  # rows, and the same for eigenvectors
 _ROUNDING = 1e-13  # in a variance, where the prior's is 1
 _BLOCK = 15_000  # correlations at a time, which stay in the cache
 
@@ -85,7 +86,7 @@ def symmetric_root(covariance: Floats) -> Floats:
         return covariance
     factor, order, rank, _ = lapack.dpstrf(covariance, tol=_ROUNDING, lower=1)
     if rank > len(covariance) / 2:
-        variances, axes = np.linalg.eigh(covariance)
+        variances, axes = np.linalg.eigh(covariance) if len(covariance) > _BRIEF else lapack.dsyevd(covariance)[:2]
         axes *= np.maximum(variances, 0) ** 0.25
         return np.asarray(axes @ axes.T)
     axes, sds, _ = np.linalg.svd(np.tril(factor[:, :rank])[np.argsort(order)], full_matrices=False)
@@ -136,7 +137,7 @@ class EveryPair:
     def _summed(self, amounts: Floats, at: Floats) -> Floats:
         heights = np.empty(len(at))
         for rows in blocks(len(at), _BLOCK // len(amounts)):
-            heights[rows] = self._correlations(at[rows]) @ amounts
+            heights[rows] = self._kernel.correlation(distances(at[rows], self._places.x), self._shape) @ amounts
         return heights
 
     def explained(self, at: Floats) -> tuple[Floats, Floats]:

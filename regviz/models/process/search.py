@@ -155,7 +155,7 @@ class _Scan:
         evidence, places, best = self._evidence, self._evidence.places, min(self.trials)
         if best not in self._finer_gains:
             ratio = float(evidence.ratios(np.array(best.level)))
-            residuals = places.y - evidence.solver.conditioned(best.shape, ratio).curve(places.y)(places.x)
+            residuals = places.y - evidence.solver.smoothed(best.shape, ratio)
             order = slice(None) if evidence.kernel.measures_length else np.argsort(places.x[:, 0] % best.shape.period)
             power = np.abs(np.fft.rfft((places.roots * residuals)[order])[1:]) ** 2 + 1e-300
             below = np.arange(1, len(power))
@@ -183,11 +183,11 @@ def _best_level(evidence: Evidence, shape: KernelShape, near: float, *, every: b
     if small or every:
         costs = evidence.costs(shape, levels)
     else:
-        costs, best = np.full(len(levels), np.nan), int(np.abs(levels - near).argmin())
-        while untried := [i for i in (best, best + 1, best - 1) if 0 <= i < len(levels) and np.isnan(costs[i])]:
-            costs[untried[0]] = evidence.costs(shape, levels[untried[:1]])[0]
-            best = untried[0] if costs[untried[0]] < costs[best] else best
-        costs[np.isnan(costs)] = np.inf
+        costs, best, tried = np.full(len(levels), np.inf), int(np.abs(levels - near).argmin()), set[int]()
+        while untried := [i for i in (best, best + 1, best - 1) if 0 <= i < len(levels) and i not in tried]:
+            tried.add(index := untried[0])
+            costs[index] = evidence.costs(shape, levels[index : index + 1])[0]
+            best = index if costs[index] < costs[best] else best
     best = int(costs.argmin())
     cost, level = float(costs[best]), float(levels[best])
     if 0 < best < len(levels) - 1 and 0 < (bend := float(costs[best - 1] + costs[best + 1]) - 2 * cost) < math.inf:

@@ -40,6 +40,7 @@ class ProcessSolver:
             raise too_many_places(len(places), f"With the {kernel.label} kernel")
         else:
             self._most_waves = MOST_WAVES
+        self._is_markov = bool(kernel.order) and places.in_a_line and len(places) > _SMALL and not self._plain
         self._sums: dict[bytes, WaveSums] = {}
         self._last: tuple[KernelShape, int, Callable[[Sequence[float]], Terms]] | None = None
 
@@ -67,6 +68,12 @@ class ProcessSolver:
             raise self._too_fine()
         return EveryPair(self.places, self.kernel, shape, ratio)
 
+    def smoothed(self, shape: KernelShape, ratio: float) -> Floats:
+        """The posterior mean at the places."""
+        if self._is_markov and (heights := self._markov.smoothed(shape.length, ratio)) is not None:
+            return heights
+        return self.conditioned(shape, ratio).curve(self.places.y)(self.places.x)
+
     def _too_fine(self) -> InputError:
         return too_many_places(len(self.places), f"With so short a {' or '.join(self.kernel.settings)}")
 
@@ -85,7 +92,7 @@ class ProcessSolver:
             return len(vector), lambda ratios: sums.of_places(self._terms(matrix, vector, ratios), ratios)
         if self.crowded:
             raise self._too_fine()
-        if kernel.order and places.in_a_line and len(places) > _SMALL and not self._plain:
+        if self._is_markov:
             return len(places), partial(self._markov.terms, self._markov.band(shape.length))
         matrix = whitened(between(places.x, kernel, shape, self._distances), places)
         return len(places), partial(self._terms, matrix, places.roots * places.y)

@@ -248,4 +248,6 @@ def test_kalmans_filter_keeps_its_digits_with_nearly_tied_x_at_any_noise(order, 
                 matrix[i, j] += roots[i] * roots[j] * sum([1, u, u * u / 3][:order]) * mpmath.exp(-u)
             y = mpmath.matrix(places.roots * places.y)
             assert determinant == pytest.approx(float(mpmath.log(mpmath.det(matrix))), abs=1e-9)
+            pulls = np.array(mpmath.lu_solve(matrix, y).tolist(), float)[:, 0]
+            assert_allclose(space.smoothed(length, ratio), places.y - ratio * pulls / places.roots, atol=1e-9)
             assert form == pytest.approx(float((y.T * mpmath.lu_solve(matrix, y))[0]), rel=1e-9)

@@ -61,6 +61,13 @@ class StateSpace:
         self._rates = np.append(np.inf, np.diff(places.x[:, 0]) * math.sqrt(2 * order - 1))
         self._untilted = np.tile(1 / _tilts(order), 2 * order * len(places))
         self._unswapped = np.arange(2 * order * len(places), dtype=np.int32).tobytes()
+        # One system at a time. Each triangle is a view that starts at its own first band.
+        rows, room = 3 * order + 1, np.zeros((size := len(self._untilted)) + 2 * order)
+        self._flat, self._by_place = room[:size], room[:size].reshape(len(places), -1)
+        self._system, self._upper, self._lower = (
+            room[skip : skip + size].reshape(-1, rows).T for skip in (0, order, 2 * order)
+        )
+        self._precisions, self._pivots = self._by_place[:, order * rows + 2 * order], self._by_place[:, 2 * order]
 
     def band(self, length: float) -> Floats:
         """All of the system that does not depend on g, with a row for each place."""
@@ -77,22 +84,30 @@ class StateSpace:
         leaving[:, :-1], functions[-1] = arriving[:order, 1:], 1
         return functions.T @ template
 
+    def _filtered(self, band: Floats, ratio: float) -> Floats | None:
+        """Eliminates, and gives the right side."""
+        checkpoint()
+        order, right = self._order, np.zeros(self._system.shape[1])
+        self._by_place[...] = band
+        np.divide(self._places.weights, ratio, self._precisions)
+        np.divide(self._pulls, ratio, right[order :: 2 * order])
+        _, swaps, failed = lapack.dgbtrf(self._system, order, order, overwrite_ab=1)
+        if failed or swaps.tobytes() != self._unswapped:
+            return None
+        self._flat *= self._untilted
+        return blas.dtbsv(order, self._lower, right, lower=1, diag=1, overwrite_x=1)
+
     def terms(self, band: Floats, ratios: Sequence[float]) -> Terms:
-        places, order, found = self._places, self._order, np.empty((2, len(ratios)))
-        rows, room = 3 * order + 1, np.zeros(band.size + 2 * order)
-        factors, lower = room[: band.size], room[2 * order :].reshape(-1, rows).T
-        by_place = factors.reshape(band.shape)
+        places, determinants, forms = self._places, [math.inf] * len(ratios), [math.inf] * len(ratios)
         for index, ratio in enumerate(ratios):
-            checkpoint()
-            by_place[:], right = band, np.zeros(lower.shape[1])
-            np.divide(places.weights, ratio, out=by_place[:, order * rows + 2 * order])
-            np.divide(self._pulls, ratio, out=right[order :: 2 * order])
-            _, swaps, failed = lapack.dgbtrf(factors.reshape(-1, rows).T, order, order, overwrite_ab=1)
-            if failed or swaps.tobytes() != self._unswapped:
-                found[:, index] = np.inf
-                continue
-            factors *= self._untilted
-            misses = places.y - blas.dtbsv(order, lower, right, lower=1, diag=1, overwrite_x=1)[:: 2 * order]
-            variances = ratio - places.weights * by_place[:, 2 * order]
-            found[0, index], found[1, index] = np.log(variances).sum(), (misses * places.weights / variances) @ misses
-        return found[0], found[1]
+            if (right := self._filtered(band, ratio)) is not None:
+                misses, variances = places.y - right[:: 2 * self._order], ratio - places.weights * self._pivots
+                determinants[index] = np.add.reduce(np.log(variances))
+                forms[index] = (misses * places.weights / variances).dot(misses)
+        return np.array(determinants), np.array(forms)
+
+    def smoothed(self, length: float, ratio: float) -> Floats | None:
+        """The posterior mean at the places, by substituting back."""
+        if (right := self._filtered(self.band(length), ratio)) is None:
+            return None
+        return blas.dtbsv(self._order, self._upper, right, overwrite_x=1)[self._order :: 2 * self._order]
