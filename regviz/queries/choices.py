@@ -26,7 +26,7 @@ from regviz.scene.document import Candidate, Document
 from regviz.scene.points import Points
 from regviz.validation.scores import shown_fit
 from regviz.validation.simulations import TrueError
-from regviz.validation.sweeps import Sweep, sweep_folds, sweep_pair, worthwhile_values
+from regviz.validation.sweeps import Sweep, sweep_folds, sweep_pair, tuned, worthwhile_values
 from regviz.work import steps
 
 _MOST_IF_COSTLY = 20_000  # points times inputs
@@ -69,6 +69,17 @@ def swept_values(query: "Swept | TrueErrors", ask: Ask) -> list[Any]:
         with suppress(InputError):
             return ask(query.over).focused().values
     return worthwhile_values(query.model, query.name, query.data)
+
+
+@dataclass(frozen=True)
+class Tuned(OnFolds, Query[Model | None]):
+    batch = True
+    name: str
+    score: Score = MSE
+
+    def run(self, ask: Ask) -> Model | None:
+        self.require_folds()
+        return tuned(self.model, self.name, self.data, self.partition, self.score)
 
 
 @dataclass(frozen=True)
@@ -221,6 +232,5 @@ def best_of_each(document: Document, ask: Ask) -> Iterator[Candidate]:
             yield Candidate(entry.name, model)
             continue
         with suppress(InputError):  # a family that cannot be fitted here has no best
-            sweep = ask(Swept(model, data, partition, name, score=document.score))
-            if sweep.best_index is not None:
-                yield Candidate(entry.name, model.with_value(name, sweep.best), tuned=True)
+            if (best := ask(Tuned(model, data, partition, name, document.score))) is not None:
+                yield Candidate(entry.name, best, tuned=True)

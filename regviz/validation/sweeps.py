@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from regviz.arrays import Floats, first_lowest
 from regviz.data.sample import Sample
 from regviz.errors import InputError
-from regviz.models import doubts
+from regviz.models import doubts, tuning
 from regviz.models.base import Model
 from regviz.models.partition import Partition
 from regviz.models.score import MSE, Score, SweptScores
@@ -184,6 +184,15 @@ def sweep_folds(
     return Sweep(
         name, legal, score.without_rounding(train, sample.y), scores, errors, flexibility, notes, score, in_mse
     )
+
+
+def tuned(model: Model, name: str, sample: Sample, partition: Partition, score: Score = MSE) -> Model | None:
+    """At the worthwhile value with the lowest held-out score, of those that rounding leaves in no doubt."""
+    with tuning.only_the_best():
+        swept = sweep_folds(model, name, worthwhile_values(model, name, sample), sample, partition, score)
+    doubted = [any(map(doubts.is_doubt, notes)) for notes in swept.value_notes]
+    best = first_lowest(np.where(doubted, np.nan, swept.cv_score))
+    return None if best is None else model.with_value(name, swept.values[best])
 
 
 def _scored(

@@ -10,7 +10,7 @@ import regviz
 from regviz.data.generators import Generator
 from regviz.figures.figure import Multiples
 from regviz.figures.marks import Boxes, Curve, Dots, Rule, Segments
-from regviz.queries.choices import Swept
+from regviz.queries.choices import Tuned
 from regviz.queries.fits import Scored
 from regviz.queries.simulations import Bundled
 from regviz.scene import scenes
@@ -130,7 +130,7 @@ def test_the_comparison_scores_every_row_on_the_same_folds(launch):
 
 
 def test_the_best_of_each_arrive_with_their_scores_and_a_cancel_keeps_them(launch, monkeypatch):
-    run, app = Swept.run, launch(scenes.welcome())
+    run, app = Tuned.run, launch(scenes.welcome())
     panel = app.panel("comparison")
 
     def endless_for_neighbours(query, ask):
@@ -144,7 +144,7 @@ def test_the_best_of_each_arrive_with_their_scores_and_a_cancel_keeps_them(launc
             timer.stop()
             dialog.canceled.emit()
 
-    monkeypatch.setattr(Swept, "run", endless_for_neighbours)
+    monkeypatch.setattr(Tuned, "run", endless_for_neighbours)
     (timer := QTimer(interval=10)).timeout.connect(cancel_once_scored)
     timer.start()
     app.push("compare-best")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 
 from regviz.arrays import Floats
+from regviz.models.basis.fast.cells import Cells
 from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.nested_qr import nested_errors
 from regviz.models.basis.fast.shared_qr import predict_together
@@ -261,8 +262,8 @@ class BasisModel(ScaledModel):
         """Whether QR factors, which keep nothing else, can give the scores."""
         return self.loss == "squared" and scoring.score == MSE
 
-    def _downdater(self, scoring: Scoring) -> Downdater:
-        return Downdater(self, scoring.x, scoring.y, scoring.partition, scoring.weights)
+    def _downdater(self, scoring: Scoring, cells: Cells | None = None) -> Downdater:
+        return Downdater(self, scoring.x, scoring.y, scoring.partition, scoring.weights, cells)
 
     @quietly
     def _fast_held_out(self, x: Floats, y: Floats, partition: Partition, weights: Weights) -> Floats | None:
@@ -291,17 +292,15 @@ class BasisModel(ScaledModel):
         highest = self.with_value(name, max(values)).resolved(scoring.x)  # refuse before any work
         widths = np.array(sizes) + self.intercept
         # With more weights than points the fits do not nest, and with very many there are quicker ways.
-        nested = widths <= min(scoring.partition.training_sizes.min(), _MOST_NESTED)
+        done = widths <= min(scoring.partition.training_sizes.min(), _MOST_NESTED)
         train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
-        if inner := list(compress(values, nested)):
-            highest = highest if nested.all() else highest.with_value(name, max(inner))
-            found = nested_errors(
-                highest._downdater(scoring), widths[nested], lambda i: highest.with_value(name, inner[i])
-            )
-            if nested.all():
-                return found
+        if len(nested := np.flatnonzero(done)):
+            highest = highest if done.all() else highest.with_value(name, max(compress(values, done)))
+            *found, done[nested] = nested_errors(highest._downdater(scoring), widths[nested])
+            if done.all():
+                return found[0], found[1]
             train[nested], folds[nested] = found
-        train[~nested], folds[~nested] = self._sweep_each(name, list(compress(values, ~nested)), scoring)
+        train[~done], folds[~done] = self._sweep_each(name, list(compress(values, ~done)), scoring)
         return train, folds
 
     def _nested_sizes(self, name: str, values: Sequence[Any], inputs: int) -> list[int] | None:
@@ -311,9 +310,10 @@ class BasisModel(ScaledModel):
     def _sweep_each(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores:
         models = [self.with_value(name, value).resolved(scoring.x) for value in values]  # refuse before any work
         train, folds = np.empty(len(values)), np.empty((len(values), scoring.partition.count))
+        cells = Cells.shared_by(models, scoring)
         for rows in blocks(len(values), 1):
             model = models.pop(0)  # its basis can be large, and goes with it
-            train[rows], folds[rows] = model._downdater(scoring).errors([model.penalty_term])
+            train[rows], folds[rows] = model._downdater(scoring, cells).errors([model.penalty_term])
         return train, folds
 
     @quietly

@@ -143,11 +143,15 @@ def test_many_folds_of_alike_functions_are_those_of_refitting(model, scheme):
     assert_allclose(model.held_out(x, y, partition), model.refit_held_out(x, y, partition), rtol=1e-9)
 
 
-def test_too_many_refits_are_declined_with_the_reason(monkeypatch):
+@pytest.mark.parametrize("scheme", [KFold(130), LeaveOneOut()], ids=repr)
+@pytest.mark.parametrize("width", [0.2, 0.3, 0.4, 0.6, 2.0])
+def test_folds_too_many_to_refit_are_right_or_say_so(monkeypatch, width, scheme):
     monkeypatch.setattr(downdating, "MOST_REFITS", 50)
-    scored = cross_validate(RadialBasis(15, width=2.0), *sine(60), LeaveOneOut())
-    assert np.isnan(scored.mse)
-    assert "Use fewer folds" in scored.notes[0]
+    x, y = sine(260)
+    scored = cross_validate(RadialBasis(15, width=width), x, y, scheme)
+    wanted = scored.model.refit_held_out(x, y, scored.partition)
+    assert_allclose(scored.predictions, wanted, atol=0.1 if doubts(scored) else 1e-6)
+    assert np.isfinite(scored.mse)
 
 
 def test_hundreds_of_unstandardised_products_fit_as_standardised_ones_do():

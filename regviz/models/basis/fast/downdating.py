@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from regviz.arrays import Bools, Floats
-from regviz.models import doubts
+from regviz.models import doubts, tuning
+from regviz.models.basis.fast.cells import Cells
 from regviz.models.basis.fast.fold_factors import FoldRows
 from regviz.models.basis.fast.kernel_trick import KernelTrick
 from regviz.models.basis.fast.lasso_downdating import SparseDowndate
@@ -30,11 +31,7 @@ from regviz.work import steps
 if TYPE_CHECKING:
     from regviz.models.basis.model import BasisModel
 
-MOST_REFITS = 5000
-_TOO_MANY = (
-    f"The score is undefined: the functions are so alike that each fold must be refitted, and {MOST_REFITS:,} folds "
-    "is the most for that. Use fewer folds, fewer functions or a penalty."
-)
+MOST_REFITS = 5000  # folds, for the sake of digits that rounding decides
 _MANY_PENALTIES = 10  # for which factoring each fold once is the quicker way
 _FEW_FOLDS, _MANY_FUNCTIONS = 20, 48  # such folds seldom keep all of a lasso's signs
 
@@ -58,7 +55,16 @@ class _Task:
 class Downdater:
     """For a resolved model, under any penalties."""
 
-    def __init__(self, model: "BasisModel", x: Floats, y: Floats, partition: Partition, weights: Weights) -> None:
+    def __init__(
+        self,
+        model: "BasisModel",
+        x: Floats,
+        y: Floats,
+        partition: Partition,
+        weights: Weights,
+        cells: Cells | None = None,
+    ) -> None:
+        self._cells = cells
         self.model, self.x, self.y, self.partition, self.weights = model, x, y, partition, weights
         self.total, self.fold_totals = total_weight(weights, len(y)), partition.totals(weights)
         self.basis = model.whole_basis(x)
@@ -66,7 +72,7 @@ class Downdater:
 
     @cached_property
     def rows(self) -> FoldRows:
-        return FoldRows(self.basis, self.x, self.y, self._offset, self.partition, self.weights)
+        return FoldRows(self.basis, self.x, self.y, self._offset, self.partition, self.weights, self._cells)
 
     @cached_property
     def problem(self) -> Problem:
@@ -85,12 +91,6 @@ class Downdater:
         predictions = np.full(len(self.y), np.nan)
         self._run([_Task(penalty, np.empty(self.partition.count), predictions)])
         return finite(predictions)
-
-    def refit_mse(self, fold: int, model: "BasisModel") -> float:
-        """By the definition."""
-        train, held = self.partition.training(fold), self.partition.held_out(fold)
-        fit = model.solve(self.x[train], self.y[train], of_rows(self.weights, train))
-        return MSE.mean(self.y[held] - fit.evaluate(self.x[held]), of_rows(self.weights, held))
 
     def _run(self, tasks: list[_Task]) -> None:
         """Each way takes the folds that those before it have left."""
@@ -142,18 +142,25 @@ class Downdater:
                 self._downdate_sparse(task, solution)
                 continue
             condition = rounding.condition(self.problem, solution.spectrum, penalty.ridge)
-            if rounding.is_fragile(self.problem, solution.spectrum, penalty.ridge, condition):
-                self._leave_to_refits(task)
-            else:
+            if not rounding.is_fragile(self.problem, solution.spectrum, penalty.ridge, condition):
                 self._downdate(task, solution, least_remainder(condition))
+            elif self.partition.count > MOST_REFITS:
+                self._downdate_in_doubt(task, solution, condition)
+            elif not tuning.is_under_way():  # the functions are so alike that only a refit gives the refit's digits
+                whole = Problem.of(self.basis, self.x, self.y, self.weights)
+                task.train = whole.sse(solver_for(whole)(penalty).combination) / self.total
 
-    def _leave_to_refits(self, task: _Task) -> None:
-        """The functions are so alike, as very wide bumps are, that only a refit gives the refit's digits."""
-        whole = Problem.of(self.basis, self.x, self.y, self.weights)
-        task.train = whole.sse(solver_for(whole)(task.penalty).combination) / self.total
-        if self.partition.count > MOST_REFITS:
-            task.left[:], task.errors[:] = False, np.nan
-            doubts.report(self._with(task.penalty), _TOO_MANY)
+    def _downdate_in_doubt(self, task: _Task, solution: Solution, condition: float) -> None:
+        """Folds this many are so small that rounding reaches their fits where it reaches the whole one."""
+        if self._is_in_doubt(self.problem, solution, task.penalty, self.x, self.x):
+            doubts.report(self._with(task.penalty), rounding.SCORE_NOTE)
+        self._downdate(task, solution, least_remainder(condition))
+
+    @staticmethod
+    def _is_in_doubt(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, at: Floats) -> bool:
+        assert solution.spectrum is not None
+        fragile = rounding.has_fragile_rank(problem, solution.spectrum, penalty.ridge)
+        return fragile or rounding.decides(problem, solution, penalty, x, at)
 
     def _downdate(self, task: _Task, solution: Solution, least: float) -> None:
         problem, spectrum, ridge = self.problem, solution.spectrum, task.penalty.ridge
@@ -201,10 +208,13 @@ class Downdater:
             solve = solver_for(problem := Problem(self.basis, factor, len(x), self._offset))
             for task in (task for task in tasks if task.left[fold]):
                 solution, folds = solve(task.penalty), slice(fold, fold + 1)
-                assert solution.spectrum is not None
-                doubted = rounding.has_fragile_rank(problem, solution.spectrum, task.penalty.ridge)
-                if not (doubted or rounding.decides(problem, solution, task.penalty, x, at)):
+                if not self._is_in_doubt(problem, solution, task.penalty, x, at):
                     self._take(task, folds, self.rows.stack(folds), solution.combination[None], np.ones(1, bool))
+                elif tuning.is_under_way():
+                    task.left[:], task.errors[:] = False, np.nan
+                    doubts.report(self._with(task.penalty), rounding.SCORE_NOTE)
+            if not any(task.left.any() for task in tasks):
+                return
 
     def _refit(self, tasks: list[_Task]) -> None:
         """The definition, with one factorisation of a fold for all its penalties."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models.basis.fast.cells import Cells
 from regviz.models.basis.functions.base import BLOCK_VALUES, Basis
 from regviz.models.basis.solver.factors import cholesky_factor, householder_factor, merged, triangle
 from regviz.models.partition import Partition
@@ -21,7 +22,14 @@ class FoldRows:
     """Stacks (folds, height, columns + 1), padded with zeros. They are kept if small, else made on demand."""
 
     def __init__(
-        self, basis: Basis, x: Floats, y: Floats, offset: float, partition: Partition, weights: Weights
+        self,
+        basis: Basis,
+        x: Floats,
+        y: Floats,
+        offset: float,
+        partition: Partition,
+        weights: Weights,
+        cells: Cells | None,
     ) -> None:
         self._basis, self._x, self._y, self._partition = basis, x, y, partition
         self._offset, self._weights, self._quick = offset, weights, True
@@ -30,6 +38,11 @@ class FoldRows:
         self.height = min(self._longest, self._width)
         self.kept: Floats | None = None
         if partition.count * self.height * self._width <= _MOST_KEPT_VALUES:
+            if cells is not None:
+                factors = cells.factors(basis)
+                self.always_training, self.kept = factors[0, factors[0].any(axis=1)], factors[1:]
+                self.height = self._width
+                return
             self.kept = self.stack(slice(0, partition.count))
         self.always_training = self._factor(partition.order[: partition.bounds[0]])
 

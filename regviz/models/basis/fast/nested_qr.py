@@ -4,47 +4,53 @@ A lower one uses the leading columns, and the leading block of a triangular fact
 belongs to those columns alone.
 """
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
 from regviz.models.basis.fast.downdating import Downdater
 from regviz.models.basis.fast.woodbury import downdate, least_remainder, squared_errors
 from regviz.models.basis.solver.factors import size_of, triangle
-from regviz.models.penalty import NO_PENALTY
-from regviz.models.score import SweptScores
+from regviz.models.basis.solver.problem import Problem
+from regviz.models.basis.solver.rounding import is_mild
 from regviz.models.weights import of_rows, weighted
 from regviz.work import steps
-
-if TYPE_CHECKING:
-    from regviz.models.basis.model import BasisModel
 
 _WORST_CONDITION = 1e8
 _MOST_MERGED_VALUES = 2**18
 
 
-def nested_errors(highest: Downdater, widths: Ints, model_for: Callable[[int], "BasisModel"]) -> SweptScores:
-    """Training and fold MSEs for each number of leading columns. `model_for` takes an index into `widths`."""
-    partition = highest.partition
-    count, width = partition.count, highest.basis.columns + 1
+def nested_errors(highest: Downdater, widths: Ints) -> tuple[Floats, Floats, Bools]:
+    """Training and fold MSEs for each number of leading columns, and whether all of them can be trusted."""
+    count, width = highest.partition.count, highest.basis.columns + 1
     few = count * count * width * width <= _MOST_MERGED_VALUES and count < len(highest.y)
     train, sound, folds, trusted = (_by_merging if few else _by_downdating)(highest, widths)
-    if sound.all() and trusted.all():
-        return train, folds
-    for index in steps(np.flatnonzero(~(sound & trusted.all(axis=1))).tolist()):
-        if sound[index]:
-            for fold in np.flatnonzero(~trusted[index]).tolist():
-                folds[index, fold] = highest.refit_mse(fold, model_for(index))
-        else:
-            alone = Downdater(model_for(index), highest.x, highest.y, partition, highest.weights)
-            train[index : index + 1], folds[index : index + 1] = alone.errors([NO_PENALTY])
-    return train, folds
+    if highest.basis.graded and not trusted.all():
+        for fold in steps(np.flatnonzero(~trusted[sound].all(axis=0)).tolist()):
+            left = sound & ~trusted[:, fold]
+            folds[left, fold], trusted[left, fold] = _in_own_columns(highest, widths[left], fold)
+    return train, folds, sound & trusted.all(axis=1)
 
 
-def _nested(factors: Floats, widths: Ints, noise: float) -> tuple[Floats, Floats, Bools]:
-    """For a stack of factors: their inverses, the combination at each width, and whether it is sound."""
+def _in_own_columns(highest: Downdater, widths: Ints, fold: int) -> tuple[Floats, Bools]:
+    """A fold that holds out a far point is well conditioned only in columns that are fitted to its training set."""
+    x, y, weights, held = highest.x, highest.y, highest.weights, highest.partition.held_out(fold)
+    train = highest.partition.training(fold)
+    problem = Problem.of(basis := highest.model.whole_basis(x[train]), x[train], y[train], of_rows(weights, train))
+    _, (combinations,), (conditions,) = _nested(problem.factor[None], widths)
+    errors = np.zeros(len(widths))
+    for rows in basis.blocks(len(held)):
+        residuals = y[own := held[rows]] - problem.offset - combinations.T @ basis.at(x[own])
+        errors += np.vecdot(weighted(residuals, of_rows(weights, own)), residuals)
+    mild = is_mild(conditions, size_of(problem.factor[:, -1]), np.sqrt(_train_mse(problem.factor, widths, 1.0)))
+    return errors / highest.fold_totals[fold], mild & _are_sound(conditions, basis.noise)
+
+
+def _are_sound(conditions: Floats, noise: float) -> Bools:
+    return conditions < (min(_WORST_CONDITION, 0.1 / noise) if noise else _WORST_CONDITION)
+
+
+def _nested(factors: Floats, widths: Ints) -> tuple[Floats, Floats, Floats]:
+    """For a stack of factors: their inverses, the combination at each width, and its condition."""
     columns = factors.shape[2] - 1
     square = np.zeros((len(factors), columns, columns + 1))
     square[:, : factors.shape[1]] = factors[:, :columns]
@@ -54,8 +60,7 @@ def _nested(factors: Floats, widths: Ints, noise: float) -> tuple[Floats, Floats
     used = (np.arange(columns)[:, None] < widths).astype(float)
     sizes = np.einsum("fij,fij->fj", square[..., :-1], square[..., :-1]) @ used
     inverse_sizes = np.minimum(np.einsum("fij,fij->fj", inverses, inverses), 1e200) @ used
-    limit = min(_WORST_CONDITION, 0.1 / noise) if noise else _WORST_CONDITION
-    return inverses, inverses @ (square[..., -1:] * used), sizes * inverse_sizes < limit**2
+    return inverses, inverses @ (square[..., -1:] * used), np.sqrt(sizes * inverse_sizes)
 
 
 def _train_mse(whole: Floats, widths: Ints, total: float) -> Floats:
@@ -72,7 +77,8 @@ def _by_merging(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Floats
     owners = np.arange(len(every)) // rows.height
     owners[count * rows.height :] = -1
     factors = triangle((every.T * (owners != np.arange(count + 1)[:, None, None])).swapaxes(1, 2))
-    _, combinations, sound = _nested(factors, widths, highest.basis.noise)
+    _, combinations, conditions = _nested(factors, widths)
+    sound = _are_sound(conditions, highest.basis.noise)
     residuals = stack[..., -1:] - stack[..., :-1] @ combinations[:-1]
     folds = np.einsum("fiw,fiw->wf", residuals, residuals) / highest.fold_totals
     return _train_mse(factors[-1], widths, highest.total), sound[-1], folds, sound[:-1].T
@@ -80,7 +86,8 @@ def _by_merging(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Floats
 
 def _by_downdating(highest: Downdater, widths: Ints) -> tuple[Floats, Bools, Floats, Bools]:
     problem, partition = highest.problem, highest.partition
-    (inverse,), (combinations,), (sound,) = _nested(problem.factor[None], widths, highest.basis.noise)
+    (inverse,), (combinations,), (conditions,) = _nested(problem.factor[None], widths)
+    sound = _are_sound(conditions, highest.basis.noise)
     folds, trusted = np.empty((len(widths), partition.count)), np.zeros((len(widths), partition.count), bool)
     least = np.array([least_remainder(problem.size * size_of(inverse[:, :width])) for width in widths])
     if partition.leaves_one_out:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from regviz.arrays import Floats
+from regviz.arrays import Floats, Ints
 from regviz.errors import InputError
 from regviz.models.basis.solver.decimals import Arithmetic, Numbers, floats
 from regviz.models.basis.text.equations import Notation, Term
@@ -20,6 +20,7 @@ MOST_FUNCTIONS = 2000
 EPSILON = 2.0**-52
 BLOCK_VALUES = 2**16
 MOST_IN_BLOCK = 2**14
+SMOOTH_TERMS = 20
 NOWHERE: Floats = np.empty(0)
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -34,6 +35,8 @@ class Basis(ABC):
     jump_scale = 0.0  # the magnitude of x whose rounding may have displaced the jumps
     step_edges: Floats | None = None  # if each function is 1 on an interval: the knots, with the ends of the data
     levels: tuple[int, ...] = ()  # of each function, where they come at several scales
+    # Between `piece_starts`, and over at most this length of one input, every function is to rounding a polynomial
+    piece_length, piece_terms = np.inf, 0  # with so many terms; 0 if that is not known
 
     def __init__(self, size: int, intercept: bool) -> None:
         self.size, self.intercept = size, intercept
@@ -54,6 +57,10 @@ class Basis(ABC):
     def landmarks(self, low: float, high: float, step: float) -> Floats:
         """The corners and narrow features that samples `step` apart would miss."""
         return NOWHERE
+
+    def piece_starts(self, x: Floats) -> Ints:
+        """The positions along sorted values of one input at which some function changes its formula."""
+        return np.empty(0, np.intp)
 
     def fill_columns(self, x: Floats, out: Floats) -> None:
         """Write the solver's columns into out (columns, m), whose column of ones is in place."""

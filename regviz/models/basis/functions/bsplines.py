@@ -30,14 +30,19 @@ class BSplines(Basis):
         self.step_edges = None if degree else self.knots
         self.jump_scale = max(abs(low), abs(high))
         self.noise = rounding_noise(self.jump_scale, (high - low) / (len(inside) + 1))
+        self.piece_terms = degree + 1
 
-    def _pieces(self, x: Floats) -> Ints:
+    def _nudged(self, x: Floats) -> Floats:
         """A point at a knot belongs to the piece on its right, as does one within rounding of a jump."""
-        return self._inside.searchsorted(x + 4 * EPSILON * self.jump_scale if len(self.jumps) else x, "right")
+        return x + 4 * EPSILON * self.jump_scale if len(self.jumps) else x
+
+    def piece_starts(self, x: Floats) -> Ints:
+        beyond = x.searchsorted([self._ends[0], np.nextafter(self._ends[1], np.inf)])
+        return np.append(self._nudged(x).searchsorted(self._inside), beyond)
 
     def _plain(self, x: Floats, out: Floats) -> None:
         """The Cox–de Boor recursion, for the degree + 1 functions that are not zero at each x."""
-        pieces, degree = self._pieces(x), self.degree
+        pieces, degree = self._inside.searchsorted(self._nudged(x), "right"), self.degree
         near = self.knots[pieces + np.arange(1, 2 * degree + 1)[:, None]]
         values = np.ones((1, len(x)))
         for order in range(1, degree + 1):

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis.functions.base import NOWHERE, Basis, check_size, rounding_noise
+from regviz.models.basis.functions.base import NOWHERE, SMOOTH_TERMS, Basis, check_size, rounding_noise
 from regviz.models.basis.kinds.placement import legal_length, span
 from regviz.models.basis.model import STANDARDIZE, BasisModel
 from regviz.models.basis.text.equations import Notation, Term, decades
@@ -29,6 +29,7 @@ class Waves(Basis):
         super().__init__(2 * harmonics, intercept)
         self._harmonics, self._period, self._origin, self._reach = harmonics, period, origin, reach
         self.noise = rounding_noise(2 * math.pi * harmonics * (reach + period), period)
+        self.piece_length, self.piece_terms = 0.75 * period / max(harmonics, 1), SMOOTH_TERMS
 
     def fill(self, x: Floats, out: Floats) -> None:
         # fmod is exact, so a large x loses nothing. Each harmonic is the last one turned by the first.

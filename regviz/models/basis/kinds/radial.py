@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis.functions.base import Basis, distinct_rows
+from regviz.models.basis.functions.base import SMOOTH_TERMS, Basis, distinct_rows
 from regviz.models.basis.kinds.centred import CentredModel
 from regviz.models.basis.kinds.placement import around, bell, width_param
 from regviz.models.basis.text.equations import Notation, Term
@@ -23,6 +23,7 @@ class Bumps(Basis):
     def __init__(self, centres: Floats, reaches: Floats, intercept: bool) -> None:
         super().__init__(len(centres), intercept)
         self._centres, self._reaches = centres, reaches
+        self.piece_length, self.piece_terms = reaches.min(initial=np.inf), SMOOTH_TERMS
 
     @cached_property
     def _about_middle(self) -> tuple[Floats, Floats] | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regviz.arrays import Floats
-from regviz.models.basis.functions.base import Basis, distinct_rows
+from regviz.models.basis.functions.base import SMOOTH_TERMS, Basis, distinct_rows
 from regviz.models.basis.kinds.centred import CentredModel
 from regviz.models.basis.kinds.placement import around, width_param
 from regviz.models.basis.text.equations import Notation, Term
@@ -18,6 +18,7 @@ class Steps(Basis):
     def __init__(self, centres: Floats, widths: Floats, intercept: bool) -> None:
         super().__init__(len(centres), intercept)
         self._centres, self._widths = centres, widths
+        self.piece_length, self.piece_terms = 1.75 * widths.min(initial=np.inf), SMOOTH_TERMS
 
     def fill(self, x: Floats, out: Floats) -> None:
         np.subtract(self._centres[:, None], x[:, 0], out=out)

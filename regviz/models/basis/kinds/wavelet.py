@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.basis.functions.base import EPSILON, Basis, check_size, distinct_rows, subscript
+from regviz.models.basis.functions.base import EPSILON, SMOOTH_TERMS, Basis, check_size, distinct_rows, subscript
 from regviz.models.basis.kinds.placement import around, bell, evenly, span
 from regviz.models.basis.model import BasisModel
 from regviz.models.basis.text.equations import Notation, Term
@@ -43,11 +43,16 @@ class Dyadic(Basis):
 
 
 class Haar(Dyadic):
+    piece_terms = 1
+
     def __init__(self, levels: int, ends: tuple[float, float], intercept: bool) -> None:
         super().__init__(levels, ends, intercept)
         self.jumps = np.unique(edges := evenly(*ends, 2**levels + 1)[1:-1])
         self.jump_scale = max(map(abs, ends))
         self._edges, self._earliest = edges, edges - 4 * EPSILON * self.jump_scale
+
+    def piece_starts(self, x: Floats) -> Ints:
+        return x.searchsorted(self._earliest)
 
     def _fill_cells(self, cells: Ints, out: Floats) -> None:
         out[:] = 0.0
@@ -76,6 +81,7 @@ class MexicanHats(Dyadic):
         super().__init__(levels, ends, intercept)
         self._widths = (self._high - self._low) / 2.0 ** (self._level + 1)
         self._offsets = (2 * self._shift + 1) * self._widths
+        self.piece_length, self.piece_terms = self._widths.min(initial=np.inf), SMOOTH_TERMS
 
     def fill(self, x: Floats, out: Floats) -> None:
         np.subtract(x[:, 0] - self._low, self._offsets[:, None], out=out)

@@ -4,6 +4,8 @@ To first order, rounding changes y by ε·(‖Φ‖‖θ‖ + κ·σ) along each
 residuals' size σ.
 """
 
+from typing import Any
+
 import numpy as np
 
 from regviz.arrays import Floats
@@ -62,6 +64,11 @@ def lost_rank(problem: Problem, spectrum: Spectrum, x: Floats) -> bool:
     return rank > 1 and rank > np.linalg.matrix_rank(problem.rows[:, :columns], problem.least)
 
 
+def is_mild(worst: Any, height: float, residual: Any) -> Any:
+    """Whether the noise moves the curve far more than rounding does, everywhere."""
+    return worst * height < _MILD * residual
+
+
 def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, at: Floats | None = None) -> bool:
     """For the fit to the points x: its values at some places, or else its whole curve."""
     basis, height = problem.basis, size_of(problem.factor[:, -1])
@@ -74,7 +81,7 @@ def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, a
     if not penalty.ridge and lost_rank(problem, spectrum, x):
         return True
     residual, worst = problem.sse(solution.combination) ** 0.5, condition(problem, spectrum, penalty.ridge)
-    if worst * height < _MILD * residual:  # the noise moves the curve far more, everywhere
+    if is_mild(worst, height, residual):
         return False
     shift = (worst * residual + _condition_in_floats(problem, spectrum, penalty.ridge) * height) / problem.count**0.5
     shift += size_of(problem.column_sizes * solution.combination)

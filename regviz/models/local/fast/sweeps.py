@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models import tuning
 from regviz.models.local.cloud import BLOCK
 from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.router import Router, Targets
@@ -27,9 +28,10 @@ Predicted = Iterator[tuple[bool, Ints, Floats]]
 def sweep_each(weightings: Sequence[Weighting], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
     x, y, partition, score, weights = scoring
     router = Router(x, y, scaling, partition, weights)
-    train, folds = np.empty(len(weightings)), np.empty((len(weightings), partition.count))
+    train, folds = np.full(len(weightings), np.nan), np.empty((len(weightings), partition.count))
     for index, weighting in enumerate(steps(weightings)):
-        train[index] = score.mean(y - router.at_points(weighting).values, weights)
+        if not tuning.is_under_way():
+            train[index] = score.mean(y - router.at_points(weighting).values, weights)
         folds[index] = score.by_fold(y - router.at_points(weighting, held_out=True).values, partition, weights)
     return train, folds
 
@@ -49,7 +51,8 @@ def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None
             folds[:, labels[starts]] += np.add.reduceat(errors.take(order, axis=1), starts, axis=1)
         else:
             train += errors.sum(axis=1)
-    return train / total_weight(weights, len(y)), folds / partition.totals(weights)
+    train /= np.nan if tuning.is_under_way() else total_weight(weights, len(y))
+    return train, folds / partition.totals(weights)
 
 
 def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
@@ -59,7 +62,7 @@ def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
             values = average(points, weighting, at[:, 0], folds, ranks, ks[:, None]).values
             yield held_out, rows[block], values if len(at) == len(numbers) else values.take(numbers, axis=1)
 
-    for held_out in steps((False, True)):
+    for held_out in steps((True,) if tuning.is_under_way() else (False, True)):
         rows, places = router.own_places(held_out, sorts=True)
         starts = [0] if places.folds is None else run_starts(places.folds).tolist()
         if places.folds is None or len(starts) > min(len(ks), len(rows) // 500):
