@@ -37,7 +37,7 @@ class Kernel:
 def raised(base: Floats, power: int) -> Floats:
     result = np.ones_like(base) if power == 0 else base
     for step in range(power - 1):  # many times faster than **
-        result = np.multiply(result, base, out=result if step else None)
+        result = np.multiply(result, base, out=result) if step else np.square(base)
     return result
 
 

@@ -108,3 +108,12 @@ def test_long_work_can_be_cancelled(model):
     job = Job(lambda job: setattr(job, "cancelled", True))
     with job.running(), pytest.raises(Cancelled):
         model.held_out(x, y, KFold().split(len(y)))
+
+
+@pytest.mark.parametrize("kernel", ["tricube", "knn", "gaussian"])
+@pytest.mark.parametrize("layout", ["uniform", "tied", "clustered", "skewed"])
+def test_spans_that_reach_thousands_of_points(kernel, layout):
+    x, y = sample(5000, 2, layout)
+    model, partition = LocallyWeighted(1, kernel, span=0.3), KFold(3).split(5000)
+    held_out, train, test = model.held_out(x, y, partition), partition.training(1), partition.held_out(1)[::9]
+    assert_close(held_out[test], weighed(model.fit(x[train], y[train]), x[test]))

@@ -44,8 +44,8 @@ class Cells:
         if not min(length, places[-1] - places[0]) > _SHORTEST:
             return None
         even = np.flatnonzero(np.diff(np.floor((places - places[0]) / length))) + 1
-        bounds = np.arange(0, len(y), MOST_IN_BLOCK), even, *(basis.piece_starts(places) for basis in bases), [len(y)]
-        edges = np.unique(np.concatenate(bounds))
+        starts = [np.arange(0, len(y), MOST_IN_BLOCK), even, *(basis.piece_starts(places) for basis in bases)]
+        edges = np.union1d(np.concatenate(starts), len(y))
         if 2 * len(edges) * terms * partition.count > len(y):
             return None
         in_order = Partition(partition.labels[order], partition.count)

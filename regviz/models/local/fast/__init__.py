@@ -8,6 +8,7 @@ With any number of inputs:
 
     groups.py           places that are close together, and the points that may count there
     products.py         normal equations from matrix products
+    radii.py            how far a span reaches from each place of a group
     search.py           only the points that have weight, to be weighed one by one
 
 With one input:

@@ -101,6 +101,7 @@ def _divided(group: Group, pruning: _Pruning, most: int) -> Iterator[Group]:
     checkpoint()
     (inputs, count), enough = group.places.shape, PLACES_PER_INPUT * len(group.places)
     k = int(pruning.weighting.neighbours(pruning.cloud.sizes(group.folds, count)).max())
+    enough = max(enough, min(k // 16, MOST_PLACES))  # so few places are close together, beside the k nearest
     if len(group.index) > max(1000, 5 * k, PAIRS // 8 // count) and inputs <= MOST_INPUTS:
         group = _pruned(group, pruning, k)
         if np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach:  # its halves would drop little

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from regviz.arrays import Bools, Floats, Ints
-from regviz.models.local.cloud import BLOCK, PointCloud, kth_smallest, select
+from regviz.models.local.cloud import BLOCK, PointCloud, select
 from regviz.models.local.fast.groups import MOST_INPUTS, PAIRS, Group, groups, medians
 from regviz.models.local.fast.moments import from_moments
+from regviz.models.local.fast.radii import Radii
 from regviz.models.local.kernels import raised
 from regviz.models.local.polynomials import pairs_of, term_count, terms
 from regviz.models.local.rounding import EPSILON, slack
@@ -46,7 +47,10 @@ class _Equations:
         self.cloud, self.kernel, self.degree, self.group, self.at = cloud, weighting.kernel, weighting.degree, group, at
         (self.left, self.right), magnitude = group.factors(), cloud.magnitude(at)[:, 0] / cloud.unit
         if weighting.width is None:
-            self.width = self._radii(weighting.neighbours(cloud.sizes(group.folds, len(at))), magnitude)
+            k = weighting.neighbours(cloud.sizes(group.folds, len(at)))
+            self.width, needed = Radii(group, self.left, self.right, magnitude).of(k)
+            if self.kernel.compact:
+                self.group, self.right = group.keeping(needed, np.inf), self.right.take(needed, axis=1)
         else:
             self.width = np.full(len(at), weighting.width / cloud.unit)
         self.margin = slack(magnitude, self.width) / self.width
@@ -66,26 +70,13 @@ class _Equations:
             rounded += 1e8 * gram[0, 0] * (terms(usual + zero, degree) - terms(usual, degree)) ** 2
         if kernel.times:  # near the edge, a weight is not much larger than its error
             rounded[0] += len(group.index) * error
+            rounded += len(group.index) * EPSILON * terms(np.abs(places) + self.width / self.length, degree) ** 2
         elif not kernel.compact and group.reach < np.inf:  # the points left out
             beyond = len(self.cloud.y) / EPSILON * np.exp(-0.5 * (group.reach / self.width) ** 2)
             rounded += beyond * terms(np.abs(places) + group.reach / self.length, degree) ** 2
         found, trusted = from_moments(gram, sums[len(first) :], terms(places, degree), rounded, 1 / self.cloud.heaviest)
         exact = EPSILON * error < (MOST_ERROR_IF_FLAT if kernel.flat else MOST_ERROR)
         return found, trusted & exact & (self.margin < 0.1)
-
-    def _radii(self, k: Ints, magnitude: Floats) -> Floats:
-        """The distance to each place's k-th nearest point. If the kernel stops there, drops the points beyond all."""
-        radii, needed = np.empty(len(k)), np.zeros(len(self.group.index), bool)
-        room = np.empty((min(max(len(self.right), PAIRS // 2 // len(needed)), len(k)), len(needed)))
-        for block in blocks(len(k), len(room)):
-            squares = np.matmul(self.left[block], self.right, out=room[: block.stop - block.start])
-            self.group.leave_out(squares, block, np.s_[:], np.inf)
-            radii[block] = radius = np.sqrt(np.abs(kth_smallest(squares, k[block, None])[:, 0]))
-            needed |= (squares <= ((radius + 2 * slack(magnitude[block], radius)) ** 2)[:, None]).any(axis=0)
-        if self.kernel.compact:
-            kept = np.flatnonzero(needed)
-            self.group, self.right = self.group.keeping(kept, np.inf), self.right.take(kept, axis=1)
-        return radii
 
     def _sums(self) -> Floats:
         """For each place, the upper triangle of Φᵀ K Φ and then Φᵀ K y, a tile of pairs at a time."""
@@ -126,13 +117,19 @@ class _Equations:
             return bells
         if self.kernel.flat:
             return np.less_equal(squares, (1 + self.margin[rows, None]) ** 2, out=squares)
-        inside = squares < (1 - self.margin[rows, None]) ** 2
+        inside = squares < (1 - self.margin[rows, None]) ** 2 if self._edge_counts else None
         squares.clip(0.0, 1.0, out=squares)
         if self.kernel.power == 3:
             squares *= np.sqrt(squares)
         np.subtract(1, squares, out=squares)
-        squares *= inside
+        if inside is not None:
+            squares *= inside
         return raised(squares, self.kernel.times)
+
+    @cached_property
+    def _edge_counts(self) -> bool:
+        """Whether a point that is tied with the kernel's edge could weigh more than ε², where it should weigh 0."""
+        return not (self.kernel.power * self.margin.max()) ** self.kernel.times < EPSILON**2
 
     @cached_property
     def _underflows(self) -> bool:

@@ -1,5 +1,7 @@
 """The mean of the k nearest points for many k, from one search and running sums."""
 
+from typing import Any
+
 import numpy as np
 
 from regviz.arrays import Floats, Ints
@@ -11,7 +13,7 @@ from regviz.models.weights import of_rows, weighted
 
 
 def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Nearby, k: Ints) -> Floats:
-    """Means (len(k), m) at some of the cloud's own points, for k (len(k), m) of the points nearby, nearest first."""
+    """Means (len(k), m) at some of the cloud's own points, for k (len(k), m or 1) of those nearby, nearest first."""
     distances, length = near.distances, near.distances.shape[1]
     start, beyond = cloud.start(cloud.raw[near.rows])
     magnitude, starts = cloud.magnitude(start), np.arange(0, distances.size, length)
@@ -24,12 +26,18 @@ def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Nearby, k: I
     def up_to(sums: Floats | None, count: Ints, starts: Ints) -> Floats:
         return count.astype(float) if sums is None else np.where(count > 0, sums.take(starts + count - 1), 0)
 
-    last = k + (starts - 1)
-    means, radius = totals.take(last) / (k if masses is None else masses.take(last)), distances.take(last)
-    margin = slack(magnitude.T, radius)
-    if (ties := (distances.take(last + 1, mode="clip") <= radius + margin) & (k < length)).any():
+    def kth(values: Any) -> Any:
+        return values.take(k[:, 0] - 1, axis=1).T if k.shape[1] == 1 else values.take(k + (starts - 1))
+
+    means, ties = kth(totals) / (k if masses is None else kth(masses)), np.zeros(distances.shape, bool)
+    reach = distances + slack(magnitude, distances)
+    np.less_equal(distances.ravel()[1:], reach.ravel()[:-1], out=ties.ravel()[:-1])  # with the next point
+    ties[:, -1] = False
+    if (ties := kth(ties)).any():
         tied = np.nonzero(ties)
-        k, starts, radius, margin = k[tied], starts[tied[1]], radius[tied], margin[tied]
+        k, starts = np.broadcast_to(k, ties.shape)[tied], starts[tied[1]]
+        radius = distances.take(starts + k - 1)
+        margin = slack(magnitude[tied[1], 0], radius)
         nearer, within = (
             _count_up_to(distances, starts, end) for end in (np.nextafter(radius - margin, -1), radius + margin)
         )

@@ -98,7 +98,7 @@ class Search:
 
     @cached_property
     def _tree(self) -> Any:
-        return _tree_of(self.cloud.enlarged_x, leafsize=16)
+        return _tree_of(self.cloud.enlarged_x, leafsize=32)
 
     def _screened(self, weighting: Weighting, group: Group, k: Ints, magnitude: Floats) -> Iterator[Nearby]:
         """Distances in single precision rule out most points, allowing for their error. The rest are measured."""

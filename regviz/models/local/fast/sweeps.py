@@ -86,10 +86,13 @@ def _through_space(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
             yield ranking._replace(rows=rows[near.rows])
 
     def means(near: Nearby, folds: Ints | None) -> Floats:
-        return means_of_nearest(cloud, weighting, near, np.minimum(ks[:, None], cloud.sizes(folds, len(near.rows))))
+        sizes = cloud.sizes(folds, len(near.rows))
+        k = ks[:, None] if ks.max() <= sizes.min() else np.minimum(ks[:, None], sizes)
+        return means_of_nearest(cloud, weighting, near, k)
 
     for near in ranked(count, np.arange(len(cloud.y)), None):
-        yield False, near.rows, means(near, None)
+        if not tuning.is_under_way():
+            yield False, near.rows, means(near, None)
         folds = partition.labels[near.rows]
         own = partition.labels.take(near.points) == folds[:, None]
         whole = count - own[:, :count].sum(axis=1) >= np.minimum(ks.max(), cloud.sizes(folds, len(folds)))
