@@ -31,6 +31,11 @@ class PointCloud:
     def scaled(self, at: Floats) -> Floats:
         return at if self.scaling is None else self.scaling.apply(at)
 
+    def without(self, fold: int) -> "PointCloud":
+        assert self.partition is not None
+        rows = self.partition.training(fold)
+        return PointCloud(self.raw[rows], self.y[rows], self.scaling, None, of_rows(self.sample_weight, rows))
+
     def sizes(self, folds: Ints | None, count: int) -> Ints:
         """The size of each place's training set."""
         if self.partition is None or folds is None:
@@ -78,7 +83,7 @@ class PointCloud:
         """Where distances are measured from, and the rest of the way. See Neighbourhoods."""
         if at.shape[1] > 1:
             return at, np.zeros((len(at), 1))
-        start = np.minimum(np.maximum(at, self._range[0]), self._range[1])
+        start = np.minimum(np.maximum(at, self.ends[0]), self.ends[1])
         return start, np.abs(at - start)
 
     def magnitude(self, at: Floats) -> Floats:
@@ -87,7 +92,7 @@ class PointCloud:
     @cached_property
     def _rounding(self) -> tuple[Floats, float]:
         """How the size of each input, and of its centre, enters the rounding of a distance."""
-        varies = self._range[0] < self._range[1]  # a constant input adds the same to every distance
+        varies = self.ends[0] < self.ends[1]  # a constant input adds the same to every distance
         if self.scaling is None:
             return varies[:, None].astype(float), 0.0
         factors = varies / np.array(self.scaling.spread)
@@ -107,9 +112,10 @@ class PointCloud:
         return negligible_beyond(self.y, usual_size(self.y), self.sample_weight)
 
     @cached_property
-    def _range(self) -> tuple[Floats, Floats]:
+    def ends(self) -> Floats:
+        """The least and the greatest of each input as it was given."""
         columns = np.ascontiguousarray(self.raw.T)
-        return columns.min(axis=1), columns.max(axis=1)
+        return np.array([columns.min(axis=1), columns.max(axis=1)])
 
     def enlarged(self, scaled: Floats) -> Floats:
         """In a unit in which squared distances do not underflow."""

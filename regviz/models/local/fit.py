@@ -5,9 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from regviz.arrays import Floats, frozen
+from regviz.models import doubts
 from regviz.models.base import Fit, Model
 from regviz.models.capabilities import Intervals
-from regviz.models.local.cloud import block_rows
+from regviz.models.local.cloud import PointCloud, block_rows
+from regviz.models.local.extremes import Extremes
 from regviz.models.local.fast.router import Router
 from regviz.models.local.polynomials import polynomial_values
 from regviz.models.local.tracing import between, pieces_through, steps_through, thinned
@@ -29,7 +31,14 @@ class SmootherFit(Fit):
         self._weighting, self._router = weighting, Router(x, y, scaling, weights=weights)
 
     def evaluate(self, at: Floats) -> Floats:
-        return self._router.estimate(self._weighting, at).values if len(self.y) else np.full(len(at), np.nan)
+        if not len(self.y):
+            return np.full(len(at), np.nan)
+        if doubts.are_wanted():
+            both = np.concatenate((self.x, at))
+            extremes = Extremes(PointCloud(both, np.empty(len(both)), self._router.cloud.scaling, None, None))
+            if note := extremes.note(self._weighting, "the score"):
+                doubts.report(self.model, note)
+        return self._router.estimate(self._weighting, at).values
 
     @cached_property
     def _at_points(self) -> LocalEstimates:
@@ -45,6 +54,11 @@ class SmootherFit(Fit):
 
     @property
     def notes(self) -> tuple[str, ...]:
+        rounded = self._router.extremes.note(self._weighting, "this curve") if len(self.y) else None
+        return (rounded, *self._other_notes) if rounded else self._other_notes
+
+    @property
+    def _other_notes(self) -> tuple[str, ...]:
         weighting, n = self._weighting, len(self.y)
         if weighting.k > n > 0:
             return (f"k = {weighting.k:,} is more than the {counted(n, 'point')}, so every point is used.",)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from regviz.arrays import Floats
+from regviz.models import doubts
 from regviz.models.capabilities import Formula, Script
 from regviz.models.local.fast.router import Router
 from regviz.models.local.fast.sweeps import sweep_each, sweep_k
@@ -72,16 +73,26 @@ class Smoother(ScaledModel):
         if self.loss_function != SQUARED:
             return None
         router = Router(x, y, self.scaling, partition, weights)
+        self._report_doubts(router)
         return router.at_points(self.weighting(x.shape[1]), held_out=True).values
 
     def _fast_sweep(self, name: str, values: Sequence[Any], scoring: Scoring) -> SweptScores | None:
-        x, partition = scoring.x, scoring.partition
+        x, y, partition, _, weights = scoring
         trains = partition.count and partition.sizes.max() < len(x)
         if name == "standardize" or self.loss_function != SQUARED or not trains:
             return None
         first = self.with_value(name, values[0]).resolved(x)
-        if name == "k":
-            return sweep_k(first.weighting(x.shape[1]), values, first.scaling, scoring)
-        scaled = replace(self, scaling=first.scaling)
-        weightings = [scaled.with_value(name, value).resolved(x).weighting(x.shape[1]) for value in values]
-        return sweep_each(weightings, first.scaling, scoring)
+        router, scaled = Router(x, y, first.scaling, partition, weights), replace(self, scaling=first.scaling)
+        # The least k has the least neighbourhoods, so if it is in no doubt then none is.
+        if name == "k" and not len(router.extremes.far):
+            least = first.with_value(name, min(values)).weighting(x.shape[1])
+            if router.extremes.note(least, "the score") is None:
+                return sweep_k(least, values, router, scoring)
+        models = [scaled.with_value(name, value).resolved(x) for value in values]
+        for model in models:
+            model._report_doubts(router)
+        return sweep_each([model.weighting(x.shape[1]) for model in models], router, scoring)
+
+    def _report_doubts(self, router: Router) -> None:
+        if note := router.extremes.note(self.weighting(router.x.shape[1]), "the score"):
+            doubts.report(self, note)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from regviz.models.local import JoinTheDots, KernelRegression, LocallyWeighted, NearestNeighbors
 from regviz.validation.scores import cross_validate
-from regviz.validation.splits import KFold, LeaveOneOut
+from regviz.validation.splits import Forward, HoldOut, KFold, LeaveOneOut
+from regviz.validation.sweeps import sweep
 from tests.models.local.samples import assert_close, every_model, name, sample, smoothers
 
 DEFAULTS = [JoinTheDots(), NearestNeighbors(), KernelRegression(), LocallyWeighted()]
@@ -152,3 +153,36 @@ def test_extreme_values_raise_no_warning_and_means_stay_within_y(rows, width, in
 def test_row_order_never_matters(model, n):
     (x, y), at = sample(n, layout="tied"), np.arange(-2, 23) / 20
     assert_close(model.fit(x[::-1], y[::-1]).predict(at), model.fit(x, y).predict(at), 1e-11)
+
+
+def doubts(result):
+    return [note for note in result.notes if "rounding affects" in note.lower()]
+
+
+@pytest.mark.parametrize("far", [1e4, 1e7, 1e11])
+@pytest.mark.parametrize(
+    "model", [NearestNeighbors(2), KernelRegression(width=0.02), LocallyWeighted(span=0.3)], ids=name
+)
+def test_a_far_point_is_held_out_as_by_refitting(model, far):
+    x, y = sample(700, layout="clustered")
+    x[0], partition = far, KFold(3).split(700)
+    assert_close(model.held_out(x, y, partition), model.refit_held_out(x, y, partition))
+    for result in model.fit(x, y), *(cross_validate(model, x, y, cv) for cv in (KFold(), HoldOut(), Forward())):
+        assert any("so far from the others" in note for note in doubts(result)) == (far > 1e5)
+
+
+def test_a_sweep_of_k_beside_a_far_point():
+    x, y = sample(200, layout="clustered")
+    x[0] = 3e11
+    swept = sweep(NearestNeighbors(), "k", [1, 2, 5], x, y)
+    assert_close(swept.cv_mse, [cross_validate(NearestNeighbors(k), x, y).mse for k in swept.values])
+    assert doubts(swept)
+
+
+@pytest.mark.parametrize("model", [NearestNeighbors(), LocallyWeighted(), LocallyWeighted(span=0.3)], ids=name)
+def test_x_with_too_few_digits_says_so_and_times_do_not(model):
+    (x, y), seconds = sample(200), np.arange(200.0)
+    assert "Subtract a constant" in doubts(model.fit(x + 1e12, y))[0]
+    assert "Subtract a constant" in doubts(cross_validate(model, x + 1e12, y))[0]
+    for times in 1.7e9 + seconds, 1.7e12 + 10 * seconds, 20_000 + seconds / 86_400, 2000 + x, np.exp(12 * x):
+        assert not doubts(model.fit(times, y)) + doubts(cross_validate(model, times, y))

@@ -7,6 +7,7 @@ import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import FEW_PAIRS, PointCloud, select
+from regviz.models.local.extremes import Extremes
 from regviz.models.local.fast.gauss_grid import GaussGrid
 from regviz.models.local.fast.products import by_products
 from regviz.models.local.fast.routes import along_line
@@ -17,6 +18,7 @@ from regviz.models.local.weighting import LocalEstimates, Weighting
 from regviz.models.partition import Partition
 from regviz.models.scaling import Scaling
 from regviz.models.weights import Weights
+from regviz.work import steps
 
 WORTH_A_GRID = 300_000  # pairs
 _WEIGHT_RATIO = 1e8
@@ -57,6 +59,10 @@ class Router:
         return SortedPoints(self.x[:, 0], self.y, self.partition, self.cloud.sample_weight)
 
     @cached_property
+    def extremes(self) -> Extremes:
+        return Extremes(self.cloud)
+
+    @cached_property
     def _grid(self) -> GaussGrid:
         return GaussGrid(self.sorted)
 
@@ -73,7 +79,18 @@ class Router:
             found.put(rows, self._estimate(weighting, places).take(numbers))
         else:
             found.put(rows, self._estimate(weighting, places))
+        if held_out and len(self.extremes.far):
+            self._refit_far_points(weighting, found)
         return found
+
+    @np.errstate(all="ignore")
+    def _refit_far_points(self, weighting: Weighting, found: LocalEstimates) -> None:
+        """Distances from one of these stay distinct only when measured from the end of its own training set."""
+        assert self.partition is not None
+        labels = self.partition.labels[far := self.extremes.far]
+        for fold in steps(np.unique(labels[labels >= 0]).tolist()):
+            rows = far[labels == fold]
+            found.put(rows, self._finished(self.cloud.without(fold).estimate(weighting, self.x[rows], None)))
 
     def own_places(self, held_out: bool, sorts: bool) -> tuple[Ints, Targets]:
         """The points to predict at, fold by fold and with equal ones together, and their row numbers."""
@@ -125,6 +142,9 @@ class Router:
         if not trusted.all():
             rest = np.flatnonzero(~trusted)
             found.put(rest, self._certain(weighting, places.take(rest), sorts))
+        return self._finished(found)
+
+    def _finished(self, found: LocalEstimates) -> LocalEstimates:
         values = found.values
         values += self.offset
         values[np.isinf(values)] = np.nan

@@ -29,8 +29,8 @@ def means_of_nearest(cloud: PointCloud, weighting: Weighting, near: Nearby, k: I
     def kth(values: Any) -> Any:
         return values.take(k[:, 0] - 1, axis=1).T if k.shape[1] == 1 else values.take(k + (starts - 1))
 
-    means, ties = kth(totals) / (k if masses is None else kth(masses)), np.zeros(distances.shape, bool)
-    reach = distances + slack(magnitude, distances)
+    means: Floats = kth(totals) / (k if masses is None else kth(masses))
+    ties, reach = np.zeros(distances.shape, bool), distances + slack(magnitude, distances)
     np.less_equal(distances.ravel()[1:], reach.ravel()[:-1], out=ties.ravel()[:-1])  # with the next point
     ties[:, -1] = False
     if (ties := kth(ties)).any():

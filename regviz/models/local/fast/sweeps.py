@@ -16,7 +16,6 @@ from regviz.models.local.fast.search import Nearby
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.rounding import run_starts
 from regviz.models.local.weighting import Weighting
-from regviz.models.scaling import Scaling
 from regviz.models.score import Scoring, SweptScores
 from regviz.models.weights import of_rows, total_weight, weighted
 from regviz.work import blocks, steps
@@ -25,9 +24,8 @@ from regviz.work import blocks, steps
 Predicted = Iterator[tuple[bool, Ints, Floats]]
 
 
-def sweep_each(weightings: Sequence[Weighting], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
-    x, y, partition, score, weights = scoring
-    router = Router(x, y, scaling, partition, weights)
+def sweep_each(weightings: Sequence[Weighting], router: Router, scoring: Scoring) -> SweptScores:
+    _, y, partition, score, weights = scoring
     train, folds = np.full(len(weightings), np.nan), np.empty((len(weightings), partition.count))
     for index, weighting in enumerate(steps(weightings)):
         if not tuning.is_under_way():
@@ -37,10 +35,10 @@ def sweep_each(weightings: Sequence[Weighting], scaling: Scaling | None, scoring
 
 
 @np.errstate(all="ignore")
-def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
+def sweep_k(weighting: Weighting, values: Sequence[int], router: Router, scoring: Scoring) -> SweptScores:
     """The k nearest points are among the k + 1 nearest."""
     x, y, partition, score, weights = scoring
-    router, ks = Router(x, y, scaling, partition, weights), np.array([min(k, len(y)) for k in values])
+    ks = np.array([min(k, len(y)) for k in values])
     train, folds = np.zeros(len(ks)), np.zeros((len(ks), partition.count))
     each_k = _along_line if x.shape[1] == 1 and weighting.averages else _through_space
     for held_out, rows, means in each_k(router, weighting, ks):
