@@ -162,3 +162,24 @@ def test_hundreds_of_unstandardised_products_fit_as_standardised_ones_do():
     )
     x[:, -1] = x[:, -1] > 0
     assert_allclose(Polynomial(standardize=False).fit(x, y).fitted, Polynomial().fit(x, y).fitted, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("degree", "centres", "units"),
+    [(3, [30, 0, 0, 0], [1000, 10, 0.1, 10]), (4, [0, 3, 30, 0], [100, 1000, 0.01, 0.01])],
+)
+def test_ridge_on_products_of_very_different_sizes(degree, centres, units, monkeypatch):
+    monkeypatch.setattr(oracle, "DIGITS", 150)
+    z = np.random.default_rng(0).normal(size=(120, 4))
+    x, y = (z + centres) * units, np.sin(z).sum(axis=1)
+    fit = Polynomial(degree, penalty=1, standardize=False).fit(x, y)
+    exact = oracle.Exact(fit.model, x, y)
+    assert_allclose(fit.fitted, exact.predict(x), atol=1e-9)
+    assert_allclose(fit.coefficients, exact.coefficients, rtol=1e-7)
+    assert not doubts(fit)
+
+
+def test_products_that_are_barely_told_apart_cast_doubt_on_small_coefficients():
+    x, y = sine(200, inputs=3)
+    assert "smallest coefficients" in Polynomial(intercept=False).fit(x + 100, y).coefficient_notes(4)[-1]
+    assert not Polynomial().fit(x, y).coefficient_notes(4)

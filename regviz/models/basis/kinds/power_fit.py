@@ -10,6 +10,7 @@ from regviz.models.basis.fit import BasisFit
 from regviz.models.basis.functions.powers import Powers
 from regviz.models.basis.overflow import finite, quietly
 from regviz.models.basis.solver.refinement import refined_coefficients
+from regviz.models.basis.solver.rounding import COEFFICIENT_NOTE, has_alike_columns
 from regviz.models.basis.text.equations import (
     MOST_CANCELLATION,
     Notation,
@@ -66,6 +67,8 @@ class PowerFit(BasisFit):
     def coefficient_notes(self, digits: int) -> tuple[str, ...]:
         equation = self.equation(self.naming.inputs, self.naming.output, digits)
         notes = [f"{equation.note} {equation.text}"] if equation and _IN_Z in equation.note else []
+        if len(self.y) and min(self._expanded.inputs, self._expanded.degree) > 1 and has_alike_columns(self._problem):
+            notes.append(COEFFICIENT_NOTE)
         if self.naming.dates and self._expanded.degree:
             notes.append("The coefficients take a date as days since 1970-01-01.")
         return tuple(notes)

@@ -10,7 +10,7 @@ from regviz.errors import InputError
 from regviz.models.basis.functions.base import EPSILON, Basis
 from regviz.models.basis.solver.factors import factor, independent_rows, inverse_if_sound, size_of
 from regviz.models.basis.solver.precise import Precise
-from regviz.models.basis.solver.svd import SVD, graded_svd, truncated_svd
+from regviz.models.basis.solver.svd import SVD, graded_svd, refined, truncated_svd
 from regviz.models.weights import Weights
 
 # Up to so many functions, the condition beyond which Decimals are used. Their time grows as the cube of the count.
@@ -91,7 +91,7 @@ class Problem:
         if self.precise is not None:
             (left, strengths, axes), curves = self.precise.svd()
         else:
-            left, strengths, axes = self._svd
+            left, strengths, axes = refined(centred.matrix, self._svd) if self.basis.graded else self._svd
             curves = self.basis.to_columns(axes)
             if self.basis.graded and self.basis.size > max(_DECIMALS_FROM):
                 self._mend(curves[lead:], left, strengths)

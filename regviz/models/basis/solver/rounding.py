@@ -19,6 +19,7 @@ from regviz.models.penalty import Penalty
 _CURE = "Use fewer functions or a larger penalty."
 CURVE_NOTE = f"{OPENING} this curve: the points can barely tell its functions apart. {_CURE}"
 SCORE_NOTE = f"{OPENING} the score: a fold can barely tell the functions apart. {_CURE}"
+COEFFICIENT_NOTE = f"{OPENING} the smallest coefficients: the points can barely tell the products apart."
 
 _TOLERANCE = 1e-7
 _WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
@@ -54,6 +55,12 @@ def has_fragile_rank(problem: Problem, spectrum: Spectrum, ridge: float) -> bool
     if ridge or len(spectrum.targets) == len(problem.rows):
         return False
     return bool(np.linalg.svd(problem.rows, compute_uv=False)[len(spectrum.targets)] > problem.least / 3)
+
+
+def has_alike_columns(problem: Problem) -> bool:
+    """Whether a coefficient that happens to be a thousandth of the usual size could be out in its sixth digit."""
+    strengths = np.linalg.svd(problem.centred.rows, compute_uv=False)
+    return bool(len(strengths) and strengths[-1] * _MILD < strengths[0])
 
 
 def lost_rank(problem: Problem, spectrum: Spectrum, x: Floats) -> bool:

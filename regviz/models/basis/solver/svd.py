@@ -8,6 +8,7 @@ from regviz.arrays import Floats
 
 _MOST_FOR_JACOBI = 500
 _MILD = 1e5  # a condition at which the usual SVD has the small values to eleven digits
+_MOST_REFINEMENTS, _SETTLED = 4, 1e-6
 
 
 class SVD(NamedTuple):
@@ -44,6 +45,20 @@ def graded_svd(matrix: Floats) -> SVD:
     strengths = np.maximum(strengths, 1e-300)
     small = np.abs(matrix).max(axis=0)[:, None] * _MILD < strengths
     return SVD(left, strengths, np.where(small, matrix.T @ left / strengths, right) if small.any() else right)
+
+
+def refined(matrix: Floats, found: SVD) -> SVD:
+    """The right vectors' tiny entries are known only to ε, which the largest columns make into a visible error.
+
+    What A·v then has along the stronger directions shows it, and is taken out again.
+    """
+    left, strengths, right = found
+    for _ in range(_MOST_REFINEMENTS if len(strengths) and strengths[-1] * _MILD < strengths[0] else 0):
+        strays = np.triu(left.T @ (matrix @ right), 1)
+        right = right - right @ (strays / strengths[:, None])
+        if not (np.abs(strays) > _SETTLED * strengths).any():
+            break
+    return SVD(left, strengths, right)
 
 
 def with_small_entries(matrix: Floats, found: SVD) -> SVD:
