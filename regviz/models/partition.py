@@ -30,11 +30,11 @@ class Partition:
     def order(self) -> Ints:
         """Row numbers grouped by label, ALWAYS_TRAIN first: fold f is order[bounds[f]:bounds[f + 1]]."""
         narrow = np.int8 if self.count < 2**7 else np.int16 if self.count < 2**15 else np.intp
-        return np.argsort(self.labels.astype(narrow), kind="stable")  # a radix sort, for narrow types
+        return self.labels.astype(narrow).argsort(kind="stable")  # a radix sort, for narrow types
 
     @cached_property
     def bounds(self) -> Ints:
-        ends = np.concatenate(([0], np.cumsum(self.sizes)))
+        ends = np.concatenate(([0], self.sizes.cumsum()))
         bounds: Ints = ends + (len(self.labels) - ends[-1])
         return bounds
 
@@ -74,7 +74,7 @@ class Partition:
         return self.sizes if weights is None else np.bincount(self.labels + 1, weights, self.count + 1)[1:]
 
     def training(self, fold: int) -> Ints:
-        return np.flatnonzero(self.labels < fold if self.forward else self.labels != fold)
+        return (self.labels < fold if self.forward else self.labels != fold).nonzero()[0]
 
     def fold_means(self, values: Floats) -> Floats:
         """The mean of each fold's values. What stands at ALWAYS_TRAIN rows is ignored."""

@@ -86,7 +86,9 @@ class KFold(Scheme):
             return Partition(np.empty(0, np.intp), 0)
         sizes = np.full(k, n // k)
         sizes[: n % k] += 1
-        return _dealt(np.repeat(np.arange(k), sizes), k, self.seed if self.shuffle else None)
+        partition = _dealt(np.arange(k).repeat(sizes), k, self.seed if self.shuffle else None)
+        vars(partition)["sizes"] = sizes  # which spares counting them
+        return partition
 
     def describe(self, n: int) -> str:
         return f"{min(self.k, n) if n > 1 else self.k}-fold"

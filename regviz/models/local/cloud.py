@@ -119,7 +119,7 @@ class PointCloud:
 
     def enlarged(self, scaled: Floats) -> Floats:
         """In a unit in which squared distances do not underflow."""
-        return np.clip(scaled / self.unit, -1e150, 1e150)
+        return (scaled / self.unit).clip(-1e150, 1e150)
 
     @cached_property
     def unit(self) -> float:
@@ -137,7 +137,7 @@ class PointCloud:
 def kth_smallest(distances: Floats, k: Ints) -> Floats:
     """Of each row, as a column."""
     if distances.shape[1] < 800:
-        return np.take_along_axis(np.sort(distances, axis=1), k - 1, axis=1)
+        return np.sort(distances, axis=1)[np.arange(len(k))[:, None], k - 1]
     # Positive floats are in the order of their bits, and whole numbers are selected a third faster.
     bits, ranks = distances.view(f"i{distances.itemsize}"), (k[:, 0] - 1).tolist()
     found = np.array([np.partition(row, rank)[rank] for row, rank in zip(bits, ranks, strict=True)])

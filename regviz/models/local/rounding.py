@@ -73,9 +73,9 @@ def run_starts(*columns: Floats | Ints) -> Ints:
     changes[:1] = True
     for column in columns:
         changes[1:] |= column[1:] != column[:-1]
-    return np.flatnonzero(changes)
+    return changes.nonzero()[0]
 
 
 def run_numbers(starts: Ints, count: int) -> Ints:
     """The run that each of `count` rows belongs to."""
-    return np.repeat(np.arange(len(starts)), np.diff(starts, append=count))
+    return np.arange(len(starts)).repeat(np.concatenate((starts[1:], (count,))) - starts)

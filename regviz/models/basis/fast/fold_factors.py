@@ -10,7 +10,14 @@ import numpy as np
 from regviz.arrays import Floats, Ints
 from regviz.models.basis.fast.cells import Cells
 from regviz.models.basis.functions.base import BLOCK_VALUES, Basis
-from regviz.models.basis.solver.factors import cholesky_factor, householder_factor, merged, triangle
+from regviz.models.basis.solver.factors import (
+    cholesky_factor,
+    gram,
+    householder_factor,
+    merged,
+    sound_cholesky,
+    triangle,
+)
 from regviz.models.partition import Partition
 from regviz.models.weights import Weights, of_rows
 from regviz.work import blocks, steps
@@ -62,6 +69,9 @@ class FoldRows:
         together = self._basis.block // self._longest
         if together < 2:
             for index in steps(range(len(stack))):
+                if index == 1 and (rest := self._by_cholesky(range(folds.start + 1, folds.stop))) is not None:
+                    stack[1:] = rest
+                    break
                 rows = self._factor(self._partition.held_out(folds.start + index))
                 stack[index, : len(rows)] = rows
             return stack
@@ -77,10 +87,22 @@ class FoldRows:
         rows = values.T.reshape(stop - start, self._longest, self._width)
         return triangle(rows) if self._longest > self._width else rows
 
+    def _by_cholesky(self, folds: range) -> Floats | None:
+        """All at once, if the fold before them was well conditioned."""
+        if not self._quick or self._partition.sizes[folds].min() < self._width:
+            return None
+        products = np.array([gram(self._basis, *self._sample(self._partition.held_out(fold))) for fold in steps(folds)])
+        found = sound_cholesky(products, products.diagonal(axis1=1, axis2=2))
+        self._quick = found is not None
+        return None if found is None else found[0]
+
+    def _sample(self, points: Ints) -> tuple[Floats, Floats, float, Weights]:
+        return self._x.take(points, axis=0), self._y.take(points), self._offset, of_rows(self._weights, points)
+
     def _factor(self, points: Ints) -> Floats:
         if not len(points):
             return np.empty((0, self._width))
-        sample = self._x.take(points, axis=0), self._y.take(points), self._offset, of_rows(self._weights, points)
+        sample = self._sample(points)
         if self._quick and len(points) > self._basis.block // 2:
             if (rows := cholesky_factor(self._basis, *sample)) is not None:
                 return rows

@@ -3,7 +3,7 @@
 Powers of x and of z are the case of one repeated node.
 """
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -32,8 +32,7 @@ class Newton(NamedTuple):
         nodes, scales = np.zeros(degree), np.ones(degree)
         if not len(x) or not degree:
             return cls(nodes, scales)
-        some = x[:: len(x) // 256 + 1]
-        node = 0.0 if through_origin else float(some[np.abs(some - some.sum() / len(some)).argmin()])
+        node = 0.0 if through_origin else float(_central(x))
         values, peak = x - node, 1.0
         for j in range(degree):
             if j:
@@ -50,6 +49,13 @@ class Newton(NamedTuple):
                 values /= peak
                 peak = 1.0
         return cls(nodes, scales)
+
+    @classmethod
+    def lines(cls, columns: Floats, through_origin: bool) -> list[Self]:
+        """`fitted_to` at degree 1, for every input at once."""
+        nodes = np.zeros(len(columns)) if through_origin else _central(columns)
+        scales = np.maximum(columns.max(axis=1) - nodes, nodes - columns.min(axis=1))
+        return list(map(cls, nodes[:, None], np.where(scales > 1e-300, scales, 1.0)[:, None]))
 
     def fill(self, x: Floats, out: Floats) -> None:
         """Write ω₁, ω₂, … at x into the rows of out."""
@@ -69,3 +75,10 @@ class Newton(NamedTuple):
             matrix[j + 1, : j + 1] = last * (their_nodes[: j + 1] - nodes[j])
             matrix[j + 1, 1 : j + 2] += last * their_scales[: j + 1]
         return matrix.T
+
+
+def _central(columns: Floats) -> Any:
+    """For one input or each of several, a value that is near its mean."""
+    some = columns[..., :: columns.shape[-1] // 256 + 1].T
+    nearest = np.abs(some - some.sum(axis=0) / len(some)).argmin(axis=0)
+    return some[nearest] if some.ndim == 1 else some[nearest].diagonal()

@@ -60,9 +60,11 @@ class Powers(Basis):
         self.exponents = exponents(self.inputs, degree)
         super().__init__(len(self.exponents) - 1, intercept)
         centres = (0.0,) * self.inputs if scaling is None else scaling.centre
-        self.newton = [
-            Newton.fitted_to(own, degree, not intercept, c) for own, c in zip(by_column(x), centres, strict=True)
-        ]
+        if degree == 1 and self.inputs > 3 and len(x):
+            self.newton = Newton.lines(by_column(x), not intercept)
+        else:
+            each = zip(by_column(x), centres, strict=True)
+            self.newton = [Newton.fitted_to(own, degree, not intercept, centre) for own, centre in each]
         self.is_exact = self.inputs == 1 and degree > 1
         if self.inputs > 1 and degree:  # one input may be another in different units, up to rounding
             self.noise = max(rounding_noise(abs(form.nodes[0]), form.scales[0]) for form in self.newton)
@@ -82,7 +84,7 @@ class Powers(Basis):
         if self.inputs == 1:
             forms[0].fill(x[:, 0], out)
         elif self.degree == 1:
-            nodes, scales = np.array(forms).swapaxes(0, 1)
+            nodes, scales = (np.concatenate(part)[:, None] for part in zip(*forms, strict=True))
             np.subtract(x.T, nodes, out=out)
             out *= 1 / scales
         elif self.degree:

@@ -83,7 +83,8 @@ class TypedFunctions(Basis):
         self._reaches = np.maximum(-low, high)
         self._centres = low / 2 + high / 2 if intercept else np.zeros(self.size)
         spreads = high / 2 - low / 2 if intercept else self._reaches
-        moved = np.nan_to_num(_table(functions.roundings, x[:: len(x) // 256 + 1]), posinf=0)
+        moved = _table(functions.roundings, x[:: len(x) // 256 + 1])
+        moved = np.where(np.isfinite(moved), moved, 0.0)
         roundings = self._reaches + moved.sum(axis=1) / max(moved.shape[1], 1)
         varies = spreads > np.maximum(_ROUNDINGS * EPSILON * roundings, 1e-280)  # sin(2πx) at whole x does not
         self._spreads, self._factors = np.where(varies, spreads, 1.0), np.where(varies, 1 / spreads, 0.0)

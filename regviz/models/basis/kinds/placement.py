@@ -51,8 +51,9 @@ def _farthest_points(x: Floats, spans: Floats, count: int) -> Floats:
     squares = np.einsum("ij,ij->i", places, places)
     centres, nearest, scores = [], np.full(len(x), np.inf), -squares
     for _ in steps(range(count)):
-        tied = np.flatnonzero(scores >= scores.max() - 1e-9)
-        row = tied[np.lexsort(x[tied].T[::-1])[0]]
+        (tied,) = (scores >= scores[row := scores.argmax()] - 1e-9).nonzero()
+        if len(tied) > 1:
+            row = tied[np.lexsort(x[tied].T[::-1])[0]]
         centres.append(x[row])
         scores = nearest = np.minimum(nearest, squares - places @ (2 * places[row]) + squares[row])
     return np.array(centres)

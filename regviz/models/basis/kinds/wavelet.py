@@ -56,10 +56,9 @@ class Haar(Dyadic):
 
     def _fill_cells(self, cells: Ints, out: Floats) -> None:
         out[:] = 0.0
-        points = np.arange(len(cells))
-        for level in range(self._levels):
-            halves = cells >> (self._levels - level - 1)
-            out[2**level - 1 + (halves >> 1), points] = 2 ** (level / 2) * (1 - 2 * (halves & 1))
+        levels = np.arange(self._levels)[:, None]
+        halves = cells >> (self._levels - 1 - levels)
+        out[2**levels - 1 + (halves >> 1), np.arange(len(cells))] = 2 ** (levels / 2) * (1 - 2 * (halves & 1))
 
     def fill(self, x: Floats, out: Floats) -> None:
         self._fill_cells(self._earliest.searchsorted(x[:, 0], "right"), out)

@@ -55,17 +55,23 @@ def cholesky_factor(basis: Basis, x: Floats, y: Floats, offset: float, weights: 
         some = slice(None, None, len(y) // basis.block + 1)
         if cholesky_factor(basis, x[some], y[some], offset, of_rows(weights, some)) is None:
             return None
+    products = gram(basis, x, y, offset, weights)
+    return None if (found := sound_cholesky(products, products.diagonal())) is None else found[0]
+
+
+def gram(basis: Basis, x: Floats, y: Floats, offset: float, weights: Weights) -> Floats:
+    """AᵀA, for the basis's columns and y − offset. For a few columns, dot products are quicker than BLAS's own."""
     products = np.zeros((basis.columns + 1,) * 2)
     for rows in basis.blocks(len(y)):
         values = whitened(basis.at(x[rows], y[rows], offset), of_rows(weights, rows))
-        products += values @ values.T
-    return None if (found := sound_cholesky(products, products.diagonal())) is None else found[0]
+        products += np.vecdot(values[:, None], values) if len(values) < 6 else values @ values.T
+    return products
 
 
 def sound_cholesky(products: Floats, squares: Floats) -> tuple[Floats, Floats] | None:
     """The upper factor and its inverse, for columns that are known to the rounding of these squared lengths.
 
-    None unless eleven digits remain or, where hundreds of columns share that bound, about nine.
+    None unless eleven digits remain or, where hundreds of columns share that bound, about nine: in all, of a stack.
     """
     if not (squares.min() > 1e-280 and squares.max() < 1e280):
         return None
@@ -73,8 +79,8 @@ def sound_cholesky(products: Floats, squares: Floats) -> tuple[Floats, Floats] |
         upper = np.asarray(np.linalg.cholesky(products, upper=True), np.float64)
     except np.linalg.LinAlgError:
         return None
-    inverse, worst = triangular_inverse(upper), min(max(10 * len(squares), 300), 5000)
-    return (upper, inverse) if np.einsum("ij,ij->i", inverse, inverse) @ squares < worst**2 else None
+    inverse, worst = triangular_inverse(upper), min(max(10 * squares.shape[-1], 300), 5000)
+    return (upper, inverse) if np.vecdot(np.vecdot(inverse, inverse), squares).max() < worst**2 else None
 
 
 def whitened(columns: Floats, weights: Weights) -> Floats:
@@ -92,12 +98,12 @@ def inverse_if_sound(square: Floats, least: float) -> Floats | None:
 
 def triangular_inverse(upper: Floats) -> Floats:
     """By halves, which takes a quarter of the work of a general inverse."""
-    if (half := len(upper) // 2) < 32:
+    if (half := upper.shape[-1] // 2) < 32:
         return np.asarray(np.linalg.inv(upper), np.float64)
     inverse = np.zeros(upper.shape)
-    inverse[:half, :half] = first = triangular_inverse(upper[:half, :half])
-    inverse[half:, half:] = last = triangular_inverse(upper[half:, half:])
-    inverse[:half, half:] = -first @ upper[:half, half:] @ last
+    inverse[..., :half, :half] = first = triangular_inverse(upper[..., :half, :half])
+    inverse[..., half:, half:] = last = triangular_inverse(upper[..., half:, half:])
+    inverse[..., :half, half:] = -first @ upper[..., :half, half:] @ last
     return inverse
 
 
