@@ -1,13 +1,12 @@
 """Points among which the rounding of distances can reach the sixth digit of a local fit."""
 
-from functools import cached_property
 
 import numpy as np
 
 from regviz.arrays import Floats, Ints
 from regviz.models.doubts import OPENING
 from regviz.models.local.cloud import PointCloud
-from regviz.models.local.rounding import OF_COORDINATES
+from regviz.models.local.rounding import OF_COORDINATES, usual_size
 from regviz.models.local.weighting import Weighting
 
 _FAR = "a point lies so far from the others that its distances to them barely differ. Leave it out, or take logs."
@@ -25,25 +24,21 @@ class Extremes:
 
     def __init__(self, cloud: PointCloud) -> None:
         self._cloud, self._some = cloud, cloud.x[:: len(cloud.x) // _SAMPLED + 1]
-        for some in self._some, cloud.x:
-            self._middle = np.sort(some, axis=0)[(len(some) - 1) // 2]
-            distances = np.sort(self._distances(some))
-            self._usual = float(
-                distances[min((distances.searchsorted(0, "right") + len(some) - 1) // 2, len(some) - 1)]
-            )
-            if self._usual:
-                break
-        self._farthest = float(np.abs(cloud.scaled(cloud.ends) - self._middle).max())
+        ordered = np.sort(self._some, axis=0)
+        quarter, half = len(ordered) // 4, (len(ordered) - 1) // 2
+        self._middle = ordered[half]
+        self._usual = max(np.minimum(self._middle - ordered[quarter], ordered[-1 - quarter] - self._middle).tolist())
+        if not self._usual:  # many points are tied there
+            self._usual = usual_size(self._distances(cloud.x))
+        self._farthest = max(map(abs, (cloud.scaled(cloud.ends) - self._middle).ravel().tolist()))
+        self.far = self._set_apart() if self._farthest > _APART * self._usual else np.empty(0, np.intp)
 
     def _distances(self, x: Floats) -> Floats:
         distances: Floats = np.abs(x - self._middle).max(axis=1)
         return distances
 
-    @cached_property
-    def far(self) -> Ints:
+    def _set_apart(self) -> Ints:
         """The few points that are set apart from all others by a hundredfold jump."""
-        if not self._farthest > _APART * self._usual:
-            return np.empty(0, np.intp)
         distances = self._distances(self._cloud.x)
         last = np.sort(distances)[-_MOST_FAR_POINTS - 1 :]
         apart = last[1:][(last[1:] > _JUMP * last[:-1]) & (last[1:] > _APART * self._usual)]

@@ -117,3 +117,13 @@ def test_spans_that_reach_thousands_of_points(kernel, layout):
     model, partition = LocallyWeighted(1, kernel, span=0.3), KFold(3).split(5000)
     held_out, train, test = model.held_out(x, y, partition), partition.training(1), partition.held_out(1)[::9]
     assert_close(held_out[test], weighed(model.fit(x[train], y[train]), x[test]))
+
+
+@pytest.mark.parametrize("inputs", [2, 3])
+@pytest.mark.parametrize("layout", ["uniform", "tied", "grid", "clustered", "skewed"])
+def test_places_that_share_a_query(inputs, layout):
+    (x, y), ks, partition = sample(11_000, inputs, layout), [1, 7, 40], KFold(5).split(11_000)
+    fit = NearestNeighbors(40).fit(x, y)
+    assert_close(fit.fitted[::37], weighed(fit, x[::37]))
+    refitted = [partition.fold_means((y - NearestNeighbors(k).refit_held_out(x, y, partition)) ** 2) for k in ks]
+    assert_close(NearestNeighbors().sweep_scores("k", ks, x, y, partition)[1], refitted)

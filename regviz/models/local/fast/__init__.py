@@ -10,6 +10,7 @@ With any number of inputs:
     products.py         normal equations from matrix products
     radii.py            how far a span reaches from each place of a group
     search.py           only the points that have weight, to be weighed one by one
+    kd_tree.py          a few nearest points, from a k-d tree
 
 With one input:
 

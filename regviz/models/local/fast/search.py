@@ -10,6 +10,7 @@ import numpy as np
 from regviz.arrays import Floats, Ints
 from regviz.models.local.cloud import FEW_PAIRS, PointCloud, block_rows, kth_smallest, select, similar_lengths
 from regviz.models.local.fast.groups import MOST_INPUTS, PAIRS, Group, groups
+from regviz.models.local.fast.kd_tree import NeighbourTree
 from regviz.models.local.kernels import GAUSSIAN_END
 from regviz.models.local.rounding import slack
 from regviz.models.local.weighting import LocalEstimates, Weighting
@@ -81,15 +82,11 @@ class Search:
         """The `count` nearest points, for the places where that misses none."""
         cloud = self.cloud
         places, magnitude = cloud.enlarged(cloud.scaled(at)), cloud.magnitude(at)
-        # Places that are close together find their part of a large tree in the cache.
-        order = np.arange(len(at))
-        if min(len(at), len(cloud.y)) > 10_000:
-            order = _tree_of(places, leafsize=64, compact_nodes=False, balanced_tree=False).indices
-        for block in blocks(len(at), block_rows(weighting, count, at.shape[1])):
-            rows = order[block]
-            distances, points = self._tree.query(places[rows], count)
+        size = block_rows(weighting, count, at.shape[1])
+        for rows, distances, points, covered in self._tree.nearest(places, count, size):
             distances *= cloud.unit
-            covered = distances[:, -1:] - 3 * slack(magnitude[rows], distances[:, -1:])
+            covered = covered[:, None] * cloud.unit
+            covered -= 3 * slack(magnitude[rows], covered)
             if cloud.partition is not None and folds is not None:
                 np.putmask(distances, cloud.partition.labels.take(points) == folds[rows, None], np.inf)
             near, whole = Nearby(rows, points, distances), (distances < covered) @ np.ones(count) >= k[rows]
@@ -97,8 +94,8 @@ class Search:
                 yield near if whole.all() else near.take(whole)
 
     @cached_property
-    def _tree(self) -> Any:
-        return _tree_of(self.cloud.enlarged_x, leafsize=32)
+    def _tree(self) -> NeighbourTree:
+        return NeighbourTree(self.cloud.enlarged_x)
 
     def _screened(self, weighting: Weighting, group: Group, k: Ints, magnitude: Floats) -> Iterator[Nearby]:
         """Distances in single precision rule out most points, allowing for their error. The rest are measured."""
@@ -157,9 +154,3 @@ def _at_least_kth(squares: Any, k: Ints) -> Floats:
         count = squares.shape[1] // share
         squares = squares[:, : share * count].reshape(len(squares), share, count).min(axis=1)
     return kth_smallest(squares, k[:, None])[:, 0].astype(float)
-
-
-def _tree_of(x: Floats, **options: Any) -> Any:
-    from scipy.spatial import KDTree
-
-    return KDTree(x, **options)
