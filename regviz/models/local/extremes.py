@@ -1,6 +1,5 @@
 """Points among which the rounding of distances can reach the sixth digit of a local fit."""
 
-
 import numpy as np
 
 from regviz.arrays import Floats, Ints
@@ -24,13 +23,11 @@ class Extremes:
 
     def __init__(self, cloud: PointCloud) -> None:
         self._cloud, self._some = cloud, cloud.x[:: len(cloud.x) // _SAMPLED + 1]
-        ordered = np.sort(self._some, axis=0)
-        quarter, half = len(ordered) // 4, (len(ordered) - 1) // 2
-        self._middle = ordered[half]
-        self._usual = max(np.minimum(self._middle - ordered[quarter], ordered[-1 - quarter] - self._middle).tolist())
-        if not self._usual:  # many points are tied there
-            self._usual = usual_size(self._distances(cloud.x))
-        self._farthest = max(map(abs, (cloud.scaled(cloud.ends) - self._middle).ravel().tolist()))
+        half = (len(self._some) - 1) // 2
+        self._middle = np.sort(self._some, axis=0)[half]
+        distances = sorted(self._distances(self._some).tolist())
+        self._usual: float = distances[half] or usual_size(self._distances(cloud.x))  # if most are tied, of the others
+        self._farthest: float = max(map(abs, (cloud.scaled(cloud.ends) - self._middle).ravel().tolist()))
         self.far = self._set_apart() if self._farthest > _APART * self._usual else np.empty(0, np.intp)
 
     def _distances(self, x: Floats) -> Floats:

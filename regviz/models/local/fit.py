@@ -28,14 +28,18 @@ class SmootherFit(Fit):
         self, model: Model, weighting: Weighting, scaling: Scaling | None, x: Floats, y: Floats, weights: Weights
     ) -> None:
         super().__init__(model, x, y, weights)
-        self._weighting, self._router = weighting, Router(x, y, scaling, weights=weights)
+        self._weighting, self._scaling = weighting, scaling
+
+    @cached_property
+    def _router(self) -> Router:
+        return Router(self.x, self.y, self._scaling, weights=self.sample_weight)
 
     def evaluate(self, at: Floats) -> Floats:
         if not len(self.y):
             return np.full(len(at), np.nan)
         if doubts.are_wanted():
             both = np.concatenate((self.x, at))
-            extremes = Extremes(PointCloud(both, np.empty(len(both)), self._router.cloud.scaling, None, None))
+            extremes = Extremes(PointCloud(both, np.empty(len(both)), self._scaling, None, None))
             if note := extremes.note(self._weighting, "the score"):
                 doubts.report(self.model, note)
         return self._router.estimate(self._weighting, at).values

@@ -28,7 +28,7 @@ def pairs_of(count: int) -> tuple[Ints, Ints]:
 
 def terms(offsets: NDArray[Any], degree: int) -> NDArray[Any]:
     """1, the inputs, then their products: (…, d, w) becomes (…, p, w)."""
-    parts = [np.ones_like(offsets[..., :1, :]), offsets][: degree + 1]
+    parts = [np.ones((*offsets.shape[:-2], 1, offsets.shape[-1]), offsets.dtype), offsets][: degree + 1]
     if degree == 2:
         first, second = pairs_of(offsets.shape[-2])
         parts.append(offsets[..., first, :] * offsets[..., second, :])
@@ -37,7 +37,7 @@ def terms(offsets: NDArray[Any], degree: int) -> NDArray[Any]:
 
 def factor(gram: Floats) -> tuple[Floats, Floats]:
     """G = L D Lᵀ for matrices (p, p, m), as L and the pivots D. Both are rubbish after a zero pivot."""
-    lower, pivots = np.zeros_like(gram), np.empty_like(gram[0])
+    lower, pivots = np.zeros(gram.shape), np.empty(gram.shape[1:])
     for j in range(len(gram)):
         checkpoint()
         column = gram[j:, j]
@@ -47,20 +47,20 @@ def factor(gram: Floats) -> tuple[Floats, Floats]:
     return lower, pivots
 
 
-def substitute(lower: Floats, pivots: Floats, right: Floats) -> Floats:
-    """Solve L D Lᵀ v = right, for vectors (p, m)."""
-    v = right.copy()
-    for j in range(len(v) - 1):
-        v[j + 1 :] -= lower[j + 1 :, j] * v[j]
+def substitute(lower: Floats, pivots: Floats, right: Floats | tuple[Floats, Floats]) -> Floats:
+    """Solve L D Lᵀ v = right, for vectors (p, m) or a pair of them."""
+    v = np.array(right, order="C")
+    for j in range(len(lower) - 1):
+        v[..., j + 1 :, :] -= lower[j + 1 :, j] * v[..., j : j + 1, :]
     v /= pivots
-    for j in range(len(v) - 1, 0, -1):
-        v[:j] -= lower[j, :j] * v[j]
+    for j in range(len(lower) - 1, 0, -1):
+        v[..., :j, :] -= lower[j, :j] * v[..., j : j + 1, :]
     return v
 
 
 def _inverse_diagonals(lower: Floats, pivots: Floats) -> Floats:
     """Row s − 1 holds the diagonal of the inverse of the matrix's first s rows and columns."""
-    inverse = np.zeros_like(lower)
+    inverse = np.zeros(lower.shape)
     for j in range(len(lower)):
         checkpoint()
         inverse[j, j] = 1
@@ -76,7 +76,7 @@ def equivalent_weights(weights: Floats, x: Floats, at: Floats, degree: int) -> t
     """
     fits = _Fits(weights, x, at[:, :, None], degree)
     target = fits.target[:, :, 0].T
-    for size in np.unique(fits.sizes[fits.sizes > 1]).tolist():
+    for size in sorted(set(fits.sizes.tolist()) - {0, 1}):
         found = fits.weighing(fits.solve(target[:size]))
         rows = (fits.sizes == size)[:, None]
         for _ in range(MOST_REFINEMENTS):  # they win back the digits that normal equations lose

@@ -21,7 +21,7 @@ class LocalEstimates(NamedTuple):
 
     @classmethod
     def undefined(cls, count: int) -> "LocalEstimates":
-        return cls(np.full(count, np.nan), np.full(count, np.nan), np.zeros(count, bool))
+        return cls(values := np.full(count, np.nan), values.copy(), np.zeros(count, bool))
 
     def put(self, rows: slice | Ints | Bools, part: "LocalEstimates") -> None:
         self.values[rows], self.own[rows], self.lowered[rows] = part

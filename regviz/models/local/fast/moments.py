@@ -19,8 +19,7 @@ def from_moments(
     kernel's weight at distance zero.
     """
     lower, pivots = factor(gram)
-    both = substitute(lower[:, :, None], pivots[:, None], np.stack((target, right), axis=1))
-    weighing, coefficients = both[:, 0], both[:, 1]
+    weighing, coefficients = substitute(lower, pivots, (target, right))
     values, leverage = (weighing * right).sum(axis=0), (weighing * target).sum(axis=0)
     trusted = (pivots > TRUSTED * rounded + 1e-100).all(axis=0) & np.isfinite(values)
     # An error E in the matrix moves the value by weighingᵀ E coefficients, so neither may cancel much.

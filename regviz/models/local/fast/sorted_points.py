@@ -20,8 +20,8 @@ class SortedPoints:
 
     def __init__(self, x: Floats, y: Floats, partition: Partition | None, weights: Weights = None) -> None:
         self.n = len(x)
-        self.order = np.arange(self.n) if (x[1:] >= x[:-1]).all() else np.argsort(x)
-        self.padded = np.append(x[self.order], np.inf)  # positions −1 and n are infinitely far away
+        self.order = np.arange(self.n) if (x[1:] >= x[:-1]).all() else x.argsort()
+        self.padded = np.concatenate((x[self.order], (np.inf,)))  # positions −1 and n are infinitely far away
         self.x, self.y = self.padded[:-1], y[self.order]
         self.weights = of_rows(weights, self.order)
         self.heaviest = 1.0 if weights is None else float(weights.max())
@@ -151,7 +151,7 @@ class Folded:
                 return None
             trains = np.ones((last - first + 1, self.stride), bool)
             trains.ravel()[self.keys[bounds[first] : bounds[last + 1]] + 1 - first * self.stride] = False
-            self._table = np.flatnonzero(trains)
+            self._table = trains.ravel().nonzero()[0]
             low, high = self._tabled = first, last
         shift = (folds - low) * self.stride + 1
         return self._table, shift - bounds[folds] + bounds[low], shift
