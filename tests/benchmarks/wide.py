@@ -24,12 +24,16 @@ TEN = regviz.KFold(10)
 SIZES = (30, 1000, 100_000)
 
 
-def scene_of(n, model=None):
-    return scenes.of_points(Sample.of(*sample(n)), model or regviz.Polynomial(), TEN)
+def scene_of(n, model=None, layout="uniform"):
+    return scenes.of_points(Sample.of(*sample(n, layout)), model or regviz.Polynomial(), TEN)
 
 
 def asking(make_query, model=None):
     return lambda n: partial(Answers(), make_query(scene_of(n, model).document))
+
+
+def best_of_each(layout):
+    return lambda n: partial(list, choosing.best_of_each(scene_of(n, layout=layout).document, Answers()))
 
 
 def decomposed(document):
@@ -89,7 +93,8 @@ def job_rows(folder):
         "Bias and variance by degree": asking(decomposed),
         "Spread of scores": asking(lambda d: simulating.ScoresSpread(d.model, d.data, None, False)),
         "Learning curve": asking(lambda d: simulating.Learned(d.model, d.data, d.partition, d.scheme, None)),
-        "Best of each family": lambda n: partial(list, choosing.best_of_each(scene_of(n).document, Answers())),
+        "Best of each family": best_of_each("uniform"),
+        "Best of each family, skewed x": best_of_each("skewed"),
         "Remove a point and undo": undo,
         **file_jobs(folder),
     }
