@@ -117,6 +117,8 @@ def test_spans_that_reach_thousands_of_points(kernel, layout):
     model, partition = LocallyWeighted(1, kernel, span=0.3), KFold(3).split(5000)
     held_out, train, test = model.held_out(x, y, partition), partition.training(1), partition.held_out(1)[::9]
     assert_close(held_out[test], weighed(model.fit(x[train], y[train]), x[test]))
+    in_order = np.argsort(x[:, 0])  # so that some groups of places lie within one fold
+    assert_matches_refitting(model, x[in_order], y[in_order], [KFold(3, shuffle=False), HoldOut()])
 
 
 @pytest.mark.parametrize("inputs", [2, 3])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from regviz.work import checkpoint, steps
 PAIRS = 2**20  # of a place and a point: fewer are not worth dividing
 PLACES_PER_INPUT, MOST_PLACES = 64, 1024
 MOST_INPUTS = 8  # with more, a box round some places rules out next to nothing
+_LONG_FOLD = 400  # candidates
 
 
 @dataclass
@@ -42,6 +44,17 @@ class Group:
             Group(self.rows[half], select(self.folds, half), self.places.take(half, axis=1), *candidates)
             for half in (np.sort(order[:middle]), np.sort(order[middle:]))
         ]
+
+    def by_fold(self) -> Iterator[tuple[Ints | slice, slice, "Group"]]:
+        """Parts that have every pair that counts. Each long fold's candidates meet only the other folds' places."""
+        starts = [] if self.labels is None else run_starts(self.labels).tolist()
+        if self.folds is None or self.labels is None or len(self.index) < _LONG_FOLD * len(starts):
+            yield np.s_[:], np.s_[:], self
+            return
+        for start, stop in steps(list(pairwise([*starts, len(self.index)]))):
+            rows, own = np.flatnonzero(self.folds != self.labels[start]), slice(start, stop)
+            places = self.rows[rows], None, self.places.take(rows, axis=1)
+            yield rows, own, Group(*places, self.index[own], None, self.x[:, own], self.reach)
 
     def factors(self) -> tuple[Floats, Floats]:
         """Matrices (m, d + 2) and (d + 2, w) whose product is ‖a‖² − 2 a·b + ‖b‖², with a and b taken from a centre.
@@ -101,7 +114,6 @@ def _divided(group: Group, pruning: _Pruning, most: int) -> Iterator[Group]:
     checkpoint()
     (inputs, count), enough = group.places.shape, PLACES_PER_INPUT * len(group.places)
     k = int(pruning.weighting.neighbours(pruning.cloud.sizes(group.folds, count)).max())
-    enough = max(enough, min(k // 16, MOST_PLACES))  # so few places are close together, beside the k nearest
     if len(group.index) > max(1000, 5 * k, PAIRS // 8 // count) and inputs <= MOST_INPUTS:
         group = _pruned(group, pruning, k)
         if np.linalg.norm(np.ptp(group.places, axis=1)) < 0.4 * group.reach:  # its halves would drop little

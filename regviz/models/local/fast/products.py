@@ -1,5 +1,6 @@
 """Every place's normal equations from matrix products: the kernel's weights times the points' terms."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -79,22 +80,29 @@ class _Equations:
         return found, trusted & exact & (self.margin < 0.1)
 
     def _sums(self) -> Floats:
-        """For each place, the upper triangle of Φᵀ K Φ and then Φᵀ K y, a tile of pairs at a time."""
-        left = self.left * ((1 if self.kernel.compact else -0.5) / self.width**2)[:, None]
-        sums = np.zeros((len(left), self.size * (self.size + 3) // 2))
-        down = min(len(left), 256 if self.size < 8 else 1024)
-        across = max(BLOCK // down, 256)
-        room = np.empty(down * min(across, len(self.group.index)))
-        for stretch in blocks(len(self.group.index), across * max(1, 4 * BLOCK // across // sums.shape[1])):
-            features = self._features(self.group.index[stretch])
+        """For each place, the upper triangle of Φᵀ K Φ and then Φᵀ K y."""
+        sums = np.zeros((len(self.at), self.size * (self.size + 3) // 2))
+        for places, points, group in self.group.by_fold():
+            sums[places] += self._tiled(group, places, self.right[:, points])
+        return np.ascontiguousarray(sums.T)
+
+    def _tiled(self, group: Group, places: Ints | slice, right: Floats) -> Floats:
+        """Those sums for a part of the group, a tile of pairs at a time."""
+        left = self.left[places] * ((1 if self.kernel.compact else -0.5) / self.width[places] ** 2)[:, None]
+        sums, margins = np.zeros((len(left), self.size * (self.size + 3) // 2)), self.margin[places, None]
+        down = _evenly(len(left), 256 if self.size < 8 else 1024)
+        across = _evenly(len(group.index), max(BLOCK // down, 256))
+        room = np.empty(down * across)
+        for stretch in blocks(len(group.index), across * max(1, 4 * BLOCK // across // sums.shape[1])):
+            features = self._features(group.index[stretch])
             for tile in blocks(features.shape[1], across):
                 columns, some = slice(stretch.start + tile.start, stretch.start + tile.stop), features[:, tile]
                 for rows in blocks(len(left), down):
                     squares = room[: (rows.stop - rows.start) * some.shape[1]].reshape(-1, some.shape[1])
-                    weights = self._weights(np.matmul(left[rows], self.right[:, columns], out=squares), rows)
-                    self.group.leave_out(weights, rows, columns, 0.0)
+                    weights = self._weights(np.matmul(left[rows], right[:, columns], out=squares), margins[rows])
+                    group.leave_out(weights, rows, columns, 0.0)
                     sums[rows] += weights @ some.T if self.degree else np.matvec(weights, some).T  # twice as quick
-        return np.ascontiguousarray(sums.T)
+        return sums
 
     def _features(self, index: Ints) -> Floats:
         cloud, size = self.cloud, self.size
@@ -110,14 +118,14 @@ class _Equations:
         np.multiply(heavier, cloud.y[index], out=features[row:])
         return features
 
-    def _weights(self, squares: Floats, rows: slice) -> Floats:
+    def _weights(self, squares: Floats, margins: Floats) -> Floats:
         """From u², or for the Gaussian from −u²/2, which it overwrites."""
         if not self.kernel.compact:
             bells: Floats = np.exp(squares.clip(-600.0, 0.0, out=squares) if self._underflows else squares, out=squares)
             return bells
         if self.kernel.flat:
-            return np.less_equal(squares, (1 + self.margin[rows, None]) ** 2, out=squares)
-        inside = squares < (1 - self.margin[rows, None]) ** 2 if self._edge_counts else None
+            return np.less_equal(squares, (1 + margins) ** 2, out=squares)
+        inside = squares < (1 - margins) ** 2 if self._edge_counts else None
         squares.clip(0.0, 1.0, out=squares)
         if self.kernel.power == 3:
             squares *= np.sqrt(squares)
@@ -135,3 +143,8 @@ class _Equations:
     def _underflows(self) -> bool:
         """Whether exp might, which is slow."""
         return not (np.sqrt(self.left[:, -2].max()) + np.sqrt(self.right[-1].max())) / self.length < 34
+
+
+def _evenly(count: int, most: int) -> int:
+    """The size of equal blocks."""
+    return math.ceil(count / math.ceil(count / most)) if count else 1
