@@ -143,11 +143,15 @@ def test_many_folds_of_alike_functions_are_those_of_refitting(model, scheme):
     assert_allclose(model.held_out(x, y, partition), model.refit_held_out(x, y, partition), rtol=1e-9)
 
 
-def test_too_many_refits_are_declined_with_the_reason(monkeypatch):
+@pytest.mark.parametrize("scheme", [KFold(130), LeaveOneOut()], ids=repr)
+@pytest.mark.parametrize("width", [0.2, 0.3, 0.4, 0.6, 2.0])
+def test_folds_too_many_to_refit_are_right_or_say_so(monkeypatch, width, scheme):
     monkeypatch.setattr(downdating, "MOST_REFITS", 50)
-    scored = cross_validate(RadialBasis(15, width=2.0), *sine(60), LeaveOneOut())
-    assert np.isnan(scored.mse)
-    assert "Use fewer folds" in scored.notes[0]
+    x, y = sine(260)
+    scored = cross_validate(RadialBasis(15, width=width), x, y, scheme)
+    wanted = scored.model.refit_held_out(x, y, scored.partition)
+    assert_allclose(scored.predictions, wanted, atol=0.1 if doubts(scored) else 1e-6)
+    assert np.isfinite(scored.mse)
 
 
 def test_hundreds_of_unstandardised_products_fit_as_standardised_ones_do():
@@ -158,3 +162,24 @@ def test_hundreds_of_unstandardised_products_fit_as_standardised_ones_do():
     )
     x[:, -1] = x[:, -1] > 0
     assert_allclose(Polynomial(standardize=False).fit(x, y).fitted, Polynomial().fit(x, y).fitted, atol=1e-10)
+
+
+@pytest.mark.parametrize(
+    ("degree", "centres", "units"),
+    [(3, [30, 0, 0, 0], [1000, 10, 0.1, 10]), (4, [0, 3, 30, 0], [100, 1000, 0.01, 0.01])],
+)
+def test_ridge_on_products_of_very_different_sizes(degree, centres, units, monkeypatch):
+    monkeypatch.setattr(oracle, "DIGITS", 150)
+    z = np.random.default_rng(0).normal(size=(120, 4))
+    x, y = (z + centres) * units, np.sin(z).sum(axis=1)
+    fit = Polynomial(degree, penalty=1, standardize=False).fit(x, y)
+    exact = oracle.Exact(fit.model, x, y)
+    assert_allclose(fit.fitted, exact.predict(x), atol=1e-9)
+    assert_allclose(fit.coefficients, exact.coefficients, rtol=1e-7)
+    assert not doubts(fit)
+
+
+def test_products_that_are_barely_told_apart_cast_doubt_on_small_coefficients():
+    x, y = sine(200, inputs=3)
+    assert "smallest coefficients" in Polynomial(intercept=False).fit(x + 100, y).coefficient_notes(4)[-1]
+    assert not Polynomial().fit(x, y).coefficient_notes(4)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from regviz.arrays import Floats, Ints
-from regviz.models.basis.functions.base import EPSILON, Basis, check_size, distinct_rows, subscript
+from regviz.models.basis.functions.base import EPSILON, SMOOTH_TERMS, Basis, check_size, distinct_rows, subscript
 from regviz.models.basis.kinds.placement import around, bell, evenly, span
 from regviz.models.basis.model import BasisModel
 from regviz.models.basis.text.equations import Notation, Term
@@ -43,18 +43,22 @@ class Dyadic(Basis):
 
 
 class Haar(Dyadic):
+    piece_terms = 1
+
     def __init__(self, levels: int, ends: tuple[float, float], intercept: bool) -> None:
         super().__init__(levels, ends, intercept)
         self.jumps = np.unique(edges := evenly(*ends, 2**levels + 1)[1:-1])
         self.jump_scale = max(map(abs, ends))
         self._edges, self._earliest = edges, edges - 4 * EPSILON * self.jump_scale
 
+    def piece_starts(self, x: Floats) -> Ints:
+        return x.searchsorted(self._earliest)
+
     def _fill_cells(self, cells: Ints, out: Floats) -> None:
         out[:] = 0.0
-        points = np.arange(len(cells))
-        for level in range(self._levels):
-            halves = cells >> (self._levels - level - 1)
-            out[2**level - 1 + (halves >> 1), points] = 2 ** (level / 2) * (1 - 2 * (halves & 1))
+        levels = np.arange(self._levels)[:, None]
+        halves = cells >> (self._levels - 1 - levels)
+        out[2**levels - 1 + (halves >> 1), np.arange(len(cells))] = 2 ** (levels / 2) * (1 - 2 * (halves & 1))
 
     def fill(self, x: Floats, out: Floats) -> None:
         self._fill_cells(self._earliest.searchsorted(x[:, 0], "right"), out)
@@ -76,6 +80,7 @@ class MexicanHats(Dyadic):
         super().__init__(levels, ends, intercept)
         self._widths = (self._high - self._low) / 2.0 ** (self._level + 1)
         self._offsets = (2 * self._shift + 1) * self._widths
+        self.piece_length, self.piece_terms = self._widths.min(initial=np.inf), SMOOTH_TERMS
 
     def fill(self, x: Floats, out: Floats) -> None:
         np.subtract(x[:, 0] - self._low, self._offsets[:, None], out=out)

@@ -4,6 +4,8 @@ To first order, rounding changes y by ε·(‖Φ‖‖θ‖ + κ·σ) along each
 residuals' size σ.
 """
 
+from typing import Any
+
 import numpy as np
 
 from regviz.arrays import Floats
@@ -17,6 +19,7 @@ from regviz.models.penalty import Penalty
 _CURE = "Use fewer functions or a larger penalty."
 CURVE_NOTE = f"{OPENING} this curve: the points can barely tell its functions apart. {_CURE}"
 SCORE_NOTE = f"{OPENING} the score: a fold can barely tell the functions apart. {_CURE}"
+COEFFICIENT_NOTE = f"{OPENING} the smallest coefficients: the points can barely tell the products apart."
 
 _TOLERANCE = 1e-7
 _WORST_CONDITION = 1e8  # beyond it, eight digits are not to be had by any route
@@ -54,12 +57,23 @@ def has_fragile_rank(problem: Problem, spectrum: Spectrum, ridge: float) -> bool
     return bool(np.linalg.svd(problem.rows, compute_uv=False)[len(spectrum.targets)] > problem.least / 3)
 
 
+def has_alike_columns(problem: Problem) -> bool:
+    """Whether a coefficient that happens to be a thousandth of the usual size could be out in its sixth digit."""
+    strengths = np.linalg.svd(problem.centred.rows, compute_uv=False)
+    return bool(len(strengths) and strengths[-1] * _MILD < strengths[0])
+
+
 def lost_rank(problem: Problem, spectrum: Spectrum, x: Floats) -> bool:
     """Whether rounding made functions dependent that on these points are not."""
     if len(spectrum.targets) == min(problem.basis.columns, len(x)):
         return False
     columns, rank = problem.basis.true_rank(x)
     return rank > 1 and rank > np.linalg.matrix_rank(problem.rows[:, :columns], problem.least)
+
+
+def is_mild(worst: Any, height: float, residual: Any) -> Any:
+    """Whether the noise moves the curve far more than rounding does, everywhere."""
+    return worst * height < _MILD * residual
 
 
 def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, at: Floats | None = None) -> bool:
@@ -74,7 +88,7 @@ def decides(problem: Problem, solution: Solution, penalty: Penalty, x: Floats, a
     if not penalty.ridge and lost_rank(problem, spectrum, x):
         return True
     residual, worst = problem.sse(solution.combination) ** 0.5, condition(problem, spectrum, penalty.ridge)
-    if worst * height < _MILD * residual:  # the noise moves the curve far more, everywhere
+    if is_mild(worst, height, residual):
         return False
     shift = (worst * residual + _condition_in_floats(problem, spectrum, penalty.ridge) * height) / problem.count**0.5
     shift += size_of(problem.column_sizes * solution.combination)

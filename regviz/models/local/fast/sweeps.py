@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from regviz.arrays import Floats, Ints
+from regviz.models import tuning
 from regviz.models.local.cloud import BLOCK
 from regviz.models.local.fast.prefix_sums import average
 from regviz.models.local.fast.router import Router, Targets
@@ -15,7 +16,6 @@ from regviz.models.local.fast.search import Nearby
 from regviz.models.local.fast.sorted_points import SortedPoints
 from regviz.models.local.rounding import run_starts
 from regviz.models.local.weighting import Weighting
-from regviz.models.scaling import Scaling
 from regviz.models.score import Scoring, SweptScores
 from regviz.models.weights import of_rows, total_weight, weighted
 from regviz.work import blocks, steps
@@ -24,21 +24,21 @@ from regviz.work import blocks, steps
 Predicted = Iterator[tuple[bool, Ints, Floats]]
 
 
-def sweep_each(weightings: Sequence[Weighting], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
-    x, y, partition, score, weights = scoring
-    router = Router(x, y, scaling, partition, weights)
-    train, folds = np.empty(len(weightings)), np.empty((len(weightings), partition.count))
+def sweep_each(weightings: Sequence[Weighting], router: Router, scoring: Scoring) -> SweptScores:
+    _, y, partition, score, weights = scoring
+    train, folds = np.full(len(weightings), np.nan), np.empty((len(weightings), partition.count))
     for index, weighting in enumerate(steps(weightings)):
-        train[index] = score.mean(y - router.at_points(weighting).values, weights)
+        if not tuning.is_under_way():
+            train[index] = score.mean(y - router.at_points(weighting).values, weights)
         folds[index] = score.by_fold(y - router.at_points(weighting, held_out=True).values, partition, weights)
     return train, folds
 
 
 @np.errstate(all="ignore")
-def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None, scoring: Scoring) -> SweptScores:
+def sweep_k(weighting: Weighting, values: Sequence[int], router: Router, scoring: Scoring) -> SweptScores:
     """The k nearest points are among the k + 1 nearest."""
     x, y, partition, score, weights = scoring
-    router, ks = Router(x, y, scaling, partition, weights), np.array([min(k, len(y)) for k in values])
+    ks = np.array([min(k, len(y)) for k in values])
     train, folds = np.zeros(len(ks)), np.zeros((len(ks), partition.count))
     each_k = _along_line if x.shape[1] == 1 and weighting.averages else _through_space
     for held_out, rows, means in each_k(router, weighting, ks):
@@ -49,7 +49,8 @@ def sweep_k(weighting: Weighting, values: Sequence[int], scaling: Scaling | None
             folds[:, labels[starts]] += np.add.reduceat(errors.take(order, axis=1), starts, axis=1)
         else:
             train += errors.sum(axis=1)
-    return train / total_weight(weights, len(y)), folds / partition.totals(weights)
+    train /= np.nan if tuning.is_under_way() else total_weight(weights, len(y))
+    return train, folds / partition.totals(weights)
 
 
 def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
@@ -59,7 +60,7 @@ def _along_line(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
             values = average(points, weighting, at[:, 0], folds, ranks, ks[:, None]).values
             yield held_out, rows[block], values if len(at) == len(numbers) else values.take(numbers, axis=1)
 
-    for held_out in steps((False, True)):
+    for held_out in steps((True,) if tuning.is_under_way() else (False, True)):
         rows, places = router.own_places(held_out, sorts=True)
         starts = [0] if places.folds is None else run_starts(places.folds).tolist()
         if places.folds is None or len(starts) > min(len(ks), len(rows) // 500):
@@ -83,10 +84,13 @@ def _through_space(router: Router, weighting: Weighting, ks: Ints) -> Predicted:
             yield ranking._replace(rows=rows[near.rows])
 
     def means(near: Nearby, folds: Ints | None) -> Floats:
-        return means_of_nearest(cloud, weighting, near, np.minimum(ks[:, None], cloud.sizes(folds, len(near.rows))))
+        sizes = cloud.sizes(folds, len(near.rows))
+        k = ks[:, None] if ks.max() <= sizes.min() else np.minimum(ks[:, None], sizes)
+        return means_of_nearest(cloud, weighting, near, k)
 
     for near in ranked(count, np.arange(len(cloud.y)), None):
-        yield False, near.rows, means(near, None)
+        if not tuning.is_under_way():
+            yield False, near.rows, means(near, None)
         folds = partition.labels[near.rows]
         own = partition.labels.take(near.points) == folds[:, None]
         whole = count - own[:, :count].sum(axis=1) >= np.minimum(ks.max(), cloud.sizes(folds, len(folds)))
