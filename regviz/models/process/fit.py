@@ -10,7 +10,7 @@ from regviz.arrays import LARGEST_VALUE, Floats, frozen
 from regviz.errors import InputError
 from regviz.models.base import Fit
 from regviz.models.capabilities import Interval, Intervals, Posterior, PriorCovariance
-from regviz.models.noise import new_point_variance
+from regviz.models.noise import MEDIAN_BAR, WEIGHT_1, new_point_variance
 from regviz.models.process.dense import across, symmetric_root
 from regviz.models.process.evidence import Evidence
 from regviz.models.process.fast.warm_folds import starts_from, tuned_from
@@ -156,13 +156,15 @@ class ProcessFit(ProcessPrior):
             taken, returned = self._seen.explained(among[rows])
             variances[rows] = np.maximum(1 - np.square(taken).sum(axis=0), 0) + np.square(returned).sum(axis=0)
         curve, narrow = self.evaluate(at), _REACH * self.settings["signal"] * np.sqrt(variances)
-        own, assumes = 1.0, _ASSUMES
+        own, of_new_point = 1.0, ""
         if self.model.error_bars is not None:
-            own, assumes = new_point_variance(self.sample_weight), f"{_ASSUMES} A new point has the median error bar."
+            own, of_new_point = new_point_variance(self.sample_weight), MEDIAN_BAR
         elif self.sample_weight is not None:
-            assumes = f"{_ASSUMES} A new point has weight 1."
+            of_new_point = WEIGHT_1
         wide = np.hypot(narrow, _REACH * self.settings["noise"] * own**0.5)
-        return Intervals(Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), assumes)
+        return Intervals(
+            Interval(curve - narrow, curve + narrow), Interval(curve - wide, curve + wide), _ASSUMES, of_new_point
+        )
 
     @np.errstate(all="ignore")
     def _belief(self, at: Floats) -> tuple[Floats, Floats, float]:

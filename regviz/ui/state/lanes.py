@@ -113,6 +113,8 @@ class Lane:
         self._running = (query, job)
         try:
             with job.running():
+                if self._pause is not None:  # the first checkpoint may be milliseconds away
+                    self._pause()
                 if not self._overtaken(query):
                     self.deliveries.append((asker, self._answers.answer(query), None))
         except Cancelled:
