@@ -122,7 +122,7 @@ def sample_of(pin: schema.PinRecord, like: Sample) -> Sample:
 
 def encoded(values: NDArray[Any]) -> Any:
     """A JSON list, encoded in blocks so that a long one never keeps other threads waiting. NaN becomes null."""
-    parts = [msgspec.json.encode(values[rows].tolist())[1:-1] for rows in blocks(len(values), 20_000)]
+    parts = [msgspec.json.encode(values[rows].tolist())[1:-1] for rows in blocks(len(values), 2_000)]
     return msgspec.Raw(b"".join((b"[", b",".join(parts), b"]")))  # unlike +, a long join lets other threads run
 
 

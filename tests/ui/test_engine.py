@@ -366,7 +366,7 @@ def test_closing_stops_the_work_and_reopening_takes_it_up(store, engine, until):
 @pytest.fixture
 def lane(monkeypatch):
     """A lane whose time passes only when `lane.now` is set."""
-    lane = lanes.Lane(Answers(), lambda: lane.announced.append(len(lane.deliveries)))
+    lane = lanes.Lane(Answers(), lambda: lane.announced.append(len(lane.deliveries)), lambda: None)
     lane.now, lane.announced = 100.0, []
     monkeypatch.setattr(lanes, "time", SimpleNamespace(monotonic=lambda: lane.now))
     yield lane

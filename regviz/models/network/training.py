@@ -71,6 +71,7 @@ class Trainer:
         """With these units, and the best output for them."""
         targets, shares = self.task.targets[sets], self.task.shares[sets]
         hidden = self.task.activation.apply(self.first_layers(first).mT @ self.task.inputs[sets])
+        checkpoint()
         parameters = np.concatenate((first, output_layers(hidden, targets, shares, penalties)), axis=1)
         residuals = targets - self._outputs(parameters, hidden)
         mse = np.vecdot(residuals * shares, residuals)
@@ -148,6 +149,7 @@ class Trainer:
 
 def _pulled_back(inputs: Floats, hidden: Floats, slopes: Floats, errors: Floats) -> Floats:
     """Jᵀ times the errors, which is backpropagation."""
+    checkpoint()  # a product with a small result holds the interpreter, however long its rows
     weighed = errors[:, None]
     first = (inputs * weighed) @ slopes.mT if inputs.shape[1] < slopes.shape[1] else inputs @ (slopes * weighed).mT
     second = (hidden @ errors[:, :, None])[:, :, 0]

@@ -53,7 +53,7 @@ class Engine(QObject):
         self._seats: list[_Seat] = []
         self._era: Hashable = None
         self._closed = False
-        self._batch_held = False
+        self._batch_held = self._is_large = False
         self._frame_done = threading.Event()
         self._frame_done.set()
         self._live, self._trailing, self._batch = self._new_lanes()
@@ -74,6 +74,8 @@ class Engine(QObject):
     def schedule(self) -> None:
         if not self._closed and not self._frame.isActive():
             self._frame.start()
+            if self._is_large:  # controls are rebuilt before the frame begins
+                self._frame_done.clear()
 
     def hold_batch(self, holding: bool) -> None:
         """Slow work can wait for the first paint, from which it would take the interpreter."""
@@ -128,7 +130,13 @@ class Engine(QObject):
 
     def _new_lanes(self) -> tuple[Lane, Lane, Lane]:
         lane = partial(Lane, self.answers, self._delivered.emit)
-        live, after_frames = lane(), giving_way(self._frame_done, 0.016)
+        after_frames, after_large_frames = giving_way(self._frame_done, 0.016), giving_way(self._frame_done, 0.05)
+
+        def unless_awaited() -> None:
+            if self._is_large:
+                after_large_frames()
+
+        live = lane(unless_awaited, draws_the_curve=True)
 
         def after_the_curve() -> None:
             live.wait(1.0)
@@ -160,13 +168,14 @@ class Engine(QObject):
         self._frame_done.clear()
         self._painted.start()
         data = state.document.data
+        self._is_large = data.n > _MOST_POINTS_IN_A_FRAME
         if (era := (data.variables, data.design, state.document.origin.title, state.view.axes)) != self._era:
             self._era = era  # answers about other columns must not stand in
             for seat in self._seats:
                 seat.answers, seat.seen = {}, None
         asked_anew = [self._ask(seat, state) for seat in self._seats]
         self._collect()
-        quick = self._live.last_duration < 2 * _FRAME_WAIT and state.document.data.n <= _MOST_POINTS_IN_A_FRAME
+        quick = self._live.last_duration < 2 * _FRAME_WAIT and not self._is_large
         worth_waiting = quick and any(asked_anew) and not self._live.busy
         self._order(self._live)
         if worth_waiting:

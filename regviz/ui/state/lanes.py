@@ -31,10 +31,12 @@ def giving_way(frame_done: threading.Event, longest: float) -> Callable[[], None
 
 
 class Lane:
-    def __init__(self, answers: Answers, notify: Callable[[], None], pause: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self, answers: Answers, notify: Callable[[], None], pause: Callable[[], None], *, draws_the_curve: bool = False
+    ) -> None:
         self.deliveries: deque[Delivery] = deque()
         self.in_gesture = False
-        self._answers, self._notify, self._pause = answers, notify, pause
+        self._answers, self._notify, self._pause, self._draws_the_curve = answers, notify, pause, draws_the_curve
         self._condition = threading.Condition()
         self._waiting: Sequence[Request] = ()
         self._wanted: frozenset[Query[Any]] = frozenset()
@@ -113,8 +115,7 @@ class Lane:
         self._running = (query, job)
         try:
             with job.running():
-                if self._pause is not None:  # the first checkpoint may be milliseconds away
-                    self._pause()
+                self._pause()  # the first checkpoint may be milliseconds away
                 if not self._overtaken(query):
                     self.deliveries.append((asker, self._answers.answer(query), None))
         except Cancelled:
@@ -126,8 +127,7 @@ class Lane:
             self._running = None
 
     def _at_checkpoint(self, job: Job) -> None:
-        if self._pause is not None:
-            self._pause()
+        self._pause()
         if self._running and self._overtaken(self._running[0]):
             job.cancelled = True
 
@@ -135,5 +135,5 @@ class Lane:
         if self._stopped:
             return True
         # During a drag the curve is worth a longer wait: cancelling it each time would show nothing at all.
-        patience = 8 * _PATIENCE if self.in_gesture and self._leading and self._pause is None else _PATIENCE
+        patience = 8 * _PATIENCE if self.in_gesture and self._leading and self._draws_the_curve else _PATIENCE
         return time.monotonic() - self._started > patience and query not in self._wanted

@@ -18,6 +18,7 @@ STEP_SECONDS = 0.28
 FRAME = 16  # ms
 ONE_FRAME = (FRAME + 1) / 1000  # seconds
 _DRIFT_FRAME = 2 * FRAME  # it is slow, and may go on for a whole lecture
+_MOST_POINTS = 300_000  # with more, the frames of a move would fight the fit for the interpreter
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Motion(QObject):
 
     def begin(self) -> Move | None:
         """For a drawing that has just changed; None if it is to change at once."""
-        moves = self.enabled and self._seconds > FRAME / 1000
+        moves = self.enabled and self._seconds > FRAME / 1000 and self._store.document.data.n <= _MOST_POINTS
         return Move(self.now(), self._seconds, self._seconds < STEP_SECONDS) if moves else None
 
     def drive(self, moving: Moving) -> None:
