@@ -1,5 +1,6 @@
 """A seeded user who does anything that the window allows: python -m tests.random_user [ACTIONS] [SEED]"""
 
+import ctypes
 import faulthandler
 import os
 import random
@@ -23,7 +24,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QSlider,
-    QWidget,
 )
 
 import regviz
@@ -363,6 +363,14 @@ def resident_megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
+def allocated_megabytes():
+    """Unlike the resident size, this leaves out what is free but that the allocator keeps after a large job."""
+    tallies = type("Tallies", (ctypes.Structure,), {"_fields_": [("all", ctypes.c_size_t * 10)]})
+    (read := ctypes.CDLL(None).mallinfo2).restype = tallies
+    *_, mapped, _, _, in_heap, _, _ = read().all
+    return (mapped + in_heap) >> 20
+
+
 def main(actions=50_000, seed=0):
     faults = []
     warnings.simplefilter("error")
@@ -386,10 +394,9 @@ def main(actions=50_000, seed=0):
                 print(f"Action {done}: {fault}\n  after {str(user.trail[-3:])[:600]}\n  with {user.app.document.model}")
                 reported.add(fault)
             if done % max(actions // 20, 1) == 0:
-                widgets = len(user.app.window.findChildren(QWidget))
-                print(
-                    f"{done:,} actions, {time.monotonic() - start:.0f} s, {resident_megabytes()} MB, {widgets} widgets"
-                )
+                widgets = len(QApplication.allWidgets())
+                memory = f"{resident_megabytes()} MB resident, {allocated_megabytes()} MB allocated"
+                print(f"{done:,} actions, {time.monotonic() - start:.0f} s, {memory}, {widgets} widgets")
         user.app.close()
     print(f"{len(faults)} faults; the scores matched a fresh computation {user.checked:,} times")
     return int(bool(faults))

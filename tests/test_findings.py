@@ -180,3 +180,11 @@ def test_a_total_among_the_new_rows_gets_no_prediction(birds, cli, tmp_path):
     (new := tmp_path / "new.csv").write_text("species,length\nGentoo,45\nAdelie,38\nGentoo,47\nTotal,130\n")
     *found, total = cli("fit", birds[0], *BIRDS, "--predict", new, "--json")["predictions"]
     assert total is None and found[:1] == cli("fit", birds[0], *BIRDS, "--at", "45,Gentoo", "--json")["predictions"]
+
+
+@pytest.mark.parametrize(("x", "means"), [("factor(dose)", [2, 10]), ("dose == 'control'", [2, 12])])
+def test_a_word_among_numbers_that_is_fitted_can_be_predicted(cli, tmp_path, x, means):
+    rows = ["control,1", "control,3", "1,4", "1,6", "1,5", "2,9", "2,11", "2,10", "5,20", "5,22", "5,21"]
+    (path := tmp_path / "doses.csv").write_text("\n".join(["dose,y", *rows]))
+    found = cli("fit", path, "--x", x, "--y", "y", "--at", "control", "--at", "2", "--json")
+    assert_allclose(found["predictions"], means)

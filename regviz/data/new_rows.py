@@ -11,7 +11,7 @@ from regviz.data.frame import Frame
 from regviz.data.naming import column_named
 from regviz.data.sample import Sample, among_present
 from regviz.data.usage import Usage
-from regviz.data.variable import Variable
+from regviz.data.variable import Levels, Variable
 from regviz.errors import InputError
 from regviz.expressions.evaluation import Operand, by_level, evaluate
 from regviz.expressions.matching import columns_named
@@ -20,7 +20,17 @@ from regviz.expressions.tree import Expression, Reference, references
 
 def source_variables(usage: Usage) -> list[Variable]:
     """The columns that the inputs use, in order of first appearance."""
-    return [usage.variable(Reference(index)) for index in references(*usage.roles.inputs)]
+    plain = (usage.variable(Reference(index)) for index in references(*usage.roles.inputs))
+    return [
+        variable if variable.levels or source.levels is None else Variable(variable.name, levels=Levels(source.levels))
+        for variable, source in zip(plain, sources(usage), strict=True)
+    ]
+
+
+def sources(usage: Usage) -> list[Operand]:
+    """Their cells. Numbers count as text where the inputs also use a word among them, as `control` among doses."""
+    columns = (usage.operand(Reference(index)) for index in references(*usage.roles.inputs))
+    return [c.written if c.written is not None and np.isnan(c.values[usage.rows]).any() else c for c in columns]
 
 
 def rows_in(frame: Frame, variables: Sequence[Variable]) -> Floats:
@@ -102,4 +112,9 @@ def inputs_for(usage: Usage, sample: Sample, rows: Floats) -> Floats:
 def _evaluated(usage: Usage, expressions: Sequence[Expression], rows: Floats) -> list[Operand]:
     columns = zip(references(*usage.roles.inputs), source_variables(usage), rows.T, strict=True)
     given = {index: Operand(values, v.levels, v.is_date, v.name) for index, v, values in columns}
+    for index, new in given.items():
+        if new.levels is not None and (own := usage.operand(Reference(index))).levels is None and own.written:
+            numbers, known = np.full(len(new.levels), np.nan), ~np.isnan(own.written.values)
+            numbers[own.written.values[known].astype(int)] = own.values[known]
+            given[index] = Operand(by_level(numbers.tolist(), new.values), name=new.name, written=new)
     return [evaluate(expression, given.__getitem__) for expression in expressions]

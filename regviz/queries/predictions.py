@@ -8,10 +8,9 @@ import numpy as np
 from regviz import text
 from regviz.arrays import Floats
 from regviz.data.frame import Frame
-from regviz.data.new_rows import inputs_for, places_for, rows_in, source_variables, typed_value
+from regviz.data.new_rows import inputs_for, places_for, rows_in, source_variables, sources, typed_value
 from regviz.data.variable import Variable
 from regviz.errors import InputError
-from regviz.expressions.tree import Reference, references
 from regviz.models.base import Model
 from regviz.models.inference.predictions import Predictions, predicted
 from regviz.queries.fits import Fitted
@@ -37,7 +36,7 @@ class UsualRow(Query[tuple[float, ...]]):
 
     def run(self, ask: Ask) -> tuple[float, ...]:
         usage = self.points.usage
-        columns = (usage.operand(Reference(index)).values[usage.rows] for index in references(*usage.roles.inputs))
+        columns = (source.values[usage.rows] for source in sources(usage))
         return tuple(float(np.quantile(column, 0.5, method="lower")) if len(column) else np.nan for column in columns)
 
 

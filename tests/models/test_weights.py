@@ -108,7 +108,7 @@ def test_intervals_follow_from_the_hat_matrix(model):
     variances, found = behind**2 @ (1 / weights), fit.intervals(AT[:, None])
     assert_allclose(found.confidence, behind @ y + reach * np.sqrt(variances), rtol=1e-7)
     assert_allclose(found.prediction, behind @ y + reach * np.sqrt(variances + 1), rtol=1e-7)
-    assert "weight 1" in found.assumes and "weight" not in model.fit(x, y).intervals(x).assumes
+    assert "weight 1" in found.of_new_point and "weight" not in model.fit(x, y).intervals(x).assumes
 
 
 @pytest.mark.parametrize("intercept", [True, False])
