@@ -342,7 +342,8 @@ class RandomUser:
             buttons = [b for b in dialog.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
             if buttons and self._tries < 6:
                 chosen = self.rng.choice(buttons)
-                QTimer.singleShot(0, chosen, chosen.click)
+                # An earlier click may close the dialog first, and then no real click could reach it.
+                QTimer.singleShot(0, chosen, lambda: QApplication.activeModalWidget() is dialog and chosen.click())
             else:
                 QTimer.singleShot(0, dialog, dialog.reject)
 
