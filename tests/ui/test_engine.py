@@ -364,9 +364,14 @@ def test_closing_stops_the_work_and_reopening_takes_it_up(store, engine, until):
 
 
 @pytest.fixture
-def lane(monkeypatch):
-    """A lane whose time passes only when `lane.now` is set."""
-    lane = lanes.Lane(Answers(), lambda: lane.announced.append(len(lane.deliveries)), lambda: None)
+def lane(monkeypatch, request):
+    """A lane whose time passes only when `lane.now` is set. Its parameter says whether it draws the curve."""
+    lane = lanes.Lane(
+        Answers(),
+        lambda: lane.announced.append(len(lane.deliveries)),
+        lambda: None,
+        draws_the_curve=getattr(request, "param", True),
+    )
     lane.now, lane.announced = 100.0, []
     monkeypatch.setattr(lanes, "time", SimpleNamespace(monotonic=lambda: lane.now))
     yield lane
@@ -374,14 +379,16 @@ def lane(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("age", "in_gesture", "still_wanted", "delivered"),
+    ("lane", "age", "in_gesture", "still_wanted", "delivered"),
     [
-        (0.1, False, False, ["first", "third"]),
-        (1.0, False, False, ["third"]),
-        (1.0, True, False, ["first", "third"]),
-        (9.0, True, False, ["third"]),
-        (9.0, False, True, ["first", "first"]),
+        (True, 0.1, False, False, ["first", "third"]),
+        (True, 1.0, False, False, ["third"]),
+        (True, 1.0, True, False, ["first", "third"]),
+        (False, 1.0, True, False, ["third"]),
+        (True, 9.0, True, False, ["third"]),
+        (True, 9.0, False, True, ["first", "first"]),
     ],
+    indirect=["lane"],
 )
 def test_overtaken_work_is_finished_only_while_it_is_young(age, in_gesture, still_wanted, delivered, lane, until):
     @dataclass(frozen=True)
