@@ -86,6 +86,18 @@ def test_the_folds_keep_their_digits_too(penalty, gap, knot):
     assert_allclose(model.held_out(x, y, partition, weights), expected, rtol=1e-9, atol=1e-10)
 
 
+def test_folds_that_lack_some_tied_x_choose_the_penalty_as_a_refit_does():
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        x = rng.integers(0, 7, (8, 1)).astype(float)
+        y = np.sin(x[:, 0]) + 0.01 * rng.normal(size=8)
+        found = regviz.cross_validate(SmoothingSpline(), x, y, regviz.KFold(3))
+        for fold in range(3):
+            held = found.partition.labels == fold
+            refit = SmoothingSpline().resolved(x).fit(x[~held], y[~held])
+            assert_allclose(found.predictions[held], refit.predict(x[held]), atol=1e-6)
+
+
 def test_many_points_keep_a_line_exactly_and_their_leverages_add_up():
     x, y = sample(30_000)
     stiff, line = SmoothingSpline(1e25).fit(x, y), np.polyfit(x[:, 0], y, 1)

@@ -31,6 +31,8 @@ def by_spectrum(knots: Knots, curves: BentCurves) -> tuple[Floats, Floats]:
     grams = (_written_out if len(knots.places) <= _FEW_PLACES else _piece_by_piece)(knots, curves)
     parts = partialled(grams, knots.means.shape[2])
     sizes, spare = _eigenvalues(parts), knots.counts - parts.ranks - curves.count
+    # A set with fewer x than there are knots has eigenvalues of exactly 0. Their rounding would make false minima.
+    np.copyto(sizes, 0, where=np.arange(curves.count, 0, -1) > knots.distinct[:, None] - 2)
     shifted, ones = sizes[:, :, None] + _PENALTIES, np.ones(curves.count)
     shares = (shifted[1] / shifted[0]).prod(axis=2)
     lost = np.divide(_PENALTIES, shifted, out=shifted) @ ones
