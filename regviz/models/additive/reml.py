@@ -15,6 +15,7 @@ from regviz.models.grams import Partialled
 
 LARGEST_RATIO = 1e12  # of an input's curves' variance to the noise's. Beyond it, the rounding in G would count
 SMALLEST_SHARE = 1e-8  # of that variance, that is left after the lines
+UNSEEN = 1e-6  # of that share. Less is only rounding: the points show no bend, and the input gets its line
 FLATTEST = 1e-6  # of φ = log(1 + θ tr G), which is the coordinate that is searched, and about 0 for a line
 FIRST_RATIO = 7.0  # at the start, θ times the median of G's diagonal
 _LONGEST_STEP = 3.0
@@ -92,13 +93,14 @@ def best_variances(parts: Partialled, counts: Ints, sizes: list[int]) -> Floats:
         parts.grams.diagonal(axis1=1, axis2=2),
         largest_variances(parts, sizes),
     )
-    traces = np.maximum(diagonals @ members, SMALLEST_SHARE * LARGEST_RATIO / largest)
-    spare, highest = counts - parts.ranks, np.log1p(traces * largest)
+    left_over, smallest = diagonals @ members, SMALLEST_SHARE * LARGEST_RATIO / largest
+    traces, spare = np.maximum(left_over, smallest), counts - parts.ranks
+    highest = np.where(left_over > UNSEEN * smallest, np.log1p(traces * largest), FLATTEST)
     ascending = np.lexsort((diagonals, np.broadcast_to(np.arange(len(sizes)).repeat(sizes), diagonals.shape)))
     middles = ascending[:, np.cumsum(sizes) - (np.array(sizes) + 1) // 2]
     first = np.log1p(traces * FIRST_RATIO / np.maximum(np.take_along_axis(diagonals, middles, 1), 100 / largest))
     criterion = _Criterion(parts, spare, traces, sizes)
-    places = np.where(spare[:, None] > 1, first, FLATTEST)  # fewer points cannot tell
+    places = np.where(spare[:, None] > 1, np.minimum(first, highest), FLATTEST)  # fewer points cannot tell
     if len(sets := np.flatnonzero(spare > 1)):
         here, reach = criterion.slopes(sets, places[sets]), np.full(len(sets), _LONGEST_STEP)
         for _ in range(_MOST_STEPS):

@@ -4,7 +4,7 @@ import textwrap
 
 import numpy as np
 
-from regviz.models.additive.reml import FIRST_RATIO, FLATTEST, LARGEST_RATIO, SMALLEST_SHARE
+from regviz.models.additive.reml import FIRST_RATIO, FLATTEST, LARGEST_RATIO, SMALLEST_SHARE, UNSEEN
 from regviz.models.additive.terms import Terms
 from regviz.models.capabilities import Script
 from regviz.models.smoothing.scripts import BENDS, NULL_SPACE
@@ -37,7 +37,8 @@ def fit(X, y, w=1.0):
 _GIVEN = "variances = total / np.maximum({penalties!r}, total * sizes / {largest:g})"
 _BY_REML = f"""\
 spare = len(y) - 1 - np.linalg.matrix_rank(lines, 3e-6)
-traces = np.maximum(np.bincount(owner, G.diagonal(), len(knots)), {SMALLEST_SHARE:g} * sizes)
+left_over = np.bincount(owner, G.diagonal(), len(knots))
+traces = np.maximum(left_over, {SMALLEST_SHARE:g} * sizes)
 
 def reml(phi):  # -2 log likelihood and its gradient, where 1 / penalty = expm1(phi) / traces
     variances = (np.expm1(phi) / traces)[owner]
@@ -52,8 +53,10 @@ if spare > 1 and len(G):
     for j in set(owner):
         own = np.sort(G.diagonal()[owner == j])
         phi[j] = np.log1p(traces[j] * {FIRST_RATIO:g} / max(own[len(own) // 2], {100 / LARGEST_RATIO:g} * sizes[j]))
-    bounds = [({FLATTEST:g}, most) for most in np.log1p(traces * {LARGEST_RATIO:g} / sizes)]
-    phi = minimize(reml, phi, jac=True, bounds=bounds, options={{"ftol": 0, "gtol": 1e-9}}).x
+    seen = left_over > {UNSEEN * SMALLEST_SHARE:g} * sizes
+    highest = np.where(seen, np.log1p(traces * {LARGEST_RATIO:g} / sizes), {FLATTEST:g})
+    bounds = [({FLATTEST:g}, most) for most in highest]
+    phi = minimize(reml, np.minimum(phi, highest), jac=True, bounds=bounds, options={{"ftol": 0, "gtol": 1e-9}}).x
 variances = np.expm1(phi) / traces"""
 
 

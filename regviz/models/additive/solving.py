@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from regviz.arrays import Floats, Ints
-from regviz.models.additive.factors import divided, factored
+from regviz.arrays import Bools, Floats, Ints
+from regviz.models.additive.factors import diagonals_of, divided, factored
 from regviz.models.additive.reml import best_variances, largest_variances
 from regviz.models.additive.terms import Terms
 from regviz.models.grams import Partialled, deviations, partialled
 from regviz.models.partition import Partition
-from regviz.models.weights import Weights
-from regviz.work import blocks
+from regviz.models.weights import Weights, of_rows
+from regviz.work import blocks, steps
 
 if TYPE_CHECKING:
     from regviz.models.additive.model import Additive
@@ -28,6 +28,12 @@ class AdditiveSolution(NamedTuple):
     variances: Floats  # 1 / λ of each input that has curves
     factors: Floats  # of G + Λ, for the curves
     weights: Floats  # of the columns
+
+    def all_but_singular(self, knots: int) -> Bools:
+        """Where the points leave a curve open, and rounding steers the search for λ."""
+        pivots = diagonals_of(self.factors)
+        own = self.parts.moments.diagonal(axis1=1, axis2=2)[:, -1 - pivots.shape[1] : -1]
+        return np.asarray((pivots * pivots < 0.1 / knots**3 * own).any(axis=1))  # points all along x give 5 / knots³
 
 
 def grams_between(terms: Terms, x: Floats, y: Floats, weights: Weights, bounds: Ints) -> Floats:
@@ -72,12 +78,17 @@ def held_out(model: "Additive", x: Floats, y: Floats, partition: Partition, weig
         grams[fold] += later
         later += own[fold + 1]
     slopes, constants = np.empty((partition.count, len(terms.owners))), np.empty(partition.count)
+    doubtful = np.empty(partition.count, bool)
     for folds in blocks(partition.count, max(_AT_ONCE // area, 1)):
         solution = solved(model, terms, grams[folds], partition.training_sizes[folds])
         means, slopes[folds] = solution.parts.means, solution.weights
         constants[folds] = means[:, -1] - np.vecdot(means[:, :-1], solution.weights)
+        doubtful[folds] = solution.all_but_singular(model.count)
     predictions, held = np.full(len(y), np.nan), order[partition.bounds[0] :]
     for rows in (held[block] for block in blocks(len(held), BLOCK)):
         sets = partition.labels[rows]
         predictions[rows] = centre + spread * (constants[sets] + np.vecdot(terms.columns(x[rows]), slopes[sets]))
+    for fold in steps(np.flatnonzero(doubtful).tolist()):
+        train, test = partition.training(fold), partition.held_out(fold)
+        predictions[test] = model.solve(x[train], y[train], of_rows(weights, train)).evaluate(x[test])
     return predictions

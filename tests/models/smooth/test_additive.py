@@ -107,6 +107,23 @@ def test_with_more_functions_than_points_the_folds_are_still_those_of_refitting(
     assert_allclose(model.held_out(x, y, partition), model.refit_held_out(x, y, partition), rtol=1e-4, atol=1e-4)
 
 
+@pytest.mark.parametrize("inputs", [1, 2, 3])
+def test_folds_that_leave_a_curve_open_are_those_of_refitting(inputs):
+    partition = regviz.KFold(3).split(9)
+    for seed in range(40):
+        x = np.random.default_rng(seed).integers(0, 4, (9, inputs)).astype(float)
+        y, model = np.sin(x[:, 0]), Additive().resolve(x)
+        assert_allclose(model.held_out(x, y, partition), model.refit_held_out(x, y, partition), rtol=1e-4, atol=1e-4)
+
+
+def test_an_input_with_two_of_its_values_left_gets_its_line():
+    model = Additive().resolve([0, 1, 2, 3, 4])
+    x, y = np.array([[1.0], [1], [4], [4], [4]]), np.array([1, 1, 7, 7, 7.0])
+    at = np.array([[0.0], [2], [3]])
+    assert_allclose(model.fit(x, y).predict(at), [-1, 3, 5], atol=1e-8)
+    assert_allclose(scripted(model, x, y, np.ones(5))(at), [-1, 3, 5], atol=1e-8)
+
+
 def test_a_factor_that_rounding_spoils_is_mended():
     gram = np.array([[[1, 1 + 1e-9], [1 + 1e-9, 1]]])
     (factor,) = factored(gram, np.full((1, 2), 1e-10))
