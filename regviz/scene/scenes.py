@@ -23,6 +23,7 @@ from regviz.scene.defaults import usual_model
 from regviz.scene.document import Document, Origin
 from regviz.scene.links import Link
 from regviz.scene.points import Points
+from regviz.scene.settings import CoefficientSettings
 from regviz.scene.view import View
 from regviz.validation.scores import checked_scheme
 from regviz.validation.splits import Folds, Given, Scheme
@@ -79,6 +80,14 @@ def with_points(scene: Scene, points: Points, origin: Origin) -> Scene:
     if points.measured and (document.generator, document.model) == (_WELCOMING, usual_model("polynomial", 1)):
         document = edits.choose_model(document, blank().document.model_name)
     return Scene(edits.with_points(document, points, origin), scene.view.opened_on(points.sample))
+
+
+def with_own_table(scene: Scene, points: Points, origin: Origin) -> Scene:
+    """Whoever opens a table wants its coefficients as numbers in its units, unless they have chosen otherwise."""
+    opened = with_points(scene, points, origin)
+    if opened.view.settings(CoefficientSettings) != CoefficientSettings():
+        return opened
+    return replace(opened, view=opened.view.with_settings(CoefficientSettings, mode="table"))
 
 
 def with_data(scene: Scene, data: Sample) -> Scene:

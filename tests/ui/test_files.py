@@ -34,6 +34,18 @@ def test_a_plain_table_just_opens_in_select_and_can_be_undone(launch, home):
     assert app.store.scene == before and app.window.session.chooser.recent == [path]
 
 
+@pytest.mark.parametrize(("chosen", "shown"), [(None, "table"), ("tests", "tests")])
+def test_an_opened_table_shows_its_coefficients_as_numbers_unless_another_view_was_chosen(launch, home, chosen, shown):
+    (path := home / "plain.csv").write_text("t,v\n1,2\n2,5\n3,6\n")
+    app = launch(scenes.welcome())
+    if chosen:
+        app.store.look(changed_settings=app.store.view.with_option("coefficients.mode", chosen).changed_settings)
+    app.expect_dialog(typing_path(path))
+    app.run("open")
+    panel = app.panel("coefficients")
+    assert (panel.table.isVisible(), panel.plot.isVisible()) == (shown == "table", shown == "tests")
+
+
 def test_the_window_gives_the_books_score_and_columns_can_be_switched(launch, reference_data):
     app = launch()
 

@@ -254,7 +254,7 @@ class Session(QObject):
 
     def _import(self, label: str, reader: Reader, always_preview: bool) -> bool:
         chosen = imported(self._window, reader, always_preview=always_preview)
-        if chosen is None or not self._replace_work(label, scenes.with_points(self.work, *chosen)):
+        if chosen is None or not self._replace_work(label, scenes.with_own_table(self.work, *chosen)):
             return False
         self._store.told.emit(" ".join(chosen[1].notes))
         return True
