@@ -120,7 +120,8 @@ def test_everything_is_found_by_its_name(launch):
     ("words", "name"),
     [("resid", "layer-residuals"), ("qq", "panel-diagnostics"), ("COOK'S", "panel-diagnostics"),
      ("neighbor", "model-knn"), ("what if", "what-if"),
-     ("coin", "lab-coin"), ("dark", "theme-dark"), ("p values", "panel-coefficients")],
+     ("coin", "lab-coin"), ("dark", "theme-dark"), ("p values", "panel-coefficients"),
+     ("coef", "panel-coefficients"), ("fold errors", "panel-fold-errors"), ("export", "export-figure")],
 )  # fmt: skip
 def test_a_users_own_words_find_it_first(launch, words, name):
     assert searched(launch(scenes.welcome()), words).found[0].command.name == name

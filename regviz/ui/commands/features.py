@@ -42,8 +42,9 @@ def matching(found: Sequence[Feature], typed: str) -> list[Feature]:
 
     def rank(feature: Feature) -> tuple[object, ...]:
         apart = phrase not in " ".join(["", *_words(feature.text)])
-        is_lesson = feature.command.name.startswith(("lesson-", "playlist-"))
-        return _words(feature.title) != wanted, apart, -begun(feature.title), is_lesson, len(feature.title)
+        # A lesson or an export is named after a feature, and the feature is what was meant.
+        namesake = feature.command.name.startswith(("lesson-", "playlist-", "export-"))
+        return _words(feature.title) != wanted, apart, -begun(feature.title), namesake, len(feature.title)
 
     return sorted((each for each in found if begun(each.text) == len(wanted)), key=rank) if wanted else list(found)
 
