@@ -66,6 +66,12 @@ def test_every_beat_is_new_and_looks_the_same_on_the_way_back(slug, launch):
     assert alike(window.grab().toImage(), seen[0][1]) and len(seen) > 5 * len(room.playlist.items)
 
 
+def test_the_card_keeps_room_for_an_answer_that_quotes_a_number(launch):
+    driver, room = teach(launch, "double-descent", (1280, 720))
+    asked, answered = (room.card.height() for beat in beats(driver, room) if "Ridge removes" in beat and room.index < 4)
+    assert asked == answered
+
+
 @pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
 @pytest.mark.parametrize("slug", built_in_playlists())
 def test_nothing_needs_scrolling_on_other_projectors(slug, size, launch):

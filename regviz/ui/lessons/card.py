@@ -191,9 +191,9 @@ class LessonCard(QFrame, Presenter):
         self.task.display(
             replace(words, feedback="") if held else words, player, dragging=state.pointer.before is not None
         )
-        for passage in self.findChildren(Prose):
-            if passage.refresh():
-                self.updateGeometry()  # it keeps room for the answer, whose hidden label tells no layout
+        typeset = [passage.refresh() for passage in self.findChildren(Prose)]
+        if any(typeset) or words != before:
+            self.updateGeometry()  # it keeps room for words to come, which no label on show tells a layout of
         self._next.setDefault(not (player.is_open and player.judges))
         if (words.text, words.feedback) != (before.text, before.feedback) and words.title == before.title:
             QTimer.singleShot(0, self, self._show_newest)
