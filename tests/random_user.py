@@ -5,13 +5,12 @@ import faulthandler
 import os
 import random
 import sys
-import tempfile
 import time
 import warnings
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSettings, QStandardPaths, Qt, QTimer, qInstallMessageHandler
+from PySide6.QtCore import QPoint, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -37,7 +36,6 @@ from regviz.lessons.catalog import built_in, catalog
 from regviz.models.score import MSE
 from regviz.queries.query import Answers
 from regviz.scene import scenes
-from regviz.ui.app import application
 from regviz.ui.columns.section import RoleBox
 from regviz.ui.commands.finder import Finder
 from regviz.ui.picker.box import ModelPicker
@@ -48,6 +46,7 @@ from regviz.ui.widgets.typed import TypingBox
 from regviz.validation.levels import folds_with_unseen
 from regviz.validation.scores import checked_job, model_for, validate
 from tests.driver import LEFT, PLAIN, RIGHT, SHIFT, Driver
+from tests.scratch import scratch_application
 
 TYPED = ("0", "1", "2", "-1", "7", "30", "0.5", "1e-9", "1e9", "1e-300", "1e99", "1e400", "nan", "", "auto", "<b>",
          "1,2", "3, 4", "1, 2, 3", "1e99, -1e99", "1e-200, 0",
@@ -378,27 +377,24 @@ def main(actions=50_000, seed=0):
     warnings.filterwarnings("ignore", category=DeprecationWarning, module="zia.*")
     sys.excepthook = lambda *fault: faults.append(sys.__excepthook__(*fault) or repr(fault[1]))
     qInstallMessageHandler(lambda _, __, said: said.startswith("This plugin does not support") or faults.append(said))
-    with tempfile.TemporaryDirectory() as folder:
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        QStandardPaths.writableLocation = staticmethod(lambda _: folder)
-        application()
-        user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder, 0.015), time.monotonic(), set()
-        Welcome(user.app.window)
-        for done in range(1, actions + 1):
-            faulthandler.dump_traceback_later(90, exit=True)  # a hang
-            began = time.monotonic()
-            user.act()
-            if (took := time.monotonic() - began) > 3:
-                document, panels = user.app.document, user.app.store.view.panels
-                print(f"Action {done} took {took:.0f} s: {document.model}, {document.data.x.shape}, {panels}")
-            for fault in set(faults) - reported:
-                print(f"Action {done}: {fault}\n  after {str(user.trail[-3:])[:600]}\n  with {user.app.document.model}")
-                reported.add(fault)
-            if done % max(actions // 20, 1) == 0:
-                widgets = len(QApplication.allWidgets())
-                memory = f"{resident_megabytes()} MB resident, {allocated_megabytes()} MB allocated"
-                print(f"{done:,} actions, {time.monotonic() - start:.0f} s, {memory}, {widgets} widgets")
-        user.app.close()
+    folder = scratch_application()
+    user, start, reported = RandomUser(Driver(scenes.welcome()), seed, folder, 0.015), time.monotonic(), set()
+    Welcome(user.app.window)
+    for done in range(1, actions + 1):
+        faulthandler.dump_traceback_later(90, exit=True)  # a hang
+        began = time.monotonic()
+        user.act()
+        if (took := time.monotonic() - began) > 3:
+            document, panels = user.app.document, user.app.store.view.panels
+            print(f"Action {done} took {took:.0f} s: {document.model}, {document.data.x.shape}, {panels}")
+        for fault in set(faults) - reported:
+            print(f"Action {done}: {fault}\n  after {str(user.trail[-3:])[:600]}\n  with {user.app.document.model}")
+            reported.add(fault)
+        if done % max(actions // 20, 1) == 0:
+            widgets = len(QApplication.allWidgets())
+            memory = f"{resident_megabytes()} MB resident, {allocated_megabytes()} MB allocated"
+            print(f"{done:,} actions, {time.monotonic() - start:.0f} s, {memory}, {widgets} widgets")
+    user.app.close()
     print(f"{len(faults)} faults; the scores matched a fresh computation {user.checked:,} times")
     return int(bool(faults))
 

@@ -1,14 +1,12 @@
 """Makes the manual's pictures from the real window, and the README's animation: python -m tests.screenshots"""
 
 import os
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
-from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -18,9 +16,9 @@ from regviz.data.generators import Generator
 from regviz.figures.marks import Boxes
 from regviz.scene import edits, scenes
 from regviz.scene.files import save_scene
-from regviz.ui.app import application
 from regviz.ui.welcome import Welcome
 from tests.driver import Driver
+from tests.scratch import scratch_application
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 
@@ -89,13 +87,10 @@ def animate(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, scratch)
-        QStandardPaths.writableLocation = staticmethod(lambda _: scratch)
-        application()
-        IMAGES.mkdir(exist_ok=True)
-        makers = {"window": radial_basis, "choose": choosing, "first": first, "overfit": overfit, "picker": picker}
-        for name, make in makers.items():
-            grabbed(app := make()).save(str(IMAGES / f"{name}.png"))
-            app.close()
-        animate(scratch)
+    scratch = scratch_application()
+    IMAGES.mkdir(exist_ok=True)
+    makers = {"window": radial_basis, "choose": choosing, "first": first, "overfit": overfit, "picker": picker}
+    for name, make in makers.items():
+        grabbed(app := make()).save(str(IMAGES / f"{name}.png"))
+        app.close()
+    animate(scratch)

@@ -12,11 +12,12 @@ import numpy as np
 from regviz.data.sample import Sample
 from regviz.scene import edits, scenes
 from regviz.scene.defaults import usual_model
-from regviz.ui.app import application, favour_frames
+from regviz.ui.app import favour_frames
 from tests.benchmarks.frames import Stopwatch
 from tests.benchmarks.grid import fit_and_score
 from tests.benchmarks.measure import FOLDS, median_ms, print_table, sample, ten_folds
 from tests.driver import Driver
+from tests.scratch import scratch_application
 
 CASES = (
     ("polynomial", 200, 20),
@@ -54,6 +55,6 @@ def rows():
 
 
 def main(_):
-    application()
+    scratch_application()
     favour_frames()
     print_table("By each way in, ms", ("Model", "Points × inputs", "API", "Window", "Command line"), rows())

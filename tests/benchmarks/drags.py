@@ -10,11 +10,12 @@ import regviz
 from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
-from regviz.ui.app import application, favour_frames
+from regviz.ui.app import favour_frames
 from tests.benchmarks.frames import Stopwatch
 from tests.benchmarks.measure import print_table, sample
 from tests.driver import Driver
 from tests.models.typed.problems import PRESETS
+from tests.scratch import scratch_application
 
 POINTS = 200
 
@@ -53,6 +54,6 @@ def rows():
 
 
 def main(_):
-    application()
+    scratch_application()
     favour_frames()
     print_table(f"Dragging one of {POINTS} points", ("Model", "Curve, ms", "Score, ms"), rows())

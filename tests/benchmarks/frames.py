@@ -15,9 +15,10 @@ import regviz
 from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
-from regviz.ui.app import application, favour_frames
+from regviz.ui.app import favour_frames
 from tests.benchmarks.measure import sample
 from tests.driver import Driver
+from tests.scratch import scratch_application
 
 
 class Stopwatch(QObject):
@@ -119,6 +120,6 @@ def _wait(seconds):
 
 
 if __name__ == "__main__":
-    application()
+    scratch_application()
     favour_frames()
     print(json.dumps((linked if "linked" in sys.argv[2:] else measure)(**json.loads(sys.argv[1]))))

@@ -12,11 +12,12 @@ from PySide6.QtTest import QTest
 from regviz.data.sample import Sample
 from regviz.models.catalog import CATALOG
 from regviz.scene import scenes
-from regviz.ui.app import application, favour_frames
+from regviz.ui.app import favour_frames
 from regviz.ui.state.motion import FRAME
 from regviz.ui.widgets.plot import Plot
 from tests.benchmarks.measure import sample
 from tests.driver import Driver
+from tests.scratch import scratch_application
 
 WATCHED = 0.5  # seconds. Longer animations are cut short by the next key, which must not wait for them
 PAUSE = 0.1  # between frames: the picture has arrived, and what follows is something else
@@ -93,7 +94,7 @@ def sandbox(app, camera):
 
 
 if __name__ == "__main__":
-    application()
+    scratch_application()
     Plot.paintEvent = count_paints
     favour_frames()
     app = Driver(scenes.of_points(Sample.of(*sample(30)), CATALOG["polynomial"].model, None), (1920, 1080))

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication
 from regviz.data.generators import Generator
 from regviz.models.catalog import CATALOG
 from regviz.scene import edits, scenes
-from regviz.ui.app import application, favour_frames
+from regviz.ui.app import favour_frames
 from regviz.ui.state.drawing_samples import generated
 from tests.benchmarks.measure import print_table
 from tests.driver import Driver
+from tests.scratch import scratch_application
 
 POINTS = 1_000_000
 WATCHED = 1.5  # seconds. Slower work is then overtaken by the next action
@@ -61,7 +62,7 @@ def actions(app):
 
 
 def main(_):
-    application()
+    scratch_application()
     favour_frames()
     app = Driver(scenes.with_generator(scenes.blank(), Generator()))
     app.store.may_replace = lambda _: True
