@@ -199,3 +199,19 @@ def test_points_travel_to_their_places_on_a_log_scale(app):
     midway = heights()
     wait(app, 9)
     assert np.median(before) < 0.1 < np.median(midway) < 0.35 < np.median(heights())
+
+
+def test_a_view_that_flies_in_from_far_away_does_not_draw_every_line_of_the_snapping_grid(app):
+    def ruled():
+        image, grid = app.canvas.grab().toImage(), app.window.appearance.theme.colour("grid")
+        return np.mean([image.pixelColor(x, 100) == grid for x in range(image.width())])
+
+    app.push("snap-button")
+    app.store.set_view(app.store.view.zoomed(1e-3))
+    app.settle()
+    wait(app, 1.1)
+    app.run("generate-step")
+    wait(app, 0.5)
+    assert 0 < ruled() < 0.1
+    wait(app, 0.6)
+    assert 0 < ruled() < 0.1

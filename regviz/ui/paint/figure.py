@@ -18,6 +18,7 @@ from regviz.ui.paint.surface import Surface, Viewport, paint
 from regviz.ui.theme import GAP, TIGHT, Theme
 
 _BAR = 10  # the width of a map's bar of colours
+_MOST_GRID_LINES = 60
 
 
 def frame_of(figure: Figure, rect: QRectF, theme: Theme) -> Viewport:
@@ -237,7 +238,8 @@ def _paint_swatches(surface: Surface, swatches: Sequence[Swatch], rect: QRectF) 
 
 
 def _grid(axis: Axis, marked: Sequence[Tick]) -> np.ndarray:
-    if axis.grid_step:
+    # A view that is still flying in may be wider, by any factor, than the one that the step was chosen for.
+    if axis.grid_step and axis.high - axis.low < _MOST_GRID_LINES * axis.grid_step:
         return np.array(multiples(axis.low, axis.high, axis.grid_step))
     return np.array([value for value, _ in marked if axis.grid])
 
