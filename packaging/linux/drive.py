@@ -93,7 +93,9 @@ def use(desktop: Desktop) -> None:
         desktop.write("ctrl+shift+s", "book.regviz")
         expect_points(desktop, "book.regviz", 50)
 
-        desktop.write("ctrl+e", "figure.pdf")
+        keys("ctrl+e")
+        desktop.shot("4-preview")
+        desktop.write("Return", "figure.pdf")
         subprocess.run(
             ["pdftoppm", "-png", "-singlefile", desktop.home / "figure.pdf", desktop.shots / "4-pdf"], check=True
         )
