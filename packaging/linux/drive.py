@@ -96,6 +96,7 @@ def use(desktop: Desktop) -> None:
         keys("ctrl+e")
         desktop.shot("4-preview")
         desktop.write("Return", "figure.pdf")
+        keys("Escape")  # the preview stays open, for the next figure
         subprocess.run(
             ["pdftoppm", "-png", "-singlefile", desktop.home / "figure.pdf", desktop.shots / "4-pdf"], check=True
         )
