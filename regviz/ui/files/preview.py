@@ -22,7 +22,7 @@ from regviz.scene.scenes import chosen_columns
 from regviz.scene.view import View
 from regviz.ui.state.tasks import run_task
 from regviz.ui.theme import PAD, TIGHT, theme_of
-from regviz.ui.widgets.controls import Picker, button, column, described, holder, label, row, say, styled
+from regviz.ui.widgets.controls import Picker, button, column, described, holder, label, row, say, styled, vacate
 from regviz.ui.widgets.plot import Plot
 from regviz.ui.widgets.table import TableView
 from regviz.work import Cancelled
@@ -245,10 +245,9 @@ class ImportPreview(QDialog):
         self._offer_answers(question)
 
     def _offer_answers(self, question: AmbiguousError | None) -> None:
-        while (item := self._answers.takeAt(0)) is not None:
-            if (widget := item.widget()) is not None:
-                widget.hide()
-                widget.deleteLater()
+        for widget in vacate(self._answers):
+            widget.hide()
+            widget.deleteLater()
         if question is not None:
             for value, words in question.choices.items():
                 answer = partial(self._override, question.option, value)

@@ -18,7 +18,7 @@ from regviz.ui.picker.tile import TYPE_SIZE, ModelTile
 from regviz.ui.state.engine import Engine
 from regviz.ui.state.presenter import Presenter
 from regviz.ui.theme import GAP, PAD, TIGHT, theme_of
-from regviz.ui.widgets.controls import LiveText, column, holder, label, row, scrolling
+from regviz.ui.widgets.controls import LiveText, column, holder, label, row, scrolling, vacate
 from regviz.ui.widgets.touch import ARROWS
 
 _MOST_COLUMNS = 8
@@ -84,8 +84,7 @@ class ModelGrid(QFrame, Presenter):
         columns = min(max((room.width() - 3 * PAD) // (width + TIGHT), 2), _MOST_COLUMNS)
         height = round(0.58 * width + 2 * theme.line_height(TYPE_SIZE))
         places = packed([len(family) for family in self._families.values()], columns)
-        while self._cells.takeAt(0) is not None:
-            pass
+        vacate(self._cells)
         for heading, family, own in zip(self._headings, self._families.values(), places, strict=True):
             heading.setContentsMargins(2, GAP * (own[0][0] > 0), 0, 0)
             self._cells.addWidget(heading, 2 * own[0][0], own[0][1], 1, min(len(own), columns))

@@ -94,6 +94,15 @@ def holder(layout: QLayout) -> QWidget:
     return widget
 
 
+def vacate(layout: QLayout) -> list[QWidget]:
+    """Takes the widgets out of a layout, and returns them. PySide never frees the items that `takeAt` gives."""
+    items = filter(None, map(layout.itemAt, range(layout.count())))
+    widgets = [widget for item in items if (widget := item.widget()) is not None]
+    for widget in widgets:
+        layout.removeWidget(widget)
+    return widgets
+
+
 def scrolling(content: QWidget) -> QScrollArea:
     content.setObjectName("scrolled")
     area = QScrollArea(widgetResizable=True)

@@ -14,7 +14,7 @@ from regviz.params import Choice, Declared, Flag, Integer, NamedNumbers, Number,
 from regviz.scene.document import Document
 from regviz.ui.state.store import SliderEdits, Store
 from regviz.ui.theme import GAP, PAD, TIGHT
-from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row, styled
+from regviz.ui.widgets.controls import ButtonRow, IconButton, Picker, column, described, label, row, styled, vacate
 from regviz.ui.widgets.slider import SliderRow, Travel
 from regviz.ui.widgets.typed import NumbersRow, TypedRow
 from regviz.validation.scores import model_for
@@ -199,8 +199,8 @@ class ControlGrid(QWidget):
         if (list(cells), columns) == self._arranged:
             return
         self._arranged = (list(cells), columns)
-        while (item := self._grid.takeAt(0)) is not None:
-            if (widget := item.widget()) is not None and widget not in cells:
+        for widget in vacate(self._grid):
+            if widget not in cells:
                 widget.hide()
         place = 0
         for cell in cells:
